@@ -1,0 +1,62 @@
+#pragma once
+
+#include <optional>
+#include <rondel/core/detail/steps.hpp>
+#include <rondel/core/detail/walk.hpp>
+
+namespace rondel::detail {
+
+/// Calls `use` with what a batch's `send` returned, unless that is an empty optional.
+template <class P, class Use>
+[[gnu::always_inline]] inline void ifSent(P payload, Use use) {
+  use(payload);
+}
+template <class P, class Use>
+[[gnu::always_inline]] inline void ifSent(std::optional<P> payload, Use use) {
+  if (payload) use(*payload);
+}
+
+/// The pass of `Spec::batch`. Where the component's own handler is the only one, it calls that directly.
+template <class T, auto Send, auto Handler, class Siblings = typename PartsOf<Handler>::Siblings>
+class Batch;
+
+template <class T, auto Send, auto Handler, class... Siblings>
+class Batch<T, Send, Handler, Types<Siblings...>> {
+ public:
+  static void step(Frame& frame, const Step* step) {
+    runPass(frame, step, [](Runtime& world, const Step& self, double dt) {
+      pass(world, self.handler->sends, dt, *self.pool, poolOf<Siblings>(world)...);
+    });
+  }
+
+ private:
+  template <class... Pools>
+  static void pass(Runtime& world, Name keyword, double dt, const Pool& own, const Pools&... siblings) {
+    const Channel& channel = *findChannel(world, keyword);
+    Walk walk(world);
+    const auto visit = [&](std::uint32_t page, Mask todo) {
+      const Mask alone = world.tracing() ? 0 : (~channel.audience(page, &own) & ... & siblings.present(page));
+      const Mask crowded = todo & ~alone;
+      const Mask beforeCrowded = todo & (crowded - 1) & ~crowded;
+      if (beforeCrowded != 0) {
+        const Mask ahead =
+            runDirectly(walk, beforeCrowded, dt, own.page<T>(page), siblings.template page<Siblings>(page)...);
+        if (crowded == 0 || walk.disturbed()) return ahead;
+      }
+      const std::uint32_t slot = page * pageSize + firstPlace(crowded);
+      ifSent(callOn<Send>(own.at<T>(slot), dt),
+             [&](auto& payload) { dispatch(&world, world.handleAt(slot), keyword, refTo(payload), nullptr); });
+      return placesAfter(placeOf(slot));
+    };
+    walk.run(world.slots.size() / pageSize, [&](std::uint32_t page) { return own.present(page); }, visit);
+  }
+
+  static Mask runDirectly(const Walk& walk, Mask todo, double dt, T* own, Siblings*... siblings) {
+    return walk.takeTurns(todo, [&](std::uint32_t place) {
+      ifSent(callOn<Send>(own[place], dt),
+             [&](auto& payload) { callOn<Handler>(own[place], payload, siblings[place]...); });
+    });
+  }
+};
+
+}  // namespace rondel::detail

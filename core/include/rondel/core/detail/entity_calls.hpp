@@ -1,0 +1,72 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <rondel/core/detail/dispatch.hpp>
+#include <type_traits>
+
+namespace rondel {
+template <class P = void>
+class Event;
+class Prefab;
+}  // namespace rondel
+
+namespace rondel::detail {
+
+/// A listener of any type.
+struct Callback {
+  std::shared_ptr<void> function;
+  void (*call)(void* function, Frame& frame) = nullptr;
+};
+
+template <class P, class F>
+Callback makeCallback(F function) {
+  static_assert(std::is_invocable_v<F&, Event<P>&>,
+                "A listener takes rondel::Event<P>&, where P is its keyword's payload, or rondel::Event<>&.");
+  return {std::make_shared<F>(std::move(function)), [](void* stored, Frame& frame) {
+            Event<P> event(frame);
+            (*static_cast<F*>(stored))(event);
+          }};
+}
+
+template <class P>
+constexpr TypeGetter payloadGetter() {
+  if constexpr (std::is_void_v<P>) {
+    return nullptr;
+  } else {
+    return &typeOf<P>;
+  }
+}
+
+// Declared only: they find the P of a listener that takes Event<P>&.
+template <class R, class P>
+P* listenedPayload(R (*)(Event<P>&));
+template <class R, class F, class P>
+P* listenedPayload(R (F::*)(Event<P>&));
+template <class R, class F, class P>
+P* listenedPayload(R (F::*)(Event<P>&) const);
+template <class R, class F, class P>
+P* listenedPayload(R (F::*)(const Event<P>&) const);
+template <class F>
+auto listenedPayload(const F&) -> decltype(listenedPayload(&F::operator()));
+void* listenedPayload(...);
+
+template <class F>
+using ListenedPayload = std::remove_pointer_t<decltype(listenedPayload(std::declval<F>()))>;
+
+/// A component that a spawn may move from.
+struct Movable {
+  const Pool* pool;
+  void* value;
+};
+
+Handle spawn(Runtime& world, const Prefab* prefab, std::span<const Movable> given);
+/// Moves from `value`. Returns the component, or null if the entity or the component is gone by then.
+void* attach(Runtime& world, Handle target, const Pool& pool, void* value, std::optional<double> seconds);
+bool remove(Runtime& world, Handle target, const Pool& pool);
+[[noreturn]] void throwEmptyRef(const TypeInfo& type);
+
+/// The library's way to the inside of its public classes.
+struct Access;
+
+}  // namespace rondel::detail

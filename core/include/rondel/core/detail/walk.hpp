@@ -1,0 +1,82 @@
+#pragma once
+
+#include <rondel/core/detail/dispatch.hpp>
+
+namespace rondel::detail {
+
+/// One loop over entities, in slot order. Each turn counts as a dispatch, and entities spawned meanwhile are left out.
+class Walk {
+ public:
+  explicit Walk(Runtime& world);
+  Walk(const Walk&) = delete;
+  Walk& operator=(const Walk&) = delete;
+  ~Walk();
+
+  /// Calls `visit(page, todo)` until no slot is left that `select(page)` gives. `visit` takes turns from the low end of
+  /// `todo`, at least one, and returns the places still to come. It must return once `disturbed()`.
+  template <class Select, class Visit>
+  void run(std::size_t pageCount, Select select, Visit visit) {
+    for (std::uint32_t page = 0; page < pageCount; ++page) {
+      for (Mask ahead = fullPage; ahead != 0;) {
+        Mask todo = select(page) & ahead;
+        if (world_->births != firstBirth_) todo &= ~newborn(page);
+        if (todo == 0) break;
+        ahead = visit(page, todo);
+        if (disturbed()) hold_.flush();
+      }
+    }
+    hold_.leave();
+  }
+
+  /// A `visit` that calls `turn(place)` for each place in `todo`.
+  template <class Turn>
+  [[gnu::always_inline]] Mask takeTurns(Mask todo, Turn turn) const {
+    if (todo == fullPage && !disturbed()) {
+      // If `turn` only touches components, the compiler drops the test and is left with a plain counted loop.
+      for (std::uint32_t place = 0; place < pageSize; ++place) {
+        turn(place);
+        if (disturbed()) return placesAfter(place);
+      }
+      return 0;
+    }
+    for (; todo != 0; todo &= todo - 1) {
+      const std::uint32_t place = firstPlace(todo);
+      turn(place);
+      if (disturbed()) return placesAfter(place);
+    }
+    return 0;
+  }
+
+  [[nodiscard]] bool disturbed() const { return world_->pending != Pending::no; }
+
+ private:
+  [[nodiscard]] Mask newborn(std::uint32_t page) const;
+
+  Runtime* world_;
+  Hold hold_;
+  std::uint32_t firstBirth_;
+};
+
+/// Null if nothing in this world has handled, declared or listened to the keyword.
+const Channel* findChannel(Runtime& world, Name keyword);
+
+/// Calls `turn(handle)` for each entity that listens to the keyword.
+template <class Turn>
+void forAudience(Runtime& world, Name keyword, Turn turn) {
+  const Channel* channel = findChannel(world, keyword);
+  if (channel == nullptr) return;
+  // The world entity's `update` is the passes, which only `World::update` starts.
+  const Mask firstPage = keyword == Name("update") ? placesAfter(0) : fullPage;
+  Walk walk(world);
+  walk.run(
+      world.slots.size() / pageSize,
+      [&](std::uint32_t page) { return channel->audience(page) & (page == 0 ? firstPage : fullPage); },
+      [&](std::uint32_t page, Mask todo) {
+        return walk.takeTurns(todo, [&](std::uint32_t place) { turn(world.handleAt(page * pageSize + place)); });
+      });
+}
+
+/// Starts to fetch what the dispatches after `targets[index]` will touch.
+void prefetchAhead(const Runtime& world, std::span<const Handle> targets, std::size_t index, std::uint64_t keyword);
+
+}  // namespace rondel::detail

@@ -1,0 +1,190 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <rondel/core/detail/entity_calls.hpp>
+#include <rondel/core/event_list.hpp>
+#include <rondel/core/instance.hpp>
+#include <rondel/core/keyword.hpp>
+#include <rondel/core/payload.hpp>
+#include <type_traits>
+#include <vector>
+
+namespace rondel {
+
+/// What `attachEvent` returns and `removeEvent` takes. Dropping it disconnects nothing.
+struct Listener {
+  std::uint64_t id = 0;
+
+  friend bool operator==(Listener, Listener) = default;
+};
+
+template <class T>
+class Ref;
+
+/// A handle together with its world. Pass it by value; it must not outlive the world.
+///
+/// A null or stale handle gives the zero entity, on which every call is safe: it is not alive, has no components, reads
+/// as zeros, and ignores dispatch, attach, remove and destroy.
+class Entity {
+ public:
+  Entity() = default;
+  Entity(detail::Runtime& world, Handle handle) : world_(&world), handle_(handle) {}
+
+  [[nodiscard]] Handle handle() const { return handle_; }
+  operator Handle() const { return handle_; }
+  [[nodiscard]] bool alive() const { return world_ != nullptr && world_->alive(handle_); }
+  explicit operator bool() const { return alive(); }
+  /// Throws `Error` for a default-constructed `Entity`, which has none.
+  [[nodiscard]] World& world() const;
+  /// The name of the prefab that it was spawned from, or empty.
+  [[nodiscard]] std::string_view prefabName() const;
+  /// Dispatches `destroyed`, runs the detach hooks, and ends the chains that are running on it.
+  void destroy() const;
+
+  friend bool operator==(const Entity&, const Entity&) = default;
+
+  // Components
+
+  /// Null if it has none. A component never moves, so the pointer is good until it is removed.
+  template <class T>
+  [[nodiscard]] T* getComponent() const {
+    if (world_ == nullptr || world_->slotOf(handle_) == nullptr) return nullptr;
+    const detail::Pool& pool = detail::poolOf<T>(*world_);
+    return pool.has(handle_.slot) ? &pool.at<T>(handle_.slot) : nullptr;
+  }
+  template <class T>
+  [[nodiscard]] bool hasComponent() const {
+    return getComponent<T>() != nullptr;
+  }
+  /// A copy of one member, or zero if it has no such component: `orc.read(&Life::health)`.
+  template <class T, class M>
+  [[nodiscard]] M read(M T::* member) const {
+    const T* component = getComponent<T>();
+    return component != nullptr ? component->*member : M{};
+  }
+  /// The checked form of a pointer to its `T`.
+  template <class T>
+  [[nodiscard]] Ref<T> ref() const {
+    return Ref<T>(*this);
+  }
+
+  /// Attaches it for `seconds` of world time, or for good. If it has one already, that one takes the new fields and
+  /// duration. Returns the component, or null for the zero entity.
+  /// Throws `Error` if `T` is not registered, or `seconds` is negative or not finite.
+  template <Described T>
+  T* attachComponent(T component, std::optional<double> seconds = {}) const {
+    if (!alive()) return nullptr;
+    return static_cast<T*>(detail::attach(*world_, handle_, detail::poolOf<T>(*world_), &component, seconds));
+  }
+  /// Returns whether it had one.
+  template <class T>
+  bool removeComponent() const {
+    return alive() && detail::remove(*world_, handle_, detail::poolOf<T>(*world_));
+  }
+  /// Seconds until its `T` expires. Empty if that is lasting, or absent.
+  template <class T>
+  [[nodiscard]] std::optional<double> timeLeft() const {
+    return timeLeft(typeOf<T>()->name);
+  }
+
+  // Components by name. A component or field that the world does not know throws `Error`.
+
+  /// Their types, in the order of their names.
+  [[nodiscard]] std::vector<TypePtr> components() const;
+  [[nodiscard]] bool hasComponent(Name component) const;
+  /// Null if it has no such component.
+  [[nodiscard]] Value read(Name component, Name field) const;
+  /// Returns whether it has that component.
+  bool write(Name component, Name field, const Value& value) const;
+  void attachComponent(Instance component, std::optional<double> seconds = {}) const;
+  bool removeComponent(Name component) const;
+  [[nodiscard]] std::optional<double> timeLeft(Name component) const;
+  /// The handlers of one of its components that stand elsewhere than declared, as `$priority` puts them. Setting them
+  /// affects dispatches that start later, and throws `Error` for a keyword that has no handler there, or several.
+  [[nodiscard]] std::vector<Priority> priorities(Name component) const;
+  void setPriorities(Name component, std::vector<Priority> priorities) const;
+
+  // Events. Every keyword may also be given as a string.
+
+  /// Runs its handlers for the keyword, in order, over this one payload, which holds the results afterwards.
+  /// `extras` gives and receives the values that are not fields of the struct.
+  template <class P>
+    requires Described<std::remove_reference_t<P>>
+  Outcome dispatchEvent(const Keyword<std::remove_reference_t<P>>& keyword, P&& payload,
+                        Payload* extras = nullptr) const {
+    return detail::dispatch(world_, handle_, keyword, detail::refTo(payload), extras);
+  }
+  /// The same for a payload that is constant or written in braces.
+  template <Described P>
+  Outcome dispatchEvent(const Keyword<P>& keyword, const std::type_identity_t<P>& payload) const {
+    return dispatchEvent(keyword, P(payload), nullptr);
+  }
+  /// The same with values by name. Throws `Error` if one does not fit its field.
+  Outcome dispatchEvent(Name keyword, Payload& data) const {
+    return detail::dispatchData(world_, handle_, keyword, data);
+  }
+  Outcome dispatchEvent(Name keyword, const Payload& data) const;
+  Outcome dispatchEvent(Name keyword) const { return detail::dispatch(world_, handle_, keyword, {}, nullptr); }
+
+  /// Dispatches when the outermost dispatch has ended, first in first out; at once if none is running.
+  template <Described P>
+  void queueEvent(const Keyword<P>& keyword, std::type_identity_t<P> payload) const {
+    if (alive()) detail::enqueue(*world_, handle_, keyword, detail::refTo(payload), nullptr);
+  }
+  template <Described P>
+  void queueEvent(std::string_view keyword, P payload) const {
+    queueEvent(Keyword<P>(keyword), std::move(payload));
+  }
+  void queueEvent(Name keyword, Payload data = {}) const;
+
+  /// Stops the innermost dispatch that is running on this entity, if there is one.
+  void stopEvent() const;
+
+  /// Adds a listener, which takes `Event<P>&` or `Event<>&`. It runs after the components' handlers of the same
+  /// priority, and lasts until it is removed or the entity is destroyed.
+  template <class P, class F>
+  Listener attachEvent(const Keyword<P>& keyword, F listener, HandlerOptions options = {}) const {
+    return listen(keyword, detail::payloadGetter<P>(), detail::makeCallback<P>(std::move(listener)), options);
+  }
+  template <class F>
+  Listener attachEvent(Name keyword, F listener, HandlerOptions options = {}) const {
+    return attachEvent(Keyword<detail::ListenedPayload<F>>(keyword.view()), std::move(listener), options);
+  }
+  /// Returns whether that listener was there.
+  bool removeEvent(Name keyword, Listener listener) const;
+
+  /// Its handlers and listeners for the keyword, in running order. Allocates nothing.
+  [[nodiscard]] EventList getEventList(Name keyword) const;
+
+ private:
+  friend struct detail::Access;
+  Listener listen(Name keyword, detail::TypeGetter payload, detail::Callback callback, HandlerOptions options) const;
+
+  detail::Runtime* world_ = nullptr;
+  Handle handle_;
+};
+
+/// Gives whichever `T` its entity has now, or null. Unlike a pointer, it survives removal and restore.
+template <class T>
+class Ref {
+ public:
+  Ref() = default;
+  explicit Ref(Entity entity) : entity_(entity) {}
+
+  [[nodiscard]] T* get() const { return entity_.getComponent<T>(); }
+  explicit operator bool() const { return get() != nullptr; }
+  /// Both throw `Error` if there is none.
+  T& operator*() const { return *operator->(); }
+  T* operator->() const {
+    T* component = get();
+    if (component == nullptr) detail::throwEmptyRef(*typeOf<std::remove_const_t<T>>());
+    return component;
+  }
+  [[nodiscard]] Entity entity() const { return entity_; }
+
+ private:
+  Entity entity_;
+};
+
+}  // namespace rondel

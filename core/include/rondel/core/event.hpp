@@ -1,0 +1,74 @@
+#pragma once
+
+#include <rondel/core/entity.hpp>
+
+namespace rondel {
+
+/// A running dispatch, as a handler sees it. `Event<>` suits any keyword, and reaches the payload by name.
+/// It is good only until the handler returns.
+template <>
+class Event<void> {
+ public:
+  explicit Event(detail::Frame& frame) : frame_(&frame) {}
+
+  /// The entity that it was dispatched on.
+  [[nodiscard]] Entity self() const { return entity(frame_->self); }
+  /// Another entity of the same world: `hit.entity(hit->source)`.
+  [[nodiscard]] Entity entity(Handle handle) const { return {*frame_->world, handle}; }
+  [[nodiscard]] World& world() const { return *frame_->world->owner; }
+  [[nodiscard]] std::string_view keyword() const;
+
+  /// Ends this dispatch and no other. The running handler finishes, and `always` handlers still run.
+  void stopEvent() const {
+    if (stopped()) return;
+    frame_->flags |= detail::Frame::stopped;
+    frame_->stoppedBy =
+        frame_->world->top == frame_ ? frame_->step->component : detail::runningComponent(*frame_->world);
+  }
+  [[nodiscard]] bool stopped() const { return (frame_->flags & detail::Frame::stopped) != 0; }
+  /// The component that stopped it first, "listener", or empty.
+  [[nodiscard]] std::string_view stoppedBy() const { return frame_->stoppedBy.view(); }
+
+  /// Runs this keyword on another entity, over this same payload. A stop there stops it here too.
+  Outcome forward(Handle target) const;
+
+  /// A field or an extra value. A missing one reads as its declared default, else zero.
+  /// Throws `Error` if it is of another kind.
+  template <class T>
+  [[nodiscard]] T get(Name name) const {
+    static_assert(!std::is_same_v<T, std::string_view>, "The view would dangle: ask for a Symbol or a std::string.");
+    try {
+      return value(name).as<T>();
+    } catch (...) {
+      Payload::rethrowAbout(name);
+    }
+  }
+  /// Sets a field or an extra value. Throws `Error` if it does not fit the field, or the extra's declaration.
+  void set(Symbol name, Value value) const;
+  /// Whether it is a field, or an extra value that was given or declared.
+  [[nodiscard]] bool has(Name name) const;
+  /// A copy of all its fields and extra values.
+  [[nodiscard]] Payload values() const;
+
+ private:
+  template <class>
+  friend class Event;
+  [[nodiscard]] Value value(Name name) const;
+
+  detail::Frame* frame_;
+};
+
+/// A running dispatch whose payload is a `P`: `hit->amount`. All its handlers share that one payload.
+template <class P>
+class Event : public Event<void> {
+ public:
+  explicit Event(detail::Frame& frame) : Event<void>(frame), payload_(static_cast<P*>(frame.payload)) {}
+
+  P& operator*() const { return *payload_; }
+  P* operator->() const { return payload_; }
+
+ private:
+  P* payload_;
+};
+
+}  // namespace rondel

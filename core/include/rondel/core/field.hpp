@@ -1,0 +1,80 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <rondel/core/value.hpp>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+namespace rondel {
+
+/// One value of an enum field, and its name in files.
+struct Choice {
+  template <class Enum>
+    requires std::is_enum_v<Enum>
+  Choice(Symbol label, Enum value) : name(label), number(static_cast<std::underlying_type_t<Enum>>(value)) {}
+
+  Symbol name;
+  Value number;
+};
+
+/// What `Spec::field` can say about a field. For a list or a map, the range and choices apply to each item.
+struct FieldOptions {
+  /// The range that files must keep to. C++ code is not checked.
+  double min = -std::numeric_limits<double>::infinity();
+  double max = std::numeric_limits<double>::infinity();
+  /// An earlier field that this one may not exceed.
+  Symbol atMost{};
+  /// An earlier field whose final value is this one's default, as health follows max.
+  Symbol follows{};
+  /// The names of an enum's values: `{{"calm", Mood::calm}, {"angry", Mood::angry}}`.
+  std::vector<Choice> choices{};
+  /// Text fields and map keys that draw on one open set of words, such as "element", name it here. The loader then
+  /// warns of a word that is nearly another.
+  Symbol vocabulary{};
+  std::string doc{};
+};
+
+/// The C++ type of a field, and how to read and write it.
+struct FieldType {
+  enum class Kind : std::uint8_t { boolean, integer, float32, float64, string, symbol, choice, entity, list, map };
+
+  Kind kind = Kind::boolean;
+  /// The range of an integer, or of an enum's underlying type.
+  std::int64_t lowest = 0;
+  std::uint64_t highest = 0;
+  /// What a list or a map holds.
+  const FieldType* item = nullptr;
+  bool shared = false;
+  Value (*read)(const void* member) = nullptr;
+  void (*write)(void* member, const Value& value) = nullptr;
+
+  [[nodiscard]] bool isNumber() const {
+    return kind == Kind::integer || kind == Kind::float32 || kind == Kind::float64;
+  }
+  /// The kind of `Value` that it reads as.
+  [[nodiscard]] Value::Kind valueKind() const;
+  /// As messages and docs call it: "a whole number", "a list of text".
+  [[nodiscard]] std::string str() const;
+};
+
+/// One described member of a component or a payload.
+struct Field : FieldOptions {
+  Symbol name{};
+  const FieldType* type = nullptr;
+  std::size_t offset = 0;
+  /// Its value in a default-constructed object.
+  Value initial{};
+
+  /// An enum reads as the name of its choice, and a map in the order of its keys.
+  [[nodiscard]] Value read(const void* object) const;
+  /// Throws `Error`, and writes nothing, if the value is of the wrong type. The range is not checked.
+  void write(void* object, const Value& value) const;
+  /// Why a file may not give this field that value ("must be at least 0, not -5"), or an empty string.
+  [[nodiscard]] std::string fault(const Value& value) const;
+};
+
+}  // namespace rondel

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <memory>
+#include <rondel/core/spec.hpp>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace rondel {
+
+/// A keyword, as a registry knows it.
+struct EventInfo {
+  Symbol keyword{};
+  std::string doc{};
+  /// Null if it has only extra values.
+  TypePtr payload{};
+  /// The declared extra values. `initial` is the default; they have no offset.
+  std::vector<Field> extras{};
+
+  /// A field of the payload or a declared extra value, or a null pointer.
+  [[nodiscard]] const Field* findValue(Name name) const;
+};
+
+namespace detail {
+struct Catalog;
+
+struct Fusion {
+  struct Part {
+    TypePtr type;
+    std::string_view method;
+  };
+
+  Symbol keyword;
+  std::vector<Part> parts;
+  StepFunction run = nullptr;
+};
+}  // namespace detail
+
+/// The components and keywords that worlds and files may use. It is a value, and cheap to copy.
+/// A call that throws changes nothing.
+class Registry {
+ public:
+  /// Starts with core's own keywords.
+  Registry();
+
+  /// Registers components, and the keywords that they handle. Adding one again does nothing.
+  /// Throws `Error` if another type has the name, or a keyword already has another payload.
+  template <class... T>
+  void add() {
+    (add(typeOf<T>()), ...);
+  }
+  void add(const TypePtr& component);
+
+  /// Declares a keyword that no component handles, or gives any keyword a doc, or extra values with their defaults.
+  template <class P>
+  void addEvent(const Keyword<P>& keyword, std::string_view doc = {}, const Payload& extras = {}) {
+    addEvent(Name(keyword), doc, extras, detail::payloadGetter<P>());
+  }
+  void addEvent(Name keyword, std::string_view doc = {}, const Payload& extras = {}) {
+    addEvent(keyword, doc, extras, nullptr);
+  }
+  void addEvent(const EventInfo& event);
+
+  /// Compiles these handlers of one keyword into one call, for every entity in whose chain they stand side by side.
+  /// Only the speed changes. Throws `Error` unless they are registered, and listed in running order.
+  ///
+  ///     registry.fuse<&Wings::onUpdate, &Sting::onUpdate>(events::update);
+  template <auto... Handlers>
+    requires(sizeof...(Handlers) >= 2)
+  void fuse(Name keyword) {
+    fuse({keyword,
+          {{typeOf<typename detail::PartsOf<Handlers>::Component>(),
+            detail::cppName<detail::MethodName<Handlers>>()}...},
+          &detail::fusedStep<Handlers...>});
+  }
+
+  /// Each list is in the order of names. What these return is good until the registry next changes.
+  [[nodiscard]] std::span<const TypePtr> components() const;
+  [[nodiscard]] std::span<const EventInfo> events() const;
+  /// Null if there is none.
+  [[nodiscard]] TypePtr findComponent(Name component) const;
+  [[nodiscard]] const EventInfo* findEvent(Name keyword) const;
+
+ private:
+  friend struct detail::Access;
+  void addEvent(Name keyword, std::string_view doc, const Payload& extras, detail::TypeGetter payload);
+  void fuse(const detail::Fusion& fusion);
+  detail::Catalog& edit();
+
+  std::shared_ptr<detail::Catalog> catalog_;
+};
+
+}  // namespace rondel

@@ -1,0 +1,163 @@
+#pragma once
+
+#include <new>
+#include <rondel/core/detail/batch.hpp>
+#include <rondel/core/detail/codec.hpp>
+#include <rondel/core/detail/steps.hpp>
+#include <string_view>
+#include <type_traits>
+
+namespace rondel {
+
+/// Where a batched pass and its handler stand.
+struct BatchOptions {
+  /// Among the passes, in the world entity's `update`.
+  int passPriority = 0;
+  /// In the chain of the keyword that the pass sends.
+  int priority = 0;
+};
+
+namespace detail {
+
+/// Checks a description, and freezes it.
+TypePtr finishType(TypeInfo type, const void* defaults);
+void copyFields(const TypeInfo& type, void* object, const void* from);
+
+template <class T>
+inline constexpr Lifetime lifetimeOf{
+    .construct = [](const TypeInfo&, void* object) { new (object) T(); },
+    .copy =
+        [](const TypeInfo& type, void* object, const void* from) {
+          if constexpr (std::is_copy_constructible_v<T>) {
+            new (object) T(*static_cast<const T*>(from));
+          } else {
+            copyFields(type, new (object) T(), from);
+          }
+        },
+    .move = [](const TypeInfo&, void* object, void* from) { new (object) T(std::move(*static_cast<T*>(from))); },
+    .assign = [](const TypeInfo&, void* object,
+                 void* from) { *static_cast<T*>(object) = std::move(*static_cast<T*>(from)); },
+    .destroy = [](const TypeInfo&, void* object) { static_cast<T*>(object)->~T(); },
+};
+
+}  // namespace detail
+
+/// What a struct's `static void describe(Spec<T>&)` fills in. That one description gives loading, validation, the
+/// schema, saving, tracing and docs. A payload struct uses only `name` and `field`.
+template <class T>
+class Spec {
+  static_assert(std::is_default_constructible_v<T> && std::is_move_assignable_v<T>,
+                "A component or payload needs a default for each member, and no const or reference members.");
+
+ public:
+  /// The name that identifies it in files, traces and saves. Required.
+  void name(Symbol name, std::string_view doc = {}) {
+    type_.name = name;
+    type_.doc = doc;
+  }
+
+  /// Makes a member part of the state. Its default is the member's own initialiser.
+  template <class M, class Owner>
+  void field(Symbol name, M Owner::* member, FieldOptions options = {}) {
+    const auto* start = reinterpret_cast<const char*>(&defaults_);
+    const auto offset = static_cast<std::size_t>(reinterpret_cast<const char*>(&(defaults_.*member)) - start);
+    type_.fields.push_back({std::move(options), name, &detail::fieldType<M>, offset});
+  }
+
+  /// Handles a keyword with `void T::handler(Event<P>&)`. One that needs only the payload may take `P&`. Further
+  /// parameters, such as `Life&`, are sibling components: without them the handler does not run.
+  template <auto Handler, class P>
+  void on(const Keyword<P>& keyword, HandlerOptions options = {}) {
+    if constexpr (detail::HandlerMethod<Handler>) {
+      using Taken = typename detail::PartsOf<Handler>::Payload;
+      static_assert(std::is_void_v<Taken> || std::is_same_v<Taken, P>,
+                    "The handler takes another payload than its keyword has.");
+    }
+    on<Handler>(Name(keyword), options);
+    type_.handlers.back().payload = detail::payloadGetter<P>();
+  }
+  template <auto Handler>
+  void on(Name keyword, HandlerOptions options = {}) {
+    static_assert(detail::HandlerMethod<Handler>, "A handler is `void T::handler(rondel::Event<Payload>&)`.");
+    if constexpr (detail::HandlerMethod<Handler>) {
+      HandlerInfo& handler = add(keyword, options, &detail::handlerStep<T, Handler>);
+      handler.payload = detail::payloadGetter<typename detail::PartsOf<Handler>::Payload>();
+      handler.method = detail::cppName<detail::MethodName<Handler>>();
+    }
+  }
+
+  /// Runs `static void T::pass(World&, double dt)` once in each update, as a handler on the world entity.
+  template <void (*Pass)(World&, double)>
+  void pass(HandlerOptions options = {}) {
+    add(events::update, options, &detail::passStep<Pass>).pass = true;
+  }
+
+  /// In each update, dispatches `keyword` on every entity that has a `T`, at the cost of a plain loop wherever nothing
+  /// else listens. `P T::send(double dt)` makes the payload; it may return an empty `std::optional<P>` to send none.
+  /// `void T::handler(P&, Siblings&...)` is declared as by `on`.
+  template <auto Send, auto Handler, class P>
+  void batch(const Keyword<P>& keyword, BatchOptions options = {}) {
+    static_assert(!detail::PartsOf<Handler>::isEvent,
+                  "A batched handler takes the bare payload: `void T::handler(P&)`.");
+    on<Handler>(keyword, {.priority = options.priority});
+    HandlerInfo& pass = add(events::update, {.priority = options.passPriority}, &detail::Batch<T, Send, Handler>::step);
+    pass.pass = true;
+    pass.sends = Name(keyword);
+  }
+
+  /// Hooks are `void T::hook(Entity self)`. These two run exactly once in a component's life, however it comes and
+  /// goes, while it and its siblings are readable. Attaching over it runs neither, and keeps the members that are not
+  /// fields.
+  template <auto Hook>
+  void onAttach() {
+    type_.onAttach = &hook<Hook>;
+  }
+  template <auto Hook>
+  void onDetach() {
+    type_.onDetach = &hook<Hook>;
+  }
+  /// Runs after any change to the entity's set of components, and after a restore. It may only cache pointers.
+  template <auto Hook>
+  void onLink() {
+    type_.onLink = &hook<Hook>;
+  }
+
+ private:
+  friend const TypePtr& typeOf<T>();
+
+  static TypePtr build() {
+    Spec spec;
+    spec.type_.size = sizeof(T);
+    spec.type_.alignment = alignof(T);
+    spec.type_.trivial = std::is_trivially_copyable_v<T>;
+    spec.type_.cppName = detail::cppName<T>();
+    spec.type_.lifetime = detail::lifetimeOf<T>;
+    T::describe(spec);
+    return detail::finishType(std::move(spec.type_), &spec.defaults_);
+  }
+
+  template <auto Hook>
+  static void hook(void* component, Entity self) {
+    static_assert(std::is_invocable_v<decltype(Hook), T&, Entity> || std::is_invocable_v<decltype(Hook), Entity>,
+                  "A hook is `void T::hook(rondel::Entity self)`.");
+    detail::callOn<Hook>(*static_cast<T*>(component), self);
+  }
+
+  HandlerInfo& add(Name keyword, HandlerOptions options, detail::StepFunction run) {
+    HandlerInfo& handler = type_.handlers.emplace_back(HandlerInfo{options, keyword});
+    handler.run = run;
+    return handler;
+  }
+
+  T defaults_ = T();
+  TypeInfo type_;
+};
+
+template <class T>
+const TypePtr& typeOf() {
+  static_assert(Described<T>, "A component or payload needs `static void describe(rondel::Spec<T>& spec)`.");
+  static const TypePtr type = Spec<T>::build();
+  return type;
+}
+
+}  // namespace rondel

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <rondel/core/event.hpp>
+#include <string_view>
+
+namespace rondel {
+
+/// One thing that happened in a traced world. It is good only during the call that delivers it.
+struct TraceEntry {
+  enum class Kind : std::uint8_t {
+    dispatchBegan,
+    dispatchEnded,  ///< Also when an exception ends it.
+    handlerBegan,
+    handlerEnded,
+    handlerSkipped,  ///< `text` says why.
+    queued,
+    spawned,
+    destroyed,
+    attached,
+    removed,  ///< `text` is "expired" if its time was up.
+    note,     ///< From `World::note`.
+  };
+
+  Kind kind = Kind::note;
+  Entity entity{};
+  /// The dispatch, for the first five kinds.
+  const Event<>* event = nullptr;
+  std::string_view keyword{};
+  /// The handler's component or "listener", or what was attached or removed.
+  std::string_view component{};
+  int priority = 0;
+  std::string_view text{};
+};
+
+/// Watches a world: see `World::addTracer`. It may read the world, and must not change it.
+class Tracer {
+ public:
+  Tracer() = default;
+  Tracer(const Tracer&) = delete;
+  Tracer& operator=(const Tracer&) = delete;
+  virtual ~Tracer() = default;
+
+  virtual void record(const TraceEntry& entry) = 0;
+};
+
+}  // namespace rondel

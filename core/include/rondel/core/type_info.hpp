@@ -1,0 +1,96 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <rondel/core/field.hpp>
+#include <string>
+#include <vector>
+
+namespace rondel {
+
+class Entity;
+struct TypeInfo;
+using TypePtr = std::shared_ptr<const TypeInfo>;
+
+namespace detail {
+struct Frame;
+struct Step;
+using StepFunction = void (*)(Frame&, const Step*);
+using TypeGetter = const TypePtr& (*)();
+using Hook = void (*)(void* component, Entity self);
+
+/// Handles an object whose C++ type is not known. `copy` and `move` construct; `assign` moves into a live object.
+struct Lifetime {
+  void (*construct)(const TypeInfo&, void* object) = nullptr;
+  void (*copy)(const TypeInfo&, void* object, const void* from) = nullptr;
+  void (*move)(const TypeInfo&, void* object, void* from) = nullptr;
+  void (*assign)(const TypeInfo&, void* object, void* from) = nullptr;
+  void (*destroy)(const TypeInfo&, void* object) = nullptr;
+};
+}  // namespace detail
+
+/// Where a handler or a listener stands in its chain.
+struct HandlerOptions {
+  /// Higher runs first.
+  int priority = 0;
+  /// Runs even after the event was stopped.
+  bool always = false;
+};
+
+/// Moves a component's one handler for a keyword.
+struct Priority {
+  Symbol keyword{};
+  int priority = 0;
+
+  friend bool operator==(const Priority&, const Priority&) = default;
+};
+
+/// One handler or pass that a component declares.
+struct HandlerInfo : HandlerOptions {
+  Symbol keyword{};
+  /// A pass is a handler of `update` on the world entity, not on the entities that have the component.
+  bool pass = false;
+  /// The keyword that a batched pass sends.
+  Symbol sends{};
+
+  detail::StepFunction run = nullptr;
+  detail::TypeGetter payload = nullptr;  ///< Null if it takes any payload.
+  std::string_view method{};             ///< Its C++ name, by which a fusion finds it.
+  std::shared_ptr<const void> context{};
+};
+
+/// All that `describe` said about a component or a payload struct.
+struct TypeInfo {
+  Symbol name{};
+  std::string doc{};
+  std::vector<Field> fields{};
+  /// In the order declared.
+  std::vector<HandlerInfo> handlers{};
+
+  std::size_t size = 0;
+  std::size_t alignment = 1;
+  bool trivial = false;  ///< May be copied as bytes, and needs no destructor.
+  std::string_view cppName{};
+  detail::Lifetime lifetime{};
+  detail::Hook onAttach = nullptr;
+  detail::Hook onDetach = nullptr;
+  detail::Hook onLink = nullptr;
+
+  /// A null pointer if there is none.
+  [[nodiscard]] const Field* findField(Name field) const;
+  /// Throws `Error`, with the likely spelling, if there is none.
+  [[nodiscard]] const Field& field(Name field) const;
+};
+
+template <class T>
+class Spec;
+
+/// A component or a payload: a struct with `static void describe(Spec<T>&)`.
+template <class T>
+concept Described = !std::is_const_v<T> && requires(Spec<T>& spec) { T::describe(spec); };
+
+/// What `T::describe` says. Throws `Error` if the description contradicts itself.
+template <class T>
+const TypePtr& typeOf();
+
+}  // namespace rondel

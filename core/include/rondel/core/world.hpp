@@ -1,0 +1,138 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <rondel/core/detail/query.hpp>
+#include <rondel/core/prefab.hpp>
+#include <rondel/core/random.hpp>
+#include <rondel/core/registry.hpp>
+#include <span>
+#include <vector>
+
+namespace rondel {
+
+class Tracer;
+
+/// `World`'s constructor throws `Error` for a value that makes no sense.
+struct WorldOptions {
+  /// The most entities alive at once; a spawn past it throws `Error`. If empty, the world grows as needed.
+  std::optional<std::int64_t> capacity{};
+  std::uint64_t seed = 0;
+  /// Under one outermost dispatch: how deep others may nest, and how many may be nested or queued in all.
+  /// Past either, `RunawayError` is thrown.
+  int maxNesting = 64;
+  std::int64_t maxEvents = 1'000'000;
+  /// How many entities may use one slot in turn, before it is retired.
+  std::uint32_t maxGeneration = 0xffff'ffff;
+};
+
+/// Components that `World::each` must not find: `without<Shield, Armor>`.
+template <class... T>
+inline constexpr detail::Types<T...> without{};
+
+/// Owns entities, their components, the time and the random generator. Use it from one thread at a time; separate
+/// worlds share nothing. Moving it leaves its entities valid.
+class World {
+ public:
+  /// Keeps what it needs of the registry, so a temporary is safe.
+  explicit World(const Registry& registry, const WorldOptions& options = {});
+  World(World&& other) noexcept;
+  World& operator=(World&& other) noexcept;
+  /// Runs the detach hooks, and sends no events.
+  ~World();
+
+  /// A new entity with these components, if any. All are in place before `spawned` is dispatched.
+  template <Described... T>
+  Entity spawn(T... components) {
+    return spawnWith(nullptr, std::move(components)...);
+  }
+  /// A new entity from a prefab. Any `components` replace the prefab's, or add to them.
+  template <Described... T>
+  Entity spawn(const Prefab& prefab, T... components) {
+    return spawnWith(&prefab, std::move(components)...);
+  }
+  /// The same, for components known only at run time.
+  Entity spawn(const Prefab& prefab, std::vector<Instance> components);
+
+  /// The zero entity if the handle is null or stale.
+  [[nodiscard]] Entity entity(Handle handle) const { return {*runtime_, handle}; }
+  /// The entity that stands for the world. Its `update` handlers are the passes. It cannot be destroyed.
+  [[nodiscard]] Entity worldEntity() const { return entity({.slot = 0, .generation = 1}); }
+  /// The live entities, in visiting order, and their number. Neither counts the world entity.
+  [[nodiscard]] std::vector<Entity> entities() const;
+  [[nodiscard]] std::size_t size() const;
+
+  /// Calls `body(T&...)` or `body(Entity, T&...)` for each entity that has all of `T`, and none of those excluded.
+  /// The body may change anything: each turn counts as a dispatch, and entities spawned meanwhile are not visited.
+  template <class... T, class... Excluded, class Body>
+  void each(detail::Types<Excluded...> excluded, Body body) {
+    static_assert(sizeof...(T) > 0, "Name the components to loop over: each<Life>(...).");
+    detail::each(*runtime_, body, detail::Types<T...>{}, excluded);
+  }
+  template <class... T, class Body>
+  void each(Body body) {
+    each<T...>(without<>, std::move(body));
+  }
+
+  /// Dispatches on every entity that listens to the keyword, with a fresh copy of the payload for each.
+  template <Described P>
+  void broadcast(const Keyword<P>& keyword, const std::type_identity_t<P>& payload) {
+    detail::forAudience(*runtime_, keyword, [&](Handle target) { entity(target).dispatchEvent(keyword, payload); });
+  }
+  void broadcast(Name keyword, const Payload& data = {});
+
+  /// Dispatches on each target in turn, with a fresh copy of the payload, and calls `after(Entity, const P&, Outcome)`
+  /// with the results. In a large world this is faster than a loop, as it fetches the next targets' data early.
+  template <Described P, class After = decltype([](Entity, const P&, Outcome) {})>
+  void dispatchEvent(std::span<const Handle> targets, const Keyword<P>& keyword, const std::type_identity_t<P>& payload,
+                     After after = {}) {
+    for (std::size_t index = 0; index < targets.size(); ++index) {
+      detail::prefetchAhead(*runtime_, targets, index, keyword.hash());
+      P results = payload;
+      const Entity target = entity(targets[index]);
+      after(target, results, target.dispatchEvent(keyword, results));
+    }
+  }
+  void dispatchEvent(std::span<const Handle> targets, Name keyword, const Payload& data = {});
+
+  /// Advances the time, dispatches `update` on each entity that listens, runs the passes, and removes the components
+  /// whose time is up. Throws `Error`, and changes nothing, inside a dispatch or if `dt` is negative or not finite.
+  void update(double dt);
+  /// The sum of all `dt` so far.
+  [[nodiscard]] double time() const;
+  [[nodiscard]] Random& random();
+  /// A digest of all that is state: entities, described fields, priorities, durations, the time and the generator.
+  /// Equal states give equal hashes on every platform, within one release.
+  [[nodiscard]] std::uint64_t hash() const;
+
+  /// What it was made with, and what later prefabs have brought along.
+  [[nodiscard]] const Registry& registry() const;
+  /// Learns the components and keywords that a registry has gained since. Throws `Error` inside a dispatch, or if the
+  /// two mean different things by one name.
+  void adopt(const Registry& registry);
+
+  /// Reports all that happens to the tracer, until it is removed. It must live that long, or as long as the world.
+  void addTracer(Tracer& tracer);
+  void removeTracer(Tracer& tracer);
+  [[nodiscard]] bool tracing() const { return runtime_->tracing(); }
+  /// Adds a remark to the trace, if there is one.
+  void note(std::string_view text);
+
+ private:
+  friend struct detail::Access;
+
+  template <class... T>
+  Entity spawnWith(const Prefab* prefab, T&&... components) {
+    if constexpr (sizeof...(T) == 0) {
+      return entity(detail::spawn(*runtime_, prefab, {}));
+    } else {
+      const std::initializer_list<detail::Movable> given{{&detail::poolOf<T>(*runtime_), &components}...};
+      return entity(detail::spawn(*runtime_, prefab, given));
+    }
+  }
+
+  detail::Runtime* runtime_;
+};
+
+}  // namespace rondel

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <rondel/core/world.hpp>
+
+#include "catalog.hpp"
+
+namespace rondel::detail {
+
+struct Access {
+  static Runtime* runtime(Entity entity) { return entity.world_; }
+  static Runtime& runtime(const World& world) { return *world.runtime_; }
+  static const Catalog& catalog(const Registry& registry) { return *registry.catalog_; }
+  static void fuse(Registry& registry, const Fusion& fusion) { registry.fuse(fusion); }
+  static const Registry& registry(const Prefab& prefab) { return prefab.registry_; }
+  static const std::shared_ptr<const PrefabData>& data(const Prefab& prefab) { return prefab.data_; }
+};
+
+}  // namespace rondel::detail

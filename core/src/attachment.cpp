@@ -1,0 +1,133 @@
+// Attaching and removing components, and their hooks.
+
+#include "lifecycle.hpp"
+
+namespace rondel::detail {
+namespace {
+
+void traceChange(State& state, TraceEntry::Kind kind, Handle entity, const Storage& storage,
+                 std::string_view text = {}) {
+  if (state.tracing())
+    state.trace({.kind = kind, .entity = state.entity(entity), .component = storage.type().name.view(), .text = text});
+}
+
+void setDuration(State& state, Storage& storage, std::uint32_t slot, std::optional<double> seconds) {
+  if (seconds) {
+    state.clock.setExpiry(storage, slot, state.clock.now() + *seconds);
+  } else {
+    storage.timers.clear(slot);
+  }
+}
+
+/// Keeps the component's handlers out of the dispatches that are running on its entity, even if it comes back.
+void markLost(State& state, Handle entity, const Storage& storage) {
+  for (Frame* frame = state.top; frame != nullptr; frame = frame->parent) {
+    if (frame->self != entity || (frame->flags & Frame::hold) != 0) continue;
+    state.backlog.losses.push_back({&storage, frame->lost});
+    frame->lost = static_cast<std::uint32_t>(state.backlog.losses.size());
+    frame->flags |= Frame::changed;
+  }
+}
+
+void detach(State& state, Handle entity, Storage& storage) {
+  const std::uint32_t shape = state.shapes.toggle(state.slots[entity.slot].shape, storage);
+  markLost(state, entity, storage);
+  takeOut(state, entity.slot, storage);
+  state.slots[entity.slot].shape = shape;
+  state.disturb();
+}
+
+void* attachAgain(State& state, Handle entity, Storage& storage, void* value, std::optional<double> seconds) {
+  storage.replace(entity.slot, value);
+  setDuration(state, storage, entity.slot, seconds);
+  if (const Hook link = storage.type().onLink) link(storage.address(entity.slot), state.entity(entity));
+  traceChange(state, TraceEntry::Kind::attached, entity, storage, "again");
+  return storage.address(entity.slot);
+}
+
+}  // namespace
+
+void* attach(Runtime& world, Handle target, const Pool& pool, void* value, std::optional<double> seconds) {
+  State& state = stateOf(world);
+  Storage& storage = storageOf(pool);
+  if (!storage.registered()) throwUnknownComponent(state.vocabulary.registry(), storage.type().name);
+  if (seconds) Clock::checkDuration(storage, *seconds);
+  if (state.ending) return nullptr;
+  if (storage.has(target.slot)) return attachAgain(state, target, storage, value, seconds);
+
+  const std::uint32_t shape = state.shapes.toggle(state.slots[target.slot].shape, storage);
+  const auto place = [&] {
+    storage.moveIn(target.slot, value);
+    state.slots[target.slot].shape = shape;
+    if (seconds) setDuration(state, storage, target.slot, seconds);
+    state.disturb();
+  };
+  if (isQuiet(state, shape)) {
+    place();
+    return storage.address(target.slot);
+  }
+
+  Hold hold(state, target);
+  place();
+  runLinkHooks(state, target);
+  traceChange(state, TraceEntry::Kind::attached, target, storage);
+  runAttachHook(state, target, storage);
+  state.entity(target).dispatchEvent(events::componentAttached, ComponentChange{storage.type().name});
+  hold.leave();
+  return state.alive(target) && storage.has(target.slot) ? storage.address(target.slot) : nullptr;
+}
+
+bool remove(Runtime& world, Handle target, const Pool& pool) {
+  return removeComponent(stateOf(world), target, storageOf(pool));
+}
+
+bool removeComponent(State& state, Handle entity, Storage& storage, std::string_view reason) {
+  if (!storage.has(entity.slot)) return false;
+  if (isQuiet(state, state.slots[entity.slot].shape)) {
+    detach(state, entity, storage);
+    return true;
+  }
+
+  Hold hold(state, entity);
+  const auto finish = [&] {
+    // The hook may have done it already: removed the component, perhaps attached a new one, or destroyed the entity.
+    if (!state.alive(entity) || !storage.has(entity.slot) || storage.hooked.has(entity.slot)) return false;
+    detach(state, entity, storage);
+    runLinkHooks(state, entity);
+    traceChange(state, TraceEntry::Kind::removed, entity, storage, reason);
+    return true;
+  };
+  try {
+    runDetachHook(state, entity, storage);
+  } catch (...) {
+    finish();
+    throw;
+  }
+  if (finish() && !state.ending)
+    state.entity(entity).dispatchEvent(events::componentRemoved, ComponentChange{storage.type().name});
+  hold.leave();
+  return true;
+}
+
+void runAttachHook(State& state, Handle entity, Storage& storage) {
+  const TypeInfo& type = storage.type();
+  if (type.onAttach == nullptr && type.onDetach == nullptr) return;
+  if (!state.alive(entity) || !storage.has(entity.slot) || storage.hooked.has(entity.slot)) return;
+  storage.hooked.add(entity.slot);
+  if (type.onAttach != nullptr) type.onAttach(storage.address(entity.slot), state.entity(entity));
+}
+
+void runDetachHook(State& state, Handle entity, Storage& storage) {
+  const Hook hook = storage.type().onDetach;
+  if (storage.hooked.remove(entity.slot) && hook != nullptr) hook(storage.address(entity.slot), state.entity(entity));
+}
+
+void runLinkHooks(State& state, Handle entity) {
+  for (const Member& member : state.shapeOf(entity.slot).members) {
+    const Hook link = member.storage->type().onLink;
+    if (link != nullptr && member.storage->has(entity.slot))
+      link(member.storage->address(entity.slot), state.entity(entity));
+  }
+}
+
+}  // namespace rondel::detail

@@ -1,0 +1,141 @@
+// The careful way through a chain, one step at a time. The quick way is inline, in detail/dispatch.hpp.
+
+#include <fmt/core.h>
+
+#include <rondel/core/error.hpp>
+#include <rondel/core/spelling.hpp>
+
+#include "state.hpp"
+
+namespace rondel::detail {
+namespace {
+
+using Kind = TraceEntry::Kind;
+
+void trace(Frame& frame, Kind kind, const Step& step, std::string_view text = {}) {
+  if (!frame.world->tracing()) return;
+  const Event<> event(frame);
+  stateOf(*frame.world)
+      .trace({kind, event.self(), &event, event.keyword(), step.component.view(), step.priority, text});
+}
+
+bool wasLost(const Frame& frame, const Step& step) {
+  if (step.handler == nullptr || step.handler->pass) return false;
+  const auto& losses = stateOf(*frame.world).backlog.losses;
+  for (std::uint32_t link = frame.lost; link != 0; link = losses[link - 1].next) {
+    if (losses[link - 1].pool == step.pool) return true;
+  }
+  return false;
+}
+
+/// Why a step does not get its turn, or null if it does.
+const char* reasonToSkip(const Frame& frame, const Step& step) {
+  if ((frame.flags & Frame::ended) != 0) return "destroyed";
+  if ((frame.flags & Frame::changed) != 0 && wasLost(frame, step)) return "removed";
+  if ((frame.flags & Frame::stopped) != 0 && !step.always) return "stopped";
+  return nullptr;
+}
+
+template <class Run>
+void takeStep(Frame& frame, const Step& step, Run run) {
+  if (const char* reason = reasonToSkip(frame, step)) {
+    trace(frame, Kind::handlerSkipped, step, reason);
+    return;
+  }
+  frame.step = &step;
+  trace(frame, Kind::handlerBegan, step);
+  run();
+  trace(frame, Kind::handlerEnded, step);
+}
+
+void takeSteps(Frame& frame, const Step* step, Subscriptions listeners) {
+  const auto componentsUntil = [&](auto done) {
+    for (; !done(); ++step) takeStep(frame, *step, [&] { step->run(frame, step); });
+  };
+  for (const auto& listener : listeners) {
+    componentsUntil([&] { return runsFirst(*listener, step); });
+    if (listener->connected()) takeStep(frame, listener->step, [&] { listener->call(frame); });
+  }
+  componentsUntil([&] { return step == nullptr || step->run == nullptr; });
+}
+
+/// Lets `data` fill a payload struct, dispatches that, and writes the results back.
+Outcome dispatchByName(State& state, Handle target, Topic& topic, Payload* data) {
+  const TypePtr type = topic.info.payload;
+  PayloadBox box = type ? PayloadBox(type) : PayloadBox();
+  if (data == nullptr) return dispatchTopic(state, target, topic, type ? box.data() : nullptr, nullptr);
+
+  for (const auto& [name, value] : *data) {
+    try {
+      if (const Field* field = type ? type->findField(name) : nullptr) field->write(box.data(), value);
+    } catch (const Error& error) {
+      throw Error(fmt::format("cannot dispatch {}: {}", quote(topic.info.keyword.view()), error.what()));
+    }
+  }
+  const Outcome outcome = dispatchTopic(state, target, topic, type ? box.data() : nullptr, data);
+  if (type) {
+    for (const Field& field : type->fields) data->set(field.name, field.read(box.data()));
+  }
+  return outcome;
+}
+
+}  // namespace
+
+void resume(Frame& frame) {
+  const Step* step = frame.step + 1;
+  if (frame.flags == Frame::stopped) {
+    while (step->run != nullptr && !step->always) ++step;
+    if (step->run == nullptr) return;
+  }
+  takeSteps(frame, step, {});
+}
+
+Outcome dispatchTopic(State& state, Handle target, Topic& topic, void* payload, Payload* extras) {
+  if (!state.alive(target)) return {};
+  const Step* first = state.shapes.chain(state.slots[target.slot].shape, topic.info.keyword);
+  const SubscriptionList listeners = state.listeners.of(target.slot, topic);
+  if (!listeners && !state.tracing())
+    return first != nullptr ? runChain(state, target, first, payload, extras) : Outcome();
+
+  Frame frame{.world = &state,
+              .self = target,
+              .payload = payload,
+              .step = &topic.opening,
+              .extras = extras,
+              .flags = Frame::stepping};
+  FrameGuard guard(frame);
+  trace(frame, Kind::dispatchBegan, topic.opening);
+  try {
+    takeSteps(frame, first, listeners ? Subscriptions(*listeners) : Subscriptions());
+  } catch (...) {
+    trace(frame, Kind::dispatchEnded, topic.opening, "threw");
+    throw;
+  }
+  trace(frame, Kind::dispatchEnded, topic.opening);
+  guard.leave();
+  return Outcome(frame.stoppedBy);
+}
+
+Outcome dispatchCarefully(Runtime& world, Handle target, Name keyword, PayloadRef payload, Payload* extras) {
+  State& state = stateOf(world);
+  Topic* topic = state.vocabulary.findTopic(keyword);
+  if (topic == nullptr && !state.tracing()) return {};
+  if (topic == nullptr) topic = &state.vocabulary.topic(keyword);
+  if (payload.type == nullptr) return dispatchByName(state, target, *topic, extras);
+
+  if (topic->payloadTag != payload.tag) state.vocabulary.topic(keyword, payload.type()).payloadTag = payload.tag;
+  return dispatchTopic(state, target, *topic, payload.data, extras);
+}
+
+Outcome dispatchData(Runtime* world, Handle target, Name keyword, Payload& data) {
+  if (world == nullptr) return {};
+  const Outcome outcome = dispatchCarefully(*world, target, keyword, {}, &data);
+  if (const Topic* topic = stateOf(*world).vocabulary.findTopic(keyword)) {
+    for (const Field& extra : topic->info.extras) {
+      if (!data.has(extra.name)) data.set(extra.name, extra.initial);
+    }
+  }
+  return outcome;
+}
+
+}  // namespace rondel::detail

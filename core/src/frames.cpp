@@ -1,0 +1,173 @@
+// The stack of running dispatches: its limits, and what waits for the outermost one to end.
+
+#include <rondel/core/detail/steps.hpp>
+
+#include "state.hpp"
+
+namespace rondel::detail {
+namespace {
+
+void countEvent(State& state) {
+  state.pending = Pending::yes;
+  if (++state.backlog.events > state.options.maxEvents) throwTooMany(state);
+}
+
+void runQueue(State& state) {
+  while (!state.backlog.queue.empty()) {
+    QueuedEvent event = state.backlog.queue.pop();
+    if (event.payload.type != nullptr) event.payload.data = event.box.data();
+    dispatch(&state, event.target, event.keyword, event.payload, event.extras.empty() ? nullptr : &event.extras);
+  }
+}
+
+void reclaim(State& state) {
+  Backlog& backlog = state.backlog;
+  // By index: a destructor is the user's code, and may remove more.
+  for (std::size_t index = 0; index < backlog.lingering.size(); ++index) {  // NOLINT(modernize-loop-convert)
+    const auto [storage, slot] = backlog.lingering[index];
+    storage->dispose(slot);
+  }
+  backlog.lingering.clear();
+  for (const std::uint32_t slot : backlog.vacated) state.store.release(slot);
+  backlog.vacated.clear();
+}
+
+bool isOutermost(const Frame& frame) { return frame.parent == nullptr || (frame.parent->flags & Frame::pass) != 0; }
+
+void forget(State& state, const Frame& outermost) {
+  state.backlog.events = 0;
+  state.backlog.queued = 0;
+  if (outermost.parent == nullptr) state.backlog.losses.clear();
+  state.pending = Pending::no;
+}
+
+/// While it lives, the world entity's `update` stands aside, so that each turn of a pass is an outermost dispatch.
+class PassScope {
+ public:
+  explicit PassScope(Frame& update) : state_(&stateOf(*update.world)), update_(&update) {
+    if (!isOutermost(update)) return;
+    frame_ = {
+        .world = state_, .parent = &update, .flags = Frame::hold | Frame::pass, .depth = -1, .level = update.level + 1};
+    state_->top = &frame_;
+    // Swapping a queue that is empty would only cost the warm one its place.
+    if (!state_->backlog.queue.empty()) std::swap(queue_, state_->backlog.queue);
+    events_ = std::exchange(state_->backlog.events, 0);
+  }
+  PassScope(const PassScope&) = delete;
+  PassScope& operator=(const PassScope&) = delete;
+  ~PassScope() {
+    if (frame_.world == nullptr) return;
+    state_->top = update_;
+    if (!queue_.empty()) std::swap(queue_, state_->backlog.queue);
+    state_->backlog.events = events_;
+    state_->pending = Pending::yes;
+  }
+
+ private:
+  State* state_;
+  Frame* update_;
+  Frame frame_;
+  EventQueue queue_;
+  std::int64_t events_ = 0;
+};
+
+}  // namespace
+
+void enterNested(Frame& frame) {
+  State& state = stateOf(*frame.world);
+  const bool dispatches = (frame.flags & Frame::hold) == 0;
+  frame.level = frame.parent->level + 1;
+  frame.depth = static_cast<std::int16_t>(frame.parent->depth + (dispatches ? 1 : 0));
+  // Hooks and loops can run away too, with no dispatch among them.
+  const auto maxLevel = static_cast<std::uint32_t>(4 * state.options.maxNesting + 16);
+  if (frame.depth > state.options.maxNesting || frame.level > maxLevel) throwTooDeep(state);
+  if (dispatches && frame.depth > 0) countEvent(state);
+}
+
+void Hold::flush() const {
+  if (!isOutermost(frame_)) return;
+  State& state = stateOf(*frame_.world);
+  do {
+    runQueue(state);
+    reclaim(state);
+  } while (!state.backlog.queue.empty());
+  forget(state, frame_);
+}
+
+void settle(Runtime& world) {
+  if (!idle(world)) return;
+  Hold hold(world);
+  hold.flush();
+  hold.leave();
+}
+
+void abandon(Frame& frame) noexcept {
+  State& state = stateOf(*frame.world);
+  if (isOutermost(frame)) {
+    reclaim(state);
+    state.backlog.queue.clear();
+    forget(state, frame);
+  }
+  state.top = frame.parent;
+}
+
+void enqueue(Runtime& world, Handle target, Name keyword, PayloadRef movable, Payload* extras) {
+  State& state = stateOf(world);
+  if (idle(state)) {
+    dispatch(&state, target, keyword, movable, extras);
+    return;
+  }
+  if (const Frame* frame = innermostDispatch(state)) {
+    Backlog& backlog = state.backlog;
+    backlog.queuers.at(backlog.queued++ % backlog.queuers.size()) = {frame->self, topicOf(*frame->step).info.keyword,
+                                                                     frame->step->component};
+  }
+  countEvent(state);
+
+  const Topic* topic = state.vocabulary.findTopic(keyword);
+  QueuedEvent event{
+      .target = target, .keyword = topic != nullptr ? topic->info.keyword : Symbol(keyword), .payload = movable};
+  if (movable.type != nullptr) {
+    const TypePtr& type = movable.type();
+    if (topic != nullptr) checkPayload(keyword, topic->info.payload, type);
+    event.box = PayloadBox(type);
+    type->lifetime.assign(*type, event.box.data(), movable.data);
+  }
+  if (extras != nullptr) event.extras = std::move(*extras);
+  if (state.tracing())
+    state.trace({.kind = TraceEntry::Kind::queued, .entity = state.entity(target), .keyword = keyword.view()});
+  state.backlog.queue.push(std::move(event));
+}
+
+void runPass(Frame& frame, const Step* step, void (*pass)(Runtime& world, const Step& self, double dt)) {
+  frame.step = step;
+  {
+    const PassScope scope(frame);
+    pass(*frame.world, *step, static_cast<const Update*>(frame.payload)->dt);
+  }
+  if (frame.flags == 0 && step[1].run != nullptr) step[1].run(frame, step + 1);
+}
+
+Frame* innermostDispatch(const Runtime& world, Handle entity) {
+  Frame* frame = world.top;
+  while (frame != nullptr && ((frame->flags & Frame::hold) != 0 || (entity && frame->self != entity)))
+    frame = frame->parent;
+  return frame;
+}
+
+Symbol runningComponent(const Runtime& world) {
+  const Symbol component = innermostDispatch(world)->step->component;
+  return component.empty() ? "listener" : component;
+}
+
+Payload& extrasOf(Frame& frame) {
+  if (frame.extras == nullptr) {
+    std::deque<Payload>& spare = stateOf(*frame.world).backlog.spareExtras;
+    if (frame.level >= spare.size()) spare.resize(frame.level + 1);
+    frame.extras = &spare[frame.level];
+    frame.extras->clear();
+  }
+  return *frame.extras;
+}
+
+}  // namespace rondel::detail

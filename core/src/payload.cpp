@@ -1,0 +1,32 @@
+#include <fmt/core.h>
+
+#include <rondel/core/error.hpp>
+#include <rondel/core/payload.hpp>
+#include <rondel/core/spelling.hpp>
+
+namespace rondel {
+
+Payload::Payload(std::initializer_list<Entry> entries) {
+  entries_.reserve(entries.size());
+  for (const Entry& entry : entries) set(entry.name, entry.value);
+}
+
+void Payload::set(Symbol name, Value value) {
+  for (Entry& entry : entries_) {
+    if (entry.name == name) {
+      entry.value = std::move(value);
+      return;
+    }
+  }
+  entries_.push_back({name, std::move(value)});
+}
+
+void Payload::rethrowAbout(Name name) {
+  try {
+    throw;
+  } catch (const Error& error) {
+    throw Error(fmt::format("the event's {} {}", quote(name.view()), error.what()));
+  }
+}
+
+}  // namespace rondel

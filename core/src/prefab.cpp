@@ -1,0 +1,63 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <rondel/core/error.hpp>
+#include <rondel/core/prefab.hpp>
+#include <rondel/core/spelling.hpp>
+
+#include "catalog.hpp"
+#include "types.hpp"
+
+namespace rondel {
+namespace {
+
+std::string_view nameOf(const Prefab::Part& part) { return part.value.type()->name.view(); }
+
+}  // namespace
+
+Prefab::Prefab(Registry registry, Symbol name, std::vector<Part> parts) : registry_(std::move(registry)) {
+  std::ranges::sort(parts, {}, nameOf);
+  if (const auto twice = std::ranges::adjacent_find(parts, {}, nameOf); twice != parts.end()) {
+    throw Error(fmt::format("the prefab {} has {} twice", quote(name.view()), nameOf(*twice)));
+  }
+  for (Part& part : parts) {
+    const TypeInfo& type = *part.value.type();
+    const TypePtr registered = registry_.findComponent(type.name);
+    if (!registered || !detail::sameType(*registered, type)) detail::throwUnknownComponent(registry_, type.name);
+    detail::checkPriorities(type, part.priorities);
+  }
+  data_ = std::make_shared<const detail::PrefabData>(detail::PrefabData{name, std::move(parts)});
+}
+
+std::string_view Prefab::name() const { return data_->name.view(); }
+
+std::span<const Prefab::Part> Prefab::parts() const { return data_->parts; }
+
+const Prefab::Part* Prefab::findPart(Name component) const {
+  const auto found = std::ranges::find(data_->parts, component.view(), nameOf);
+  return found == data_->parts.end() ? nullptr : &*found;
+}
+
+void detail::checkPriorities(const TypeInfo& component, std::vector<Priority>& priorities) {
+  std::ranges::sort(priorities, {}, [](const Priority& moved) { return moved.keyword.view(); });
+  for (const Priority& moved : priorities) {
+    if (const std::string fault = priorityFault(component, moved.keyword); !fault.empty()) throw Error(fault);
+  }
+}
+
+std::string priorityFault(const TypeInfo& component, Name keyword) {
+  std::vector<std::string_view> handled;
+  for (const HandlerInfo& handler : component.handlers) {
+    if (!handler.pass) handled.push_back(handler.keyword.view());
+  }
+  const auto count = std::ranges::count(handled, keyword.view());
+  if (count == 1) return {};
+  if (count > 1) {
+    return fmt::format("{} has {} handlers for {}, and a priority can move only one", component.name.view(), count,
+                       quote(keyword.view()));
+  }
+  return fmt::format("{} has no handler for {}{}", component.name.view(), quote(keyword.view()),
+                     spellingHint(keyword.view(), handled));
+}
+
+}  // namespace rondel

@@ -1,0 +1,42 @@
+#include "spawn_plans.hpp"
+
+#include "state.hpp"
+
+namespace rondel::detail {
+
+const SpawnPlan& SpawnPlans::of(State& state, const Prefab* prefab) {
+  const SpawnPlan* known = prefab != nullptr ? byPrefab_.find(keyOf(Access::data(*prefab).get())) : bare_;
+  return known != nullptr ? *known : add(state, prefab);
+}
+
+const SpawnPlan& SpawnPlans::add(State& state, const Prefab* prefab) {
+  if (prefab == nullptr) {
+    bare_ = &plans_.emplace_back(SpawnPlan{.kind = state.store.kindNamed({}), .shape = state.shapes.find({}, false)});
+    return *bare_;
+  }
+  state.adopt(Access::registry(*prefab));
+
+  // A game that makes a prefab for each spawn must not fill the world with plans that nobody can ask for again.
+  if (plans_.size() >= sweepAt_) {
+    plans_.remove_if([](const SpawnPlan& plan) { return plan.prefab.use_count() == 1; });
+    byPrefab_ = {};
+    for (const SpawnPlan& plan : plans_) {
+      if (plan.prefab) byPrefab_.set(keyOf(plan.prefab.get()), &plan);
+    }
+    sweepAt_ = plans_.size() * 2 + 64;
+  }
+
+  SpawnPlan plan{.kind = state.store.kindNamed(prefab->name()), .prefab = Access::data(*prefab)};
+  std::vector<Member> members;
+  for (const Prefab::Part& part : prefab->parts()) {
+    Storage& storage = state.vocabulary.storage(*part.value.type());
+    plan.copies.push_back({&storage, part.value.data()});
+    members.push_back({&storage, part.priorities});
+  }
+  plan.shape = state.shapes.find(std::move(members), false);
+  const SpawnPlan& added = plans_.emplace_back(std::move(plan));
+  byPrefab_.set(keyOf(added.prefab.get()), &added);
+  return added;
+}
+
+}  // namespace rondel::detail

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <list>
+#include <memory>
+#include <rondel/core/prefab.hpp>
+#include <vector>
+
+#include "storage.hpp"
+
+namespace rondel::detail {
+
+struct State;
+
+/// A prefab, with its names resolved for one world.
+struct SpawnPlan {
+  struct Copy {
+    Storage* storage = nullptr;
+    const void* value = nullptr;
+  };
+
+  std::uint32_t kind = 0;
+  std::uint32_t shape = 0;
+  std::vector<Copy> copies{};
+  std::shared_ptr<const PrefabData> prefab{};
+};
+
+/// The plans of the prefabs that a world has spawned.
+class SpawnPlans {
+ public:
+  /// A null prefab gives the plan of an entity with no components. It is good until the next call.
+  const SpawnPlan& of(State& state, const Prefab* prefab);
+
+ private:
+  const SpawnPlan& add(State& state, const Prefab* prefab);
+
+  std::list<SpawnPlan> plans_;
+  KeyTable<const SpawnPlan*> byPrefab_;
+  const SpawnPlan* bare_ = nullptr;
+  std::size_t sweepAt_ = 64;
+};
+
+}  // namespace rondel::detail

@@ -1,0 +1,79 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+#include <rondel/core/spelling.hpp>
+#include <vector>
+
+namespace rondel {
+namespace {
+
+constexpr std::size_t longestShown = 120;
+
+char lower(char letter) { return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter; }
+
+/// Insertions, deletions, replacements and swaps of neighbours, ignoring case. Gives up at `limit`.
+std::size_t editDistance(std::string_view a, std::string_view b, std::size_t limit) {
+  if (std::max(a.size(), b.size()) - std::min(a.size(), b.size()) >= limit) return limit;
+  std::vector<std::size_t> twoBack(b.size() + 1);
+  std::vector<std::size_t> previous(b.size() + 1);
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (std::size_t i = 1; i <= a.size(); ++i) {
+    twoBack.swap(previous);
+    previous.swap(row);
+    row[0] = i;
+    for (std::size_t j = 1; j <= b.size(); ++j) {
+      const std::size_t cost = lower(a[i - 1]) == lower(b[j - 1]) ? 0 : 1;
+      row[j] = std::min({previous[j] + 1, row[j - 1] + 1, previous[j - 1] + cost});
+      if (i > 1 && j > 1 && lower(a[i - 1]) == lower(b[j - 2]) && lower(a[i - 2]) == lower(b[j - 1])) {
+        row[j] = std::min(row[j], twoBack[j - 2] + 1);
+      }
+    }
+    if (std::ranges::min(row) > limit) return limit;
+  }
+  return std::min(row.back(), limit);
+}
+
+}  // namespace
+
+std::string_view likelySpelling(std::string_view typed, std::span<const std::string_view> known) {
+  if (typed.size() > longestShown) return {};
+  std::string_view best;
+  std::size_t limit = std::min<std::size_t>(typed.size() / 3, 3) + 1;
+  for (const std::string_view name : known) {
+    const std::size_t distance = editDistance(typed, name, limit + 1);
+    if (distance < limit || (distance == limit && !best.empty() && name < best)) {
+      best = name;
+      limit = distance;
+    }
+  }
+  return best;
+}
+
+std::string spellingHint(std::string_view typed, std::span<const std::string_view> known) {
+  const std::string_view likely = likelySpelling(typed, known);
+  if (!likely.empty()) return fmt::format("; did you mean {}?", quote(likely));
+  if (known.empty() || known.size() > 12) return {};
+  std::vector<std::string> quoted;
+  for (const std::string_view name : known) quoted.push_back(quote(name));
+  return fmt::format("; expected {}{}", known.size() > 1 ? "one of " : "", fmt::join(quoted, ", "));
+}
+
+std::string quote(std::string_view text) {
+  std::string quoted = "\"";
+  for (const char letter : text) {
+    const auto byte = static_cast<unsigned char>(letter);
+    const bool continuesLetter = (byte & 0xc0U) == 0x80U;
+    if (quoted.size() > longestShown && !continuesLetter) return quoted + "...\"";
+    if (letter == '"' || letter == '\\') quoted += '\\';
+    if (byte < 0x20 || byte == 0x7f) {
+      quoted += letter == '\n' ? "\\n" : fmt::format("\\u{:04x}", byte);
+    } else {
+      quoted += letter;
+    }
+  }
+  return quoted + '"';
+}
+
+}  // namespace rondel

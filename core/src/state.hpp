@@ -1,0 +1,74 @@
+#pragma once
+
+#include <memory>
+#include <rondel/core/trace.hpp>
+#include <rondel/core/world.hpp>
+#include <vector>
+
+#include "access.hpp"
+#include "clock.hpp"
+#include "dispatcher.hpp"
+#include "listeners.hpp"
+#include "observers.hpp"
+#include "shapes.hpp"
+#include "slots.hpp"
+#include "spawn_plans.hpp"
+#include "vocabulary.hpp"
+
+namespace rondel::detail {
+
+/// The entities that were spawned while loops over entities ran, as a list for each page, newest first.
+struct Nursery {
+  struct Birth {
+    std::uint32_t slot = 0;
+    std::uint32_t older = 0;  // One more than the index, as is each of `newest`.
+  };
+
+  std::vector<Birth> births;
+  std::vector<std::uint32_t> newest;
+  std::uint32_t walks = 0;
+};
+
+/// All of a world. It only holds the parts; the work is in them, and in dispatcher.cpp and lifecycle.cpp.
+struct State : Runtime {
+  State(const Registry& registry, const WorldOptions& worldOptions);
+
+  WorldOptions options;
+  Vocabulary vocabulary;
+  Slots store;
+  Shapes shapes;
+  SpawnPlans plans;
+  Listeners listeners;
+  Backlog backlog;
+  Nursery nursery;
+  Clock clock;
+  Random random;
+
+  std::vector<Tracer*> tracers;
+  std::unique_ptr<Observers> observers;
+  /// The entities whose `destroy` has begun.
+  std::vector<Handle> dying;
+  bool ending = false;
+
+  [[nodiscard]] Entity entity(Handle handle) { return {*this, handle}; }
+  [[nodiscard]] const Shape& shapeOf(std::uint32_t slot) const { return shapes[slots[slot].shape]; }
+  /// As messages call it: "knight#64".
+  [[nodiscard]] std::string label(Handle handle) const;
+
+  void adopt(const Registry& registry) {
+    if (vocabulary.adopt(registry)) shapes.rebuildChains();
+  }
+  /// Throws `Error` inside a dispatch, a hook or a loop over entities.
+  void requireIdle(std::string_view action) const;
+  /// Tells the running dispatch, if any, that there is something to look at when it ends.
+  void disturb() {
+    if (top != nullptr) pending = Pending::yes;
+  }
+  void trace(const TraceEntry& entry) const;
+};
+
+inline State& stateOf(Runtime& world) { return static_cast<State&>(world); }
+inline const State& stateOf(const Runtime& world) { return static_cast<const State&>(world); }
+inline State& stateOf(const World& world) { return stateOf(Access::runtime(world)); }
+
+}  // namespace rondel::detail

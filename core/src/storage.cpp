@@ -1,0 +1,52 @@
+#include "storage.hpp"
+
+#include <algorithm>
+#include <rondel/core/spec.hpp>
+
+namespace rondel::detail {
+
+Storage::Storage(TypePtr type, std::optional<std::uint32_t> number)
+    : size_(type->size),
+      trivial_(type->trivial),
+      registered_(number.has_value()),
+      number_(number.value_or(0)),
+      type_(std::move(type)) {}
+
+Storage::~Storage() { clear(); }
+
+void Storage::replace(std::uint32_t slot, void* from) const {
+  if (type_->onAttach != nullptr || type_->onDetach != nullptr) {
+    copyFields(*type_, address(slot), from);  // Keeps what the attach hook acquired, for the detach hook.
+  } else {
+    type_->lifetime.assign(*type_, address(slot), from);
+  }
+}
+
+void Storage::clear() {
+  for (std::uint32_t page = 0; page < pages.size(); ++page) {
+    const Mask constructed = std::exchange(pages[page].present, 0) | lingering_.page(page);
+    if (trivial_) continue;
+    forSlots(page, constructed, [&](std::uint32_t slot) { type_->lifetime.destroy(*type_, address(slot)); });
+  }
+  lingering_.clear();
+  hooked.clear();
+  timers.clear();
+}
+
+void Storage::addPage(std::uint32_t page) {
+  if (page >= directory_.size()) {
+    directory_.resize(page + 1);
+    pages = directory_;
+  }
+  const std::size_t pageBytes = size_ * pageSize;
+  if (spare_.empty()) {
+    // Neighbouring pages let a pass stream through memory. Growing by an eighth keeps the unused part small.
+    const std::size_t count = std::clamp<std::size_t>(pagesMade_ / 8, 1, 256);
+    spare_ = {chunks_.emplace_back(*type_, count * pageSize).data(), count * pageBytes};
+  }
+  directory_[page].data = spare_.data();
+  spare_ = spare_.subspan(pageBytes);
+  ++pagesMade_;
+}
+
+}  // namespace rondel::detail

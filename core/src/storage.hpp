@@ -1,0 +1,108 @@
+#pragma once
+
+#include <cstring>
+#include <rondel/core/detail/pages.hpp>
+#include <vector>
+
+#include "timers.hpp"
+#include "types.hpp"
+
+namespace rondel::detail {
+
+/// Owns all the components of one type in one world. A page is allocated when first needed, and never moves.
+///
+/// A removed component *lingers* until `dispose`, so that a handler which is running can still use it.
+class Storage : public Pool {
+ public:
+  /// With no `number`, it is the always empty pool of a type that the world does not know.
+  explicit Storage(TypePtr type, std::optional<std::uint32_t> number = {});
+  Storage(const Storage&) = delete;
+  Storage& operator=(const Storage&) = delete;
+  ~Storage();
+
+  [[nodiscard]] const TypeInfo& type() const { return *type_; }
+  [[nodiscard]] const TypePtr& typePtr() const { return type_; }
+  [[nodiscard]] bool registered() const { return registered_; }
+  [[nodiscard]] std::uint32_t number() const { return number_; }
+  [[nodiscard]] bool trivial() const { return trivial_; }
+  [[nodiscard]] std::byte* address(std::uint32_t slot) const {
+    return pages[pageOf(slot)].data + placeOf(slot) * size_;
+  }
+
+  /// Each gives a slot that has no component one, or throws and changes nothing.
+  void copyIn(std::uint32_t slot, const void* from) {
+    std::byte* object = reserve(slot);
+    if (trivial_) {
+      copyBytes(object, from);
+    } else {
+      type_->lifetime.copy(*type_, object, from);
+    }
+    pages[pageOf(slot)].present |= bitOf(slot);
+  }
+  void moveIn(std::uint32_t slot, void* from) {
+    std::byte* object = reserve(slot);
+    if (trivial_) {
+      copyBytes(object, from);
+    } else if (lingering_.has(slot)) {
+      type_->lifetime.assign(*type_, object, from);
+      lingering_.remove(slot);
+    } else {
+      type_->lifetime.move(*type_, object, from);
+    }
+    pages[pageOf(slot)].present |= bitOf(slot);
+  }
+  /// Gives an existing component new fields.
+  void replace(std::uint32_t slot, void* from) const;
+
+  void remove(std::uint32_t slot) {
+    if (!trivial_) lingering_.add(slot);
+    pages[pageOf(slot)].present &= ~bitOf(slot);
+    timers.clear(slot);
+  }
+  /// Runs the destructor of a component that lingers, if one does.
+  void dispose(std::uint32_t slot) {
+    if (lingering_.remove(slot)) type_->lifetime.destroy(*type_, address(slot));
+  }
+  /// Destroys all, and keeps the pages.
+  void clear();
+
+  Timers timers;
+  /// The components whose attach hook has had its turn, and whose detach hook has not.
+  SlotSet hooked;
+
+ private:
+  std::byte* reserve(std::uint32_t slot) {
+    if (pageOf(slot) >= pages.size() || pages[pageOf(slot)].data == nullptr) [[unlikely]] {
+      addPage(pageOf(slot));
+    }
+    return address(slot);
+  }
+  void addPage(std::uint32_t page);
+
+  // A call to memcpy costs more than copying a typical component.
+  void copyBytes(std::byte* object, const void* from) const {
+    if (size_ == 8) {
+      std::memcpy(object, from, 8);
+    } else if (size_ == 16) {
+      std::memcpy(object, from, 16);
+    } else {
+      std::memcpy(object, from, size_);
+    }
+  }
+
+  std::size_t size_;
+  bool trivial_;
+  bool registered_;
+  std::uint32_t number_;
+  TypePtr type_;
+  std::vector<Page> directory_;
+  std::vector<Memory> chunks_;
+  std::span<std::byte> spare_;
+  std::size_t pagesMade_ = 0;
+  SlotSet lingering_;
+};
+
+/// Every `Pool` of a world is one of its storages.
+inline Storage& storageOf(const Pool& pool) { return const_cast<Storage&>(static_cast<const Storage&>(pool)); }
+
+}  // namespace rondel::detail

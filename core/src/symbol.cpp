@@ -1,0 +1,48 @@
+#include <fmt/core.h>
+
+#include <array>
+#include <deque>
+#include <mutex>
+#include <ostream>
+#include <rondel/core/detail/key_table.hpp>
+#include <rondel/core/error.hpp>
+#include <rondel/core/spelling.hpp>
+#include <rondel/core/symbol.hpp>
+
+namespace rondel {
+namespace {
+
+/// The one thing that all worlds share. No result depends on it: symbols compare and sort by their text.
+struct SymbolTable {
+  std::mutex mutex;
+  std::deque<std::string> texts;
+  std::deque<Name> names;
+  detail::KeyTable<const Name*> byHash;
+};
+
+const Name* findOrAdd(Name name) {
+  static auto& table = *new SymbolTable;  // Never destroyed, so that symbols outlast other statics.
+  const std::scoped_lock lock(table.mutex);
+  if (const Name* known = table.byHash.find(name.hash())) return known;
+  const Name* added = &table.names.emplace_back(table.texts.emplace_back(name.view()));
+  table.byHash.set(name.hash(), added);
+  return added;
+}
+
+}  // namespace
+
+const Name* Symbol::intern(Name name) {
+  // Spares the lock for `Damage{.element = "ice"}` in a game's loop.
+  thread_local std::array<const Name*, 256> recent{};
+  const Name*& known = recent[name.hash() >> 56U];
+  if (known == nullptr || *known != name) known = findOrAdd(name);
+  if (known->view() != name.view()) {
+    throw Error(
+        fmt::format("the names {} and {} have the same hash: change one", quote(known->view()), quote(name.view())));
+  }
+  return known;
+}
+
+std::ostream& operator<<(std::ostream& out, Symbol symbol) { return out << symbol.view(); }
+
+}  // namespace rondel

@@ -1,0 +1,91 @@
+#include "vocabulary.hpp"
+
+#include <fmt/core.h>
+
+#include <rondel/core/error.hpp>
+#include <rondel/core/spelling.hpp>
+
+#include "access.hpp"
+
+namespace rondel::detail {
+
+Vocabulary::Vocabulary(Runtime& world, const Registry& registry)
+    : world_(&world), registry_(registry), lastAdopted_(registry) {
+  learn();
+}
+
+bool Vocabulary::adopt(const Registry& other) {
+  if (&Access::catalog(other) == &Access::catalog(lastAdopted_)) return false;
+  Registry both = registry_;
+  for (const TypePtr& type : other.components()) both.add(type);
+  for (const EventInfo& event : other.events()) {
+    if (const Topic* known = findTopic(event.keyword)) checkPayload(event.keyword, known->info.payload, event.payload);
+    both.addEvent(event);
+  }
+  for (const Fusion& fusion : Access::catalog(other).fusions) Access::fuse(both, fusion);
+
+  const bool grew = both.components().size() > registry_.components().size() ||
+                    Access::catalog(both).fusions.size() > Access::catalog(registry_).fusions.size();
+  registry_ = both;
+  lastAdopted_ = other;
+  learn();
+  return grew;
+}
+
+void Vocabulary::learn() {
+  for (const EventInfo& event : registry_.events()) {
+    EventInfo& info = topic(event.keyword, event.payload).info;
+    info.extras = event.extras;
+  }
+  for (const TypePtr& type : registry_.components()) {
+    const std::uint64_t key = Name(type->name).hash();
+    if (world_->pools.find(key) != nullptr) continue;
+    const Storage& storage = storages_.emplace_back(type, static_cast<std::uint32_t>(storages_.size()));
+    world_->pools.set(key, &storage);
+    for (const HandlerInfo& handler : type->handlers) {
+      if (!handler.pass) topic(handler.keyword).pools.push_back(&storage);
+    }
+  }
+  for (const void* tag : std::exchange(unknownTags_, {})) world_->pools.set(keyOf(tag), nullptr);
+}
+
+Storage& Vocabulary::storage(Name component) const {
+  const Pool* pool = world_->pools.find(component.hash());
+  if (pool == nullptr) throwUnknownComponent(registry_, component);
+  return storageOf(*pool);
+}
+
+Storage& Vocabulary::storage(const TypeInfo& type) const {
+  Storage& found = storage(type.name);
+  if (!sameType(found.type(), type)) {
+    throw Error(fmt::format("this world has another component named {}, with other fields: rename one",
+                            quote(type.name.view())));
+  }
+  return found;
+}
+
+const Pool& Vocabulary::resolve(const void* tag, const TypePtr& type) {
+  const bool known = world_->pools.find(Name(type->name).hash()) != nullptr;
+  const Pool& pool = known ? storage(*type) : unknown_.emplace_back(type);
+  if (!known) unknownTags_.push_back(tag);
+  world_->pools.set(keyOf(tag), &pool);
+  return pool;
+}
+
+Topic& Vocabulary::topic(Name keyword, const TypePtr& payload) {
+  Topic* topic = findTopic(keyword);
+  if (topic == nullptr) {
+    topic = &topics_.emplace_back();
+    topic->info.keyword = keyword;
+    topic->opening.channel = topic;
+    topicsByName_.set(keyword.hash(), topic);
+  }
+  checkPayload(keyword, topic->info.payload, payload);
+  if (payload && !topic->info.payload) {
+    topic->info.payload = payload;
+    topic->payloadTag = nullptr;  // The first dispatch that brings a struct says which tag stands for it.
+  }
+  return *topic;
+}
+
+}  // namespace rondel::detail

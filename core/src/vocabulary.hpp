@@ -1,0 +1,53 @@
+#pragma once
+
+#include <deque>
+#include <rondel/core/registry.hpp>
+
+#include "storage.hpp"
+
+namespace rondel::detail {
+
+/// All that a world keeps about one keyword.
+struct Topic : Channel {
+  EventInfo info;
+  /// Stands in as the running step of a dispatch until its first handler runs.
+  Step opening;
+};
+
+inline Topic& topicOf(const Step& step) { return static_cast<Topic&>(*step.channel); }
+
+/// The component types and keywords that one world knows: a storage for each type, and a topic for each keyword.
+class Vocabulary {
+ public:
+  Vocabulary(Runtime& world, const Registry& registry);
+
+  [[nodiscard]] const Registry& registry() const { return registry_; }
+  /// Learns what is new in another registry. Returns whether chains may have changed.
+  /// Throws `Error`, and learns nothing, if the two disagree about a name.
+  bool adopt(const Registry& other);
+
+  [[nodiscard]] std::deque<Storage>& storages() { return storages_; }
+  /// Throws `Error` if there is none.
+  [[nodiscard]] Storage& storage(Name component) const;
+  [[nodiscard]] Storage& storage(const TypeInfo& type) const;
+  /// The pool to use for a C++ type from now on, which is an empty one if the type is not registered.
+  const Pool& resolve(const void* tag, const TypePtr& type);
+
+  [[nodiscard]] Topic* findTopic(Name keyword) const { return topicsByName_.find(keyword.hash()); }
+  /// Makes it if need be. A `payload` must be the keyword's, and becomes so if it has none yet.
+  Topic& topic(Name keyword, const TypePtr& payload = {});
+
+ private:
+  void learn();
+
+  Runtime* world_;
+  Registry registry_;
+  Registry lastAdopted_;
+  std::deque<Storage> storages_;
+  std::deque<Storage> unknown_;
+  std::vector<const void*> unknownTags_;
+  std::deque<Topic> topics_;
+  KeyTable<Topic*> topicsByName_;
+};
+
+}  // namespace rondel::detail

@@ -1,0 +1,41 @@
+#include <rondel/core/detail/walk.hpp>
+
+#include "state.hpp"
+
+namespace rondel::detail {
+
+Walk::Walk(Runtime& world) : world_(&world), hold_(world), firstBirth_(world.births) { ++stateOf(world).nursery.walks; }
+
+Walk::~Walk() {
+  Nursery& nursery = stateOf(*world_).nursery;
+  if (--nursery.walks != 0) return;
+  for (const Nursery::Birth& birth : nursery.births) nursery.newest[pageOf(birth.slot)] = 0;
+  nursery.births.clear();
+  world_->births = 0;
+}
+
+Mask Walk::newborn(std::uint32_t page) const {
+  const Nursery& nursery = stateOf(*world_).nursery;
+  Mask mask = 0;
+  for (std::uint32_t link = page < nursery.newest.size() ? nursery.newest[page] : 0; link > firstBirth_;) {
+    mask |= bitOf(nursery.births[link - 1].slot);
+    link = nursery.births[link - 1].older;
+  }
+  return mask;
+}
+
+void prefetchAhead(const Runtime& world, std::span<const Handle> targets, std::size_t index, std::uint64_t keyword) {
+  // A target's slot is fetched first. By the time that has arrived, it says which components to fetch.
+  constexpr std::size_t lead = 8;
+  if (index + 2 * lead >= targets.size()) return;
+  if (const std::uint32_t far = targets[index + 2 * lead].slot; far < world.slots.size())
+    __builtin_prefetch(&world.slots[far]);
+  const Handle near = targets[index + lead];
+  const Slot* slot = world.slotOf(near);
+  if (slot == nullptr || slot->shape >= world.plainShapes || near.slot == 0) return;
+  for (const Step* step = world.chains[slot->shape].find(keyword); step != nullptr && step->run != nullptr; ++step) {
+    __builtin_prefetch(storageOf(*step->pool).address(near.slot));
+  }
+}
+
+}  // namespace rondel::detail

@@ -1,0 +1,90 @@
+#include <algorithm>
+#include <rondel/core/world.hpp>
+#include <utility>
+
+#include "lifecycle.hpp"
+
+namespace rondel {
+
+using detail::stateOf;
+
+World::World(const Registry& registry, const WorldOptions& options) : runtime_(new detail::State(registry, options)) {
+  runtime_->owner = this;
+}
+
+World::World(World&& other) noexcept : runtime_(std::exchange(other.runtime_, nullptr)) {
+  if (runtime_ != nullptr) runtime_->owner = this;
+}
+
+World& World::operator=(World&& other) noexcept {
+  World old(std::move(other));
+  std::swap(runtime_, old.runtime_);
+  for (World* world : {this, &old}) {
+    if (world->runtime_ != nullptr) world->runtime_->owner = world;
+  }
+  return *this;
+}
+
+World::~World() {
+  if (runtime_ == nullptr) return;
+  endWorld(stateOf(*this));
+  delete &stateOf(*this);
+}
+
+Entity World::spawn(const Prefab& prefab, std::vector<Instance> components) {
+  detail::State& state = stateOf(*this);
+  state.adopt(detail::Access::registry(prefab));
+  std::vector<detail::Movable> given;
+  given.reserve(components.size());
+  for (Instance& component : components)
+    given.push_back({&state.vocabulary.storage(*component.type()), component.data()});
+  return entity(detail::spawn(state, &prefab, given));
+}
+
+std::vector<Entity> World::entities() const {
+  std::vector<Entity> all;
+  all.reserve(size());
+  for (std::uint32_t slot = 1; slot < runtime_->slots.size(); ++slot) {
+    if (runtime_->slots[slot].shape != detail::Slot::deadShape) all.push_back(entity(runtime_->handleAt(slot)));
+  }
+  return all;
+}
+
+std::size_t World::size() const { return stateOf(*this).store.liveCount() - 1; }
+
+void World::broadcast(Name keyword, const Payload& data) {
+  detail::forAudience(*runtime_, keyword, [&](Handle target) { entity(target).dispatchEvent(keyword, data); });
+}
+
+void World::dispatchEvent(std::span<const Handle> targets, Name keyword, const Payload& data) {
+  for (const Handle target : targets) entity(target).dispatchEvent(keyword, data);
+}
+
+void World::update(double dt) { stateOf(*this).clock.update(stateOf(*this), dt); }
+
+double World::time() const { return stateOf(*this).clock.now(); }
+
+Random& World::random() { return stateOf(*this).random; }
+
+const Registry& World::registry() const { return stateOf(*this).vocabulary.registry(); }
+
+void World::adopt(const Registry& registry) {
+  stateOf(*this).requireIdle("adopt a registry");
+  stateOf(*this).adopt(registry);
+}
+
+void World::addTracer(Tracer& tracer) {
+  std::vector<Tracer*>& tracers = stateOf(*this).tracers;
+  if (std::ranges::find(tracers, &tracer) == tracers.end()) tracers.push_back(&tracer);
+  runtime_->plainShapes = 0;
+}
+
+void World::removeTracer(Tracer& tracer) {
+  std::vector<Tracer*>& tracers = stateOf(*this).tracers;
+  std::erase(tracers, &tracer);
+  if (tracers.empty()) runtime_->plainShapes = detail::Slot::listened;
+}
+
+void World::note(std::string_view text) { stateOf(*this).trace({.kind = TraceEntry::Kind::note, .text = text}); }
+
+}  // namespace rondel

@@ -1,0 +1,49 @@
+# Our own warnings. They are errors where the presets set CMAKE_COMPILE_WARNING_AS_ERROR, and never in a user's build.
+function(rondel_warnings target)
+  if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+    target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wold-style-cast)
+  endif()
+  if(NOT rondel_IS_TOP_LEVEL)
+    set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR OFF)
+  endif()
+endfunction()
+
+# Makes rondel::<name> from the calling folder's include/ and src/.
+function(rondel_library name)
+  set(target rondel_${name})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
+  add_library(${target} ${sources})
+  add_library(rondel::${name} ALIAS ${target})
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_include_directories(${target}
+    PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
+    PRIVATE src)
+  set_target_properties(${target} PROPERTIES
+    EXPORT_NAME ${name}
+    CXX_EXTENSIONS OFF
+    CXX_VISIBILITY_PRESET default
+    POSITION_INDEPENDENT_CODE ON
+    INSTALL_RPATH $ORIGIN
+    # The binary interface may change in any release.
+    SOVERSION ${PROJECT_VERSION})
+  # Position-independent code would otherwise keep one function of ours from being inlined into another.
+  target_compile_options(${target} PRIVATE $<$<AND:$<CXX_COMPILER_ID:GNU,Clang>,$<PLATFORM_ID:Linux>>:-fno-semantic-interposition>)
+  rondel_warnings(${target})
+  if(RONDEL_INSTALL)
+    install(TARGETS ${target} EXPORT rondel-targets)
+    install(DIRECTORY include/ TYPE INCLUDE)
+  endif()
+endfunction()
+
+# Compiles the files of a folder into a target, as rondel::detail::asset(name).
+function(rondel_embed target folder)
+  file(GLOB_RECURSE names CONFIGURE_DEPENDS RELATIVE ${folder} ${folder}/*)
+  set(cases "")
+  foreach(name IN LISTS names)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${folder}/${name})
+    file(READ ${folder}/${name} text)
+    string(APPEND cases "  if (name == \"${name}\") return R\"asset(${text})asset\";\n")
+  endforeach()
+  configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/assets.cpp.in assets.cpp @ONLY)
+  target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp)
+endfunction()
