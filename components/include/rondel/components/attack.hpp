@@ -1,0 +1,41 @@
+#pragma once
+
+#include <rondel/components/amount.hpp>
+#include <rondel/components/events.hpp>
+
+namespace rondel {
+
+/// The attacker's own modifiers (a strength buff, a critical hit) go between its two handlers.
+struct Attack {
+  double damage = 0;
+  Symbol element{};
+  int hits = 1;
+  double cooldown = 1;
+
+  void prepare(Strike& strike) const {
+    strike.amount = countedAmount(strike.amount) + damage;
+    if (strike.element.empty()) strike.element = element;
+  }
+
+  void deliver(Event<Strike>& strike) const {
+    for (int left = hits; left > 0; --left) {
+      Damage hit{.amount = countedAmount(strike->amount), .source = strike.self(), .element = strike->element};
+      strike.entity(strike->target).dispatchEvent(events::damaged, hit);
+      strike->dealt += hit.dealt;
+    }
+  }
+
+  static void describe(Spec<Attack>& spec) {
+    spec.name("Attack", "On `attack`, first adds its damage and element, and last sends the hits to the target.");
+    spec.field("damage", &Attack::damage, {.min = 0, .doc = "Added to each hit."});
+    spec.field("element", &Attack::element,
+               {.vocabulary = "element", .doc = "Used unless the attack has one already."});
+    spec.field("hits", &Attack::hits, {.min = 0, .doc = "Separate hits in one attack."});
+    spec.field("cooldown", &Attack::cooldown,
+               {.min = 0, .doc = "Seconds between attacks, for whoever sends `attack`."});
+    spec.on<&Attack::prepare>(events::attack, {.priority = 1000});
+    spec.on<&Attack::deliver>(events::attack);
+  }
+};
+
+}  // namespace rondel

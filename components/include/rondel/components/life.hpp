@@ -1,0 +1,35 @@
+#pragma once
+
+#include <rondel/components/amount.hpp>
+#include <rondel/components/events.hpp>
+
+namespace rondel {
+
+struct Life {
+  double max = 100;
+  double health = max;
+
+  /// Adds to health, up to max. The dead stay dead.
+  void restore(double amount) { health = health > 0 ? lesser(health + countedAmount(amount), max) : health; }
+
+  void onDamaged(Event<Damage>& hit) {
+    const double taken = lesser(health, countedAmount(hit->amount));
+    if (!(taken > 0)) return;
+    health = withoutDust(health - taken);
+    hit->dealt += taken;
+    if (health == 0) hit.self().queueEvent(events::died, {.source = hit->source});
+  }
+
+  void onHealed(const Healing& healing) { restore(healing.amount); }
+
+  static void describe(Spec<Life>& spec) {
+    spec.name("Life",
+              "Takes damage off health, and queues `died` when that empties it. Healing adds to it, unless it is 0.");
+    spec.field("max", &Life::max, {.min = 0, .doc = "The most health."});
+    spec.field("health", &Life::health, {.min = 0, .atMost = "max", .follows = "max", .doc = "Health left."});
+    spec.on<&Life::onDamaged>(events::damaged);
+    spec.on<&Life::onHealed>(events::healed);
+  }
+};
+
+}  // namespace rondel

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <rondel/components/events.hpp>
+
+namespace rondel {
+
+struct StopRegeneration {
+  static void onRegeneration(Event<Regeneration>& regeneration) { regeneration.stopEvent(); }
+
+  static void describe(Spec<StopRegeneration>& spec) {
+    spec.name("StopRegeneration", "Stops `regeneration`.");
+    spec.on<&StopRegeneration::onRegeneration>(events::regeneration, {.priority = 100});
+  }
+};
+
+}  // namespace rondel
