@@ -1,0 +1,48 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <rondel/core/value.hpp>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace rondel {
+
+using Paths = std::vector<std::filesystem::path>;
+
+/// Remembers how files and folders looked when they were loaded. Give it to a load in `LoadOptions::watch`.
+class FileWatch {
+ public:
+  /// Whether any has been saved, added or deleted since. It costs a look at each: ask a few times a second.
+  [[nodiscard]] bool changed() const;
+  /// Notes how one looks now. It need not exist.
+  void add(const std::filesystem::path& path);
+  void clear() { stamps_.clear(); }
+
+ private:
+  std::map<std::filesystem::path, std::string> stamps_;
+};
+
+/// The files that paths stand for. A folder gives its `*.json` files at any depth, sorted by path, less
+/// `*.schema.json`,
+/// `*.save.json` and dot-folders. Throws `LoadError` for a path that is missing or cannot be read.
+Paths listFiles(const Paths& paths, FileWatch* watch = nullptr);
+
+/// Whether a file has `steps`. Throws `LoadError` if it is not JSON.
+bool isScenario(const std::filesystem::path& file);
+
+/// A JSON file of any form, read with the same tolerance and limits as the others. Throws `LoadError`.
+Value readJson(const std::filesystem::path& file);
+
+/// JSON text. Lists and maps nested less than `expand` deep get a line for each item; with 0 it is all one line.
+/// Numbers read back exactly. JSON has no form for the others: NaN and infinities become text, as do entities ("#7").
+std::string toJson(const Value& value, int expand = 0);
+
+/// `text`, with U+FFFD in place of whatever is not a letter in UTF-8, as in a file's name from another system.
+std::string validUtf8(std::string_view text);
+
+/// Replaces a file whole or not at all, even if the process is killed or the disk fills. Throws `Error`.
+void writeFile(const std::filesystem::path& file, std::string_view text);
+
+}  // namespace rondel

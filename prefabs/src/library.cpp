@@ -1,0 +1,43 @@
+#include <fmt/core.h>
+
+#include <rondel/core/spelling.hpp>
+#include <rondel/prefabs/library.hpp>
+
+#include "load/loader.hpp"
+
+namespace rondel {
+
+Library::Library() : data_(std::make_shared<const detail::LibraryData>()) {}
+
+std::size_t detail::LibraryData::require(std::string_view name) const {
+  if (const auto index = definitions.names().find(name)) return *index;
+  throw Error(fmt::format("unknown prefab {}{}", quote(name), spellingHint(name, definitions.names().all())));
+}
+
+Prefab Library::prefab(std::string_view name) const {
+  if (const std::optional<std::size_t> index = data_->prefabOf[data_->require(name)]) return data_->prefabs[*index];
+  throw Error(fmt::format("the prefab {} is abstract: it is only for extending, and cannot be spawned", quote(name)));
+}
+
+std::optional<Prefab> Library::findPrefab(std::string_view name) const {
+  const std::optional<std::size_t> definition = data_->definitions.names().find(name);
+  const std::optional<std::size_t> index = definition ? data_->prefabOf[*definition] : std::nullopt;
+  return index ? std::optional(data_->prefabs[*index]) : std::nullopt;
+}
+
+std::span<const Prefab> Library::prefabs() const { return data_->prefabs; }
+
+const Registry& Library::registry() const { return data_->registry; }
+
+std::span<const Diagnostic> Library::warnings() const { return data_->warnings; }
+
+Library loadLibrary(Registry& registry, const Paths& paths, const LoadOptions& options) {
+  detail::Loader loader(registry, options);
+  for (const std::filesystem::path& path : paths) loader.files.add(path);
+  loader.resolve();
+  Library library = loader.finish();
+  registry = library.registry();
+  return library;
+}
+
+}  // namespace rondel

@@ -1,0 +1,116 @@
+#include "load/file_set.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "load/folders.hpp"
+#include "text/unicode.hpp"
+
+namespace rondel {
+namespace detail {
+namespace {
+
+namespace fs = std::filesystem;
+
+Json memberLike(Json object, std::string_view key) {
+  if (!object.isObject()) return {};
+  for (const Json member : object) {
+    if (folded(member.key()) == key) return member;
+  }
+  return {};
+}
+
+/// Checked before all else, as the rest of a newer file would only give puzzling errors.
+bool isReadable(const Reader& reader, Json root) {
+  if (memberLike(root, "rondelsave")) {
+    reader.report().error(root.place(),
+                          "this is a save, not a library or a scenario: use --load, and name it *.save.json");
+    return false;
+  }
+  const Json version = memberLike(root, "version");
+  const std::optional<Value> number = reader.whole(version, "\"version\"", 1, std::numeric_limits<int>::max());
+  if (!number || number->as<int>() <= formatVersion) return true;
+  reader.report().error(
+      version.place(), fmt::format("this file is of version {}, and this Rondel reads up to version {}: upgrade Rondel",
+                                   number->str(), formatVersion));
+  return false;
+}
+
+fs::path includedPath(const fs::path& includer, std::string written) {
+  std::ranges::replace(written, '\\', '/');  // As typed on Windows.
+  const fs::path path = includer.parent_path() / written;
+  const fs::path tidy = path.lexically_normal();
+  // Tidying is only for messages: past a link, ".." leads elsewhere than it seems to.
+  return identityOf(path) == path || identityOf(tidy) == identityOf(path) ? tidy : path;
+}
+
+}  // namespace
+
+void FileSet::add(const fs::path& path) {
+  expand(path, {});
+  work();
+}
+
+void FileSet::add(const fs::path& file, std::string text) {
+  seen_.insert(identityOf(file));
+  open(file, parseDocument(std::move(text), file.string(), reader_.report()));
+  work();
+}
+
+void FileSet::expand(const fs::path& path, Place from) {
+  const std::size_t errors = reader_.report().errors();
+  const Paths files = expandPath(path, from, reader_.report(), watch_);
+  complete_ = complete_ && reader_.report().errors() == errors;
+  for (auto file = files.rbegin(); file != files.rend(); ++file) tasks_.push_back({*file, from, {}});
+}
+
+void FileSet::open(const fs::path& path, std::unique_ptr<Document> document) {
+  if (!document || !isReadable(reader_, Json(*document))) {
+    complete_ = false;
+    return;
+  }
+  const std::size_t errors = reader_.report().errors();
+  const auto [doc, include, events, components, prefabs, seed, steps, version, schema] =
+      reader_.keys(Json(*document), "the file", "doc", "include", "events", "components", "prefabs", "seed", "steps",
+                   "version", "$schema");
+  const std::vector<Json> includes = reader_.texts(include, "\"include\"");
+  complete_ = complete_ && reader_.report().errors() == errors;
+  (void)reader_.text(schema, "\"$schema\"");
+
+  tasks_.push_back(
+      {path,
+       {},
+       {std::move(document), reader_.text(doc, "\"doc\"").value_or(""), events, components, prefabs, seed, steps}});
+  for (auto item = includes.rbegin(); item != includes.rend(); ++item) {
+    if (item->text().empty() || item->text().find('\0') != std::string_view::npos) {
+      reader_.mismatch(*item, "an include", "the name of a file or a folder");
+    } else {
+      expand(includedPath(path, std::string(item->text())), item->place());
+    }
+  }
+}
+
+// With a stack of its own, as a chain of includes may be of any length.
+void FileSet::work() {
+  while (!tasks_.empty()) {
+    Task task = std::move(tasks_.back());
+    tasks_.pop_back();
+    if (task.file.document) {
+      files_.push_back(std::move(task.file));
+    } else if (seen_.insert(identityOf(task.path)).second) {
+      open(task.path, readDocument(task.path, reader_.report(), task.from));
+    }
+  }
+}
+
+}  // namespace detail
+
+bool isScenario(const std::filesystem::path& file) {
+  detail::Report report;
+  const auto document = readDocument(file, report);
+  if (!document) report.finish();
+  return static_cast<bool>(detail::memberLike(detail::Json(*document), "steps"));
+}
+
+}  // namespace rondel

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+#include <rondel/core/field.hpp>
+
+#include "load/words.hpp"
+#include "text/reader.hpp"
+
+namespace rondel::detail {
+
+/// Reads the values of fields.
+class ValueReader {
+ public:
+  /// A name in `entities` is read as a handle whose slot is its number. The first is "world", which that makes real.
+  ValueReader(Reader reader, Words& words, const Names& entities)
+      : reader_(reader), words_(&words), entities_(&entities) {}
+
+  [[nodiscard]] const Reader& reader() const { return reader_; }
+  [[nodiscard]] Report& report() const { return reader_.report(); }
+
+  /// A value for `field`, or for an item of it if `type` is that item's. It must be within the field's range.
+  [[nodiscard]] std::optional<Value> read(Json json, const Field& field, const FieldType& type) const;
+  /// The same with no range, for a value that is only compared.
+  [[nodiscard]] std::optional<Value> readAny(Json json, const Field& field, const FieldType& type) const;
+  [[nodiscard]] std::optional<std::uint32_t> entity(std::string_view name, Place place) const;
+  void noteKey(Json member, const Field& field) const {
+    words_->note(field.vocabulary, member.key(), member.keyPlace(), true);
+  }
+
+ private:
+  [[nodiscard]] std::optional<Value> readTree(Json json, const Field& field, const FieldType& type, bool ranged) const;
+  [[nodiscard]] std::optional<Value> readLeaf(Json json, const Field& field, const FieldType& type) const;
+
+  Reader reader_;
+  Words* words_;
+  const Names* entities_;
+};
+
+/// `Field::fault`, for a value of the field or of one of its items.
+std::string faultAs(const Field& field, const FieldType& type, const Value& value);
+
+}  // namespace rondel::detail

@@ -1,0 +1,98 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <rondel/core/value.hpp>
+#include <string_view>
+#include <vector>
+
+#include "text/report.hpp"
+#include "text/source.hpp"
+
+namespace rondel::detail {
+
+/// A parsed file: its values in one array, in the order written, each with its place. Nothing in it recurses.
+struct Document {
+  enum class Kind : std::uint8_t { null, boolean, integer, natural, real, text, list, object };
+  struct Node {
+    Kind kind = Kind::null;
+    /// Its key was given earlier in the same object. That is reported, and readers pass over it.
+    bool repeated = false;
+    std::uint32_t offset = 0;
+    std::uint32_t keyOffset = 0;
+    /// Its key in `strings`.
+    std::uint32_t keyStart = 0;
+    std::uint32_t keySize = 0;
+    /// The number of nodes that it and all inside it take.
+    std::uint32_t span = 1;
+    /// The bits of a scalar; the start and size of text in `strings`; the number of items in a list or object.
+    std::uint64_t bits = 0;
+  };
+
+  std::shared_ptr<const Source> source;
+  std::vector<Node> nodes;
+  std::string strings;
+};
+
+/// One value of a document, or none: a key that was not given.
+class Json {
+ public:
+  using Kind = Document::Kind;
+
+  Json() = default;
+  explicit Json(const Document& document, std::uint32_t index = 0) : document_(&document), index_(index) {}
+
+  explicit operator bool() const { return document_ != nullptr; }
+  [[nodiscard]] bool isNull() const { return node().kind == Kind::null; }
+  [[nodiscard]] bool isBoolean() const { return node().kind == Kind::boolean; }
+  [[nodiscard]] bool isNumber() const { return node().kind >= Kind::integer && node().kind <= Kind::real; }
+  [[nodiscard]] bool isText() const { return node().kind == Kind::text; }
+  [[nodiscard]] bool isList() const { return node().kind == Kind::list; }
+  [[nodiscard]] bool isObject() const { return node().kind == Kind::object; }
+
+  [[nodiscard]] std::string_view text() const {
+    return strings().substr(node().bits >> 32U, node().bits & 0xffff'ffffU);
+  }
+  /// With all that is inside it.
+  [[nodiscard]] Value value() const;
+  /// For "must be a number, not ...".
+  [[nodiscard]] std::string shown() const;
+  /// Of a member of an object.
+  [[nodiscard]] std::string_view key() const { return strings().substr(node().keyStart, node().keySize); }
+
+  [[nodiscard]] Place place() const { return {document_->source.get(), node().offset}; }
+  [[nodiscard]] Place keyPlace() const { return {document_->source.get(), node().keyOffset}; }
+  /// Where a byte of `text()` was written, allowing for escapes.
+  [[nodiscard]] Place placeInText(std::size_t index) const;
+
+  // A list or an object is a range of its items, and a Json is its own iterator.
+  [[nodiscard]] std::size_t size() const { return node().bits; }
+  [[nodiscard]] Json begin() const { return Json(*document_, index_ + 1); }
+  [[nodiscard]] Json end() const { return Json(*document_, index_ + node().span); }
+  Json operator*() const { return *this; }
+  Json& operator++() {
+    do {
+      index_ += node().span;
+    } while (index_ < document_->nodes.size() && node().repeated);
+    return *this;
+  }
+  bool operator!=(const Json& end) const { return index_ < end.index_; }
+
+ private:
+  [[nodiscard]] const Document::Node& node() const { return document_->nodes[index_]; }
+  [[nodiscard]] std::string_view strings() const { return document_->strings; }
+
+  const Document* document_ = nullptr;
+  std::uint32_t index_ = 0;
+};
+
+/// What a person's file may weigh. Saves are written by a program, and may be larger.
+inline constexpr std::size_t largestFile = std::size_t{64} << 20U;
+
+/// Both report what is wrong, and return null if the text is not JSON. `from` is what asked for the file, if anything.
+std::unique_ptr<Document> parseDocument(std::string bytes, const std::string& file, Report& report);
+std::unique_ptr<Document> readDocument(const std::filesystem::path& file, Report& report, Place from = {},
+                                       std::size_t limit = largestFile);
+
+}  // namespace rondel::detail

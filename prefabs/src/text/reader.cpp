@@ -1,0 +1,189 @@
+#include "text/reader.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <rondel/core/spelling.hpp>
+
+#include "text/unicode.hpp"
+
+namespace rondel::detail {
+namespace {
+
+/// Up to this many names, a search is quicker than a table.
+constexpr std::size_t few = 12;
+
+template <class Number>
+std::optional<Value> parseAs(std::string_view text) {
+  Number number{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(static_cast<double>(number)))
+    return std::nullopt;
+  return number;
+}
+
+std::optional<Value> parseNumber(std::string_view text) {
+  text = trimmed(text);
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+  if (auto number = parseAs<std::int64_t>(text)) return number;
+  if (auto number = parseAs<std::uint64_t>(text)) return number;
+  return parseAs<double>(text);
+}
+
+}  // namespace
+
+Names::Names(std::span<const std::string_view> names) {
+  for (const std::string_view name : names) add(name);
+}
+
+std::size_t Names::add(std::string_view name) {
+  names_.push_back(name);
+  if (names_.size() > few) {
+    for (std::size_t index = exact_.empty() ? 0 : names_.size() - 1; index < names_.size(); ++index)
+      exact_.emplace(names_[index], index);
+  }
+  return names_.size() - 1;
+}
+
+std::optional<std::size_t> Names::find(std::string_view name) const {
+  if (names_.size() > few) {
+    const auto found = exact_.find(name);
+    return found != exact_.end() ? std::optional(found->second) : std::nullopt;
+  }
+  const auto found = std::ranges::find(names_, name);
+  return found != names_.end() ? std::optional(static_cast<std::size_t>(found - names_.begin())) : std::nullopt;
+}
+
+std::optional<std::size_t> Names::findLoosely(std::string_view name) const {
+  for (; looseCount_ < names_.size(); ++looseCount_) {
+    const auto [entry, isNew] = loose_.emplace(folded(names_[looseCount_]), looseCount_);
+    if (!isNew) entry->second.reset();
+  }
+  const auto found = loose_.find(folded(name));
+  return found != loose_.end() ? found->second : std::nullopt;
+}
+
+std::optional<std::size_t> Reader::lookUp(std::string_view typed, Place place, const Names& names) const {
+  if (const auto exact = names.find(typed)) return exact;
+  const auto loose = names.findLoosely(typed);
+  if (loose) report_->warning(place, fmt::format("{} is read as {}", quote(typed), quote(names.all()[*loose])));
+  return loose;
+}
+
+std::optional<std::size_t> Reader::match(std::string_view typed, Place place, const Names& names,
+                                         std::string_view what) const {
+  const auto found = lookUp(typed, place, names);
+  if (!found)
+    report_->error(place, fmt::format("unknown {} {}{}", what, quote(typed), report_->hint(typed, names.all())));
+  return found;
+}
+
+void Reader::duplicate(Json member, std::string_view name, Place first) const {
+  report_->error(member.keyPlace(),
+                 fmt::format("duplicate key {}: it is also at line {}", quote(name), first.location().line()));
+}
+
+void Reader::sortMembers(Json object, std::string_view what, std::span<const std::string_view> keys,
+                         std::span<Json> members) const {
+  if (!isObject(object, what)) return;
+  for (const Json member : object) {
+    std::optional<std::size_t> index = static_cast<std::size_t>(std::ranges::find(keys, member.key()) - keys.begin());
+    if (index == keys.size()) index = lookUp(member.key(), member.keyPlace(), Names(keys));
+    if (!index) {
+      report_->error(member.keyPlace(), fmt::format("unknown key {} in {}{}", quote(member.key()), what,
+                                                    report_->hint(member.key(), keys)));
+    } else if (members[*index]) {
+      duplicate(member, keys[*index], members[*index].keyPlace());
+    } else {
+      members[*index] = member;
+    }
+  }
+}
+
+void Reader::mismatch(Json json, std::string_view what, std::string_view wanted) const {
+  report_->error(json.place(), fmt::format("{} must be {}, not {}", what, wanted, json.shown()));
+}
+
+bool Reader::isObject(Json json, std::string_view what) const {
+  if (json && !json.isObject()) mismatch(json, what, "an object, {...}");
+  return json && json.isObject();
+}
+
+bool Reader::isList(Json json, std::string_view what) const {
+  if (json && !json.isList()) mismatch(json, what, "a list, [...]");
+  return json && json.isList();
+}
+
+std::optional<std::string_view> Reader::text(Json json, std::string_view what) const {
+  if (json && json.isText()) return json.text();
+  if (json) mismatch(json, what, "text in quotes");
+  return std::nullopt;
+}
+
+std::optional<bool> Reader::boolean(Json json, std::string_view what) const {
+  if (!json) return std::nullopt;
+  if (json.isBoolean()) return json.value().as<bool>();
+  const std::string word = json.isText() ? folded(json.text()) : "";
+  if (word != "true" && word != "false") {
+    mismatch(json, what, "true or false");
+    return std::nullopt;
+  }
+  report_->warning(json.place(), fmt::format("{} is read as {}: leave out the quotes", json.shown(), word));
+  return word == "true";
+}
+
+std::optional<Value> Reader::number(Json json, std::string_view what) const {
+  if (!json) return std::nullopt;
+  if (json.isNumber()) return json.value();
+  std::optional<Value> number = json.isText() ? parseNumber(json.text()) : std::nullopt;
+  if (number) {
+    report_->warning(json.place(),
+                     fmt::format("{} is read as the number {}: leave out the quotes", json.shown(), number->str()));
+  } else if (json.isText() && json.text().find(',') != std::string_view::npos) {
+    report_->error(json.place(),
+                   fmt::format("{} must be a number, not {}: write a decimal point, and no separator between thousands",
+                               what, json.shown()));
+  } else {
+    mismatch(json, what, "a number");
+  }
+  return number;
+}
+
+std::optional<Value> Reader::whole(Json json, std::string_view what, std::int64_t low, std::uint64_t high) const {
+  std::optional<Value> value = number(json, what);
+  if (!value || value->isWholeBetween(low, high)) return value;
+  const bool hasFraction = value->as<double>() != std::floor(value->as<double>());
+  mismatch(json, what,
+           hasFraction ? "a whole number" : fmt::format("from {} to the limit of {}", low, fmt::group_digits(high)));
+  return std::nullopt;
+}
+
+std::optional<double> Reader::seconds(Json json, std::string_view what) const {
+  const std::optional<Value> value = number(json, what);
+  if (value && value->as<double>() >= 0) return value->as<double>();
+  if (value) mismatch(json, what, "a time in seconds that is not negative");
+  return std::nullopt;
+}
+
+std::optional<int> Reader::priority(Json json) const {
+  const auto value = whole(json, "a priority", std::numeric_limits<int>::min(), std::numeric_limits<int>::max());
+  return value ? std::optional(value->as<int>()) : std::nullopt;
+}
+
+std::vector<Json> Reader::texts(Json json, std::string_view what) const {
+  if (!json) return {};
+  if (json.isText()) return {json};
+  std::vector<Json> items;
+  if (!json.isList()) {
+    mismatch(json, what, "text in quotes, or a list of such");
+    return items;
+  }
+  for (const Json item : json) {
+    if (text(item, fmt::format("each item of {}", what))) items.push_back(item);
+  }
+  return items;
+}
+
+}  // namespace rondel::detail

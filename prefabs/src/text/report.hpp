@@ -1,0 +1,51 @@
+#pragma once
+
+#include <rondel/prefabs/diagnostic.hpp>
+#include <set>
+#include <span>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "text/source.hpp"
+
+namespace rondel::detail {
+
+/// Collects the diagnostics of one load. A place gets one error at most, however many prefabs inherit it.
+class Report {
+ public:
+  explicit Report(bool strict = false) : strict_(strict) {}
+
+  /// Throws `LoadError` once there are more than anyone would read.
+  void error(Place place, std::string message);
+  void warning(Place place, std::string message);
+  /// About a file that has no text to point at.
+  void error(const std::string& file, std::string message);
+
+  /// Counts each call, so that a caller can tell whether its own part went wrong.
+  [[nodiscard]] std::size_t errors() const { return errors_; }
+  /// `spellingHint`, for the first hundred diagnostics: in a huge library each search takes a while.
+  [[nodiscard]] std::string hint(std::string_view typed, std::span<const std::string_view> known) const;
+
+  /// Returns the warnings, or throws `LoadError` if there are errors.
+  std::vector<Diagnostic> finish();
+
+ private:
+  struct Entry {
+    std::size_t fileRank = 0;
+    std::uint32_t offset = 0;
+    Diagnostic diagnostic;
+  };
+
+  void add(Diagnostic::Severity severity, Place place, std::string message);
+  std::vector<Diagnostic> sorted();
+
+  bool strict_;
+  std::size_t errors_ = 0;
+  std::size_t warnings_ = 0;
+  std::vector<Entry> entries_;
+  std::vector<const Source*> files_;
+  std::set<std::tuple<const Source*, std::uint32_t, std::string>> seen_;
+};
+
+}  // namespace rondel::detail
