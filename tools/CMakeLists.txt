@@ -1,0 +1,24 @@
+rondel_library(tools)
+rondel_embed(rondel_tools ${CMAKE_CURRENT_SOURCE_DIR}/assets)
+target_link_libraries(rondel_tools
+  PUBLIC rondel::components rondel::prefabs
+  PRIVATE fmt::fmt Threads::Threads $<BUILD_INTERFACE:CLI11::CLI11>)
+set_source_files_properties(src/cli/cli.cpp PROPERTIES COMPILE_DEFINITIONS RONDEL_VERSION="${PROJECT_VERSION}")
+
+if(rondel_IS_TOP_LEVEL OR RONDEL_INSTALL)
+  add_executable(rondel_program program/main.cpp)
+else()
+  add_executable(rondel_program EXCLUDE_FROM_ALL program/main.cpp)
+endif()
+add_executable(rondel::program ALIAS rondel_program)
+target_link_libraries(rondel_program PRIVATE rondel::tools)
+rondel_warnings(rondel_program)
+file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+set_target_properties(rondel_program PROPERTIES
+  OUTPUT_NAME rondel
+  EXPORT_NAME program
+  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin
+  INSTALL_RPATH $ORIGIN/${bin_to_lib})
+if(RONDEL_INSTALL)
+  install(TARGETS rondel_program EXPORT rondel-targets)
+endif()

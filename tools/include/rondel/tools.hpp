@@ -1,0 +1,9 @@
+#pragma once
+
+// IWYU pragma: begin_exports
+#include <rondel/components.hpp>
+#include <rondel/prefabs.hpp>
+#include <rondel/tools/cli.hpp>
+#include <rondel/tools/replay.hpp>
+#include <rondel/tools/trace_log.hpp>
+// IWYU pragma: end_exports

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <iosfwd>
+#include <optional>
+#include <rondel/prefabs/scenario.hpp>
+#include <string>
+#include <vector>
+
+namespace rondel {
+
+struct ReplayOptions {
+  /// Fills `Replay::trace`.
+  bool trace = false;
+  /// In place of the file's seed.
+  std::optional<std::uint64_t> seed{};
+};
+
+/// An expectation that did not hold.
+struct Failure {
+  Location where{};
+  /// "hero.Life.health", "70" and "50".
+  std::string path{};
+  std::string expected{};
+  std::string actual{};
+  /// The trace of the last step that changed that value.
+  std::string trace{};
+
+  /// "expected hero.Life.health to be 70, but it is 50"
+  [[nodiscard]] std::string message() const;
+  /// The place, the message and the trace.
+  [[nodiscard]] std::string str(bool color = false) const;
+};
+
+/// What came of running a scenario.
+struct Replay {
+  std::string file{};
+  /// How many were checked.
+  std::size_t expectations = 0;
+  std::vector<Failure> failures{};
+  /// What a step threw, which ended the run.
+  std::optional<Diagnostic> error{};
+  std::vector<Diagnostic> warnings{};
+  std::string trace{};
+
+  /// The world at the end. `entities` maps each name to its components and their fields, or to null if it is dead.
+  double time = 0;
+  std::uint64_t hash = 0;
+  Value entities{};
+
+  [[nodiscard]] bool passed() const { return failures.empty() && !error; }
+};
+
+/// The failures and the error in full, or a line that says that it passed.
+std::ostream& operator<<(std::ostream& out, const Replay& replay);
+
+/// Runs a scenario in a world of its own. A failed expectation does not end the run; to explain it, the scenario is run
+/// twice more.
+Replay replay(const Scenario& scenario, const ReplayOptions& options = {});
+/// Loads it first, and throws `LoadError` if that fails.
+Replay replay(const Registry& registry, const std::filesystem::path& file, const ReplayOptions& options = {});
+
+}  // namespace rondel

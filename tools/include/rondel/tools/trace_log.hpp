@@ -1,0 +1,89 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <rondel/core.hpp>
+#include <string>
+#include <vector>
+
+namespace rondel {
+
+/// One line of a trace.
+struct TraceLine {
+  enum class Kind : std::uint8_t { dispatch, handler, skipped, remark };
+  /// A value that a handler changed. It is the event's if `component` is empty.
+  struct Change {
+    Handle entity{};
+    Symbol component{};
+    Symbol field{};
+    Value before{};
+    Value after{};
+  };
+
+  Kind kind = Kind::remark;
+  /// How many dispatches it stands inside.
+  std::size_t depth = 0;
+  Handle entity{};
+  /// The dispatch's keyword, or the handler's component.
+  Symbol name{};
+  int priority = 0;
+  /// A dispatch's values as it began, but for those that are zero, false or empty.
+  Payload values{};
+  std::vector<Change> changes{};
+  /// Whether this handler stopped the event.
+  bool stops = false;
+  /// A remark, or why a handler was skipped. In a remark about `entity`, its name goes between `text` and `tail`.
+  std::string text{};
+  std::string tail{};
+};
+
+/// Writes down what happens in a world while it lives: each handler with what it changed, nested dispatches, who
+/// stopped an event, and who was skipped. It must not outlive the world.
+///
+///     rondel::TraceLog log(world);
+///     knight.dispatchEvent(events::damaged, {.amount = 50});
+///     std::cout << log.str();
+class TraceLog final : private Tracer {
+ public:
+  explicit TraceLog(World& world);
+  ~TraceLog() override;
+
+  /// Says what to call entities. Those for which it gives an empty name go by their prefab and slot: "orc#64".
+  void nameBy(std::function<std::string(Handle)> name) { name_ = std::move(name); }
+  /// Once called, only what concerns the entities so given is kept. Their fields are then watched during every handler;
+  /// otherwise, only those of the event's own entity and of the entities in its payload are.
+  void focus(Handle entity);
+
+  [[nodiscard]] const std::vector<TraceLine>& lines() const { return lines_; }
+  [[nodiscard]] std::string str() const;
+  /// A value as `str` shows it, with entities by name.
+  [[nodiscard]] std::string show(const Value& value) const;
+  void clear();
+
+ private:
+  struct Dispatch;
+
+  void record(const TraceEntry& entry) override;
+  void beginDispatch(const TraceEntry& entry);
+  void endDispatch(const TraceEntry& entry);
+  void beginHandler(const TraceEntry& entry);
+  void endHandler();
+  void remark(const TraceEntry& entry, std::string text, std::string tail = {});
+  /// Credits the running handler with what has changed since `lookAround`.
+  void collectChanges();
+  void lookAround();
+  void remember(Entity entity);
+  [[nodiscard]] bool concernsFocus(std::size_t firstLine) const;
+  [[nodiscard]] std::string show(const TraceLine& line, const TraceLine::Change& change) const;
+
+  World* world_;
+  std::vector<TraceLine> lines_;
+  std::vector<Dispatch> running_;
+  std::function<std::string(Handle)> name_;
+  /// Kept from when they were alive.
+  std::map<Handle, std::string> labels_;
+  std::vector<Handle> focus_;
+};
+
+}  // namespace rondel

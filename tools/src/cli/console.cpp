@@ -1,0 +1,28 @@
+#include "cli/console.hpp"
+
+#include <fmt/core.h>
+
+namespace rondel::detail {
+
+void Console::show(std::span<const Diagnostic> diagnostics) {
+  out.flush();
+  for (const Diagnostic& diagnostic : diagnostics) {
+    const auto [text, isNew] = shown_.insert(diagnostic.str(errTakesColor));
+    if (isNew) err << *text;
+  }
+}
+
+void Console::show(const std::exception& error) {
+  if (const auto* load = dynamic_cast<const LoadError*>(&error)) {
+    show(load->diagnostics());
+  } else {
+    show({{Diagnostic{.message = dynamic_cast<const std::bad_alloc*>(&error) != nullptr ? "there is not enough memory"
+                                                                                        : error.what()}}});
+  }
+}
+
+std::string Console::verdict(std::string_view word, bool good) const {
+  return outTakesColor ? fmt::format("\x1b[1;{}m{}\x1b[0m", good ? 32 : 31, word) : std::string(word);
+}
+
+}  // namespace rondel::detail

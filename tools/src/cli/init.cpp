@@ -1,0 +1,32 @@
+#include <fmt/core.h>
+
+#include <rondel/core/spelling.hpp>
+#include <rondel/prefabs/schema.hpp>
+
+#include "assets.hpp"
+#include "cli/commands.hpp"
+#include "text.hpp"
+
+namespace rondel::detail {
+
+Status initCommand(const Request& request, Console& console) {
+  namespace fs = std::filesystem;
+  const fs::path folder = request.folder;
+  std::error_code error;
+  fs::create_directories(folder, error);
+  if (error) throw Error(fmt::format("cannot make the folder {}: {}", quote(request.folder), error.message()));
+
+  const auto offer = [&](const char* name, std::string_view text) {
+    const fs::path file = folder / name;
+    const bool there = fs::exists(fs::symlink_status(file));
+    if (!there) writeFile(file, text);
+    console.out << fmt::format(fmt::runtime(there ? "kept {}, which was there\n" : "wrote {}\n"), plain(file.string()));
+  };
+  offer("units.json", asset("starter/units.json"));
+  offer("first_fight.json", asset("starter/first_fight.json"));
+  offer("rondel.schema.json", jsonSchema(request.registry));
+  console.err << "Next: run that folder with --trace.\n";
+  return Status::ok;
+}
+
+}  // namespace rondel::detail

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "cli/commands.hpp"
+
+namespace rondel::detail {
+
+/// The files that a command line's paths stand for.
+struct Inputs {
+  Paths libraries;
+  Paths scenarios;
+};
+
+/// What a file is taken for if it is not JSON, or is a pipe, which can be read only once. Loading it says the rest.
+enum class Doubt : std::uint8_t { library, scenario };
+
+Inputs sortInputs(const std::vector<std::string>& paths, Doubt doubt, FileWatch* watch = nullptr);
+
+/// The libraries among the paths, and the prefabs of any scenario that is named itself rather than by its folder.
+/// Shows the warnings.
+Library loadPrefabs(const Request& request, const std::vector<std::string>& paths, Console& console);
+
+/// Writes to the request's `output` file if it has one, else to the console.
+void deliver(const Request& request, Console& console, std::string_view text);
+
+}  // namespace rondel::detail

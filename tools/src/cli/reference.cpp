@@ -1,0 +1,115 @@
+// `rondel components` and `rondel schema`: what is registered, for people and for editors.
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <rondel/prefabs/schema.hpp>
+
+#include "cli/inputs.hpp"
+#include "text.hpp"
+
+namespace rondel::detail {
+namespace {
+
+struct Entry {
+  std::string name;
+  std::string doc;
+  std::vector<std::string> notes;
+  Rows fields;
+};
+
+std::string typeOfField(const Field& field) {
+  std::vector<std::string> parts{field.type->str()};
+  if (std::isfinite(field.min)) parts.push_back(fmt::format("at least {}", field.min));
+  if (std::isfinite(field.max)) parts.push_back(fmt::format("at most {}", field.max));
+  if (!field.atMost.empty()) parts.push_back("at most " + field.atMost.str());
+  for (const Choice& choice : field.choices) parts.push_back(Value(choice.name).str());
+  if (field.type->shared) parts.emplace_back("shared");
+  return fmt::to_string(fmt::join(parts, ", "));
+}
+
+void addFields(Entry& entry, const std::vector<Field>& fields) {
+  for (const Field& field : fields) {
+    entry.fields.push_back({field.name.str(), field.follows.empty() ? field.initial.str() : field.follows.str(),
+                            typeOfField(field), field.doc});
+  }
+}
+
+Entry entryOf(const TypeInfo& type) {
+  Entry entry{type.name.str(), type.doc, {}, {}};
+  for (const HandlerInfo& handler : type.handlers) {
+    entry.notes.push_back(handler.pass ? fmt::format("Has a pass at {}.", handler.priority)
+                                       : fmt::format("Handles `{}` at {}{}.", handler.keyword.view(), handler.priority,
+                                                     handler.always ? ", always" : ""));
+  }
+  addFields(entry, type.fields);
+  return entry;
+}
+
+Entry entryOf(const EventInfo& event) {
+  Entry entry{event.keyword.str(), event.doc, {}, {}};
+  if (event.payload) {
+    entry.notes.push_back(fmt::format("Its payload is `{}`.", event.payload->name.view()));
+    addFields(entry, event.payload->fields);
+  }
+  addFields(entry, event.extras);
+  return entry;
+}
+
+/// Keeps code spans, which docs are written with, and makes all else that Markdown would act on plain text.
+std::string escapeMarkdown(std::string_view text) {
+  std::string escaped;
+  const bool pairsUp = std::ranges::count(text, '`') % 2 == 0 && text.find("``") == std::string_view::npos;
+  bool inCode = false;
+  for (const char letter : plain(text)) {
+    inCode = inCode != (letter == '`' && pairsUp);
+    const bool active =
+        std::string_view("\\<>[]*_#&~").find(letter) != std::string_view::npos || (letter == '`' && !pairsUp);
+    if (letter == '|' || (active && !inCode)) escaped += '\\';
+    escaped += letter;
+  }
+  return escaped;
+}
+
+std::string asMarkdown(const Entry& entry) {
+  std::string text = fmt::format("\n### {}\n", escapeMarkdown(entry.name));
+  if (!entry.doc.empty()) text += fmt::format("\n{}\n", escapeMarkdown(entry.doc));
+  if (!entry.notes.empty()) text += fmt::format("\n{}\n", escapeMarkdown(fmt::to_string(fmt::join(entry.notes, " "))));
+  if (!entry.fields.empty()) text += "\n| Field | Default | Takes | Meaning |\n|---|---|---|---|\n";
+  for (const auto& row : entry.fields) {
+    for (const std::string& cell : row) text += "| " + escapeMarkdown(cell) + ' ';
+    text += "|\n";
+  }
+  return text;
+}
+
+std::string asText(const Entry& entry) {
+  std::string body = entry.doc.empty() ? "" : plain(entry.doc) + '\n';
+  if (!entry.notes.empty()) body += plain(fmt::to_string(fmt::join(entry.notes, " "))) + '\n';
+  Rows rows;
+  for (const auto& row : entry.fields) rows.push_back({plain(row[0] + " = " + row[1]), plain(row[2]), plain(row[3])});
+  return fmt::format("\n{}\n{}{}", plain(entry.name), indented(body, 2), indented(table(rows), 4));
+}
+
+}  // namespace
+
+Status componentsCommand(const Request& request, Console& console) {
+  const Library library = loadPrefabs(request, request.paths, console);
+  const auto render = request.markdown ? asMarkdown : asText;
+  std::string text = request.markdown
+                         ? "# Components and keywords\n\nWritten by `rondel components --markdown`.\n\n## Components\n"
+                         : "COMPONENTS\n";
+  for (const TypePtr& type : library.registry().components()) text += render(entryOf(*type));
+  text += request.markdown ? "\n## Keywords\n" : "\nKEYWORDS\n";
+  for (const EventInfo& event : library.registry().events()) text += render(entryOf(event));
+  deliver(request, console, text);
+  return Status::ok;
+}
+
+Status schemaCommand(const Request& request, Console& console) {
+  deliver(request, console, jsonSchema(loadPrefabs(request, request.paths, console).registry()));
+  return Status::ok;
+}
+
+}  // namespace rondel::detail

@@ -1,0 +1,137 @@
+// `rondel run`, `rondel demo` and `rondel check`.
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <chrono>
+#include <rondel/components.hpp>
+#include <thread>
+
+#include "assets.hpp"
+#include "cli/inputs.hpp"
+#include "cli/results.hpp"
+#include "text.hpp"
+
+namespace rondel::detail {
+namespace {
+
+Status statusOf(const Replay& result) {
+  if (result.error) return Status::error;
+  return result.passed() ? Status::ok : Status::failed;
+}
+
+Replay runFile(const Request& request, const std::filesystem::path& file, Console& console, FileWatch* watch) {
+  try {
+    const Scenario scenario = loadScenario(request.registry, file, {.strict = request.strict, .watch = watch});
+    console.show(scenario.library.warnings());
+    return replay(scenario, {.trace = request.trace, .seed = request.seed});
+  } catch (const LoadError& error) {
+    console.show(error.diagnostics());
+    return {.file = file.string(),
+            .error = *std::ranges::find(error.diagnostics(), Diagnostic::Severity::error, &Diagnostic::severity)};
+  }
+}
+
+void print(const Replay& result, Console& console) {
+  console.out << result.trace;
+  for (const Failure& failure : result.failures) console.out << failure.str(console.outTakesColor);
+  if (result.error) console.show({&*result.error, 1});
+  if (result.passed()) {
+    console.out << fmt::format("{} {} ({})\n", console.verdict("PASS", true), plain(result.file),
+                               counted(result.expectations, "expectation"));
+  } else {
+    console.out << fmt::format("{} {}\n", console.verdict(result.error ? "ERROR" : "FAIL", false), plain(result.file));
+  }
+}
+
+Status runOnce(const Request& request, Console& console, FileWatch* watch) {
+  const Paths files = sortInputs(request.paths, Doubt::scenario, watch).scenarios;
+  if (files.empty()) {
+    throw Error(fmt::format("found no scenario in {}: a scenario is a JSON file with \"steps\"",
+                            plain(fmt::to_string(fmt::join(request.paths, ", ")))));
+  }
+  Status status = Status::ok;
+  std::vector<Replay> results;
+  for (const std::filesystem::path& file : files) {
+    Replay& result = results.emplace_back(runFile(request, file, console, watch));
+    if (request.json) {
+      console.out << resultJson(result, request.trace);
+      if (result.error) console.show({&*result.error, 1});
+    } else {
+      print(result, console);
+    }
+    status = std::max(status, statusOf(result));
+    result.trace.clear();
+    result.entities = {};
+  }
+  const auto passed = std::ranges::count_if(results, &Replay::passed);
+  if (!request.json) console.out << fmt::format("{} passed, {} failed\n", passed, std::ssize(results) - passed);
+  if (!request.junit.empty()) writeFile(request.junit, resultsJunit(results));
+  return status;
+}
+
+Status watchAndRun(const Request& request, Console& console) {
+  using namespace std::chrono_literals;
+  while (console.out) {
+    FileWatch watch;
+    console.showAgain();
+    try {
+      runOnce(request, console, &watch);
+    } catch (const Error& error) {
+      console.show(error);
+    }
+    console.out.flush();
+    console.err << "Watching for changes. Ctrl-C stops.\n" << std::flush;
+    while (!watch.changed()) std::this_thread::sleep_for(100ms);
+    std::this_thread::sleep_for(50ms);  // An editor may save in several writes.
+  }
+  return Status::error;
+}
+
+}  // namespace
+
+Status runCommand(const Request& request, Console& console) {
+  return request.watch ? watchAndRun(request, console) : runOnce(request, console, nullptr);
+}
+
+Status demoCommand(const Request& /*request*/, Console& console) {
+  Registry registry;
+  addStandardComponents(registry);
+  const Scenario scenario = parseScenario(registry, asset("demo.json"), "demo.json");
+  const Replay result = replay(scenario, {.trace = true});
+  console.out << scenario.doc << "\n\n";
+  print(result, console);
+  return statusOf(result);
+}
+
+Status checkCommand(const Request& request, Console& console) {
+  const Inputs inputs = sortInputs(request.paths, Doubt::library);
+  if (inputs.libraries.empty() && inputs.scenarios.empty()) throw Error("found no JSON file to check");
+  Status status = Status::ok;
+  std::size_t prefabs = 0;
+  const auto attempt = [&](const auto& load) {
+    try {
+      console.show(load(LoadOptions{.strict = request.strict}).warnings());
+    } catch (const LoadError& error) {
+      console.show(error.diagnostics());
+      status = Status::error;
+    }
+  };
+  attempt([&](const LoadOptions& options) {
+    Registry registry = request.registry;
+    Library library = loadLibrary(registry, inputs.libraries, options);
+    prefabs = library.prefabs().size();
+    return library;
+  });
+  for (const std::filesystem::path& file : inputs.scenarios) {
+    attempt([&](const LoadOptions& options) { return loadScenario(request.registry, file, options).library; });
+  }
+  if (status == Status::ok) {
+    console.out << fmt::format("{} {} in {}, and {}\n", console.verdict("OK", true), counted(prefabs, "prefab"),
+                               counted(inputs.libraries.size(), "library file"),
+                               counted(inputs.scenarios.size(), "scenario"));
+  }
+  return status;
+}
+
+}  // namespace rondel::detail

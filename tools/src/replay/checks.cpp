@@ -1,0 +1,145 @@
+#include "replay/checks.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <rondel/core/spelling.hpp>
+
+#include "text.hpp"
+
+namespace rondel::detail {
+namespace {
+
+using Kind = Value::Kind;
+
+bool near(double a, double b) {
+  return a == b ||
+         (std::isfinite(a) && std::isfinite(b) && std::abs(a - b) <= 1e-9 * std::max({1.0, std::abs(a), std::abs(b)}));
+}
+
+/// What a missing extra value reads as, when it is compared with `expected`.
+Value zeroLike(const Value& expected) {
+  if (expected.kind() == Kind::number) return 0;
+  if (expected.kind() == Kind::boolean) return false;
+  return expected.kind() == Kind::text ? Value(Symbol()) : Value();
+}
+
+class Comparison {
+ public:
+  Comparison(const Player& player, bool isFloat) : player_(&player), isFloat_(isFloat) {}
+
+  [[nodiscard]] bool matches(const Value& actual, const Value& expected) const {
+    if (actual.kind() == Kind::entity) {
+      if (expected.kind() == Kind::text) return player_->named(actual) == expected;
+      const bool wantsNone = expected.isNull() || expected == Handle{};
+      return wantsNone ? !player_->world().entity(actual.as<Handle>()).alive() : actual == expected;
+    }
+    if (actual.kind() != expected.kind()) return false;
+    const auto same = [this](const Value& a, const Value& b) { return matches(a, b); };
+    switch (actual.kind()) {
+      case Kind::number:
+        return near(actual.as<double>(), expected.as<double>()) ||
+               near(actual.as<double>(), asStored(expected.as<double>()));
+      case Kind::list:
+        return std::ranges::equal(actual.items(), expected.items(), same);
+      case Kind::map:
+        return actual.entries().size() == expected.entries().size() &&
+               std::ranges::all_of(expected.entries(), [&](const auto& entry) {
+                 const Value* item = actual.find(entry.first);
+                 return item != nullptr && same(*item, entry.second);
+               });
+      default:
+        return actual == expected;
+    }
+  }
+
+  [[nodiscard]] bool within(const Value& actual, const Scenario::Expectation& range) const {
+    if (actual.kind() != Kind::number) return false;
+    const auto number = actual.as<double>();
+    return (!range.min || number >= *range.min || matches(actual, *range.min)) &&
+           (!range.max || number <= *range.max || matches(actual, *range.max));
+  }
+
+ private:
+  /// A float field that a file set to 0.1 must match 0.1.
+  [[nodiscard]] double asStored(double number) const {
+    return isFloat_ && std::abs(number) <= std::numeric_limits<float>::max() ? static_cast<float>(number) : number;
+  }
+
+  const Player* player_;
+  bool isFloat_;
+};
+
+bool isFloatField(const Player& player, const Scenario::Expectation& expectation) {
+  const Registry& registry = player.world().registry();
+  const EventInfo* event = expectation.entity ? nullptr : registry.findEvent(player.keyword());
+  const TypePtr type = event != nullptr ? event->payload : registry.findComponent(expectation.component);
+  const Field* field = type ? type->findField(expectation.field) : nullptr;
+  const FieldType* leaf = field != nullptr ? field->type : nullptr;
+  while (leaf != nullptr && leaf->item != nullptr) leaf = leaf->item;
+  return leaf != nullptr && leaf->kind == FieldType::Kind::float32;
+}
+
+Observation descend(Value value, const std::vector<std::string>& keys) {
+  for (const std::string& key : keys) {
+    const Value* item = value.kind() == Kind::map ? value.find(key) : nullptr;
+    for (std::size_t index = 0; value.kind() == Kind::list && index < value.items().size(); ++index) {
+      if (std::to_string(index) == key) item = &value.items()[index];
+    }
+    if (item == nullptr) return {{}, fmt::format("there is no {} in {}", quote(key), value.str()), true};
+    value = Value(*item);
+  }
+  return {value};
+}
+
+std::string showRange(const Scenario::Expectation& range) {
+  if (range.min && range.max) return fmt::format("from {} to {}", *range.min, *range.max);
+  return range.min ? fmt::format("at least {}", *range.min) : fmt::format("at most {}", range.max.value_or(0));
+}
+
+}  // namespace
+
+bool Observation::sameAs(const Observation& other) const {
+  return gone == other.gone && (value == other.value || value.str() == other.value.str());
+}
+
+Observation observe(const Player& player, const Scenario::Expectation& expectation) {
+  if (!expectation.entity) {
+    if (expectation.field == "stoppedBy")
+      return {player.outcome().stopped() ? Value(player.outcome().stoppedBy()) : Value()};
+    return descend(player.event().get<Value>(expectation.field), expectation.keys);
+  }
+  const Entity entity = player.entity(*expectation.entity);
+  if (expectation.component.empty()) return {entity.alive()};
+  if (expectation.field.empty()) return {entity.hasComponent(expectation.component)};
+  const auto name = [&] { return plain(expectation.path.substr(0, expectation.path.find('.'))); };
+  if (!entity.alive()) return {{}, name() + " is destroyed"};
+  if (!entity.hasComponent(expectation.component))
+    return {{}, fmt::format("{} has no {}", name(), expectation.component.view())};
+  return descend(entity.read(expectation.component, expectation.field), expectation.keys);
+}
+
+std::string shown(const Player& player, const Observation& observation) {
+  return observation.gone.empty() ? rounded(player.named(observation.value))
+                                  : fmt::format("gone ({})", observation.gone);
+}
+
+std::optional<Failure> check(const Player& player, const Scenario::Expectation& expectation) {
+  const bool isRange = expectation.min || expectation.max;
+  const Value expected = player.bound(expectation.value);
+  Observation actual = observe(player, expectation);
+  const bool isExtra = !expectation.entity && expectation.field != "stoppedBy";
+  if (isExtra && actual.value.isNull()) actual.value = zeroLike(isRange ? Value(0) : expected);
+
+  const Comparison comparison(player, isFloatField(player, expectation));
+  if (!actual.gone.empty()) {
+    if (!isRange && expected.isNull() && actual.lacksKey) return std::nullopt;
+  } else if (isRange ? comparison.within(actual.value, expectation) : comparison.matches(actual.value, expected)) {
+    return std::nullopt;
+  }
+  return Failure{expectation.where, expectation.path, isRange ? showRange(expectation) : player.named(expected).str(),
+                 shown(player, actual)};
+}
+
+}  // namespace rondel::detail

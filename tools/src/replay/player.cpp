@@ -1,0 +1,126 @@
+#include "replay/player.hpp"
+
+#include <algorithm>
+
+namespace rondel::detail {
+namespace {
+
+template <class Change>
+Value mapHandles(const Value& value, const Change& change) {
+  if (value.kind() == Value::Kind::list) {
+    Value::List items = value.items();
+    for (Value& item : items) item = mapHandles(item, change);
+    return items;
+  }
+  if (value.kind() == Value::Kind::map) {
+    Value::Map entries = value.entries();
+    for (auto& entry : entries) entry.second = mapHandles(entry.second, change);
+    return entries;
+  }
+  return value.kind() == Value::Kind::entity && value.as<Handle>() ? change(value.as<Handle>()) : value;
+}
+
+bool holdsEntities(const Field& field) {
+  const FieldType* type = field.type;
+  while (type->item != nullptr) type = type->item;
+  return type->kind == FieldType::Kind::entity;
+}
+
+}  // namespace
+
+Player::Player(const Scenario& scenario, const ReplayOptions& options)
+    : scenario_(&scenario),
+      world_(scenario.library.registry(), {.seed = options.seed.value_or(scenario.seed)}),
+      handles_(std::max<std::size_t>(scenario.names.size(), 1)) {
+  handles_.front() = world_.worldEntity();
+  nameOf_[handles_.front()] = 0;
+}
+
+std::int64_t Player::rounds(const Scenario::Step& step) {
+  if (const auto* dispatch = std::get_if<Scenario::Dispatch>(&step.action)) return dispatch->times;
+  const auto* update = std::get_if<Scenario::Update>(&step.action);
+  return update != nullptr ? update->times : 1;
+}
+
+void Player::perform(const Scenario::Step& step) {
+  std::visit([this](const auto& action) { act(action); }, step.action);
+}
+
+void Player::bind(Scenario::NameIndex name, Handle entity) {
+  nameOf_.erase(std::exchange(handles_[name], entity));
+  if (entity) nameOf_[entity] = name;
+}
+
+void Player::act(const Scenario::Spawn& step) {
+  std::vector<Instance> own;
+  for (const Prefab::Part& part : step.prefab.parts()) {
+    if (std::ranges::any_of(part.value.type()->fields, holdsEntities)) own.push_back(bound(part.value));
+  }
+  Handle last;
+  for (std::int64_t made = 0; made < step.count; ++made) last = world_.spawn(step.prefab, own);
+  if (step.as) bind(*step.as, last);
+}
+
+void Player::act(const Scenario::Dispatch& step) {
+  keyword_ = step.keyword;
+  event_.clear();
+  for (const auto& [name, value] : step.data) event_.set(name, bound(value));
+  outcome_ = entity(step.to).dispatchEvent(step.keyword, event_);
+}
+
+void Player::act(const Scenario::Update& step) { world_.update(step.dt); }
+
+void Player::act(const Scenario::Attach& step) {
+  const Symbol name = step.component.type()->name;
+  const bool isNew = !entity(step.to).hasComponent(name);
+  entity(step.to).attachComponent(bound(step.component), step.seconds);
+  if (isNew && !step.priorities.empty()) entity(step.to).setPriorities(name, step.priorities);
+}
+
+void Player::act(const Scenario::Remove& step) { entity(step.from).removeComponent(step.component); }
+
+void Player::act(const Scenario::Destroy& step) { entity(step.entity).destroy(); }
+
+Instance Player::bound(Instance component) const {
+  for (const Field& field : component.type()->fields) {
+    if (holdsEntities(field)) field.write(component.data(), bound(field.read(component.data())));
+  }
+  return component;
+}
+
+Value Player::bound(const Value& value) const {
+  return mapHandles(value, [&](Handle name) { return Value(handles_.at(name.slot)); });
+}
+
+Value Player::named(const Value& value) const {
+  return mapHandles(value, [&](Handle entity) {
+    if (const auto name = nameOf_.find(entity); name != nameOf_.end()) return Value(scenario_->names[name->second]);
+    return world_.entity(entity).alive() ? Value(entity) : Value();
+  });
+}
+
+Value Player::entities() const {
+  Value::Map all;
+  for (Scenario::NameIndex name = 0; name < scenario_->names.size(); ++name) {
+    const Entity self = entity(name);
+    Value::Map components;
+    for (const TypePtr& type : self.components()) {
+      Value::Map fields;
+      for (const Field& field : type->fields)
+        fields.emplace_back(field.name.view(), named(self.read(type->name, field.name)));
+      components.emplace_back(type->name.view(), std::move(fields));
+    }
+    if (name != 0 || !components.empty())
+      all.emplace_back(scenario_->names[name], self.alive() ? Value(std::move(components)) : Value());
+  }
+  return all;
+}
+
+void Player::introduce(TraceLog& log) const {
+  log.nameBy([this](Handle entity) {
+    const auto found = nameOf_.find(entity);
+    return found != nameOf_.end() ? scenario_->names[found->second] : "";
+  });
+}
+
+}  // namespace rondel::detail

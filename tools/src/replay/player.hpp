@@ -1,0 +1,60 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <rondel/tools/replay.hpp>
+#include <rondel/tools/trace_log.hpp>
+
+namespace rondel::detail {
+
+/// Carries out a scenario's steps on a world.
+class Player {
+ public:
+  Player(const Scenario& scenario, const ReplayOptions& options);
+
+  /// How often `perform` must be called for a step: its `times`.
+  static std::int64_t rounds(const Scenario::Step& step);
+  /// Does nothing for an `expect` step.
+  void perform(const Scenario::Step& step);
+
+  [[nodiscard]] World& world() { return world_; }
+  [[nodiscard]] const World& world() const { return world_; }
+  [[nodiscard]] Entity entity(Scenario::NameIndex name) const { return world_.entity(handles_[name]); }
+  /// Of the last `dispatch` step.
+  [[nodiscard]] Symbol keyword() const { return keyword_; }
+  [[nodiscard]] const Payload& event() const { return event_; }
+  [[nodiscard]] Outcome outcome() const { return outcome_; }
+
+  /// A scenario's value, with real handles in place of those that stand for names.
+  [[nodiscard]] Value bound(const Value& value) const;
+  /// A value with each handle as its name, as null, or as "#7".
+  [[nodiscard]] Value named(const Value& value) const;
+  /// Each name, with all its components and their fields.
+  [[nodiscard]] Value entities() const;
+  /// Tells the log what the scenario calls its entities.
+  void introduce(TraceLog& log) const;
+  /// The names that are bound so far.
+  [[nodiscard]] const std::map<Handle, Scenario::NameIndex>& names() const { return nameOf_; }
+
+ private:
+  void act(const Scenario::Spawn& step);
+  void act(const Scenario::Dispatch& step);
+  void act(const Scenario::Update& step);
+  void act(const Scenario::Attach& step);
+  void act(const Scenario::Remove& step);
+  void act(const Scenario::Destroy& step);
+  void act(const Scenario::Expect& /*step*/) {}
+
+  [[nodiscard]] Instance bound(Instance component) const;
+  void bind(Scenario::NameIndex name, Handle entity);
+
+  const Scenario* scenario_;
+  World world_;
+  std::vector<Handle> handles_;
+  std::map<Handle, Scenario::NameIndex> nameOf_;
+  Symbol keyword_;
+  Payload event_;
+  Outcome outcome_;
+};
+
+}  // namespace rondel::detail

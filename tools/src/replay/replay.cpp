@@ -1,0 +1,129 @@
+#include <fmt/core.h>
+
+#include <ostream>
+#include <rondel/tools/replay.hpp>
+
+#include "replay/blame.hpp"
+#include "replay/checks.hpp"
+#include "text.hpp"
+
+namespace rondel {
+namespace {
+
+using detail::Player;
+
+/// Explaining a failure costs a look at its value after every step.
+constexpr std::size_t mostExplained = 100;
+/// Past this many lines, the rest of a step's rounds run untraced.
+constexpr std::size_t longestStepTrace = 2000;
+/// An update's trace keeps to the named entities, unless there are more than this.
+constexpr std::size_t mostFocused = 32;
+
+class Run {
+ public:
+  Run(const Scenario& scenario, const ReplayOptions& options)
+      : scenario_(&scenario), options_(options), player_(scenario, options) {}
+
+  Replay toEnd() {
+    result_.file = scenario_->file;
+    result_.warnings.assign(scenario_->library.warnings().begin(), scenario_->library.warnings().end());
+    for (std::size_t index = 0; index < scenario_->steps.size() && !result_.error; ++index) take(index);
+
+    const std::vector<std::string> traces = blame(*scenario_, options_, failed_);
+    for (std::size_t index = 0; index < traces.size(); ++index) result_.failures[index].trace = traces[index];
+    result_.time = player_.world().time();
+    result_.hash = player_.world().hash();
+    result_.entities = player_.entities();
+    return std::move(result_);
+  }
+
+ private:
+  void take(std::size_t index) {
+    const Scenario::Step& step = scenario_->steps[index];
+    try {
+      if (const auto* expect = std::get_if<Scenario::Expect>(&step.action)) {
+        for (const Scenario::Expectation& expectation : expect->expectations) verify(index, expectation);
+        return;
+      }
+      std::int64_t round = options_.trace ? takeTraced(step) : 0;
+      for (; round < Player::rounds(step); ++round) player_.perform(step);
+    } catch (const std::bad_alloc&) {
+      result_.error = {.where = step.where, .message = "there is not enough memory for this step"};
+    } catch (const std::exception& error) {
+      result_.error = {.where = step.where, .message = error.what()};
+    }
+  }
+
+  void verify(std::size_t step, const Scenario::Expectation& expectation) {
+    ++result_.expectations;
+    std::optional<Failure> failure = check(player_, expectation);
+    if (options_.trace) {
+      result_.trace += failure ? fmt::format("FAILED: {}\n", failure->message())
+                               : fmt::format("ok: {} is {}\n", detail::plain(expectation.path),
+                                             shown(player_, observe(player_, expectation)));
+    }
+    if (!failure) return;
+    result_.failures.push_back(*std::move(failure));
+    if (failed_.size() < mostExplained) failed_.push_back({step, &expectation});
+  }
+
+  /// Returns how many rounds it took.
+  std::int64_t takeTraced(const Scenario::Step& step) {
+    const auto* spawn = std::get_if<Scenario::Spawn>(&step.action);
+    const bool updates = std::holds_alternative<Scenario::Update>(step.action);
+    if (spawn != nullptr && spawn->count != 1) {
+      result_.trace += fmt::format("spawned {} of {}\n", spawn->count,
+                                   spawn->prefab.name().empty() ? "a kind" : detail::plain(spawn->prefab.name()));
+      return 0;
+    }
+    TraceLog log(player_.world());
+    player_.introduce(log);
+    if (updates && player_.names().size() <= mostFocused) {
+      for (const auto& name : player_.names()) log.focus(name.first);
+    }
+    std::int64_t round = 0;
+    try {
+      for (; round < Player::rounds(step) && log.lines().size() < longestStepTrace; ++round) player_.perform(step);
+    } catch (...) {
+      result_.trace += log.str();
+      throw;
+    }
+    result_.trace += log.str();
+    if (round < Player::rounds(step))
+      result_.trace += fmt::format("... and {} more times\n", Player::rounds(step) - round);
+    if (updates && log.lines().empty())
+      result_.trace += fmt::format("time is {}\n", detail::rounded(player_.world().time()));
+    return round;
+  }
+
+  const Scenario* scenario_;
+  ReplayOptions options_;
+  Player player_;
+  Replay result_;
+  std::vector<detail::FailedCheck> failed_;
+};
+
+}  // namespace
+
+std::string Failure::message() const {
+  return fmt::format("expected {} to be {}, but it is {}", detail::plain(path), expected, actual);
+}
+
+std::string Failure::str(bool color) const {
+  return Diagnostic{.where = where, .message = message()}.str(color) + trace;
+}
+
+std::ostream& operator<<(std::ostream& out, const Replay& replay) {
+  if (replay.passed())
+    return out << replay.file << ", with " << detail::counted(replay.expectations, "expectation") << ',';
+  for (const Failure& failure : replay.failures) out << failure.str();
+  return replay.error ? out << replay.error->str() : out;
+}
+
+Replay replay(const Scenario& scenario, const ReplayOptions& options) { return Run(scenario, options).toEnd(); }
+
+Replay replay(const Registry& registry, const std::filesystem::path& file, const ReplayOptions& options) {
+  return replay(loadScenario(registry, file), options);
+}
+
+}  // namespace rondel

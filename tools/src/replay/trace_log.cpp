@@ -1,0 +1,207 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <rondel/tools/trace_log.hpp>
+#include <tuple>
+
+namespace rondel {
+namespace {
+
+using Kind = TraceLine::Kind;
+using Key = std::tuple<Handle, Symbol, Symbol>;
+
+bool isNaN(const Value& value) { return value.kind() == Value::Kind::number && std::isnan(value.as<double>()); }
+
+bool isBlank(const Value& value) {
+  return value.isNull() || value == 0 || value == false || value == Symbol() || value == Handle{};
+}
+
+/// The values of the event and of some entities, as changes with only their `before`.
+std::vector<TraceLine::Change> readValues(const Event<>& event, const std::vector<Handle>& entities) {
+  std::vector<TraceLine::Change> values;
+  for (const Handle handle : entities) {
+    const Entity entity = event.entity(handle);
+    for (const TypePtr& type : entity.components()) {
+      for (const Field& field : type->fields)
+        values.push_back({handle, type->name, field.name, entity.read(type->name, field.name)});
+    }
+  }
+  for (const auto& [name, value] : event.values()) values.push_back({{}, {}, name, value});
+  return values;
+}
+
+Key keyOf(const TraceLine::Change& change) { return {change.entity, change.component, change.field}; }
+
+}  // namespace
+
+struct TraceLog::Dispatch {
+  Event<> event;
+  std::size_t firstLine = 0;
+  /// The line of the handler that is running.
+  std::optional<std::size_t> handler{};
+  bool wasStopped = false;
+  std::vector<Handle> watched{};
+  std::map<Key, Value> seen{};
+};
+
+TraceLog::TraceLog(World& world) : world_(&world) { world.addTracer(*this); }
+
+TraceLog::~TraceLog() { world_->removeTracer(*this); }
+
+void TraceLog::focus(Handle entity) { focus_.push_back(entity); }
+
+void TraceLog::clear() {
+  lines_.clear();
+  running_.clear();
+}
+
+void TraceLog::remember(Entity entity) {
+  if (!entity.alive() || labels_.contains(entity)) return;
+  const std::string_view kind = entity.prefabName();
+  labels_[entity] = entity == world_->worldEntity()
+                        ? "world"
+                        : fmt::format("{}#{}", kind.empty() ? "entity" : kind, entity.handle().slot);
+}
+
+void TraceLog::record(const TraceEntry& entry) {
+  using Entry = TraceEntry::Kind;
+  // A log that began inside a dispatch has nowhere to put the rest of that one.
+  if (entry.event != nullptr && entry.kind != Entry::dispatchBegan && running_.empty()) return;
+  remember(entry.entity);
+  switch (entry.kind) {
+    case Entry::dispatchBegan:
+      return beginDispatch(entry);
+    case Entry::dispatchEnded:
+      return endDispatch(entry);
+    case Entry::handlerBegan:
+      return beginHandler(entry);
+    case Entry::handlerEnded:
+      return endHandler();
+    case Entry::handlerSkipped:
+      lines_.push_back({.kind = Kind::skipped,
+                        .depth = running_.size(),
+                        .entity = entry.entity,
+                        .name = entry.component,
+                        .priority = entry.priority,
+                        .text = std::string(entry.text)});
+      return;
+    case Entry::queued:
+      return remark(entry, fmt::format("queued {} -> ", entry.keyword));
+    case Entry::spawned:
+      return remark(entry, "spawned ");
+    case Entry::destroyed:
+      return remark(entry, "destroyed ");
+    case Entry::attached:
+      return remark(entry, fmt::format("attached {} to ", entry.component), entry.text.empty() ? "" : " again");
+    case Entry::removed:
+      return remark(entry, fmt::format("removed {} from ", entry.component),
+                    entry.text.empty() ? "" : ": its time was up");
+    case Entry::note:
+      return remark(entry, std::string(entry.text));
+  }
+}
+
+void TraceLog::remark(const TraceEntry& entry, std::string text, std::string tail) {
+  lines_.push_back(
+      {.depth = running_.size(), .entity = entry.entity, .text = std::move(text), .tail = std::move(tail)});
+  if (running_.empty() && entry.entity.handle() && !concernsFocus(lines_.size() - 1)) lines_.pop_back();
+}
+
+void TraceLog::beginDispatch(const TraceEntry& entry) {
+  collectChanges();
+  TraceLine line{.kind = Kind::dispatch, .depth = running_.size(), .entity = entry.entity, .name = entry.keyword};
+  Dispatch dispatch{*entry.event, lines_.size()};
+  dispatch.watched = focus_;
+  dispatch.watched.push_back(entry.entity);
+  for (const auto& [name, value] : entry.event->values()) {
+    if (!isBlank(value)) line.values.set(name, value);
+    if (value.kind() == Value::Kind::entity) dispatch.watched.push_back(value.as<Handle>());
+  }
+  std::sort(dispatch.watched.begin(), dispatch.watched.end());
+  dispatch.watched.erase(std::unique(dispatch.watched.begin(), dispatch.watched.end()), dispatch.watched.end());
+  for (const Handle handle : dispatch.watched) remember(world_->entity(handle));
+  lines_.push_back(std::move(line));
+  running_.push_back(std::move(dispatch));
+}
+
+void TraceLog::endDispatch(const TraceEntry& entry) {
+  if (!entry.text.empty() && running_.back().handler) {
+    collectChanges();
+    lines_[running_.back().handler.value_or(0)].text = entry.text;
+  }
+  const std::size_t first = running_.back().firstLine;
+  running_.pop_back();
+
+  // What the runtime sends by itself is worth a line only if someone hears it.
+  const Name keyword = entry.keyword;
+  const bool routine = keyword == events::update || keyword == events::spawned || keyword == events::destroyed ||
+                       keyword == events::componentAttached || keyword == events::componentRemoved;
+  const bool outermost =
+      running_.empty() || (running_.size() == 1 && running_.front().event.self() == world_->worldEntity());
+  if (lines_.size() == first + 1) lines_[first].text = "nobody listens";
+  if ((routine && lines_.size() == first + 1) || (outermost && !concernsFocus(first))) lines_.resize(first);
+  lookAround();
+}
+
+void TraceLog::beginHandler(const TraceEntry& entry) {
+  running_.back().handler = lines_.size();
+  running_.back().wasStopped = entry.event->stopped();
+  lines_.push_back({.kind = Kind::handler,
+                    .depth = running_.size(),
+                    .entity = entry.entity,
+                    .name = entry.component,
+                    .priority = entry.priority});
+  lookAround();
+}
+
+void TraceLog::endHandler() {
+  Dispatch& dispatch = running_.back();
+  if (!dispatch.handler) return;
+  collectChanges();
+  const std::size_t index = *std::exchange(dispatch.handler, std::nullopt);
+  TraceLine& line = lines_[index];
+  line.stops = dispatch.event.stopped() && !dispatch.wasStopped;
+  // Every pass runs in every update, mostly over nothing that is of interest here.
+  const bool isPass =
+      dispatch.event.self() == world_->worldEntity() && dispatch.event.keyword() == events::update.view();
+  if (isPass && index + 1 == lines_.size() && line.changes.empty() && !line.stops) lines_.pop_back();
+}
+
+void TraceLog::lookAround() {
+  if (running_.empty()) return;
+  Dispatch& dispatch = running_.back();
+  dispatch.seen.clear();
+  for (TraceLine::Change& value : readValues(dispatch.event, dispatch.watched))
+    dispatch.seen[keyOf(value)] = std::move(value.before);
+}
+
+void TraceLog::collectChanges() {
+  if (running_.empty()) return;
+  const Dispatch& dispatch = running_.back();
+  if (!dispatch.handler) return;
+  std::vector<TraceLine::Change>& changes = lines_[*dispatch.handler].changes;
+  for (TraceLine::Change& change : readValues(dispatch.event, dispatch.watched)) {
+    const auto seen = dispatch.seen.find(keyOf(change));
+    if (seen == dispatch.seen.end() && !change.component.empty()) continue;  // A new component has a remark of its own.
+    change.after = std::exchange(change.before, seen != dispatch.seen.end() ? seen->second : Value());
+    if (change.before == change.after || (isNaN(change.before) && isNaN(change.after))) continue;
+    const auto continued = std::ranges::find_if(
+        changes, [&](const auto& old) { return keyOf(old) == keyOf(change) && old.after == change.before; });
+    if (continued != changes.end()) {
+      continued->after = change.after;
+    } else {
+      changes.push_back(std::move(change));
+    }
+  }
+}
+
+bool TraceLog::concernsFocus(std::size_t firstLine) const {
+  const auto focused = [&](Handle entity) { return std::ranges::find(focus_, entity) != focus_.end(); };
+  return focus_.empty() ||
+         std::any_of(lines_.begin() + static_cast<std::ptrdiff_t>(firstLine), lines_.end(), [&](const TraceLine& line) {
+           return focused(line.entity) || std::ranges::any_of(line.changes, focused, &TraceLine::Change::entity);
+         });
+}
+
+}  // namespace rondel

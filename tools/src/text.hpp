@@ -1,0 +1,25 @@
+#pragma once
+
+#include <rondel/core/value.hpp>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace rondel::detail {
+
+/// A user's text on one line, with nothing in it that a terminal would obey.
+std::string plain(std::string_view text);
+/// A value for reading, not for reading back: 0.1 + 0.2 is 0.3.
+std::string rounded(const Value& value);
+/// "1 scenario", "2 scenarios".
+std::string counted(std::size_t count, std::string_view noun);
+/// Each line of `text`, moved right.
+std::string indented(std::string_view text, std::size_t spaces);
+/// Text that XML and HTML take as text, in an element or an attribute.
+std::string escapeMarkup(std::string_view text);
+
+using Rows = std::vector<std::vector<std::string>>;
+/// Rows with their columns lined up.
+std::string table(const Rows& rows);
+
+}  // namespace rondel::detail
