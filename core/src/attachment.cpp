@@ -1,5 +1,7 @@
 // Attaching and removing components, and their hooks.
 
+#include <algorithm>
+
 #include "lifecycle.hpp"
 
 namespace rondel::detail {
@@ -37,12 +39,25 @@ void detach(State& state, Handle entity, Storage& storage) {
   state.disturb();
 }
 
+/// Moves an old value aside, so that its members' destructors, which may do anything, do not run in mid-assignment.
+void setAside(State& state, Storage& storage, std::uint32_t slot) {
+  state.backlog.replaced.push_back(Access::moveOut(storage.typePtr(), storage.address(slot)));
+  state.disturb();
+}
+
+void* stillThere(const State& state, Handle entity, const Storage& storage) {
+  return state.alive(entity) && storage.has(entity.slot) ? storage.address(entity.slot) : nullptr;
+}
+
 void* attachAgain(State& state, Handle entity, Storage& storage, void* value, std::optional<double> seconds) {
+  Hold hold(state, entity);
+  if (!storage.trivial() && !storage.hasHooks()) setAside(state, storage, entity.slot);
   storage.replace(entity.slot, value);
   setDuration(state, storage, entity.slot, seconds);
   if (const Hook link = storage.type().onLink) link(storage.address(entity.slot), state.entity(entity));
   traceChange(state, TraceEntry::Kind::attached, entity, storage, "again");
-  return storage.address(entity.slot);
+  hold.leave();
+  return stillThere(state, entity, storage);
 }
 
 }  // namespace
@@ -52,7 +67,7 @@ void* attach(Runtime& world, Handle target, const Pool& pool, void* value, std::
   Storage& storage = storageOf(pool);
   if (!storage.registered()) throwUnknownComponent(state.vocabulary.registry(), storage.type().name);
   if (seconds) Clock::checkDuration(storage, *seconds);
-  if (state.ending) return nullptr;
+  if (state.ending || (!state.sealed.empty() && std::ranges::count(state.sealed, target) != 0)) return nullptr;
   if (storage.has(target.slot)) return attachAgain(state, target, storage, value, seconds);
 
   const std::uint32_t shape = state.shapes.toggle(state.slots[target.slot].shape, storage);
@@ -68,13 +83,16 @@ void* attach(Runtime& world, Handle target, const Pool& pool, void* value, std::
   }
 
   Hold hold(state, target);
+  if (storage.lingers(target.slot)) setAside(state, storage, target.slot);
   place();
   runLinkHooks(state, target);
   traceChange(state, TraceEntry::Kind::attached, target, storage);
   runAttachHook(state, target, storage);
-  state.entity(target).dispatchEvent(events::componentAttached, ComponentChange{storage.type().name});
+  if (stillThere(state, target, storage) != nullptr) {
+    state.entity(target).dispatchEvent(events::componentAttached, ComponentChange{storage.type().name});
+  }
   hold.leave();
-  return state.alive(target) && storage.has(target.slot) ? storage.address(target.slot) : nullptr;
+  return stillThere(state, target, storage);
 }
 
 bool remove(Runtime& world, Handle target, const Pool& pool) {
@@ -91,7 +109,7 @@ bool removeComponent(State& state, Handle entity, Storage& storage, std::string_
   Hold hold(state, entity);
   const auto finish = [&] {
     // The hook may have done it already: removed the component, perhaps attached a new one, or destroyed the entity.
-    if (!state.alive(entity) || !storage.has(entity.slot) || storage.hooked.has(entity.slot)) return false;
+    if (stillThere(state, entity, storage) == nullptr || storage.hooked.has(entity.slot)) return false;
     detach(state, entity, storage);
     runLinkHooks(state, entity);
     traceChange(state, TraceEntry::Kind::removed, entity, storage, reason);
@@ -111,8 +129,7 @@ bool removeComponent(State& state, Handle entity, Storage& storage, std::string_
 
 void runAttachHook(State& state, Handle entity, Storage& storage) {
   const TypeInfo& type = storage.type();
-  if (type.onAttach == nullptr && type.onDetach == nullptr) return;
-  if (!state.alive(entity) || !storage.has(entity.slot) || storage.hooked.has(entity.slot)) return;
+  if (!storage.hasHooks() || stillThere(state, entity, storage) == nullptr || storage.hooked.has(entity.slot)) return;
   storage.hooked.add(entity.slot);
   if (type.onAttach != nullptr) type.onAttach(storage.address(entity.slot), state.entity(entity));
 }

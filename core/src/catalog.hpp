@@ -2,15 +2,28 @@
 
 #include <rondel/core/prefab.hpp>
 #include <rondel/core/registry.hpp>
+#include <unordered_map>
 #include <vector>
 
 namespace rondel::detail {
+
+struct PrefabEntry {
+  std::shared_ptr<const PrefabData> data;
+  /// How often its name has been given to a new prefab, so that an old library does not undo a reload.
+  std::uint32_t revision = 0;
+};
+/// By the hash of the name.
+using PrefabTable = std::unordered_map<std::uint64_t, PrefabEntry>;
 
 /// What a `Registry` holds. Copies of a registry share one until either changes.
 struct Catalog {
   std::vector<TypePtr> components;
   std::vector<EventInfo> events;
   std::vector<Fusion> fusions;
+  std::shared_ptr<const PrefabTable> prefabs = std::make_shared<const PrefabTable>();
+
+  /// Takes those of another table, but for any that are older than its own.
+  void mergePrefabs(const std::shared_ptr<const PrefabTable>& other);
 };
 
 struct PrefabData {

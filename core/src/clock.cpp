@@ -19,7 +19,9 @@ constexpr double tolerance = 1e-6;
 }  // namespace
 
 void Clock::update(State& state, double dt) {
-  if (!(dt >= 0) || !std::isfinite(now_ + dt)) {
+  if (std::isfinite(dt) && !std::isfinite(now_ + dt))
+    throw Error(fmt::format("cannot update by {} seconds: the time would overflow", dt));
+  if (!(dt >= 0) || !std::isfinite(dt)) {
     throw Error(fmt::format("cannot update by {} seconds: dt must be finite and not negative", dt));
   }
   state.requireIdle("update the world");

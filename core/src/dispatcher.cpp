@@ -127,15 +127,17 @@ Outcome dispatchCarefully(Runtime& world, Handle target, Name keyword, PayloadRe
   return dispatchTopic(state, target, *topic, payload.data, extras);
 }
 
-Outcome dispatchData(Runtime* world, Handle target, Name keyword, Payload& data) {
-  if (world == nullptr) return {};
-  const Outcome outcome = dispatchCarefully(*world, target, keyword, {}, &data);
-  if (const Topic* topic = stateOf(*world).vocabulary.findTopic(keyword)) {
-    for (const Field& extra : topic->info.extras) {
-      if (!data.has(extra.name)) data.set(extra.name, extra.initial);
-    }
+void addDefaults(Runtime* world, Name keyword, Payload& extras) {
+  const Topic* topic = world != nullptr ? stateOf(*world).vocabulary.findTopic(keyword) : nullptr;
+  if (topic == nullptr) return;
+  for (const Field& extra : topic->info.extras) {
+    if (!extras.has(extra.name)) extras.set(extra.name, extra.initial);
   }
-  return outcome;
+}
+
+Outcome dispatchData(Runtime* world, Handle target, Name keyword, Payload& data) {
+  addDefaults(world, keyword, data);
+  return world != nullptr ? dispatchCarefully(*world, target, keyword, {}, &data) : Outcome();
 }
 
 }  // namespace rondel::detail

@@ -40,6 +40,8 @@ struct Backlog {
   /// Components that linger, and slots that are not yet free.
   std::vector<std::pair<Storage*, std::uint32_t>> lingering;
   std::vector<std::uint32_t> vacated;
+  /// What components held before they were attached anew.
+  std::vector<Instance> replaced;
 
   /// By a frame's level: its extra values, if its caller gave it no place for them.
   std::deque<Payload> spareExtras;

@@ -22,10 +22,15 @@ void runQueue(State& state) {
 
 void reclaim(State& state) {
   Backlog& backlog = state.backlog;
-  // By index: a destructor is the user's code, and may remove more.
-  for (std::size_t index = 0; index < backlog.lingering.size(); ++index) {  // NOLINT(modernize-loop-convert)
-    const auto [storage, slot] = backlog.lingering[index];
-    storage->dispose(slot);
+  // One at a time and by index: a destructor is the user's code, and may add to either list.
+  for (std::size_t index = 0; index < backlog.lingering.size() || !backlog.replaced.empty();) {
+    if (backlog.replaced.empty()) {
+      const auto [storage, slot] = backlog.lingering[index++];
+      storage->dispose(slot);
+    } else {
+      const Instance old = std::move(backlog.replaced.back());
+      backlog.replaced.pop_back();
+    }
   }
   backlog.lingering.clear();
   for (const std::uint32_t slot : backlog.vacated) state.store.release(slot);
@@ -46,6 +51,7 @@ class PassScope {
  public:
   explicit PassScope(Frame& update) : state_(&stateOf(*update.world)), update_(&update) {
     if (!isOutermost(update)) return;
+    reclaim(*state_);  // The pass may free slots at once, so nothing must linger in them.
     frame_ = {
         .world = state_, .parent = &update, .flags = Frame::hold | Frame::pass, .depth = -1, .level = update.level + 1};
     state_->top = &frame_;

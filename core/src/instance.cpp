@@ -3,6 +3,8 @@
 #include <rondel/core/instance.hpp>
 #include <utility>
 
+#include "types.hpp"
+
 namespace rondel {
 namespace {
 
@@ -31,7 +33,7 @@ Instance::Instance(TypePtr type, void* movable)
     : type_(std::move(type)), data_(create(*type_, [&](void* data) { type_->lifetime.move(*type_, data, movable); })) {}
 
 Instance::Instance(const Instance& other)
-    : type_(other.type_), data_(create(*type_, [&](void* data) { type_->lifetime.copy(*type_, data, other.data_); })) {}
+    : type_(other.type_), data_(create(*type_, [&](void* data) { detail::copyObject(*type_, data, other.data_); })) {}
 
 Instance::Instance(Instance&& other) noexcept
     : type_(std::move(other.type_)), data_(std::exchange(other.data_, nullptr)) {}

@@ -32,14 +32,11 @@ class FirstException {
 };
 
 void runDetachHooks(State& state, Handle entity, FirstException& exception) {
-  // A hook may attach more, so the entity's components are looked at afresh each time.
-  while (true) {
-    const std::vector<Member>& members = state.shapeOf(entity.slot).members;
-    const auto next =
-        std::ranges::find_if(members, [&](const Member& member) { return member.storage->hooked.has(entity.slot); });
-    if (next == members.end()) return;
-    exception.attempt([&] { runDetachHook(state, entity, *next->storage); });
+  state.sealed.push_back(entity);
+  for (const Member& member : state.shapeOf(entity.slot).members) {
+    exception.attempt([&] { runDetachHook(state, entity, *member.storage); });
   }
+  state.sealed.pop_back();
 }
 
 void erase(State& state, Handle entity) {
@@ -77,6 +74,10 @@ void dismantle(State& state, Handle entity, bool announce) {
 }
 
 void announceSpawn(State& state, Handle entity) {
+  // One with only a detach hook is owed that, whatever its siblings' attach hooks do.
+  for (const Member& member : state.shapeOf(entity.slot).members) {
+    if (member.storage->type().onAttach == nullptr) runAttachHook(state, entity, *member.storage);
+  }
   try {
     runLinkHooks(state, entity);
     if (state.tracing()) state.trace({.kind = TraceEntry::Kind::spawned, .entity = state.entity(entity)});
@@ -138,6 +139,8 @@ void noteBirth(State& state, std::uint32_t slot) {
 }
 
 }  // namespace
+
+void introduce(Runtime& world, const Prefab& prefab) { stateOf(world).plans.of(stateOf(world), &prefab); }
 
 Handle spawn(Runtime& world, const Prefab* prefab, std::span<const Movable> given) {
   State& state = stateOf(world);

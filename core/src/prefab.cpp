@@ -38,6 +38,32 @@ const Prefab::Part* Prefab::findPart(Name component) const {
   return found == data_->parts.end() ? nullptr : &*found;
 }
 
+void Registry::addPrefabs(std::span<const Prefab> prefabs) {
+  auto table = std::make_shared<detail::PrefabTable>(*catalog_->prefabs);
+  table->reserve(table->size() + prefabs.size());
+  for (const Prefab& prefab : prefabs) {
+    detail::PrefabEntry& entry = (*table)[Name(prefab.data_->name).hash()];
+    entry = {prefab.data_, entry.revision + 1};
+  }
+  edit().prefabs = std::move(table);
+}
+
+std::optional<Prefab> Registry::findPrefab(Name prefab) const {
+  const auto found = catalog_->prefabs->find(prefab.hash());
+  if (found == catalog_->prefabs->end()) return std::nullopt;
+  return Prefab(*this, found->second.data);
+}
+
+void detail::Catalog::mergePrefabs(const std::shared_ptr<const PrefabTable>& other) {
+  if (prefabs->empty()) prefabs = other;
+  if (prefabs == other || other->empty()) return;
+  auto both = std::make_shared<PrefabTable>(*prefabs);
+  for (const auto& [key, entry] : *other) {
+    if (PrefabEntry& own = (*both)[key]; own.revision <= entry.revision) own = entry;
+  }
+  prefabs = std::move(both);
+}
+
 void detail::checkPriorities(const TypeInfo& component, std::vector<Priority>& priorities) {
   std::ranges::sort(priorities, {}, [](const Priority& moved) { return moved.keyword.view(); });
   for (const Priority& moved : priorities) {

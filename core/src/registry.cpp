@@ -63,16 +63,18 @@ EventInfo merged(EventInfo known, const EventInfo& added) {
 
 /// Where a fused handler stands in a chain whose priorities are the declared ones.
 auto rankOf(const Registry& registry, Symbol keyword, const detail::Fusion::Part& part) {
-  if (!registry.findComponent(part.type->name)) detail::throwUnknownComponent(registry, part.type->name);
-  const auto& handlers = part.type->handlers;
-  const auto found = std::ranges::find_if(handlers, [&](const HandlerInfo& handler) {
-    return handler.keyword == keyword && handler.method == part.method;
-  });
-  if (found == handlers.end()) {
-    throw Error(fmt::format("cannot fuse: {} does not declare that method as a handler of {}", part.type->name.view(),
-                            quote(keyword.view())));
+  for (const TypePtr& type : registry.components()) {
+    const auto found = std::ranges::find_if(type->handlers, [&](const HandlerInfo& handler) {
+      return handler.keyword == keyword && part.is(type->name, handler);
+    });
+    if (found != type->handlers.end())
+      return std::tuple(-std::int64_t{found->priority}, type->name.view(), found - type->handlers.begin());
   }
-  return std::tuple(-std::int64_t{found->priority}, part.type->name.view(), found - handlers.begin());
+  if (part.type != nullptr && !registry.findComponent(part.type()->name))
+    detail::throwUnknownComponent(registry, part.type()->name);
+  throw Error(fmt::format("cannot fuse: {} does not declare that method as a handler of {}",
+                          part.type != nullptr ? part.type()->name.view() : "a registered component",
+                          quote(keyword.view())));
 }
 
 }  // namespace
@@ -152,10 +154,11 @@ void Registry::addEvent(const EventInfo& event) {
 
 void Registry::fuse(const detail::Fusion& fusion) {
   for (std::size_t index = 1; index < fusion.parts.size(); ++index) {
-    const auto& [first, second] = std::tie(fusion.parts[index - 1], fusion.parts[index]);
-    if (!(rankOf(*this, fusion.keyword, first) < rankOf(*this, fusion.keyword, second))) {
+    const auto first = rankOf(*this, fusion.keyword, fusion.parts[index - 1]);
+    const auto second = rankOf(*this, fusion.keyword, fusion.parts[index]);
+    if (!(first < second)) {
       throw Error(fmt::format("cannot fuse {}: list the handlers once each, in running order, where {} comes before {}",
-                              quote(fusion.keyword.view()), second.type->name.view(), first.type->name.view()));
+                              quote(fusion.keyword.view()), std::get<1>(second), std::get<1>(first)));
     }
   }
   const auto same = [&](const detail::Fusion& known) {

@@ -43,8 +43,7 @@ bool fits(const Fusion& fusion, std::span<const Step> steps) {
   return steps.size() >= fusion.parts.size() && std::ranges::equal(fusion.parts, steps.first(fusion.parts.size()),
                                                                    [&](const Fusion::Part& part, const Step& step) {
                                                                      return step.handler->keyword == fusion.keyword &&
-                                                                            step.component == part.type->name &&
-                                                                            step.handler->method == part.method;
+                                                                            part.is(step.component, *step.handler);
                                                                    });
 }
 

@@ -14,7 +14,7 @@ const SpawnPlan& SpawnPlans::add(State& state, const Prefab* prefab) {
     bare_ = &plans_.emplace_back(SpawnPlan{.kind = state.store.kindNamed({}), .shape = state.shapes.find({}, false)});
     return *bare_;
   }
-  state.adopt(Access::registry(*prefab));
+  state.adopt(Access::registry(*prefab), Adoption::adding);
 
   // A game that makes a prefab for each spawn must not fill the world with plans that nobody can ask for again.
   if (plans_.size() >= sweepAt_) {

@@ -46,8 +46,9 @@ struct State : Runtime {
 
   std::vector<Tracer*> tracers;
   std::unique_ptr<Observers> observers;
-  /// The entities whose `destroy` has begun.
+  /// The entities whose `destroy` has begun, and those of them that have come to their detach hooks and take no more.
   std::vector<Handle> dying;
+  std::vector<Handle> sealed;
   bool ending = false;
 
   [[nodiscard]] Entity entity(Handle handle) { return {*this, handle}; }
@@ -55,8 +56,8 @@ struct State : Runtime {
   /// As messages call it: "knight#64".
   [[nodiscard]] std::string label(Handle handle) const;
 
-  void adopt(const Registry& registry) {
-    if (vocabulary.adopt(registry)) shapes.rebuildChains();
+  void adopt(const Registry& registry, Adoption how) {
+    if (vocabulary.adopt(registry, how)) shapes.rebuildChains();
   }
   /// Throws `Error` inside a dispatch, a hook or a loop over entities.
   void requireIdle(std::string_view action) const;

@@ -1,7 +1,7 @@
 #include "storage.hpp"
 
 #include <algorithm>
-#include <rondel/core/spec.hpp>
+#include <utility>
 
 namespace rondel::detail {
 
@@ -15,7 +15,7 @@ Storage::Storage(TypePtr type, std::optional<std::uint32_t> number)
 Storage::~Storage() { clear(); }
 
 void Storage::replace(std::uint32_t slot, void* from) const {
-  if (type_->onAttach != nullptr || type_->onDetach != nullptr) {
+  if (hasHooks()) {
     copyFields(*type_, address(slot), from);  // Keeps what the attach hook acquired, for the detach hook.
   } else {
     type_->lifetime.assign(*type_, address(slot), from);

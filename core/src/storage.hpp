@@ -24,6 +24,8 @@ class Storage : public Pool {
   [[nodiscard]] const TypePtr& typePtr() const { return type_; }
   [[nodiscard]] bool registered() const { return registered_; }
   [[nodiscard]] std::uint32_t number() const { return number_; }
+  [[nodiscard]] bool lingers(std::uint32_t slot) const { return lingering_.has(slot); }
+  [[nodiscard]] bool hasHooks() const { return type_->onAttach != nullptr || type_->onDetach != nullptr; }
   [[nodiscard]] bool trivial() const { return trivial_; }
   [[nodiscard]] std::byte* address(std::uint32_t slot) const {
     return pages[pageOf(slot)].data + placeOf(slot) * size_;
@@ -35,7 +37,7 @@ class Storage : public Pool {
     if (trivial_) {
       copyBytes(object, from);
     } else {
-      type_->lifetime.copy(*type_, object, from);
+      copyObject(*type_, object, from);
     }
     pages[pageOf(slot)].present |= bitOf(slot);
   }

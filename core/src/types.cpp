@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstring>
 #include <rondel/core/error.hpp>
 #include <rondel/core/spec.hpp>
 #include <rondel/core/spelling.hpp>
@@ -67,7 +68,24 @@ TypePtr finishType(TypeInfo type, const void* defaults) {
 }
 
 void copyFields(const TypeInfo& type, void* object, const void* from) {
-  for (const Field& field : type.fields) field.write(object, field.read(from));
+  for (const Field& field : type.fields) {
+    field.type->assign(static_cast<std::byte*>(object) + field.offset,
+                       static_cast<const std::byte*>(from) + field.offset);
+  }
+}
+
+void copyObject(const TypeInfo& type, void* object, const void* from) {
+  if (type.trivial) {
+    std::memcpy(object, from, type.size);
+    return;
+  }
+  type.lifetime.construct(type, object);
+  try {
+    copyFields(type, object, from);
+  } catch (...) {
+    type.lifetime.destroy(type, object);
+    throw;
+  }
 }
 
 bool sameType(const TypeInfo& a, const TypeInfo& b) {

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <rondel/core/error.hpp>
 #include <rondel/core/spelling.hpp>
 
@@ -10,24 +11,29 @@
 namespace rondel::detail {
 
 Vocabulary::Vocabulary(Runtime& world, const Registry& registry)
-    : world_(&world), registry_(registry), lastAdopted_(registry) {
+    : world_(&world), registry_(registry), adopted_{registry} {
   learn();
 }
 
-bool Vocabulary::adopt(const Registry& other) {
-  if (&Access::catalog(other) == &Access::catalog(lastAdopted_)) return false;
+bool Vocabulary::adopt(const Registry& other, Adoption how) {
+  const auto same = [&](const Registry& known) { return &Access::catalog(known) == &Access::catalog(other); };
+  if (same(registry_) || (how == Adoption::adding && std::ranges::any_of(adopted_, same))) return false;
   Registry both = registry_;
   for (const TypePtr& type : other.components()) both.add(type);
   for (const EventInfo& event : other.events()) {
     if (const Topic* known = findTopic(event.keyword)) checkPayload(event.keyword, known->info.payload, event.payload);
     both.addEvent(event);
+    if (const EventInfo* own = registry_.findEvent(event.keyword); own != nullptr && how == Adoption::adding)
+      both.addEvent(*own);
   }
   for (const Fusion& fusion : Access::catalog(other).fusions) Access::fuse(both, fusion);
+  Access::edit(both).mergePrefabs(Access::catalog(other).prefabs);
 
   const bool grew = both.components().size() > registry_.components().size() ||
                     Access::catalog(both).fusions.size() > Access::catalog(registry_).fusions.size();
   registry_ = both;
-  lastAdopted_ = other;
+  if (adopted_.size() == 8) adopted_.erase(adopted_.begin());
+  adopted_.push_back(other);
   learn();
   return grew;
 }

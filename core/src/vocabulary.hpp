@@ -16,6 +16,9 @@ struct Topic : Channel {
 
 inline Topic& topicOf(const Step& step) { return static_cast<Topic&>(*step.channel); }
 
+/// Where two registries declare one thing differently: whether the world's own stands, or the other's.
+enum class Adoption : std::uint8_t { adding, replacing };
+
 /// The component types and keywords that one world knows: a storage for each type, and a topic for each keyword.
 class Vocabulary {
  public:
@@ -24,7 +27,7 @@ class Vocabulary {
   [[nodiscard]] const Registry& registry() const { return registry_; }
   /// Learns what is new in another registry. Returns whether chains may have changed.
   /// Throws `Error`, and learns nothing, if the two disagree about a name.
-  bool adopt(const Registry& other);
+  bool adopt(const Registry& other, Adoption how);
 
   [[nodiscard]] std::deque<Storage>& storages() { return storages_; }
   /// Throws `Error` if there is none.
@@ -42,7 +45,8 @@ class Vocabulary {
 
   Runtime* world_;
   Registry registry_;
-  Registry lastAdopted_;
+  /// The latest few, which need no second look.
+  std::vector<Registry> adopted_;
   std::deque<Storage> storages_;
   std::deque<Storage> unknown_;
   std::vector<const void*> unknownTags_;

@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <rondel/core/error.hpp>
+#include <rondel/core/spelling.hpp>
 #include <rondel/core/world.hpp>
 #include <utility>
 
@@ -33,12 +35,21 @@ World::~World() {
 
 Entity World::spawn(const Prefab& prefab, std::vector<Instance> components) {
   detail::State& state = stateOf(*this);
-  state.adopt(detail::Access::registry(prefab));
+  detail::introduce(state, prefab);
   std::vector<detail::Movable> given;
   given.reserve(components.size());
   for (Instance& component : components)
     given.push_back({&state.vocabulary.storage(*component.type()), component.data()});
   return entity(detail::spawn(state, &prefab, given));
+}
+
+Prefab World::prefab(Name name) const {
+  if (std::optional<Prefab> found = registry().findPrefab(name)) return *std::move(found);
+  std::vector<std::string_view> names;
+  for (const auto& entry : *detail::Access::catalog(registry()).prefabs)
+    names.push_back(entry.second.data->name.view());
+  std::ranges::sort(names);
+  throw Error("this world knows no prefab " + quote(name.view()) + spellingHint(name.view(), names));
 }
 
 std::vector<Entity> World::entities() const {
@@ -70,7 +81,7 @@ const Registry& World::registry() const { return stateOf(*this).vocabulary.regis
 
 void World::adopt(const Registry& registry) {
   stateOf(*this).requireIdle("adopt a registry");
-  stateOf(*this).adopt(registry);
+  stateOf(*this).adopt(registry, detail::Adoption::replacing);
 }
 
 void World::addTracer(Tracer& tracer) {

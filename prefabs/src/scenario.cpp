@@ -17,7 +17,7 @@ Scenario finishScenario(detail::Loader& loader, const std::filesystem::path& pat
     scenario.seed = loader.reader.whole(file.seed, "\"seed\"", 0, std::numeric_limits<std::uint64_t>::max())
                         .value_or(0)
                         .as<std::uint64_t>();
-    if (!file.steps)
+    if (!file.steps && loader.files.complete())
       loader.report.error(detail::Json(*file.document).place(),
                           "this file has no \"steps\": it is a library, not a scenario");
     readSteps(file.steps, loader, scenario);

@@ -16,6 +16,15 @@ using EntitySlot = boost::signals2::slot<void(Entity)>;
 using TraceSlot = boost::signals2::slot<void(const TraceEntry&)>;
 
 namespace detail {
+template <class Slot>
+struct SlotPayload {
+  using Type = ListenedPayload<Slot>;
+};
+template <class P>
+struct SlotPayload<EventSlot<P>> {
+  using Type = P;
+};
+
 using FrameSlot = boost::signals2::slot<void(Frame&)>;
 boost::signals2::connection connect(Entity entity, Name keyword, TypeGetter payload, const FrameSlot& slot,
                                     HandlerOptions options);
@@ -30,11 +39,12 @@ boost::signals2::connection connectEvent(Entity entity, const Keyword<P>& keywor
     function(event);
   });
   adapter.track(slot);
-  return detail::connect(entity, keyword, detail::payloadGetter<P>(), adapter, options);
+  return detail::connect(entity, keyword, detail::typeGetter<P>(), adapter, options);
 }
-inline boost::signals2::connection connectEvent(Entity entity, Name keyword, const EventSlot<>& slot,
-                                                HandlerOptions options = {}) {
-  return connectEvent(entity, Keyword<>(keyword.view()), slot, options);
+template <class Slot>
+boost::signals2::connection connectEvent(Entity entity, std::string_view keyword, const Slot& slot,
+                                         HandlerOptions options = {}) {
+  return connectEvent(entity, Keyword<typename detail::SlotPayload<Slot>::Type>(keyword), slot, options);
 }
 
 /// The connection behind a listener from `Entity::attachEvent`. Not connected if it is gone.

@@ -86,7 +86,8 @@ std::size_t indexOf(const TypeInfo& type, Symbol field) {
 }  // namespace
 
 void Draft::apply(const Edits& edits, Report* report) {
-  if (incomplete_) report = nullptr;
+  const bool unsure = incomplete_;
+  if (unsure) report = nullptr;
   for (const ComponentEdit& edit : edits) {
     if (!edit.type) {
       incomplete_ = true;
@@ -110,6 +111,7 @@ void Draft::apply(const Edits& edits, Report* report) {
     } else if (found->use_count() > 1) {
       *found = std::make_shared<Component>(**found);
     }
+    (*found)->unsure = unsure;
     applyFields(**found, edit, report);
   }
 }
@@ -189,9 +191,9 @@ std::vector<Prefab::Part> Draft::finish(std::string_view owner, Report& report) 
   parts.reserve(components_.size());
   for (const auto& component : components_) {
     std::vector<Value> values = valuesOf(*component);
-    if (!incomplete_) check(*component, values, owner, report);
+    if (!component->unsure) check(*component, values, owner, report);
     Instance instance(component->type);
-    for (std::size_t index = 0; index < values.size() && !incomplete_ && !component->flawed; ++index) {
+    for (std::size_t index = 0; index < values.size() && !component->unsure && !component->flawed; ++index) {
       const Field& field = component->type->fields[index];
       if (component->settings[index].turn != 0 || !field.follows.empty()) field.write(instance.data(), values[index]);
     }

@@ -38,6 +38,8 @@ class Draft {
     std::vector<Setting> settings;
     std::vector<Priority> priorities;
     std::uint32_t turns = 0;
+    /// It was last edited on top of something that could not be read, so its results mean nothing.
+    bool unsure = false;
     /// Set by `finish` too, so that descendants do not report the same mistake in other words.
     mutable bool flawed = false;
   };

@@ -47,8 +47,8 @@ Edit readListEdit(Json json, const Field& field, const FieldType& type, const Va
 }
 
 Edit readEdit(Json json, const Field& field, const FieldType& type, const ValueReader& values) {
+  if (type.isNumber() && json.isObject() && json.size() != 0) return readArithmetic(json, field, values.reader());
   if (hasOperator(json)) {
-    if (type.isNumber()) return readArithmetic(json, field, values.reader());
     if (type.kind == Kind::list) return readListEdit(json, field, type, values);
     values.report().error(json.place(),
                           fmt::format("{} is {}: $add and $multiply edit a number, $append and $remove a list",
@@ -58,7 +58,7 @@ Edit readEdit(Json json, const Field& field, const FieldType& type, const ValueR
   if (type.kind == Kind::map && json.isObject()) {
     Edit merge{Op::merge, json.place()};
     for (const Json member : json) {
-      values.noteKey(member, field);
+      values.noteKey(json, member, field);
       merge.parts.push_back(member.isNull() ? Edit{Op::erase, member.keyPlace()}
                                             : readEdit(member, field, *type.item, values));
       merge.parts.back().key = member.key();

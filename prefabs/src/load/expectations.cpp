@@ -137,6 +137,10 @@ class ExpectationReader {
       name = names.all()[*known];
     } else if (const std::string_view likely = likelySpelling(name, names.all()); !likely.empty()) {
       return fail(fmt::format("the event has no value {}; did you mean {}?", quote(name), quote(likely)));
+    } else {
+      reader_.report().warning(
+          place(),
+          fmt::format("nothing declares or sends the value {}: it is zero unless a handler sets it", quote(name)));
     }
     if (name == "stoppedBy") return readStoppedBy();
     const Field* field = last->event != nullptr ? last->event->findValue(name) : nullptr;

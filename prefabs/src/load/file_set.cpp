@@ -37,6 +37,11 @@ bool isReadable(const Reader& reader, Json root) {
   return false;
 }
 
+auto topLevel(const Reader& reader, Json root) {
+  return reader.keys(root, "the file", "steps", "doc", "include", "events", "components", "prefabs", "seed", "version",
+                     "$schema");
+}
+
 fs::path includedPath(const fs::path& includer, std::string written) {
   std::ranges::replace(written, '\\', '/');  // As typed on Windows.
   const fs::path path = includer.parent_path() / written;
@@ -71,9 +76,8 @@ void FileSet::open(const fs::path& path, std::unique_ptr<Document> document) {
     return;
   }
   const std::size_t errors = reader_.report().errors();
-  const auto [doc, include, events, components, prefabs, seed, steps, version, schema] =
-      reader_.keys(Json(*document), "the file", "doc", "include", "events", "components", "prefabs", "seed", "steps",
-                   "version", "$schema");
+  const auto [steps, doc, include, events, components, prefabs, seed, version, schema] =
+      topLevel(reader_, Json(*document));
   const std::vector<Json> includes = reader_.texts(include, "\"include\"");
   complete_ = complete_ && reader_.report().errors() == errors;
   (void)reader_.text(schema, "\"$schema\"");
@@ -108,9 +112,13 @@ void FileSet::work() {
 
 bool isScenario(const std::filesystem::path& file) {
   detail::Report report;
+  const detail::Reader reader(report);
   const auto document = readDocument(file, report);
-  if (!document) report.finish();
-  return static_cast<bool>(detail::memberLike(detail::Json(*document), "steps"));
+  const bool readable = document && detail::isReadable(reader, detail::Json(*document));
+  const detail::Json steps = readable ? detail::topLevel(reader, detail::Json(*document)).front() : detail::Json();
+  // A misspelt "steps" must not turn a test into a library that is passed over.
+  if (!steps) report.finish();
+  return static_cast<bool>(steps);
 }
 
 }  // namespace rondel

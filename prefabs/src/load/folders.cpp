@@ -28,7 +28,7 @@ Paths childrenOf(const fs::path& folder, std::error_code& error) {
   Paths children;
   for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
        entry.increment(error)) {
-    if (isWanted(*entry)) children.push_back(entry->path());
+    if (isWanted(*entry)) children.push_back(folder == "." ? entry->path().filename() : entry->path());
   }
   std::ranges::sort(children);
   return children;
@@ -46,6 +46,7 @@ std::string stampOf(const fs::path& path) {
 }
 
 std::string hintForMissing(const fs::path& path) {
+  if (path.native().find('*') != std::string::npos) return "; name the folder, which stands for all its JSON files";
   std::error_code ignored;
   std::vector<std::string> names;
   for (const fs::path& sibling : childrenOf(path.has_parent_path() ? path.parent_path() : ".", ignored)) {

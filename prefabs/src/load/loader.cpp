@@ -63,6 +63,9 @@ void Loader::resolve() {
     library_->prefabOf.push_back(prefab ? std::optional(library_->prefabs.size()) : std::nullopt);
     if (prefab) library_->prefabs.push_back(*std::move(prefab));
   }
+  // Taken back from the registry, each brings the others along to a world that was made before this load.
+  library_->registry.addPrefabs(library_->prefabs);
+  for (Prefab& prefab : library_->prefabs) prefab = library_->registry.findPrefab(prefab.name()).value_or(prefab);
 }
 
 Library Loader::finish() {

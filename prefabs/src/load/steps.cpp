@@ -194,6 +194,13 @@ class StepReader {
     TypePtr type = component(name);
     if (!type) return std::nullopt;
     const Edits edits{readComponentEdit(std::move(type), name.place(), with, values_)};
+    for (const ComponentEdit::OfField& change : edits.front().fields) {
+      if ((change.edit.op != Edit::Op::add && change.edit.op != Edit::Op::multiply) ||
+          !edits.front().type->fields[change.field].follows.empty())
+        continue;
+      report().warning(change.edit.place,
+                       "attaching starts from the defaults, so this changes the default, not the entity's value");
+    }
     Draft draft;
     draft.apply(edits, &report());
     Prefab::Part part = std::move(draft.finish({}, report()).front());

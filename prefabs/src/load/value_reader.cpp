@@ -41,7 +41,7 @@ std::optional<Value> ValueReader::readTree(Json json, const Field& field, const 
     if (!reader_.isObject(json, field.name.view())) return std::nullopt;
     Value::Map entries;
     for (const Json member : json) {
-      noteKey(member, field);
+      noteKey(json, member, field);
       entries.emplace_back(member.key(), readTree(member, field, *type.item, ranged).value_or(Value()));
     }
     value = sortedMap(std::move(entries));
@@ -72,7 +72,7 @@ std::optional<Value> ValueReader::readLeaf(Json json, const Field& field, const 
     const auto chosen = reader_.match(*text, json.place(), choices, what);
     return chosen ? std::optional<Value>(field.choices[*chosen].name) : std::nullopt;
   }
-  words_->note(field.vocabulary, *text, json.place(), false);
+  words_->note(field.vocabulary, *text, json.place());
   return type.kind == Kind::symbol ? Value(Symbol(*text)) : Value(*text);
 }
 

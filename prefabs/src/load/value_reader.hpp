@@ -23,8 +23,8 @@ class ValueReader {
   /// The same with no range, for a value that is only compared.
   [[nodiscard]] std::optional<Value> readAny(Json json, const Field& field, const FieldType& type) const;
   [[nodiscard]] std::optional<std::uint32_t> entity(std::string_view name, Place place) const;
-  void noteKey(Json member, const Field& field) const {
-    words_->note(field.vocabulary, member.key(), member.keyPlace(), true);
+  void noteKey(Json map, Json member, const Field& field) const {
+    words_->note(field.vocabulary, member.key(), member.keyPlace(), map.place());
   }
 
  private:

@@ -12,7 +12,8 @@ namespace rondel::detail {
 /// word that is nearly a better established one.
 class Words {
  public:
-  void note(Symbol vocabulary, std::string_view word, Place place, bool isKey);
+  /// `table` is the map that it is a key of, if any.
+  void note(Symbol vocabulary, std::string_view word, Place place, Place table = {});
   void warnOfSlips(Report& report) const;
 
  private:
@@ -21,7 +22,8 @@ class Words {
     /// Its rank among the words, by first use.
     std::size_t order = 0;
     std::size_t count = 0;
-    bool isKey = false;
+    /// The first map that has it as a key.
+    Place table{};
   };
 
   std::map<Symbol, std::map<std::string, Use, std::less<>>> uses_;

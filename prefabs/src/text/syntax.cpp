@@ -64,7 +64,8 @@ std::optional<SyntaxFault> faultInString(std::string_view text, std::size_t star
 }
 
 std::string explainValue(std::string_view word) {
-  if (word.front() == '"') return "this text has a \\u escape that is no letter";
+  if (word.front() == '"')
+    return R"(this text has a \u escape that is no letter: write \\ for a backslash, or / in a path)";
   if (isPunctuation(word.front())) return fmt::format("expected a value before {}", quote(word));
   const std::string lowered = folded(word);
   if (lowered == "true" || lowered == "false" || lowered == "null")

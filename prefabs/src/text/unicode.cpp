@@ -109,7 +109,7 @@ void appendLetter(std::string& text, char32_t letter) {
 }
 
 std::string_view trimmed(std::string_view text) {
-  constexpr std::array spaces{" "sv, "\t"sv, "\n"sv, "\r"sv, "\u00a0"sv, "\u3000"sv};
+  constexpr std::array spaces{" "sv, "\t"sv, "\n"sv, "\r"sv, "\u00a0"sv, "\u3000"sv, "\u200b"sv, "\ufeff"sv};
   for (std::size_t before = 0; before != text.size();) {
     before = text.size();
     for (const std::string_view space : spaces) {

@@ -91,6 +91,9 @@ Status watchAndRun(const Request& request, Console& console) {
 }  // namespace
 
 Status runCommand(const Request& request, Console& console) {
+  // As `--junit *.json` would.
+  if (request.junit.ends_with(".json"))
+    throw Error(fmt::format("--junit would write XML over {}: name an .xml file", plain(request.junit)));
   return request.watch ? watchAndRun(request, console) : runOnce(request, console, nullptr);
 }
 

@@ -113,12 +113,20 @@ class Entity {
     requires Described<std::remove_reference_t<P>>
   Outcome dispatchEvent(const Keyword<std::remove_reference_t<P>>& keyword, P&& payload,
                         Payload* extras = nullptr) const {
+    if (extras != nullptr) detail::addDefaults(world_, keyword, *extras);
     return detail::dispatch(world_, handle_, keyword, detail::refTo(payload), extras);
   }
   /// The same for a payload that is constant or written in braces.
   template <Described P>
-  Outcome dispatchEvent(const Keyword<P>& keyword, const std::type_identity_t<P>& payload) const {
-    return dispatchEvent(keyword, P(payload), nullptr);
+  Outcome dispatchEvent(const Keyword<P>& keyword, const std::type_identity_t<P>& payload,
+                        Payload* extras = nullptr) const {
+    P copy = payload;
+    return dispatchEvent(keyword, copy, extras);
+  }
+  template <class P>
+    requires Described<std::remove_const_t<P>> && std::is_const_v<P>
+  Outcome dispatchEvent(std::string_view keyword, P& payload, Payload* extras = nullptr) const {
+    return dispatchEvent(Keyword<std::remove_const_t<P>>(keyword), payload, extras);
   }
   /// The same with values by name. Throws `Error` if one does not fit its field.
   Outcome dispatchEvent(Name keyword, Payload& data) const {
@@ -145,7 +153,7 @@ class Entity {
   /// priority, and lasts until it is removed or the entity is destroyed.
   template <class P, class F>
   Listener attachEvent(const Keyword<P>& keyword, F listener, HandlerOptions options = {}) const {
-    return listen(keyword, detail::payloadGetter<P>(), detail::makeCallback<P>(std::move(listener)), options);
+    return listen(keyword, detail::typeGetter<P>(), detail::makeCallback<P>(std::move(listener)), options);
   }
   template <class F>
   Listener attachEvent(Name keyword, F listener, HandlerOptions options = {}) const {

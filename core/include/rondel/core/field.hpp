@@ -51,6 +51,7 @@ struct FieldType {
   bool shared = false;
   Value (*read)(const void* member) = nullptr;
   void (*write)(void* member, const Value& value) = nullptr;
+  void (*assign)(void* member, const void* from) = nullptr;
 
   [[nodiscard]] bool isNumber() const {
     return kind == Kind::integer || kind == Kind::float32 || kind == Kind::float64;

@@ -11,6 +11,7 @@ class Instance {
   explicit Instance(TypePtr type);
   template <Described T>
   Instance(T value) : Instance(typeOf<T>(), &value) {}
+  /// Unless the type is trivially copyable, members that are not fields take their defaults.
   Instance(const Instance& other);
   Instance(Instance&& other) noexcept;
   Instance& operator=(Instance other) noexcept;
@@ -25,6 +26,7 @@ class Instance {
   void set(Name field, const Value& value) { type_->field(field).write(data_, value); }
 
  private:
+  friend struct detail::Access;
   Instance(TypePtr type, void* movable);
 
   TypePtr type_;

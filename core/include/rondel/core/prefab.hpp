@@ -38,6 +38,9 @@ class Prefab {
 
  private:
   friend struct detail::Access;
+  friend class Registry;
+  Prefab(Registry registry, std::shared_ptr<const detail::PrefabData> data)
+      : registry_(std::move(registry)), data_(std::move(data)) {}
 
   Registry registry_;
   std::shared_ptr<const detail::PrefabData> data_;

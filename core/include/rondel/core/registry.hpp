@@ -1,12 +1,15 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <rondel/core/spec.hpp>
 #include <span>
 #include <string>
 #include <vector>
 
 namespace rondel {
+
+class Prefab;
 
 /// A keyword, as a registry knows it.
 struct EventInfo {
@@ -26,8 +29,13 @@ struct Catalog;
 
 struct Fusion {
   struct Part {
-    TypePtr type;
+    /// Null for a static handler.
+    TypeGetter type = nullptr;
     std::string_view method;
+
+    [[nodiscard]] bool is(Symbol component, const HandlerInfo& handler) const {
+      return handler.method == method && (type == nullptr || type()->name == component);
+    }
   };
 
   Symbol keyword;
@@ -36,7 +44,7 @@ struct Fusion {
 };
 }  // namespace detail
 
-/// The components and keywords that worlds and files may use. It is a value, and cheap to copy.
+/// The components, keywords and prefabs that worlds and files may use. It is a value, and cheap to copy.
 /// A call that throws changes nothing.
 class Registry {
  public:
@@ -54,7 +62,7 @@ class Registry {
   /// Declares a keyword that no component handles, or gives any keyword a doc, or extra values with their defaults.
   template <class P>
   void addEvent(const Keyword<P>& keyword, std::string_view doc = {}, const Payload& extras = {}) {
-    addEvent(Name(keyword), doc, extras, detail::payloadGetter<P>());
+    addEvent(Name(keyword), doc, extras, detail::typeGetter<P>());
   }
   void addEvent(Name keyword, std::string_view doc = {}, const Payload& extras = {}) {
     addEvent(keyword, doc, extras, nullptr);
@@ -69,10 +77,14 @@ class Registry {
     requires(sizeof...(Handlers) >= 2)
   void fuse(Name keyword) {
     fuse({keyword,
-          {{typeOf<typename detail::PartsOf<Handlers>::Component>(),
+          {{detail::typeGetter<typename detail::PartsOf<Handlers>::Component>(),
             detail::cppName<detail::MethodName<Handlers>>()}...},
           &detail::fusedStep<Handlers...>});
   }
+
+  /// Lets components spawn these by name, through `World::prefab`. Each replaces any other of its name.
+  /// `loadLibrary` does this for the prefabs that it loads.
+  void addPrefabs(std::span<const Prefab> prefabs);
 
   /// Each list is in the order of names. What these return is good until the registry next changes.
   [[nodiscard]] std::span<const TypePtr> components() const;
@@ -80,6 +92,7 @@ class Registry {
   /// Null if there is none.
   [[nodiscard]] TypePtr findComponent(Name component) const;
   [[nodiscard]] const EventInfo* findEvent(Name keyword) const;
+  [[nodiscard]] std::optional<Prefab> findPrefab(Name prefab) const;
 
  private:
   friend struct detail::Access;

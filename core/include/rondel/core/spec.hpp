@@ -21,19 +21,10 @@ namespace detail {
 
 /// Checks a description, and freezes it.
 TypePtr finishType(TypeInfo type, const void* defaults);
-void copyFields(const TypeInfo& type, void* object, const void* from);
 
 template <class T>
 inline constexpr Lifetime lifetimeOf{
     .construct = [](const TypeInfo&, void* object) { new (object) T(); },
-    .copy =
-        [](const TypeInfo& type, void* object, const void* from) {
-          if constexpr (std::is_copy_constructible_v<T>) {
-            new (object) T(*static_cast<const T*>(from));
-          } else {
-            copyFields(type, new (object) T(), from);
-          }
-        },
     .move = [](const TypeInfo&, void* object, void* from) { new (object) T(std::move(*static_cast<T*>(from))); },
     .assign = [](const TypeInfo&, void* object,
                  void* from) { *static_cast<T*>(object) = std::move(*static_cast<T*>(from)); },
@@ -74,14 +65,14 @@ class Spec {
                     "The handler takes another payload than its keyword has.");
     }
     on<Handler>(Name(keyword), options);
-    type_.handlers.back().payload = detail::payloadGetter<P>();
+    type_.handlers.back().payload = detail::typeGetter<P>();
   }
   template <auto Handler>
   void on(Name keyword, HandlerOptions options = {}) {
     static_assert(detail::HandlerMethod<Handler>, "A handler is `void T::handler(rondel::Event<Payload>&)`.");
     if constexpr (detail::HandlerMethod<Handler>) {
       HandlerInfo& handler = add(keyword, options, &detail::handlerStep<T, Handler>);
-      handler.payload = detail::payloadGetter<typename detail::PartsOf<Handler>::Payload>();
+      handler.payload = detail::typeGetter<typename detail::PartsOf<Handler>::Payload>();
       handler.method = detail::cppName<detail::MethodName<Handler>>();
     }
   }
@@ -108,6 +99,7 @@ class Spec {
   /// Hooks are `void T::hook(Entity self)`. These two run exactly once in a component's life, however it comes and
   /// goes, while it and its siblings are readable. Attaching over it runs neither, and keeps the members that are not
   /// fields.
+  /// A detach hook cannot keep its component: to renew one, handle `componentRemoved`.
   template <auto Hook>
   void onAttach() {
     type_.onAttach = &hook<Hook>;

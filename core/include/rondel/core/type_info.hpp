@@ -13,16 +13,17 @@ struct TypeInfo;
 using TypePtr = std::shared_ptr<const TypeInfo>;
 
 namespace detail {
+/// The library's way to the inside of its public classes.
+struct Access;
 struct Frame;
 struct Step;
 using StepFunction = void (*)(Frame&, const Step*);
 using TypeGetter = const TypePtr& (*)();
 using Hook = void (*)(void* component, Entity self);
 
-/// Handles an object whose C++ type is not known. `copy` and `move` construct; `assign` moves into a live object.
+/// Handles an object whose C++ type is not known. `move` constructs; `assign` moves into a live object.
 struct Lifetime {
   void (*construct)(const TypeInfo&, void* object) = nullptr;
-  void (*copy)(const TypeInfo&, void* object, const void* from) = nullptr;
   void (*move)(const TypeInfo&, void* object, void* from) = nullptr;
   void (*assign)(const TypeInfo&, void* object, void* from) = nullptr;
   void (*destroy)(const TypeInfo&, void* object) = nullptr;

@@ -55,6 +55,9 @@ class World {
   /// The same, for components known only at run time.
   Entity spawn(const Prefab& prefab, std::vector<Instance> components);
 
+  /// A prefab of its registry, for a component that names one in a field. Throws `Error` if there is none.
+  [[nodiscard]] Prefab prefab(Name name) const;
+
   /// The zero entity if the handle is null or stale.
   [[nodiscard]] Entity entity(Handle handle) const { return {*runtime_, handle}; }
   /// The entity that stands for the world. Its `update` handlers are the passes. It cannot be destroyed.
@@ -80,6 +83,10 @@ class World {
   void broadcast(const Keyword<P>& keyword, const std::type_identity_t<P>& payload) {
     detail::forAudience(*runtime_, keyword, [&](Handle target) { entity(target).dispatchEvent(keyword, payload); });
   }
+  template <Described P>
+  void broadcast(std::string_view keyword, const P& payload) {
+    broadcast(Keyword<P>(keyword), payload);
+  }
   void broadcast(Name keyword, const Payload& data = {});
 
   /// Dispatches on each target in turn, with a fresh copy of the payload, and calls `after(Entity, const P&, Outcome)`
@@ -93,6 +100,10 @@ class World {
       const Entity target = entity(targets[index]);
       after(target, results, target.dispatchEvent(keyword, results));
     }
+  }
+  template <Described P, class... After>
+  void dispatchEvent(std::span<const Handle> targets, std::string_view keyword, const P& payload, After... after) {
+    dispatchEvent(targets, Keyword<P>(keyword), payload, after...);
   }
   void dispatchEvent(std::span<const Handle> targets, Name keyword, const Payload& data = {});
 
@@ -108,8 +119,8 @@ class World {
 
   /// What it was made with, and what later prefabs have brought along.
   [[nodiscard]] const Registry& registry() const;
-  /// Learns the components and keywords that a registry has gained since. Throws `Error` inside a dispatch, or if the
-  /// two mean different things by one name.
+  /// Learns the components, keywords and prefabs that a registry has gained since. Throws `Error` inside a dispatch, or
+  /// if the two mean different things by one name.
   void adopt(const Registry& registry);
 
   /// Reports all that happens to the tracer, until it is removed. It must live that long, or as long as the world.
@@ -127,6 +138,7 @@ class World {
     if constexpr (sizeof...(T) == 0) {
       return entity(detail::spawn(*runtime_, prefab, {}));
     } else {
+      if (prefab != nullptr) detail::introduce(*runtime_, *prefab);
       const std::initializer_list<detail::Movable> given{{&detail::poolOf<T>(*runtime_), &components}...};
       return entity(detail::spawn(*runtime_, prefab, given));
     }

@@ -29,7 +29,7 @@ class FileWatch {
 /// `*.save.json` and dot-folders. Throws `LoadError` for a path that is missing or cannot be read.
 Paths listFiles(const Paths& paths, FileWatch* watch = nullptr);
 
-/// Whether a file has `steps`. Throws `LoadError` if it is not JSON.
+/// Whether a file has `steps`. Throws `LoadError` if it has none, and is no library either.
 bool isScenario(const std::filesystem::path& file);
 
 /// A JSON file of any form, read with the same tolerance and limits as the others. Throws `LoadError`.

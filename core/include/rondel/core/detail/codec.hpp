@@ -57,6 +57,7 @@ inline constexpr FieldType fieldType = [] {
   FieldType type = Codec<M>::type();
   type.read = [](const void* member) { return Codec<M>::read(*static_cast<const M*>(member)); };
   type.write = [](void* member, const Value& value) { *static_cast<M*>(member) = Codec<M>::make(value); };
+  type.assign = [](void* member, const void* from) { *static_cast<M*>(member) = *static_cast<const M*>(from); };
   return type;
 }();
 

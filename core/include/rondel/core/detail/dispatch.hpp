@@ -31,6 +31,8 @@ Symbol runningComponent(const Runtime& world);
 /// The general way, which handles listeners, tracing and payloads by name. With no struct, `extras` also fills the
 /// fields.
 Outcome dispatchCarefully(Runtime& world, Handle target, Name keyword, PayloadRef payload, Payload* extras);
+/// Gives `extras` the declared default of each extra value that it lacks.
+void addDefaults(Runtime* world, Name keyword, Payload& extras);
 /// Dispatches values by name, and leaves in `data` every field and declared extra value, whoever listens.
 Outcome dispatchData(Runtime* world, Handle target, Name keyword, Payload& data);
 void enqueue(Runtime& world, Handle target, Name keyword, PayloadRef movable, Payload* extras);

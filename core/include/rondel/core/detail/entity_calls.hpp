@@ -30,7 +30,7 @@ Callback makeCallback(F function) {
 }
 
 template <class P>
-constexpr TypeGetter payloadGetter() {
+constexpr TypeGetter typeGetter() {
   if constexpr (std::is_void_v<P>) {
     return nullptr;
   } else {
@@ -47,6 +47,10 @@ template <class R, class F, class P>
 P* listenedPayload(R (F::*)(Event<P>&) const);
 template <class R, class F, class P>
 P* listenedPayload(R (F::*)(const Event<P>&) const);
+template <class R, class F, class P>
+P* listenedPayload(R (F::*)(const Event<P>&));
+template <class R, class P>
+P* listenedPayload(R (*)(const Event<P>&));
 template <class F>
 auto listenedPayload(const F&) -> decltype(listenedPayload(&F::operator()));
 void* listenedPayload(...);
@@ -60,13 +64,12 @@ struct Movable {
   void* value;
 };
 
+/// Makes the world know a prefab's components.
+void introduce(Runtime& world, const Prefab& prefab);
 Handle spawn(Runtime& world, const Prefab* prefab, std::span<const Movable> given);
 /// Moves from `value`. Returns the component, or null if the entity or the component is gone by then.
 void* attach(Runtime& world, Handle target, const Pool& pool, void* value, std::optional<double> seconds);
 bool remove(Runtime& world, Handle target, const Pool& pool);
 [[noreturn]] void throwEmptyRef(const TypeInfo& type);
-
-/// The library's way to the inside of its public classes.
-struct Access;
 
 }  // namespace rondel::detail

@@ -69,11 +69,17 @@ template <class T, auto Method, class... Siblings>
   using Parts = PartsOf<Method>;
   if (((siblings == nullptr) || ...)) return;
   Event<typename Parts::Payload> event(frame);
-  T& component = step->pool->at<T>(frame.self.slot);
+  const auto call = [&](auto& first) {
+    if constexpr (std::is_member_function_pointer_v<decltype(Method)>) {
+      (step->pool->at<T>(frame.self.slot).*Method)(first, *siblings...);
+    } else {
+      Method(first, *siblings...);
+    }
+  };
   if constexpr (Parts::isEvent) {
-    callOn<Method>(component, event, *siblings...);
+    call(event);
   } else {
-    callOn<Method>(component, *event, *siblings...);
+    call(*event);
   }
 }
 
