@@ -10,16 +10,16 @@ namespace {
 
 bool isOrdinary(const Box& box) { return std::isfinite(box.right - box.left) && std::isfinite(box.bottom - box.top); }
 
-std::int64_t cellOf(double position, double cellSize) {
-  const double cell = std::floor(position / cellSize);
-  return std::isnan(cell) ? 0 : static_cast<std::int64_t>(std::clamp(cell, -0x1p40, 0x1p40));
+std::int64_t cellOf(double position, double cellsPerUnit) {
+  const double scaled = std::clamp(position * cellsPerUnit, -0x1p40, 0x1p40);
+  const auto cell = static_cast<std::int64_t>(scaled);
+  return cell - (scaled < static_cast<double>(cell) ? 1 : 0);
 }
 
 /// Steps of four keep the number of grids small.
-double cellSizeFor(double extent, double typicalSize) {
-  double size = typicalSize;
-  while (size < extent) size *= 4;
-  return size;
+double cellsPerUnitFor(double extent, double finest) {
+  while (extent * finest > 1) finest /= 4;
+  return finest;
 }
 
 }  // namespace
@@ -30,25 +30,37 @@ std::uint32_t BoxIndex::Grid::bucketOf(std::int64_t column, std::int64_t row) co
   return firstBucket + static_cast<std::uint32_t>((rowStart + static_cast<std::uint64_t>(column)) & (bucketCount - 1));
 }
 
-void BoxIndex::add(Handle entity, const Box& box) {
-  if (isOrdinary(box)) items_.push_back({box, entity});
+BoxIndex::Outline BoxIndex::outlineOf(const Box& box) const {
+  const auto from = [](double origin, double edge) {
+    return static_cast<float>(std::clamp(edge - origin, -1e38, 1e38));
+  };
+  return {from(origin_.left, box.left), from(origin_.top, box.top), from(origin_.left, box.right),
+          from(origin_.top, box.bottom)};
 }
 
-std::uint32_t BoxIndex::gridFor(const Box& box, double typicalSize) {
-  const double width = cellSizeFor(box.right - box.left, typicalSize);
-  const double height = cellSizeFor(box.bottom - box.top, typicalSize);
+void BoxIndex::add(Handle entity, const Box& box) {
+  if (!isOrdinary(box)) return;
+  if (items_.empty()) origin_ = box;
+  items_.push_back({outlineOf(box), entity});
+}
+
+std::uint32_t BoxIndex::gridFor(const Outline& outline, double finest) {
+  const double columns = cellsPerUnitFor(double{outline.right} - outline.left, finest);
+  const double rows = cellsPerUnitFor(double{outline.bottom} - outline.top, finest);
   auto grid = std::ranges::find_if(
-      grids_, [&](const Grid& known) { return known.cellWidth == width && known.cellHeight == height; });
-  if (grid == grids_.end()) grid = grids_.insert(grid, {width, height});
+      grids_, [&](const Grid& known) { return known.columnsPerUnit == columns && known.rowsPerUnit == rows; });
+  if (grid == grids_.end()) grid = grids_.insert(grid, {columns, rows});
   ++grid->bucketCount;
   return static_cast<std::uint32_t>(grid - grids_.begin());
 }
 
 void BoxIndex::build(double typicalSize) {
-  // Twice the size, so that boxes a little larger than typical still share the first grid.
-  const double smallestCell = typicalSize > 0 && std::isfinite(typicalSize) ? 2 * typicalSize : 1;
+  // Cells a little larger than the typical box, so that most boxes share the first grid.
+  const double finest =
+      std::isnormal(typicalSize) ? std::ldexp(1, -std::clamp(std::ilogb(typicalSize) + 1, -100, 100)) : 1;
   grids_.clear();
-  for (Item& item : items_) item.grid = gridFor(item.box, smallestCell);
+  homes_.clear();
+  for (const Item& item : items_) homes_.push_back(gridFor(item.outline, finest));
   std::uint32_t buckets = 0;
   for (Grid& grid : grids_) {
     grid.firstBucket = buckets;
@@ -58,45 +70,67 @@ void BoxIndex::build(double typicalSize) {
 
   // A counting sort. Each item goes by its top left corner.
   starts_.assign(buckets + 1, 0);
-  for (Item& item : items_) {
-    const Grid& grid = grids_[item.grid];
-    item.bucket = grid.bucketOf(cellOf(item.box.left, grid.cellWidth), cellOf(item.box.top, grid.cellHeight));
-    ++starts_[item.bucket];
+  for (std::size_t index = 0; index < items_.size(); ++index) {
+    const Grid& grid = grids_[homes_[index]];
+    const Outline& outline = items_[index].outline;
+    homes_[index] = grid.bucketOf(cellOf(outline.left, grid.columnsPerUnit), cellOf(outline.top, grid.rowsPerUnit));
+    ++starts_[homes_[index]];
   }
   std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
   sorted_.resize(items_.size());
-  for (const Item& item : items_) sorted_[--starts_[item.bucket]] = item;
+  for (std::size_t index = 0; index < items_.size(); ++index) sorted_[--starts_[homes_[index]]] = items_[index];
 }
 
-void BoxIndex::collect(std::uint32_t firstBucket, std::uint32_t endBucket, const Box& box,
-                       std::vector<Handle>& found) const {
-  for (std::uint32_t index = starts_[firstBucket]; index < starts_[endBucket]; ++index) {
-    if (sorted_[index].box.overlaps(box)) found.push_back(sorted_[index].entity);
-  }
-}
-
-void BoxIndex::find(const Box& box, std::vector<Handle>& found) const {
-  found.clear();
-  if (!isOrdinary(box)) return;
+/// Calls `visit(first, end)` for runs of buckets that together hold every box that reaches into the outline.
+template <class Visit>
+void BoxIndex::forBuckets(const Outline& outline, Visit visit) const {
   for (const Grid& grid : grids_) {
-    // A box that reaches into this one has its corner at most one cell further left, and one further up.
-    const std::int64_t left = cellOf(box.left, grid.cellWidth) - 1;
-    const std::int64_t right = cellOf(box.right, grid.cellWidth);
-    const std::int64_t top = cellOf(box.top, grid.cellHeight) - 1;
-    const std::int64_t bottom = cellOf(box.bottom, grid.cellHeight);
-    if (static_cast<double>(right - left + 1) * static_cast<double>(bottom - top + 1) >= grid.bucketCount) {
-      collect(grid.firstBucket, grid.firstBucket + grid.bucketCount, box, found);
+    // Such a box has its corner at most one cell further left, and one further up.
+    const std::int64_t left = cellOf(outline.left, grid.columnsPerUnit) - 1;
+    const std::int64_t columns = cellOf(outline.right, grid.columnsPerUnit) - left + 1;
+    const std::int64_t top = cellOf(outline.top, grid.rowsPerUnit) - 1;
+    const std::int64_t bottom = cellOf(outline.bottom, grid.rowsPerUnit);
+    const std::uint32_t gridEnd = grid.firstBucket + grid.bucketCount;
+    if (static_cast<double>(columns) * static_cast<double>(bottom - top + 1) >= grid.bucketCount) {
+      visit(grid.firstBucket, gridEnd);
       continue;
     }
-    for (std::int64_t row = top; row <= bottom; ++row) {
-      for (std::int64_t column = left; column <= right; ++column) {
-        const std::uint32_t bucket = grid.bucketOf(column, row);
-        collect(bucket, bucket + 1, box, found);
-      }
+    for (std::int64_t row = top; row <= bottom && columns > 0; ++row) {
+      const std::uint32_t first = grid.bucketOf(left, row);
+      const std::uint32_t end = first + static_cast<std::uint32_t>(columns);
+      visit(first, std::min(end, gridEnd));
+      if (end > gridEnd) visit(grid.firstBucket, end - grid.bucketCount);
     }
   }
+}
+
+void BoxIndex::prefetch(const Box& box, bool contents) const {
+  if (!isOrdinary(box)) return;
+  forBuckets(outlineOf(box), [&](std::uint32_t first, std::uint32_t end) {
+    __builtin_prefetch(&starts_[first]);
+    if (!contents) return;
+    __builtin_prefetch(sorted_.data() + starts_[first]);
+    __builtin_prefetch(sorted_.data() + starts_[end]);
+  });
+}
+
+std::span<const Handle> BoxIndex::find(const Box& box) {
+  if (!isOrdinary(box)) return {};
+  const Outline own = outlineOf(box);
+  std::size_t count = 0;
+  forBuckets(own, [&](std::uint32_t first, std::uint32_t end) {
+    const std::span<const Item> items(sorted_.data() + starts_[first], starts_[end] - starts_[first]);
+    if (found_.size() < count + items.size()) found_.resize(count + items.size());
+    for (const auto& [other, entity] : items) {
+      // With no branch, as none of the four could be predicted.
+      found_[count] = entity;
+      count += static_cast<std::size_t>(int{other.left <= own.right} & int{own.left <= other.right} &
+                                        int{other.top <= own.bottom} & int{own.top <= other.bottom});
+    }
+  });
+  const std::span<Handle> found(found_.data(), count);
   std::sort(found.begin(), found.end());
-  found.erase(std::unique(found.begin(), found.end()), found.end());  // Two cells may share a bucket.
+  return {found.begin(), std::unique(found.begin(), found.end())};  // Two rows may share a bucket.
 }
 
 }  // namespace rondel::detail

@@ -2,12 +2,13 @@
 
 #include <cstdint>
 #include <rondel/components/hitbox.hpp>
+#include <span>
 #include <vector>
 
 namespace rondel::detail {
 
-/// Finds the boxes that overlap a given one, in time that depends on how crowded that spot is, not on how many there
-/// are.
+/// Finds the boxes that may overlap a given one, in time that depends on how crowded that spot is, not on how many
+/// there are.
 ///
 /// Boxes of like width and height share a grid whose cells are at least their size, so a long wall and a bee each lie
 /// in one cell of their own grid. The cells of all grids are hashed into one table. It keeps its memory between builds.
@@ -17,19 +18,27 @@ class BoxIndex {
   void add(Handle entity, const Box& box);
   /// Call it between `add` and `find`. `typicalSize` is that of the boxes that will be asked about.
   void build(double typicalSize);
-  /// Replaces `found`, in slot order.
-  void find(const Box& box, std::vector<Handle>& found) const;
+  /// In slot order, and good until the next call. It may include boxes that come within rounding of this one.
+  std::span<const Handle> find(const Box& box);
+  /// Starts to fetch what `find` will read: first where its cells are, and a little later what is in them.
+  void prefetch(const Box& box, bool contents) const;
 
  private:
+  /// In floats, from `origin_`: half the memory to search. Rounding never parts two edges that touched.
+  struct Outline {
+    float left = 0;
+    float top = 0;
+    float right = 0;
+    float bottom = 0;
+  };
   struct Item {
-    Box box;
+    Outline outline;
     Handle entity;
-    std::uint32_t grid = 0;
-    std::uint32_t bucket = 0;
   };
   struct Grid {
-    double cellWidth = 0;
-    double cellHeight = 0;
+    /// Powers of two, so that scaling is exact.
+    double columnsPerUnit = 0;
+    double rowsPerUnit = 0;
     /// Its part of the table.
     std::uint32_t firstBucket = 0;
     std::uint32_t bucketCount = 0;
@@ -37,10 +46,16 @@ class BoxIndex {
     [[nodiscard]] std::uint32_t bucketOf(std::int64_t column, std::int64_t row) const;
   };
 
-  std::uint32_t gridFor(const Box& box, double typicalSize);
-  void collect(std::uint32_t firstBucket, std::uint32_t endBucket, const Box& box, std::vector<Handle>& found) const;
+  [[nodiscard]] Outline outlineOf(const Box& box) const;
+  std::uint32_t gridFor(const Outline& outline, double finest);
+  template <class Visit>
+  void forBuckets(const Outline& outline, Visit visit) const;
 
+  Box origin_;
   std::vector<Item> items_;
+  /// For each item, its grid, and then its bucket.
+  std::vector<std::uint32_t> homes_;
+  std::vector<Handle> found_;
   std::vector<Grid> grids_;
   /// The items bucket by bucket, and where each bucket starts.
   std::vector<Item> sorted_;

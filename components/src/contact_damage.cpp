@@ -4,17 +4,12 @@
 #include <rondel/components/contact_damage.hpp>
 #include <rondel/components/faction.hpp>
 #include <rondel/components/hitbox.hpp>
+#include <rondel/components/life.hpp>
 
 #include "box_index.hpp"
 
 namespace rondel {
 namespace {
-
-struct Scratch {
-  detail::BoxIndex index;
-  std::vector<double> sizes;
-  std::vector<Handle> nearby;
-};
 
 std::optional<Box> boxOf(Entity entity) {
   const auto* hitbox = entity.getComponent<Hitbox>();
@@ -23,40 +18,76 @@ std::optional<Box> boxOf(Entity entity) {
   return hitbox->at(*transform);
 }
 
-/// Returns false, and indexes nothing, if no attacker is ready.
-bool indexBoxes(World& world, Scratch& scratch) {
-  std::vector<double>& sizes = scratch.sizes;
-  sizes.clear();
-  world.each<ContactDamage, Hitbox, Transform>(
-      [&](const ContactDamage& contact, const Hitbox& hitbox, const Transform& transform) {
-        if (contact.wait == 0) sizes.push_back(countedAmount(lesser(hitbox.width, hitbox.height) * transform.size));
-      });
-  if (sizes.empty()) return false;
+/// One run of the pass.
+class Contacts {
+ public:
+  /// Returns false, and indexes nothing, if no attacker is ready.
+  bool prepare(World& world) {
+    sizes_.clear();
+    boxes_.clear();
+    world.each<ContactDamage, Hitbox, Transform>(
+        [&](const ContactDamage& contact, const Hitbox& hitbox, const Transform& transform) {
+          if (contact.wait != 0) return;
+          sizes_.push_back(countedAmount(lesser(hitbox.width, hitbox.height) * transform.size));
+          boxes_.push_back(hitbox.at(transform));
+        });
+    if (boxes_.empty()) return false;
 
-  scratch.index.clear();
-  world.each<Hitbox, Transform>([&](Entity entity, const Hitbox& hitbox, const Transform& transform) {
-    scratch.index.add(entity, hitbox.at(transform));
-  });
-  const auto median = sizes.begin() + std::ssize(sizes) / 2;
-  std::nth_element(sizes.begin(), median, sizes.end());
-  scratch.index.build(*median);
-  return true;
-}
-
-void takeTurn(Entity self, ContactDamage& contact, const Box& box, Scratch& scratch) {
-  scratch.index.find(box, scratch.nearby);
-  bool hitAny = false;
-  for (const Handle handle : scratch.nearby) {
-    const Entity other = self.world().entity(handle);
-    if (other == self || Faction::allied(self, other)) continue;
-    // An earlier hit may have moved or destroyed it.
-    if (const std::optional<Box> now = boxOf(other); !now || !now->overlaps(box)) continue;
-    other.dispatchEvent(events::damaged, {.amount = contact.amount, .source = self, .element = contact.element});
-    hitAny = true;
-    if (!self.alive()) break;
+    index_.clear();
+    world.each<Hitbox, Transform>([&](Entity entity, const Hitbox& hitbox, const Transform& transform) {
+      index_.add(entity, hitbox.at(transform));
+    });
+    const auto median = sizes_.begin() + std::ssize(sizes_) / 2;
+    std::nth_element(sizes_.begin(), median, sizes_.end());
+    index_.build(*median);
+    turn_ = 0;
+    lookAhead(world);
+    return true;
   }
-  if (hitAny) contact.wait = contact.cooldown;
-}
+
+  void takeTurn(World& world, Entity self, ContactDamage& contact, const Box& box) {
+    // A handler may have moved this attacker, or changed who is ready.
+    if (turn_ >= boxes_.size() || boxes_[turn_] != box) find(box, upcoming_);
+    nearby_.swap(upcoming_);
+    ++turn_;
+    lookAhead(world);
+
+    bool hitAny = false;
+    for (const Handle handle : nearby_) {
+      const Entity other = world.entity(handle);
+      if (other == self || Faction::allied(self, other)) continue;
+      if (const std::optional<Box> now = boxOf(other); !now || !now->overlaps(box)) continue;
+      other.dispatchEvent(events::damaged, {.amount = contact.amount, .source = self, .element = contact.element});
+      hitAny = true;
+      if (!self.alive()) break;
+    }
+    if (hitAny) contact.wait = contact.cooldown;
+  }
+
+ private:
+  void find(const Box& box, std::vector<Handle>& found) {
+    const std::span<const Handle> near = index_.find(box);
+    found.assign(near.begin(), near.end());
+  }
+
+  /// Neighbours lie anywhere in memory, and in a large world the pass would mostly wait for them.
+  void lookAhead(World& world) {
+    if (turn_ + 4 < boxes_.size()) index_.prefetch(boxes_[turn_ + 4], false);
+    if (turn_ + 2 < boxes_.size()) index_.prefetch(boxes_[turn_ + 2], true);
+    if (turn_ >= boxes_.size()) return;
+    find(boxes_[turn_], upcoming_);
+    for (const Handle other : upcoming_) world.entity(other).prefetch<Faction, Hitbox, Transform, Life>();
+  }
+
+  detail::BoxIndex index_;
+  /// Of the attackers that are ready, in turn.
+  std::vector<Box> boxes_;
+  std::vector<double> sizes_;
+  std::size_t turn_ = 0;
+  /// The neighbours for this turn, and for the next.
+  std::vector<Handle> nearby_;
+  std::vector<Handle> upcoming_;
+};
 
 }  // namespace
 
@@ -65,15 +96,15 @@ void ContactDamage::hurt(World& world, double dt) {
 
   // Only its memory is kept, so that an update does not allocate. It is taken out, as a handler may update another
   // world.
-  thread_local Scratch spare;
-  Scratch scratch = std::move(spare);
-  if (indexBoxes(world, scratch)) {
+  thread_local Contacts spare;
+  Contacts contacts = std::move(spare);
+  if (contacts.prepare(world)) {
     world.each<ContactDamage, Hitbox, Transform>(
         [&](Entity self, ContactDamage& contact, const Hitbox& hitbox, const Transform& transform) {
-          if (contact.wait == 0) takeTurn(self, contact, hitbox.at(transform), scratch);
+          if (contact.wait == 0) contacts.takeTurn(world, self, contact, hitbox.at(transform));
         });
   }
-  spare = std::move(scratch);
+  spare = std::move(contacts);
 }
 
 }  // namespace rondel

@@ -17,6 +17,10 @@ void addStandardComponents(Registry& registry) {
   all.add<HealthRegeneration, StopRegeneration, ShieldRegeneration>();
   all.add<Attack, Lifesteal, Heal>();
   all.add<Transform, Motion, Hitbox, Faction, ContactDamage, Appearance>();
+  // The usual ways to be hit.
+  all.fuse<&Shield::onDamaged, &Armor::onDamaged, &Life::onDamaged, &SpikedArmor::onDamaged>(events::damaged);
+  all.fuse<&Shield::onDamaged, &Armor::onDamaged, &Life::onDamaged>(events::damaged);
+  all.fuse<&Armor::onDamaged, &Life::onDamaged>(events::damaged);
   registry = all;
 }
 

@@ -92,7 +92,7 @@ void resume(Frame& frame) {
 
 Outcome dispatchTopic(State& state, Handle target, Topic& topic, void* payload, Payload* extras) {
   if (!state.alive(target)) return {};
-  const Step* first = state.shapes.chain(state.slots[target.slot].shape, topic.info.keyword);
+  const Step* first = topic.chainOf(state.slots[target.slot]);
   const SubscriptionList listeners = state.listeners.of(target.slot, topic);
   if (!listeners && !state.tracing())
     return first != nullptr ? runChain(state, target, first, payload, extras) : Outcome();

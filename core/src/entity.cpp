@@ -120,7 +120,7 @@ EventList Entity::getEventList(Name keyword) const {
   if (topic == nullptr) return {};
   const detail::State& state = stateOf(*world_);
   const detail::SubscriptionList listeners = state.listeners.of(handle_.slot, *topic);
-  return EventList({state.shapes.chain(state.slots[handle_.slot].shape, keyword),
+  return EventList({topic->chainOf(state.slots[handle_.slot]),
                     listeners ? detail::Subscriptions(*listeners) : detail::Subscriptions()});
 }
 

@@ -62,7 +62,7 @@ void fuse(std::span<Step> steps, const std::vector<Fusion>& fusions) {
 
 }  // namespace
 
-Shapes::Shapes(Runtime& world, Vocabulary& vocabulary) : world_(&world), vocabulary_(&vocabulary), chains_(1) {
+Shapes::Shapes(Vocabulary& vocabulary) : vocabulary_(&vocabulary) {
   shapes_.push_back(std::make_unique<Shape>());  // Slot::deadShape
 }
 
@@ -74,10 +74,8 @@ std::uint32_t Shapes::find(std::vector<Member> members, bool ofWorld) {
   const bool quiet = std::ranges::all_of(members, isQuiet);
   auto shape = std::make_unique<Shape>(Shape{std::move(members), ofWorld, quiet, {}});
   const auto number = static_cast<std::uint32_t>(shapes_.size());
-  chains_.resize(number + 1);
-  world_->chains = chains_.data();
-  chains_[number] = buildChains(*shape);
   shapes_.push_back(std::move(shape));
+  buildChains(number);
   numbers_.emplace(std::move(identity), number);
   return number;
 }
@@ -94,10 +92,12 @@ std::uint32_t Shapes::findNeighbour(std::uint32_t shape, Storage& storage) {
 }
 
 void Shapes::rebuildChains() {
-  for (std::size_t shape = 1; shape < shapes_.size(); ++shape) chains_[shape] = buildChains(*shapes_[shape]);
+  for (Topic& topic : vocabulary_->topics()) std::ranges::fill(topic.firstSteps, nullptr);
+  for (std::uint32_t shape = 1; shape < shapes_.size(); ++shape) buildChains(shape);
 }
 
-KeyTable<const Step*> Shapes::buildChains(const Shape& shape) {
+void Shapes::buildChains(std::uint32_t number) {
+  const Shape& shape = *shapes_[number];
   std::vector<Step> sorted;
   const auto addSteps = [&](const Member& member, bool passes) {
     const TypeInfo& type = member.storage->type();
@@ -123,12 +123,13 @@ KeyTable<const Step*> Shapes::buildChains(const Shape& shape) {
   }
   steps.shrink_to_fit();
 
-  KeyTable<const Step*> chains;
   for (std::size_t index = 0; index < steps.size(); ++index) {
-    if (index == 0 || steps[index - 1].run == nullptr)
-      chains.set(Name(steps[index].handler->keyword).hash(), &steps[index]);
+    if (index != 0 && steps[index - 1].run != nullptr) continue;
+    Topic& topic = topicOf(steps[index]);
+    if (number >= topic.firstSteps.size()) topic.firstSteps.resize(number + 1);
+    topic.firstSteps[number] = &steps[index];
+    topic.chains = topic.firstSteps;
   }
-  return chains;
 }
 
 }  // namespace rondel::detail

@@ -31,14 +31,10 @@ struct Shape {
 /// the chain that it began with, whatever happens to its entity.
 class Shapes {
  public:
-  Shapes(Runtime& world, Vocabulary& vocabulary);
+  explicit Shapes(Vocabulary& vocabulary);
 
   /// Takes a slot's `shape` as it is, with or without the `listened` bit.
   const Shape& operator[](std::uint32_t shape) const { return *shapes_[shape & ~Slot::listened]; }
-  /// The first step of a chain, or null.
-  [[nodiscard]] const Step* chain(std::uint32_t shape, Name keyword) const {
-    return chains_[shape & ~Slot::listened].find(keyword.hash());
-  }
 
   std::uint32_t find(std::vector<Member> members, bool ofWorld);
   /// The shape with this component added, or removed if it is there. The `listened` bit carries over.
@@ -52,12 +48,10 @@ class Shapes {
 
  private:
   std::uint32_t findNeighbour(std::uint32_t shape, Storage& storage);
-  KeyTable<const Step*> buildChains(const Shape& shape);
+  void buildChains(std::uint32_t number);
 
-  Runtime* world_;
   Vocabulary* vocabulary_;
   std::vector<std::unique_ptr<Shape>> shapes_;
-  std::vector<KeyTable<const Step*>> chains_;
   std::deque<std::vector<Step>> steps_;
   std::map<std::vector<std::uint64_t>, std::uint32_t> numbers_;
 };

@@ -25,7 +25,7 @@ State::State(const Registry& registry, const WorldOptions& worldOptions)
     : options(checked(worldOptions)),
       vocabulary(*this, registry),
       store(*this, options.maxGeneration),
-      shapes(*this, vocabulary),
+      shapes(vocabulary),
       listeners(*this),
       random(options.seed) {
   store.take(store.next(store.kindNamed({})), shapes.find({}, true));
@@ -52,7 +52,5 @@ void State::trace(const TraceEntry& entry) const {
 const Pool& resolvePool(Runtime& world, const void* tag, const TypePtr& type) {
   return stateOf(world).vocabulary.resolve(tag, type);
 }
-
-const Channel* findChannel(Runtime& world, Name keyword) { return stateOf(world).vocabulary.findTopic(keyword); }
 
 }  // namespace rondel::detail

@@ -84,7 +84,7 @@ Topic& Vocabulary::topic(Name keyword, const TypePtr& payload) {
     topic = &topics_.emplace_back();
     topic->info.keyword = keyword;
     topic->opening.channel = topic;
-    topicsByName_.set(keyword.hash(), topic);
+    world_->channels.set(keyword.hash(), topic);
   }
   checkPayload(keyword, topic->info.payload, payload);
   if (payload && !topic->info.payload) {

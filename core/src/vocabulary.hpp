@@ -12,6 +12,11 @@ struct Topic : Channel {
   EventInfo info;
   /// Stands in as the running step of a dispatch until its first handler runs.
   Step opening;
+  /// What `chains` shows.
+  std::vector<const Step*> firstSteps;
+
+  /// Takes a slot's `shape` as it is, with or without the `listened` bit.
+  [[nodiscard]] const Step* chainOf(const Slot& slot) const { return chain(slot.shape & ~Slot::listened); }
 };
 
 inline Topic& topicOf(const Step& step) { return static_cast<Topic&>(*step.channel); }
@@ -36,7 +41,10 @@ class Vocabulary {
   /// The pool to use for a C++ type from now on, which is an empty one if the type is not registered.
   const Pool& resolve(const void* tag, const TypePtr& type);
 
-  [[nodiscard]] Topic* findTopic(Name keyword) const { return topicsByName_.find(keyword.hash()); }
+  [[nodiscard]] std::deque<Topic>& topics() { return topics_; }
+  [[nodiscard]] Topic* findTopic(Name keyword) const {
+    return static_cast<Topic*>(world_->channels.find(keyword.hash()));
+  }
   /// Makes it if need be. A `payload` must be the keyword's, and becomes so if it has none yet.
   Topic& topic(Name keyword, const TypePtr& payload = {});
 
@@ -51,7 +59,6 @@ class Vocabulary {
   std::deque<Storage> unknown_;
   std::vector<const void*> unknownTags_;
   std::deque<Topic> topics_;
-  KeyTable<Topic*> topicsByName_;
 };
 
 }  // namespace rondel::detail

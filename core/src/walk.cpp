@@ -32,8 +32,9 @@ void prefetchAhead(const Runtime& world, std::span<const Handle> targets, std::s
     __builtin_prefetch(&world.slots[far]);
   const Handle near = targets[index + lead];
   const Slot* slot = world.slotOf(near);
-  if (slot == nullptr || slot->shape >= world.plainShapes || near.slot == 0) return;
-  for (const Step* step = world.chains[slot->shape].find(keyword); step != nullptr && step->run != nullptr; ++step) {
+  const Channel* channel = world.channels.find(keyword);
+  if (slot == nullptr || channel == nullptr || near.slot == 0) return;
+  for (const Step* step = channel->chain(slot->shape); step != nullptr && step->run != nullptr; ++step) {
     __builtin_prefetch(storageOf(*step->pool).address(near.slot));
   }
 }

@@ -11,6 +11,7 @@ struct Box {
   double right = 0;
   double bottom = 0;
 
+  bool operator==(const Box&) const = default;
   /// Boxes that only touch do not overlap.
   [[nodiscard]] bool overlaps(const Box& other) const {
     return left < other.right && other.left < right && top < other.bottom && other.top < bottom;

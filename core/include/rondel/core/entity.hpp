@@ -63,6 +63,14 @@ class Entity {
     const T* component = getComponent<T>();
     return component != nullptr ? component->*member : M{};
   }
+  /// Starts to fetch these components into the processor's cache, and returns at once. It changes only the speed: in a
+  /// large world, call it for the entity that a loop will come to next.
+  template <class... T>
+  void prefetch() const {
+    if (world_ == nullptr || handle_.slot >= world_->slots.size()) return;
+    __builtin_prefetch(&world_->slots[handle_.slot]);
+    (detail::poolOf<T>(*world_).template prefetch<T>(handle_.slot), ...);
+  }
   /// The checked form of a pointer to its `T`.
   template <class T>
   [[nodiscard]] Ref<T> ref() const {
@@ -111,8 +119,8 @@ class Entity {
   /// `extras` gives and receives the values that are not fields of the struct.
   template <class P>
     requires Described<std::remove_reference_t<P>>
-  Outcome dispatchEvent(const Keyword<std::remove_reference_t<P>>& keyword, P&& payload,
-                        Payload* extras = nullptr) const {
+  [[gnu::always_inline]] Outcome dispatchEvent(const Keyword<std::remove_reference_t<P>>& keyword, P&& payload,
+                                               Payload* extras = nullptr) const {
     if (extras != nullptr) detail::addDefaults(world_, keyword, *extras);
     return detail::dispatch(world_, handle_, keyword, detail::refTo(payload), extras);
   }

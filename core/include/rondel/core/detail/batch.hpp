@@ -32,7 +32,7 @@ class Batch<T, Send, Handler, Types<Siblings...>> {
  private:
   template <class... Pools>
   static void pass(Runtime& world, Name keyword, double dt, const Pool& own, const Pools&... siblings) {
-    const Channel& channel = *findChannel(world, keyword);
+    const Channel& channel = *world.channels.find(keyword.hash());
     Walk walk(world);
     const auto visit = [&](std::uint32_t page, Mask todo) {
       const Mask alone = world.tracing() ? 0 : (~channel.audience(page, &own) & ... & siblings.present(page));

@@ -40,10 +40,10 @@ void enqueue(Runtime& world, Handle target, Name keyword, PayloadRef movable, Pa
 /// Keeps a frame on the world's stack while it lives.
 class FrameGuard {
  public:
-  explicit FrameGuard(Frame& frame) : frame_(&frame) {
-    frame.parent = frame.world->top;
+  explicit FrameGuard(Frame& frame) : frame_(&frame), world_(frame.world) {
+    frame.parent = world_->top;
     if (frame.parent != nullptr) enterNested(frame);
-    frame.world->top = &frame;
+    world_->top = &frame;
   }
   FrameGuard(const FrameGuard&) = delete;
   FrameGuard& operator=(const FrameGuard&) = delete;
@@ -53,17 +53,18 @@ class FrameGuard {
 
   /// The normal way out. It runs queued events, so it may throw, which a destructor may not.
   void leave() {
-    Runtime& world = *frame_->world;
-    world.top = frame_->parent;
+    world_->top = frame_->parent;
     frame_ = nullptr;
-    if (world.pending != Pending::no) settle(world);
+    if (world_->pending != Pending::no) settle(*world_);
   }
 
  private:
   Frame* frame_;
+  Runtime* world_;
 };
 
-inline Outcome runChain(Runtime& world, Handle target, const Step* first, void* payload, Payload* extras) {
+[[gnu::always_inline]] inline Outcome runChain(Runtime& world, Handle target, const Step* first, void* payload,
+                                               Payload* extras) {
   Frame frame{.world = &world, .self = target, .payload = payload, .step = first, .extras = extras};
   FrameGuard guard(frame);
   first->run(frame, first);
@@ -74,16 +75,18 @@ inline Outcome runChain(Runtime& world, Handle target, const Step* first, void* 
 
 [[gnu::always_inline]] inline Outcome dispatch(Runtime* world, Handle target, const Name& keyword, PayloadRef payload,
                                                Payload* extras) {
-  const Slot* slot = world != nullptr ? world->slotOf(target) : nullptr;
+  if (world == nullptr) return {};
+  const Channel* channel = world->channels.find(keyword.hash());
+  const Slot* slot = world->slotOf(target);
   if (slot == nullptr) return {};
   if (slot->shape < world->plainShapes) [[likely]] {
-    const Step* first = world->chains[slot->shape].find(keyword.hash());
+    const Step* first = channel != nullptr ? channel->chain(slot->shape) : nullptr;
     if (first == nullptr) return {};
-    if (first->channel->payloadTag == payload.tag) [[likely]] {
+    if (channel->payloadTag == payload.tag) [[likely]] {
       return runChain(*world, target, first, payload.data, extras);
     }
   }
-  return dispatchCarefully(*world, target, keyword, payload, extras);
+  return dispatchCarefully(*world, target, keyword, {payload.data, payload.tag, payload.type}, extras);
 }
 
 /// Makes other work (a hook, a turn of a loop) count as a dispatch: destructors, slot reuse and queued events wait for

@@ -67,6 +67,10 @@ struct Pool {
   [[nodiscard]] T& at(std::uint32_t slot) const {
     return page<T>(pageOf(slot))[placeOf(slot)];
   }
+  template <class T>
+  void prefetch(std::uint32_t slot) const {
+    if (has(slot)) __builtin_prefetch(&at<T>(slot));
+  }
 };
 
 }  // namespace rondel::detail

@@ -31,11 +31,14 @@ struct Slot {
 
 /// A keyword as one world knows it.
 struct Channel {
+  /// By shape, the first step of its chain, or null. Finding the keyword and finding the shape can then overlap.
+  std::span<const Step*> chains;
   const void* payloadTag = &typeTag<void>;
   /// The pool of each handler that components declare for it.
   std::vector<const Pool*> pools;
   SlotSet listened;
 
+  [[nodiscard]] const Step* chain(std::uint32_t shape) const { return shape < chains.size() ? chains[shape] : nullptr; }
   /// The slots of a page that listen, leaving out one handler of `except`.
   [[nodiscard]] Mask audience(std::uint32_t page, const Pool* except = nullptr) const {
     Mask mask = listened.page(page);
@@ -101,8 +104,8 @@ struct Runtime {
   /// Whether the running dispatch has changed the world's structure, or left work for its end.
   Pending pending = Pending::no;
   Frame* top = nullptr;
-  /// For each shape, its chains by keyword.
-  const KeyTable<const Step*>* chains = nullptr;
+  /// By name. Missing if nothing in this world has handled, declared or listened to the keyword.
+  KeyTable<Channel*> channels;
   /// By type tag, and by name.
   KeyTable<const Pool*> pools;
   /// Entities spawned while a loop over entities runs.

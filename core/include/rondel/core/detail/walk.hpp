@@ -57,13 +57,10 @@ class Walk {
   std::uint32_t firstBirth_;
 };
 
-/// Null if nothing in this world has handled, declared or listened to the keyword.
-const Channel* findChannel(Runtime& world, Name keyword);
-
 /// Calls `turn(handle)` for each entity that listens to the keyword.
 template <class Turn>
 void forAudience(Runtime& world, Name keyword, Turn turn) {
-  const Channel* channel = findChannel(world, keyword);
+  const Channel* channel = world.channels.find(keyword.hash());
   if (channel == nullptr) return;
   // The world entity's `update` is the passes, which only `World::update` starts.
   const Mask firstPage = keyword == Name("update") ? placesAfter(0) : fullPage;
