@@ -1,0 +1,11 @@
+add_executable(arena_tool tool.cpp)
+target_link_libraries(arena_tool PRIVATE rondel::rondel)
+rondel_program(arena_tool)
+
+find_package(SDL2 CONFIG QUIET)
+if(SDL2_FOUND)
+  add_executable(arena main.cpp view.cpp)
+  target_link_libraries(arena PRIVATE rondel::rondel SDL2::SDL2 CLI11::CLI11)
+  target_compile_definitions(arena PRIVATE ARENA_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
+  rondel_program(arena)
+endif()

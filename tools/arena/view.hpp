@@ -1,0 +1,47 @@
+#pragma once
+
+#include <SDL.h>
+
+#include <filesystem>
+#include <rondel/components.hpp>
+#include <string>
+#include <vector>
+
+namespace arena {
+
+/// The window. It learns all that it shows from listeners, and no component knows that it exists.
+class View {
+ public:
+  View(const std::filesystem::path& sprites, int columns, int rows);
+  View(const View&) = delete;
+  View& operator=(const View&) = delete;
+  ~View() { SDL_Quit(); }
+
+  /// Gives each entity that the world spawns from now on its bars and its damage numbers.
+  void watch(rondel::World& world);
+  void draw(rondel::World& world);
+  void present() const { SDL_RenderPresent(renderer_); }
+  void setTitle(const std::string& title) const { SDL_SetWindowTitle(window_, title.c_str()); }
+  /// Call it between `draw` and `present`.
+  void saveScreenshot(const std::string& bmp) const;
+
+ private:
+  struct Number {
+    std::string text;
+    rondel::Symbol color;
+    rondel::Transform at;
+    double time = 0;
+  };
+
+  void fill(double x, double y, double width, double height, rondel::Symbol color, double light = 1) const;
+  void paint(const rondel::Drawing& drawing) const;
+
+  rondel::Value sprites_;
+  int columns_;
+  int rows_;
+  SDL_Window* window_ = nullptr;
+  SDL_Renderer* renderer_ = nullptr;
+  std::vector<Number> numbers_;
+};
+
+}  // namespace arena
