@@ -1,0 +1,46 @@
+find_package(Catch2 CONFIG REQUIRED)
+find_package(rapidcheck CONFIG REQUIRED)
+
+add_library(test_support OBJECT support/support.cpp)
+target_include_directories(test_support PUBLIC .)
+target_link_libraries(test_support PUBLIC rondel::rondel Catch2::Catch2WithMain)
+target_compile_definitions(test_support PRIVATE RONDEL_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+rondel_warnings(test_support)
+
+# One program for each folder.
+foreach(folder core components prefabs tools memory)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_executable(${folder}_test ${sources})
+  target_link_libraries(${folder}_test PRIVATE test_support rapidcheck)
+  rondel_warnings(${folder}_test)
+  add_test(NAME ${folder} COMMAND ${folder}_test)
+  set_tests_properties(${folder} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1 max_success=60")
+endforeach()
+target_sources(memory_test PRIVATE support/heap.cpp)
+
+foreach(name first second)
+  add_library(${name}_plugin SHARED plugins/plugin.cpp)
+  target_compile_definitions(${name}_plugin PRIVATE PLUGIN=${name}Plugin)
+  target_link_libraries(${name}_plugin PRIVATE rondel::components)
+  set_target_properties(${name}_plugin PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+  # With the static libraries, each plugin then has a whole core of its own.
+  target_link_options(${name}_plugin PRIVATE LINKER:--exclude-libs,ALL)
+  target_link_libraries(core_test PRIVATE ${name}_plugin)
+endforeach()
+
+function(has_jsonschema result python)
+  execute_process(COMMAND ${python} -c "import jsonschema" RESULT_VARIABLE status OUTPUT_QUIET ERROR_QUIET)
+  if(NOT status EQUAL 0)
+    set(${result} FALSE PARENT_SCOPE)
+  endif()
+endfunction()
+find_program(RONDEL_PYTHON python3 VALIDATOR has_jsonschema REQUIRED DOC "Python 3.11, with jsonschema")
+add_test(NAME programs COMMAND ${RONDEL_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/programs/test_programs.py)
+set_tests_properties(programs PROPERTIES
+  ENVIRONMENT "RONDEL_BIN=${PROJECT_BINARY_DIR}/bin;RONDEL_SANITIZED=${RONDEL_SANITIZED}")
+
+if(NOT RONDEL_SANITIZED)
+  foreach(way installed fetched)
+    add_test(NAME package_${way} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/check_package ${PROJECT_BINARY_DIR} ${way})
+  endforeach()
+endif()

@@ -12,13 +12,19 @@ else()
 endif()
 add_executable(rondel::program ALIAS rondel_program)
 target_link_libraries(rondel_program PRIVATE rondel::tools)
-rondel_warnings(rondel_program)
+rondel_program(rondel_program)
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 set_target_properties(rondel_program PROPERTIES
   OUTPUT_NAME rondel
   EXPORT_NAME program
-  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin
   INSTALL_RPATH $ORIGIN/${bin_to_lib})
 if(RONDEL_INSTALL)
   install(TARGETS rondel_program EXPORT rondel-targets)
+endif()
+
+if(rondel_IS_TOP_LEVEL)
+  add_subdirectory(arena)
+  if(BUILD_TESTING AND NOT RONDEL_SANITIZED)
+    add_subdirectory(bench)
+  endif()
 endif()

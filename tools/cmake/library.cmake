@@ -35,6 +35,12 @@ function(rondel_library name)
   endif()
 endfunction()
 
+# Puts a program in the build folder's bin/.
+function(rondel_program target)
+  set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  rondel_warnings(${target})
+endfunction()
+
 # Compiles the files of a folder into a target, as rondel::detail::asset(name).
 function(rondel_embed target folder)
   file(GLOB_RECURSE names CONFIGURE_DEPENDS RELATIVE ${folder} ${folder}/*)

@@ -1,0 +1,154 @@
+#include <cmath>
+
+#include "support/support.hpp"
+
+using namespace rondel;
+using namespace test;
+
+namespace {
+
+struct Arena {
+  static Damage hit(Entity target, Damage damage) {
+    target.dispatchEvent(events::damaged, damage);
+    return damage;
+  }
+
+  World world{standardRegistry()};
+};
+
+std::vector<Drawing> drawingsOf(World& world) {
+  std::vector<Drawing> drawings;
+  world.broadcast(events::draw, {&drawings});
+  return drawings;
+}
+
+}  // namespace
+
+TEST_CASE_METHOD(Arena, "the standard handlers stand at their documented priorities") {
+  const Entity unit = world.spawn(Life{}, Armor{}, Shield{}, SpikedArmor{}, Vulnerable{}, Resistance{}, Invulnerable{},
+                                  ShieldRegeneration{});
+  std::vector<int> priorities;
+  for (const auto& handler : unit.getEventList(events::damaged)) priorities.push_back(handler.priority);
+  CHECK(priorities == std::vector{500, 400, 300, 200, 100, 0, -100, -200});
+}
+
+TEST_CASE_METHOD(Arena, "a negative or NaN amount counts as 0") {
+  const Entity unit = world.spawn(Life{.health = 50}, Shield{.value = 50}, ShieldRegeneration{}, HealthRegeneration{},
+                                  Vulnerable{}, Armor{});
+  const Entity bare = world.spawn(Life{.health = 50}, Shield{.value = 50});
+  const std::uint64_t before = world.hash();
+  for (const double amount : {-5.0, std::nan("")}) {
+    for (const Entity target : {unit, bare}) {
+      for (const char* keyword : {"damaged", "healed", "regeneration", "shieldRegeneration"}) {
+        CHECK_FALSE(target.dispatchEvent(keyword, {{"amount", amount}}).stopped());
+      }
+    }
+  }
+  CHECK(world.hash() == before);
+}
+
+TEST_CASE_METHOD(Arena, "Life leaves the amount, dies once, and is not healed from 0") {
+  const Entity killer = world.spawn();
+  const Entity unit = world.spawn(Life{.max = 10});
+  std::vector<Handle> deaths;
+  unit.attachEvent(events::died, [&](Event<Death>& death) { deaths.push_back(death->source); });
+  const Damage result = hit(unit, {.amount = HUGE_VAL, .source = killer});
+  CHECK(result.dealt == 10);
+  CHECK(result.amount == HUGE_VAL);
+  CHECK(hit(unit, {.amount = 5}).dealt == 0);
+  unit.dispatchEvent(events::healed, {.amount = 5});
+  CHECK(unit.read(&Life::health) == 0);
+  CHECK(deaths == std::vector{killer.handle()});
+}
+
+TEST_CASE_METHOD(Arena, "an empty Shield stops nothing, and dust does not get past a full one") {
+  CHECK_FALSE(world.spawn(Shield{.value = 0}).dispatchEvent(events::damaged, {.amount = 0}).stopped());
+  CHECK(world.spawn(Shield{.max = 0.3}).dispatchEvent(events::damaged, {.amount = 0.1 + 0.2}).stopped());
+}
+
+TEST_CASE_METHOD(Arena, "Resistance applies only to a listed element") {
+  const Entity unit = world.spawn(Life{}, Resistance{.factors = {{"ice", 0.5}, {"fire", 0}}});
+  CHECK(hit(unit, {.amount = 10, .element = "ice"}).dealt == 5);
+  CHECK(hit(unit, {.amount = HUGE_VAL, .element = "fire"}).dealt == 0);
+  CHECK(hit(unit, {.amount = 10}).dealt == 10);
+}
+
+TEST_CASE_METHOD(Arena, "an attacker's modifier between Attack's two handlers changes every hit") {
+  const Entity target = world.spawn(Life{}, Resistance{.factors = {{"fire", 2}}});
+  const Entity attacker = world.spawn(Attack{.damage = 4, .element = "ice", .hits = 3});
+  attacker.attachEvent(events::attack, [](Event<Strike>& strike) { strike->amount *= 2; }, {.priority = 500});
+  Strike strike{.target = target, .amount = 1, .element = "fire"};
+  attacker.dispatchEvent(events::attack, strike);
+  CHECK(strike.dealt == 60);
+}
+
+TEST_CASE_METHOD(Arena, "ShieldRegeneration waits only after a hit that did harm") {
+  const Entity unit = world.spawn(Shield{.value = 0}, Life{}, Armor{5}, ShieldRegeneration{.rate = 2, .delay = 1});
+  hit(unit, {.amount = 5});
+  CHECK(unit.read(&ShieldRegeneration::wait) == 0);
+  hit(unit, {.amount = 6});
+  world.update(1.5);
+  CHECK(unit.read(&Shield::value) == 1);
+}
+
+TEST_CASE_METHOD(Arena, "Motion with no Transform still gains speed") {
+  const Entity ghost = world.spawn(Motion{.ax = 2});
+  world.update(2);
+  CHECK(ghost.read(&Motion::vx) == 4);
+  CHECK(ghost.read(&Motion::ax) == 0);
+}
+
+TEST_CASE_METHOD(Arena, "another component can add to a drawing, or replace it") {
+  const Entity unit = world.spawn(Appearance{.sprite = "knight"}, Transform{.x = 3});
+  world.spawn(Appearance{.sprite = "ghost", .visible = false});
+  unit.attachEvent(events::draw, [](Event<Draw>& draw) { draw->add({.sprite = "sword"}); }, {.priority = -1});
+  std::vector<Drawing> drawings = drawingsOf(world);
+  REQUIRE(drawings.size() == 2);
+  CHECK(drawings[0].x == 3);
+  CHECK(drawings[1].sprite == "sword");
+
+  const auto polymorph = [](Event<Draw>& draw) {
+    draw->add({.sprite = "sheep"});
+    draw.stopEvent();
+  };
+  unit.attachEvent(events::draw, polymorph, {.priority = 1});
+  drawings = drawingsOf(world);
+  REQUIRE(drawings.size() == 1);
+  CHECK(drawings[0].sprite == "sheep");
+  CHECK(unit.dispatchEvent("draw").stopped());
+}
+
+TEST_CASE_METHOD(Arena, "ContactDamage hits exactly the pairs that a search of every pair finds, in slot order") {
+  Random random(5);
+  std::vector<std::pair<Handle, Handle>> hits;
+  for (int made = 0; made < 600; ++made) {
+    const auto extent = [&] { return random.chance(0.05) ? random.between(0, 200) : random.between(0, 3); };
+    const Entity unit = world.spawn(Transform{random.between(-30, 30), random.between(-30, 30)},
+                                    Hitbox{extent(), extent()}, Faction{random.chance(0.5) ? "red" : ""});
+    if (made % 2 == 0) unit.attachComponent(ContactDamage{});
+    if (made == 8) unit.getComponent<Transform>()->x = std::nan("");
+    if (made == 10) unit.getComponent<Transform>()->x = 1e300;
+    unit.attachEvent(events::damaged, [&](Event<Damage>& hit) { hits.emplace_back(hit->source, hit.self()); });
+  }
+  std::vector<std::pair<Handle, Handle>> expected;
+  const auto box = [](Entity unit) { return unit.getComponent<Hitbox>()->at(*unit.getComponent<Transform>()); };
+  const std::vector<Entity> units = world.entities();
+  for (const Entity a : units) {
+    for (const Entity b : units) {
+      if (a != b && a.hasComponent<ContactDamage>() && !Faction::allied(a, b) && box(a).overlaps(box(b)))
+        expected.emplace_back(a, b);
+    }
+  }
+  world.update(0);
+  CHECK(expected.size() > 500);
+  CHECK(hits == expected);
+}
+
+TEST_CASE_METHOD(Arena, "ContactDamage: touching is not overlapping, and ten tenths make a second") {
+  world.spawn(Transform{}, Hitbox{}, ContactDamage{.amount = 1});
+  const Entity beside = world.spawn(Transform{.x = 1}, Hitbox{}, Life{});
+  const Entity inside = world.spawn(Transform{.x = 1, .size = 1.1}, Hitbox{}, Life{});
+  for (int frame = 0; frame < 11; ++frame) world.update(0.1);
+  CHECK(beside.read(&Life::health) == 100);
+  CHECK(inside.read(&Life::health) == 98);
+}

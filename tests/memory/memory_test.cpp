@@ -1,0 +1,84 @@
+#include "support/files.hpp"
+#include "support/heap.hpp"
+
+using namespace rondel;
+using namespace test;
+
+namespace {
+
+Prefab soldier(const Registry& registry, const std::string& name = "soldier") {
+  return {registry, name, {{Life{}}, {Shield{.max = 5}}, {Armor{1}}, {SpikedArmor{}}, {HealthRegeneration{}}}};
+}
+
+constexpr double soldierData =
+    sizeof(Life) + sizeof(Shield) + sizeof(Armor) + sizeof(SpikedArmor) + sizeof(HealthRegeneration);
+
+double bytesAnEntity(int kinds, int each) {
+  const Registry registry = standardRegistry();
+  std::vector<Prefab> prefabs;
+  prefabs.reserve(static_cast<std::size_t>(kinds));
+  for (int kind = 0; kind < kinds; ++kind) prefabs.push_back(soldier(registry, "kind" + std::to_string(kind)));
+  const std::ptrdiff_t before = heap().liveBytes;
+  World world(registry);
+  for (const Prefab& prefab : prefabs) {
+    for (int made = 0; made < each; ++made) world.spawn(prefab);
+  }
+  return static_cast<double>(heap().liveBytes - before) / (kinds * each);
+}
+
+}  // namespace
+
+TEST_CASE("the counter counts") {
+  CHECK(allocationsIn([] { const World world{Registry()}; }) > 0);
+}
+
+TEST_CASE("a hit and getEventList allocate nothing") {
+  World world(standardRegistry());
+  const Prefab prefab = soldier(world.registry());
+  const Entity a = world.spawn(prefab);
+  const Entity b = world.spawn(prefab);
+  a.attachEvent(events::healed, [](Event<Healing>&) {});
+  const auto fight = [&] {
+    a.dispatchEvent(events::damaged, {.amount = 20, .source = b, .element = "ice"});
+    b.dispatchEvent(events::damaged, {.amount = 20, .source = a});
+  };
+  fight();
+  std::size_t handlers = 0;
+  CHECK(allocationsIn([&] { handlers = a.getEventList(events::damaged).size() + a.getEventList("healed").size(); }) ==
+        0);
+  CHECK(allocationsIn(fight) == 0);
+  CHECK(handlers == 6);
+}
+
+TEST_CASE("a warm world spawns, buffs, updates, kills and destroys without allocating") {
+  World world(standardRegistry());
+  const Prefab prefab = soldier(world.registry());
+  world.spawn(Transform{}, Hitbox{}, Motion{}, ContactDamage{.amount = 1000, .cooldown = 0});
+  const auto frame = [&] {
+    for (int made = 0; made < 200; ++made) {
+      const Entity unit = world.spawn(prefab, Transform{}, Hitbox{}, DestroyOnDeath{});
+      if (made % 2 == 0) unit.attachComponent(StopRegeneration{}, 0.5);
+    }
+    world.update(1);
+  };
+  frame();
+  frame();
+  CHECK(allocationsIn(frame) == 0);
+  CHECK(world.size() == 1);
+}
+
+TEST_CASE("an entity costs at most 24 bytes beyond its data, and at most 800 in a sparse world") {
+  CHECK(bytesAnEntity(1, 1'000'000) <= soldierData + 24);
+  CHECK(bytesAnEntity(100, 10) <= 800);
+}
+
+TEST_CASE("a prefab made for each spawn does not fill the world") {
+  World world(standardRegistry());
+  const auto churn = [&] {
+    for (int made = 0; made < 5000; ++made) world.spawn(soldier(world.registry())).destroy();
+  };
+  churn();
+  const std::ptrdiff_t before = heap().liveBytes;
+  churn();
+  CHECK(heap().liveBytes - before < 100'000);
+}

@@ -1,0 +1,96 @@
+#include "support/files.hpp"
+
+using namespace rondel;
+using namespace test;
+
+namespace {
+
+struct LiveGame {
+  static void saveKnight(const std::string& components) {
+    write("units/knight.json", R"({"prefabs": {"knight": {"components": {)" + components + "}}}}");
+  }
+
+  Library loadUnits() {
+    watch.clear();
+    return loadLibrary(registry, {"units"}, {.watch = &watch});
+  }
+  Library start() {
+    saveKnight(
+        R"("Life": {"max": 100}, "Armor": {"reduction": 5}, "SpikedArmor": {}, "Resistance": {"factors": {"ice": 0.5}})");
+    return loadUnits();
+  }
+
+  Folder folder;
+  Registry registry = standardRegistry();
+  FileWatch watch;
+  Library library = start();
+  World world{registry};
+  Entity well = world.spawn(library.prefab("knight"));
+  Entity wounded = world.spawn(library.prefab("knight"), Life{.max = 100, .health = 70});
+};
+
+}  // namespace
+
+TEST_CASE_METHOD(LiveGame, "reload: new spawns use the new library, and live entities change only on request") {
+  saveKnight(R"("Life": {"max": 200})");
+  const Library next = loadUnits();
+  CHECK(world.spawn(next.prefab("knight")).read(&Life::max) == 200);
+  CHECK(world.spawn(library.prefab("knight")).read(&Life::max) == 100);
+  CHECK(world.spawn(world.prefab("knight")).read(&Life::max) == 200);
+  CHECK(well.read(&Life::max) == 100);
+}
+
+TEST_CASE_METHOD(LiveGame,
+                 "reload: entities take what changed, gain and lose components, and keep their running state") {
+  wounded.attachComponent(Vulnerable{}, 3);
+  wounded.write("Resistance", "factors", Value::Map{{"acid", 3}, {"ice", 0.5}});
+  const Entity stranger = world.spawn(Life{});
+  saveKnight(
+      R"("Life": {"max": 150}, "Armor": {"reduction": 9, "$priority": {"damaged": 250}}, "Shield": {}, "Resistance": {"factors": {"ice": 0}})");
+  CHECK(refreshEntities(world, library, loadUnits()) == 2);
+
+  CHECK(well.read(&Life::health) == 150);
+  CHECK(wounded.read(&Life::max) == 150);
+  CHECK(wounded.read(&Life::health) == 70);
+  CHECK(wounded.read(&Armor::reduction) == 9);
+  CHECK(wounded.read("Resistance", "factors") == Value::Map{{"acid", 3}, {"ice", 0}});
+  CHECK(wounded.timeLeft<Vulnerable>() == 3);
+  CHECK(chainOf(well, events::damaged) == Strings{"Resistance", "Armor", "Shield", "Life"});
+  CHECK(stranger.read(&Life::max) == 100);
+}
+
+TEST_CASE_METHOD(LiveGame, "reload: a wounded knight stays within his new max") {
+  saveKnight(R"("Life": {"max": 50})");
+  refreshEntities(world, library, loadUnits());
+  CHECK(wounded.read(&Life::health) == 50);
+}
+
+TEST_CASE_METHOD(LiveGame,
+                 "reload: a broken or half-written file leaves the world and the old library untouched, and says why") {
+  const std::uint64_t before = world.hash();
+  const std::string whole = read("units/knight.json");
+  for (std::size_t size = 0; size < whole.size(); ++size) {
+    write("units/knight.json", whole.substr(0, size));
+    expectParts(errorOf<LoadError>([&] { loadUnits(); }), {"knight.json:1:", size == 0 ? "empty" : "cut off"});
+  }
+  CHECK(world.hash() == before);
+  CHECK(library.prefab("knight").getComponent<Life>()->max == 100);
+  CHECK(registry.findPrefab("knight"));
+}
+
+TEST_CASE_METHOD(LiveGame, "a watch sees files saved, added and deleted, also after a failed load") {
+  write("units/notes.txt", "");
+  CHECK_FALSE(watch.changed());
+  write("units/more/orc.json", R"({"include": "../../base.json"})");
+  CHECK(watch.changed());
+  CHECK_THROWS_AS(loadUnits(), LoadError);
+  CHECK_FALSE(watch.changed());
+  write("base.json", "{}");
+  CHECK(watch.changed());
+  loadUnits();
+  saveKnight("");
+  CHECK(watch.changed());
+  loadUnits();
+  std::filesystem::remove("units/knight.json");
+  CHECK(watch.changed());
+}

@@ -1,0 +1,147 @@
+"""Tests that start the built programs. CTest gives their folder in RONDEL_BIN."""
+
+import json
+import os
+import resource
+import shutil
+import subprocess
+import tempfile
+import time
+import unittest
+from pathlib import Path
+from xml.etree import ElementTree
+
+import jsonschema
+
+ROOT = Path(__file__).resolve().parents[2]
+BIN = Path(os.environ["RONDEL_BIN"])
+HEADLESS = {**os.environ, "SDL_VIDEODRIVER": "dummy"}
+FIGHT = ROOT / "tests/programs/fight.json"
+
+
+def run(program, *arguments, status=0, **options):
+    result = subprocess.run([BIN / program, *arguments], capture_output=True, text=True, env=HEADLESS, **options)
+    assert result.returncode == status, result.stdout + result.stderr
+    return result
+
+
+class InFolder(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+
+    def start(self, program, *arguments):
+        """Starts a program, and returns a function that waits until it has said something."""
+        log = self.folder / "log"
+        with log.open("w") as out:
+            process = subprocess.Popen([BIN / program, *arguments], stdout=out, stderr=out, env=HEADLESS)
+        self.addCleanup(process.wait)
+        self.addCleanup(process.kill)
+
+        def wait_for(words, meanwhile=lambda: None):
+            deadline = time.monotonic() + 60
+            while words not in log.read_text():
+                self.assertIsNone(process.poll(), log.read_text())
+                self.assertLess(time.monotonic(), deadline, log.read_text())
+                meanwhile()
+                time.sleep(0.1)
+
+        return wait_for
+
+
+class Schema(unittest.TestCase):
+    @staticmethod
+    def validator(program="rondel"):
+        schema = json.loads(run(program, "schema").stdout)
+        jsonschema.Draft7Validator.check_schema(schema)
+        return jsonschema.Draft7Validator(schema)
+
+    def test_accepts_every_shipped_file(self):
+        validator = self.validator()
+        folders = ("prefabs", "tools/assets", "tests/scenarios", "docs")
+        files = [file for folder in folders for file in (ROOT / folder).rglob("*.json") if file.stem != "typed-by-hand"]
+        self.assertGreater(len(files), 20)
+        for file in files:
+            with self.subTest(file):
+                validator.validate(json.loads(file.read_text()))
+        self.validator("arena_tool").validate(json.loads((ROOT / "tools/arena/data/units.json").read_text()))
+
+    def test_refuses_mistakes(self):
+        validator = self.validator("arena_tool")
+        for components in (
+            {"Armor": {"reducton": 1}},
+            {"Armour": {}},
+            {"Life": {"max": -1}},
+            {"Life": {"max": {"$ad": 1}}},
+            {"Attack": {"hits": 1.5}},
+            {"Chase": {"sped": 1}},
+        ):
+            with self.subTest(components):
+                self.assertFalse(validator.is_valid({"prefabs": {"a": {"components": components}}}))
+                self.assertFalse(validator.is_valid({"steps": [{"spawn": components}]}))
+        self.assertFalse(validator.is_valid({"steps": [{"attach": "Armor", "to": "a", "with": {"reducton": 1}}]}))
+
+
+class Run(InFolder):
+    def test_json_and_junit_hold_any_name(self):
+        name = "</script><b>\x01\"=1+1"
+        scenario = self.folder / "a&b.json"
+        scenario.write_text(json.dumps({"steps": [{"spawn": {}, "as": name}, {"expect": {name: False}}]}))
+        result = run("rondel", "run", scenario, "--json", "--junit", self.folder / "out.xml", status=1)
+        self.assertEqual(json.loads(result.stdout)["entities"], {name: {}})
+        self.assertIn("</script><b>", ElementTree.parse(self.folder / "out.xml").find(".//failure").get("message"))
+
+    def test_watch_replays_on_each_save(self):
+        run("rondel", "init", self.folder / "game")
+        units = self.folder / "game/units.json"
+        text = units.read_text()
+        wait_for = self.start("rondel", "run", self.folder / "game", "--watch")
+        wait_for("1 passed")
+        units.write_text(text[:100])
+        wait_for("cut off")
+        units.write_text(text.replace('"reduction": 5', '"reduction": 15'))
+        wait_for("but it is 90")
+
+    @unittest.skipIf(os.environ.get("RONDEL_SANITIZED"), "ASan reserves more address space than the cap")
+    def test_limits_hold_under_a_cap_on_memory(self):
+        def cap():
+            resource.setrlimit(resource.RLIMIT_AS, (2 << 30, 2 << 30))
+
+        line = {f"p{level}": {"extends": f"p{level + 1}"} for level in range(100_000)}
+        for text, words in (
+            (" " * (65 << 20), "64 MiB"),
+            ("[" * (60 << 20), "64 levels"),
+            (json.dumps({"prefabs": {**line, "p100000": {}}}), "256 levels"),
+            (json.dumps({"steps": [{"spawn": {}, "count": 10**12}]}), "10,000,000"),
+        ):
+            (self.folder / "a.json").write_text(text)
+            self.assertIn(words, run("rondel", "check", self.folder / "a.json", status=2, preexec_fn=cap).stderr)
+
+
+@unittest.skipUnless((BIN / "arena").exists(), "SDL2 was not found")
+class Arena(InFolder):
+    def test_a_scripted_fight(self):
+        said = run("arena", "--script", FIGHT, "--screenshot", self.folder / "a.bmp").stdout.splitlines()
+        self.assertIn("paladin is hit by woodSpikes", said)
+        self.assertIn("paladin is hit by goblin", said)
+        self.assertIn("paladin is hit by bee", said)
+        self.assertIn("goblin is killed by paladin", said)
+        self.assertEqual(said.count("bee appears"), 9)
+        self.assertFalse([line for line in said if line.startswith("paladin is killed")])
+        self.assertIn(bytes.fromhex("4d48e5") * 8, (self.folder / "a.bmp").read_bytes(), "a health bar")
+
+    def test_units_reload_while_it_is_played(self):
+        data = shutil.copytree(ROOT / "tools/arena/data", self.folder / "data")
+        units = json.loads((data / "units.json").read_text())
+        units["include"] = [str(ROOT / "prefabs/units")]
+        (data / "units.json").write_text(json.dumps(units))
+        wait_for = self.start("arena", "--data", data)
+        wait_for("Reloaded: 0 units", meanwhile=(data / "units.json").touch)
+        (data / "units.json").write_text("{")
+        wait_for("cut off")
+        units["prefabs"]["beehive"]["components"]["Armor"] = {}
+        (data / "units.json").write_text(json.dumps(units))
+        wait_for("Reloaded: 1 units")
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,6 @@
+find_package(benchmark CONFIG REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(rondel_benchmark ${sources})
+target_link_libraries(rondel_benchmark PRIVATE rondel::rondel benchmark::benchmark fmt::fmt nlohmann_json::nlohmann_json)
+rondel_program(rondel_benchmark)

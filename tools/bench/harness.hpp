@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace bench {
+
+/// One way of doing a workload's job.
+class Contender {
+ public:
+  Contender() = default;
+  Contender(const Contender&) = delete;
+  Contender& operator=(const Contender&) = delete;
+  virtual ~Contender() = default;
+
+  /// Does the job once. This is what is timed.
+  virtual void run() = 0;
+  /// Of the state after a run. Contenders that do the same work give the same.
+  [[nodiscard]] virtual double checksum() = 0;
+};
+
+using Factory = std::function<std::unique_ptr<Contender>()>;
+
+template <class T, class... Arguments>
+Factory make(Arguments... arguments) {
+  return [=] { return std::make_unique<T>(arguments...); };
+}
+
+/// A ratio of two median times, each for one item.
+struct Comparison {
+  enum class Kind : std::uint8_t { fasterThan, timeAgainst };
+
+  Kind kind = Kind::fasterThan;
+  std::string other;
+  /// Rondel must be at least this much faster, or take at most this many times as long. 0 if there is no target.
+  double target = 0;
+  Factory factory;
+  /// Whether the other does the same job, and so must give the same checksum.
+  bool sameWork = true;
+  /// How many items its run handles, if not as many as Rondel's.
+  std::size_t items = 0;
+};
+
+struct Workload {
+  std::string name;
+  /// How many hits, entities or prefabs one run handles.
+  std::size_t items = 1;
+  Factory rondel;
+  std::vector<Comparison> comparisons;
+};
+
+inline Comparison faster(std::string other, double target, Factory factory) {
+  return {Comparison::Kind::fasterThan, std::move(other), target, std::move(factory)};
+}
+inline Comparison within(std::string other, double target, Factory factory) {
+  return {Comparison::Kind::timeAgainst, std::move(other), target, std::move(factory)};
+}
+/// Against another job, such as the same one at a tenth of the size.
+inline Comparison withinOther(std::string other, double target, Factory factory, std::size_t items = 0) {
+  return {Comparison::Kind::timeAgainst, std::move(other), target, std::move(factory), false, items};
+}
+
+using Workloads = std::vector<Workload>;
+
+void addHits(Workloads& workloads);
+void addPasses(Workloads& workloads);
+void addLoading(Workloads& workloads);
+
+}  // namespace bench

@@ -1,0 +1,96 @@
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <fstream>
+#include <nlohmann/json.hpp>
+#include <rondel/tools.hpp>
+
+#include "worlds.hpp"
+
+namespace bench {
+namespace {
+
+using namespace rondel;
+
+/// Families of ten: a parent with four components, and nine children that each edit two.
+std::string libraryText(std::size_t count) {
+  std::string text = R"({"prefabs": {)";
+  for (std::size_t index = 0; index < count; ++index) {
+    text += fmt::format("{}\n  \"unit{}\": ", index == 0 ? "" : ",", index);
+    text +=
+        index % 10 == 0
+            ? R"({"components": {"Life": {"max": 100}, "Armor": {"reduction": 2}, "Shield": {"max": 20}, "Attack": {"damage": 7}}})"
+            : fmt::format(
+                  R"({{"extends": "unit{}", "components": {{"Life": {{"max": {{"$add": {}}}}}, "Attack": {{"damage": 9, "hits": 2}}}}}})",
+                  index - index % 10, index % 100);
+  }
+  return text + "\n}}";
+}
+
+std::string scenarioText(std::size_t count) {
+  std::string text = R"({"steps": [)";
+  for (std::size_t index = 0; index < count; index += 4) {
+    text += fmt::format(R"({1}
+  {{"spawn": {{"Life": {{}}}}, "as": "unit{0}"}},
+  {{"attach": "Armor", "to": "unit{0}", "with": {{"reduction": 1}}}},
+  {{"dispatch": "damaged", "to": "unit{0}", "data": {{"amount": 11}}}},
+  {{"expect": {{"unit{0}.Life.health": 90}}}})",
+                        index, index == 0 ? "" : ",");
+  }
+  return text + "\n]}";
+}
+
+class WithFile : public Contender {
+ public:
+  explicit WithFile(const std::string& text) { writeFile(file, text); }
+  ~WithFile() override {
+    std::error_code ignored;
+    std::filesystem::remove(file, ignored);
+  }
+
+  double checksum() override { return static_cast<double>(count); }
+
+  std::filesystem::path file =
+      std::filesystem::temp_directory_path() / fmt::format("rondel-benchmark-{}.json", getpid());
+  std::size_t count = 0;
+};
+
+class LoadLibrary final : public WithFile {
+ public:
+  explicit LoadLibrary(std::size_t prefabs) : WithFile(libraryText(prefabs)) {}
+  void run() override {
+    Registry registry = standardRegistry();
+    count = loadLibrary(registry, {file}).prefabs().size();
+  }
+};
+
+class ParseOnly final : public WithFile {
+ public:
+  explicit ParseOnly(std::size_t prefabs) : WithFile(libraryText(prefabs)) {}
+  void run() override { count = nlohmann::json::parse(std::ifstream(file))["prefabs"].size(); }
+};
+
+class LoadAndReplay final : public WithFile {
+ public:
+  explicit LoadAndReplay(std::size_t steps) : WithFile(scenarioText(steps)) {}
+  void run() override { count = replay(standardRegistry(), file).expectations; }
+};
+
+}  // namespace
+
+void addLoading(Workloads& workloads) {
+  constexpr std::size_t some = 10'000;
+  constexpr std::size_t many = 100'000;
+  workloads.push_back(
+      {"load 10k prefabs", some, make<LoadLibrary>(some), {within("nlohmann::json::parse", 3, make<ParseOnly>(some))}});
+  workloads.push_back({"load 100k prefabs, for each",
+                       many,
+                       make<LoadLibrary>(many),
+                       {withinOther("a tenth as many", 1.2, make<LoadLibrary>(some), some)}});
+  workloads.push_back({"load and run 100k steps, for each",
+                       many,
+                       make<LoadAndReplay>(many),
+                       {withinOther("a tenth as many", 1.2, make<LoadAndReplay>(some), some)}});
+}
+
+}  // namespace bench
