@@ -1,5 +1,5 @@
 rondel_library(core)
-target_link_libraries(rondel_core PUBLIC Boost::headers PRIVATE fmt::fmt)
+target_link_libraries(rondel_core PUBLIC Boost::headers PRIVATE ${RONDEL_FMT})
 
 # A fused multiply-add rounds once where the two operations round twice, so results would depend on the CPU.
 # Handlers are compiled in users' own files, so they need this too.

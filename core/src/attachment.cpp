@@ -39,12 +39,6 @@ void detach(State& state, Handle entity, Storage& storage) {
   state.disturb();
 }
 
-/// Moves an old value aside, so that its members' destructors, which may do anything, do not run in mid-assignment.
-void setAside(State& state, Storage& storage, std::uint32_t slot) {
-  state.backlog.replaced.push_back(Access::moveOut(storage.typePtr(), storage.address(slot)));
-  state.disturb();
-}
-
 void* stillThere(const State& state, Handle entity, const Storage& storage) {
   return state.alive(entity) && storage.has(entity.slot) ? storage.address(entity.slot) : nullptr;
 }
@@ -68,6 +62,8 @@ void* attach(Runtime& world, Handle target, const Pool& pool, void* value, std::
   if (!storage.registered()) throwUnknownComponent(state.vocabulary.registry(), storage.type().name);
   if (seconds) Clock::checkDuration(storage, *seconds);
   if (state.ending || (!state.sealed.empty() && std::ranges::count(state.sealed, target) != 0)) return nullptr;
+  if (state.tracing())
+    state.traceCall({.kind = TraceEntry::Kind::callsAttach, .entity = state.entity(target), .seconds = seconds});
   if (storage.has(target.slot)) return attachAgain(state, target, storage, value, seconds);
 
   const std::uint32_t shape = state.shapes.toggle(state.slots[target.slot].shape, storage);
@@ -106,6 +102,8 @@ bool removeComponent(State& state, Handle entity, Storage& storage, std::string_
     return true;
   }
 
+  state.traceCall(
+      {.kind = TraceEntry::Kind::callsRemove, .entity = state.entity(entity), .component = storage.type().name.view()});
   Hold hold(state, entity);
   const auto finish = [&] {
     // The hook may have done it already: removed the component, perhaps attached a new one, or destroyed the entity.

@@ -25,6 +25,8 @@ void Clock::update(State& state, double dt) {
     throw Error(fmt::format("cannot update by {} seconds: dt must be finite and not negative", dt));
   }
   state.requireIdle("update the world");
+  state.traceCall({.kind = TraceEntry::Kind::callsUpdate, .seconds = dt});
+  const OwnWork work(state);
   now_ += dt;
   state.owner->broadcast(events::update, {dt});
   state.owner->worldEntity().dispatchEvent(events::update, Update{dt});

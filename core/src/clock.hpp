@@ -15,6 +15,12 @@ class Clock {
  public:
   [[nodiscard]] double now() const { return now_; }
 
+  /// For a restore, which sets the durations afresh.
+  void reset(double now) {
+    now_ = now;
+    earliest_ = std::numeric_limits<double>::infinity();
+  }
+
   /// The four steps of `World::update`.
   void update(State& state, double dt);
 

@@ -103,6 +103,7 @@ Outcome dispatchTopic(State& state, Handle target, Topic& topic, void* payload, 
               .step = &topic.opening,
               .extras = extras,
               .flags = Frame::stepping};
+  if (state.tracing() && state.gameIsCalling()) trace(frame, Kind::callsDispatch, topic.opening);
   FrameGuard guard(frame);
   trace(frame, Kind::dispatchBegan, topic.opening);
   try {

@@ -93,6 +93,7 @@ void enterNested(Frame& frame) {
 void Hold::flush() const {
   if (!isOutermost(frame_)) return;
   State& state = stateOf(*frame_.world);
+  const OwnWork work(state);
   do {
     runQueue(state);
     reclaim(state);

@@ -160,6 +160,7 @@ Handle spawn(Runtime& world, const Prefab* prefab, std::span<const Movable> give
   };
   if (isQuiet(state, shape) && !state.observers) return place();
 
+  state.traceCall({.kind = TraceEntry::Kind::callsSpawn});
   Hold hold(state, state.handleAt(state.store.next(plan.kind)));
   const Handle entity = place();
   announceSpawn(state, entity);
@@ -174,6 +175,7 @@ void destroy(State& state, Handle entity) {
     erase(state, entity);
     return;
   }
+  state.traceCall({.kind = TraceEntry::Kind::callsDestroy, .entity = state.entity(entity)});
   Hold hold(state, entity);
   dismantle(state, entity, !state.ending);
   hold.leave();

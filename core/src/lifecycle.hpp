@@ -22,6 +22,12 @@ void runAttachHook(State& state, Handle entity, Storage& storage);
 void runDetachHook(State& state, Handle entity, Storage& storage);
 void runLinkHooks(State& state, Handle entity);
 
+/// Moves an old value aside, so that its members' destructors, which may do anything, do not run in mid-assignment.
+inline void setAside(State& state, Storage& storage, std::uint32_t slot) {
+  state.backlog.replaced.push_back(Access::moveOut(storage.typePtr(), storage.address(slot)));
+  state.disturb();
+}
+
 /// Takes a component out of its storage, and leaves its destructor for the end of the outermost dispatch.
 inline void takeOut(State& state, std::uint32_t slot, Storage& storage) {
   if (!storage.trivial()) state.backlog.lingering.emplace_back(&storage, slot);

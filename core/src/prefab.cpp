@@ -48,6 +48,14 @@ void Registry::addPrefabs(std::span<const Prefab> prefabs) {
   edit().prefabs = std::move(table);
 }
 
+std::vector<Prefab> Registry::prefabs() const {
+  std::vector<Prefab> all;
+  all.reserve(catalog_->prefabs->size());
+  for (const auto& entry : *catalog_->prefabs) all.push_back({*this, entry.second.data});
+  std::ranges::sort(all, {}, &Prefab::name);
+  return all;
+}
+
 std::optional<Prefab> Registry::findPrefab(Name prefab) const {
   const auto found = catalog_->prefabs->find(prefab.hash());
   if (found == catalog_->prefabs->end()) return std::nullopt;

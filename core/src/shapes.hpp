@@ -36,6 +36,8 @@ class Shapes {
   /// Takes a slot's `shape` as it is, with or without the `listened` bit.
   const Shape& operator[](std::uint32_t shape) const { return *shapes_[shape & ~Slot::listened]; }
 
+  [[nodiscard]] std::size_t count() const { return shapes_.size(); }
+
   std::uint32_t find(std::vector<Member> members, bool ofWorld);
   /// The shape with this component added, or removed if it is there. The `listened` bit carries over.
   std::uint32_t toggle(std::uint32_t shape, Storage& storage) {

@@ -15,6 +15,25 @@ std::uint32_t Slots::kindNamed(Symbol name) {
   return kindNumbers_.find(key) - 1;
 }
 
+void Slots::copyTo(Copy& copy) const {
+  copy.records = records_;
+  copy.pages.clear();
+  for (const Page& page : pages_) copy.pages.emplace_back(kinds_[page.kind].name, page.free);
+  copy.live = live_;
+}
+
+void Slots::copyFrom(const Copy& copy) {
+  records_ = copy.records;
+  world_->slots = records_;
+  live_ = copy.live;
+  pages_.clear();
+  for (Kind& kind : kinds_) kind.open.clear();
+  for (const auto& [name, free] : copy.pages) {
+    pages_.push_back({kindNamed(name), free});
+    if (free != 0) reopen(pageCount() - 1);
+  }
+}
+
 void Slots::addPage(std::uint32_t kind) {
   if (pages_.size() >= pageOf(0xffff'ffff))
     throw Error("the world has used all 4,294,967,232 slots that a handle can name");

@@ -18,6 +18,15 @@ class Slots {
   [[nodiscard]] std::uint32_t pageCount() const { return static_cast<std::uint32_t>(pages_.size()); }
   [[nodiscard]] std::size_t liveCount() const { return live_; }
 
+  struct Copy {
+    std::vector<Slot> records{};
+    /// Each page's kind, and its free slots.
+    std::vector<std::pair<Symbol, Mask>> pages{};
+    std::size_t live = 0;
+  };
+  void copyTo(Copy& copy) const;
+  void copyFrom(const Copy& copy);
+
   /// The slot that `take` will give.
   std::uint32_t next(std::uint32_t kind) {
     const std::vector<std::uint32_t>& open = kinds_[kind].open;

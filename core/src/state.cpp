@@ -42,6 +42,13 @@ void State::requireIdle(std::string_view action) const {
     throw Error(fmt::format("cannot {} inside a dispatch, a hook or a loop over entities: do it afterwards", action));
 }
 
+bool State::gameIsCalling() const {
+  for (const Frame* frame = top; frame != nullptr; frame = frame->parent) {
+    if (frame->self) return false;
+  }
+  return ownWork == 0;
+}
+
 void State::trace(const TraceEntry& entry) const {
   // Backwards and by index, as a tracer may remove itself.
   for (std::size_t index = tracers.size(); index-- > 0;) {

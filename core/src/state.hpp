@@ -50,6 +50,10 @@ struct State : Runtime {
   std::vector<Handle> dying;
   std::vector<Handle> sealed;
   bool ending = false;
+  /// How many updates and runs of the queue are under way.
+  int ownWork = 0;
+  /// Tells this world's snapshots from others', even after it is gone.
+  std::shared_ptr<const void> identity = std::make_shared<char>();
 
   [[nodiscard]] Entity entity(Handle handle) { return {*this, handle}; }
   [[nodiscard]] const Shape& shapeOf(std::uint32_t slot) const { return shapes[slots[slot].shape]; }
@@ -61,11 +65,30 @@ struct State : Runtime {
   }
   /// Throws `Error` inside a dispatch, a hook or a loop over entities.
   void requireIdle(std::string_view action) const;
+  /// Whether a call made now comes from the game itself, perhaps in a loop over entities, and not from a handler or a
+  /// hook.
+  [[nodiscard]] bool gameIsCalling() const;
+  /// Tells the tracers, if it is such a call.
+  void traceCall(const TraceEntry& entry) const {
+    if (tracing() && gameIsCalling()) trace(entry);
+  }
   /// Tells the running dispatch, if any, that there is something to look at when it ends.
   void disturb() {
     if (top != nullptr) pending = Pending::yes;
   }
   void trace(const TraceEntry& entry) const;
+};
+
+/// Marks work that the world does by itself, for as long as it lives.
+class OwnWork {
+ public:
+  explicit OwnWork(State& state) : state_(&state) { ++state.ownWork; }
+  OwnWork(const OwnWork&) = delete;
+  OwnWork& operator=(const OwnWork&) = delete;
+  ~OwnWork() { --state_->ownWork; }
+
+ private:
+  State* state_;
 };
 
 inline State& stateOf(Runtime& world) { return static_cast<State&>(world); }

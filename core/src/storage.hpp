@@ -53,6 +53,11 @@ class Storage : public Pool {
     }
     pages[pageOf(slot)].present |= bitOf(slot);
   }
+  /// Fills a whole page of a trivial type.
+  void copyPageIn(std::uint32_t page, const std::byte* from, Mask present) {
+    std::memcpy(reserve(page * pageSize), from, size_ * pageSize);
+    pages[page].present = present;
+  }
   /// Gives an existing component new fields.
   void replace(std::uint32_t slot, void* from) const;
 

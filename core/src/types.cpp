@@ -88,6 +88,15 @@ void copyObject(const TypeInfo& type, void* object, const void* from) {
   }
 }
 
+Instance converted(const TypeInfo& from, const void* object, const TypePtr& to) {
+  Instance result(to);
+  for (const Field& field : to->fields) {
+    const Field* old = from.findField(field.name);
+    if (old != nullptr && old->type->str() == field.type->str()) field.write(result.data(), old->read(object));
+  }
+  return result;
+}
+
 bool sameType(const TypeInfo& a, const TypeInfo& b) {
   const auto sameField = [](const Field& x, const Field& y) {
     return x.name == y.name && x.offset == y.offset && x.type->kind == y.type->kind;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <rondel/core/type_info.hpp>
+#include <rondel/core/instance.hpp>
 
 namespace rondel::detail {
 
@@ -11,6 +11,10 @@ bool sameType(const TypeInfo& a, const TypeInfo& b);
 void copyFields(const TypeInfo& type, void* object, const void* from);
 /// Constructs a copy. Of a type that is not trivial, only the fields are copied: the other members may not allow it.
 void copyObject(const TypeInfo& type, void* object, const void* from);
+
+/// An object as another type of the same name, such as a component that a reload has redefined. Fields that both have,
+/// and that still fit, keep their values.
+Instance converted(const TypeInfo& from, const void* object, const TypePtr& to);
 
 /// Memory for `count` objects of a type, which it neither constructs nor destroys.
 class Memory {

@@ -46,9 +46,7 @@ Entity World::spawn(const Prefab& prefab, std::vector<Instance> components) {
 Prefab World::prefab(Name name) const {
   if (std::optional<Prefab> found = registry().findPrefab(name)) return *std::move(found);
   std::vector<std::string_view> names;
-  for (const auto& entry : *detail::Access::catalog(registry()).prefabs)
-    names.push_back(entry.second.data->name.view());
-  std::ranges::sort(names);
+  for (const Prefab& known : registry().prefabs()) names.push_back(known.name());
   throw Error("this world knows no prefab " + quote(name.view()) + spellingHint(name.view(), names));
 }
 

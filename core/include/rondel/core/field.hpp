@@ -56,6 +56,8 @@ struct FieldType {
   [[nodiscard]] bool isNumber() const {
     return kind == Kind::integer || kind == Kind::float32 || kind == Kind::float64;
   }
+  /// What it holds in the end: itself, unless it is a list or a map.
+  [[nodiscard]] const FieldType& leaf() const { return item != nullptr ? item->leaf() : *this; }
   /// The kind of `Value` that it reads as.
   [[nodiscard]] Value::Kind valueKind() const;
   /// As messages and docs call it: "a whole number", "a list of text".

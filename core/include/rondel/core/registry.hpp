@@ -89,6 +89,7 @@ class Registry {
   /// Each list is in the order of names. What these return is good until the registry next changes.
   [[nodiscard]] std::span<const TypePtr> components() const;
   [[nodiscard]] std::span<const EventInfo> events() const;
+  [[nodiscard]] std::vector<Prefab> prefabs() const;
   /// Null if there is none.
   [[nodiscard]] TypePtr findComponent(Name component) const;
   [[nodiscard]] const EventInfo* findEvent(Name keyword) const;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <rondel/core/event.hpp>
 #include <string_view>
 
@@ -20,17 +21,26 @@ struct TraceEntry {
     attached,
     removed,  ///< `text` is "expired" if its time was up.
     note,     ///< From `World::note`.
+    /// The game is about to make this call, from outside any handler. Nothing has changed yet.
+    callsDispatch,
+    callsUpdate,
+    callsSpawn,
+    callsAttach,
+    callsRemove,
+    callsDestroy,
   };
 
   Kind kind = Kind::note;
   Entity entity{};
-  /// The dispatch, for the first five kinds.
+  /// The dispatch, for the first five kinds and `callsDispatch`.
   const Event<>* event = nullptr;
   std::string_view keyword{};
   /// The handler's component or "listener", or what was attached or removed.
   std::string_view component{};
   int priority = 0;
   std::string_view text{};
+  /// An update's dt, or an attach's duration.
+  std::optional<double> seconds{};
 };
 
 /// Watches a world: see `World::addTracer`. It may read the world, and must not change it.

@@ -7,6 +7,7 @@
 #include <rondel/core/prefab.hpp>
 #include <rondel/core/random.hpp>
 #include <rondel/core/registry.hpp>
+#include <rondel/core/snapshot.hpp>
 #include <span>
 #include <vector>
 
@@ -116,6 +117,17 @@ class World {
   /// A digest of all that is state: entities, described fields, priorities, durations, the time and the generator.
   /// Equal states give equal hashes on every platform, within one release.
   [[nodiscard]] std::uint64_t hash() const;
+
+  /// Saving, restoring and going on equals never having stopped. Both throw `Error` inside a dispatch.
+  /// The second form reuses the snapshot's memory.
+  [[nodiscard]] Snapshot save() const;
+  void save(Snapshot& into) const;
+  /// Sends no events, and runs only link hooks. Listeners stay on the entities that are alive both before and after.
+  /// Pointers to components do not survive it. Handles and `Ref`s do, but those issued after the save are issued again.
+  void restore(const Snapshot& snapshot);
+  /// The same by name. A restore that throws `Error` changes nothing.
+  [[nodiscard]] WorldImage image() const;
+  void restore(const WorldImage& image);
 
   /// What it was made with, and what later prefabs have brought along.
   [[nodiscard]] const Registry& registry() const;

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <rondel/core/instance.hpp>
+#include <string>
+#include <vector>
+
+namespace rondel {
+
+namespace detail {
+struct SnapshotData;
+}
+
+/// A world's state, in memory and in the store's own layout: quick enough to take every frame. It may be restored any
+/// number of times, into any world, and may outlive its own.
+class Snapshot {
+ public:
+  /// Empty, for `World::save` to fill.
+  Snapshot() = default;
+
+ private:
+  friend class World;
+  /// Copies share it, and a save makes a new one unless it is the only owner.
+  std::shared_ptr<detail::SnapshotData> data_;
+};
+
+/// A world's state by name, which depends on no layout and no order of registration. Save files are made from it.
+struct WorldImage {
+  /// A run of slots that serves one prefab.
+  struct Block {
+    static constexpr std::size_t size = 64;
+
+    Symbol prefab{};
+    /// For each slot, that of its entity or of the next that it will hold. 0 if it is retired.
+    std::vector<std::uint32_t> generations{};
+  };
+  struct Component {
+    /// Members that are not fields have their defaults.
+    Instance value;
+    std::vector<Priority> priorities{};
+    /// The world time at which it is removed.
+    std::optional<double> expiry{};
+  };
+  struct Member {
+    Handle handle{};
+    std::vector<Component> components{};
+  };
+
+  double time = 0;
+  std::uint64_t randomState = 0;
+  std::vector<Block> blocks{};
+  /// In slot order. The first is the world entity.
+  std::vector<Member> entities{};
+
+  /// What makes it a state that no world could be in, or an empty string.
+  [[nodiscard]] std::string fault() const;
+};
+
+}  // namespace rondel
