@@ -17,6 +17,7 @@ find_package(nlohmann_json 3.11 CONFIG REQUIRED)
 find_package(fmt 9 CONFIG REQUIRED)
 find_package(CLI11 2.1 CONFIG REQUIRED)
 find_package(Threads REQUIRED)
+set(RONDEL_FMT fmt::fmt CACHE STRING "The {fmt} target: fmt::fmt-header-only needs no library, as when cross-compiling")
 
 add_subdirectory(core)
 add_subdirectory(components)

@@ -6,7 +6,7 @@
 namespace rondel {
 namespace {
 
-Scenario finishScenario(detail::Loader& loader, const std::filesystem::path& path) {
+Scenario finishScenario(detail::Loader& loader, const std::filesystem::path& path, const LoadOptions& options) {
   loader.resolve();
   Scenario scenario{.file = path.string()};
   // A file comes after all that it includes.
@@ -20,7 +20,7 @@ Scenario finishScenario(detail::Loader& loader, const std::filesystem::path& pat
     if (!file.steps && loader.files.complete())
       loader.report.error(detail::Json(*file.document).place(),
                           "this file has no \"steps\": it is a library, not a scenario");
-    readSteps(file.steps, loader, scenario);
+    readSteps(file.steps, options, loader, scenario);
   } else if (loader.report.errors() == 0) {
     loader.report.error(scenario.file, "this is a folder, not a scenario file");
   }
@@ -33,14 +33,14 @@ Scenario finishScenario(detail::Loader& loader, const std::filesystem::path& pat
 Scenario loadScenario(const Registry& registry, const std::filesystem::path& file, const LoadOptions& options) {
   detail::Loader loader(registry, options);
   loader.files.add(file);
-  return finishScenario(loader, file);
+  return finishScenario(loader, file, options);
 }
 
 Scenario parseScenario(const Registry& registry, std::string_view text, const std::filesystem::path& file,
                        const LoadOptions& options) {
   detail::Loader loader(registry, options);
   loader.files.add(file, std::string(text));
-  return finishScenario(loader, file);
+  return finishScenario(loader, file, options);
 }
 
 }  // namespace rondel

@@ -1,6 +1,7 @@
 #include <CLI/CLI.hpp>
 #include <iostream>
 #include <rondel/signals.hpp>
+#include <rondel/tools/recorder.hpp>
 
 #include "game.hpp"
 #include "view.hpp"
@@ -12,6 +13,7 @@ struct Options {
   std::string data = ARENA_DATA;
   std::string script;
   std::string screenshot;
+  std::string record;
 };
 
 Orders readKeys() {
@@ -74,11 +76,14 @@ void play(const Options& options) {
   view.watch(game.world());
   if (!options.script.empty()) connectSpawn(game.world(), narrate);
   game.start();
+  std::optional<Recorder> recorder;
+  if (!options.record.empty()) recorder.emplace(game.world());
   if (options.script.empty()) {
     playLive(game, view);
   } else {
     playScript(game, view, readJson(options.script));
   }
+  if (recorder) recorder->write(options.record);
   view.draw(game.world());
   if (!options.screenshot.empty()) view.saveScreenshot(options.screenshot);
 }
@@ -92,6 +97,7 @@ int main(int argc, char** argv) try {
   app.add_option("--data", options.data, "The folder with units.json, level.json and sprites.json");
   app.add_option("--script", options.script, "Play these keys at full speed, and say what happens");
   app.add_option("--screenshot", options.screenshot, "Write the last frame to this BMP file");
+  app.add_option("--record", options.record, "Write the fight to this scenario file, for `arena_tool run`");
   CLI11_PARSE(app, argc, argv);
   arena::play(options);
   return 0;

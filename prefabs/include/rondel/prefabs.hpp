@@ -5,5 +5,6 @@
 #include <rondel/prefabs/diagnostic.hpp>
 #include <rondel/prefabs/files.hpp>
 #include <rondel/prefabs/library.hpp>
+#include <rondel/prefabs/save_file.hpp>
 #include <rondel/prefabs/schema.hpp>
 // IWYU pragma: end_exports

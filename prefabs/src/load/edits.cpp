@@ -69,6 +69,8 @@ Edit readEdit(Json json, const Field& field, const FieldType& type, const ValueR
   return value ? Edit{Op::set, json.place(), *value} : Edit{};
 }
 
+}  // namespace
+
 void readPriorities(Json json, ComponentEdit& edit, const Reader& reader) {
   if (!reader.isObject(json, "$priority")) return;
   Names handled;
@@ -90,8 +92,6 @@ void readPriorities(Json json, ComponentEdit& edit, const Reader& reader) {
     }
   }
 }
-
-}  // namespace
 
 ComponentNames::ComponentNames(const Registry& registry, bool complete)
     : types_(registry.components().begin(), registry.components().end()), complete_(complete) {

@@ -72,6 +72,8 @@ class ComponentNames {
 /// Null, and an error, if there is none.
 const Field* matchField(const Reader& reader, const TypeInfo& type, std::string_view typed, Place place);
 
+/// A `$priority` object, for the component that `edit` is about.
+void readPriorities(Json json, ComponentEdit& edit, const Reader& reader);
 /// An object of components. What is wrong is reported.
 Edits readEdits(Json components, const ComponentNames& names, const ValueReader& values);
 /// One component's object of fields.

@@ -167,6 +167,24 @@ Names valueNames(const EventInfo* event) {
   return names;
 }
 
+std::optional<Scenario::Set::Item> readAssignment(Json member, const ComponentNames& components,
+                                                  const ValueReader& values) {
+  const std::string_view path = member.key();
+  const Place place = member.keyPlace();
+  if (std::ranges::count(path, '.') != 2) {
+    values.report().error(place, fmt::format("{} is not a whole field, such as hero.Life.health", quote(path)));
+    return std::nullopt;
+  }
+  const std::size_t first = path.find('.');
+  const std::size_t second = path.rfind('.');
+  const std::optional<Scenario::NameIndex> entity = values.entity(path.substr(0, first), place);
+  const TypePtr type = components.component(values.reader(), path.substr(first + 1, second - first - 1), place);
+  const Field* field = type ? matchField(values.reader(), *type, path.substr(second + 1), place) : nullptr;
+  const std::optional<Value> value = field != nullptr ? values.read(member, *field, *field->type) : std::nullopt;
+  if (!entity || !value) return std::nullopt;
+  return Scenario::Set::Item{*entity, type->name, field->name, *value};
+}
+
 std::optional<Scenario::Expectation> readExpectation(Json member, const ComponentNames& components,
                                                      const ValueReader& values,
                                                      const std::optional<LastDispatch>& last) {

@@ -18,6 +18,10 @@ struct LastDispatch {
 /// The names of an event's fields and declared extra values.
 Names valueNames(const EventInfo* event);
 
+/// One member of a `set` step. Reports what is wrong, and then returns nothing.
+std::optional<Scenario::Set::Item> readAssignment(Json member, const ComponentNames& components,
+                                                  const ValueReader& values);
+
 /// One member of an `expect` step. Reports what is wrong, and then returns nothing.
 std::optional<Scenario::Expectation> readExpectation(Json member, const ComponentNames& components,
                                                      const ValueReader& values,

@@ -23,18 +23,13 @@ Json memberLike(Json object, std::string_view key) {
 
 /// Checked before all else, as the rest of a newer file would only give puzzling errors.
 bool isReadable(const Reader& reader, Json root) {
-  if (memberLike(root, "rondelsave")) {
+  if (memberLike(root, "format") && memberLike(root, "blocks")) {
     reader.report().error(root.place(),
                           "this is a save, not a library or a scenario: use --load, and name it *.save.json");
     return false;
   }
   const Json version = memberLike(root, "version");
-  const std::optional<Value> number = reader.whole(version, "\"version\"", 1, std::numeric_limits<int>::max());
-  if (!number || number->as<int>() <= formatVersion) return true;
-  reader.report().error(
-      version.place(), fmt::format("this file is of version {}, and this Rondel reads up to version {}: upgrade Rondel",
-                                   number->str(), formatVersion));
-  return false;
+  return !version || reader.isKnownVersion(version, formatVersion);
 }
 
 auto topLevel(const Reader& reader, Json root) {

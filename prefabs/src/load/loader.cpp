@@ -34,7 +34,7 @@ void Loader::resolve() {
   for (const File& file : files.files()) library_->sources.push_back(file.document->source);
   components_ = ComponentNames(library_->registry, files.complete());
 
-  const Names entities({{"world"}});
+  EntityNames entities;
   Definitions& definitions = library_->definitions;
   definitions = Definitions(files, components_, ValueReader(reader, words, entities));
 

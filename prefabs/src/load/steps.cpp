@@ -6,6 +6,7 @@
 #include <rondel/core/spelling.hpp>
 
 #include "load/expectations.hpp"
+#include "save/save_reader.hpp"
 #include "text/unicode.hpp"
 
 namespace rondel::detail {
@@ -19,18 +20,19 @@ class StepReader {
  public:
   explicit StepReader(Loader& loader)
       : loader_(&loader), reader_(loader.reader), values_(reader_, loader.words, names_) {
-    names_.add("world");
+    names_.allowsHandles = true;
     for (const EventInfo& event : registry().events()) keywords_.add(event.keyword.view());
   }
 
   /// Reports what is wrong, and may then return nothing.
   std::optional<Action> read(Json step) {
     using Read = std::optional<Action> (StepReader::*)(Json);
-    static constexpr std::array<std::string_view, 7> verbs{"spawn",  "dispatch", "update", "attach",
-                                                           "remove", "destroy",  "expect"};
+    static constexpr std::array<std::string_view, 11> verbs{
+        "spawn", "dispatch", "update", "attach", "remove", "destroy", "expect", "save", "restore", "load", "set"};
     static constexpr std::array<Read, verbs.size()> reads{
-        &StepReader::spawn,  &StepReader::dispatch, &StepReader::update, &StepReader::attach,
-        &StepReader::remove, &StepReader::destroy,  &StepReader::expect};
+        &StepReader::spawn,   &StepReader::dispatch, &StepReader::update, &StepReader::attach,
+        &StepReader::remove,  &StepReader::destroy,  &StepReader::expect, &StepReader::save,
+        &StepReader::restore, &StepReader::load,     &StepReader::set};
     if (!reader_.isObject(step, "a step")) return std::nullopt;
     std::optional<std::size_t> chosen;
     for (const Json member : step) {
@@ -56,7 +58,16 @@ class StepReader {
     return abandon(step);
   }
 
-  [[nodiscard]] const Names& names() const { return names_; }
+  /// A `load` step, or the file that `LoadOptions::start` names.
+  std::optional<Action> loadFrom(Json save) {
+    std::optional<ParsedSave> parsed = readSave(save, registry(), reader_);
+    if (!parsed) return std::nullopt;
+    Scenario::Load load{std::make_shared<const WorldImage>(std::move(parsed->image))};
+    for (const auto& [name, handle] : parsed->names) load.names.emplace_back(indexOf(name), handle);
+    return load;
+  }
+
+  [[nodiscard]] const EntityNames& names() const { return names_; }
 
  private:
   [[nodiscard]] Report& report() const { return reader_.report(); }
@@ -86,8 +97,12 @@ class StepReader {
     } else if (trimmed(*name).empty() || name->find('.') != std::string_view::npos) {
       report().error(as.place(), fmt::format("{} cannot be a name: a name is not empty, and has no dot", quote(*name)));
     }
-    const std::optional<std::size_t> known = names_.find(*name);
-    return static_cast<Scenario::NameIndex>(known ? *known : names_.add(*name));
+    return indexOf(*name);
+  }
+
+  Scenario::NameIndex indexOf(std::string_view name) {
+    const std::optional<std::size_t> known = names_.names.find(name);
+    return known ? static_cast<Scenario::NameIndex>(*known) : names_.add(name);
   }
 
   std::optional<Scenario::NameIndex> target(Json step, Json name, std::string_view key) {
@@ -116,12 +131,14 @@ class StepReader {
     return std::nullopt;
   }
 
-  std::optional<Prefab> prefab(Json what, Json with) {
+  std::optional<Prefab> prefab(Json what, Json with, Json kind) {
     const LibraryData& library = loader_->library();
     if (!what.isText() && !what.isObject())
       reader_.mismatch(what, "\"spawn\"", "a prefab's name, or an object of components");
     Draft draft;
-    Symbol name;
+    Symbol name = reader_.text(kind, "\"kind\"").value_or("");
+    if (kind && !what.isObject())
+      report().error(kind.keyPlace(), "\"kind\" is for a spawn from an object of components: a prefab is its own kind");
     if (const std::optional<std::size_t> index = what.isText() ? spawnable(what) : std::nullopt) {
       if (!with) return library.prefabs[library.prefabOf[*index].value_or(0)];
       draft = loader_->draft(*index);
@@ -137,8 +154,8 @@ class StepReader {
   }
 
   std::optional<Action> spawn(Json step) {
-    const auto [what, as, with, count, doc] = keys(step, "spawn", "as", "with", "count");
-    const std::optional<Prefab> kind = prefab(what, with);
+    const auto [what, as, with, count, kindName, doc] = keys(step, "spawn", "as", "with", "count", "kind");
+    const std::optional<Prefab> kind = prefab(what, with, kindName);
     const std::optional<Scenario::NameIndex> name = bind(as);
     const std::int64_t number = repeats(count, "\"count\"");
     return kind ? std::optional<Action>(Scenario::Spawn{*kind, name, number}) : std::nullopt;
@@ -231,9 +248,40 @@ class StepReader {
     return expect;
   }
 
+  std::optional<Action> save(Json step) {
+    const auto [json, doc] = keys(step, "save");
+    const std::string_view label = reader_.text(json, "\"save\"").value_or("");
+    if (!labels_.find(label)) labels_.add(label);
+    return Scenario::Save{std::string(label)};
+  }
+
+  std::optional<Action> restore(Json step) {
+    const auto [json, doc] = keys(step, "restore");
+    const std::optional<std::string_view> typed = reader_.text(json, "\"restore\"");
+    if (!typed) return std::nullopt;
+    if (const auto label = reader_.lookUp(*typed, json.place(), labels_))
+      return Scenario::Restore{std::string(labels_.all()[*label])};
+    report().error(json.place(),
+                   fmt::format("no earlier step saves {}{}", quote(*typed), report().hint(*typed, labels_.all())));
+    return std::nullopt;
+  }
+
+  std::optional<Action> load(Json step) { return loadFrom(keys(step, "load").front()); }
+
+  std::optional<Action> set(Json step) {
+    const auto [paths, doc] = keys(step, "set");
+    Scenario::Set set;
+    if (!reader_.isObject(paths, "\"set\"")) return std::nullopt;
+    for (const Json member : paths) {
+      if (auto item = readAssignment(member, loader_->components(), values_)) set.items.push_back(*std::move(item));
+    }
+    return set;
+  }
+
   Loader* loader_;
   Reader reader_;
-  Names names_;
+  EntityNames names_;
+  Names labels_;
   Names keywords_;
   ValueReader values_;
   std::optional<LastDispatch> last_;
@@ -241,14 +289,23 @@ class StepReader {
 
 }  // namespace
 
-void readSteps(Json steps, Loader& loader, Scenario& scenario) {
+void readSteps(Json steps, const LoadOptions& options, Loader& loader, Scenario& scenario) {
   if (!loader.reader.isList(steps, "\"steps\"")) return;
   StepReader reader(loader);
-  for (const Json step : steps) {
-    if (std::optional<Action> action = reader.read(step))
-      scenario.steps.push_back({step.place().location(), *std::move(action)});
+  const auto add = [&](Json step, std::optional<Action> action) {
+    if (action) scenario.steps.push_back({step.place().location(), *std::move(action)});
+    return action.has_value();
+  };
+  std::unique_ptr<Document> start;
+  if (!options.start.empty()) {
+    if (options.watch != nullptr) options.watch->add(options.start);
+    start = readDocument(options.start, loader.report, {}, largestSave);
+    // Without its names, every step would seem wrong.
+    if (!start || !add(Json(*start), reader.loadFrom(Json(*start)))) return;
   }
-  scenario.names.assign(reader.names().all().begin(), reader.names().all().end());
+  for (const Json step : steps) add(step, reader.read(step));
+  scenario.names.assign(reader.names().names.all().begin(), reader.names().names.all().end());
+  scenario.handles = reader.names().handles;
 }
 
 }  // namespace rondel::detail

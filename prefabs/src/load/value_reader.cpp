@@ -5,6 +5,8 @@
 #include <rondel/core/detail/codec.hpp>
 #include <rondel/core/spelling.hpp>
 
+#include "save/save_reader.hpp"
+
 namespace rondel::detail {
 
 using Kind = FieldType::Kind;
@@ -23,9 +25,13 @@ std::optional<Value> ValueReader::readAny(Json json, const Field& field, const F
 }
 
 std::optional<std::uint32_t> ValueReader::entity(std::string_view name, Place place) const {
-  if (const auto found = reader_.lookUp(name, place, *entities_)) return static_cast<std::uint32_t>(*found);
+  const std::size_t mark = name.rfind('#');
+  if (entities_->allowsHandles && mark != std::string_view::npos && !entities_->names.find(name)) {
+    if (const std::optional<Handle> handle = parseHandle(name.substr(mark + 1))) return entities_->add(name, *handle);
+  }
+  if (const auto found = reader_.lookUp(name, place, entities_->names)) return static_cast<std::uint32_t>(*found);
   report().error(place, fmt::format("no earlier step binds the name {} with \"as\"{}", quote(name),
-                                    report().hint(name, entities_->all())));
+                                    report().hint(name, entities_->names.all())));
   return std::nullopt;
 }
 

@@ -8,11 +8,26 @@
 
 namespace rondel::detail {
 
+/// What files call entities.
+struct EntityNames {
+  EntityNames() { add("world", {0, 1}); }
+
+  std::uint32_t add(std::string_view name, Handle handle = {}) {
+    handles.push_back(handle);
+    return static_cast<std::uint32_t>(names.add(name));
+  }
+
+  Names names;
+  /// Null but for the world, and for names that spell out a handle.
+  std::vector<Handle> handles;
+  bool allowsHandles = false;
+};
+
 /// Reads the values of fields.
 class ValueReader {
  public:
   /// A name in `entities` is read as a handle whose slot is its number. The first is "world", which that makes real.
-  ValueReader(Reader reader, Words& words, const Names& entities)
+  ValueReader(Reader reader, Words& words, EntityNames& entities)
       : reader_(reader), words_(&words), entities_(&entities) {}
 
   [[nodiscard]] const Reader& reader() const { return reader_; }
@@ -33,7 +48,7 @@ class ValueReader {
 
   Reader reader_;
   Words* words_;
-  const Names* entities_;
+  EntityNames* entities_;
 };
 
 /// `Field::fault`, for a value of the field or of one of its items.

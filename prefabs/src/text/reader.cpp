@@ -172,6 +172,16 @@ std::optional<int> Reader::priority(Json json) const {
   return value ? std::optional(value->as<int>()) : std::nullopt;
 }
 
+bool Reader::isKnownVersion(Json version, int newest) const {
+  const std::optional<Value> number = whole(version, "\"version\"", 1, std::numeric_limits<int>::max());
+  if (number && number->as<int>() > newest) {
+    report_->error(version.place(),
+                   fmt::format("this file is of version {}, and this Rondel reads up to version {}: upgrade Rondel",
+                               number->str(), newest));
+  }
+  return number && number->as<int>() <= newest;
+}
+
 std::vector<Json> Reader::texts(Json json, std::string_view what) const {
   if (!json) return {};
   if (json.isText()) return {json};

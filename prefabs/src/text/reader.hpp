@@ -68,6 +68,9 @@ class Reader {
   /// Text, or a list of text.
   [[nodiscard]] std::vector<Json> texts(Json json, std::string_view what) const;
 
+  /// Reports a "version" that is above `newest`, or is none.
+  [[nodiscard]] bool isKnownVersion(Json version, int newest) const;
+
   void mismatch(Json json, std::string_view what, std::string_view wanted) const;
 
  private:

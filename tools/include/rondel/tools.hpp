@@ -4,6 +4,8 @@
 #include <rondel/components.hpp>
 #include <rondel/prefabs.hpp>
 #include <rondel/tools/cli.hpp>
+#include <rondel/tools/compare.hpp>
+#include <rondel/tools/recorder.hpp>
 #include <rondel/tools/replay.hpp>
 #include <rondel/tools/trace_log.hpp>
 // IWYU pragma: end_exports

@@ -93,6 +93,10 @@ class CommandLine {
     run.add_flag("--json", request_.json, "Print one line of JSON for each scenario");
     addFile(run, "--junit", request_.junit, "Also write the results as JUnit XML");
     addNumber(run, "--seed", request_.seed, "Use this seed in place of each file's");
+    addFile(run, "--save", request_.save, "Write the final world to a save file");
+    addFile(run, "--load", request_.load, "Start from a save file, whose names count as bound");
+    run.add_flag("--check-restore", request_.checkRestore,
+                 "Also check that saving and restoring midway changes nothing");
     run.add_flag("--watch", request_.watch, "Run again whenever a file is saved");
 
     addPaths(

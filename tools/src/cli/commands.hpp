@@ -19,6 +19,9 @@ struct Request {
   bool watch = false;
   bool markdown = false;
   std::optional<std::uint64_t> seed{};
+  bool checkRestore = false;
+  std::string save{};
+  std::string load{};
   std::string junit{};
   std::string output{};
   std::string prefab{};

@@ -22,9 +22,12 @@ Status statusOf(const Replay& result) {
 
 Replay runFile(const Request& request, const std::filesystem::path& file, Console& console, FileWatch* watch) {
   try {
-    const Scenario scenario = loadScenario(request.registry, file, {.strict = request.strict, .watch = watch});
+    const Scenario scenario =
+        loadScenario(request.registry, file, {.strict = request.strict, .watch = watch, .start = request.load});
     console.show(scenario.library.warnings());
-    return replay(scenario, {.trace = request.trace, .seed = request.seed});
+    return replay(
+        scenario,
+        {.trace = request.trace, .seed = request.seed, .checkRestore = request.checkRestore, .save = request.save});
   } catch (const LoadError& error) {
     console.show(error.diagnostics());
     return {.file = file.string(),
@@ -44,12 +47,28 @@ void print(const Replay& result, Console& console) {
   }
 }
 
+void checkSaveTarget(const Request& request, const Paths& scenarios) {
+  if (scenarios.size() > 1)
+    throw Error(fmt::format("--save writes one world, and there are {} scenarios: name one", scenarios.size()));
+  // As `--save *.json` would.
+  bool isUsersFile = false;
+  try {
+    isUsersFile = std::filesystem::is_regular_file(request.save) &&
+                  (isScenario(request.save) || readJson(request.save).find("prefabs") != nullptr);
+  } catch (const LoadError&) {
+    return;  // An older save, most likely.
+  }
+  if (isUsersFile)
+    throw Error(fmt::format("--save would write over {}, which is a scenario or a library", plain(request.save)));
+}
+
 Status runOnce(const Request& request, Console& console, FileWatch* watch) {
   const Paths files = sortInputs(request.paths, Doubt::scenario, watch).scenarios;
   if (files.empty()) {
     throw Error(fmt::format("found no scenario in {}: a scenario is a JSON file with \"steps\"",
                             plain(fmt::to_string(fmt::join(request.paths, ", ")))));
   }
+  if (!request.save.empty()) checkSaveTarget(request, files);
   Status status = Status::ok;
   std::vector<Replay> results;
   for (const std::filesystem::path& file : files) {

@@ -76,9 +76,7 @@ bool isFloatField(const Player& player, const Scenario::Expectation& expectation
   const EventInfo* event = expectation.entity ? nullptr : registry.findEvent(player.keyword());
   const TypePtr type = event != nullptr ? event->payload : registry.findComponent(expectation.component);
   const Field* field = type ? type->findField(expectation.field) : nullptr;
-  const FieldType* leaf = field != nullptr ? field->type : nullptr;
-  while (leaf != nullptr && leaf->item != nullptr) leaf = leaf->item;
-  return leaf != nullptr && leaf->kind == FieldType::Kind::float32;
+  return field != nullptr && field->type->leaf().kind == FieldType::Kind::float32;
 }
 
 Observation descend(Value value, const std::vector<std::string>& keys) {

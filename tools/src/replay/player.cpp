@@ -7,33 +7,23 @@ namespace {
 
 template <class Change>
 Value mapHandles(const Value& value, const Change& change) {
-  if (value.kind() == Value::Kind::list) {
-    Value::List items = value.items();
-    for (Value& item : items) item = mapHandles(item, change);
-    return items;
-  }
-  if (value.kind() == Value::Kind::map) {
-    Value::Map entries = value.entries();
-    for (auto& entry : entries) entry.second = mapHandles(entry.second, change);
-    return entries;
-  }
-  return value.kind() == Value::Kind::entity && value.as<Handle>() ? change(value.as<Handle>()) : value;
+  return mapItems(value, [&](const Value& item) {
+    return item.kind() == Value::Kind::entity && item.as<Handle>() ? change(item.as<Handle>()) : item;
+  });
 }
 
-bool holdsEntities(const Field& field) {
-  const FieldType* type = field.type;
-  while (type->item != nullptr) type = type->item;
-  return type->kind == FieldType::Kind::entity;
-}
+bool holdsEntities(const Field& field) { return field.type->leaf().kind == FieldType::Kind::entity; }
 
 }  // namespace
 
 Player::Player(const Scenario& scenario, const ReplayOptions& options)
-    : scenario_(&scenario),
-      world_(scenario.library.registry(), {.seed = options.seed.value_or(scenario.seed)}),
-      handles_(std::max<std::size_t>(scenario.names.size(), 1)) {
-  handles_.front() = world_.worldEntity();
-  nameOf_[handles_.front()] = 0;
+    : Player(scenario, World(scenario.library.registry(), {.seed = options.seed.value_or(scenario.seed)})) {
+  reseed_ = options.seed;
+}
+
+Player::Player(const Scenario& scenario, World world)
+    : scenario_(&scenario), world_(std::move(world)), handles_(scenario.handles.size()) {
+  for (Scenario::NameIndex name = 0; name < handles_.size(); ++name) bind(name, scenario.handles[name]);
 }
 
 std::int64_t Player::rounds(const Scenario::Step& step) {
@@ -48,7 +38,7 @@ void Player::perform(const Scenario::Step& step) {
 
 void Player::bind(Scenario::NameIndex name, Handle entity) {
   nameOf_.erase(std::exchange(handles_[name], entity));
-  if (entity) nameOf_[entity] = name;
+  if (entity) nameOf_.try_emplace(entity, name);
 }
 
 void Player::act(const Scenario::Spawn& step) {
@@ -80,6 +70,34 @@ void Player::act(const Scenario::Attach& step) {
 void Player::act(const Scenario::Remove& step) { entity(step.from).removeComponent(step.component); }
 
 void Player::act(const Scenario::Destroy& step) { entity(step.entity).destroy(); }
+
+void Player::act(const Scenario::Save& step) {
+  auto& [snapshot, handles] = saves_[step.label];
+  world_.save(snapshot);
+  handles = handles_;
+}
+
+void Player::act(const Scenario::Restore& step) {
+  const auto& [snapshot, handles] = saves_.at(step.label);
+  world_.restore(snapshot);
+  nameOf_.clear();
+  handles_.assign(handles.size(), {});
+  for (Scenario::NameIndex name = 0; name < handles.size(); ++name) bind(name, handles[name]);
+}
+
+void Player::act(const Scenario::Load& step) {
+  world_.restore(*step.image);
+  if (const std::optional<std::uint64_t> seed = std::exchange(reseed_, std::nullopt)) world_.random() = Random(*seed);
+  nameOf_.clear();
+  handles_.assign(handles_.size(), {});
+  for (Scenario::NameIndex name = 0; name < handles_.size(); ++name) bind(name, scenario_->handles[name]);
+  for (const auto& [name, handle] : step.names) bind(name, handle);
+}
+
+void Player::act(const Scenario::Set& step) {
+  for (const Scenario::Set::Item& item : step.items)
+    entity(item.entity).write(item.component, item.field, bound(item.value));
+}
 
 Instance Player::bound(Instance component) const {
   for (const Field& field : component.type()->fields) {

@@ -11,6 +11,8 @@ namespace rondel::detail {
 class Player {
  public:
   Player(const Scenario& scenario, const ReplayOptions& options);
+  /// Goes on in a world that exists.
+  Player(const Scenario& scenario, World world);
 
   /// How often `perform` must be called for a step: its `times`.
   static std::int64_t rounds(const Scenario::Step& step);
@@ -43,6 +45,10 @@ class Player {
   void act(const Scenario::Attach& step);
   void act(const Scenario::Remove& step);
   void act(const Scenario::Destroy& step);
+  void act(const Scenario::Save& step);
+  void act(const Scenario::Restore& step);
+  void act(const Scenario::Load& step);
+  void act(const Scenario::Set& step);
   void act(const Scenario::Expect& /*step*/) {}
 
   [[nodiscard]] Instance bound(Instance component) const;
@@ -52,6 +58,9 @@ class Player {
   World world_;
   std::vector<Handle> handles_;
   std::map<Handle, Scenario::NameIndex> nameOf_;
+  std::map<std::string, std::pair<Snapshot, std::vector<Handle>>> saves_;
+  /// A seed from outside the file also takes the place of a loaded world's generator, once.
+  std::optional<std::uint64_t> reseed_;
   Symbol keyword_;
   Payload event_;
   Outcome outcome_;

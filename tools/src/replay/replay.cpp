@@ -1,15 +1,18 @@
 #include <fmt/core.h>
 
 #include <ostream>
+#include <rondel/prefabs/save_file.hpp>
 #include <rondel/tools/replay.hpp>
 
 #include "replay/blame.hpp"
 #include "replay/checks.hpp"
+#include "replay/restore_check.hpp"
 #include "text.hpp"
 
 namespace rondel {
 namespace {
 
+using detail::checkRestore;
 using detail::Player;
 
 /// Explaining a failure costs a look at its value after every step.
@@ -31,6 +34,8 @@ class Run {
 
     const std::vector<std::string> traces = blame(*scenario_, options_, failed_);
     for (std::size_t index = 0; index < traces.size(); ++index) result_.failures[index].trace = traces[index];
+    if (options_.checkRestore && !result_.error) result_.error = checkRestore(*scenario_, options_);
+    if (!options_.save.empty() && !result_.error) saveWorld(player_.world(), options_.save, boundNames());
     result_.time = player_.world().time();
     result_.hash = player_.world().hash();
     result_.entities = player_.entities();
@@ -38,6 +43,13 @@ class Run {
   }
 
  private:
+  [[nodiscard]] NamedHandles boundNames() const {
+    NamedHandles names;
+    for (Scenario::NameIndex name = 1; name < scenario_->names.size(); ++name)
+      names[scenario_->names[name]] = player_.entity(name);
+    return names;
+  }
+
   void take(std::size_t index) {
     const Scenario::Step& step = scenario_->steps[index];
     try {

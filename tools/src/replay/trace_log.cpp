@@ -99,6 +99,8 @@ void TraceLog::record(const TraceEntry& entry) {
                     entry.text.empty() ? "" : ": its time was up");
     case Entry::note:
       return remark(entry, std::string(entry.text));
+    default:
+      return;
   }
 }
 

@@ -21,6 +21,8 @@ struct LoadOptions {
   bool strict = false;
   /// Gets every file and folder that the load looks at, even if it fails.
   FileWatch* watch = nullptr;
+  /// A save file for a scenario to start from. Its names count as bound.
+  std::filesystem::path start{};
 };
 
 /// How a prefab came to be, for `rondel show`.

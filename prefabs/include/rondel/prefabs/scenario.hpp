@@ -45,6 +45,27 @@ struct Scenario {
     NameIndex entity = 0;
   };
 
+  struct Save {
+    std::string label{};
+  };
+  struct Restore {
+    std::string label{};
+  };
+  /// Replaces the whole world, and binds names to real handles.
+  struct Load {
+    std::shared_ptr<const WorldImage> image{};
+    std::vector<std::pair<NameIndex, Handle>> names{};
+  };
+  struct Set {
+    struct Item {
+      NameIndex entity = 0;
+      Symbol component{};
+      Symbol field{};
+      Value value{};
+    };
+    std::vector<Item> items{};
+  };
+
   struct Expectation {
     Location where{};
     /// As written: "hero.Life.health".
@@ -66,7 +87,7 @@ struct Scenario {
 
   struct Step {
     Location where{};
-    std::variant<Update, Spawn, Dispatch, Attach, Remove, Destroy, Expect> action = Update{};
+    std::variant<Update, Spawn, Dispatch, Attach, Remove, Destroy, Save, Restore, Load, Set, Expect> action = Update{};
   };
 
   std::string file{};
@@ -76,6 +97,8 @@ struct Scenario {
   std::uint64_t seed = 0;
   /// The first is "world".
   std::vector<std::string> names{};
+  /// For each name, what it stands for before any step binds it. Most are null; "orc#64:1" spells its handle out.
+  std::vector<Handle> handles{};
   std::vector<Step> steps{};
 };
 

@@ -15,6 +15,11 @@ struct ReplayOptions {
   bool trace = false;
   /// In place of the file's seed.
   std::optional<std::uint64_t> seed{};
+  /// Catches a member that is left out of `describe`: runs the scenario again, moving it through a save again and
+  /// again, and makes the first difference an error that names the step, the entity and the field.
+  bool checkRestore = false;
+  /// Writes the final world and its names to this save file, unless a step threw. Throws `Error` if it cannot.
+  std::filesystem::path save{};
 };
 
 /// An expectation that did not hold.

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <rondel/core/registry.hpp>
+#include <rondel/core/snapshot.hpp>
+
+#include "text/reader.hpp"
+
+namespace rondel::detail {
+
+inline constexpr std::string_view saveFormat = "rondel save";
+/// The newest version of the format of saves.
+inline constexpr int saveVersion = 1;
+inline constexpr std::size_t largestSave = std::size_t{1} << 30U;
+
+struct ParsedSave {
+  WorldImage image;
+  std::vector<std::pair<std::string_view, Handle>> names;
+};
+
+/// "64:1": a slot and a generation.
+std::optional<Handle> parseHandle(std::string_view text);
+
+/// Reports what is wrong, and then returns nothing.
+std::optional<ParsedSave> readSave(Json save, const Registry& registry, const Reader& reader);
+
+}  // namespace rondel::detail

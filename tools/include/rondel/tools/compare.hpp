@@ -1,0 +1,28 @@
+#pragma once
+
+#include <rondel/core.hpp>
+#include <string>
+#include <vector>
+
+namespace rondel {
+
+/// One way in which two worlds differ.
+struct Difference {
+  /// Null if it is about the time, the generator or the free slots.
+  Handle entity{};
+  /// Empty if it is about whether the entity is alive.
+  Symbol component{};
+  /// Empty if it is about whether it has the component. Else a field, "$expires", "$priority", "time", "random" or
+  /// "slots".
+  Symbol field{};
+  Value first{};
+  Value second{};
+
+  /// "hero.Life.health is 70 in one and 64 in the other", with `name` for the entity.
+  [[nodiscard]] std::string str(std::string_view name) const;
+};
+
+/// All differences in state, entity by entity. There are none exactly when the hashes are equal.
+std::vector<Difference> compareWorlds(const World& first, const World& second);
+
+}  // namespace rondel

@@ -1,0 +1,101 @@
+#include "record/notation.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace rondel::detail {
+namespace {
+
+bool isFinite(const Value& value) {
+  bool finite = true;
+  mapItems(value, [&](const Value& item) {
+    finite = finite && (item.kind() != Value::Kind::number || std::isfinite(item.as<double>()));
+    return item;
+  });
+  return finite;
+}
+
+/// A map in a file merges with the default, so the default's other keys must be removed in so many words.
+Value overDefault(const Value& value, const Value& initial) {
+  if (value.kind() != Value::Kind::map) return value;
+  Value::Map entries = value.entries();
+  for (const auto& entry : initial.entries()) {
+    if (value.find(entry.first) == nullptr) entries.emplace_back(entry.first, nullptr);
+  }
+  return entries;
+}
+
+}  // namespace
+
+const std::string& Notation::name(Handle entity) {
+  const auto [entry, isNew] = names_.try_emplace(entity, "world");
+  if (isNew && entity != world_->worldEntity().handle()) {
+    std::string kind(world_->entity(entity).prefabName());
+    std::ranges::replace(kind, '.', '_');
+    entry->second = fmt::format("{}#{}:{}", kind, entity.slot, entity.generation);
+  }
+  return entry->second;
+}
+
+Value Notation::value(const Value& value) {
+  return mapItems(value, [&](const Value& item) {
+    return item.kind() == Value::Kind::entity && item.as<Handle>() ? Value(name(item.as<Handle>())) : item;
+  });
+}
+
+template <class Read>
+Value Notation::fields(const TypeInfo& type, const std::vector<Priority>& priorities, Read read) {
+  Value::Map entries;
+  for (const Field& field : type.fields) {
+    const Value own = read(field);
+    if (own != field.initial || !field.follows.empty())
+      entries.emplace_back(field.name.view(), value(overDefault(own, field.initial)));
+  }
+  Value::Map moved;
+  for (const Priority& priority : priorities) moved.emplace_back(priority.keyword.view(), priority.priority);
+  if (!moved.empty()) entries.emplace_back("$priority", std::move(moved));
+  return entries;
+}
+
+Value Notation::component(Entity entity, const TypeInfo& type) {
+  return fields(type, entity.priorities(type.name),
+                [&](const Field& field) { return entity.read(type.name, field.name); });
+}
+
+Value::List Notation::expectations() {
+  Value::List steps;
+  std::vector<Entity> entities = world_->entities();
+  entities.push_back(world_->worldEntity());
+  for (const Entity entity : entities) {
+    Value::Map paths{{name(entity), true}};
+    for (const TypePtr& type : entity.components()) {
+      const std::string path = name(entity) + '.' + type->name.str();
+      if (type->fields.empty()) paths.emplace_back(path, true);
+      for (const Field& field : type->fields) {
+        const Value own = entity.read(type->name, field.name);
+        if (isFinite(own)) paths.emplace_back(path + '.' + field.name.str(), value(own));
+      }
+    }
+    steps.emplace_back(Value::Map{{"expect", std::move(paths)}});
+  }
+  return steps;
+}
+
+Value::Map Notation::definitions(const Registry& registry) {
+  Value::Map prefabs;
+  for (const Prefab& prefab : registry.prefabs()) {
+    Value::Map components;
+    for (const Prefab::Part& part : prefab.parts()) {
+      const TypeInfo& type = *part.value.type();
+      components.emplace_back(type.name.view(), fields(type, part.priorities, [&](const Field& field) {
+                                return field.read(part.value.data());
+                              }));
+    }
+    prefabs.emplace_back(prefab.name(), Value::Map{{"components", std::move(components)}});
+  }
+  return {{"prefabs", std::move(prefabs)}};
+}
+
+}  // namespace rondel::detail

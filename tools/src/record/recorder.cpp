@@ -1,0 +1,201 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <rondel/prefabs/save_file.hpp>
+#include <rondel/tools/compare.hpp>
+#include <rondel/tools/recorder.hpp>
+
+#include "record/notation.hpp"
+#include "replay/player.hpp"
+
+namespace rondel {
+
+using Kind = TraceEntry::Kind;
+using Map = Value::Map;
+
+class Recorder::Tape final : public Tracer {
+ public:
+  Tape(World& world, RecorderOptions options)
+      : world_(&world),
+        options_(std::move(options)),
+        registry_(world.registry()),
+        shadow_(registry_),
+        notation_(world) {
+    load("The world as the recording began.");
+    world.addTracer(*this);
+  }
+  ~Tape() override { world_->removeTracer(*this); }
+
+  void record(const TraceEntry& entry) override {
+    unlessBroken([&] { follow(entry); });
+  }
+
+  /// What cannot be recorded ends the recording, and must not end the game.
+  template <class Work>
+  void unlessBroken(Work work) {
+    try {
+      if (broken.empty()) work();
+    } catch (const Error& error) {
+      broken = captured.emplace_back(
+          fmt::format("The recording ends here, as the world can no longer be written: {}", error.what()));
+    }
+  }
+
+  void follow(const TraceEntry& entry) {
+    if (entry.kind == Kind::spawned && std::exchange(awaited_, Kind::note) == Kind::callsSpawn) spawned(entry.entity);
+    if (entry.kind == Kind::attached && std::exchange(awaited_, Kind::note) == Kind::callsAttach) attached(entry);
+    if (entry.kind < Kind::callsDispatch) return;
+    if (entry.kind == Kind::callsDispatch && std::ranges::count(options_.ignored, Symbol(entry.keyword)) != 0) return;
+
+    catchUp();
+    // What a spawn or an attach brings can be read once it is in place.
+    awaited_ = entry.kind;
+    seconds_ = entry.seconds;
+    if (entry.kind == Kind::callsUpdate) take({{"update", entry.seconds.value_or(0)}});
+    if (entry.kind == Kind::callsRemove) take({{"remove", entry.component}, {"from", notation_.name(entry.entity)}});
+    if (entry.kind == Kind::callsDestroy) take({{"destroy", notation_.name(entry.entity)}});
+    if (entry.kind == Kind::callsDispatch) dispatched(entry);
+  }
+
+  std::string str() {
+    Value::List ending;
+    if (threw_.isNull()) {
+      unlessBroken([&] {
+        catchUp();
+        ending = notation_.expectations();
+      });
+    } else {
+      ending.push_back(threw_);
+    }
+    Value::List steps = steps_;
+    steps.insert(steps.end(), ending.begin(), ending.end());
+    Map file{{"version", 1}, {"doc", "A recording."}};
+    for (auto& entry : notation_.definitions(registry_)) file.push_back(std::move(entry));
+    file.emplace_back("steps", std::move(steps));
+    return toJson(file, 2) + '\n';
+  }
+
+  [[nodiscard]] const Registry& registry() const { return registry_; }
+
+  std::vector<std::string> captured;
+  std::string broken;
+
+ private:
+  void spawned(Entity entity) {
+    Map components;
+    for (const TypePtr& type : entity.components())
+      components.emplace_back(type->name.view(), notation_.component(entity, *type));
+    take({{"spawn", std::move(components)}, {"kind", entity.prefabName()}, {"doc", notation_.name(entity)}});
+  }
+
+  void attached(const TraceEntry& entry) {
+    const TypePtr type = world_->registry().findComponent(entry.component);
+    Map step{{"attach", entry.component},
+             {"to", notation_.name(entry.entity)},
+             {"with", notation_.component(entry.entity, *type)}};
+    if (seconds_) step.emplace_back("for", *seconds_);
+    take(step);
+  }
+
+  void dispatched(const TraceEntry& entry) {
+    const EventInfo* event = registry_.findEvent(entry.keyword);
+    Map data;
+    for (const auto& [name, value] : entry.event->values()) {
+      const Field* field = event != nullptr ? event->findValue(name) : nullptr;
+      if (field == nullptr || value != field->initial) data.emplace_back(name.view(), notation_.value(value));
+    }
+    take({{"dispatch", entry.keyword}, {"to", notation_.name(entry.entity)}, {"data", std::move(data)}});
+  }
+
+  /// Plays a step on the shadow exactly as a replay will: through its text. One that no file may hold is left out, and
+  /// its effect is captured later.
+  void take(const Map& step) {
+    Scenario scenario;
+    try {
+      scenario = parseScenario(registry_, toJson(Map{{"steps", Value::List{step}}}), "recording");
+    } catch (const LoadError&) {
+      return;
+    }
+    detail::Player player(scenario, std::move(shadow_));
+    try {
+      player.perform(scenario.steps.front());
+      keep(step);
+    } catch (...) {
+      threw_ = step;
+    }
+    shadow_ = std::move(player.world());
+  }
+
+  void keep(const Map& step) {
+    const bool repeats = step.front().first == "update" && steps_.back().find("update") != nullptr &&
+                         *steps_.back().find("update") == step.front().second;
+    repeats_ = repeats && repeats_ < 1'000'000 ? repeats_ + 1 : 1;
+    if (repeats_ == 1) {
+      steps_.emplace_back(step);
+    } else {
+      steps_.back() = Map{step.front(), {"times", repeats_}};
+    }
+  }
+
+  void load(const std::string& why) {
+    const Value save = saveAsValue(*world_);
+    parseWorld(shadow_, toJson(save), "recording");
+    steps_.emplace_back(Map{{"doc", why}, {"load", save}});
+  }
+
+  void catchUp() {
+    if (!std::exchange(threw_, {}).isNull()) {
+      load(captured.emplace_back("A call threw, and the game went on from this state."));
+      return;
+    }
+    const std::uint64_t hash = world_->hash();
+    if (shadow_.hash() == hash) return;
+
+    const std::vector<Difference> differences = compareWorlds(*world_, shadow_);
+    const Difference& first = differences.front();
+    const std::string why = captured.emplace_back(
+        fmt::format("Changed outside the recorded calls: the game and the replay differed, as {}.",
+                    first.str(first.entity ? notation_.name(first.entity) : "")));
+    const auto isField = [](const Difference& difference) {
+      return difference.entity && !difference.field.empty() && !difference.field.view().starts_with('$');
+    };
+    if (std::ranges::all_of(differences, isField)) {
+      Map paths;
+      for (const Difference& difference : differences) {
+        paths.emplace_back(fmt::format("{}.{}.{}", notation_.name(difference.entity), difference.component.view(),
+                                       difference.field.view()),
+                           notation_.value(difference.first));
+      }
+      take({{"set", std::move(paths)}, {"doc", why}});
+    }
+    if (shadow_.hash() != hash) load(why);
+  }
+
+  World* world_;
+  RecorderOptions options_;
+  Registry registry_;
+  World shadow_;
+  detail::Notation notation_;
+  Value::List steps_;
+  std::int64_t repeats_ = 0;
+  Kind awaited_ = Kind::note;
+  std::optional<double> seconds_;
+  /// The latest step, if it threw.
+  Value threw_;
+};
+
+Recorder::Recorder(World& world, RecorderOptions options) : tape_(std::make_unique<Tape>(world, std::move(options))) {}
+
+Recorder::~Recorder() = default;
+
+std::string Recorder::str() { return tape_->str(); }
+
+void Recorder::write(const std::filesystem::path& file) {
+  writeFile(file, str());
+  if (!tape_->broken.empty()) throw Error(tape_->broken);
+  loadScenario(tape_->registry(), file);
+}
+
+const std::vector<std::string>& Recorder::captured() const { return tape_->captured; }
+
+}  // namespace rondel

@@ -1,0 +1,94 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <rondel/prefabs/files.hpp>
+#include <rondel/tools/compare.hpp>
+
+#include "text.hpp"
+
+namespace rondel {
+namespace {
+
+using Components = std::vector<WorldImage::Component>;
+
+/// To the bit, which `==` is not for NaN and -0.
+bool identical(const Value& a, const Value& b) {
+  const auto spelt = [](const Value& item) {
+    return item.kind() == Value::Kind::entity ? Value(Value::List{item.as<Handle>().slot, item.as<Handle>().generation})
+                                              : item;
+  };
+  return toJson(mapItems(a, spelt)) == toJson(mapItems(b, spelt));
+}
+
+Value prioritiesOf(const WorldImage::Component& component) {
+  Value::Map moved;
+  for (const Priority& priority : component.priorities) moved.emplace_back(priority.keyword.view(), priority.priority);
+  return moved;
+}
+
+/// Pairs up the items of two lists by key. One that a list lacks is null.
+template <class Item, class KeyOf>
+auto paired(const std::vector<Item>& first, const std::vector<Item>& second, KeyOf keyOf) {
+  std::map<decltype(keyOf(first.front())), std::pair<const Item*, const Item*>> pairs;
+  for (const Item& item : first) pairs[keyOf(item)].first = &item;
+  for (const Item& item : second) pairs[keyOf(item)].second = &item;
+  return pairs;
+}
+
+class Comparer {
+ public:
+  void note(Handle entity, Symbol component, Symbol field, const Value& first, const Value& second) {
+    if (!identical(first, second)) found.push_back({entity, component, field, first, second});
+  }
+
+  void compare(Handle entity, const Components& first, const Components& second) {
+    const auto expiry = [](const WorldImage::Component* component) {
+      return component->expiry ? Value(*component->expiry) : Value();
+    };
+    for (const auto& [name, both] :
+         paired(first, second, [](const WorldImage::Component& component) { return component.value.type()->name; })) {
+      const auto [a, b] = both;
+      note(entity, name, {}, a != nullptr, b != nullptr);
+      if (a == nullptr || b == nullptr) continue;
+      for (const Field& field : a->value.type()->fields) {
+        const bool inBoth = b->value.type()->findField(field.name) != nullptr;
+        note(entity, name, field.name, a->value.get(field.name), inBoth ? b->value.get(field.name) : Value());
+      }
+      note(entity, name, "$expires", expiry(a), expiry(b));
+      note(entity, name, "$priority", prioritiesOf(*a), prioritiesOf(*b));
+    }
+  }
+
+  std::vector<Difference> found;
+};
+
+}  // namespace
+
+std::string Difference::str(std::string_view name) const {
+  std::string path(entity ? name : "the world's");
+  if (!component.empty()) path += '.' + component.str();
+  if (!field.empty()) path += (entity ? '.' : ' ') + field.str();
+  return fmt::format("{} is {} in one and {} in the other", detail::plain(path), first.str(), second.str());
+}
+
+std::vector<Difference> compareWorlds(const World& first, const World& second) {
+  const WorldImage a = first.image();
+  const WorldImage b = second.image();
+  Comparer comparer;
+  comparer.note({}, {}, "time", a.time, b.time);
+  for (const auto& [handle, both] :
+       paired(a.entities, b.entities, [](const WorldImage::Member& entity) { return entity.handle; })) {
+    comparer.note(handle, {}, {}, both.first != nullptr, both.second != nullptr);
+    if (both.first != nullptr && both.second != nullptr)
+      comparer.compare(handle, both.first->components, both.second->components);
+  }
+  comparer.note({}, {}, "random", a.randomState, b.randomState);
+  const auto sameBlock = [](const auto& x, const auto& y) {
+    return x.prefab == y.prefab && x.generations == y.generations;
+  };
+  if (!std::ranges::equal(a.blocks, b.blocks, sameBlock)) comparer.note({}, {}, "slots", "used one way", "another way");
+  return comparer.found;
+}
+
+}  // namespace rondel
