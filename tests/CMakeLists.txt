@@ -8,7 +8,7 @@ target_compile_definitions(test_support PRIVATE RONDEL_SOURCE_DIR="${PROJECT_SOU
 rondel_warnings(test_support)
 
 # One program for each folder.
-foreach(folder core components prefabs tools memory)
+foreach(folder core components prefabs tools memory model)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   add_executable(${folder}_test ${sources})
   target_link_libraries(${folder}_test PRIVATE test_support rapidcheck)
@@ -16,6 +16,7 @@ foreach(folder core components prefabs tools memory)
   add_test(NAME ${folder} COMMAND ${folder}_test)
   set_tests_properties(${folder} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1 max_success=60")
 endforeach()
+set_tests_properties(model PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1 max_success=400")
 target_sources(memory_test PRIVATE support/heap.cpp)
 
 foreach(name first second)
@@ -26,6 +27,23 @@ foreach(name first second)
   # With the static libraries, each plugin then has a whole core of its own.
   target_link_options(${name}_plugin PRIVATE LINKER:--exclude-libs,ALL)
   target_link_libraries(core_test PRIVATE ${name}_plugin)
+endforeach()
+
+add_executable(threads_test threads/threads_test.cpp)
+target_link_libraries(threads_test PRIVATE rondel::components Threads::Threads)
+rondel_warnings(threads_test)
+add_test(NAME threads COMMAND threads_test)
+
+# Compiled in every build, so that they keep up; linked only where libFuzzer is.
+foreach(target loader saves)
+  add_library(fuzz_${target}_code OBJECT fuzz/${target}.cpp fuzz/entry.cpp)
+  target_include_directories(fuzz_${target}_code PRIVATE .)
+  target_link_libraries(fuzz_${target}_code PUBLIC rondel::components rondel::prefabs)
+  rondel_warnings(fuzz_${target}_code)
+  if(RONDEL_FUZZ)
+    add_executable(fuzz_${target})
+    target_link_libraries(fuzz_${target} PRIVATE fuzz_${target}_code -fsanitize=fuzzer)
+  endif()
 endforeach()
 
 function(has_jsonschema result python)

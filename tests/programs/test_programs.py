@@ -4,6 +4,7 @@ import json
 import os
 import resource
 import shutil
+import signal
 import subprocess
 import tempfile
 import time
@@ -101,6 +102,27 @@ class Run(InFolder):
         units.write_text(text.replace('"reduction": 5', '"reduction": 15'))
         wait_for("but it is 90")
 
+    def test_a_save_that_is_cut_short_leaves_the_previous_file_whole(self):
+        scenario, save = self.folder / "a.json", self.folder / "a.save.json"
+        scenario.write_text(json.dumps({"steps": [{"spawn": {"Life": {}}}]}))
+        run("rondel", "run", scenario, "--save", save)
+        before = save.read_bytes()
+        scenario.write_text(json.dumps({"steps": [{"spawn": {"Life": {}}, "count": 1000}]}))
+
+        # Past a limit on file size, a write kills the process; or, if that signal is ignored, fails as on a full disk.
+        for handling, status in ((signal.SIG_IGN, 2), (signal.SIG_DFL, -signal.SIGXFSZ)):
+
+            def limit(handling=handling):
+                signal.signal(signal.SIGXFSZ, handling)
+                resource.setrlimit(resource.RLIMIT_FSIZE, (10_000, 10_000))
+                resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+
+            result = run("rondel", "run", scenario, "--save", save, status=status, preexec_fn=limit)
+            self.assertEqual(save.read_bytes(), before)
+            if status == 2:
+                self.assertIn("cannot write", result.stderr)
+                self.assertEqual(sorted(self.folder.iterdir()), [scenario, save])
+
     @unittest.skipIf(os.environ.get("RONDEL_SANITIZED"), "ASan reserves more address space than the cap")
     def test_limits_hold_under_a_cap_on_memory(self):
         def cap():
@@ -128,6 +150,13 @@ class Arena(InFolder):
         self.assertEqual(said.count("bee appears"), 9)
         self.assertFalse([line for line in said if line.startswith("paladin is killed")])
         self.assertIn(bytes.fromhex("4d48e5") * 8, (self.folder / "a.bmp").read_bytes(), "a health bar")
+
+    def test_a_recorded_fight_replays(self):
+        run("arena", "--script", FIGHT, "--record", self.folder / "fight.json")
+        steps = json.loads((self.folder / "fight.json").read_text())["steps"]
+        self.assertEqual([step for step in steps[1:] if "load" in step or "set" in step], [])
+        self.assertEqual(sum(step.get("times", 1) for step in steps if "update" in step), 376)
+        self.assertIn("1 passed", run("arena_tool", "run", "--strict", self.folder / "fight.json").stdout)
 
     def test_units_reload_while_it_is_played(self):
         data = shutil.copytree(ROOT / "tools/arena/data", self.folder / "data")

@@ -2,8 +2,7 @@
 
 #include <cstdint>
 #include <map>
-
-#include "support/support.hpp"
+#include <rondel/components.hpp>
 
 namespace test {
 
@@ -44,7 +43,8 @@ struct Kit {
 };
 
 inline rondel::Registry kitRegistry() {
-  rondel::Registry registry = standardRegistry();
+  rondel::Registry registry;
+  rondel::addStandardComponents(registry);
   registry.add<Kit>();
   return registry;
 }
