@@ -45,10 +45,10 @@ void* stillThere(const State& state, Handle entity, const Storage& storage) {
 
 void* attachAgain(State& state, Handle entity, Storage& storage, void* value, std::optional<double> seconds) {
   Hold hold(state, entity);
-  if (!storage.trivial() && !storage.hasHooks()) setAside(state, storage, entity.slot);
+  if (storage.runsUserDestructors() && !storage.hasHooks()) setAside(state, storage, entity.slot);
   storage.replace(entity.slot, value);
   setDuration(state, storage, entity.slot, seconds);
-  if (const Hook link = storage.type().onLink) link(storage.address(entity.slot), state.entity(entity));
+  if (const Hook link = storage.type().onLink) link(storage.type(), storage.address(entity.slot), state.entity(entity));
   traceChange(state, TraceEntry::Kind::attached, entity, storage, "again");
   hold.leave();
   return stillThere(state, entity, storage);
@@ -79,7 +79,7 @@ void* attach(Runtime& world, Handle target, const Pool& pool, void* value, std::
   }
 
   Hold hold(state, target);
-  if (storage.lingers(target.slot)) setAside(state, storage, target.slot);
+  if (storage.runsUserDestructors() && storage.lingers(target.slot)) setAside(state, storage, target.slot);
   place();
   runLinkHooks(state, target);
   traceChange(state, TraceEntry::Kind::attached, target, storage);
@@ -129,19 +129,20 @@ void runAttachHook(State& state, Handle entity, Storage& storage) {
   const TypeInfo& type = storage.type();
   if (!storage.hasHooks() || stillThere(state, entity, storage) == nullptr || storage.hooked.has(entity.slot)) return;
   storage.hooked.add(entity.slot);
-  if (type.onAttach != nullptr) type.onAttach(storage.address(entity.slot), state.entity(entity));
+  if (type.onAttach != nullptr) type.onAttach(storage.type(), storage.address(entity.slot), state.entity(entity));
 }
 
 void runDetachHook(State& state, Handle entity, Storage& storage) {
   const Hook hook = storage.type().onDetach;
-  if (storage.hooked.remove(entity.slot) && hook != nullptr) hook(storage.address(entity.slot), state.entity(entity));
+  if (storage.hooked.remove(entity.slot) && hook != nullptr)
+    hook(storage.type(), storage.address(entity.slot), state.entity(entity));
 }
 
 void runLinkHooks(State& state, Handle entity) {
   for (const Member& member : state.shapeOf(entity.slot).members) {
     const Hook link = member.storage->type().onLink;
     if (link != nullptr && member.storage->has(entity.slot))
-      link(member.storage->address(entity.slot), state.entity(entity));
+      link(member.storage->type(), member.storage->address(entity.slot), state.entity(entity));
   }
 }
 

@@ -43,7 +43,8 @@ void takeStep(Frame& frame, const Step& step, Run run) {
     return;
   }
   frame.step = &step;
-  trace(frame, Kind::handlerBegan, step);
+  if (frame.world->tracing())
+    trace(frame, Kind::handlerBegan, step, step.handler != nullptr ? step.handler->origin : "");
   run();
   trace(frame, Kind::handlerEnded, step);
 }

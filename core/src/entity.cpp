@@ -57,8 +57,9 @@ bool Entity::write(Name component, Name field, const Value& value) const {
 }
 
 void Entity::attachComponent(Instance component, std::optional<double> seconds) const {
-  if (alive())
-    detail::attach(*world_, handle_, stateOf(*world_).vocabulary.storage(*component.type()), component.data(), seconds);
+  if (!alive()) return;
+  const detail::Storage& storage = stateOf(*world_).vocabulary.storage(*component.type());
+  detail::attach(*world_, handle_, storage, storage.fitted(std::move(component)).data(), seconds);
 }
 
 bool Entity::removeComponent(Name component) const {
@@ -70,7 +71,7 @@ std::optional<double> Entity::timeLeft(Name component) const {
   const detail::Storage* storage = storageWith(*this, component);
   const std::optional<double> expiry = storage != nullptr ? storage->timers.expiry(handle_.slot) : std::nullopt;
   if (!expiry) return std::nullopt;
-  return std::max(*expiry - stateOf(*world_).clock.now(), 0.0);
+  return *expiry - stateOf(*world_).clock.now();
 }
 
 std::vector<Priority> Entity::priorities(Name component) const {

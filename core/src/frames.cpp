@@ -17,6 +17,7 @@ void runQueue(State& state) {
     QueuedEvent event = state.backlog.queue.pop();
     if (event.payload.type != nullptr) event.payload.data = event.box.data();
     dispatch(&state, event.target, event.keyword, event.payload, event.extras.empty() ? nullptr : &event.extras);
+    if (!event.extras.empty()) state.backlog.queue.returnExtras(std::move(event.extras));
   }
 }
 
@@ -140,7 +141,10 @@ void enqueue(Runtime& world, Handle target, Name keyword, PayloadRef movable, Pa
     event.box = PayloadBox(type);
     type->lifetime.assign(*type, event.box.data(), movable.data);
   }
-  if (extras != nullptr) event.extras = std::move(*extras);
+  if (extras != nullptr && !extras->empty()) {
+    event.extras = state.backlog.queue.borrowExtras();
+    event.extras = *extras;
+  }
   if (state.tracing())
     state.trace({.kind = TraceEntry::Kind::queued, .entity = state.entity(target), .keyword = keyword.view()});
   state.backlog.queue.push(std::move(event));

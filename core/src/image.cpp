@@ -49,7 +49,7 @@ void fill(detail::State& state, const WorldImage& image) {
       detail::Storage& storage = state.vocabulary.storage(*component.value.type());
       detail::checkPriorities(storage.type(),
                               members.emplace_back(detail::Member{&storage, component.priorities}).priorities);
-      storage.copyIn(slot, component.value.data());
+      storage.moveIn(slot, storage.fitted(component.value).data());
       if (component.expiry) state.clock.setExpiry(storage, slot, *component.expiry);
     }
     slots.records[slot].shape = state.shapes.find(std::move(members), slot == 0);
@@ -90,7 +90,7 @@ WorldImage World::image() const {
     WorldImage::Member& entity = image.entities.emplace_back(WorldImage::Member{state.handleAt(slot)});
     for (const auto& [storage, priorities] : state.shapeOf(slot).members) {
       Instance value(storage->typePtr());
-      detail::copyFields(storage->type(), value.data(), storage->address(slot));
+      detail::copyState(storage->type(), value.data(), storage->address(slot));
       entity.components.push_back({std::move(value), priorities, storage->timers.expiry(slot)});
     }
   }

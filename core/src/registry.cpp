@@ -111,8 +111,9 @@ detail::Catalog& Registry::edit() {
 }
 
 void Registry::add(const TypePtr& component) {
-  if (const TypePtr known = findComponent(component->name)) {
-    if (detail::sameType(*known, *component) && known->cppName == component->cppName) return;
+  const TypePtr old = findComponent(component->name);
+  if (old && (old->definition.isNull() || component->definition.isNull())) {
+    if (detail::sameType(*old, *component) && old->cppName == component->cppName) return;
     throw Error(fmt::format("two different components are named {}: rename one", quote(component->name.view())));
   }
   std::vector<EventInfo> handled;
@@ -128,7 +129,8 @@ void Registry::add(const TypePtr& component) {
   }
   for (const EventInfo& event : handled) addEvent(event);
   auto& components = edit().components;
-  components.insert(placeOfComponent(components, component->name), component);
+  const auto place = placeOfComponent(components, component->name);
+  components.insert(old ? components.erase(place) : place, component);
 }
 
 void Registry::addEvent(Name keyword, std::string_view doc, const Payload& extras, detail::TypeGetter payload) {

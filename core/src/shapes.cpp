@@ -71,8 +71,7 @@ std::uint32_t Shapes::find(std::vector<Member> members, bool ofWorld) {
   std::vector<std::uint64_t> identity = identityOf(members, ofWorld);
   if (const auto known = numbers_.find(identity); known != numbers_.end()) return known->second;
 
-  const bool quiet = std::ranges::all_of(members, isQuiet);
-  auto shape = std::make_unique<Shape>(Shape{std::move(members), ofWorld, quiet, {}});
+  auto shape = std::make_unique<Shape>(Shape{std::move(members), ofWorld, true, {}});
   const auto number = static_cast<std::uint32_t>(shapes_.size());
   shapes_.push_back(std::move(shape));
   buildChains(number);
@@ -97,7 +96,8 @@ void Shapes::rebuildChains() {
 }
 
 void Shapes::buildChains(std::uint32_t number) {
-  const Shape& shape = *shapes_[number];
+  Shape& shape = *shapes_[number];
+  shape.quiet = std::ranges::all_of(shape.members, isQuiet);
   std::vector<Step> sorted;
   const auto addSteps = [&](const Member& member, bool passes) {
     const TypeInfo& type = member.storage->type();

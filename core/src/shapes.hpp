@@ -45,7 +45,7 @@ class Shapes {
     return (known != 0 ? known : findNeighbour(shape & ~Slot::listened, storage)) | (shape & Slot::listened);
   }
 
-  /// For when the world has learnt of new passes or fusions.
+  /// For when the world has learnt of new passes, fusions or revisions.
   void rebuildChains();
 
  private:

@@ -56,7 +56,7 @@ class StorageCopy {
         if (!alike) {
           storage.moveIn(slot, converted(*type_, object, storage.typePtr()).data());
         } else if (storage.has(slot)) {
-          copyFields(*type_, storage.address(slot), object);
+          copyState(*type_, storage.address(slot), object);
         } else {
           storage.copyIn(slot, object);
         }
@@ -170,7 +170,7 @@ void restoreHooks(State& state) {
     for (std::uint32_t page = 0; page < storage.pages.size(); ++page) {
       forSlots(page, storage.present(page), [&](std::uint32_t slot) {
         if (storage.hasHooks()) storage.hooked.add(slot);
-        if (link != nullptr) link(storage.address(slot), state.entity(state.handleAt(slot)));
+        if (link != nullptr) link(storage.type(), storage.address(slot), state.entity(state.handleAt(slot)));
       });
     }
   }

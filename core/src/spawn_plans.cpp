@@ -30,7 +30,9 @@ const SpawnPlan& SpawnPlans::add(State& state, const Prefab* prefab) {
   std::vector<Member> members;
   for (const Prefab::Part& part : prefab->parts()) {
     Storage& storage = state.vocabulary.storage(*part.value.type());
-    plan.copies.push_back({&storage, part.value.data()});
+    const bool fits = sameType(*part.value.type(), storage.type());
+    plan.copies.push_back(
+        {&storage, (fits ? part.value : plan.conversions.emplace_back(storage.fitted(part.value))).data()});
     members.push_back({&storage, part.priorities});
   }
   plan.shape = state.shapes.find(std::move(members), false);

@@ -22,6 +22,8 @@ struct SpawnPlan {
   std::uint32_t shape = 0;
   std::vector<Copy> copies{};
   std::shared_ptr<const PrefabData> prefab{};
+  /// For the components that the world has another revision of.
+  std::vector<Instance> conversions{};
 };
 
 /// The plans of the prefabs that a world has spawned.
@@ -29,6 +31,8 @@ class SpawnPlans {
  public:
   /// A null prefab gives the plan of an entity with no components. It is good until the next call.
   const SpawnPlan& of(State& state, const Prefab* prefab);
+  /// For when the world's types have changed.
+  void forget() { *this = {}; }
 
  private:
   const SpawnPlan& add(State& state, const Prefab* prefab);

@@ -61,7 +61,9 @@ struct State : Runtime {
   [[nodiscard]] std::string label(Handle handle) const;
 
   void adopt(const Registry& registry, Adoption how) {
-    if (vocabulary.adopt(registry, how)) shapes.rebuildChains();
+    if (!vocabulary.adopt(registry, how)) return;
+    shapes.rebuildChains();
+    plans.forget();
   }
   /// Throws `Error` inside a dispatch, a hook or a loop over entities.
   void requireIdle(std::string_view action) const;

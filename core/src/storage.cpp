@@ -6,7 +6,7 @@
 namespace rondel::detail {
 
 Storage::Storage(TypePtr type, std::optional<std::uint32_t> number)
-    : size_(type->size),
+    : Pool{{}, type->size},
       trivial_(type->trivial),
       registered_(number.has_value()),
       number_(number.value_or(0)),
@@ -19,6 +19,28 @@ void Storage::replace(std::uint32_t slot, void* from) const {
     copyFields(*type_, address(slot), from);  // Keeps what the attach hook acquired, for the detach hook.
   } else {
     type_->lifetime.assign(*type_, address(slot), from);
+  }
+}
+
+void Storage::redefine(TypePtr type) {
+  std::vector<std::pair<std::uint32_t, Instance>> values;
+  for (std::uint32_t page = 0; page < pages.size(); ++page) {
+    forSlots(page, present(page),
+             [&](std::uint32_t slot) { values.emplace_back(slot, converted(*type_, address(slot), type)); });
+  }
+  Timers running = std::move(timers);
+  clear();
+  timers = std::move(running);
+  pages = {};
+  spare_ = {};
+  directory_.clear();
+  chunks_.clear();
+  stride = type->size;
+  trivial_ = type->trivial;
+  type_ = std::move(type);
+  for (auto& [slot, value] : values) {
+    moveIn(slot, value.data());
+    if (hasHooks()) hooked.add(slot);
   }
 }
 
@@ -38,7 +60,7 @@ void Storage::addPage(std::uint32_t page) {
     directory_.resize(page + 1);
     pages = directory_;
   }
-  const std::size_t pageBytes = size_ * pageSize;
+  const std::size_t pageBytes = stride * pageSize;
   if (spare_.empty()) {
     // Neighbouring pages let a pass stream through memory. Growing by an eighth keeps the unused part small.
     const std::size_t count = std::clamp<std::size_t>(pagesMade_ / 8, 1, 256);

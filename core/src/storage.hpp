@@ -24,12 +24,10 @@ class Storage : public Pool {
   [[nodiscard]] const TypePtr& typePtr() const { return type_; }
   [[nodiscard]] bool registered() const { return registered_; }
   [[nodiscard]] std::uint32_t number() const { return number_; }
+  [[nodiscard]] bool runsUserDestructors() const { return !trivial_ && type_->definition.isNull(); }
   [[nodiscard]] bool lingers(std::uint32_t slot) const { return lingering_.has(slot); }
   [[nodiscard]] bool hasHooks() const { return type_->onAttach != nullptr || type_->onDetach != nullptr; }
   [[nodiscard]] bool trivial() const { return trivial_; }
-  [[nodiscard]] std::byte* address(std::uint32_t slot) const {
-    return pages[pageOf(slot)].data + placeOf(slot) * size_;
-  }
 
   /// Each gives a slot that has no component one, or throws and changes nothing.
   void copyIn(std::uint32_t slot, const void* from) {
@@ -55,7 +53,7 @@ class Storage : public Pool {
   }
   /// Fills a whole page of a trivial type.
   void copyPageIn(std::uint32_t page, const std::byte* from, Mask present) {
-    std::memcpy(reserve(page * pageSize), from, size_ * pageSize);
+    std::memcpy(reserve(page * pageSize), from, stride * pageSize);
     pages[page].present = present;
   }
   /// Gives an existing component new fields.
@@ -69,6 +67,12 @@ class Storage : public Pool {
   /// Runs the destructor of a component that lingers, if one does.
   void dispose(std::uint32_t slot) {
     if (lingering_.remove(slot)) type_->lifetime.destroy(*type_, address(slot));
+  }
+  /// Makes every component one of a new revision of the type.
+  void redefine(TypePtr type);
+  /// `value`, or if that is of another revision, a copy that fits.
+  [[nodiscard]] Instance fitted(Instance value) const {
+    return sameType(*value.type(), *type_) ? std::move(value) : converted(*value.type(), value.data(), type_);
   }
   /// Destroys all, and keeps the pages.
   void clear();
@@ -88,16 +92,15 @@ class Storage : public Pool {
 
   // A call to memcpy costs more than copying a typical component.
   void copyBytes(std::byte* object, const void* from) const {
-    if (size_ == 8) {
+    if (stride == 8) {
       std::memcpy(object, from, 8);
-    } else if (size_ == 16) {
+    } else if (stride == 16) {
       std::memcpy(object, from, 16);
     } else {
-      std::memcpy(object, from, size_);
+      std::memcpy(object, from, stride);
     }
   }
 
-  std::size_t size_;
   bool trivial_;
   bool registered_;
   std::uint32_t number_;

@@ -16,6 +16,11 @@ bool isPlainName(Symbol name) {
   return !name.empty() && name.view().find('.') == std::string_view::npos && !name.view().starts_with('$');
 }
 
+void copyField(const Field& field, void* object, const void* from) {
+  field.type->assign(static_cast<std::byte*>(object) + field.offset,
+                     static_cast<const std::byte*>(from) + field.offset);
+}
+
 void checkField(const TypeInfo& type, const Field& field) {
   const auto fail = [&](std::string_view fault) {
     throw Error(fmt::format("the field {} of {} {}", quote(field.name.view()), type.name.view(), fault));
@@ -39,8 +44,13 @@ const Field* TypeInfo::findField(Name field) const {
   return found == fields.end() ? nullptr : &*found;
 }
 
+const Field* TypeInfo::findState(Name field) const {
+  const auto found = std::ranges::find_if(bookkeeping, [&](const Field& known) { return Name(known.name) == field; });
+  return found == bookkeeping.end() ? findField(field) : &*found;
+}
+
 const Field& TypeInfo::field(Name field) const {
-  if (const Field* found = findField(field)) return *found;
+  if (const Field* found = findState(field)) return *found;
   std::vector<std::string_view> names;
   for (const Field& known : fields) names.push_back(known.name.view());
   throw Error(fmt::format("{} has no field {}{}", name.view(), quote(field.view()), spellingHint(field.view(), names)));
@@ -58,6 +68,12 @@ TypePtr finishType(TypeInfo type, const void* defaults) {
     checkField(type, field);
     field.initial = field.read(defaults);
   }
+  std::string layout = fmt::format("{} {} {}", type.name.view(), type.size, type.trivial);
+  type.forState([&](const Field& field) {
+    layout += fmt::format(".{} {} {} {}", field.name.view(), field.offset, static_cast<int>(field.type->kind),
+                          field.type->str());
+  });
+  type.layout = Name(layout).hash();
   for (const HandlerInfo& handler : type.handlers) {
     if (handler.sends == Symbol(events::update)) {
       throw Error(fmt::format("{} batches \"update\", which the world sends already: give it a keyword of its own",
@@ -68,10 +84,11 @@ TypePtr finishType(TypeInfo type, const void* defaults) {
 }
 
 void copyFields(const TypeInfo& type, void* object, const void* from) {
-  for (const Field& field : type.fields) {
-    field.type->assign(static_cast<std::byte*>(object) + field.offset,
-                       static_cast<const std::byte*>(from) + field.offset);
-  }
+  for (const Field& field : type.fields) copyField(field, object, from);
+}
+
+void copyState(const TypeInfo& type, void* object, const void* from) {
+  type.forState([&](const Field& field) { copyField(field, object, from); });
 }
 
 void copyObject(const TypeInfo& type, void* object, const void* from) {
@@ -81,7 +98,7 @@ void copyObject(const TypeInfo& type, void* object, const void* from) {
   }
   type.lifetime.construct(type, object);
   try {
-    copyFields(type, object, from);
+    copyState(type, object, from);
   } catch (...) {
     type.lifetime.destroy(type, object);
     throw;
@@ -90,19 +107,11 @@ void copyObject(const TypeInfo& type, void* object, const void* from) {
 
 Instance converted(const TypeInfo& from, const void* object, const TypePtr& to) {
   Instance result(to);
-  for (const Field& field : to->fields) {
-    const Field* old = from.findField(field.name);
+  to->forState([&](const Field& field) {
+    const Field* old = from.findState(field.name);
     if (old != nullptr && old->type->str() == field.type->str()) field.write(result.data(), old->read(object));
-  }
+  });
   return result;
-}
-
-bool sameType(const TypeInfo& a, const TypeInfo& b) {
-  const auto sameField = [](const Field& x, const Field& y) {
-    return x.name == y.name && x.offset == y.offset && x.type->kind == y.type->kind;
-  };
-  return &a == &b || (a.name == b.name && a.size == b.size && a.trivial == b.trivial &&
-                      std::ranges::equal(a.fields, b.fields, sameField));
 }
 
 Memory::Memory(const TypeInfo& type, std::size_t count) {

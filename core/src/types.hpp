@@ -5,10 +5,12 @@
 namespace rondel::detail {
 
 /// Whether objects of one can be used as the other. One C++ type has a `TypeInfo` in each shared library that uses it.
-bool sameType(const TypeInfo& a, const TypeInfo& b);
+inline bool sameType(const TypeInfo& a, const TypeInfo& b) { return a.layout == b.layout; }
 
 /// Assigns the described fields, and no other members.
 void copyFields(const TypeInfo& type, void* object, const void* from);
+/// The same, and the bookkeeping.
+void copyState(const TypeInfo& type, void* object, const void* from);
 /// Constructs a copy. Of a type that is not trivial, only the fields are copied: the other members may not allow it.
 void copyObject(const TypeInfo& type, void* object, const void* from);
 

@@ -19,7 +19,13 @@ bool Vocabulary::adopt(const Registry& other, Adoption how) {
   const auto same = [&](const Registry& known) { return &Access::catalog(known) == &Access::catalog(other); };
   if (same(registry_) || (how == Adoption::adding && std::ranges::any_of(adopted_, same))) return false;
   Registry both = registry_;
-  for (const TypePtr& type : other.components()) both.add(type);
+  for (const TypePtr& type : other.components()) {
+    const TypePtr own = registry_.findComponent(type->name);
+    // A component cannot be defined anew while one of its rules may be running.
+    const bool stays = own && !own->definition.isNull() && !type->definition.isNull() && how == Adoption::adding &&
+                       (type->revision <= own->revision || world_->top != nullptr);
+    if (!stays) both.add(type);
+  }
   for (const EventInfo& event : other.events()) {
     if (const Topic* known = findTopic(event.keyword)) checkPayload(event.keyword, known->info.payload, event.payload);
     both.addEvent(event);
@@ -29,7 +35,7 @@ bool Vocabulary::adopt(const Registry& other, Adoption how) {
   for (const Fusion& fusion : Access::catalog(other).fusions) Access::fuse(both, fusion);
   Access::edit(both).mergePrefabs(Access::catalog(other).prefabs);
 
-  const bool grew = both.components().size() > registry_.components().size() ||
+  const bool grew = !std::ranges::equal(both.components(), registry_.components()) ||
                     Access::catalog(both).fusions.size() > Access::catalog(registry_).fusions.size();
   registry_ = both;
   if (adopted_.size() == 8) adopted_.erase(adopted_.begin());
@@ -43,11 +49,17 @@ void Vocabulary::learn() {
     EventInfo& info = topic(event.keyword, event.payload).info;
     info.extras = event.extras;
   }
+  for (Topic& known : topics_) known.pools.clear();
   for (const TypePtr& type : registry_.components()) {
-    const std::uint64_t key = Name(type->name).hash();
-    if (world_->pools.find(key) != nullptr) continue;
-    const Storage& storage = storages_.emplace_back(type, static_cast<std::uint32_t>(storages_.size()));
-    world_->pools.set(key, &storage);
+    const Pool* pool = world_->pools.find(Name(type->name).hash());
+    Storage& storage =
+        pool != nullptr ? storageOf(*pool) : storages_.emplace_back(type, static_cast<std::uint32_t>(storages_.size()));
+    if (storage.typePtr() != type) {
+      world_->pools.set(storage.type().layout, nullptr);
+      storage.redefine(type);
+    }
+    world_->pools.set(Name(type->name).hash(), &storage);
+    world_->pools.set(type->layout, &storage);
     for (const HandlerInfo& handler : type->handlers) {
       if (!handler.pass) topic(handler.keyword).pools.push_back(&storage);
     }
@@ -63,7 +75,7 @@ Storage& Vocabulary::storage(Name component) const {
 
 Storage& Vocabulary::storage(const TypeInfo& type) const {
   Storage& found = storage(type.name);
-  if (!sameType(found.type(), type)) {
+  if (!sameType(found.type(), type) && (found.type().definition.isNull() || type.definition.isNull())) {
     throw Error(fmt::format("this world has another component named {}, with other fields: rename one",
                             quote(type.name.view())));
   }

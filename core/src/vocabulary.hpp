@@ -37,6 +37,7 @@ class Vocabulary {
   [[nodiscard]] std::deque<Storage>& storages() { return storages_; }
   /// Throws `Error` if there is none.
   [[nodiscard]] Storage& storage(Name component) const;
+  /// The same. For a component from a file, it may be of another revision, with other fields.
   [[nodiscard]] Storage& storage(const TypeInfo& type) const;
   /// The pool to use for a C++ type from now on, which is an empty one if the type is not registered.
   const Pool& resolve(const void* tag, const TypePtr& type);

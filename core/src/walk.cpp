@@ -35,7 +35,7 @@ void prefetchAhead(const Runtime& world, std::span<const Handle> targets, std::s
   const Channel* channel = world.channels.find(keyword);
   if (slot == nullptr || channel == nullptr || near.slot == 0) return;
   for (const Step* step = channel->chain(slot->shape); step != nullptr && step->run != nullptr; ++step) {
-    __builtin_prefetch(storageOf(*step->pool).address(near.slot));
+    __builtin_prefetch(step->pool->address(near.slot));
   }
 }
 

@@ -38,8 +38,11 @@ Entity World::spawn(const Prefab& prefab, std::vector<Instance> components) {
   detail::introduce(state, prefab);
   std::vector<detail::Movable> given;
   given.reserve(components.size());
-  for (Instance& component : components)
-    given.push_back({&state.vocabulary.storage(*component.type()), component.data()});
+  for (Instance& component : components) {
+    const detail::Storage& storage = state.vocabulary.storage(*component.type());
+    component = storage.fitted(std::move(component));
+    given.push_back({&storage, component.data()});
+  }
   return entity(detail::spawn(state, &prefab, given));
 }
 

@@ -34,7 +34,9 @@ struct Attack {
     spec.field("cooldown", &Attack::cooldown,
                {.min = 0, .doc = "Seconds between attacks, for whoever sends `attack`."});
     spec.on<&Attack::prepare>(events::attack, {.priority = 1000});
+    spec.effects({.writes = {"event.amount", "event.element"}});
     spec.on<&Attack::deliver>(events::attack);
+    spec.effects({.writes = {"event.dealt"}});
   }
 };
 

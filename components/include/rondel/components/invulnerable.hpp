@@ -13,6 +13,7 @@ struct Invulnerable {
   static void describe(Spec<Invulnerable>& spec) {
     spec.name("Invulnerable", "Sets each hit to 0, and stops it.");
     spec.on<&Invulnerable::onDamaged>(events::damaged, {.priority = 500});
+    spec.effects({.writes = {"event.amount"}, .stops = true});
   }
 };
 

@@ -19,6 +19,7 @@ struct Resistance {
     spec.field("factors", &Resistance::factors,
                {.min = 0, .vocabulary = "element", .doc = "By element: 0.5 halves, 0 is immune."});
     spec.on<&Resistance::onDamaged>(events::damaged, {.priority = 300});
+    spec.effects({.writes = {"event.amount"}});
   }
 };
 

@@ -10,6 +10,7 @@ struct StopRegeneration {
   static void describe(Spec<StopRegeneration>& spec) {
     spec.name("StopRegeneration", "Stops `regeneration`.");
     spec.on<&StopRegeneration::onRegeneration>(events::regeneration, {.priority = 100});
+    spec.effects({.stops = true});
   }
 };
 

@@ -90,7 +90,7 @@ class Entity {
   bool removeComponent() const {
     return alive() && detail::remove(*world_, handle_, detail::poolOf<T>(*world_));
   }
-  /// Seconds until its `T` expires. Empty if that is lasting, or absent.
+  /// Seconds until its `T` expires. Empty if that is lasting, or absent. In its last update it may be negative.
   template <class T>
   [[nodiscard]] std::optional<double> timeLeft() const {
     return timeLeft(typeOf<T>()->name);

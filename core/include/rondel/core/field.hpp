@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <optional>
 #include <rondel/core/value.hpp>
 #include <string>
 #include <string_view>
@@ -52,6 +53,8 @@ struct FieldType {
   Value (*read)(const void* member) = nullptr;
   void (*write)(void* member, const Value& value) = nullptr;
   void (*assign)(void* member, const void* from) = nullptr;
+  /// Looks for a key in a map, or for text in a list, without allocating. Gives the key's number if it has one, else 0.
+  std::optional<double> (*find)(const void* member, std::string_view text) = nullptr;
 
   [[nodiscard]] bool isNumber() const {
     return kind == Kind::integer || kind == Kind::float32 || kind == Kind::float64;

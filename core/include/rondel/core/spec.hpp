@@ -77,6 +77,11 @@ class Spec {
     }
   }
 
+  /// Says what the handler that was declared last may do. Optional.
+  void effects(HandlerEffects effects) {
+    if (!type_.handlers.empty()) type_.handlers.back().effects = std::move(effects);
+  }
+
   /// Runs `static void T::pass(World&, double dt)` once in each update, as a handler on the world entity.
   template <void (*Pass)(World&, double)>
   void pass(HandlerOptions options = {}) {
@@ -124,12 +129,14 @@ class Spec {
     spec.type_.trivial = std::is_trivially_copyable_v<T>;
     spec.type_.cppName = detail::cppName<T>();
     spec.type_.lifetime = detail::lifetimeOf<T>;
+    spec.type_.tag = &detail::typeTag<T>;
+    spec.type_.getter = &typeOf<T>;
     T::describe(spec);
     return detail::finishType(std::move(spec.type_), &spec.defaults_);
   }
 
   template <auto Hook>
-  static void hook(void* component, Entity self) {
+  static void hook(const TypeInfo& /*type*/, void* component, Entity self) {
     static_assert(std::is_invocable_v<decltype(Hook), T&, Entity> || std::is_invocable_v<decltype(Hook), Entity>,
                   "A hook is `void T::hook(rondel::Entity self)`.");
     detail::callOn<Hook>(*static_cast<T*>(component), self);

@@ -12,7 +12,7 @@ struct TraceEntry {
   enum class Kind : std::uint8_t {
     dispatchBegan,
     dispatchEnded,  ///< Also when an exception ends it.
-    handlerBegan,
+    handlerBegan,   ///< For a rule, `text` is its file and line.
     handlerEnded,
     handlerSkipped,  ///< `text` says why.
     queued,

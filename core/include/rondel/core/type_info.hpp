@@ -19,7 +19,7 @@ struct Frame;
 struct Step;
 using StepFunction = void (*)(Frame&, const Step*);
 using TypeGetter = const TypePtr& (*)();
-using Hook = void (*)(void* component, Entity self);
+using Hook = void (*)(const TypeInfo&, void* component, Entity self);
 
 /// Handles an object whose C++ type is not known. `move` constructs; `assign` moves into a live object.
 struct Lifetime {
@@ -46,6 +46,13 @@ struct Priority {
   friend bool operator==(const Priority&, const Priority&) = default;
 };
 
+/// What a handler may do, for `rondel check` to warn of two that tie where their order counts.
+struct HandlerEffects {
+  /// As a rule names them: "event.amount", "self.Life.health".
+  std::vector<Symbol> writes{};
+  bool stops = false;
+};
+
 /// One handler or pass that a component declares.
 struct HandlerInfo : HandlerOptions {
   Symbol keyword{};
@@ -53,6 +60,9 @@ struct HandlerInfo : HandlerOptions {
   bool pass = false;
   /// The keyword that a batched pass sends.
   Symbol sends{};
+  HandlerEffects effects{};
+  /// For a rule, "file:line".
+  std::string origin{};
 
   detail::StepFunction run = nullptr;
   detail::TypeGetter payload = nullptr;  ///< Null if it takes any payload.
@@ -68,6 +78,17 @@ struct TypeInfo {
   /// In the order declared.
   std::vector<HandlerInfo> handlers{};
 
+  /// For a component that a file defines, that JSON. Such a one can be defined anew, which raises `revision`.
+  Value definition{};
+  std::uint32_t revision = 0;
+  /// State that the runtime keeps in it. It is saved, but no file sets it, and attaching again leaves it alone.
+  std::vector<Field> bookkeeping{};
+
+  /// Equal for two types exactly when objects of one can be used as the other.
+  std::uint64_t layout = 0;
+  const void* tag = nullptr;
+  detail::TypeGetter getter = nullptr;
+  std::shared_ptr<const void> context{};
   std::size_t size = 0;
   std::size_t alignment = 1;
   bool trivial = false;  ///< May be copied as bytes, and needs no destructor.
@@ -77,6 +98,14 @@ struct TypeInfo {
   detail::Hook onDetach = nullptr;
   detail::Hook onLink = nullptr;
 
+  /// Calls `visit(field)` for the fields and then the bookkeeping: all that is state.
+  template <class Visit>
+  void forState(Visit visit) const {
+    for (const Field& one : fields) visit(one);
+    for (const Field& one : bookkeeping) visit(one);
+  }
+  /// A field or a piece of bookkeeping, or a null pointer.
+  [[nodiscard]] const Field* findState(Name field) const;
   /// A null pointer if there is none.
   [[nodiscard]] const Field* findField(Name field) const;
   /// Throws `Error`, with the likely spelling, if there is none.

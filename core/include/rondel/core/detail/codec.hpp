@@ -58,6 +58,11 @@ inline constexpr FieldType fieldType = [] {
   type.read = [](const void* member) { return Codec<M>::read(*static_cast<const M*>(member)); };
   type.write = [](void* member, const Value& value) { *static_cast<M*>(member) = Codec<M>::make(value); };
   type.assign = [](void* member, const void* from) { *static_cast<M*>(member) = *static_cast<const M*>(from); };
+  if constexpr (requires { &Codec<M>::find; }) {
+    type.find = [](const void* member, std::string_view text) {
+      return Codec<M>::find(*static_cast<const M*>(member), text);
+    };
+  }
   return type;
 }();
 
@@ -75,6 +80,14 @@ struct Codec<M> {
     M list;
     for (const Value& item : value.items()) list.push_back(Codec<Item>::make(item));
     return list;
+  }
+  static std::optional<double> find(const M& member, std::string_view text)
+    requires std::same_as<Item, std::string> || std::same_as<Item, Symbol>
+  {
+    for (const Item& item : member) {
+      if (item == text) return 0;
+    }
+    return std::nullopt;
   }
   static constexpr FieldType type() { return {.kind = FieldType::Kind::list, .item = &fieldType<Item>}; }
 };
@@ -95,12 +108,25 @@ struct Codec<M> {
     for (const auto& [key, item] : value.entries()) map.insert_or_assign(key, Codec<Item>::make(item));
     return map;
   }
+  static std::optional<double> find(const M& member, std::string_view text)
+    requires std::is_arithmetic_v<Item>
+  {
+    for (const auto& [key, item] : member) {
+      if (key == text) return static_cast<double>(item);
+    }
+    return std::nullopt;
+  }
   static constexpr FieldType type() { return {.kind = FieldType::Kind::map, .item = &fieldType<Item>}; }
 };
 
 template <class M>
 struct Codec<Shared<M>> {
   static Value read(const Shared<M>& member) { return Codec<M>::read(*member); }
+  static std::optional<double> find(const Shared<M>& member, std::string_view text)
+    requires requires { &Codec<M>::find; }
+  {
+    return Codec<M>::find(*member, text);
+  }
   static Shared<M> make(const Value& value) { return Shared<M>(Codec<M>::make(value)); }
   static constexpr FieldType type() {
     FieldType type = Codec<M>::type();

@@ -56,9 +56,13 @@ struct Pool {
   };
 
   std::span<Page> pages;
+  std::size_t stride = 0;
 
   [[nodiscard]] Mask present(std::uint32_t page) const { return page < pages.size() ? pages[page].present : 0; }
   [[nodiscard]] bool has(std::uint32_t slot) const { return ((present(pageOf(slot)) >> placeOf(slot)) & 1U) != 0; }
+  [[nodiscard]] std::byte* address(std::uint32_t slot) const {
+    return pages[pageOf(slot)].data + placeOf(slot) * stride;
+  }
   template <class T>
   [[nodiscard]] T* page(std::uint32_t page) const {
     return reinterpret_cast<T*>(pages[page].data);

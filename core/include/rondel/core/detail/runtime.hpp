@@ -106,7 +106,7 @@ struct Runtime {
   Frame* top = nullptr;
   /// By name. Missing if nothing in this world has handled, declared or listened to the keyword.
   KeyTable<Channel*> channels;
-  /// By type tag, and by name.
+  /// By type tag, by name and by layout.
   KeyTable<const Pool*> pools;
   /// Entities spawned while a loop over entities runs.
   std::uint32_t births = 0;

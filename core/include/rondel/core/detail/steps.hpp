@@ -67,7 +67,7 @@ template <auto Method, class T, class... Arguments>
 template <class T, auto Method, class... Siblings>
 [[gnu::always_inline]] inline void callHandler(Frame& frame, const Step* step, Siblings*... siblings) {
   using Parts = PartsOf<Method>;
-  if (((siblings == nullptr) || ...)) return;
+  if (!(siblings && ...)) return;
   Event<typename Parts::Payload> event(frame);
   const auto call = [&](auto& first) {
     if constexpr (std::is_member_function_pointer_v<decltype(Method)>) {
