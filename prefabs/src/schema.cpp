@@ -156,6 +156,38 @@ Map prefabSchema() {
   });
 }
 
+Map declarationSchema() {
+  const Map plain = anyOf({Map{{"type", List{"number", "boolean", "string"}}}, listOf(typed("string"))});
+  const Map text = typed("string");
+  return anyOf({plain,
+                closed({{"default", anyOf({plain, mapOf(typed("number"))})},
+                        {"min", typed("number")},
+                        {"max", typed("number")},
+                        {"doc", text}},
+                       {"default"}),
+                closed({{"type", Map{{"const", "entity"}}}, {"doc", text}}, {"type"})});
+}
+
+Map branchSchema(const Map& more = {}) {
+  const Map statements = reference("statements");
+  return closed(with({{"if", documented("A condition.", typed("string"))},
+                      {"do", statements},
+                      {"else", statements},
+                      {"doc", typed("string")}},
+                     more));
+}
+
+Map definitionSchema() {
+  const Map rule = branchSchema({
+      {"on", documented("The keyword that it handles.", typed("string"))},
+      {"every", documented("In place of \"on\": runs once for each full period of this many seconds.",
+                           {{"type", "number"}, {"exclusiveMinimum", 0}})},
+      {"priority", documented("Higher runs first.", typed("integer"))},
+      {"always", documented("Runs even after a stop.", typed("boolean"))},
+  });
+  return closed({{"doc", typed("string")}, {"fields", mapOf(reference("declaration"))}, {"rules", listOf(rule)}});
+}
+
 /// A file that includes or defines nothing can use only the registry's components.
 Map onlyKnownComponents(const Registry& registry) {
   List names;
@@ -180,6 +212,8 @@ std::string jsonSchema(const Registry& registry) {
     components.emplace_back(type->name.view(), reference(id));
     definitions.emplace_back(id, componentSchema(*type));
   }
+  definitions.emplace_back("declaration", declarationSchema());
+  definitions.emplace_back("statements", oneOrMany(anyOf({typed("string"), branchSchema()})));
   const Map number = typed("number");
   definitions.emplace_back("components", Map{{"type", "object"},
                                              {"properties", components},
@@ -195,6 +229,9 @@ std::string jsonSchema(const Registry& registry) {
       {"version", Map{{"type", "integer"}, {"minimum", 1}, {"maximum", detail::formatVersion}}},
       {"doc", typed("string")},
       {"include", documented("Files or folders to load first, relative to this file.", oneOrMany(typed("string")))},
+      {"events", documented("New keywords, and extra values on old ones, with their defaults.",
+                            mapOf(mapOf(reference("declaration"))))},
+      {"components", documented("Components that need no C++.", mapOf(definitionSchema()))},
       {"prefabs", documented("Kinds of unit, by name.", mapOf(prefabSchema()))},
       {"seed", documented("Seeds the world's random generator.", {{"type", "integer"}, {"minimum", 0}})},
       {"steps", documented("What makes this file a scenario.", listOf(stepSchema(registry)))},

@@ -2,11 +2,14 @@
 
 #include <algorithm>
 
+#include "rules/declarations.hpp"
+
 namespace rondel::detail {
 
 Loader::Loader(const Registry& registry, const LoadOptions& options)
     : report(options.strict),
       files(reader, options.watch),
+      checksOrder(options.checkOrder),
       library_(std::make_shared<LibraryData>()),
       components_(registry, true) {
   library_->registry = registry;
@@ -32,11 +35,15 @@ Draft Loader::inherit(const Definition& definition, Lineage& lineage) const {
 
 void Loader::resolve() {
   for (const File& file : files.files()) library_->sources.push_back(file.document->source);
+  declareEvents(files, reader, library_->registry);
+  DefinedComponents defined(files, reader, library_->registry);
   components_ = ComponentNames(library_->registry, files.complete());
 
   EntityNames entities;
   Definitions& definitions = library_->definitions;
   definitions = Definitions(files, components_, ValueReader(reader, words, entities));
+
+  defined.compileRules({&library_->registry, &definitions, files.complete()});
 
   const std::size_t count = definitions.all().size();
   const bool stepsFollow =
@@ -56,6 +63,7 @@ void Loader::resolve() {
     for (const Edits& edits : definition.edits) draft.apply(edits, &report);
     if (!definition.abstract)
       prefabs[index].emplace(library_->registry, definition.name, draft.finish(definition.name.view(), report));
+    if (checksOrder && prefabs[index]) warnOfTies(*prefabs[index], definition.place, report, ties);
     if (needed[index]) drafts_[index] = std::move(draft);
   }
   library_->prefabs.reserve(count);

@@ -3,6 +3,7 @@
 #include <rondel/prefabs/library.hpp>
 
 #include "load/definitions.hpp"
+#include "rules/ties.hpp"
 
 namespace rondel::detail {
 
@@ -41,6 +42,8 @@ class Loader {
   Reader reader{report};
   FileSet files;
   Words words;
+  bool checksOrder;
+  Ties ties;
 
  private:
   Draft inherit(const Definition& definition, Lineage& lineage) const;

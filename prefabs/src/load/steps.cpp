@@ -150,7 +150,9 @@ class StepReader {
     const Edits further = readEdits(with, loader_->components(), values_);
     draft.apply(own, &report());
     draft.apply(further, &report());
-    return Prefab(registry(), name, draft.finish({}, report()));
+    Prefab made(registry(), name, draft.finish({}, report()));
+    if (loader_->checksOrder) warnOfTies(made, what.place(), report(), loader_->ties);
+    return made;
   }
 
   std::optional<Action> spawn(Json step) {

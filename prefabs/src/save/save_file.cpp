@@ -32,13 +32,13 @@ void requireUtf8(const Value& value, std::string_view what) {
 
 Value componentValue(const WorldImage::Component& component) {
   Value::Map fields;
-  for (const Field& field : component.value.type()->fields) {
+  component.value.type()->forState([&](const Field& field) {
     const Value value = field.read(component.value.data());
     requireUtf8(value, field.name.view());
     fields.emplace_back(field.name.view(), mapItems(value, [](const Value& item) {
                           return item.kind() == Value::Kind::entity ? handleText(item.as<Handle>()) : item;
                         }));
-  }
+  });
   Value::Map priorities;
   for (const Priority& moved : component.priorities) priorities.emplace_back(moved.keyword.view(), moved.priority);
   if (!priorities.empty()) fields.emplace_back("$priority", std::move(priorities));

@@ -97,6 +97,8 @@ class SaveReader {
         ComponentEdit edit{type};
         readPriorities(member, edit, reader_);
         for (const auto& change : edit.priorities) component.priorities.push_back(change.moved);
+      } else if (const Field* kept = member.key().starts_with('$') ? type->findState(member.key()) : nullptr) {
+        write(component.value, *kept, real(member, member.key()), member.place());
       } else if (const Field* field = matchField(reader_, *type, member.key(), member.keyPlace())) {
         given[static_cast<std::size_t>(field - type->fields.data())] = true;
         write(component.value, *field, value(member, *field, *field->type), member.place());

@@ -78,6 +78,9 @@ std::string Diagnostic::str(bool color) const {
   return fmt::format("{}{}{} {}\n{}", where.str(), where ? ": " : "", label, message, where.excerpt());
 }
 
+RuleError::RuleError(Location where, const std::string& reason)
+    : Error(joined({{.where = where, .message = reason}})), where_(std::move(where)), reason_(reason) {}
+
 LoadError::LoadError(std::vector<Diagnostic> diagnostics)
     : Error(joined(diagnostics)),
       diagnostics_(std::make_shared<const std::vector<Diagnostic>>(std::move(diagnostics))) {}

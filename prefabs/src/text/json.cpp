@@ -50,6 +50,9 @@ std::string Json::shown() const {
 Place Json::placeInText(std::size_t index) const {
   const std::string_view written = document_->source->text();
   std::uint32_t offset = node().offset + 1;
+  // Walking for each token of a long rule would take quadratic time.
+  if (!node().escaped)
+    return {document_->source.get(), offset + static_cast<std::uint32_t>(std::min(index, text().size()))};
   for (std::size_t done = 0; done < std::min(index, text().size());) {
     if (written[offset] != '\\' || written[offset + 1] != 'u') {
       offset += written[offset] == '\\' ? 2U : 1U;

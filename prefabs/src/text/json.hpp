@@ -19,6 +19,8 @@ struct Document {
     Kind kind = Kind::null;
     /// Its key was given earlier in the same object. That is reported, and readers pass over it.
     bool repeated = false;
+    /// Text that was written with a backslash in it.
+    bool escaped = false;
     std::uint32_t offset = 0;
     std::uint32_t keyOffset = 0;
     /// Its key in `strings`.

@@ -86,6 +86,7 @@ class Builder {
     const std::size_t size = state_.cursor - node.offset;
     if ((kind == Kind::null || kind == Kind::boolean) && size != (kind == Kind::boolean && bits == 0 ? 5 : 4))
       return fail(before);
+    node.escaped = kind == Kind::text && size != (bits & 0xffff'ffffU) + 2;
     if (!open_.empty()) ++document_->nodes[open_.back()].bits;
     document_->nodes.push_back(node);
     state_.wants = open_.empty() ? Wants::end : Wants::comma;

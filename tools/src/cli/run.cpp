@@ -133,7 +133,7 @@ Status checkCommand(const Request& request, Console& console) {
   std::size_t prefabs = 0;
   const auto attempt = [&](const auto& load) {
     try {
-      console.show(load(LoadOptions{.strict = request.strict}).warnings());
+      console.show(load(LoadOptions{.strict = request.strict, .checkOrder = true}).warnings());
     } catch (const LoadError& error) {
       console.show(error.diagnostics());
       status = Status::error;

@@ -46,8 +46,9 @@ Status showCommand(const Request& request, Console& console) {
   for (const auto& [keyword, chain] : prefab.chains) {
     text += '\n' + plain(keyword.view()) + '\n';
     for (const Explanation::Link& link : chain) {
-      text += fmt::format("{:6} {}{}\n", link.priority, plain(link.component.view()),
-                          link.handler->always ? " (always)" : "");
+      text += fmt::format("{:6} {}{}{}\n", link.priority, plain(link.component.view()),
+                          link.handler->always ? " (always)" : "",
+                          link.handler->origin.empty() ? "" : "  " + plain(link.handler->origin));
     }
   }
   console.out << text;

@@ -27,6 +27,14 @@ Value overDefault(const Value& value, const Value& initial) {
   return entries;
 }
 
+Value declarationOf(const Field& extra) {
+  if (extra.type->kind == FieldType::Kind::entity) return Value::Map{{"type", "entity"}};
+  Value::Map declaration{{"default", extra.initial}};
+  if (std::isfinite(extra.min)) declaration.emplace_back("min", extra.min);
+  if (std::isfinite(extra.max)) declaration.emplace_back("max", extra.max);
+  return declaration;
+}
+
 }  // namespace
 
 const std::string& Notation::name(Handle entity) {
@@ -95,7 +103,17 @@ Value::Map Notation::definitions(const Registry& registry) {
     }
     prefabs.emplace_back(prefab.name(), Value::Map{{"components", std::move(components)}});
   }
-  return {{"prefabs", std::move(prefabs)}};
+  Value::Map events;
+  for (const EventInfo& event : registry.events()) {
+    Value::Map extras;
+    for (const Field& extra : event.extras) extras.emplace_back(extra.name.view(), declarationOf(extra));
+    if (!extras.empty() || !event.payload) events.emplace_back(event.keyword.view(), std::move(extras));
+  }
+  Value::Map components;
+  for (const TypePtr& type : registry.components()) {
+    if (!type->definition.isNull()) components.emplace_back(type->name.view(), type->definition);
+  }
+  return {{"events", std::move(events)}, {"components", std::move(components)}, {"prefabs", std::move(prefabs)}};
 }
 
 }  // namespace rondel::detail

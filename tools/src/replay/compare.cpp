@@ -51,10 +51,10 @@ class Comparer {
       const auto [a, b] = both;
       note(entity, name, {}, a != nullptr, b != nullptr);
       if (a == nullptr || b == nullptr) continue;
-      for (const Field& field : a->value.type()->fields) {
-        const bool inBoth = b->value.type()->findField(field.name) != nullptr;
+      a->value.type()->forState([&](const Field& field) {
+        const bool inBoth = b->value.type()->findState(field.name) != nullptr;
         note(entity, name, field.name, a->value.get(field.name), inBoth ? b->value.get(field.name) : Value());
-      }
+      });
       note(entity, name, "$expires", expiry(a), expiry(b));
       note(entity, name, "$priority", prioritiesOf(*a), prioritiesOf(*b));
     }

@@ -59,6 +59,9 @@ class Run {
       }
       std::int64_t round = options_.trace ? takeTraced(step) : 0;
       for (; round < Player::rounds(step); ++round) player_.perform(step);
+    } catch (const RuleError& error) {
+      result_.error = {.where = error.where(),
+                       .message = fmt::format("{}, in the step at {}", error.reason(), step.where.str())};
     } catch (const std::bad_alloc&) {
       result_.error = {.where = step.where, .message = "there is not enough memory for this step"};
     } catch (const std::exception& error) {

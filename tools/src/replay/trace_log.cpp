@@ -153,7 +153,8 @@ void TraceLog::beginHandler(const TraceEntry& entry) {
                     .depth = running_.size(),
                     .entity = entry.entity,
                     .name = entry.component,
-                    .priority = entry.priority});
+                    .priority = entry.priority,
+                    .origin = std::string(entry.text)});
   lookAround();
 }
 

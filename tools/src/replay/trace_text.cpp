@@ -55,6 +55,7 @@ std::string TraceLog::str() const {
         parts.push_back(line.kind == TraceLine::Kind::skipped ? "skipped: " + line.text : line.text);
       row = fmt::format("{:>{}} {}", line.priority, line.depth * step - 1, detail::plain(line.name.view()));
       if (!parts.empty()) row = fmt::format("{:{}}{}", row + "  ", column, fmt::join(parts, ", "));
+      if (!line.origin.empty()) row += fmt::format("  ({})", detail::plain(line.origin));
     }
     text += row + '\n';
   }

@@ -57,4 +57,18 @@ class LoadError : public Error {
   std::shared_ptr<const std::vector<Diagnostic>> diagnostics_;
 };
 
+/// A rule could not go on, as on a division by zero. Its statement wrote nothing, and the world is usable.
+class RuleError : public Error {
+ public:
+  RuleError(Location where, const std::string& reason);
+
+  [[nodiscard]] const Location& where() const { return where_; }
+  /// The message, without the place.
+  [[nodiscard]] const char* reason() const { return reason_.what(); }
+
+ private:
+  Location where_;
+  Error reason_;
+};
+
 }  // namespace rondel

@@ -19,6 +19,8 @@ struct LibraryData;
 struct LoadOptions {
   /// Makes warnings errors.
   bool strict = false;
+  /// Warns where two components of one prefab tie on a keyword, and their order changes the result.
+  bool checkOrder = false;
   /// Gets every file and folder that the load looks at, even if it fails.
   FileWatch* watch = nullptr;
   /// A save file for a scenario to start from. Its names count as bound.

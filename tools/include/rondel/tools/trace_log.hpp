@@ -36,6 +36,8 @@ struct TraceLine {
   /// A remark, or why a handler was skipped. In a remark about `entity`, its name goes between `text` and `tail`.
   std::string text{};
   std::string tail{};
+  /// A rule's file and line.
+  std::string origin{};
 };
 
 /// Writes down what happens in a world while it lives: each handler with what it changed, nested dispatches, who

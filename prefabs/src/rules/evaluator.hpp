@@ -1,0 +1,61 @@
+#pragma once
+
+#include <array>
+#include <rondel/core.hpp>
+
+#include "rules/members.hpp"
+
+namespace rondel::detail {
+
+/// The steps that stand in a chain for an `on` rule and an `every` rule. Their handler's context is the `Program`.
+void ruleStep(Frame& frame, const Step* step);
+void periodicStep(Frame& frame, const Step* step);
+
+/// One run of a program.
+class Evaluator {
+ public:
+  Evaluator(const Program& program, Frame& frame, std::byte* own);
+
+  void run();
+
+ private:
+  [[nodiscard]] std::byte* cell(Operand operand) const { return bases_[operand.base] + operand.offset; }
+  template <class T>
+  [[nodiscard]] T get(Operand operand) const {
+    return cellAs<T>(cell(operand));
+  }
+  [[nodiscard]] Entity entity(Operand operand) const { return {*frame_->world, get<Handle>(operand)}; }
+  [[noreturn]] void fail(const Instruction& at, const std::string& reason) const;
+  /// Makes an `Error` of this instruction's own the rule's.
+  template <class Work>
+  void located(const Instruction& at, Work work) const {
+    try {
+      work();
+    } catch (const Error& error) {
+      fail(at, error.what());
+    }
+  }
+
+  // evaluator.cpp
+  [[nodiscard]] double finite(const Instruction& at, double number) const;
+  [[nodiscard]] double rounded(const Instruction& at) const;
+  [[nodiscard]] double rolled(const Instruction& at) const;
+
+  // actions.cpp: all that reaches outside the rule.
+  void act(const Instruction& at);
+  void load(const Instruction& at) const;
+  void store(const Instruction& at) const;
+  void send(const Instruction& at) const;
+  void attach(const Instruction& at) const;
+  void fill(const Instruction& at, const Parcel& parcel, void* object, Payload* extras) const;
+  [[nodiscard]] const Pool* pool(const Instruction& at, Symbol component, std::uint64_t layout) const;
+  [[nodiscard]] void* object(const Instruction& at, const RuleMember& member) const;
+
+  const Program* program_;
+  Frame* frame_;
+  std::array<std::byte*, 4> bases_;
+  /// Not cleared: the checker sees to it that a cell is written before it is read.
+  std::array<Cell, scratchCells> scratch_;
+};
+
+}  // namespace rondel::detail
