@@ -35,7 +35,7 @@ rondel_warnings(threads_test)
 add_test(NAME threads COMMAND threads_test)
 
 # Compiled in every build, so that they keep up; linked only where libFuzzer is.
-foreach(target loader saves)
+foreach(target loader saves rules)
   add_library(fuzz_${target}_code OBJECT fuzz/${target}.cpp fuzz/entry.cpp)
   target_include_directories(fuzz_${target}_code PRIVATE .)
   target_link_libraries(fuzz_${target}_code PUBLIC rondel::components rondel::prefabs)

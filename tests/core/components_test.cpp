@@ -151,6 +151,7 @@ TEST_CASE("there is no small ceiling: a thousand types and a thousand keywords")
   for (int number = 0; number < 1000; ++number) {
     auto type = std::make_shared<TypeInfo>(*typeOf<Counter>());
     type->name = "Counter" + std::to_string(number);
+    type->layout += static_cast<std::uint64_t>(number) << 32U;
     type->handlers[1].keyword = "own" + std::to_string(number);
     registry.add(type);
     parts.push_back({Instance(type)});

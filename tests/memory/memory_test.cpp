@@ -82,3 +82,23 @@ TEST_CASE("a prefab made for each spawn does not fill the world") {
   churn();
   CHECK(heap().liveBytes - before < 100'000);
 }
+
+TEST_CASE("running a rule allocates nothing") {
+  const Library library = load(R"x({"events": {"damaged": {"critical": false}}, "components": {"Hex": {
+    "fields": {"tags": ["ice"], "word": ""},
+    "rules": [{"every": 1, "do": "attach(self, 'Hex', {word: 'again'}, 5)"}, {"on": "damaged", "if": "!event.reflected", "do": [
+      "event.critical = event.element in tags && lookup(self.Resistance.factors, event.element, 0) > 0",
+      "dispatch(self, 'damaged', {amount: roll(2, 6) + self.Attack.hits, reflected: true, critical: event.critical})",
+      "queue(self, 'healed', {amount: 1})", "queue(self, 'damaged', {reflected: true, critical: true})", "destroy(spawn('witch'))"]}]}},
+    "prefabs": {"witch": {"components": {"Hex": {}, "Life": {}, "Attack": {}, "Resistance": {"factors": {"ice": 2}}}}}})x");
+  World world(library.registry());
+  const Entity witch = world.spawn(library.prefab("witch"));
+  const auto round = [&] {
+    witch.dispatchEvent(events::damaged, {.amount = 1, .element = "ice"});
+    world.update(1);
+  };
+  round();
+  round();
+  CHECK(allocationsIn(round) == 0);
+  CHECK(witch.read(&Life::health) < 95);
+}

@@ -149,7 +149,6 @@ TEST_CASE("each of the bad files is refused at its line, in its words") {
   int refused = 0;
   for (std::string file, group, line, words; std::getline(table, row); words.clear()) {
     std::istringstream(row) >> file >> group >> line >> words;
-    if (group == "rules") continue;
     INFO(file);
     const std::filesystem::path path = source("tests/bad_files") / file;
     const Ran ran = cli({read(path).find("\"steps\"") != std::string::npos ? "run" : "check", path});
@@ -159,7 +158,7 @@ TEST_CASE("each of the bad files is refused at its line, in its words") {
     for (std::string word; std::getline(each, word, '|');) expectParts(ran.err, {word});
     ++refused;
   }
-  CHECK(refused == 19);
+  CHECK(refused == 24);
 }
 
 TEST_CASE("JSON that we write reads back exactly") {

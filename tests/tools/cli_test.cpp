@@ -111,8 +111,8 @@ TEST_CASE("the docs' component reference is not stale") {
   CHECK(cli({"components", "--markdown"}).out == read(source("docs/components.md")));
 }
 
-TEST_CASE("the shipped units load with no warning") {
-  CHECK(cli({"check", "--strict", source("prefabs/units")}).status == 0);
+TEST_CASE("the shipped units, rulesets and recipes load with no warning") {
+  CHECK(cli({"check", "--strict", source("prefabs"), source("docs/examples/cookbook")}).status == 0);
 }
 
 TEST_CASE_METHOD(Project, "run does not pass over a scenario whose steps are misspelt") {

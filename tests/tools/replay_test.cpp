@@ -9,13 +9,14 @@ using namespace test;
 
 TEST_CASE("every scenario of the project passes") {
   int scenarios = 0;
-  for (const auto& file : listFiles({source("tests/scenarios"), source("prefabs"), source("tools/assets")})) {
+  for (const auto& file : listFiles(
+           {source("tests/scenarios"), source("prefabs"), source("tools/assets"), source("docs/examples/cookbook")})) {
     if (!isScenario(file)) continue;
     CHECK_THAT(replay(standardRegistry(), file, {.checkRestore = true}), Passes());
     CHECK(replay(standardRegistry(), file, {.trace = true}).hash == replay(standardRegistry(), file).hash);
     ++scenarios;
   }
-  CHECK(scenarios >= 18);
+  CHECK(scenarios >= 38);
 }
 
 TEST_CASE("a failed expectation's message alone finds the handler at fault") {

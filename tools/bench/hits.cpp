@@ -1,5 +1,6 @@
 #include "hits.hpp"
 
+#include <rondel/prefabs.hpp>
 #include <rondel/tools/trace_log.hpp>
 
 #include "worlds.hpp"
@@ -48,6 +49,30 @@ class Hits : public InWorld {
   double dealt = 0;
 };
 
+/// The same hits, through the same four components written as rules.
+class RuleHits final : public Hits {
+ public:
+  explicit RuleHits(HitJob hitJob) : Hits(hitJob) {
+    Registry registry = world.registry();
+    loadLibrary(registry, {HIT_CHAIN_RULES});
+    world.adopt(registry);
+    for (const Entity unit : world.entities()) {
+      for (const TypePtr& type : unit.components()) unit.removeComponent(type->name);
+      for (const char* name : {"RuleShield", "RuleArmor", "RuleLife", "RuleSpikes"})
+        unit.attachComponent(Instance(registry.findComponent(name)));
+      unit.write("RuleShield", "value", startShield.value);
+      unit.write("RuleArmor", "reduction", startArmor.reduction);
+      unit.write("RuleLife", "health", startLife.health);
+    }
+  }
+
+  double checksum() override {
+    double sum = dealt;
+    for (const Entity unit : world.entities()) sum += startLife.health - unit.read("RuleLife", "health").as<double>();
+    return sum;
+  }
+};
+
 class HitsAfterTracing final : public Hits {
  public:
   explicit HitsAfterTracing(HitJob hitJob) : Hits(hitJob) { const TraceLog log(world); }
@@ -66,6 +91,10 @@ void addHits(Workloads& workloads) {
   add("hit, 1k entities", {}, 2.5, 10);
   add("hit, 8 mixes", {.mixed = true}, 1.5, 6);
   add("hit that reflects", {.reflects = true}, 0, 0);
+  workloads.push_back({"hit through JSON rules",
+                       HitJob{}.hits(),
+                       make<RuleHits>(HitJob{}),
+                       {within("C++ components", 4, make<Hits>(HitJob{}))}});
   workloads.push_back({"hit, tracing turned off again",
                        HitJob{}.hits(),
                        make<HitsAfterTracing>(HitJob{}),
