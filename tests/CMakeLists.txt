@@ -29,6 +29,12 @@ foreach(name first second)
   target_link_libraries(core_test PRIVATE ${name}_plugin)
 endforeach()
 
+# The package test runs the tutorial. This only has it compiled with our warnings, and known to the linter.
+file(GLOB sources ${PROJECT_SOURCE_DIR}/docs/examples/tutorial/*.cpp)
+add_library(tutorial OBJECT ${sources})
+target_link_libraries(tutorial PRIVATE test_support)
+rondel_warnings(tutorial)
+
 add_executable(threads_test threads/threads_test.cpp)
 target_link_libraries(threads_test PRIVATE rondel::components Threads::Threads)
 rondel_warnings(threads_test)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import resource
 import shutil
 import signal
@@ -58,7 +59,7 @@ class Schema(unittest.TestCase):
 
     def test_accepts_every_shipped_file(self):
         validator = self.validator()
-        folders = ("prefabs", "tools/assets", "tests/scenarios", "docs")
+        folders = ("prefabs", "tools/assets", "tests/scenarios", "docs/examples/cookbook")
         files = [file for folder in folders for file in (ROOT / folder).rglob("*.json") if file.stem != "typed-by-hand"]
         self.assertGreater(len(files), 20)
         for file in files:
@@ -80,6 +81,32 @@ class Schema(unittest.TestCase):
                 self.assertFalse(validator.is_valid({"prefabs": {"a": {"components": components}}}))
                 self.assertFalse(validator.is_valid({"steps": [{"spawn": components}]}))
         self.assertFalse(validator.is_valid({"steps": [{"attach": "Armor", "to": "a", "with": {"reducton": 1}}]}))
+
+
+class Docs(unittest.TestCase):
+    pages = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
+
+    def blocks(self, language):
+        found = [block for page in self.pages for block in re.findall(f"^```(?:{language})\n(.*?)^```", page.read_text(), re.M | re.S)]
+        self.assertGreater(len(found), 3)
+        return found
+
+    def test_code_comes_from_the_examples(self):
+        examples = ["".join(file.read_text().split()) for file in ROOT.glob("docs/examples/*/*")]
+        for block in self.blocks("cpp|json|cmake"):
+            self.assertTrue(any("".join(block.split()) in example for example in examples), block)
+
+    def test_output_is_what_the_program_prints(self):
+        for block in self.blocks("console"):
+            command, output = block.split("\n", 1)
+            status = 1 if "FAIL" in output else 0
+            self.assertEqual(run("rondel", *command.split()[2:], status=status, cwd=ROOT / "docs/examples/tutorial").stdout, output)
+
+    def test_links_lead_somewhere(self):
+        for page in self.pages:
+            prose = re.sub("```.*?```", "", page.read_text(), flags=re.S)
+            for link in re.findall(r"\]\(([^)#]+)", prose):
+                self.assertTrue((page.parent / link).exists(), f"{page}: {link}")
 
 
 class Run(InFolder):

@@ -53,12 +53,15 @@ struct Codec {
 };
 
 template <class M>
+concept Searchable = requires(const M& member) { Codec<M>::find(member, std::string_view()); };
+
+template <class M>
 inline constexpr FieldType fieldType = [] {
   FieldType type = Codec<M>::type();
   type.read = [](const void* member) { return Codec<M>::read(*static_cast<const M*>(member)); };
   type.write = [](void* member, const Value& value) { *static_cast<M*>(member) = Codec<M>::make(value); };
   type.assign = [](void* member, const void* from) { *static_cast<M*>(member) = *static_cast<const M*>(from); };
-  if constexpr (requires { &Codec<M>::find; }) {
+  if constexpr (Searchable<M>) {
     type.find = [](const void* member, std::string_view text) {
       return Codec<M>::find(*static_cast<const M*>(member), text);
     };
@@ -123,7 +126,7 @@ template <class M>
 struct Codec<Shared<M>> {
   static Value read(const Shared<M>& member) { return Codec<M>::read(*member); }
   static std::optional<double> find(const Shared<M>& member, std::string_view text)
-    requires requires { &Codec<M>::find; }
+    requires Searchable<M>
   {
     return Codec<M>::find(*member, text);
   }
