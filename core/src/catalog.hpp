@@ -2,7 +2,6 @@
 
 #include <rondel/core/prefab.hpp>
 #include <rondel/core/registry.hpp>
-#include <unordered_map>
 #include <vector>
 
 namespace rondel::detail {
@@ -12,8 +11,15 @@ struct PrefabEntry {
   /// How often its name has been given to a new prefab, so that an old library does not undo a reload.
   std::uint32_t revision = 0;
 };
-/// By the hash of the name.
-using PrefabTable = std::unordered_map<std::uint64_t, PrefabEntry>;
+
+struct PrefabTable {
+  std::vector<PrefabEntry> entries;
+  /// One more than the index, by name.
+  KeyTable<std::size_t> numbers;
+
+  /// Adds an empty one if there is none.
+  PrefabEntry& operator[](Name name);
+};
 
 /// What a `Registry` holds. Copies of a registry share one until either changes.
 struct Catalog {

@@ -38,11 +38,16 @@ const Prefab::Part* Prefab::findPart(Name component) const {
   return found == data_->parts.end() ? nullptr : &*found;
 }
 
+detail::PrefabEntry& detail::PrefabTable::operator[](Name name) {
+  if (const std::size_t number = numbers.find(name.hash()); number != 0) return entries[number - 1];
+  numbers.set(name.hash(), entries.size() + 1);
+  return entries.emplace_back();
+}
+
 void Registry::addPrefabs(std::span<const Prefab> prefabs) {
   auto table = std::make_shared<detail::PrefabTable>(*catalog_->prefabs);
-  table->reserve(table->size() + prefabs.size());
   for (const Prefab& prefab : prefabs) {
-    detail::PrefabEntry& entry = (*table)[Name(prefab.data_->name).hash()];
+    detail::PrefabEntry& entry = (*table)[prefab.data_->name];
     entry = {prefab.data_, entry.revision + 1};
   }
   edit().prefabs = std::move(table);
@@ -50,24 +55,24 @@ void Registry::addPrefabs(std::span<const Prefab> prefabs) {
 
 std::vector<Prefab> Registry::prefabs() const {
   std::vector<Prefab> all;
-  all.reserve(catalog_->prefabs->size());
-  for (const auto& entry : *catalog_->prefabs) all.push_back({*this, entry.second.data});
+  all.reserve(catalog_->prefabs->entries.size());
+  for (const auto& entry : catalog_->prefabs->entries) all.push_back({*this, entry.data});
   std::ranges::sort(all, {}, &Prefab::name);
   return all;
 }
 
 std::optional<Prefab> Registry::findPrefab(Name prefab) const {
-  const auto found = catalog_->prefabs->find(prefab.hash());
-  if (found == catalog_->prefabs->end()) return std::nullopt;
-  return Prefab(*this, found->second.data);
+  const std::size_t number = catalog_->prefabs->numbers.find(prefab.hash());
+  if (number == 0) return std::nullopt;
+  return Prefab(*this, catalog_->prefabs->entries[number - 1].data);
 }
 
 void detail::Catalog::mergePrefabs(const std::shared_ptr<const PrefabTable>& other) {
-  if (prefabs->empty()) prefabs = other;
-  if (prefabs == other || other->empty()) return;
+  if (prefabs->entries.empty()) prefabs = other;
+  if (prefabs == other || other->entries.empty()) return;
   auto both = std::make_shared<PrefabTable>(*prefabs);
-  for (const auto& [key, entry] : *other) {
-    if (PrefabEntry& own = (*both)[key]; own.revision <= entry.revision) own = entry;
+  for (const PrefabEntry& entry : other->entries) {
+    if (PrefabEntry& own = (*both)[entry.data->name]; own.revision <= entry.revision) own = entry;
   }
   prefabs = std::move(both);
 }

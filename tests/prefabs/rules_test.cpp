@@ -130,6 +130,20 @@ TEST_CASE("rules: a bad definition is an error") {
   for (const auto& [part, words] : cases) expectParts(diagnose('{' + part + '}'), {"error", words});
 }
 
+TEST_CASE("rules: a default in quotes is a number if it has a range") {
+  const Library library =
+      load(R"({"components": {"A": {"fields": {"n": {"default": "3.5", "min": "0"}, "word": "3.5"}}}})");
+  CHECK(library.registry().findComponent("A")->field("n").initial == 3.5);
+  CHECK(library.registry().findComponent("A")->field("word").initial == "3.5");
+  CHECK(library.warnings().size() == 2);
+}
+
+TEST_CASE("rules: one that attaches its own component does not keep itself alive") {
+  const std::weak_ptr<const void> program =
+      load(withRule("\"attach(self, 'Hex')\"")).registry().findComponent("Hex")->handlers.front().context;
+  CHECK(program.expired());
+}
+
 TEST_CASE("rules: 64 levels are allowed, and a very long flat expression does not overflow the stack") {
   CHECK(runRule("\"event.n = " + repeated("1 + (", 64) + "1" + repeated(")", 64) + '"', R"("event.n": 65)").empty());
   CHECK(runRule("\"event.n = 0" + repeated(" + abs(1)", 30'000) + '"', R"("event.n": 30000)").empty());

@@ -4,6 +4,7 @@
 #include <rondel/core/spelling.hpp>
 
 #include "rules/checker.hpp"
+#include "rules/layout.hpp"
 
 namespace rondel::detail {
 namespace {
@@ -18,14 +19,6 @@ constexpr std::array<std::string_view, 7> actions{"stop",   "dispatch", "queue",
   std::vector<std::string_view> known(functions.begin(), functions.end());
   known.insert(known.end(), actions.begin(), actions.end());
   throw Mistake{name.offset, fmt::format("unknown function {}{}", quote(name.text), spellingHint(name.text, known))};
-}
-
-/// A type without its rules, for a rule to hold.
-TypePtr layoutOf(const TypePtr& type) {
-  if (type->handlers.empty()) return type;
-  auto bare = std::make_shared<TypeInfo>(*type);
-  bare->handlers.clear();
-  return bare;
 }
 
 }  // namespace
@@ -170,7 +163,7 @@ void Checker::send(const Expression& call) {
 void Checker::attach(const Expression& call) {
   count(call, 2, 4, "entity, 'Component', {name: value}, seconds");
   const Operand target = value(call.parts[0], Type::entity, "the target");
-  Parcel parcel{.type = layoutOf(component(literal(call.parts[1], "a component")))};
+  Parcel parcel{.type = withoutRules(*component(literal(call.parts[1], "a component")))};
   const bool hasValues =
       call.parts.size() == 4 || (call.parts.size() == 3 && call.parts[2].kind == Expression::Kind::record);
   fill(parcel, hasValues ? &call.parts[2] : nullptr,

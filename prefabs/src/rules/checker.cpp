@@ -144,6 +144,7 @@ void Checker::require(Typed value, Type type, const Token& token, std::string_vi
 Operand Checker::scratch(const Token& token) {
   if (cellsInUse_ >= scratchCells)
     fail(token, fmt::format("this rule holds more than the limit of {} values at once: split it", scratchCells));
+  program_->cells = std::max(program_->cells, cellsInUse_ + 1);
   return Operand::at(Operand::scratch, cellsInUse_++ * sizeof(Cell));
 }
 

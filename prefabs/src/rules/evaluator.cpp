@@ -15,8 +15,16 @@ void goOn(Frame& frame, const Step* step) {
 }
 
 // Not inlined, so that its cells are off the stack again before the next step runs.
-[[gnu::noinline]] void evaluate(Frame& frame, const Step& step) {
-  Evaluator(programOf(step), frame, step.pool->address(frame.self.slot)).run();
+template <std::size_t Cells>
+[[gnu::noinline]] void evaluateWith(Frame& frame, const Step& step) {
+  std::array<Cell, Cells> scratch;  // Not cleared: the checker sees to it that a cell is written before it is read.
+  Evaluator(programOf(step), frame, step.pool->address(frame.self.slot), scratch.data()).run();
+}
+
+/// Nested dispatches pile their cells up on the stack, so an ordinary rule takes only a few.
+void evaluate(Frame& frame, const Step& step) {
+  constexpr std::size_t few = 32;
+  (programOf(step).cells <= few ? evaluateWith<few> : evaluateWith<scratchCells>)(frame, step);
 }
 
 }  // namespace
@@ -45,10 +53,10 @@ void periodicStep(Frame& frame, const Step* step) {
   goOn(frame, step);
 }
 
-Evaluator::Evaluator(const Program& program, Frame& frame, std::byte* own)
+Evaluator::Evaluator(const Program& program, Frame& frame, std::byte* own, Cell* scratch)
     : program_(&program),
       frame_(&frame),
-      bases_{reinterpret_cast<std::byte*>(&scratch_),
+      bases_{reinterpret_cast<std::byte*>(scratch),
              const_cast<std::byte*>(reinterpret_cast<const std::byte*>(program.constants.data())), own,
              static_cast<std::byte*>(frame.payload)} {}
 

@@ -14,7 +14,7 @@ void periodicStep(Frame& frame, const Step* step);
 /// One run of a program.
 class Evaluator {
  public:
-  Evaluator(const Program& program, Frame& frame, std::byte* own);
+  Evaluator(const Program& program, Frame& frame, std::byte* own, Cell* scratch);
 
   void run();
 
@@ -54,8 +54,6 @@ class Evaluator {
   const Program* program_;
   Frame* frame_;
   std::array<std::byte*, 4> bases_;
-  /// Not cleared: the checker sees to it that a cell is written before it is read.
-  std::array<Cell, scratchCells> scratch_;
 };
 
 }  // namespace rondel::detail

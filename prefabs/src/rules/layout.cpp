@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <rondel/core/spec.hpp>
 #include <rondel/core/spelling.hpp>
@@ -79,7 +80,7 @@ Json readOptions(Json member, Field& field, const Reader& reader) {
   field.min = reader.number(min, "\"min\"").value_or(field.min).as<double>();
   field.max = reader.number(max, "\"max\"").value_or(field.max).as<double>();
   if (field.min > field.max) reader.report().error(max.place(), "this max is below the min");
-  if ((min || max) && !(initial && (initial.isNumber() || initial.isObject()))) {
+  if ((min || max) && !(initial && (initial.isNumber() || initial.isObject() || initial.isText()))) {
     reader.report().error((min ? min : max).keyPlace(),
                           "a range needs a \"default\" that is a number, or a map of numbers");
   }
@@ -108,7 +109,9 @@ std::optional<Field> readDeclaration(Json member, const Reader& reader) {
     return std::nullopt;
   }
   if (field.type != nullptr) return field;
-  field.type = initial ? typeOfDefault(initial) : nullptr;
+  // With a range, text can only be a number in quotes.
+  const bool quotedNumber = initial && initial.isText() && (std::isfinite(field.min) || std::isfinite(field.max));
+  if (initial) field.type = quotedNumber ? &fieldType<double> : typeOfDefault(initial);
   if (field.type == nullptr) {
     if (reader.report().errors() == errors)
       reader.report().error(member.place(), R"(a field needs a default, or {"type": "entity"})");
@@ -120,6 +123,12 @@ std::optional<Field> readDeclaration(Json member, const Reader& reader) {
   EntityNames none;
   field.initial = ValueReader(reader, unused, none).read(initial, field, *field.type).value_or(Value());
   return field;
+}
+
+TypePtr withoutRules(const TypeInfo& type) {
+  auto bare = std::make_shared<TypeInfo>(type);
+  bare->handlers.clear();
+  return bare;
 }
 
 TypeInfo layOut(TypeInfo type) {
@@ -136,7 +145,7 @@ TypeInfo layOut(TypeInfo type) {
   }
   type.size = std::max(type.size, type.alignment);
 
-  const auto defaults = std::make_shared<Instance>(std::make_shared<const TypeInfo>(type));
+  const auto defaults = std::make_shared<Instance>(withoutRules(type));
   type.forState([&](const Field& field) { field.write(defaults->data(), field.initial); });
   type.context = defaults;
   return *finishType(std::move(type), defaults->data());

@@ -135,6 +135,8 @@ struct Program {
   std::vector<Cell> constants{};
   std::vector<RuleMember> members{};
   std::vector<Parcel> parcels{};
+  /// The most scratch cells that it uses at once.
+  std::size_t cells = 0;
 
   Symbol component{};
   Location where{};

@@ -41,16 +41,17 @@ Names::Names(std::span<const std::string_view> names) {
 std::size_t Names::add(std::string_view name) {
   names_.push_back(name);
   if (names_.size() > few) {
-    for (std::size_t index = exact_.empty() ? 0 : names_.size() - 1; index < names_.size(); ++index)
-      exact_.emplace(names_[index], index);
+    const std::size_t first = names_.size() == few + 1 ? 0 : names_.size() - 1;
+    for (std::size_t index = first; index < names_.size(); ++index) exact_.set(Name(names_[index]).hash(), index + 1);
   }
   return names_.size() - 1;
 }
 
 std::optional<std::size_t> Names::find(std::string_view name) const {
   if (names_.size() > few) {
-    const auto found = exact_.find(name);
-    return found != exact_.end() ? std::optional(found->second) : std::nullopt;
+    const std::size_t number = exact_.find(Name(name).hash());
+    if (number == 0) return std::nullopt;
+    if (names_[number - 1] == name) return number - 1;
   }
   const auto found = std::ranges::find(names_, name);
   return found != names_.end() ? std::optional(static_cast<std::size_t>(found - names_.begin())) : std::nullopt;

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <optional>
+#include <rondel/core/detail/key_table.hpp>
 #include <rondel/core/field.hpp>
 #include <span>
 #include <string_view>
@@ -26,7 +27,8 @@ class Names {
 
  private:
   std::vector<std::string_view> names_;
-  std::unordered_map<std::string_view, std::size_t> exact_;
+  /// One more than the number, by hash. A table of nodes made 100,000 prefabs slower to load, each, than 10,000.
+  KeyTable<std::size_t> exact_;
   mutable std::unordered_map<std::string, std::optional<std::size_t>> loose_;
   mutable std::size_t looseCount_ = 0;
 };
