@@ -15,7 +15,11 @@ class View {
   View(const std::filesystem::path& sprites, int columns, int rows);
   View(const View&) = delete;
   View& operator=(const View&) = delete;
-  ~View() { SDL_Quit(); }
+  ~View() {
+    SDL_DestroyRenderer(renderer_);
+    SDL_DestroyWindow(window_);
+    SDL_Quit();
+  }
 
   /// Gives each entity that the world spawns from now on its bars and its damage numbers.
   void watch(rondel::World& world);
