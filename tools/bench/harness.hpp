@@ -68,5 +68,6 @@ using Workloads = std::vector<Workload>;
 void addHits(Workloads& workloads);
 void addPasses(Workloads& workloads);
 void addLoading(Workloads& workloads);
+void addSnapshots(Workloads& workloads);
 
 }  // namespace bench

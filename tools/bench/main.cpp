@@ -41,6 +41,17 @@ void enrol(const std::string& name, const Factory& factory, std::map<std::string
   });
 }
 
+void printRow(const Workload& workload, const Comparison& comparison, double ownTime, double otherTime) {
+  const double ours = ownTime / static_cast<double>(workload.items);
+  const double theirs = otherTime / static_cast<double>(comparison.items != 0 ? comparison.items : workload.items);
+  const bool isSpeedUp = comparison.kind == Comparison::Kind::fasterThan;
+  const double ratio = isSpeedUp ? theirs / ours : ours / theirs;
+  const bool met = isSpeedUp ? ratio >= comparison.target : ratio <= comparison.target;
+  const std::string verdict = fmt::format("{} {}× | {}", isSpeedUp ? "≥" : "≤", comparison.target, met ? "yes" : "no");
+  fmt::print("| {} | {:.2f} | {} | {:.2f} | {:.2f}× {} | {} |\n", workload.name, ours, comparison.other, theirs, ratio,
+             isSpeedUp ? "as fast" : "the time", comparison.target != 0 ? verdict : "|");
+}
+
 /// Returns whether all did the same work.
 bool printTable(const Workloads& workloads, const std::map<std::string, double>& times,
                 const std::map<std::string, double>& checksums) {
@@ -51,23 +62,12 @@ bool printTable(const Workloads& workloads, const std::map<std::string, double>&
     for (const Comparison& comparison : workload.comparisons) {
       const std::string other = workload.name + '/' + comparison.other;
       if (!times.contains(own) || !times.contains(other)) continue;
-      const double ours = times.at(own) / static_cast<double>(workload.items);
-      const double theirs =
-          times.at(other) / static_cast<double>(comparison.items != 0 ? comparison.items : workload.items);
-      const bool isSpeedUp = comparison.kind == Comparison::Kind::fasterThan;
-      const double ratio = isSpeedUp ? theirs / ours : ours / theirs;
-      const bool met = isSpeedUp ? ratio >= comparison.target : ratio <= comparison.target;
-      const bool same = !comparison.sameWork ||
-                        std::abs(checksums.at(own) - checksums.at(other)) <= 1e-9 * std::abs(checksums.at(own));
-      const bool hasTarget = comparison.target != 0;
-      fmt::print("| {} | {:.2f} | {} | {:.2f} | {:.2f}× {} | {} | {} |\n", workload.name, ours, comparison.other,
-                 theirs, ratio, isSpeedUp ? "as fast" : "the time",
-                 hasTarget ? fmt::format("{} {}×", isSpeedUp ? "≥" : "≤", comparison.target) : "",
-                 !same        ? "CHECKSUMS DIFFER"
-                 : !hasTarget ? ""
-                 : met        ? "yes"
-                              : "no");
-      agreed = agreed && same;
+      printRow(workload, comparison, times.at(own), times.at(other));
+      if (comparison.sameWork &&
+          !(std::abs(checksums.at(own) - checksums.at(other)) <= 1e-9 * std::abs(checksums.at(own)))) {
+        fmt::print(stderr, "{} and {} did different work\n", own, other);
+        agreed = false;
+      }
     }
   }
   return agreed;
@@ -90,6 +90,7 @@ int main(int argc, char** argv) {
   bench::Workloads workloads;
   bench::addHits(workloads);
   bench::addPasses(workloads);
+  bench::addSnapshots(workloads);
   bench::addLoading(workloads);
   std::map<std::string, double> checksums;
   for (const bench::Workload& workload : workloads) {

@@ -295,8 +295,9 @@ void readSteps(Json steps, const LoadOptions& options, Loader& loader, Scenario&
   if (!loader.reader.isList(steps, "\"steps\"")) return;
   StepReader reader(loader);
   const auto add = [&](Json step, std::optional<Action> action) {
-    if (action) scenario.steps.push_back({step.place().location(), *std::move(action)});
-    return action.has_value();
+    if (!action) return false;
+    scenario.steps.push_back({step.place().location(), *std::move(action)});
+    return true;
   };
   std::unique_ptr<Document> start;
   if (!options.start.empty()) {

@@ -1,0 +1,49 @@
+#include <cstring>
+
+#include "worlds.hpp"
+
+namespace bench {
+namespace {
+
+using namespace rondel;
+
+constexpr std::size_t crowd = 100'000;
+
+class Snapshots final : public InWorld {
+ public:
+  explicit Snapshots(bool restores) : restores_(restores) {
+    for (std::size_t made = 0; made < crowd; ++made) world.spawn(Life{}, Shield{}, Armor{}, Transform{});
+    world.save(snapshot_);
+  }
+
+  void run() override { restores_ ? world.restore(snapshot_) : world.save(snapshot_); }
+  double checksum() override { return static_cast<double>(world.size()); }
+
+ private:
+  bool restores_;
+  Snapshot snapshot_;
+};
+
+class PlainCopy final : public Contender {
+ public:
+  void run() override { std::memcpy(to_.data(), from_.data(), from_.size()); }
+  double checksum() override { return to_.back(); }
+
+ private:
+  std::vector<char> from_ =
+      std::vector<char>(crowd * (sizeof(Life) + sizeof(Shield) + sizeof(Armor) + sizeof(Transform)), 1);
+  std::vector<char> to_ = from_;
+};
+
+}  // namespace
+
+void addSnapshots(Workloads& workloads) {
+  for (const bool restores : {false, true}) {
+    workloads.push_back({restores ? "restore, 100k" : "snapshot, 100k",
+                         crowd,
+                         make<Snapshots>(restores),
+                         {withinOther("memcpy of the data", 2, make<PlainCopy>())}});
+  }
+}
+
+}  // namespace bench
