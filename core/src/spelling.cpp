@@ -1,4 +1,4 @@
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <numeric>
@@ -55,9 +55,9 @@ std::string spellingHint(std::string_view typed, std::span<const std::string_vie
   const std::string_view likely = likelySpelling(typed, known);
   if (!likely.empty()) return fmt::format("; did you mean {}?", quote(likely));
   if (known.empty() || known.size() > 12) return {};
-  std::vector<std::string> quoted;
-  for (const std::string_view name : known) quoted.push_back(quote(name));
-  return fmt::format("; expected {}{}", known.size() > 1 ? "one of " : "", fmt::join(quoted, ", "));
+  std::string list;
+  for (const std::string_view name : known) list += (list.empty() ? "" : ", ") + quote(name);
+  return fmt::format("; expected {}{}", known.size() > 1 ? "one of " : "", list);
 }
 
 std::string quote(std::string_view text) {

@@ -4,6 +4,8 @@ function(rondel_warnings target)
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wold-style-cast)
     # clang blames its users for a deprecated call inside libstdc++ 12's stable_sort. g++ still checks for ours.
     target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
+    # At -O3, g++ 12 sees an overflow in {fmt} 9 that cannot happen.
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-stringop-overflow>)
   endif()
   if(NOT rondel_IS_TOP_LEVEL)
     set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR OFF)

@@ -6,6 +6,16 @@
 #include "text.hpp"
 
 namespace rondel {
+namespace {
+
+/// How far each level of nesting is indented.
+constexpr std::size_t step = 7;
+
+bool isHandler(const TraceLine& line) {
+  return line.kind == TraceLine::Kind::handler || line.kind == TraceLine::Kind::skipped;
+}
+
+}  // namespace
 
 std::string TraceLog::show(const Value& value) const {
   if (value.kind() == Value::Kind::entity) {
@@ -26,38 +36,41 @@ std::string TraceLog::show(const TraceLine& line, const TraceLine::Change& chang
                                 : fmt::format("{} {} -> {}", path, show(change.before), show(change.after));
 }
 
+std::string TraceLog::showDispatch(const TraceLine& line) const {
+  std::vector<std::string> values;
+  for (const auto& [name, value] : line.values)
+    values.push_back(detail::plain(name.view()) + (value == true ? "" : ' ' + show(value)));
+  std::string row = fmt::format("{} -> {}", detail::plain(line.name.view()), show(line.entity));
+  if (!values.empty()) row += fmt::format(" {{{}}}", fmt::join(values, ", "));
+  return line.text.empty() ? row : row + ": " + line.text;
+}
+
+std::string TraceLog::showHandler(const TraceLine& line, std::size_t column) const {
+  std::vector<std::string> parts;
+  for (const TraceLine::Change& change : line.changes) parts.push_back(show(line, change));
+  if (line.stops) parts.emplace_back("stops it");
+  if (!line.text.empty()) parts.push_back(line.kind == TraceLine::Kind::skipped ? "skipped: " + line.text : line.text);
+  std::string row = fmt::format("{:>{}} {}", line.priority, line.depth * step - 1, detail::plain(line.name.view()));
+  if (!parts.empty()) row = fmt::format("{:{}}{}", row + "  ", column, fmt::join(parts, ", "));
+  return line.origin.empty() ? row : fmt::format("{}  ({})", row, detail::plain(line.origin));
+}
+
 std::string TraceLog::str() const {
-  constexpr std::size_t step = 7;
   std::size_t column = 0;
   for (const TraceLine& line : lines_) {
-    if (line.kind == TraceLine::Kind::handler || line.kind == TraceLine::Kind::skipped) {
-      column = std::max(column, line.depth * step + line.name.view().size() + 2);
-    }
+    if (isHandler(line)) column = std::max(column, line.depth * step + line.name.view().size() + 2);
   }
-
   std::string text;
   for (const TraceLine& line : lines_) {
-    std::vector<std::string> parts;
-    std::string row;
-    if (line.kind == TraceLine::Kind::remark) {
-      row = std::string(line.depth * step, ' ') + detail::plain(line.text) + (line.entity ? show(line.entity) : "") +
-            line.tail;
+    const std::string indent(line.depth * step, ' ');
+    if (isHandler(line)) {
+      text += showHandler(line, column);
     } else if (line.kind == TraceLine::Kind::dispatch) {
-      for (const auto& [name, value] : line.values)
-        parts.push_back(detail::plain(name.view()) + (value == true ? "" : ' ' + show(value)));
-      row = fmt::format("{:{}}{} -> {}", "", line.depth * step, detail::plain(line.name.view()), show(line.entity));
-      if (!parts.empty()) row += fmt::format(" {{{}}}", fmt::join(parts, ", "));
-      if (!line.text.empty()) row += ": " + line.text;
+      text += indent + showDispatch(line);
     } else {
-      for (const TraceLine::Change& change : line.changes) parts.push_back(show(line, change));
-      if (line.stops) parts.emplace_back("stops it");
-      if (!line.text.empty())
-        parts.push_back(line.kind == TraceLine::Kind::skipped ? "skipped: " + line.text : line.text);
-      row = fmt::format("{:>{}} {}", line.priority, line.depth * step - 1, detail::plain(line.name.view()));
-      if (!parts.empty()) row = fmt::format("{:{}}{}", row + "  ", column, fmt::join(parts, ", "));
-      if (!line.origin.empty()) row += fmt::format("  ({})", detail::plain(line.origin));
+      text += indent + detail::plain(line.text) + (line.entity ? show(line.entity) : "") + line.tail;
     }
-    text += row + '\n';
+    text += '\n';
   }
   return text;
 }

@@ -78,6 +78,9 @@ class TraceLog final : private Tracer {
   void remember(Entity entity);
   [[nodiscard]] bool concernsFocus(std::size_t firstLine) const;
   [[nodiscard]] std::string show(const TraceLine& line, const TraceLine::Change& change) const;
+  [[nodiscard]] std::string showDispatch(const TraceLine& line) const;
+  /// Its changes start at `column`.
+  [[nodiscard]] std::string showHandler(const TraceLine& line, std::size_t column) const;
 
   World* world_;
   std::vector<TraceLine> lines_;
