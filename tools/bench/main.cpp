@@ -77,8 +77,8 @@ bool printTable(const Workloads& workloads, const std::map<std::string, double>&
 }  // namespace bench
 
 int main(int argc, char** argv) {
-  std::vector<std::string> flags{argv[0], "--benchmark_repetitions=5", "--benchmark_enable_random_interleaving=true",
-                                 "--benchmark_min_time=0.1"};
+  std::vector<std::string> flags{argv[0], "--benchmark_repetitions=11", "--benchmark_enable_random_interleaving=true",
+                                 "--benchmark_min_time=0.03"};
   flags.insert(flags.end(), argv + 1, argv + argc);
   std::vector<char*> arguments;
   arguments.reserve(flags.size());

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <rondel/core/spelling.hpp>
 
+#include "rules/shortcuts.hpp"
+
 namespace rondel::detail {
 
 Checker::Checker(RuleContext context, Reader reader, const TypeInfo& component, HandlerInfo& handler, Program& program)
@@ -16,6 +18,7 @@ void Checker::rule(Json condition, Json then, Json otherwise) {
   branch(condition, then, otherwise);
   program_->code.emplace_back();
   program_->places.emplace_back();
+  addShortcuts(*program_);
 }
 
 template <class Work>
@@ -88,6 +91,7 @@ void Checker::declare(const Statement& statement) {
     fail(name, "let needs a name of your own");
   }
   const Operand cell = scratch(name);
+  --cellsInUse_;  // So that the value is mostly worked out right there.
   try {
     const Typed initial = value(statement.value);
     if (initial.type >= Type::list)

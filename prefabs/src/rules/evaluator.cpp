@@ -65,8 +65,12 @@ void Evaluator::fail(const Instruction& at, const std::string& reason) const {
                   fmt::format("in a rule of {}: {}", program_->component.view(), reason));
 }
 
-double Evaluator::finite(const Instruction& at, double number) const {
-  if (std::isfinite(number)) return number;
+inline double Evaluator::finite(const Instruction& at, double number) const {
+  if (!std::isfinite(number)) failNotFinite(at);
+  return number;
+}
+
+void Evaluator::failNotFinite(const Instruction& at) const {
   const bool byZero = (at.op == Opcode::divide || at.op == Opcode::remainder) && get<double>(at.b) == 0;
   fail(at, byZero ? "division by zero" : "the result is not a finite number");
 }
@@ -95,17 +99,39 @@ double Evaluator::rolled(const Instruction& at) const {
       frame_->world->owner->random().roll(static_cast<std::uint32_t>(count), static_cast<std::uint32_t>(sides)));
 }
 
+inline void Evaluator::storeNumber(const Instruction& at) const {
+  const auto number = get<double>(at.b);
+  const Field& field = program_->members[at.index].field;
+  if (number >= field.min && number <= field.max && std::isfinite(number)) [[likely]] {
+    setCell(cell(at.a), number);
+  } else {
+    store(at);
+  }
+}
+
 void Evaluator::run() {
   const Instruction* const code = program_->code.data();
+  std::byte* const scratch = bases_[Operand::scratch];
+  const bool tracing = frame_->world->tracing();
   for (const Instruction* next = code;;) {
     const Instruction& at = *next++;
-    const auto give = [&](auto value) { setCell(cell(at.result), value); };
+    const auto give = [&](auto value) { setCell(scratch + at.result.offset, value); };
+    const auto decide = [&](bool value) {
+      if (tracing) return give(value);  // The trace is told of each condition that is false.
+      if (value) {
+        give(at.ifTrue.value);
+        next = code + at.ifTrue.next;
+      } else {
+        give(at.ifFalse.value);
+        next = code + at.ifFalse.next;
+      }
+    };
     const auto a = [&] { return get<double>(at.a); };
     const auto b = [&] { return get<double>(at.b); };
     // clang-format off
     switch (at.op) {
       case Opcode::copy: give(get<std::uint64_t>(at.a)); break;
-      case Opcode::copyFlag: give(get<bool>(at.a)); break;
+      case Opcode::copyFlag: decide(get<bool>(at.a)); break;
       case Opcode::copyCollection: give(get<Collection>(at.a)); break;
       case Opcode::add: give(finite(at, a() + b())); break;
       case Opcode::subtract: give(finite(at, a() - b())); break;
@@ -116,24 +142,25 @@ void Evaluator::run() {
       case Opcode::max: give(std::max(a(), b())); break;
       case Opcode::floor: case Opcode::ceil: case Opcode::round: case Opcode::roundHalfDown: give(finite(at, rounded(at))); break;
       case Opcode::roll: give(rolled(at)); break;
-      case Opcode::less: give(a() < b()); break;
-      case Opcode::atMost: give(a() <= b()); break;
-      case Opcode::sameNumber: give(a() == b()); break;
-      case Opcode::sameFlag: give(get<bool>(at.a) == get<bool>(at.b)); break;
-      case Opcode::sameText: give(get<Symbol>(at.a) == get<Symbol>(at.b)); break;
-      case Opcode::sameEntity: give(get<Handle>(at.a) == get<Handle>(at.b)); break;
+      case Opcode::less: decide(a() < b()); break;
+      case Opcode::atMost: decide(a() <= b()); break;
+      case Opcode::sameNumber: decide(a() == b()); break;
+      case Opcode::sameFlag: decide(get<bool>(at.a) == get<bool>(at.b)); break;
+      case Opcode::sameText: decide(get<Symbol>(at.a) == get<Symbol>(at.b)); break;
+      case Opcode::sameEntity: decide(get<Handle>(at.a) == get<Handle>(at.b)); break;
       case Opcode::negate: give(0.0 - a()); break;
       case Opcode::abs: give(std::abs(a())); break;
-      case Opcode::invert: give(!get<bool>(at.a)); break;
+      case Opcode::invert: decide(!get<bool>(at.a)); break;
       case Opcode::self: give(frame_->self); break;
       case Opcode::jump: next = code + at.index; break;
       case Opcode::jumpIf: if (get<bool>(at.a)) next = code + at.index; break;
       case Opcode::jumpUnless: if (!get<bool>(at.a)) next = code + at.index; break;
       case Opcode::skipUnless:
         if (get<bool>(at.a)) break;
-        if (frame_->world->tracing()) act(at);
+        if (tracing) act(at);
         next = code + at.index;
         break;
+      case Opcode::storeNumber: storeNumber(at); break;
       case Opcode::store: store(at); break;
       case Opcode::end: return;
       default: act(at);

@@ -38,6 +38,8 @@ class Evaluator {
 
   // evaluator.cpp
   [[nodiscard]] double finite(const Instruction& at, double number) const;
+  [[noreturn, gnu::cold]] void failNotFinite(const Instruction& at) const;
+  void storeNumber(const Instruction& at) const;
   [[nodiscard]] double rounded(const Instruction& at) const;
   [[nodiscard]] double rolled(const Instruction& at) const;
 

@@ -16,6 +16,8 @@ struct Operand {
 
   static Operand at(Base base, std::size_t offset) { return {static_cast<std::uint32_t>(offset), base}; }
 
+  bool operator==(const Operand&) const = default;
+
   std::uint32_t offset = 0;
   Base base = scratch;
 };
@@ -81,7 +83,8 @@ enum class Opcode : std::uint8_t {
   jumpUnless,
   skipUnless,  // An "if": also tells the trace the condition, which is the text b.
   // Statements.
-  store,  // members[index] = b
+  store,        // members[index] = b
+  storeNumber,  // The same, for a double at a that has no limit but its range.
   stop,
   forward,
   destroy,
@@ -92,12 +95,21 @@ enum class Opcode : std::uint8_t {
   end,
 };
 
+/// Where to go on after a comparison, and what its cell holds by then.
+struct Shortcut {
+  std::uint32_t next = 0;
+  bool value = false;
+};
+
 struct Instruction {
   Opcode op = Opcode::end;
   std::uint32_t index = 0;
+  /// Always a scratch cell.
   Operand result{};
   Operand a{};
   Operand b{};
+  Shortcut ifFalse{};
+  Shortcut ifTrue{};
 };
 
 /// A field or an extra value that a rule reads or writes, or a component that it names.
