@@ -1,7 +1,25 @@
-find_package(benchmark CONFIG REQUIRED)
+# tools/benchmark puts EnTT in build/entt.
+find_package(EnTT CONFIG QUIET PATHS ${PROJECT_SOURCE_DIR}/build/entt/lib/EnTT/cmake)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_executable(rondel_benchmark ${sources})
-target_link_libraries(rondel_benchmark PRIVATE rondel::rondel benchmark::benchmark fmt::fmt nlohmann_json::nlohmann_json)
-target_compile_definitions(rondel_benchmark PRIVATE HIT_CHAIN_RULES="${PROJECT_SOURCE_DIR}/tests/scenarios/hit_chain_rules.json")
+add_executable(rondel_benchmark ${sources} peers/by_hand.cpp peers/with_signals2.cpp compiled/component.cpp)
+target_include_directories(rondel_benchmark PRIVATE .)
+target_link_libraries(rondel_benchmark PRIVATE rondel::rondel fmt::fmt nlohmann_json::nlohmann_json)
 rondel_program(rondel_benchmark)
+
+set(compile "'${CMAKE_CXX_COMPILER}' -std=c++20 -O2 -c -o /dev/null")
+if(EnTT_FOUND)
+  target_sources(rondel_benchmark PRIVATE peers/with_entt.cpp)
+  target_link_libraries(rondel_benchmark PRIVATE EnTT::EnTT)
+  get_target_property(entt_headers EnTT::EnTT INTERFACE_INCLUDE_DIRECTORIES)
+  list(GET entt_headers 0 entt_headers)
+  set(compile_entt "${compile} -I '${entt_headers}' -include entt/entt.hpp -x c++ /dev/null")
+else()
+  target_sources(rondel_benchmark PRIVATE peers/without_entt.cpp)
+endif()
+set(headers "-I '${PROJECT_SOURCE_DIR}/core/include' -I '${PROJECT_SOURCE_DIR}/components/include'")
+set_property(SOURCE compiling.cpp PROPERTY COMPILE_DEFINITIONS
+  "COMPILE_COMPONENT=\"${compile} ${headers} '${CMAKE_CURRENT_SOURCE_DIR}/compiled/component.cpp'\""
+  "COMPILE_ENTT=\"${compile_entt}\"")
+set_property(SOURCE hits.cpp PROPERTY COMPILE_DEFINITIONS
+  HIT_CHAIN_RULES="${PROJECT_SOURCE_DIR}/tests/scenarios/hit_chain_rules.json")

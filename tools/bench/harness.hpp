@@ -22,6 +22,7 @@ class Contender {
   [[nodiscard]] virtual double checksum() = 0;
 };
 
+/// Empty for a peer that is not installed.
 using Factory = std::function<std::unique_ptr<Contender>()>;
 
 template <class T, class... Arguments>
@@ -29,7 +30,7 @@ Factory make(Arguments... arguments) {
   return [=] { return std::make_unique<T>(arguments...); };
 }
 
-/// A ratio of two median times, each for one item.
+/// A ratio of two times, each for one item.
 struct Comparison {
   enum class Kind : std::uint8_t { fasterThan, timeAgainst };
 
@@ -63,11 +64,25 @@ inline Comparison withinOther(std::string other, double target, Factory factory,
   return {Comparison::Kind::timeAgainst, std::move(other), target, std::move(factory), false, items};
 }
 
+/// What a comparison came to. Each figure is a median over the rounds; times are in nanoseconds for one item.
+struct Measured {
+  double ours = 0;
+  double theirs = 0;
+  double ratio = 0;
+  double lowestRatio = 0;
+  double highestRatio = 0;
+};
+
+/// One for each comparison. Throws if two contenders that should do the same work do not.
+std::vector<Measured> measure(const Workload& workload, int rounds);
+
 using Workloads = std::vector<Workload>;
 
 void addHits(Workloads& workloads);
+void addStructure(Workloads& workloads);
 void addPasses(Workloads& workloads);
-void addLoading(Workloads& workloads);
 void addSnapshots(Workloads& workloads);
+void addLoading(Workloads& workloads);
+void addCompiling(Workloads& workloads);
 
 }  // namespace bench

@@ -1,8 +1,6 @@
-#include "hits.hpp"
-
 #include <rondel/prefabs.hpp>
-#include <rondel/tools/trace_log.hpp>
 
+#include "peers/peers.hpp"
 #include "worlds.hpp"
 
 namespace bench {
@@ -10,28 +8,16 @@ namespace {
 
 using namespace rondel;
 
-class Hits : public InWorld {
+class Hits : public Army {
  public:
-  explicit Hits(HitJob hitJob) : job(hitJob) {
-    std::vector<Prefab> mixes;
-    for (std::uint32_t mix = 0; mix < 8; ++mix) {
-      std::vector<Prefab::Part> parts{{startLife}};
-      if (job.hasShield(mix)) parts.push_back({startShield});
-      if (job.hasArmor(mix)) parts.push_back({startArmor});
-      if (job.hasSpikes(mix)) parts.push_back({SpikedArmor{}});
-      mixes.emplace_back(world.registry(), job.mixed ? "mix" + std::to_string(mix) : "unit", parts);
-    }
-    std::vector<Handle> units;
-    units.reserve(job.entities);
-    for (std::uint32_t index = 0; index < job.entities; ++index) units.push_back(world.spawn(mixes[index % 8]));
-    for (const std::uint32_t index : job.order()) targets.push_back(units[index]);
-  }
+  explicit Hits(Job hitJob) : Army(hitJob), targets(pick(units, job.order())) {}
 
   void run() override {
+    const bool withSource = job.reflects;
     double sum = 0;
     Handle last;
     for (const Handle target : targets) {
-      Damage hit{.amount = hitAmount, .source = job.reflects ? last : Handle{}};
+      Damage hit{.amount = hitAmount, .source = withSource ? last : Handle{}};
       world.entity(target).dispatchEvent(events::damaged, hit);
       sum += hit.dealt;
       last = target;
@@ -44,15 +30,26 @@ class Hits : public InWorld {
     return sum;
   }
 
-  HitJob job;
   std::vector<Handle> targets;
   double dealt = 0;
+};
+
+class HitsInOneCall final : public Hits {
+ public:
+  using Hits::Hits;
+
+  void run() override {
+    double sum = 0;
+    world.dispatchEvent(targets, events::damaged, {.amount = hitAmount},
+                        [&sum](Entity, const Damage& hit, Outcome) { sum += hit.dealt; });
+    dealt = sum;
+  }
 };
 
 /// The same hits, through the same four components written as rules.
 class RuleHits final : public Hits {
  public:
-  explicit RuleHits(HitJob hitJob) : Hits(hitJob) {
+  explicit RuleHits(Job hitJob) : Hits(hitJob) {
     Registry registry = world.registry();
     loadLibrary(registry, {HIT_CHAIN_RULES});
     world.adopt(registry);
@@ -73,32 +70,60 @@ class RuleHits final : public Hits {
   }
 };
 
-class HitsAfterTracing final : public Hits {
+class Unheard final : public Hits {
  public:
-  explicit HitsAfterTracing(HitJob hitJob) : Hits(hitJob) { const TraceLog log(world); }
+  using Hits::Hits;
+
+  void run() override {
+    std::size_t unstopped = 0;
+    for (const Handle target : targets) {
+      Aid aid;
+      unstopped += world.entity(target).dispatchEvent(events::heal, aid).stopped() ? 0U : 1U;
+    }
+    unstopped_ = unstopped;
+  }
+  double checksum() override { return static_cast<double>(unstopped_); }
+
+ private:
+  std::size_t unstopped_ = 0;
 };
+
+struct Targets {
+  double byHand = 0;
+  double entt = 0;
+  double signals2 = 0;
+};
+
+template <class Rondel = Hits>
+Workload hits(std::string name, Job job, Targets targets = {}) {
+  return {std::move(name),
+          job.visits(),
+          make<Rondel>(job),
+          {within("hand-written", targets.byHand, by_hand::hits(job)), faster("EnTT", targets.entt, with_entt::hits(job)),
+           faster("Signals2", targets.signals2, with_signals2::hits(job))}};
+}
 
 }  // namespace
 
 void addHits(Workloads& workloads) {
-  const auto add = [&](const char* name, HitJob job, double hand, double signals) {
-    workloads.push_back(
-        {name,
-         job.hits(),
-         make<Hits>(job),
-         {within("hand-written", hand, handWrittenHits(job)), faster("Signals2", signals, signalHits(job))}});
-  };
-  add("hit, 1k entities", {}, 2.5, 10);
-  add("hit, 8 mixes", {.mixed = true}, 1.5, 6);
-  add("hit that reflects", {.reflects = true}, 0, 0);
+  constexpr Job thousand;
+  constexpr Job million{.entities = 1'000'000};
+  workloads.push_back(hits("hit, 1k entities", thousand, {2.5, 2, 10}));
+  workloads.push_back(hits("hit, 8 mixes", {.mixed = true}, {1.5, 1.8, 6}));
+  workloads.push_back(hits("hit that reflects", {.reflects = true}));
+  workloads.push_back(hits("hit, 100k entities", {.entities = 100'000}));
+  workloads.push_back(hits("hit, 100k in 8 mixes, half destroyed", {.entities = 100'000, .mixed = true, .fragmented = true}));
+  workloads.push_back(hits("hit, 1M entities", million, {3, 2, 5}));
+  workloads.push_back(hits<HitsInOneCall>("hit, 1M, many targets in one call", million, {1.5, 4, 10}));
   workloads.push_back({"hit through JSON rules",
-                       HitJob{}.hits(),
-                       make<RuleHits>(HitJob{}),
-                       {within("C++ components", 4, make<Hits>(HitJob{}))}});
-  workloads.push_back({"hit, tracing turned off again",
-                       HitJob{}.hits(),
-                       make<HitsAfterTracing>(HitJob{}),
-                       {within("never traced", 0, make<Hits>(HitJob{}))}});
+                       thousand.visits(),
+                       make<RuleHits>(thousand),
+                       {within("C++ components", 4, make<Hits>(thousand))}});
+  workloads.push_back({"keyword that nobody listens to, 1k",
+                       thousand.visits(),
+                       make<Unheard>(thousand),
+                       {faster("EnTT", 1.5, with_entt::unheard(thousand)),
+                        faster("Signals2", 12, with_signals2::unheard(thousand))}});
 }
 
 }  // namespace bench

@@ -1,15 +1,12 @@
 #include <cmath>
 
+#include "peers/peers.hpp"
 #include "worlds.hpp"
 
 namespace bench {
 namespace {
 
 using namespace rondel;
-
-constexpr std::size_t crowd = 100'000;
-constexpr double dt = 1.0 / 60;
-constexpr Life wounded{.max = 1e12, .health = 1};
 
 class RegenerationPass : public InWorld {
  public:
@@ -38,25 +35,18 @@ class RegenerationDispatched final : public RegenerationPass {
   }
 };
 
-class RegenerationArrays final : public Contender {
+class MotionPass final : public InWorld {
  public:
-  void run() override {
-    for (std::size_t index = 0; index < crowd; ++index) {
-      const double health = health_[index];
-      const double restored = lesser(health + countedAmount(rate_[index] * dt), max_[index]);
-      health_[index] = health > 0 ? restored : health;
-    }
-  }
-  double checksum() override {
-    double sum = 0;
-    for (const double health : health_) sum += health;
-    return sum;
+  MotionPass() {
+    for (std::size_t made = 0; made < crowd; ++made) world.spawn(startMotion, Transform{});
   }
 
- private:
-  std::vector<double> health_ = std::vector(crowd, wounded.health);
-  std::vector<double> max_ = std::vector(crowd, wounded.max);
-  std::vector<double> rate_ = std::vector(crowd, 1.0);
+  void run() override { world.update(dt); }
+  double checksum() override {
+    double sum = 0;
+    world.each<Transform>([&](const Transform& transform) { sum += transform.x + transform.y; });
+    return sum;
+  }
 };
 
 /// One of a bee's seven habits.
@@ -119,7 +109,7 @@ void addPasses(Workloads& workloads) {
   workloads.push_back({"regeneration pass, 100k",
                        crowd,
                        make<RegenerationPass>(),
-                       {within("hand-written", 2, make<RegenerationArrays>()),
+                       {within("hand-written", 2, by_hand::regeneration()), faster("EnTT", 1.4, with_entt::regeneration()),
                         faster("dispatching to each", 8, make<RegenerationDispatched>())}});
   workloads.push_back({"regeneration, 1% stopped",
                        crowd,
@@ -129,12 +119,14 @@ void addPasses(Workloads& workloads) {
                        crowd,
                        make<RegenerationPass>(0.0, 0.1),
                        {withinOther("none destroyed", 1.6, make<RegenerationPass>())}});
+  workloads.push_back({"Motion pass, 100k", crowd, make<MotionPass>(),
+    {within("hand-written", 1.5, by_hand::motion()), faster("EnTT", 1.1, with_entt::motion())}});
   using Swarm = Bees<0, 1, 2, 3, 4, 5, 6>;
   workloads.push_back({"7 update handlers, fused",
                        Swarm::count,
                        make<Swarm>(true),
                        {faster("the plain chain", 1.5, make<Swarm>(false))}});
-  for (const std::size_t count : {std::size_t{10'000}, crowd}) {
+  for (const std::size_t count : {crowd / 10, crowd}) {
     workloads.push_back({"ContactDamage, " + std::to_string(count / 1000) + "k, for each entity",
                          count,
                          make<Contacts>(count),

@@ -7,8 +7,6 @@ namespace {
 
 using namespace rondel;
 
-constexpr std::size_t crowd = 100'000;
-
 class Snapshots final : public InWorld {
  public:
   explicit Snapshots(bool restores) : restores_(restores) {

@@ -6,7 +6,7 @@ jobs=$(getconf _NPROCESSORS_ONLN)
 
 build_packages=(g++ cmake ninja-build libboost-dev nlohmann-json3-dev libfmt-dev libcli11-dev)
 # shellcheck disable=SC2034  # For the scripts that source this.
-test_packages=("${build_packages[@]}" catch2 librapidcheck-dev libbenchmark-dev libsdl2-dev python3-jsonschema git)
+test_packages=("${build_packages[@]}" catch2 librapidcheck-dev libsdl2-dev python3-jsonschema git)
 
 # need PACKAGE...: installs those of these Debian packages that are missing. Elsewhere, `build` names them if it fails.
 need() {
@@ -30,6 +30,14 @@ need() {
   "${as_root[@]}" apt-get update -qq >&2 </dev/null || true # An unrelated source that fails must not stop us.
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" \
     >&2 </dev/null || exit 2
+}
+
+# EnTT is for the benchmark alone, and Debian 12 has none. Without micromamba the benchmark does without it.
+need_entt() {
+  [[ ! -d $root/build/entt/include/entt ]] && command -v micromamba >/dev/null || return 0
+  echo "Installing EnTT from conda-forge, in build/entt" >&2
+  micromamba create --yes --quiet --prefix "$root/build/entt" --channel conda-forge --no-deps entt >&2 </dev/null ||
+    echo "That failed: going on without EnTT." >&2
 }
 
 # configure PRESET [OPTION...]

@@ -2,7 +2,7 @@
 
 // The standard components' arithmetic, for contenders that are not Rondel.
 
-#include <rondel/components.hpp>
+#include "jobs.hpp"
 
 namespace bench {
 
@@ -25,6 +25,10 @@ inline void absorb(rondel::Shield& shield, PeerHit& hit) {
   hit.amount = rondel::withoutDust(hit.amount - taken);
   hit.absorbed += taken;
   hit.stopped = hit.amount == 0;
+}
+
+inline void amplify(const rondel::Vulnerable& buff, PeerHit& hit) {
+  hit.amount = rondel::withoutDust(rondel::countedAmount(hit.amount) * buff.factor);
 }
 
 inline void soak(const rondel::Armor& armor, PeerHit& hit) {
@@ -50,11 +54,11 @@ inline PeerHit reflection(const rondel::SpikedArmor& spikes, const PeerHit& hit,
 
 /// Sends a job's hits through `Peer::hit(target, hit)`, and adds up what they dealt.
 template <class Peer>
-double sendHits(Peer& peer, const std::vector<std::uint32_t>& order, bool withSource, double amount) {
+double sendHits(Peer& peer, const std::vector<std::uint32_t>& order, bool withSource) {
   double dealt = 0;
   std::uint32_t last = PeerHit::nobody;
   for (const std::uint32_t target : order) {
-    PeerHit hit{.amount = amount, .source = withSource ? last : PeerHit::nobody};
+    PeerHit hit{.amount = hitAmount, .source = withSource ? last : PeerHit::nobody};
     peer.hit(target, hit);
     dealt += hit.dealt;
     last = target;

@@ -1,0 +1,37 @@
+#pragma once
+
+// The same jobs without Rondel, each written as that library's best user would.
+
+#include "harness.hpp"
+#include "jobs.hpp"
+
+namespace bench {
+
+/// One struct for each entity, with flags and inlined ifs; raw arrays for a pass.
+namespace by_hand {
+Factory hits(Job job);
+Factory spawns();
+Factory regeneration();
+Factory motion();
+}  // namespace by_hand
+
+/// A signal for each entity and keyword, with no lock.
+namespace with_signals2 {
+Factory hits(Job job);
+Factory unheard(Job job);
+Factory buffs(Job job);
+Factory spawns();
+}  // namespace with_signals2
+
+/// A `sigh` for each keyword, with cached storages; an owning group for a pass. All are empty without EnTT.
+namespace with_entt {
+Factory hits(Job job);
+Factory unheard(Job job);
+Factory lookups(Job job);
+Factory buffs(Job job);
+Factory spawns();
+Factory regeneration();
+Factory motion();
+}  // namespace with_entt
+
+}  // namespace bench

@@ -1,0 +1,15 @@
+// Stands in for with_entt.cpp where EnTT is not installed.
+
+#include "peers/peers.hpp"
+
+namespace bench::with_entt {
+
+Factory hits(Job /*job*/) { return {}; }
+Factory unheard(Job /*job*/) { return {}; }
+Factory lookups(Job /*job*/) { return {}; }
+Factory buffs(Job /*job*/) { return {}; }
+Factory spawns() { return {}; }
+Factory regeneration() { return {}; }
+Factory motion() { return {}; }
+
+}  // namespace bench::with_entt
