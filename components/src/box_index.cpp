@@ -38,10 +38,10 @@ BoxIndex::Outline BoxIndex::outlineOf(const Box& box) const {
           from(origin_.top, box.bottom)};
 }
 
-void BoxIndex::add(Handle entity, const Box& box) {
+void BoxIndex::add(Handle entity, const Box& box, std::uint32_t note) {
   if (!isOrdinary(box)) return;
   if (items_.empty()) origin_ = box;
-  items_.push_back({outlineOf(box), entity});
+  items_.push_back({outlineOf(box), entity, note});
 }
 
 std::uint32_t BoxIndex::gridFor(const Outline& outline, double finest) {
@@ -68,17 +68,21 @@ void BoxIndex::build(double typicalSize) {
     buckets += grid.bucketCount;
   }
 
-  // A counting sort. Each item goes by its top left corner.
+  // A counting sort. Each item goes by its top left corner. The loops are short, so that their cache misses overlap.
   starts_.assign(buckets + 1, 0);
   for (std::size_t index = 0; index < items_.size(); ++index) {
     const Grid& grid = grids_[homes_[index]];
     const Outline& outline = items_[index].outline;
     homes_[index] = grid.bucketOf(cellOf(outline.left, grid.columnsPerUnit), cellOf(outline.top, grid.rowsPerUnit));
-    ++starts_[homes_[index]];
   }
+  for (const std::uint32_t home : homes_) ++starts_[home];
   std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
   sorted_.resize(items_.size());
-  for (std::size_t index = 0; index < items_.size(); ++index) sorted_[--starts_[homes_[index]]] = items_[index];
+  for (std::uint32_t& home : homes_) home = --starts_[home];
+  for (std::size_t index = 0; index < items_.size(); ++index) {
+    if (index + 16 < items_.size()) __builtin_prefetch(&sorted_[homes_[index + 16]], 1);
+    sorted_[homes_[index]] = items_[index];
+  }
 }
 
 /// Calls `visit(first, end)` for runs of buckets that together hold every box that reaches into the outline.
@@ -104,24 +108,16 @@ void BoxIndex::forBuckets(const Outline& outline, Visit visit) const {
   }
 }
 
-void BoxIndex::prefetch(const Box& box, bool contents) const {
-  if (!isOrdinary(box)) return;
-  forBuckets(outlineOf(box), [&](std::uint32_t first, std::uint32_t end) {
-    __builtin_prefetch(&starts_[first]);
-    if (!contents) return;
-    __builtin_prefetch(sorted_.data() + starts_[first]);
-    __builtin_prefetch(sorted_.data() + starts_[end]);
-  });
+std::span<const Handle> BoxIndex::find(const Box& box) {
+  return isOrdinary(box) ? find(outlineOf(box)) : std::span<const Handle>();
 }
 
-std::span<const Handle> BoxIndex::find(const Box& box) {
-  if (!isOrdinary(box)) return {};
-  const Outline own = outlineOf(box);
+std::span<const Handle> BoxIndex::find(const Outline& own) {
   std::size_t count = 0;
   forBuckets(own, [&](std::uint32_t first, std::uint32_t end) {
     const std::span<const Item> items(sorted_.data() + starts_[first], starts_[end] - starts_[first]);
     if (found_.size() < count + items.size()) found_.resize(count + items.size());
-    for (const auto& [other, entity] : items) {
+    for (const auto& [other, entity, note] : items) {
       // With no branch, as none of the four could be predicted.
       found_[count] = entity;
       count += static_cast<std::size_t>(int{other.left <= own.right} & int{own.left <= other.right} &

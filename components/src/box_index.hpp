@@ -15,13 +15,18 @@ namespace rondel::detail {
 class BoxIndex {
  public:
   void clear() { items_.clear(); }
-  void add(Handle entity, const Box& box);
+  /// `note` is the caller's, and comes back in `forEach`.
+  void add(Handle entity, const Box& box, std::uint32_t note);
   /// Call it between `add` and `find`. `typicalSize` is that of the boxes that will be asked about.
   void build(double typicalSize);
   /// In slot order, and good until the next call. It may include boxes that come within rounding of this one.
   std::span<const Handle> find(const Box& box);
-  /// Starts to fetch what `find` will read: first where its cells are, and a little later what is in them.
-  void prefetch(const Box& box, bool contents) const;
+  /// Calls `visit(note, entity, findNear)` for each box, where `findNear()` is `find` for that box. Boxes that lie side
+  /// by side come one after another, so this reads the index in order, where queries in any other order jump about.
+  template <class Visit>
+  void forEach(Visit visit) {
+    for (const Item& item : sorted_) visit(item.note, item.entity, [&] { return find(item.outline); });
+  }
 
  private:
   /// In floats, from `origin_`: half the memory to search. Rounding never parts two edges that touched.
@@ -34,6 +39,7 @@ class BoxIndex {
   struct Item {
     Outline outline;
     Handle entity;
+    std::uint32_t note = 0;
   };
   struct Grid {
     /// Powers of two, so that scaling is exact.
@@ -47,13 +53,14 @@ class BoxIndex {
   };
 
   [[nodiscard]] Outline outlineOf(const Box& box) const;
+  std::span<const Handle> find(const Outline& own);
   std::uint32_t gridFor(const Outline& outline, double finest);
   template <class Visit>
   void forBuckets(const Outline& outline, Visit visit) const;
 
   Box origin_;
   std::vector<Item> items_;
-  /// For each item, its grid, and then its bucket.
+  /// For each item: its grid, then its bucket, and then its place in `sorted_`.
   std::vector<std::uint32_t> homes_;
   std::vector<Handle> found_;
   std::vector<Grid> grids_;

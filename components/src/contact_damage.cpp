@@ -1,10 +1,7 @@
 #include <algorithm>
+#include <iterator>
 #include <optional>
-#include <rondel/components/amount.hpp>
-#include <rondel/components/contact_damage.hpp>
-#include <rondel/components/faction.hpp>
-#include <rondel/components/hitbox.hpp>
-#include <rondel/components/life.hpp>
+#include <rondel/components.hpp>
 
 #include "box_index.hpp"
 
@@ -18,42 +15,31 @@ std::optional<Box> boxOf(Entity entity) {
   return hitbox->at(*transform);
 }
 
-/// One run of the pass.
+/// One run of the pass. Neighbours lie anywhere in memory, and in a large world it would mostly wait for them. So it
+/// finds them all beforehand, in the index's own order, and fetches each attacker's a few turns early.
 class Contacts {
  public:
   /// Returns false, and indexes nothing, if no attacker is ready.
   bool prepare(World& world) {
     sizes_.clear();
-    boxes_.clear();
+    turns_.clear();
     world.each<ContactDamage, Hitbox, Transform>(
-        [&](const ContactDamage& contact, const Hitbox& hitbox, const Transform& transform) {
+        [&](Entity self, const ContactDamage& contact, const Hitbox& hitbox, const Transform& transform) {
           if (contact.wait != 0) return;
-          sizes_.push_back(countedAmount(lesser(hitbox.width, hitbox.height) * transform.size));
-          boxes_.push_back(hitbox.at(transform));
+          if (turns_.size() < sampleSize || turns_.size() % sampleSize == 0)
+            sizes_.push_back(countedAmount(lesser(hitbox.width, hitbox.height) * transform.size));
+          turns_.push_back({self, hitbox.at(transform)});
         });
-    if (boxes_.empty()) return false;
-
-    index_.clear();
-    world.each<Hitbox, Transform>([&](Entity entity, const Hitbox& hitbox, const Transform& transform) {
-      index_.add(entity, hitbox.at(transform));
-    });
-    const auto median = sizes_.begin() + std::ssize(sizes_) / 2;
-    std::nth_element(sizes_.begin(), median, sizes_.end());
-    index_.build(*median);
-    turn_ = 0;
-    lookAhead(world);
+    if (turns_.empty()) return false;
+    buildIndex(world);
+    findNeighbours();
+    next_ = 0;
     return true;
   }
 
   void takeTurn(World& world, Entity self, ContactDamage& contact, const Box& box) {
-    // A handler may have moved this attacker, or changed who is ready.
-    if (turn_ >= boxes_.size() || boxes_[turn_] != box) find(box, upcoming_);
-    nearby_.swap(upcoming_);
-    ++turn_;
-    lookAhead(world);
-
     bool hitAny = false;
-    for (const Handle handle : nearby_) {
+    for (const Handle handle : neighbours(world, self, box)) {
       const Entity other = world.entity(handle);
       if (other == self || Faction::allied(self, other)) continue;
       if (const std::optional<Box> now = boxOf(other); !now || !now->overlaps(box)) continue;
@@ -65,28 +51,68 @@ class Contacts {
   }
 
  private:
-  void find(const Box& box, std::vector<Handle>& found) {
-    const std::span<const Handle> near = index_.find(box);
-    found.assign(near.begin(), near.end());
+  static constexpr std::uint32_t none = 0xffff'ffff;
+  static constexpr std::size_t sampleSize = 32;
+  static constexpr std::size_t lead = 4;
+
+  struct Turn {
+    Handle attacker;
+    Box box;
+  };
+  /// A part of `found_`.
+  struct Range {
+    std::uint32_t first = none;
+    std::uint32_t count = 0;
+  };
+
+  void buildIndex(World& world) {
+    index_.clear();
+    std::uint32_t turn = 0;
+    world.each<Hitbox, Transform>([&](Entity entity, const Hitbox& hitbox, const Transform& transform) {
+      const bool attacks = turn < turns_.size() && turns_[turn].attacker == entity.handle();
+      index_.add(entity, hitbox.at(transform), attacks ? turn++ : none);
+    });
+    const auto median = sizes_.begin() + std::ssize(sizes_) / 2;
+    std::nth_element(sizes_.begin(), median, sizes_.end());
+    index_.build(*median);
   }
 
-  /// Neighbours lie anywhere in memory, and in a large world the pass would mostly wait for them.
-  void lookAhead(World& world) {
-    if (turn_ + 4 < boxes_.size()) index_.prefetch(boxes_[turn_ + 4], false);
-    if (turn_ + 2 < boxes_.size()) index_.prefetch(boxes_[turn_ + 2], true);
-    if (turn_ >= boxes_.size()) return;
-    find(boxes_[turn_], upcoming_);
-    for (const Handle other : upcoming_) world.entity(other).prefetch<Faction, Hitbox, Transform, Life>();
+  void findNeighbours() {
+    // In a heap of boxes the pairs would fill the memory. The attackers that are left over ask at their turn.
+    const std::size_t most = std::min<std::size_t>(turns_.size() * 16, none / 2);
+    found_.clear();
+    ranges_.assign(turns_.size(), {});
+    index_.forEach([&](std::uint32_t turn, Handle attacker, auto findNear) {
+      if (turn == none || found_.size() > most) return;
+      const std::size_t first = found_.size();
+      std::ranges::remove_copy(findNear(), std::back_inserter(found_), attacker);
+      ranges_[turn] = {static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(found_.size() - first)};
+    });
+  }
+
+  [[nodiscard]] std::span<const Handle> foundFor(std::size_t turn) const {
+    if (turn >= ranges_.size() || ranges_[turn].count == 0) return {};
+    return {&found_[ranges_[turn].first], ranges_[turn].count};
+  }
+
+  std::span<const Handle> neighbours(World& world, Handle self, const Box& box) {
+    // A handler may have moved this attacker, or changed who is ready.
+    while (next_ < turns_.size() && turns_[next_].attacker < self) ++next_;
+    __builtin_prefetch(foundFor(next_ + 2 * lead).data());
+    for (const Handle other : foundFor(next_ + lead)) world.entity(other).prefetch<Faction, Hitbox, Transform, Life>();
+    const bool asFound = next_ < turns_.size() && turns_[next_].attacker == self && turns_[next_].box == box &&
+                         ranges_[next_].first != none;
+    return asFound ? foundFor(next_) : index_.find(box);
   }
 
   detail::BoxIndex index_;
-  /// Of the attackers that are ready, in turn.
-  std::vector<Box> boxes_;
+  /// Of some of the attackers.
   std::vector<double> sizes_;
-  std::size_t turn_ = 0;
-  /// The neighbours for this turn, and for the next.
-  std::vector<Handle> nearby_;
-  std::vector<Handle> upcoming_;
+  /// Those that were ready at the start, and the neighbours of each.
+  std::vector<Turn> turns_;
+  std::vector<Range> ranges_;
+  std::vector<Handle> found_;
+  std::size_t next_ = 0;
 };
 
 }  // namespace
