@@ -69,7 +69,7 @@ const Pool* Evaluator::pool(const Instruction& at, Symbol component, std::uint64
 }
 
 void* Evaluator::object(const Instruction& at, const RuleMember& member) const {
-  if (member.of != Of::entity) return bases_[member.of == Of::own ? Operand::own : Operand::payload];
+  if (member.of != Of::entity) return start(member.of == Of::own ? Base::own : Base::payload);
   const auto owner = get<Handle>(at.a);
   const Pool& components = *pool(at, member.component, member.layout);
   return frame_->world->alive(owner) && components.has(owner.slot) ? components.address(owner.slot) : nullptr;
@@ -115,8 +115,7 @@ void Evaluator::send(const Instruction& at) const {
   const Temporary payload(parcel.type);
   BorrowedExtras extras;
   fill(at, parcel, payload.data(), &extras.values);
-  const PayloadRef sent =
-      parcel.type ? PayloadRef{payload.data(), parcel.type->tag, parcel.type->getter} : PayloadRef{};
+  const PayloadRef sent{payload.data(), parcel.type ? parcel.type->tag : nullptr};
   if (at.op == Opcode::dispatch) {
     dispatch(frame_->world, target, parcel.keyword, sent, &extras.values);
   } else if (frame_->world->alive(target)) {
@@ -148,6 +147,7 @@ void Evaluator::act(const Instruction& at) {
     case Opcode::alive: return give(entity(at.a).alive());
     case Opcode::has: return give(entity(at.a).hasComponent(program_->members[at.index].component));
     case Opcode::load: return load(at);
+    case Opcode::store: return store(at);
     case Opcode::time: return give(world.time());
     case Opcode::stopped: return give(event.stopped());
     case Opcode::spawn: return give(world.spawn(world.prefab(get<Symbol>(at.a))).handle());

@@ -131,8 +131,7 @@ Checker::Typed Checker::read(const Reference& reference, const Token& token) {
   if (!reference.member) return reference.value;
   const RuleMember& member = *reference.member;
   if ((member.of == Of::own || member.of == Of::payload) && isNative(member.field) && !spawns_) {
-    return {reference.value.type,
-            Operand::at(member.of == Of::own ? Operand::own : Operand::payload, member.field.offset)};
+    return {reference.value.type, Operand::at(member.of == Of::own ? Base::own : Base::payload, member.field.offset)};
   }
   return compute(token, reference.value.type, Opcode::load, reference.entity, {}, add(member));
 }

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <rondel/core/spelling.hpp>
 
-#include "rules/shortcuts.hpp"
+#include "rules/threading.hpp"
 
 namespace rondel::detail {
 
@@ -18,7 +18,7 @@ void Checker::rule(Json condition, Json then, Json otherwise) {
   branch(condition, then, otherwise);
   program_->code.emplace_back();
   program_->places.emplace_back();
-  addShortcuts(*program_);
+  thread(*program_);
 }
 
 template <class Work>
@@ -149,12 +149,12 @@ Operand Checker::scratch(const Token& token) {
   if (cellsInUse_ >= scratchCells)
     fail(token, fmt::format("this rule holds more than the limit of {} values at once: split it", scratchCells));
   program_->cells = std::max(program_->cells, cellsInUse_ + 1);
-  return Operand::at(Operand::scratch, cellsInUse_++ * sizeof(Cell));
+  return Operand::at(Base::scratch, cellsInUse_++ * sizeof(Cell));
 }
 
 Operand Checker::constantCell(const Cell& cell) {
   program_->constants.push_back(cell);
-  return Operand::at(Operand::constants, (program_->constants.size() - 1) * sizeof(Cell));
+  return Operand::at(Base::constants, (program_->constants.size() - 1) * sizeof(Cell));
 }
 
 std::uint32_t Checker::emit(const Token& token, Instruction instruction) {

@@ -5,9 +5,10 @@
 #include <algorithm>
 #include <map>
 #include <rondel/core/spelling.hpp>
+#include <rondel/core/world.hpp>
 
-#include "rules/evaluator.hpp"
 #include "rules/layout.hpp"
+#include "rules/rule_steps.hpp"
 #include "text/unicode.hpp"
 
 namespace rondel::detail {

@@ -7,19 +7,17 @@
 
 namespace rondel::detail {
 
-/// The steps that stand in a chain for an `on` rule and an `every` rule. Their handler's context is the `Program`.
-void ruleStep(Frame& frame, const Step* step);
-void periodicStep(Frame& frame, const Step* step);
-
-/// One run of a program.
+/// One run of a program, an instruction at a time.
 class Evaluator {
  public:
   Evaluator(const Program& program, Frame& frame, std::byte* own, Cell* scratch);
 
-  void run();
+  /// Runs the instruction with this index. Returns the next one's, or nothing at the end.
+  std::optional<std::uint32_t> step(std::uint32_t index);
 
  private:
-  [[nodiscard]] std::byte* cell(Operand operand) const { return bases_[operand.base] + operand.offset; }
+  [[nodiscard]] std::byte* start(Base base) const { return bases_[static_cast<std::size_t>(base)]; }
+  [[nodiscard]] std::byte* cell(Operand operand) const { return start(operand.base) + operand.offset; }
   template <class T>
   [[nodiscard]] T get(Operand operand) const {
     return cellAs<T>(cell(operand));
@@ -39,7 +37,6 @@ class Evaluator {
   // evaluator.cpp
   [[nodiscard]] double finite(const Instruction& at, double number) const;
   [[noreturn, gnu::cold]] void failNotFinite(const Instruction& at) const;
-  void storeNumber(const Instruction& at) const;
   [[nodiscard]] double rounded(const Instruction& at) const;
   [[nodiscard]] double rolled(const Instruction& at) const;
 

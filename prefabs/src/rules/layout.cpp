@@ -36,16 +36,9 @@ void constructEmpty(const TypeInfo& type, void* object) {
       [&](const Field& field) { withMember(field, object, [](auto* member) { std::construct_at(member); }); });
 }
 
-void assignAll(const TypeInfo& type, void* object, const void* from) {
-  type.forState([&](const Field& field) {
-    field.type->assign(static_cast<std::byte*>(object) + field.offset,
-                       static_cast<const std::byte*>(from) + field.offset);
-  });
-}
-
 void constructFrom(const TypeInfo& type, void* object, const void* from) {
   constructEmpty(type, object);
-  assignAll(type, object, from);
+  copyState(type, object, from);
 }
 
 void destroyAll(const TypeInfo& type, void* object) {
@@ -57,10 +50,10 @@ constexpr Lifetime definedLifetime{
     .construct =
         [](const TypeInfo& type, void* object) {
           constructEmpty(type, object);
-          if (type.context) assignAll(type, object, static_cast<const Instance*>(type.context.get())->data());
+          if (type.context) copyState(type, object, static_cast<const Instance*>(type.context.get())->data());
         },
     .move = [](const TypeInfo& type, void* object, void* from) { constructFrom(type, object, from); },
-    .assign = [](const TypeInfo& type, void* object, void* from) { assignAll(type, object, from); },
+    .assign = [](const TypeInfo& type, void* object, void* from) { copyState(type, object, from); },
     .destroy = destroyAll,
 };
 

@@ -2,24 +2,28 @@
 
 // A compiled rule: what the checker makes and the evaluator runs.
 
+#include <algorithm>
 #include <cstdint>
+#include <list>
 #include <optional>
 #include <rondel/core/type_info.hpp>
 #include <rondel/prefabs/diagnostic.hpp>
 #include <vector>
 
+#include "rules/moves.hpp"
+
 namespace rondel::detail {
+
+enum class Base : std::uint8_t { scratch, constants, own, payload };
 
 /// Where a value lies. An instruction reads the rule's own fields and the payload's in place, with no load.
 struct Operand {
-  enum Base : std::uint8_t { scratch, constants, own, payload };
-
   static Operand at(Base base, std::size_t offset) { return {static_cast<std::uint32_t>(offset), base}; }
 
   bool operator==(const Operand&) const = default;
 
   std::uint32_t offset = 0;
-  Base base = scratch;
+  Base base = Base::scratch;
 };
 
 /// A list or a map, as a rule holds one.
@@ -37,6 +41,8 @@ struct Cell {
 
 /// Enough for the deepest expression, with hundreds of `let`s.
 inline constexpr std::size_t scratchCells = 1024;
+/// Nested dispatches pile their cells up on the stack, so an ordinary rule takes only this many.
+inline constexpr std::size_t quickCells = 32;
 
 enum class Opcode : std::uint8_t {
   // result = a
@@ -83,8 +89,7 @@ enum class Opcode : std::uint8_t {
   jumpUnless,
   skipUnless,  // An "if": also tells the trace the condition, which is the text b.
   // Statements.
-  store,        // members[index] = b
-  storeNumber,  // The same, for a double at a that has no limit but its range.
+  store,  // members[index] = b
   stop,
   forward,
   destroy,
@@ -95,11 +100,20 @@ enum class Opcode : std::uint8_t {
   end,
 };
 
-/// Where to go on after a comparison, and what its cell holds by then.
-struct Shortcut {
-  std::uint32_t next = 0;
-  bool value = false;
-};
+/// The operations from `add` to `max`, but for `remainder`.
+[[gnu::always_inline]] inline double calculated(Opcode op, double a, double b) {
+  if (op == Opcode::add) return a + b;
+  if (op == Opcode::subtract) return a - b;
+  if (op == Opcode::multiply) return a * b;
+  if (op == Opcode::divide) return a / b;
+  return op == Opcode::min ? std::min(a, b) : std::max(a, b);
+}
+
+/// `less`, `atMost` or `sameNumber`.
+[[gnu::always_inline]] inline bool compared(Opcode op, double a, double b) {
+  if (op == Opcode::less) return a < b;
+  return op == Opcode::atMost ? a <= b : a == b;
+}
 
 struct Instruction {
   Opcode op = Opcode::end;
@@ -108,8 +122,6 @@ struct Instruction {
   Operand result{};
   Operand a{};
   Operand b{};
-  Shortcut ifFalse{};
-  Shortcut ifTrue{};
 };
 
 /// A field or an extra value that a rule reads or writes, or a component that it names.
@@ -141,6 +153,13 @@ struct Parcel {
 };
 
 struct Program {
+  Program() = default;
+  Program(const Program&) = delete;
+  Program& operator=(const Program&) = delete;
+
+  /// One for each instruction, or none if it needs more than `quickCells`.
+  std::vector<Move> moves{};
+  std::list<Move> pauses{};
   std::vector<Instruction> code{Instruction{}};
   /// For each instruction, for its errors.
   std::vector<Location> places{Location{}};

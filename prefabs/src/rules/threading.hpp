@@ -4,7 +4,7 @@
 
 namespace rondel::detail {
 
-/// Spares a finished program the instructions whose outcome is known beforehand. It changes no result.
-void addShortcuts(Program& program);
+/// Fills in a finished program's `moves`.
+void thread(Program& program);
 
 }  // namespace rondel::detail
