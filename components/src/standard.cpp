@@ -1,6 +1,37 @@
 #include <rondel/components.hpp>
 
 namespace rondel {
+namespace {
+
+/// The usual ways to be hit. Among mixed units, each call that a fusion saves is a jump that would be mispredicted.
+template <auto... Defences>
+void fuseAroundLife(Registry& registry) {
+  registry.fuse<Defences..., &Life::onDamaged>(events::damaged);
+  registry.fuse<Defences..., &Life::onDamaged, &SpikedArmor::onDamaged>(events::damaged);
+}
+
+}  // namespace
+
+template const TypePtr& typeOf<Appearance>();
+template const TypePtr& typeOf<Armor>();
+template const TypePtr& typeOf<Attack>();
+template const TypePtr& typeOf<ContactDamage>();
+template const TypePtr& typeOf<DestroyOnDeath>();
+template const TypePtr& typeOf<Faction>();
+template const TypePtr& typeOf<Heal>();
+template const TypePtr& typeOf<HealthRegeneration>();
+template const TypePtr& typeOf<Hitbox>();
+template const TypePtr& typeOf<Invulnerable>();
+template const TypePtr& typeOf<Life>();
+template const TypePtr& typeOf<Lifesteal>();
+template const TypePtr& typeOf<Motion>();
+template const TypePtr& typeOf<Resistance>();
+template const TypePtr& typeOf<Shield>();
+template const TypePtr& typeOf<ShieldRegeneration>();
+template const TypePtr& typeOf<SpikedArmor>();
+template const TypePtr& typeOf<StopRegeneration>();
+template const TypePtr& typeOf<Transform>();
+template const TypePtr& typeOf<Vulnerable>();
 
 void addStandardComponents(Registry& registry) {
   Registry all = registry;
@@ -17,10 +48,10 @@ void addStandardComponents(Registry& registry) {
   all.add<HealthRegeneration, StopRegeneration, ShieldRegeneration>();
   all.add<Attack, Lifesteal, Heal>();
   all.add<Transform, Motion, Hitbox, Faction, ContactDamage, Appearance>();
-  // The usual ways to be hit.
-  all.fuse<&Shield::onDamaged, &Armor::onDamaged, &Life::onDamaged, &SpikedArmor::onDamaged>(events::damaged);
-  all.fuse<&Shield::onDamaged, &Armor::onDamaged, &Life::onDamaged>(events::damaged);
-  all.fuse<&Armor::onDamaged, &Life::onDamaged>(events::damaged);
+  fuseAroundLife<&Shield::onDamaged, &Armor::onDamaged>(all);
+  fuseAroundLife<&Shield::onDamaged>(all);
+  fuseAroundLife<&Armor::onDamaged>(all);
+  all.fuse<&Life::onDamaged, &SpikedArmor::onDamaged>(events::damaged);
   registry = all;
 }
 

@@ -59,7 +59,6 @@ void* attachAgain(State& state, Handle entity, Storage& storage, void* value, st
 void* attach(Runtime& world, Handle target, const Pool& pool, void* value, std::optional<double> seconds) {
   State& state = stateOf(world);
   Storage& storage = storageOf(pool);
-  if (!storage.registered()) throwUnknownComponent(state.vocabulary.registry(), storage.type().name);
   if (seconds) Clock::checkDuration(storage, *seconds);
   if (state.ending || (!state.sealed.empty() && std::ranges::count(state.sealed, target) != 0)) return nullptr;
   if (state.tracing())
@@ -74,6 +73,7 @@ void* attach(Runtime& world, Handle target, const Pool& pool, void* value, std::
     state.disturb();
   };
   if (isQuiet(state, shape)) {
+    storage.noteQuietChange(state.slots[target.slot].shape, shape);
     place();
     return storage.address(target.slot);
   }
@@ -91,14 +91,19 @@ void* attach(Runtime& world, Handle target, const Pool& pool, void* value, std::
   return stillThere(state, target, storage);
 }
 
+void* attach(Runtime& world, Handle target, const TypeTag& type, void* value, std::optional<double> seconds) {
+  return world.alive(target) ? attach(world, target, requirePool(world, type), value, seconds) : nullptr;
+}
+
 bool remove(Runtime& world, Handle target, const Pool& pool) {
-  return removeComponent(stateOf(world), target, storageOf(pool));
+  return pool.has(target.slot) && removeComponent(stateOf(world), target, storageOf(pool));
 }
 
 bool removeComponent(State& state, Handle entity, Storage& storage, std::string_view reason) {
   if (!storage.has(entity.slot)) return false;
-  if (isQuiet(state, state.slots[entity.slot].shape)) {
+  if (const std::uint32_t before = state.slots[entity.slot].shape; isQuiet(state, before)) {
     detach(state, entity, storage);
+    storage.noteQuietChange(before, state.slots[entity.slot].shape);
     return true;
   }
 

@@ -60,23 +60,39 @@ void takeSteps(Frame& frame, const Step* step, Subscriptions listeners) {
   componentsUntil([&] { return step == nullptr || step->run == nullptr; });
 }
 
+void takeTracedSteps(Frame& frame, const Step* first, Subscriptions listeners) {
+  const Step& opening = *frame.step;
+  trace(frame, Kind::dispatchBegan, opening);
+  try {
+    takeSteps(frame, first, listeners);
+  } catch (...) {
+    trace(frame, Kind::dispatchEnded, opening, "threw");
+    throw;
+  }
+  trace(frame, Kind::dispatchEnded, opening);
+}
+
+/// Lets the inline path take this keyword with this payload type from now on. `chains` gets an entry for each shape.
+void cacheChains(State& state, const Name& keyword, const TypeTag* payloadTag, std::vector<const Step*>& chains) {
+  chains.resize(state.shapes.count());
+  state.chainCache.at(keyword.hash()) = {chainKey(keyword, payloadTag), chains.data()};
+}
+
 /// Lets `data` fill a payload struct, dispatches that, and writes the results back.
 Outcome dispatchByName(State& state, Handle target, Topic& topic, Payload* data) {
   const TypePtr type = topic.info.payload;
-  PayloadBox box = type ? PayloadBox(type) : PayloadBox();
-  if (data == nullptr) return dispatchTopic(state, target, topic, type ? box.data() : nullptr, nullptr);
+  PayloadBox box(type);
+  if (data == nullptr) return dispatchTopic(state, target, topic, box.data(), nullptr);
 
   for (const auto& [name, value] : *data) {
     try {
-      if (const Field* field = type ? type->findField(name) : nullptr) field->write(box.data(), value);
+      if (const Field* field = type->findField(name)) field->write(box.data(), value);
     } catch (const Error& error) {
       throw Error(fmt::format("cannot dispatch {}: {}", quote(topic.info.keyword.view()), error.what()));
     }
   }
-  const Outcome outcome = dispatchTopic(state, target, topic, type ? box.data() : nullptr, data);
-  if (type) {
-    for (const Field& field : type->fields) data->set(field.name, field.read(box.data()));
-  }
+  const Outcome outcome = dispatchTopic(state, target, topic, box.data(), data);
+  for (const Field& field : type->fields) data->set(field.name, field.read(box.data()));
   return outcome;
 }
 
@@ -96,7 +112,7 @@ Outcome dispatchTopic(State& state, Handle target, Topic& topic, void* payload, 
   const Step* first = topic.chainOf(state.slots[target.slot]);
   const SubscriptionList listeners = state.listeners.of(target.slot, topic);
   if (!listeners && !state.tracing())
-    return first != nullptr ? runChain(state, target, first, payload, extras) : Outcome();
+    return first != nullptr ? first->enter(state, target, first, payload, extras) : Outcome();
 
   Frame frame{.world = &state,
               .self = target,
@@ -105,27 +121,30 @@ Outcome dispatchTopic(State& state, Handle target, Topic& topic, void* payload, 
               .extras = extras,
               .flags = Frame::stepping};
   if (state.tracing() && state.gameIsCalling()) trace(frame, Kind::callsDispatch, topic.opening);
-  FrameGuard guard(frame);
-  trace(frame, Kind::dispatchBegan, topic.opening);
+  push(state, frame);
   try {
-    takeSteps(frame, first, listeners ? Subscriptions(*listeners) : Subscriptions());
+    takeTracedSteps(frame, first, listeners ? Subscriptions(*listeners) : Subscriptions());
   } catch (...) {
-    trace(frame, Kind::dispatchEnded, topic.opening, "threw");
+    abandon(frame);
     throw;
   }
-  trace(frame, Kind::dispatchEnded, topic.opening);
-  guard.leave();
+  pop(state, frame);
   return Outcome(frame.stoppedBy);
 }
 
-Outcome dispatchCarefully(Runtime& world, Handle target, Name keyword, PayloadRef payload, Payload* extras) {
+Outcome dispatchCarefully(Runtime& world, Handle target, const Name& keyword, PayloadRef payload, Payload* extras) {
   State& state = stateOf(world);
   Topic* topic = state.vocabulary.findTopic(keyword);
-  if (topic == nullptr && !state.tracing()) return {};
+  if (topic == nullptr && !state.tracing()) {
+    cacheChains(state, keyword, payload.tag, state.noChains);
+    return {};
+  }
   if (topic == nullptr) topic = &state.vocabulary.topic(keyword);
-  if (payload.type == nullptr) return dispatchByName(state, target, *topic, extras);
+  if (payload.tag == nullptr && topic->info.payload) return dispatchByName(state, target, *topic, extras);
 
-  if (topic->payloadTag != payload.tag) state.vocabulary.topic(keyword, payload.type()).payloadTag = payload.tag;
+  if (payload.tag != nullptr && topic->payloadTag != payload.tag)
+    state.vocabulary.topic(keyword, payload.tag->type()).payloadTag = payload.tag;
+  cacheChains(state, keyword, payload.tag, topic->firstSteps);
   return dispatchTopic(state, target, *topic, payload.data, extras);
 }
 

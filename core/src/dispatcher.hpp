@@ -24,8 +24,6 @@ struct Activity {
 /// What is kept for the sake of the dispatches that are running.
 struct Backlog {
   EventQueue queue;
-  /// Nested and queued events under the outermost dispatch.
-  std::int64_t events = 0;
   /// Who queued the latest events, by `queued` modulo the size.
   std::array<Activity, 8> queuers{};
   std::size_t queued = 0;
@@ -45,6 +43,11 @@ struct Backlog {
 
   /// By a frame's level: its extra values, if its caller gave it no place for them.
   std::deque<Payload> spareExtras;
+
+  /// Whether anything waits for the outermost dispatch to end.
+  [[nodiscard]] bool waits() const {
+    return !queue.empty() || !lingering.empty() || !vacated.empty() || !replaced.empty();
+  }
 };
 
 /// Whether a dispatch that started now would be an outermost one.
@@ -56,8 +59,5 @@ Frame* innermostDispatch(const Runtime& world, Handle entity = {});
 Payload& extrasOf(Frame& frame);
 /// Dispatches a payload that is known to be the topic's.
 Outcome dispatchTopic(State& state, Handle target, Topic& topic, void* payload, Payload* extras);
-
-[[noreturn]] void throwTooDeep(const State& state);
-[[noreturn]] void throwTooMany(const State& state);
 
 }  // namespace rondel::detail

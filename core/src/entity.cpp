@@ -31,10 +31,6 @@ std::string_view Entity::prefabName() const {
   return alive() ? stateOf(*world_).store.kindOfPage(detail::pageOf(handle_.slot)).view() : "";
 }
 
-void Entity::destroy() const {
-  if (alive()) detail::destroy(stateOf(*world_), handle_);
-}
-
 std::vector<TypePtr> Entity::components() const {
   std::vector<TypePtr> types;
   if (!alive()) return types;

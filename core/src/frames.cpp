@@ -7,15 +7,10 @@
 namespace rondel::detail {
 namespace {
 
-void countEvent(State& state) {
-  state.pending = Pending::yes;
-  if (++state.backlog.events > state.options.maxEvents) throwTooMany(state);
-}
-
 void runQueue(State& state) {
   while (!state.backlog.queue.empty()) {
     QueuedEvent event = state.backlog.queue.pop();
-    if (event.payload.type != nullptr) event.payload.data = event.box.data();
+    if (event.payload.tag != nullptr) event.payload.data = event.box.data();
     dispatch(&state, event.target, event.keyword, event.payload, event.extras.empty() ? nullptr : &event.extras);
     if (!event.extras.empty()) state.backlog.queue.returnExtras(std::move(event.extras));
   }
@@ -40,10 +35,11 @@ void reclaim(State& state) {
 
 bool isOutermost(const Frame& frame) { return frame.parent == nullptr || (frame.parent->flags & Frame::pass) != 0; }
 
-void forget(State& state, const Frame& outermost) {
-  state.backlog.events = 0;
+/// `below` is the frame under the outermost dispatch, if any.
+void forget(State& state, const Frame* below) {
+  state.events = 0;
   state.backlog.queued = 0;
-  if (outermost.parent == nullptr) state.backlog.losses.clear();
+  if (below == nullptr) state.backlog.losses.clear();
   state.pending = Pending::no;
 }
 
@@ -58,7 +54,7 @@ class PassScope {
     state_->top = &frame_;
     // Swapping a queue that is empty would only cost the warm one its place.
     if (!state_->backlog.queue.empty()) std::swap(queue_, state_->backlog.queue);
-    events_ = std::exchange(state_->backlog.events, 0);
+    events_ = std::exchange(state_->events, 0);
   }
   PassScope(const PassScope&) = delete;
   PassScope& operator=(const PassScope&) = delete;
@@ -66,7 +62,7 @@ class PassScope {
     if (frame_.world == nullptr) return;
     state_->top = update_;
     if (!queue_.empty()) std::swap(queue_, state_->backlog.queue);
-    state_->backlog.events = events_;
+    state_->events = events_;
     state_->pending = Pending::yes;
   }
 
@@ -80,15 +76,13 @@ class PassScope {
 
 }  // namespace
 
-void enterNested(Frame& frame) {
-  State& state = stateOf(*frame.world);
-  const bool dispatches = (frame.flags & Frame::hold) == 0;
-  frame.level = frame.parent->level + 1;
-  frame.depth = static_cast<std::int16_t>(frame.parent->depth + (dispatches ? 1 : 0));
-  // Hooks and loops can run away too, with no dispatch among them.
-  const auto maxLevel = static_cast<std::uint32_t>(4 * state.options.maxNesting + 16);
-  if (frame.depth > state.options.maxNesting || frame.level > maxLevel) throwTooDeep(state);
-  if (dispatches && frame.depth > 0) countEvent(state);
+Hold::Hold(Runtime& world, Handle about) : frame_{.world = &world, .self = about, .flags = Frame::hold, .depth = -1} {
+  push(world, frame_);
+}
+
+void Hold::leave() {
+  left_ = true;
+  pop(*frame_.world, frame_);
 }
 
 void Hold::flush() const {
@@ -99,11 +93,13 @@ void Hold::flush() const {
     runQueue(state);
     reclaim(state);
   } while (!state.backlog.queue.empty());
-  forget(state, frame_);
+  forget(state, frame_.parent);
 }
 
 void settle(Runtime& world) {
   if (!idle(world)) return;
+  State& state = stateOf(world);
+  if (!state.backlog.waits()) return forget(state, world.top);
   Hold hold(world);
   hold.flush();
   hold.leave();
@@ -114,12 +110,12 @@ void abandon(Frame& frame) noexcept {
   if (isOutermost(frame)) {
     reclaim(state);
     state.backlog.queue.clear();
-    forget(state, frame);
+    forget(state, frame.parent);
   }
   state.top = frame.parent;
 }
 
-void enqueue(Runtime& world, Handle target, Name keyword, PayloadRef movable, Payload* extras) {
+void enqueue(Runtime& world, Handle target, const Name& keyword, PayloadRef movable, Payload* extras) {
   State& state = stateOf(world);
   if (idle(state)) {
     dispatch(&state, target, keyword, movable, extras);
@@ -135,8 +131,8 @@ void enqueue(Runtime& world, Handle target, Name keyword, PayloadRef movable, Pa
   const Topic* topic = state.vocabulary.findTopic(keyword);
   QueuedEvent event{
       .target = target, .keyword = topic != nullptr ? topic->info.keyword : Symbol(keyword), .payload = movable};
-  if (movable.type != nullptr) {
-    const TypePtr& type = movable.type();
+  if (movable.tag != nullptr) {
+    const TypePtr& type = movable.tag->type();
     if (topic != nullptr) checkPayload(keyword, topic->info.payload, type);
     event.box = PayloadBox(type);
     type->lifetime.assign(*type, event.box.data(), movable.data);

@@ -95,7 +95,6 @@ std::uint32_t shapeWith(State& state, const SpawnPlan& plan, std::span<const Mov
   std::uint32_t shape = plan.shape;
   for (const Movable& component : given) {
     Storage& storage = storageOf(*component.pool);
-    if (!storage.registered()) throwUnknownComponent(state.vocabulary.registry(), storage.type().name);
     if (std::ranges::count(given, component.pool, &Movable::pool) > 1) {
       throw Error(
           fmt::format("cannot spawn with {} twice: an entity has one component of a type", storage.type().name.view()));
@@ -131,11 +130,50 @@ void noteBirth(State& state, std::uint32_t slot) {
   nursery.newest[pageOf(slot)] = ++state.births;
 }
 
-[[noreturn]] void throwFull(const State& state, const Prefab* prefab) {
+[[noreturn, gnu::cold, gnu::noinline]] void throwFull(const State& state, const Prefab* prefab) {
   const std::string what = prefab != nullptr && !prefab->name().empty() ? quote(prefab->name()) : "an entity";
   throw Error(
       fmt::format("cannot spawn {}: the world is at its capacity of {} entities. Destroy one, or raise the capacity",
                   what, state.store.liveCount() - 1));
+}
+
+/// The last step of a spawn, once the slot has its components.
+inline Handle bringToLife(State& state, std::uint32_t slot, std::uint32_t shape) {
+  state.store.take(slot, shape);
+  if (state.top != nullptr) {
+    if (state.nursery.walks != 0) noteBirth(state, slot);
+    state.pending = Pending::yes;
+  }
+  return state.handleAt(slot);
+}
+
+// These two stay out of line, so that a quiet spawn or destroy sets up nothing for them.
+
+[[gnu::noinline]] Handle spawnCarefully(State& state, const SpawnPlan& plan, std::span<const Movable> given) {
+  const std::uint32_t shape = shapeWith(state, plan, given);
+  const auto place = [&] {
+    const std::uint32_t slot = state.store.next(plan.kind);
+    fill(state, slot, shape, plan, given);
+    return bringToLife(state, slot, shape);
+  };
+  if (isQuiet(state, shape) && !state.observers) return place();
+
+  state.traceCall({.kind = TraceEntry::Kind::callsSpawn});
+  Hold hold(state, state.handleAt(state.store.next(plan.kind)));
+  const Handle entity = place();
+  announceSpawn(state, entity);
+  hold.leave();
+  return entity;
+}
+
+[[gnu::noinline]] void destroyCarefully(State& state, Handle entity) {
+  if (entity.slot == 0) throw Error("cannot destroy the world entity: it lasts as long as its world");
+  if (isDying(state, entity)) return;
+  if (isQuiet(state, state.slots[entity.slot].shape) && !state.observers) return erase(state, entity);
+  state.traceCall({.kind = TraceEntry::Kind::callsDestroy, .entity = state.entity(entity)});
+  Hold hold(state, entity);
+  dismantle(state, entity, !state.ending);
+  hold.leave();
 }
 
 }  // namespace
@@ -148,43 +186,33 @@ Handle spawn(Runtime& world, const Prefab* prefab, std::span<const Movable> give
   if (state.options.capacity && std::cmp_greater(state.store.liveCount(), *state.options.capacity))
     throwFull(state, prefab);
   const SpawnPlan& plan = state.plans.of(state, prefab);
-  const std::uint32_t shape = shapeWith(state, plan, given);
+  if (!given.empty() || !plan.quiet || state.tracing() || state.observers) return spawnCarefully(state, plan, given);
 
-  const auto place = [&] {
-    const std::uint32_t slot = state.store.next(plan.kind);
-    fill(state, slot, shape, plan, given);
-    state.store.take(slot, shape);
-    if (state.nursery.walks != 0) noteBirth(state, slot);
-    state.disturb();
-    return state.handleAt(slot);
-  };
-  if (isQuiet(state, shape) && !state.observers) return place();
-
-  state.traceCall({.kind = TraceEntry::Kind::callsSpawn});
-  Hold hold(state, state.handleAt(state.store.next(plan.kind)));
-  const Handle entity = place();
-  announceSpawn(state, entity);
-  hold.leave();
-  return entity;
+  const std::uint32_t slot = state.store.next(plan.kind);
+  if (pageOf(slot) != plan.reservedPage) {
+    for (const SpawnPlan::Copy& copy : plan.copies) copy.storage->reserve(slot);
+    plan.reservedPage = pageOf(slot);
+  }
+  for (const SpawnPlan::Copy& copy : plan.copies) copy.storage->copyTrivialIn(slot, copy.value);
+  return bringToLife(state, slot, plan.shape);
 }
 
-void destroy(State& state, Handle entity) {
-  if (entity.slot == 0) throw Error("cannot destroy the world entity: it lasts as long as its world");
-  if (!state.dying.empty() && isDying(state, entity)) return;
-  if (isQuiet(state, state.slots[entity.slot].shape) && !state.observers) {
-    erase(state, entity);
-    return;
-  }
-  state.traceCall({.kind = TraceEntry::Kind::callsDestroy, .entity = state.entity(entity)});
-  Hold hold(state, entity);
-  dismantle(state, entity, !state.ending);
-  hold.leave();
+void destroy(Runtime& world, Handle entity) {
+  if (!world.alive(entity)) return;
+  State& state = stateOf(world);
+  const std::uint32_t shape = state.slots[entity.slot].shape;
+  if (state.top != nullptr || entity.slot == 0 || state.observers || !isQuiet(state, shape))
+    return destroyCarefully(state, entity);
+  for (const Member& member : state.shapes[shape].members) member.storage->removeTrivial(entity.slot);
+  state.store.vacate(entity.slot);
+  state.store.release(entity.slot);
 }
 
 void endWorld(State& state) noexcept {
   state.ending = true;
   state.tracers.clear();
   state.plainShapes = Slot::listened;
+  for (Storage& storage : state.vocabulary.storages()) storage.forgetQuietChanges();
 
   // A destructor cannot report what a hook throws. The hold is never left, so what hooks queue is dropped.
   const Hold hold(state);

@@ -6,7 +6,6 @@
 
 namespace rondel::detail {
 
-void destroy(State& state, Handle entity);
 /// `reason` is for the trace.
 bool removeComponent(State& state, Handle entity, Storage& storage, std::string_view reason = {});
 /// Runs the detach hooks of all entities, and disconnects their listeners.

@@ -43,12 +43,14 @@ std::string showLoop(const State& state, std::vector<Activity> latestFirst) {
 
 }  // namespace
 
-void throwTooDeep(const State& state) {
+void throwTooDeep(const Runtime& world) {
+  const State& state = stateOf(world);
   throw RunawayError(fmt::format("more than {} nested dispatches (the world's maxNesting){}", state.options.maxNesting,
                                  showLoop(state, running(state))));
 }
 
-void throwTooMany(const State& state) {
+void throwTooMany(const Runtime& world) {
+  const State& state = stateOf(world);
   const Backlog& backlog = state.backlog;
   std::vector<Activity> activities = running(state);
   if (backlog.queued > backlog.queuers.size()) {

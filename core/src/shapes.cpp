@@ -39,6 +39,11 @@ bool runsBefore(const Step& a, const Step& b) {
   return rank(a) < rank(b);
 }
 
+/// How a chain starts if it does not start with a fusion.
+struct Unfused {
+  static void run(Frame& frame, const Step* first) { first->run(frame, first); }
+};
+
 bool fits(const Fusion& fusion, std::span<const Step> steps) {
   return steps.size() >= fusion.parts.size() && std::ranges::equal(fusion.parts, steps.first(fusion.parts.size()),
                                                                    [&](const Fusion::Part& part, const Step& step) {
@@ -55,6 +60,7 @@ void fuse(std::span<Step> steps, const std::vector<Fusion>& fusions) {
       if (fusion.parts.size() > longest && fits(fusion, steps)) {
         longest = fusion.parts.size();
         steps.front().run = fusion.run;
+        steps.front().enter = fusion.enter;
       }
     }
   }
@@ -91,11 +97,13 @@ std::uint32_t Shapes::findNeighbour(std::uint32_t shape, Storage& storage) {
 }
 
 void Shapes::rebuildChains() {
+  for (Storage& storage : vocabulary_->storages()) storage.forgetQuietChanges();
   for (Topic& topic : vocabulary_->topics()) std::ranges::fill(topic.firstSteps, nullptr);
   for (std::uint32_t shape = 1; shape < shapes_.size(); ++shape) buildChains(shape);
 }
 
 void Shapes::buildChains(std::uint32_t number) {
+  vocabulary_->world().chainCache.clear();
   Shape& shape = *shapes_[number];
   shape.quiet = std::ranges::all_of(shape.members, isQuiet);
   std::vector<Step> sorted;
@@ -105,8 +113,8 @@ void Shapes::buildChains(std::uint32_t number) {
       if (handler.pass != passes) continue;
       const auto moved = std::ranges::find(member.priorities, handler.keyword, &Priority::keyword);
       const int priority = moved != member.priorities.end() ? moved->priority : handler.priority;
-      sorted.push_back({handler.run, member.storage, &vocabulary_->topic(handler.keyword), &handler, type.name,
-                        priority, handler.always});
+      sorted.push_back({handler.run, &runChain<Unfused>, member.storage, &vocabulary_->topic(handler.keyword), &handler,
+                        type.name, priority, handler.always, handler.context.get()});
     }
   };
   for (const Member& member : shape.members) addSteps(member, false);
@@ -128,7 +136,6 @@ void Shapes::buildChains(std::uint32_t number) {
     Topic& topic = topicOf(steps[index]);
     if (number >= topic.firstSteps.size()) topic.firstSteps.resize(number + 1);
     topic.firstSteps[number] = &steps[index];
-    topic.chains = topic.firstSteps;
   }
 }
 

@@ -4,6 +4,8 @@
 #include <rondel/core/symbol.hpp>
 #include <vector>
 
+#include "arena.hpp"
+
 namespace rondel::detail {
 
 /// Hands out slots. Each page belongs to one kind (a prefab's name) for good, so that like entities lie together.
@@ -18,8 +20,9 @@ class Slots {
   [[nodiscard]] std::uint32_t pageCount() const { return static_cast<std::uint32_t>(pages_.size()); }
   [[nodiscard]] std::size_t liveCount() const { return live_; }
 
+  using Records = std::vector<Slot, LargeAllocator<Slot>>;
   struct Copy {
-    std::vector<Slot> records{};
+    Records records{};
     /// Each page's kind, and its free slots.
     std::vector<std::pair<Symbol, Mask>> pages{};
     std::size_t live = 0;
@@ -72,7 +75,7 @@ class Slots {
 
   Runtime* world_;
   std::uint32_t maxGeneration_;
-  std::vector<Slot> records_;
+  Records records_;
   std::vector<Page> pages_;
   std::vector<Kind> kinds_;
   KeyTable<std::uint32_t> kindNumbers_;  // One more than the index.

@@ -4,11 +4,6 @@
 
 namespace rondel::detail {
 
-const SpawnPlan& SpawnPlans::of(State& state, const Prefab* prefab) {
-  const SpawnPlan* known = prefab != nullptr ? byPrefab_.find(keyOf(Access::data(*prefab).get())) : bare_;
-  return known != nullptr ? *known : add(state, prefab);
-}
-
 const SpawnPlan& SpawnPlans::add(State& state, const Prefab* prefab) {
   if (prefab == nullptr) {
     bare_ = &plans_.emplace_back(SpawnPlan{.kind = state.store.kindNamed({}), .shape = state.shapes.find({}, false)});
@@ -36,6 +31,7 @@ const SpawnPlan& SpawnPlans::add(State& state, const Prefab* prefab) {
     members.push_back({&storage, part.priorities});
   }
   plan.shape = state.shapes.find(std::move(members), false);
+  plan.quiet = state.shapes[plan.shape].quiet;
   const SpawnPlan& added = plans_.emplace_back(std::move(plan));
   byPrefab_.set(keyOf(added.prefab.get()), &added);
   return added;

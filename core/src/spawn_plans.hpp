@@ -5,6 +5,7 @@
 #include <rondel/core/prefab.hpp>
 #include <vector>
 
+#include "access.hpp"
 #include "storage.hpp"
 
 namespace rondel::detail {
@@ -20,6 +21,10 @@ struct SpawnPlan {
 
   std::uint32_t kind = 0;
   std::uint32_t shape = 0;
+  /// That of its shape.
+  bool quiet = false;
+  /// A page that all its storages are known to have.
+  mutable std::uint32_t reservedPage = 0xffff'ffff;
   std::vector<Copy> copies{};
   std::shared_ptr<const PrefabData> prefab{};
   /// For the components that the world has another revision of.
@@ -30,7 +35,10 @@ struct SpawnPlan {
 class SpawnPlans {
  public:
   /// A null prefab gives the plan of an entity with no components. It is good until the next call.
-  const SpawnPlan& of(State& state, const Prefab* prefab);
+  const SpawnPlan& of(State& state, const Prefab* prefab) {
+    const SpawnPlan* known = prefab != nullptr ? byPrefab_.find(keyOf(Access::data(*prefab).get())) : bare_;
+    return known != nullptr ? *known : add(state, prefab);
+  }
   /// For when the world's types have changed.
   void forget() { *this = {}; }
 

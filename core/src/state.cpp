@@ -28,6 +28,8 @@ State::State(const Registry& registry, const WorldOptions& worldOptions)
       shapes(vocabulary),
       listeners(*this),
       random(options.seed) {
+  maxEvents = options.maxEvents;
+  maxNesting = options.maxNesting;
   store.take(store.next(store.kindNamed({})), shapes.find({}, true));
 }
 
@@ -56,8 +58,24 @@ void State::trace(const TraceEntry& entry) const {
   }
 }
 
-const Pool& resolvePool(Runtime& world, const void* tag, const TypePtr& type) {
-  return stateOf(world).vocabulary.resolve(tag, type);
+const Pool& requirePool(const Runtime& world, const TypeTag& tag) {
+  const Pool* known = world.pools.find(keyOf(&tag));
+  return known != nullptr ? *known : stateOf(world).vocabulary.storage(*tag.type());
+}
+
+const Pool* findPool(const Runtime& world, const TypeTag& tag) noexcept {
+  static constexpr Pool unregistered;
+  if (const Pool* known = world.pools.find(keyOf(&tag))) return known;
+  try {
+    return world.pools.find(Name(tag.type()->name).hash()) != nullptr ? &requirePool(world, tag) : &unregistered;
+  } catch (...) {
+    return nullptr;
+  }
+}
+
+void throwNoPool(const Runtime& world, const TypeTag& tag) {
+  requirePool(world, tag);
+  throw std::bad_alloc();  // Nothing else fails once and then works.
 }
 
 }  // namespace rondel::detail

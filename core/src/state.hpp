@@ -44,6 +44,8 @@ struct State : Runtime {
   Clock clock;
   Random random;
 
+  /// The chains of a keyword that has no topic: a null for each shape.
+  std::vector<const Step*> noChains;
   std::vector<Tracer*> tracers;
   std::unique_ptr<Observers> observers;
   /// The entities whose `destroy` has begun, and those of them that have come to their detach hooks and take no more.
@@ -73,10 +75,6 @@ struct State : Runtime {
   /// Tells the tracers, if it is such a call.
   void traceCall(const TraceEntry& entry) const {
     if (tracing() && gameIsCalling()) trace(entry);
-  }
-  /// Tells the running dispatch, if any, that there is something to look at when it ends.
-  void disturb() {
-    if (top != nullptr) pending = Pending::yes;
   }
   void trace(const TraceEntry& entry) const;
 };

@@ -4,6 +4,7 @@
 #include <rondel/core/detail/pages.hpp>
 #include <vector>
 
+#include "arena.hpp"
 #include "timers.hpp"
 #include "types.hpp"
 
@@ -14,15 +15,13 @@ namespace rondel::detail {
 /// A removed component *lingers* until `dispose`, so that a handler which is running can still use it.
 class Storage : public Pool {
  public:
-  /// With no `number`, it is the always empty pool of a type that the world does not know.
-  explicit Storage(TypePtr type, std::optional<std::uint32_t> number = {});
+  Storage(Arena& arena, TypePtr type, std::uint32_t number);
   Storage(const Storage&) = delete;
   Storage& operator=(const Storage&) = delete;
   ~Storage();
 
   [[nodiscard]] const TypeInfo& type() const { return *type_; }
   [[nodiscard]] const TypePtr& typePtr() const { return type_; }
-  [[nodiscard]] bool registered() const { return registered_; }
   [[nodiscard]] std::uint32_t number() const { return number_; }
   [[nodiscard]] bool runsUserDestructors() const { return !trivial_ && type_->definition.isNull(); }
   [[nodiscard]] bool lingers(std::uint32_t slot) const { return lingering_.has(slot); }
@@ -51,18 +50,29 @@ class Storage : public Pool {
     }
     pages[pageOf(slot)].present |= bitOf(slot);
   }
-  /// Fills a whole page of a trivial type.
-  void copyPageIn(std::uint32_t page, const std::byte* from, Mask present) {
-    std::memcpy(reserve(page * pageSize), from, stride * pageSize);
-    pages[page].present = present;
+  /// The same as `copyIn`, for a trivial type and a page that is reserved.
+  void copyTrivialIn(std::uint32_t slot, const void* from) {
+    Page& page = pages[pageOf(slot)];
+    page.present |= bitOf(slot);
+    copyBytes(page.data + placeOf(slot) * stride, from);
+  }
+  /// Returns where the slot's component is or will be.
+  std::byte* reserve(std::uint32_t slot) {
+    if (pageOf(slot) >= pages.size() || pages[pageOf(slot)].data == nullptr) [[unlikely]] {
+      addPage(pageOf(slot));
+    }
+    return address(slot);
   }
   /// Gives an existing component new fields.
   void replace(std::uint32_t slot, void* from) const;
 
   void remove(std::uint32_t slot) {
     if (!trivial_) lingering_.add(slot);
+    removeTrivial(slot);
+  }
+  void removeTrivial(std::uint32_t slot) {
     pages[pageOf(slot)].present &= ~bitOf(slot);
-    timers.clear(slot);
+    if (everTimed) timers.clear(slot);
   }
   /// Runs the destructor of a component that lingers, if one does.
   void dispose(std::uint32_t slot) {
@@ -77,17 +87,18 @@ class Storage : public Pool {
   /// Destroys all, and keeps the pages.
   void clear();
 
+  /// Says that adding or removing this component takes one shape quietly to another.
+  void noteQuietChange(std::uint32_t from, std::uint32_t to);
+  void forgetQuietChanges() {
+    quietChanges_.clear();
+    quietChanges = {};
+  }
+
   Timers timers;
   /// The components whose attach hook has had its turn, and whose detach hook has not.
   SlotSet hooked;
 
  private:
-  std::byte* reserve(std::uint32_t slot) {
-    if (pageOf(slot) >= pages.size() || pages[pageOf(slot)].data == nullptr) [[unlikely]] {
-      addPage(pageOf(slot));
-    }
-    return address(slot);
-  }
   void addPage(std::uint32_t page);
 
   // A call to memcpy costs more than copying a typical component.
@@ -96,23 +107,28 @@ class Storage : public Pool {
       std::memcpy(object, from, 8);
     } else if (stride == 16) {
       std::memcpy(object, from, 16);
+    } else if (stride > 16 && stride <= 32) {
+      const std::size_t tail = stride - 16;
+      std::memcpy(object, from, 16);
+      std::memcpy(object + tail, static_cast<const std::byte*>(from) + tail, 16);
     } else {
       std::memcpy(object, from, stride);
     }
   }
 
   bool trivial_;
-  bool registered_;
   std::uint32_t number_;
   TypePtr type_;
   std::vector<Page> directory_;
-  std::vector<Memory> chunks_;
+  std::vector<std::uint32_t> quietChanges_;
+  Arena* arena_;
+  std::vector<Block> chunks_;
   std::span<std::byte> spare_;
   std::size_t pagesMade_ = 0;
   SlotSet lingering_;
 };
 
-/// Every `Pool` of a world is one of its storages.
+/// Every `Pool` is a storage, but for the empty one of types that are not registered.
 inline Storage& storageOf(const Pool& pool) { return const_cast<Storage&>(static_cast<const Storage&>(pool)); }
 
 }  // namespace rondel::detail

@@ -52,19 +52,23 @@ void Vocabulary::learn() {
   for (Topic& known : topics_) known.pools.clear();
   for (const TypePtr& type : registry_.components()) {
     const Pool* pool = world_->pools.find(Name(type->name).hash());
-    Storage& storage =
-        pool != nullptr ? storageOf(*pool) : storages_.emplace_back(type, static_cast<std::uint32_t>(storages_.size()));
+    Storage& storage = pool != nullptr
+                           ? storageOf(*pool)
+                           : storages_.emplace_back(arena_, type, static_cast<std::uint32_t>(storages_.size()));
     if (storage.typePtr() != type) {
       world_->pools.set(storage.type().layout, nullptr);
       storage.redefine(type);
     }
     world_->pools.set(Name(type->name).hash(), &storage);
     world_->pools.set(type->layout, &storage);
+    if (type->tag != nullptr) {
+      world_->pools.set(keyOf(type->tag), &storage);
+      world_->poolCache.at(Name(type->cppName).hash()) = {reinterpret_cast<std::uintptr_t>(type->tag), &storage};
+    }
     for (const HandlerInfo& handler : type->handlers) {
       if (!handler.pass) topic(handler.keyword).pools.push_back(&storage);
     }
   }
-  for (const void* tag : std::exchange(unknownTags_, {})) world_->pools.set(keyOf(tag), nullptr);
 }
 
 Storage& Vocabulary::storage(Name component) const {
@@ -82,14 +86,6 @@ Storage& Vocabulary::storage(const TypeInfo& type) const {
   return found;
 }
 
-const Pool& Vocabulary::resolve(const void* tag, const TypePtr& type) {
-  const bool known = world_->pools.find(Name(type->name).hash()) != nullptr;
-  const Pool& pool = known ? storage(*type) : unknown_.emplace_back(type);
-  if (!known) unknownTags_.push_back(tag);
-  world_->pools.set(keyOf(tag), &pool);
-  return pool;
-}
-
 Topic& Vocabulary::topic(Name keyword, const TypePtr& payload) {
   Topic* topic = findTopic(keyword);
   if (topic == nullptr) {
@@ -101,7 +97,7 @@ Topic& Vocabulary::topic(Name keyword, const TypePtr& payload) {
   checkPayload(keyword, topic->info.payload, payload);
   if (payload && !topic->info.payload) {
     topic->info.payload = payload;
-    topic->payloadTag = nullptr;  // The first dispatch that brings a struct says which tag stands for it.
+    world_->chainCache.clear();
   }
   return *topic;
 }

@@ -12,11 +12,16 @@ struct Topic : Channel {
   EventInfo info;
   /// Stands in as the running step of a dispatch until its first handler runs.
   Step opening;
-  /// What `chains` shows.
+  /// By shape, the first step of its chain, or null. Finding the keyword and finding the shape can then overlap.
   std::vector<const Step*> firstSteps;
+  /// The tag of a C++ type that is known to be its payload.
+  const TypeTag* payloadTag = nullptr;
 
   /// Takes a slot's `shape` as it is, with or without the `listened` bit.
-  [[nodiscard]] const Step* chainOf(const Slot& slot) const { return chain(slot.shape & ~Slot::listened); }
+  [[nodiscard]] const Step* chainOf(const Slot& slot) const {
+    const std::uint32_t shape = slot.shape & ~Slot::listened;
+    return shape < firstSteps.size() ? firstSteps[shape] : nullptr;
+  }
 };
 
 inline Topic& topicOf(const Step& step) { return static_cast<Topic&>(*step.channel); }
@@ -29,6 +34,7 @@ class Vocabulary {
  public:
   Vocabulary(Runtime& world, const Registry& registry);
 
+  [[nodiscard]] Runtime& world() const { return *world_; }
   [[nodiscard]] const Registry& registry() const { return registry_; }
   /// Learns what is new in another registry. Returns whether chains may have changed.
   /// Throws `Error`, and learns nothing, if the two disagree about a name.
@@ -39,8 +45,6 @@ class Vocabulary {
   [[nodiscard]] Storage& storage(Name component) const;
   /// The same. For a component from a file, it may be of another revision, with other fields.
   [[nodiscard]] Storage& storage(const TypeInfo& type) const;
-  /// The pool to use for a C++ type from now on, which is an empty one if the type is not registered.
-  const Pool& resolve(const void* tag, const TypePtr& type);
 
   [[nodiscard]] std::deque<Topic>& topics() { return topics_; }
   [[nodiscard]] Topic* findTopic(Name keyword) const {
@@ -56,9 +60,8 @@ class Vocabulary {
   Registry registry_;
   /// The latest few, which need no second look.
   std::vector<Registry> adopted_;
+  Arena arena_;
   std::deque<Storage> storages_;
-  std::deque<Storage> unknown_;
-  std::vector<const void*> unknownTags_;
   std::deque<Topic> topics_;
 };
 

@@ -32,9 +32,9 @@ void prefetchAhead(const Runtime& world, std::span<const Handle> targets, std::s
     __builtin_prefetch(&world.slots[far]);
   const Handle near = targets[index + lead];
   const Slot* slot = world.slotOf(near);
-  const Channel* channel = world.channels.find(keyword);
-  if (slot == nullptr || channel == nullptr || near.slot == 0) return;
-  for (const Step* step = channel->chain(slot->shape); step != nullptr && step->run != nullptr; ++step) {
+  const auto* topic = static_cast<const Topic*>(world.channels.find(keyword));
+  if (slot == nullptr || topic == nullptr || near.slot == 0) return;
+  for (const Step* step = topic->chainOf(*slot); step != nullptr && step->run != nullptr; ++step) {
     __builtin_prefetch(step->pool->address(near.slot));
   }
 }

@@ -31,4 +31,26 @@ namespace rondel {
 /// Registers all the components above, and their keywords.
 void addStandardComponents(Registry& registry);
 
+// Their handlers and passes are compiled once, in the library, and not again in each file that names one.
+extern template const TypePtr& typeOf<Appearance>();
+extern template const TypePtr& typeOf<Armor>();
+extern template const TypePtr& typeOf<Attack>();
+extern template const TypePtr& typeOf<ContactDamage>();
+extern template const TypePtr& typeOf<DestroyOnDeath>();
+extern template const TypePtr& typeOf<Faction>();
+extern template const TypePtr& typeOf<Heal>();
+extern template const TypePtr& typeOf<HealthRegeneration>();
+extern template const TypePtr& typeOf<Hitbox>();
+extern template const TypePtr& typeOf<Invulnerable>();
+extern template const TypePtr& typeOf<Life>();
+extern template const TypePtr& typeOf<Lifesteal>();
+extern template const TypePtr& typeOf<Motion>();
+extern template const TypePtr& typeOf<Resistance>();
+extern template const TypePtr& typeOf<Shield>();
+extern template const TypePtr& typeOf<ShieldRegeneration>();
+extern template const TypePtr& typeOf<SpikedArmor>();
+extern template const TypePtr& typeOf<StopRegeneration>();
+extern template const TypePtr& typeOf<Transform>();
+extern template const TypePtr& typeOf<Vulnerable>();
+
 }  // namespace rondel

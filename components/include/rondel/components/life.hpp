@@ -10,7 +10,10 @@ struct Life {
   double health = max;
 
   /// Adds to health, up to max. The dead stay dead.
-  void restore(double amount) { health = health > 0 ? lesser(health + countedAmount(amount), max) : health; }
+  void restore(double amount) {
+    const double restored = lesser(health + countedAmount(amount), max);
+    health = health > 0 ? restored : health;
+  }
 
   void onDamaged(Event<Damage>& hit) {
     const double taken = lesser(health, countedAmount(hit->amount));

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <map>
-#include <rondel/components/amount.hpp>
 #include <rondel/components/events.hpp>
 
 namespace rondel {
@@ -9,18 +8,9 @@ namespace rondel {
 struct Resistance {
   Shared<std::map<Symbol, double>> factors{};
 
-  void onDamaged(Damage& hit) const {
-    const auto factor = factors->find(hit.element);
-    if (factor != factors->end()) hit.amount = withoutDust(countedAmount(hit.amount) * factor->second);
-  }
-
-  static void describe(Spec<Resistance>& spec) {
-    spec.name("Resistance", "Multiplies a hit by its element's factor, if that is listed.");
-    spec.field("factors", &Resistance::factors,
-               {.min = 0, .vocabulary = "element", .doc = "By element: 0.5 halves, 0 is immune."});
-    spec.on<&Resistance::onDamaged>(events::damaged, {.priority = 300});
-    spec.effects({.writes = {"event.amount"}});
-  }
+  // In resistance.cpp: a map's code would add a tenth to the time to compile each file that includes this.
+  void onDamaged(Damage& hit) const;
+  static void describe(Spec<Resistance>& spec);
 };
 
 }  // namespace rondel

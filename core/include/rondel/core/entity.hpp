@@ -2,7 +2,8 @@
 
 #include <cstdint>
 #include <optional>
-#include <rondel/core/detail/entity_calls.hpp>
+#include <rondel/core/detail/callback.hpp>
+#include <rondel/core/detail/changes.hpp>
 #include <rondel/core/event_list.hpp>
 #include <rondel/core/instance.hpp>
 #include <rondel/core/keyword.hpp>
@@ -22,6 +23,10 @@ struct Listener {
 template <class T>
 class Ref;
 
+namespace detail {
+[[noreturn]] void throwEmptyRef(const TypeInfo& type);
+}
+
 /// A handle together with its world. Pass it by value; it must not outlive the world.
 ///
 /// A null or stale handle gives the zero entity, on which every call is safe: it is not alive, has no components, reads
@@ -40,7 +45,9 @@ class Entity {
   /// The name of the prefab that it was spawned from, or empty.
   [[nodiscard]] std::string_view prefabName() const;
   /// Dispatches `destroyed`, runs the detach hooks, and ends the chains that are running on it.
-  void destroy() const;
+  void destroy() const {
+    if (world_ != nullptr) detail::destroy(*world_, handle_);
+  }
 
   friend bool operator==(const Entity&, const Entity&) = default;
 
@@ -48,7 +55,7 @@ class Entity {
 
   /// Null if it has none. A component never moves, so the pointer is good until it is removed.
   template <class T>
-  [[nodiscard]] T* getComponent() const {
+  [[nodiscard, gnu::always_inline]] T* getComponent() const {
     if (world_ == nullptr || world_->slotOf(handle_) == nullptr) return nullptr;
     const detail::Pool& pool = detail::poolOf<T>(*world_);
     return pool.has(handle_.slot) ? &pool.at<T>(handle_.slot) : nullptr;
@@ -66,7 +73,7 @@ class Entity {
   /// Starts to fetch these components into the processor's cache, and returns at once. It changes only the speed: in a
   /// large world, call it for the entity that a loop will come to next.
   template <class... T>
-  void prefetch() const {
+  [[gnu::always_inline]] void prefetch() const {
     if (world_ == nullptr || handle_.slot >= world_->slots.size()) return;
     __builtin_prefetch(&world_->slots[handle_.slot]);
     (detail::poolOf<T>(*world_).template prefetch<T>(handle_.slot), ...);
@@ -81,14 +88,13 @@ class Entity {
   /// duration. Returns the component, or null for the zero entity.
   /// Throws `Error` if `T` is not registered, or `seconds` is negative or not finite.
   template <Described T>
-  T* attachComponent(T component, std::optional<double> seconds = {}) const {
-    if (!alive()) return nullptr;
-    return static_cast<T*>(detail::attach(*world_, handle_, detail::poolOf<T>(*world_), &component, seconds));
+  [[gnu::always_inline]] T* attachComponent(T component, std::optional<double> seconds = {}) const {
+    return detail::attach(world_, handle_, component, seconds);
   }
   /// Returns whether it had one.
   template <class T>
-  bool removeComponent() const {
-    return alive() && detail::remove(*world_, handle_, detail::poolOf<T>(*world_));
+  [[gnu::always_inline]] bool removeComponent() const {
+    return detail::remove<T>(world_, handle_);
   }
   /// Seconds until its `T` expires. Empty if that is lasting, or absent. In its last update it may be negative.
   template <class T>
@@ -117,24 +123,23 @@ class Entity {
 
   /// Runs its handlers for the keyword, in order, over this one payload, which holds the results afterwards.
   /// `extras` gives and receives the values that are not fields of the struct.
-  template <class P>
-    requires Described<std::remove_reference_t<P>>
-  [[gnu::always_inline]] Outcome dispatchEvent(const Keyword<std::remove_reference_t<P>>& keyword, P&& payload,
+  template <Described P>
+  [[gnu::always_inline]] Outcome dispatchEvent(const Keyword<std::type_identity_t<P>>& keyword, P& payload,
                                                Payload* extras = nullptr) const {
     if (extras != nullptr) detail::addDefaults(world_, keyword, *extras);
     return detail::dispatch(world_, handle_, keyword, detail::refTo(payload), extras);
   }
-  /// The same for a payload that is constant or written in braces.
+  /// The same for a payload that is written in braces, temporary or constant.
   template <Described P>
-  Outcome dispatchEvent(const Keyword<P>& keyword, const std::type_identity_t<P>& payload,
+  [[gnu::always_inline]] Outcome dispatchEvent(const Keyword<P>& keyword, std::type_identity_t<P>&& payload,
+                                               Payload* extras = nullptr) const {
+    return dispatchEvent(keyword, payload, extras);
+  }
+  template <Described P>
+  Outcome dispatchEvent(const Keyword<std::type_identity_t<P>>& keyword, const P& payload,
                         Payload* extras = nullptr) const {
     P copy = payload;
     return dispatchEvent(keyword, copy, extras);
-  }
-  template <class P>
-    requires Described<std::remove_const_t<P>> && std::is_const_v<P>
-  Outcome dispatchEvent(std::string_view keyword, P& payload, Payload* extras = nullptr) const {
-    return dispatchEvent(Keyword<std::remove_const_t<P>>(keyword), payload, extras);
   }
   /// The same with values by name. Throws `Error` if one does not fit its field.
   Outcome dispatchEvent(Name keyword, Payload& data) const {

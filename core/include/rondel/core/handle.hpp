@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
 
 namespace rondel {
@@ -11,9 +12,11 @@ struct Handle {
   std::uint32_t generation = 0;
 
   /// Whether it is not null. It may still be stale: ask `Entity::alive`.
-  constexpr explicit operator bool() const { return slot != 0 || generation != 0; }
+  constexpr explicit operator bool() const { return *this != Handle{}; }
 
-  friend constexpr bool operator==(Handle, Handle) = default;
+  friend constexpr bool operator==(Handle a, Handle b) {
+    return std::bit_cast<std::uint64_t>(a) == std::bit_cast<std::uint64_t>(b);
+  }
   friend constexpr bool operator<(Handle a, Handle b) {
     return a.slot != b.slot ? a.slot < b.slot : a.generation < b.generation;
   }

@@ -41,6 +41,7 @@ struct Fusion {
   Symbol keyword;
   std::vector<Part> parts;
   StepFunction run = nullptr;
+  ChainFunction enter = nullptr;
 };
 }  // namespace detail
 
@@ -79,7 +80,8 @@ class Registry {
     fuse({keyword,
           {{detail::typeGetter<typename detail::PartsOf<Handlers>::Component>(),
             detail::cppName<detail::MethodName<Handlers>>()}...},
-          &detail::fusedStep<Handlers...>});
+          &detail::Fused<Handlers...>::step,
+          &detail::Fused<Handlers...>::enter});
   }
 
   /// Lets components spawn these by name, through `World::prefab`. Each replaces any other of its name.

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <new>
 #include <rondel/core/detail/batch.hpp>
 #include <rondel/core/detail/codec.hpp>
+#include <rondel/core/detail/description.hpp>
 #include <rondel/core/detail/steps.hpp>
 #include <string_view>
 #include <type_traits>
@@ -17,22 +17,6 @@ struct BatchOptions {
   int priority = 0;
 };
 
-namespace detail {
-
-/// Checks a description, and freezes it.
-TypePtr finishType(TypeInfo type, const void* defaults);
-
-template <class T>
-inline constexpr Lifetime lifetimeOf{
-    .construct = [](const TypeInfo&, void* object) { new (object) T(); },
-    .move = [](const TypeInfo&, void* object, void* from) { new (object) T(std::move(*static_cast<T*>(from))); },
-    .assign = [](const TypeInfo&, void* object,
-                 void* from) { *static_cast<T*>(object) = std::move(*static_cast<T*>(from)); },
-    .destroy = [](const TypeInfo&, void* object) { static_cast<T*>(object)->~T(); },
-};
-
-}  // namespace detail
-
 /// What a struct's `static void describe(Spec<T>&)` fills in. That one description gives loading, validation, the
 /// schema, saving, tracing and docs. A payload struct uses only `name` and `field`.
 template <class T>
@@ -42,17 +26,14 @@ class Spec {
 
  public:
   /// The name that identifies it in files, traces and saves. Required.
-  void name(Symbol name, std::string_view doc = {}) {
-    type_.name = name;
-    type_.doc = doc;
-  }
+  void name(Name name, std::string_view doc = {}) { type_.name(name, doc); }
 
   /// Makes a member part of the state. Its default is the member's own initialiser.
   template <class M, class Owner>
-  void field(Symbol name, M Owner::* member, FieldOptions options = {}) {
+  void field(Name name, M Owner::* member, const FieldOptions& options = {}) {
     const auto* start = reinterpret_cast<const char*>(&defaults_);
     const auto offset = static_cast<std::size_t>(reinterpret_cast<const char*>(&(defaults_.*member)) - start);
-    type_.fields.push_back({std::move(options), name, &detail::fieldType<M>, offset});
+    type_.addField(name, detail::fieldType<M>, offset, options);
   }
 
   /// Handles a keyword with `void T::handler(Event<P>&)`. One that needs only the payload may take `P&`. Further
@@ -65,27 +46,25 @@ class Spec {
                     "The handler takes another payload than its keyword has.");
     }
     on<Handler>(Name(keyword), options);
-    type_.handlers.back().payload = detail::typeGetter<P>();
+    type_.lastHandler().payload = detail::typeGetter<P>();
   }
   template <auto Handler>
   void on(Name keyword, HandlerOptions options = {}) {
     static_assert(detail::HandlerMethod<Handler>, "A handler is `void T::handler(rondel::Event<Payload>&)`.");
     if constexpr (detail::HandlerMethod<Handler>) {
-      HandlerInfo& handler = add(keyword, options, &detail::handlerStep<T, Handler>);
+      HandlerInfo& handler = type_.addHandler(keyword, options, &detail::handlerStep<T, Handler>);
       handler.payload = detail::typeGetter<typename detail::PartsOf<Handler>::Payload>();
       handler.method = detail::cppName<detail::MethodName<Handler>>();
     }
   }
 
   /// Says what the handler that was declared last may do. Optional.
-  void effects(HandlerEffects effects) {
-    if (!type_.handlers.empty()) type_.handlers.back().effects = std::move(effects);
-  }
+  void effects(const HandlerEffects& effects) { type_.setEffects(effects); }
 
   /// Runs `static void T::pass(World&, double dt)` once in each update, as a handler on the world entity.
   template <void (*Pass)(World&, double)>
   void pass(HandlerOptions options = {}) {
-    add(events::update, options, &detail::passStep<Pass>).pass = true;
+    type_.addHandler(events::update, options, &detail::passStep<Pass>).pass = true;
   }
 
   /// In each update, dispatches `keyword` on every entity that has a `T`, at the cost of a plain loop wherever nothing
@@ -96,7 +75,8 @@ class Spec {
     static_assert(!detail::PartsOf<Handler>::isEvent,
                   "A batched handler takes the bare payload: `void T::handler(P&)`.");
     on<Handler>(keyword, {.priority = options.priority});
-    HandlerInfo& pass = add(events::update, {.priority = options.passPriority}, &detail::Batch<T, Send, Handler>::step);
+    HandlerInfo& pass =
+        type_.addHandler(events::update, {.priority = options.passPriority}, &detail::Batch<T, Send, Handler>::step);
     pass.pass = true;
     pass.sends = Name(keyword);
   }
@@ -107,16 +87,16 @@ class Spec {
   /// A detach hook cannot keep its component: to renew one, handle `componentRemoved`.
   template <auto Hook>
   void onAttach() {
-    type_.onAttach = &hook<Hook>;
+    type_->onAttach = &hook<Hook>;
   }
   template <auto Hook>
   void onDetach() {
-    type_.onDetach = &hook<Hook>;
+    type_->onDetach = &hook<Hook>;
   }
   /// Runs after any change to the entity's set of components, and after a restore. It may only cache pointers.
   template <auto Hook>
   void onLink() {
-    type_.onLink = &hook<Hook>;
+    type_->onLink = &hook<Hook>;
   }
 
  private:
@@ -124,15 +104,14 @@ class Spec {
 
   static TypePtr build() {
     Spec spec;
-    spec.type_.size = sizeof(T);
-    spec.type_.alignment = alignof(T);
-    spec.type_.trivial = std::is_trivially_copyable_v<T>;
-    spec.type_.cppName = detail::cppName<T>();
-    spec.type_.lifetime = detail::lifetimeOf<T>;
-    spec.type_.tag = &detail::typeTag<T>;
-    spec.type_.getter = &typeOf<T>;
+    spec.type_->size = sizeof(T);
+    spec.type_->alignment = alignof(T);
+    spec.type_->trivial = std::is_trivially_copyable_v<T>;
+    spec.type_->cppName = detail::cppName<T>();
+    spec.type_->lifetime = detail::lifetimeOf<T>;
+    spec.type_->tag = &detail::typeTag<T>;
     T::describe(spec);
-    return detail::finishType(std::move(spec.type_), &spec.defaults_);
+    return spec.type_.finish(&spec.defaults_);
   }
 
   template <auto Hook>
@@ -142,14 +121,8 @@ class Spec {
     detail::callOn<Hook>(*static_cast<T*>(component), self);
   }
 
-  HandlerInfo& add(Name keyword, HandlerOptions options, detail::StepFunction run) {
-    HandlerInfo& handler = type_.handlers.emplace_back(HandlerInfo{options, keyword});
-    handler.run = run;
-    return handler;
-  }
-
   T defaults_ = T();
-  TypeInfo type_;
+  detail::Description type_;
 };
 
 template <class T>

@@ -19,6 +19,11 @@ struct Frame;
 struct Step;
 using StepFunction = void (*)(Frame&, const Step*);
 using TypeGetter = const TypePtr& (*)();
+/// Stands for a C++ type in caches, by its address. That differs between shared libraries, so a miss is settled by
+/// name.
+struct TypeTag {
+  TypeGetter type = nullptr;
+};
 using Hook = void (*)(const TypeInfo&, void* component, Entity self);
 
 /// Handles an object whose C++ type is not known. `move` constructs; `assign` moves into a live object.
@@ -86,8 +91,7 @@ struct TypeInfo {
 
   /// Equal for two types exactly when objects of one can be used as the other.
   std::uint64_t layout = 0;
-  const void* tag = nullptr;
-  detail::TypeGetter getter = nullptr;
+  const detail::TypeTag* tag = nullptr;
   std::shared_ptr<const void> context{};
   std::size_t size = 0;
   std::size_t alignment = 1;

@@ -152,7 +152,8 @@ class World {
       return entity(detail::spawn(*runtime_, prefab, {}));
     } else {
       if (prefab != nullptr) detail::introduce(*runtime_, *prefab);
-      const std::initializer_list<detail::Movable> given{{&detail::poolOf<T>(*runtime_), &components}...};
+      const std::initializer_list<detail::Movable> given{
+          {&detail::requirePool(*runtime_, detail::typeTag<T>), &components}...};
       return entity(detail::spawn(*runtime_, prefab, given));
     }
   }

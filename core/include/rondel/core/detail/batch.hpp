@@ -34,10 +34,10 @@ class Batch<T, Send, Handler, Types<Siblings...>> {
   static void pass(Runtime& world, Name keyword, double dt, const Pool& own, const Pools&... siblings) {
     const Channel& channel = *world.channels.find(keyword.hash());
     Walk walk(world);
-    const auto visit = [&](std::uint32_t page, Mask todo) {
+    const auto visit = [&](std::uint32_t page, Mask due) {
       const Mask alone = world.tracing() ? 0 : (~channel.audience(page, &own) & ... & siblings.present(page));
-      const Mask crowded = todo & ~alone;
-      const Mask beforeCrowded = todo & (crowded - 1) & ~crowded;
+      const Mask crowded = due & ~alone;
+      const Mask beforeCrowded = due & (crowded - 1) & ~crowded;
       if (beforeCrowded != 0) {
         const Mask ahead =
             runDirectly(walk, beforeCrowded, dt, own.page<T>(page), siblings.template page<Siblings>(page)...);
@@ -51,8 +51,8 @@ class Batch<T, Send, Handler, Types<Siblings...>> {
     walk.run(world.slots.size() / pageSize, [&](std::uint32_t page) { return own.present(page); }, visit);
   }
 
-  static Mask runDirectly(const Walk& walk, Mask todo, double dt, T* own, Siblings*... siblings) {
-    return walk.takeTurns(todo, [&](std::uint32_t place) {
+  static Mask runDirectly(const Walk& walk, Mask due, double dt, T* own, Siblings*... siblings) {
+    return walk.takeTurns(due, [&](std::uint32_t place) {
       ifSent(callOn<Send>(own[place], dt),
              [&](auto& payload) { callOn<Handler>(own[place], payload, siblings[place]...); });
     });

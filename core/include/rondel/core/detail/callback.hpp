@@ -1,14 +1,12 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 #include <rondel/core/detail/dispatch.hpp>
 #include <type_traits>
 
 namespace rondel {
 template <class P = void>
 class Event;
-class Prefab;
 }  // namespace rondel
 
 namespace rondel::detail {
@@ -57,19 +55,5 @@ void* listenedPayload(...);
 
 template <class F>
 using ListenedPayload = std::remove_pointer_t<decltype(listenedPayload(std::declval<F>()))>;
-
-/// A component that a spawn may move from.
-struct Movable {
-  const Pool* pool;
-  void* value;
-};
-
-/// Makes the world know a prefab's components.
-void introduce(Runtime& world, const Prefab& prefab);
-Handle spawn(Runtime& world, const Prefab* prefab, std::span<const Movable> given);
-/// Moves from `value`. Returns the component, or null if the entity or the component is gone by then.
-void* attach(Runtime& world, Handle target, const Pool& pool, void* value, std::optional<double> seconds);
-bool remove(Runtime& world, Handle target, const Pool& pool);
-[[noreturn]] void throwEmptyRef(const TypeInfo& type);
 
 }  // namespace rondel::detail

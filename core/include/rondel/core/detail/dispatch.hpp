@@ -8,17 +8,17 @@ namespace rondel::detail {
 /// A payload struct of any type, or none.
 struct PayloadRef {
   void* data = nullptr;
-  const void* tag = &typeTag<void>;
-  TypeGetter type = nullptr;
+  const TypeTag* tag = nullptr;
 };
 
 template <class P>
 PayloadRef refTo(P& payload) {
-  return {&payload, &typeTag<P>, &typeOf<P>};
+  return {&payload, &typeTag<P>};
 }
 
-/// Counts a frame that starts above another, and throws `RunawayError` past the limits.
-void enterNested(Frame& frame);
+/// Each throws `RunawayError`.
+[[noreturn, gnu::cold]] void throwTooDeep(const Runtime& world);
+[[noreturn, gnu::cold]] void throwTooMany(const Runtime& world);
 /// Runs what is left of a chain after a step returned early.
 void resume(Frame& frame);
 /// If no dispatch is running any more, runs the queued events and frees what was removed.
@@ -30,79 +30,96 @@ Symbol runningComponent(const Runtime& world);
 
 /// The general way, which handles listeners, tracing and payloads by name. With no struct, `extras` also fills the
 /// fields.
-Outcome dispatchCarefully(Runtime& world, Handle target, Name keyword, PayloadRef payload, Payload* extras);
+Outcome dispatchCarefully(Runtime& world, Handle target, const Name& keyword, PayloadRef payload, Payload* extras);
 /// Gives `extras` the declared default of each extra value that it lacks.
 void addDefaults(Runtime* world, Name keyword, Payload& extras);
 /// Dispatches values by name, and leaves in `data` every field and declared extra value, whoever listens.
 Outcome dispatchData(Runtime* world, Handle target, Name keyword, Payload& data);
-void enqueue(Runtime& world, Handle target, Name keyword, PayloadRef movable, Payload* extras);
+void enqueue(Runtime& world, Handle target, const Name& keyword, PayloadRef movable, Payload* extras);
 
-/// Keeps a frame on the world's stack while it lives.
-class FrameGuard {
- public:
-  explicit FrameGuard(Frame& frame) : frame_(&frame), world_(frame.world) {
-    frame.parent = world_->top;
-    if (frame.parent != nullptr) enterNested(frame);
-    world_->top = &frame;
+inline void countEvent(Runtime& world) {
+  world.pending = Pending::yes;
+  if (++world.events > world.maxEvents) throwTooMany(world);
+}
+
+/// Puts a frame on the world's stack, or throws past the limits. It must then come to `pop`, or to `abandon`.
+[[gnu::always_inline]] inline void push(Runtime& world, Frame& frame) {
+  if (const Frame* parent = frame.parent = world.top) {
+    const bool dispatches = (frame.flags & Frame::hold) == 0;
+    frame.level = parent->level + 1;
+    frame.depth = static_cast<std::int16_t>(parent->depth + (dispatches ? 1 : 0));
+    // Hooks and loops can run away too, with no dispatch among them.
+    if (frame.depth > world.maxNesting || frame.level > static_cast<std::uint32_t>(4 * world.maxNesting + 16))
+      throwTooDeep(world);
+    if (dispatches && frame.depth > 0) countEvent(world);
   }
-  FrameGuard(const FrameGuard&) = delete;
-  FrameGuard& operator=(const FrameGuard&) = delete;
-  ~FrameGuard() {
-    if (frame_ != nullptr) abandon(*frame_);
+  world.top = &frame;
+}
+
+/// It runs queued events, so it may throw.
+[[gnu::always_inline]] inline void pop(Runtime& world, const Frame& frame) {
+  world.top = frame.parent;
+  if (world.pending != Pending::no) [[unlikely]] {
+    settle(world);
   }
+}
 
-  /// The normal way out. It runs queued events, so it may throw, which a destructor may not.
-  void leave() {
-    world_->top = frame_->parent;
-    frame_ = nullptr;
-    if (world_->pending != Pending::no) settle(*world_);
-  }
-
- private:
-  Frame* frame_;
-  Runtime* world_;
-};
-
+/// A `ChainFunction`, in which `Start::run(frame, first)` runs the first step.
+template <class Start>
 [[gnu::always_inline]] inline Outcome runChain(Runtime& world, Handle target, const Step* first, void* payload,
                                                Payload* extras) {
   Frame frame{.world = &world, .self = target, .payload = payload, .step = first, .extras = extras};
-  FrameGuard guard(frame);
-  first->run(frame, first);
-  if (frame.flags != 0) resume(frame);
-  guard.leave();
+  push(world, frame);
+  try {
+    Start::run(frame, first);
+    if (frame.flags != 0) [[unlikely]] {
+      resume(frame);
+    }
+  } catch (...) {
+    abandon(frame);
+    throw;
+  }
+  pop(world, frame);
   return Outcome(frame.stoppedBy);
+}
+
+inline std::uint64_t chainKey(const Name& keyword, const TypeTag* payloadTag) {
+  return keyword.hash() + reinterpret_cast<std::uintptr_t>(payloadTag);
 }
 
 [[gnu::always_inline]] inline Outcome dispatch(Runtime* world, Handle target, const Name& keyword, PayloadRef payload,
                                                Payload* extras) {
-  if (world == nullptr) return {};
-  const Channel* channel = world->channels.find(keyword.hash());
-  const Slot* slot = world->slotOf(target);
-  if (slot == nullptr) return {};
-  if (slot->shape < world->plainShapes) [[likely]] {
-    const Step* first = channel != nullptr ? channel->chain(slot->shape) : nullptr;
-    if (first == nullptr) return {};
-    if (channel->payloadTag == payload.tag) [[likely]] {
-      return runChain(*world, target, first, payload.data, extras);
-    }
+  const Slot* slot = world != nullptr ? world->slotOf(target) : nullptr;
+  if (slot == nullptr) [[unlikely]] {
+    return {};
   }
-  return dispatchCarefully(*world, target, keyword, {payload.data, payload.tag, payload.type}, extras);
+  const auto& chains = world->chainCache.at(keyword.hash());
+  if (chains.key != chainKey(keyword, payload.tag) || slot->shape >= world->plainShapes) [[unlikely]] {
+    return dispatchCarefully(*world, target, keyword, payload, extras);
+  }
+  const Step* first = chains.value[slot->shape];
+  return first != nullptr ? first->enter(*world, target, first, payload.data, extras) : Outcome();
 }
 
 /// Makes other work (a hook, a turn of a loop) count as a dispatch: destructors, slot reuse and queued events wait for
 /// it.
 class Hold {
  public:
-  explicit Hold(Runtime& world, Handle about = {})
-      : frame_{.world = &world, .self = about, .flags = Frame::hold, .depth = -1}, guard_(frame_) {}
+  explicit Hold(Runtime& world, Handle about = {});
+  Hold(const Hold&) = delete;
+  Hold& operator=(const Hold&) = delete;
+  ~Hold() {
+    if (!left_) abandon(frame_);
+  }
 
   /// If this is outermost, does now what waits for its end, and goes on holding.
   void flush() const;
-  void leave() { guard_.leave(); }
+  /// The normal way out. It runs queued events, so it may throw, which a destructor may not.
+  void leave();
 
  private:
   Frame frame_;
-  FrameGuard guard_;
+  bool left_ = false;
 };
 
 }  // namespace rondel::detail

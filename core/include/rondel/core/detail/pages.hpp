@@ -57,6 +57,10 @@ struct Pool {
 
   std::span<Page> pages;
   std::size_t stride = 0;
+  /// By shape, the shape with this component added or removed, if that change is known to be quiet. Otherwise 0.
+  std::span<const std::uint32_t> quietChanges{};
+  /// Whether any of these components has had a duration.
+  bool everTimed = false;
 
   [[nodiscard]] Mask present(std::uint32_t page) const { return page < pages.size() ? pages[page].present : 0; }
   [[nodiscard]] bool has(std::uint32_t slot) const { return ((present(pageOf(slot)) >> placeOf(slot)) & 1U) != 0; }
@@ -72,7 +76,7 @@ struct Pool {
     return page<T>(pageOf(slot))[placeOf(slot)];
   }
   template <class T>
-  void prefetch(std::uint32_t slot) const {
+  [[gnu::always_inline]] void prefetch(std::uint32_t slot) const {  // g++ drops a call that only prefetches.
     if (has(slot)) __builtin_prefetch(&at<T>(slot));
   }
 };

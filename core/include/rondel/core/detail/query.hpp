@@ -27,8 +27,8 @@ void each(Runtime& world, Body& body, Types<With...> /*with*/, Types<Without...>
     const Mask present = (wanted.PoolFor<With>::pool->present(page) & ...);
     return (present & ... & ~unwanted.PoolFor<Without>::pool->present(page));
   };
-  const auto visitPage = [&]([[maybe_unused]] std::uint32_t page, Mask todo, With*... components) {
-    return walk.takeTurns(todo, [&](std::uint32_t place) {
+  const auto visitPage = [&]([[maybe_unused]] std::uint32_t page, Mask due, With*... components) {
+    return walk.takeTurns(due, [&](std::uint32_t place) {
       if constexpr (wantsEntity) {
         body(Entity(world, world.handleAt(page * pageSize + place)), components[place]...);
       } else {
@@ -36,8 +36,8 @@ void each(Runtime& world, Body& body, Types<With...> /*with*/, Types<Without...>
       }
     });
   };
-  walk.run(world.slots.size() / pageSize, select, [&](std::uint32_t page, Mask todo) {
-    return visitPage(page, todo, wanted.PoolFor<With>::pool->template page<With>(page)...);
+  walk.run(world.slots.size() / pageSize, select, [&](std::uint32_t page, Mask due) {
+    return visitPage(page, due, wanted.PoolFor<With>::pool->template page<With>(page)...);
   });
 }
 

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <rondel/core/detail/cache.hpp>
 #include <rondel/core/detail/key_table.hpp>
 #include <rondel/core/detail/pages.hpp>
 #include <rondel/core/handle.hpp>
+#include <rondel/core/outcome.hpp>
 #include <rondel/core/type_info.hpp>
 #include <span>
 #include <type_traits>
@@ -16,9 +18,18 @@ class World;
 
 namespace rondel::detail {
 
-/// Its address stands for `T` in caches. It differs between shared libraries; a miss is settled by the type's name.
 template <class T>
-inline char typeTag = 0;
+inline constexpr TypeTag typeTag{&typeOf<T>};
+
+/// Text that holds the C++ name of a type.
+template <class T>
+constexpr std::string_view cppName() {
+#ifdef _MSC_VER
+  return __FUNCSIG__;
+#else
+  return __PRETTY_FUNCTION__;
+#endif
+}
 
 struct Slot {
   static constexpr std::uint32_t deadShape = 0;
@@ -31,14 +42,10 @@ struct Slot {
 
 /// A keyword as one world knows it.
 struct Channel {
-  /// By shape, the first step of its chain, or null. Finding the keyword and finding the shape can then overlap.
-  std::span<const Step*> chains;
-  const void* payloadTag = &typeTag<void>;
   /// The pool of each handler that components declare for it.
   std::vector<const Pool*> pools;
   SlotSet listened;
 
-  [[nodiscard]] const Step* chain(std::uint32_t shape) const { return shape < chains.size() ? chains[shape] : nullptr; }
   /// The slots of a page that listen, leaving out one handler of `except`.
   [[nodiscard]] Mask audience(std::uint32_t page, const Pool* except = nullptr) const {
     Mask mask = listened.page(page);
@@ -53,18 +60,25 @@ struct Channel {
   }
 };
 
+struct Runtime;
+
+/// Runs the chain that starts at `first`, as a whole dispatch.
+using ChainFunction = Outcome (*)(Runtime& world, Handle target, const Step* first, void* payload, Payload* extras);
+
 /// One handler in a chain. A chain is an array of these, ended by one whose `run` is null.
 struct Step {
   StepFunction run = nullptr;
+  /// For a step that is first in its chain.
+  ChainFunction enter = nullptr;
   const Pool* pool = nullptr;
   Channel* channel = nullptr;
   const HandlerInfo* handler = nullptr;
   Symbol component{};
   int priority = 0;
   bool always = false;
+  /// That of its handler.
+  const void* context = nullptr;
 };
-
-struct Runtime;
 
 /// A running dispatch, or a `Hold`. Frames live on the call stack, linked from `Runtime::top`.
 struct Frame {
@@ -81,8 +95,8 @@ struct Frame {
   Handle self{};
   void* payload = nullptr;
   const Step* step = nullptr;
-  Frame* parent = nullptr;
   Payload* extras = nullptr;
+  Frame* parent = nullptr;
   Symbol stoppedBy{};
   /// Any flag makes a step return to the dispatcher, where it would have jumped to the next.
   std::uint16_t flags = 0;
@@ -104,6 +118,10 @@ struct Runtime {
   /// Whether the running dispatch has changed the world's structure, or left work for its end.
   Pending pending = Pending::no;
   Frame* top = nullptr;
+  /// Nested and queued events under the outermost dispatch, and the limits of `WorldOptions`.
+  std::int64_t events = 0;
+  std::int64_t maxEvents = 0;
+  int maxNesting = 0;
   /// By name. Missing if nothing in this world has handled, declared or listened to the keyword.
   KeyTable<Channel*> channels;
   /// By type tag, by name and by layout.
@@ -111,6 +129,9 @@ struct Runtime {
   /// Entities spawned while a loop over entities runs.
   std::uint32_t births = 0;
   World* owner = nullptr;
+  /// For a keyword and a payload type that are known to go together: by shape, the first step of its chain, or null.
+  Cache<const Step* const*> chainCache;
+  Cache<const Pool*> poolCache;
 
   /// Null if the handle is stale. The slot may still be dead, and then has no components and no chains.
   [[nodiscard]] Slot* slotOf(Handle handle) const {
@@ -124,18 +145,29 @@ struct Runtime {
   }
   [[nodiscard]] Handle handleAt(std::uint32_t slot) const { return {slot, slots[slot].generation}; }
   [[nodiscard]] bool tracing() const { return plainShapes == 0; }
+  /// Tells the running dispatch, if any, that there is something to look at when it ends.
+  void disturb() {
+    if (top != nullptr) pending = Pending::yes;
+  }
 };
 
-/// Finds a type's pool by name and remembers it under `tag`. A type that is not registered gets an empty pool.
-const Pool& resolvePool(Runtime& world, const void* tag, const TypePtr& type);
+/// The pool of a type that the cache lacks: an empty one if the type is not registered, and null if `requirePool` would
+/// throw for another reason. It changes nothing, so the compiler can lift the rest of a look-up out of a loop.
+[[gnu::pure]] const Pool* findPool(const Runtime& world, const TypeTag& tag) noexcept;
+[[noreturn]] void throwNoPool(const Runtime& world, const TypeTag& tag);
+/// Throws `Error` if the type is not registered.
+const Pool& requirePool(const Runtime& world, const TypeTag& tag);
 
 template <class T>
-const Pool& poolOf(Runtime& world) {
+[[gnu::always_inline]] inline const Pool& poolOf(const Runtime& world) {
   using Plain = std::remove_const_t<T>;
-  const Pool* pool = world.pools.find(keyOf(&typeTag<Plain>));
-  if (pool == nullptr) [[unlikely]] {
-    return resolvePool(world, &typeTag<Plain>, typeOf<Plain>());
+  constexpr std::uint64_t hash = Name(cppName<Plain>()).hash();
+  const auto& cached = world.poolCache.at(hash);
+  if (cached.key == reinterpret_cast<std::uintptr_t>(&typeTag<Plain>)) [[likely]] {
+    return *cached.value;
   }
+  const Pool* pool = findPool(world, typeTag<Plain>);
+  if (pool == nullptr) throwNoPool(world, typeTag<Plain>);
   return *pool;
 }
 

@@ -14,11 +14,13 @@ template <class Argument>
 struct HandlerArgument {
   using Payload = Argument;
   static constexpr bool isEvent = false;
+  static Payload& from(Event<Payload>& event) { return *event; }
 };
 template <class P>
 struct HandlerArgument<Event<P>> {
   using Payload = P;
   static constexpr bool isEvent = true;
+  static Event<P>& from(Event<P>& event) { return event; }
 };
 
 /// The parts of `void Component::handler(Event<Payload>&, Siblings&...)`, or of the same with a bare `Payload&`.
@@ -42,15 +44,7 @@ concept HandlerMethod = requires { partsOf(Method); };
 template <auto Method>
 using PartsOf = decltype(partsOf(Method));
 
-/// Text that holds the C++ name of a type, or of a method.
-template <class T>
-constexpr std::string_view cppName() {
-#ifdef _MSC_VER
-  return __FUNCSIG__;
-#else
-  return __PRETTY_FUNCTION__;
-#endif
-}
+/// A type whose `cppName` holds the name of a method.
 template <auto Method>
 struct MethodName {};
 
@@ -69,42 +63,45 @@ template <class T, auto Method, class... Siblings>
   using Parts = PartsOf<Method>;
   if (!(siblings && ...)) return;
   Event<typename Parts::Payload> event(frame);
-  const auto call = [&](auto& first) {
-    if constexpr (std::is_member_function_pointer_v<decltype(Method)>) {
-      (step->pool->at<T>(frame.self.slot).*Method)(first, *siblings...);
-    } else {
-      Method(first, *siblings...);
-    }
-  };
-  if constexpr (Parts::isEvent) {
-    call(event);
+  if constexpr (!std::is_member_function_pointer_v<decltype(Method)>) {
+    Method(Parts::from(event), *siblings...);
   } else {
-    call(*event);
+    (step->pool->at<T>(frame.self.slot).*Method)(Parts::from(event), *siblings...);
   }
 }
 
 /// Runs one handler, and returns whether the chain may go straight on.
-template <class T, auto Method>
-[[gnu::always_inline]] inline bool runHandler(Frame& frame, const Step* step) {
+template <class T, auto Method, class... Siblings>
+[[gnu::always_inline]] inline bool runHandler(Frame& frame, const Step* step, Types<Siblings...> /*siblings*/) {
   frame.step = step;
-  [&]<class... Siblings>(Types<Siblings...>) {
-    callHandler<T, Method>(frame, step, Entity(*frame.world, frame.self).getComponent<Siblings>()...);
-  }(typename PartsOf<Method>::Siblings{});
+  callHandler<T, Method>(frame, step, Entity(*frame.world, frame.self).getComponent<Siblings>()...);
   return frame.flags == 0;
 }
 
 /// A step of a chain. Its last act is to call the next, which compiles to a jump that has its own branch prediction.
 template <class T, auto Method>
 void handlerStep(Frame& frame, const Step* step) {
-  if (runHandler<T, Method>(frame, step) && step[1].run != nullptr) step[1].run(frame, step + 1);
+  if (runHandler<T, Method>(frame, step, typename PartsOf<Method>::Siblings{}) && step[1].run != nullptr)
+    step[1].run(frame, step + 1);
 }
 
 /// Stands in for the first of several neighbouring steps. They stay in the chain, so it can be resumed at any of them.
 template <auto... Methods>
-[[gnu::flatten]] void fusedStep(Frame& frame, const Step* step) {
-  const bool goOn = (runHandler<typename PartsOf<Methods>::Component, Methods>(frame, step++) && ...);
-  if (goOn && step->run != nullptr) step->run(frame, step);
-}
+struct Fused {
+  [[gnu::flatten]] static void step(Frame& frame, const Step* first) { run(frame, first); }
+  /// For a chain that starts with them. With the frame in view, the compiler need not read it back between handlers.
+  [[gnu::flatten]] static Outcome enter(Runtime& world, Handle target, const Step* first, void* payload,
+                                        Payload* extras) {
+    return runChain<Fused>(world, target, first, payload, extras);
+  }
+
+  [[gnu::always_inline]] static void run(Frame& frame, const Step* next) {
+    const bool goOn = (runHandler<typename PartsOf<Methods>::Component, Methods>(
+                           frame, next++, typename PartsOf<Methods>::Siblings{}) &&
+                       ...);
+    if (goOn && next->run != nullptr) next->run(frame, next);
+  }
+};
 
 /// Runs a pass as a step of the world entity's `update`.
 void runPass(Frame& frame, const Step* step, void (*pass)(Runtime& world, const Step& self, double dt));

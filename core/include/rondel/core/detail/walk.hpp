@@ -12,26 +12,26 @@ class Walk {
   Walk& operator=(const Walk&) = delete;
   ~Walk();
 
-  /// Calls `visit(page, todo)` until no slot is left that `select(page)` gives. `visit` takes turns from the low end of
-  /// `todo`, at least one, and returns the places still to come. It must return once `disturbed()`.
+  /// Calls `visit(page, due)` until no slot is left that `select(page)` gives. `visit` takes turns from the low end of
+  /// `due`, at least one, and returns the places still to come. It must return once `disturbed()`.
   template <class Select, class Visit>
   void run(std::size_t pageCount, Select select, Visit visit) {
     for (std::uint32_t page = 0; page < pageCount; ++page) {
       for (Mask ahead = fullPage; ahead != 0;) {
-        Mask todo = select(page) & ahead;
-        if (world_->births != firstBirth_) todo &= ~newborn(page);
-        if (todo == 0) break;
-        ahead = visit(page, todo);
+        Mask due = select(page) & ahead;
+        if (world_->births != firstBirth_) due &= ~newborn(page);
+        if (due == 0) break;
+        ahead = visit(page, due);
         if (disturbed()) hold_.flush();
       }
     }
     hold_.leave();
   }
 
-  /// A `visit` that calls `turn(place)` for each place in `todo`.
+  /// A `visit` that calls `turn(place)` for each place in `due`.
   template <class Turn>
-  [[gnu::always_inline]] Mask takeTurns(Mask todo, Turn turn) const {
-    if (todo == fullPage && !disturbed()) {
+  [[gnu::always_inline]] Mask takeTurns(Mask due, Turn turn) const {
+    if (due == fullPage && !disturbed()) {
       // If `turn` only touches components, the compiler drops the test and is left with a plain counted loop.
       for (std::uint32_t place = 0; place < pageSize; ++place) {
         turn(place);
@@ -39,8 +39,8 @@ class Walk {
       }
       return 0;
     }
-    for (; todo != 0; todo &= todo - 1) {
-      const std::uint32_t place = firstPlace(todo);
+    for (; due != 0; due &= due - 1) {
+      const std::uint32_t place = firstPlace(due);
       turn(place);
       if (disturbed()) return placesAfter(place);
     }
@@ -68,8 +68,8 @@ void forAudience(Runtime& world, Name keyword, Turn turn) {
   walk.run(
       world.slots.size() / pageSize,
       [&](std::uint32_t page) { return channel->audience(page) & (page == 0 ? firstPage : fullPage); },
-      [&](std::uint32_t page, Mask todo) {
-        return walk.takeTurns(todo, [&](std::uint32_t place) { turn(world.handleAt(page * pageSize + place)); });
+      [&](std::uint32_t page, Mask due) {
+        return walk.takeTurns(due, [&](std::uint32_t place) { turn(world.handleAt(page * pageSize + place)); });
       });
 }
 

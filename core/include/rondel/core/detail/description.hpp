@@ -1,0 +1,44 @@
+#pragma once
+
+#include <new>
+#include <rondel/core/type_info.hpp>
+
+namespace rondel::detail {
+
+/// Checks a description, and freezes it.
+TypePtr finishType(TypeInfo type, const void* defaults);
+/// Assigns the described fields and the bookkeeping, and no other members.
+void copyState(const TypeInfo& type, void* object, const void* from);
+
+/// The part of a `Spec` that is the same for every type. It is compiled once, and not in each file that has a
+/// component.
+class Description {
+ public:
+  Description();
+  Description(const Description&) = delete;
+  Description& operator=(const Description&) = delete;
+  ~Description();
+
+  TypeInfo* operator->() { return &type_; }
+
+  void name(Name name, std::string_view doc);
+  void addField(Name name, const FieldType& type, std::size_t offset, const FieldOptions& options);
+  HandlerInfo& addHandler(Name keyword, HandlerOptions options, StepFunction run);
+  HandlerInfo& lastHandler();
+  void setEffects(const HandlerEffects& effects);
+  TypePtr finish(const void* defaults);
+
+ private:
+  TypeInfo type_;
+};
+
+template <class T>
+inline constexpr Lifetime lifetimeOf{
+    .construct = [](const TypeInfo&, void* object) { new (object) T(); },
+    .move = [](const TypeInfo&, void* object, void* from) { new (object) T(std::move(*static_cast<T*>(from))); },
+    .assign = [](const TypeInfo&, void* object,
+                 void* from) { *static_cast<T*>(object) = std::move(*static_cast<T*>(from)); },
+    .destroy = [](const TypeInfo&, void* object) { static_cast<T*>(object)->~T(); },
+};
+
+}  // namespace rondel::detail

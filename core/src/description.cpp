@@ -1,0 +1,87 @@
+#include <fmt/core.h>
+
+#include <rondel/core/detail/description.hpp>
+#include <rondel/core/error.hpp>
+#include <rondel/core/events.hpp>
+#include <rondel/core/spelling.hpp>
+
+namespace rondel::detail {
+namespace {
+
+/// A name with a dot could not be told apart in a path such as hero.Life.health, and `$` starts an edit.
+bool isPlainName(Symbol name) {
+  return !name.empty() && name.view().find('.') == std::string_view::npos && !name.view().starts_with('$');
+}
+
+void checkField(const TypeInfo& type, const Field& field) {
+  const auto fail = [&](std::string_view fault) {
+    throw Error(fmt::format("the field {} of {} {}", quote(field.name.view()), type.name.view(), fault));
+  };
+  if (!isPlainName(field.name)) fail("needs a name with no dot and no leading $");
+  if (type.findField(field.name) != &field) fail("is described twice");
+  if (!(field.min <= field.max)) fail("has a min above its max");
+  for (const Symbol other : {field.atMost, field.follows}) {
+    if (other.empty()) continue;
+    const Field* earlier = type.findField(other);
+    if (earlier == nullptr || earlier >= &field || !earlier->type->isNumber() || !field.type->isNumber()) {
+      fail(fmt::format("refers to {}: both must be numbers, and that one described first", quote(other.view())));
+    }
+  }
+}
+
+}  // namespace
+
+TypePtr finishType(TypeInfo type, const void* defaults) {
+  if (type.name.empty()) throw Error(fmt::format("describe() must call spec.name(...), in {}", type.cppName));
+  if (!isPlainName(type.name) || type.name == "listener") {
+    throw Error(
+        fmt::format("a type cannot be named {}: avoid dots, a leading $ and \"listener\"", quote(type.name.view())));
+  }
+  for (Field& field : type.fields) {
+    checkField(type, field);
+    field.initial = field.read(defaults);
+  }
+  std::string layout = fmt::format("{} {} {}", type.name.view(), type.size, type.trivial);
+  type.forState([&](const Field& field) {
+    layout += fmt::format(".{} {} {} {}", field.name.view(), field.offset, static_cast<int>(field.type->kind),
+                          field.type->str());
+  });
+  type.layout = Name(layout).hash();
+  for (const HandlerInfo& handler : type.handlers) {
+    if (handler.sends == Symbol(events::update)) {
+      throw Error(fmt::format("{} batches \"update\", which the world sends already: give it a keyword of its own",
+                              type.name.view()));
+    }
+  }
+  return std::make_shared<const TypeInfo>(std::move(type));
+}
+
+Description::Description() = default;
+Description::~Description() = default;
+
+void Description::name(Name name, std::string_view doc) {
+  type_.name = name;
+  type_.doc = doc;
+}
+
+void Description::addField(Name name, const FieldType& type, std::size_t offset, const FieldOptions& options) {
+  type_.fields.push_back({options, name, &type, offset});
+}
+
+HandlerInfo& Description::addHandler(Name keyword, HandlerOptions options, StepFunction run) {
+  HandlerInfo& handler = type_.handlers.emplace_back(HandlerInfo{options, keyword});
+  handler.run = run;
+  return handler;
+}
+
+HandlerInfo& Description::lastHandler() { return type_.handlers.back(); }
+
+void Description::setEffects(const HandlerEffects& effects) {
+  if (type_.handlers.empty())
+    throw Error(fmt::format("spec.effects(...) must follow a spec.on(...), in {}", type_.cppName));
+  lastHandler().effects = effects;
+}
+
+TypePtr Description::finish(const void* defaults) { return finishType(std::move(type_), defaults); }
+
+}  // namespace rondel::detail
