@@ -52,16 +52,19 @@ foreach(target loader saves rules)
   endif()
 endforeach()
 
-function(has_jsonschema result python)
-  execute_process(COMMAND ${python} -c "import jsonschema" RESULT_VARIABLE status OUTPUT_QUIET ERROR_QUIET)
+function(has_modules result python)
+  execute_process(COMMAND ${python} -c "import jsonschema, selenium" RESULT_VARIABLE status OUTPUT_QUIET ERROR_QUIET)
   if(NOT status EQUAL 0)
     set(${result} FALSE PARENT_SCOPE)
   endif()
 endfunction()
-find_program(RONDEL_PYTHON python3 VALIDATOR has_jsonschema REQUIRED DOC "Python 3.11, with jsonschema")
-add_test(NAME programs COMMAND ${RONDEL_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/programs/test_programs.py)
-set_tests_properties(programs PROPERTIES
-  ENVIRONMENT "RONDEL_BIN=${PROJECT_BINARY_DIR}/bin;RONDEL_SANITIZED=${RONDEL_SANITIZED}")
+find_program(RONDEL_PYTHON python3 VALIDATOR has_modules REQUIRED DOC "Python 3.11, with jsonschema and selenium")
+foreach(name programs duels report)
+  add_test(NAME ${name} COMMAND ${RONDEL_PYTHON} -B -m unittest test_${name}
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/programs)
+  set_tests_properties(${name} PROPERTIES
+    ENVIRONMENT "RONDEL_BIN=${PROJECT_BINARY_DIR}/bin;RONDEL_SANITIZED=${RONDEL_SANITIZED}")
+endforeach()
 
 if(NOT RONDEL_SANITIZED)
   foreach(way installed fetched)

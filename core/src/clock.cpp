@@ -42,7 +42,7 @@ void Clock::checkDuration(const Storage& storage, double seconds) {
 
 void Clock::setExpiry(Storage& storage, std::uint32_t slot, double expiry) {
   storage.timers.set(slot, expiry);
-  storage.everTimed = true;
+  storage.everTimed = hasTimers_ = true;
   earliest_ = std::min(earliest_, expiry);
 }
 

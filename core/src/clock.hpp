@@ -13,6 +13,8 @@ struct State;
 /// The world's time, and the durations of its components.
 class Clock {
  public:
+  /// It may also say so when the last has gone.
+  [[nodiscard]] bool hasTimers() const { return hasTimers_; }
   [[nodiscard]] double now() const { return now_; }
 
   /// For a restore, which sets the durations afresh.
@@ -37,6 +39,7 @@ class Clock {
 
   void expire(State& state);
 
+  bool hasTimers_ = false;
   double now_ = 0;
   /// Nothing expires before this, so a world with no timed components never looks for any.
   double earliest_ = std::numeric_limits<double>::infinity();

@@ -1,9 +1,9 @@
 #include <fmt/core.h>
 
 #include <rondel/core/detail/description.hpp>
+#include <rondel/core/detail/spelling.hpp>
 #include <rondel/core/error.hpp>
 #include <rondel/core/events.hpp>
-#include <rondel/core/spelling.hpp>
 
 namespace rondel::detail {
 namespace {
@@ -42,7 +42,7 @@ TypePtr finishType(TypeInfo type, const void* defaults) {
     field.initial = field.read(defaults);
   }
   std::string layout = fmt::format("{} {} {}", type.name.view(), type.size, type.trivial);
-  type.forState([&](const Field& field) {
+  forState(type, [&](const Field& field) {
     layout += fmt::format(".{} {} {} {}", field.name.view(), field.offset, static_cast<int>(field.type->kind),
                           field.type->str());
   });
@@ -69,7 +69,9 @@ void Description::addField(Name name, const FieldType& type, std::size_t offset,
 }
 
 HandlerInfo& Description::addHandler(Name keyword, HandlerOptions options, StepFunction run) {
-  HandlerInfo& handler = type_.handlers.emplace_back(HandlerInfo{options, keyword});
+  HandlerInfo& handler = type_.handlers.emplace_back();
+  static_cast<HandlerOptions&>(handler) = options;
+  handler.keyword = keyword;
   handler.run = run;
   return handler;
 }

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <rondel/core/detail/spelling.hpp>
 #include <rondel/core/error.hpp>
-#include <rondel/core/spelling.hpp>
 
 #include "state.hpp"
 

@@ -2,30 +2,15 @@
 
 #include <algorithm>
 #include <cmath>
+#include <rondel/core/detail/spelling.hpp>
+#include <rondel/core/detail/values.hpp>
 #include <rondel/core/error.hpp>
 #include <rondel/core/field.hpp>
-#include <rondel/core/spelling.hpp>
 
 namespace rondel {
 namespace {
 
 using Kind = FieldType::Kind;
-
-/// `value`, with each item that is not a list or a map replaced by `change(item, itsType)`.
-template <class Change>
-Value mapLeaves(const FieldType& type, const Value& value, const Change& change) {
-  if (type.kind == Kind::list) {
-    Value::List items = value.items();
-    for (Value& item : items) item = mapLeaves(*type.item, item, change);
-    return items;
-  }
-  if (type.kind == Kind::map) {
-    Value::Map entries = value.entries();
-    for (auto& entry : entries) entry.second = mapLeaves(*type.item, entry.second, change);
-    return entries;
-  }
-  return change(value, type);
-}
 
 Value choiceName(const Field& field, const Value& number) {
   const auto found = std::ranges::find(field.choices, number, &Choice::number);
@@ -40,7 +25,7 @@ Value choiceNumber(const Field& field, const Value& value) {
     if (choice.name == typed) return choice.number;
     names.push_back(choice.name.view());
   }
-  throw Error(fmt::format("cannot be {}{}", quote(typed), spellingHint(typed, names)));
+  throw Error(fmt::format("cannot be {}{}", detail::quote(typed), detail::spellingHint(typed, names)));
 }
 
 void checkLeaf(const Field& field, const FieldType& type, const Value& value) {
@@ -62,6 +47,16 @@ void checkLeaf(const Field& field, const FieldType& type, const Value& value) {
   if (number > field.max) throw Error(fmt::format("must be at most {}, not {}", field.max, value.str()));
   if (whole && !value.isWholeBetween(type.lowest, type.highest)) {
     throw Error(fmt::format("must be from {} to {}, not {}", type.lowest, type.highest, value.str()));
+  }
+}
+
+void check(const Field& field, const FieldType& type, const Value& value) {
+  if (type.kind == Kind::list) {
+    for (const Value& item : value.items()) check(field, *type.item, item);
+  } else if (type.kind == Kind::map) {
+    for (const auto& entry : value.entries()) check(field, *type.item, entry.second);
+  } else {
+    checkLeaf(field, type, value);
   }
 }
 
@@ -89,36 +84,32 @@ Value::Kind FieldType::valueKind() const {
 std::string FieldType::str() const {
   if (kind == Kind::integer) return "a whole number";
   if (kind == Kind::choice) return "a choice";
-  const std::string name(kindName(valueKind()));
+  const std::string name(detail::kindName(valueKind()));
   return item == nullptr ? name : fmt::format("{} (each {})", name, item->str());
 }
 
 Value Field::read(const void* object) const {
-  Value value = type->read(static_cast<const std::byte*>(object) + offset);
+  Value value = type->code.read(static_cast<const std::byte*>(object) + offset);
   if (choices.empty()) return value;
-  return mapLeaves(*type, value, [&](const Value& item, const FieldType&) { return choiceName(*this, item); });
+  return detail::mapItems(value, [&](const Value& item) { return choiceName(*this, item); });
 }
 
 void Field::write(void* object, const Value& value) const {
   void* member = static_cast<std::byte*>(object) + offset;
   try {
     if (choices.empty()) {
-      type->write(member, value);
+      type->code.write(member, value);
     } else {
-      type->write(member, mapLeaves(*type, value,
-                                    [&](const Value& item, const FieldType&) { return choiceNumber(*this, item); }));
+      type->code.write(member, detail::mapItems(value, [&](const Value& item) { return choiceNumber(*this, item); }));
     }
   } catch (const Error& error) {
-    throw Error(fmt::format("{} {}", quote(name.view()), error.what()));
+    throw Error(fmt::format("{} {}", detail::quote(name.view()), error.what()));
   }
 }
 
 std::string Field::fault(const Value& value) const {
   try {
-    mapLeaves(*type, value, [&](const Value& item, const FieldType& itemType) {
-      checkLeaf(*this, itemType, item);
-      return Value();
-    });
+    check(*this, *type, value);
     return {};
   } catch (const Error& error) {
     return error.what();

@@ -59,7 +59,7 @@ class Digest {
   void addComponent(const detail::Member& member, std::uint32_t slot) {
     const detail::Storage& storage = *member.storage;
     addText(storage.type().name);
-    storage.type().forState([&](const Field& field) { addValue(field.read(storage.address(slot))); });
+    forState(storage.type(), [&](const Field& field) { addValue(field.read(storage.address(slot))); });
     addReal(storage.timers.expiry(slot).value_or(-1));
     for (const Priority& moved : member.priorities) {
       addText(moved.keyword);

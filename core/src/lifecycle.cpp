@@ -6,8 +6,8 @@
 
 #include <algorithm>
 #include <exception>
+#include <rondel/core/detail/spelling.hpp>
 #include <rondel/core/error.hpp>
-#include <rondel/core/spelling.hpp>
 
 namespace rondel::detail {
 namespace {
@@ -130,42 +130,18 @@ void noteBirth(State& state, std::uint32_t slot) {
   nursery.newest[pageOf(slot)] = ++state.births;
 }
 
-[[noreturn, gnu::cold, gnu::noinline]] void throwFull(const State& state, const Prefab* prefab) {
+bool isFull(const State& state) {
+  return state.options.capacity && state.store.liveCount() > static_cast<std::size_t>(*state.options.capacity);
+}
+
+[[noreturn]] void throwFull(const State& state, const Prefab* prefab) {
   const std::string what = prefab != nullptr && !prefab->name().empty() ? quote(prefab->name()) : "an entity";
   throw Error(
       fmt::format("cannot spawn {}: the world is at its capacity of {} entities. Destroy one, or raise the capacity",
                   what, state.store.liveCount() - 1));
 }
 
-/// The last step of a spawn, once the slot has its components.
-inline Handle bringToLife(State& state, std::uint32_t slot, std::uint32_t shape) {
-  state.store.take(slot, shape);
-  if (state.top != nullptr) {
-    if (state.nursery.walks != 0) noteBirth(state, slot);
-    state.pending = Pending::yes;
-  }
-  return state.handleAt(slot);
-}
-
-// These two stay out of line, so that a quiet spawn or destroy sets up nothing for them.
-
-[[gnu::noinline]] Handle spawnCarefully(State& state, const SpawnPlan& plan, std::span<const Movable> given) {
-  const std::uint32_t shape = shapeWith(state, plan, given);
-  const auto place = [&] {
-    const std::uint32_t slot = state.store.next(plan.kind);
-    fill(state, slot, shape, plan, given);
-    return bringToLife(state, slot, shape);
-  };
-  if (isQuiet(state, shape) && !state.observers) return place();
-
-  state.traceCall({.kind = TraceEntry::Kind::callsSpawn});
-  Hold hold(state, state.handleAt(state.store.next(plan.kind)));
-  const Handle entity = place();
-  announceSpawn(state, entity);
-  hold.leave();
-  return entity;
-}
-
+// Out of line, so that a quiet destroy sets up nothing for it.
 [[gnu::noinline]] void destroyCarefully(State& state, Handle entity) {
   if (entity.slot == 0) throw Error("cannot destroy the world entity: it lasts as long as its world");
   if (isDying(state, entity)) return;
@@ -183,18 +159,41 @@ void introduce(Runtime& world, const Prefab& prefab) { stateOf(world).plans.of(s
 Handle spawn(Runtime& world, const Prefab* prefab, std::span<const Movable> given) {
   State& state = stateOf(world);
   if (state.ending) return {};
-  if (state.options.capacity && std::cmp_greater(state.store.liveCount(), *state.options.capacity))
-    throwFull(state, prefab);
+  if (isFull(state)) throwFull(state, prefab);
   const SpawnPlan& plan = state.plans.of(state, prefab);
-  if (!given.empty() || !plan.quiet || state.tracing() || state.observers) return spawnCarefully(state, plan, given);
+  const std::uint32_t shape = shapeWith(state, plan, given);
 
-  const std::uint32_t slot = state.store.next(plan.kind);
-  if (pageOf(slot) != plan.reservedPage) {
-    for (const SpawnPlan::Copy& copy : plan.copies) copy.storage->reserve(slot);
-    plan.reservedPage = pageOf(slot);
+  const auto place = [&] {
+    const std::uint32_t slot = state.store.next(plan.kind);
+    fill(state, slot, shape, plan, given);
+    state.store.take(slot, shape);
+    if (state.nursery.walks != 0) noteBirth(state, slot);
+    state.disturb();
+    return state.handleAt(slot);
+  };
+  if (isQuiet(state, shape) && !state.observers) {
+    const Handle entity = place();
+    if (!plan.copies.empty()) plan.reservedPage = pageOf(entity.slot);
+    return entity;
   }
-  for (const SpawnPlan::Copy& copy : plan.copies) copy.storage->copyTrivialIn(slot, copy.value);
-  return bringToLife(state, slot, plan.shape);
+
+  state.traceCall({.kind = TraceEntry::Kind::callsSpawn});
+  Hold hold(state, state.handleAt(state.store.next(plan.kind)));
+  const Handle entity = place();
+  announceSpawn(state, entity);
+  hold.leave();
+  return entity;
+}
+
+Handle spawn(Runtime& world, const Prefab& prefab) {
+  State& state = stateOf(world);
+  const SpawnPlan* plan = state.plans.find(prefab);
+  const bool quiet = plan != nullptr && state.top == nullptr && !state.tracing() && !state.observers && !isFull(state);
+  const std::uint32_t slot = quiet ? state.store.takeWithin(plan->kind, plan->reservedPage, plan->shape) : 0;
+  if (slot == 0) return spawn(world, &prefab, {});
+  const Handle entity = state.handleAt(slot);
+  plan->copies.front().run(plan->copies.data(), pageOf(slot), placeOf(slot), bitOf(slot));
+  return entity;
 }
 
 void destroy(Runtime& world, Handle entity) {
@@ -203,7 +202,11 @@ void destroy(Runtime& world, Handle entity) {
   const std::uint32_t shape = state.slots[entity.slot].shape;
   if (state.top != nullptr || entity.slot == 0 || state.observers || !isQuiet(state, shape))
     return destroyCarefully(state, entity);
-  for (const Member& member : state.shapes[shape].members) member.storage->removeTrivial(entity.slot);
+  const std::vector<Member>& members = state.shapes[shape].members;
+  for (const Member& member : members) member.storage->pages[pageOf(entity.slot)].present &= ~bitOf(entity.slot);
+  if (state.clock.hasTimers()) {
+    for (const Member& member : members) member.storage->timers.clear(entity.slot);
+  }
   state.store.vacate(entity.slot);
   state.store.release(entity.slot);
 }

@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
+#include <rondel/core/detail/spelling.hpp>
 #include <rondel/core/error.hpp>
 #include <rondel/core/payload.hpp>
-#include <rondel/core/spelling.hpp>
 
 namespace rondel {
 
@@ -25,7 +25,7 @@ void Payload::rethrowAbout(Name name) {
   try {
     throw;
   } catch (const Error& error) {
-    throw Error(fmt::format("the event's {} {}", quote(name.view()), error.what()));
+    throw Error(fmt::format("the event's {} {}", detail::quote(name.view()), error.what()));
   }
 }
 

@@ -1,9 +1,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <rondel/core/detail/priorities.hpp>
+#include <rondel/core/detail/spelling.hpp>
 #include <rondel/core/error.hpp>
 #include <rondel/core/prefab.hpp>
-#include <rondel/core/spelling.hpp>
 
 #include "catalog.hpp"
 #include "types.hpp"
@@ -18,7 +19,7 @@ std::string_view nameOf(const Prefab::Part& part) { return part.value.type()->na
 Prefab::Prefab(Registry registry, Symbol name, std::vector<Part> parts) : registry_(std::move(registry)) {
   std::ranges::sort(parts, {}, nameOf);
   if (const auto twice = std::ranges::adjacent_find(parts, {}, nameOf); twice != parts.end()) {
-    throw Error(fmt::format("the prefab {} has {} twice", quote(name.view()), nameOf(*twice)));
+    throw Error(fmt::format("the prefab {} has {} twice", detail::quote(name.view()), nameOf(*twice)));
   }
   for (Part& part : parts) {
     const TypeInfo& type = *part.value.type();
@@ -80,11 +81,11 @@ void detail::Catalog::mergePrefabs(const std::shared_ptr<const PrefabTable>& oth
 void detail::checkPriorities(const TypeInfo& component, std::vector<Priority>& priorities) {
   std::ranges::sort(priorities, {}, [](const Priority& moved) { return moved.keyword.view(); });
   for (const Priority& moved : priorities) {
-    if (const std::string fault = priorityFault(component, moved.keyword); !fault.empty()) throw Error(fault);
+    if (const std::string fault = detail::priorityFault(component, moved.keyword); !fault.empty()) throw Error(fault);
   }
 }
 
-std::string priorityFault(const TypeInfo& component, Name keyword) {
+std::string detail::priorityFault(const TypeInfo& component, Name keyword) {
   std::vector<std::string_view> handled;
   for (const HandlerInfo& handler : component.handlers) {
     if (!handler.pass) handled.push_back(handler.keyword.view());
@@ -93,10 +94,10 @@ std::string priorityFault(const TypeInfo& component, Name keyword) {
   if (count == 1) return {};
   if (count > 1) {
     return fmt::format("{} has {} handlers for {}, and a priority can move only one", component.name.view(), count,
-                       quote(keyword.view()));
+                       detail::quote(keyword.view()));
   }
-  return fmt::format("{} has no handler for {}{}", component.name.view(), quote(keyword.view()),
-                     spellingHint(keyword.view(), handled));
+  return fmt::format("{} has no handler for {}{}", component.name.view(), detail::quote(keyword.view()),
+                     detail::spellingHint(keyword.view(), handled));
 }
 
 }  // namespace rondel

@@ -1,6 +1,7 @@
 #include "shapes.hpp"
 
 #include <algorithm>
+#include <rondel/core/detail/priorities.hpp>
 #include <tuple>
 
 #include "access.hpp"
@@ -52,15 +53,22 @@ bool fits(const Fusion& fusion, std::span<const Step> steps) {
                                                                    });
 }
 
+bool isCached(const Fusion& fusion, std::span<const Step> steps, const Runtime& world) {
+  return std::ranges::equal(
+      fusion.parts, steps.first(fusion.parts.size()), [&](const Fusion::Part& part, const Step& step) {
+        return part.type == nullptr || world.poolCache.at(Name(part.type()->cppName).hash()).value.pool == step.pool;
+      });
+}
+
 /// Starts, at each step, the longest fusion that fits there.
-void fuse(std::span<Step> steps, const std::vector<Fusion>& fusions) {
+void fuse(std::span<Step> steps, const std::vector<Fusion>& fusions, const Runtime& world) {
   for (; !steps.empty(); steps = steps.subspan(1)) {
     std::size_t longest = 0;
     for (const Fusion& fusion : fusions) {
       if (fusion.parts.size() > longest && fits(fusion, steps)) {
         longest = fusion.parts.size();
         steps.front().run = fusion.run;
-        steps.front().enter = fusion.enter;
+        steps.front().enter = isCached(fusion, steps, world) ? fusion.enter : &runChain<Unfused>;
       }
     }
   }
@@ -111,8 +119,7 @@ void Shapes::buildChains(std::uint32_t number) {
     const TypeInfo& type = member.storage->type();
     for (const HandlerInfo& handler : type.handlers) {
       if (handler.pass != passes) continue;
-      const auto moved = std::ranges::find(member.priorities, handler.keyword, &Priority::keyword);
-      const int priority = moved != member.priorities.end() ? moved->priority : handler.priority;
+      const int priority = priorityOf(handler, member.priorities);
       sorted.push_back({handler.run, &runChain<Unfused>, member.storage, &vocabulary_->topic(handler.keyword), &handler,
                         type.name, priority, handler.always, handler.context.get()});
     }
@@ -122,7 +129,7 @@ void Shapes::buildChains(std::uint32_t number) {
     for (Storage& storage : vocabulary_->storages()) addSteps({&storage}, true);
   }
   std::ranges::sort(sorted, runsBefore);
-  fuse(sorted, Access::catalog(vocabulary_->registry()).fusions);
+  fuse(sorted, Access::catalog(vocabulary_->registry()).fusions, vocabulary_->world());
 
   std::vector<Step>& steps = steps_.emplace_back();
   for (std::size_t index = 0; index < sorted.size(); ++index) {

@@ -2,9 +2,8 @@
 
 #include <rondel/core/detail/runtime.hpp>
 #include <rondel/core/symbol.hpp>
+#include <utility>
 #include <vector>
-
-#include "arena.hpp"
 
 namespace rondel::detail {
 
@@ -20,9 +19,8 @@ class Slots {
   [[nodiscard]] std::uint32_t pageCount() const { return static_cast<std::uint32_t>(pages_.size()); }
   [[nodiscard]] std::size_t liveCount() const { return live_; }
 
-  using Records = std::vector<Slot, LargeAllocator<Slot>>;
   struct Copy {
-    Records records{};
+    std::vector<Slot> records{};
     /// Each page's kind, and its free slots.
     std::vector<std::pair<Symbol, Mask>> pages{};
     std::size_t live = 0;
@@ -43,6 +41,19 @@ class Slots {
     records_[slot].shape = shape;
     ++live_;
   }
+  /// `next` and `take` in one, if the slot is in that page and is not its last. Otherwise it returns 0, which is never
+  /// free.
+  std::uint32_t takeWithin(std::uint32_t kind, std::uint32_t page, std::uint32_t shape) {
+    const std::vector<std::uint32_t>& open = kinds_[kind].open;
+    if (open.empty() || open.front() != page) return 0;
+    const Mask free = pages_[page].free;
+    if ((free & (free - 1)) == 0) return 0;
+    pages_[page].free = free & (free - 1);
+    const std::uint32_t slot = page * pageSize + firstPlace(free);
+    records_[slot].shape = shape;
+    ++live_;
+    return slot;
+  }
   /// Makes the slot's handle stale. The slot is not handed out again before `release`.
   void vacate(std::uint32_t slot) {
     Slot& record = records_[slot];
@@ -51,9 +62,8 @@ class Slots {
   }
   void release(std::uint32_t slot) {
     if (records_[slot].generation == retired) return;
-    Page& page = pages_[pageOf(slot)];
-    if (page.free == 0) reopen(pageOf(slot));
-    page.free |= bitOf(slot);
+    Mask& free = pages_[pageOf(slot)].free;
+    if (std::exchange(free, free | bitOf(slot)) == 0) reopen(pageOf(slot));
   }
 
  private:
@@ -75,7 +85,7 @@ class Slots {
 
   Runtime* world_;
   std::uint32_t maxGeneration_;
-  Records records_;
+  std::vector<Slot> records_;
   std::vector<Page> pages_;
   std::vector<Kind> kinds_;
   KeyTable<std::uint32_t> kindNumbers_;  // One more than the index.

@@ -50,15 +50,15 @@ class StorageCopy {
 
   void take(const Storage& storage) {
     clear();
-    const auto used = static_cast<std::size_t>(std::ranges::count_if(storage.pages, &Pool::Page::present));
+    const auto used = static_cast<std::size_t>(std::ranges::count_if(storage.pages, &Page::present));
     if (type_ != storage.typePtr() || used > capacity_) {
-      memory_ = makeBlock(used * pageSize * storage.stride, storage.type().alignment);
+      memory_ = Memory(storage.type(), used * pageSize);
       capacity_ = used;
       type_ = storage.typePtr();
     }
     RunCopier copier;
-    std::byte* copy = memory_.get();
-    for (const Pool::Page& page : storage.pages) {
+    std::byte* copy = memory_.data();
+    for (const Page& page : storage.pages) {
       present_.push_back(type_->trivial ? page.present : 0);
       if (page.present == 0) continue;
       if (type_->trivial) copier.copy(copy, page.data, pageBytes());
@@ -100,7 +100,7 @@ class StorageCopy {
 
   template <class Visit>
   void forPages(Visit visit) const {
-    std::byte* copy = memory_.get();
+    std::byte* copy = memory_.data();
     for (std::uint32_t page = 0; page < present_.size(); ++page) {
       if (present_[page] != 0) visit(page, std::exchange(copy, copy + pageBytes()));
     }
@@ -118,7 +118,7 @@ class StorageCopy {
   }
 
   TypePtr type_;
-  Block memory_;
+  Memory memory_;
   std::size_t capacity_ = 0;
   std::vector<Mask> present_;
   std::vector<std::pair<std::uint32_t, double>> timers_;
@@ -158,7 +158,7 @@ std::vector<std::uint32_t> translateShapes(State& state, const SnapshotData& dat
 }
 
 bool survives(const State& state, const SnapshotData& data, std::uint32_t slot) {
-  const Slots::Records& saved = data.slots.records;
+  const std::vector<Slot>& saved = data.slots.records;
   return slot < saved.size() && saved[slot].shape != Slot::deadShape &&
          saved[slot].generation == state.slots[slot].generation;
 }

@@ -1,8 +1,30 @@
 #include "spawn_plans.hpp"
 
+#include <array>
+
 #include "state.hpp"
 
 namespace rondel::detail {
+namespace {
+
+/// A `Size` of 0 stands for any.
+template <std::size_t Size, bool IsLast>
+void copyComponent(const SpawnPlan::Copy* copy, std::uint32_t page, std::uint32_t place, Mask bit) {
+  const std::size_t size = Size != 0 ? Size : copy->storage->stride;
+  Page& into = copy->storage->pages[page];
+  into.present |= bit;
+  std::memcpy(into.data + place * size, copy->value, size);
+  if constexpr (!IsLast) copy[1].run(copy + 1, page, place, bit);
+}
+
+template <bool IsLast>
+auto copierFor(std::size_t size) {
+  constexpr std::array byWords{&copyComponent<0, IsLast>, &copyComponent<8, IsLast>, &copyComponent<16, IsLast>,
+                               &copyComponent<24, IsLast>, &copyComponent<32, IsLast>};
+  return byWords.at(size % 8 == 0 && size <= 32 ? size / 8 : 0);
+}
+
+}  // namespace
 
 const SpawnPlan& SpawnPlans::add(State& state, const Prefab* prefab) {
   if (prefab == nullptr) {
@@ -31,7 +53,9 @@ const SpawnPlan& SpawnPlans::add(State& state, const Prefab* prefab) {
     members.push_back({&storage, part.priorities});
   }
   plan.shape = state.shapes.find(std::move(members), false);
-  plan.quiet = state.shapes[plan.shape].quiet;
+  for (SpawnPlan::Copy& copy : plan.copies)
+    copy.run =
+        &copy == &plan.copies.back() ? copierFor<true>(copy.storage->stride) : copierFor<false>(copy.storage->stride);
   const SpawnPlan& added = plans_.emplace_back(std::move(plan));
   byPrefab_.set(keyOf(added.prefab.get()), &added);
   return added;

@@ -17,13 +17,14 @@ struct SpawnPlan {
   struct Copy {
     Storage* storage = nullptr;
     const void* value = nullptr;
+    /// For a quiet plan: copies this and all that follow into a slot of the reserved page. One function for each size
+    /// of component, each with a jump to the next, takes half the instructions of a loop.
+    void (*run)(const Copy* copy, std::uint32_t page, std::uint32_t place, Mask bit) = nullptr;
   };
 
   std::uint32_t kind = 0;
   std::uint32_t shape = 0;
-  /// That of its shape.
-  bool quiet = false;
-  /// A page that all its storages are known to have.
+  /// A page that all its storages have. Only a quiet plan, whose shape is quiet, ever has one.
   mutable std::uint32_t reservedPage = 0xffff'ffff;
   std::vector<Copy> copies{};
   std::shared_ptr<const PrefabData> prefab{};
@@ -36,8 +37,11 @@ class SpawnPlans {
  public:
   /// A null prefab gives the plan of an entity with no components. It is good until the next call.
   const SpawnPlan& of(State& state, const Prefab* prefab) {
-    const SpawnPlan* known = prefab != nullptr ? byPrefab_.find(keyOf(Access::data(*prefab).get())) : bare_;
+    const SpawnPlan* known = prefab != nullptr ? find(*prefab) : bare_;
     return known != nullptr ? *known : add(state, prefab);
+  }
+  [[nodiscard]] const SpawnPlan* find(const Prefab& prefab) const {
+    return byPrefab_.find(keyOf(Access::data(prefab).get()));
   }
   /// For when the world's types have changed.
   void forget() { *this = {}; }

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <numeric>
-#include <rondel/core/spelling.hpp>
+#include <rondel/core/detail/spelling.hpp>
 #include <vector>
 
-namespace rondel {
+namespace rondel::detail {
 namespace {
 
 constexpr std::size_t longestShown = 120;
@@ -76,4 +76,4 @@ std::string quote(std::string_view text) {
   return quoted + '"';
 }
 
-}  // namespace rondel
+}  // namespace rondel::detail

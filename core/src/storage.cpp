@@ -5,8 +5,8 @@
 
 namespace rondel::detail {
 
-Storage::Storage(Arena& arena, TypePtr type, std::uint32_t number)
-    : Pool{{}, type->size}, trivial_(type->trivial), number_(number), type_(std::move(type)), arena_(&arena) {}
+Storage::Storage(TypePtr type, std::uint32_t number)
+    : Pool{{}, type->size}, trivial_(type->trivial), number_(number), type_(std::move(type)) {}
 
 Storage::~Storage() { clear(); }
 
@@ -51,6 +51,13 @@ void Storage::clear() {
   timers.clear();
 }
 
+void Storage::enter(Cache<CachedPool>& cache) {
+  auto& entry = cache.at(Name(type_->cppName).hash());
+  if (type_->tag == nullptr || entry.key != 0) return;
+  entry = {reinterpret_cast<std::uintptr_t>(type_->tag), {{pages}, this}};
+  cachedPages_ = &entry.value.pages;
+}
+
 void Storage::noteQuietChange(std::uint32_t from, std::uint32_t to) {
   if (from >= quietChanges_.size()) quietChanges_.resize(from + 1);
   quietChanges_[from] = to;
@@ -61,13 +68,13 @@ void Storage::addPage(std::uint32_t page) {
   if (page >= directory_.size()) {
     directory_.resize(page + 1);
     pages = directory_;
+    if (cachedPages_ != nullptr) *cachedPages_ = pages;
   }
-  constexpr std::size_t largestChunk = std::size_t{128} << 10U;
   const std::size_t pageBytes = stride * pageSize;
   if (spare_.empty()) {
     // Neighbouring pages let a pass stream through memory. Growing by an eighth keeps the unused part small.
-    const std::size_t count = std::max<std::size_t>(std::min(pagesMade_ / 8, largestChunk / pageBytes), 1);
-    spare_ = {chunks_.emplace_back(arena_->take(count * pageBytes, type_->alignment)).get(), count * pageBytes};
+    const std::size_t count = std::clamp<std::size_t>(pagesMade_ / 8, 1, 256);
+    spare_ = {chunks_.emplace_back(*type_, count * pageSize).data(), count * pageBytes};
   }
   directory_[page].data = spare_.data();
   spare_ = spare_.subspan(pageBytes);

@@ -1,10 +1,9 @@
 #pragma once
 
 #include <cstring>
-#include <rondel/core/detail/pages.hpp>
+#include <rondel/core/detail/runtime.hpp>
 #include <vector>
 
-#include "arena.hpp"
 #include "timers.hpp"
 #include "types.hpp"
 
@@ -15,7 +14,7 @@ namespace rondel::detail {
 /// A removed component *lingers* until `dispose`, so that a handler which is running can still use it.
 class Storage : public Pool {
  public:
-  Storage(Arena& arena, TypePtr type, std::uint32_t number);
+  Storage(TypePtr type, std::uint32_t number);
   Storage(const Storage&) = delete;
   Storage& operator=(const Storage&) = delete;
   ~Storage();
@@ -50,12 +49,6 @@ class Storage : public Pool {
     }
     pages[pageOf(slot)].present |= bitOf(slot);
   }
-  /// The same as `copyIn`, for a trivial type and a page that is reserved.
-  void copyTrivialIn(std::uint32_t slot, const void* from) {
-    Page& page = pages[pageOf(slot)];
-    page.present |= bitOf(slot);
-    copyBytes(page.data + placeOf(slot) * stride, from);
-  }
   /// Returns where the slot's component is or will be.
   std::byte* reserve(std::uint32_t slot) {
     if (pageOf(slot) >= pages.size() || pages[pageOf(slot)].data == nullptr) [[unlikely]] {
@@ -68,9 +61,6 @@ class Storage : public Pool {
 
   void remove(std::uint32_t slot) {
     if (!trivial_) lingering_.add(slot);
-    removeTrivial(slot);
-  }
-  void removeTrivial(std::uint32_t slot) {
     pages[pageOf(slot)].present &= ~bitOf(slot);
     if (everTimed) timers.clear(slot);
   }
@@ -87,6 +77,8 @@ class Storage : public Pool {
   /// Destroys all, and keeps the pages.
   void clear();
 
+  /// Takes its place in the cache, unless another has it.
+  void enter(Cache<CachedPool>& cache);
   /// Says that adding or removing this component takes one shape quietly to another.
   void noteQuietChange(std::uint32_t from, std::uint32_t to);
   void forgetQuietChanges() {
@@ -107,10 +99,6 @@ class Storage : public Pool {
       std::memcpy(object, from, 8);
     } else if (stride == 16) {
       std::memcpy(object, from, 16);
-    } else if (stride > 16 && stride <= 32) {
-      const std::size_t tail = stride - 16;
-      std::memcpy(object, from, 16);
-      std::memcpy(object + tail, static_cast<const std::byte*>(from) + tail, 16);
     } else {
       std::memcpy(object, from, stride);
     }
@@ -121,8 +109,9 @@ class Storage : public Pool {
   TypePtr type_;
   std::vector<Page> directory_;
   std::vector<std::uint32_t> quietChanges_;
-  Arena* arena_;
-  std::vector<Block> chunks_;
+  /// The world's cache holds a copy of `pages` here, if it has room for this type.
+  std::span<Page>* cachedPages_ = nullptr;
+  std::vector<Memory> chunks_;
   std::span<std::byte> spare_;
   std::size_t pagesMade_ = 0;
   SlotSet lingering_;

@@ -5,8 +5,8 @@
 #include <mutex>
 #include <ostream>
 #include <rondel/core/detail/key_table.hpp>
+#include <rondel/core/detail/spelling.hpp>
 #include <rondel/core/error.hpp>
-#include <rondel/core/spelling.hpp>
 #include <rondel/core/symbol.hpp>
 
 namespace rondel {
@@ -37,8 +37,8 @@ const Name* Symbol::intern(Name name) {
   const Name*& known = recent[name.hash() >> 56U];
   if (known == nullptr || *known != name) known = findOrAdd(name);
   if (known->view() != name.view()) {
-    throw Error(
-        fmt::format("the names {} and {} have the same hash: change one", quote(known->view()), quote(name.view())));
+    throw Error(fmt::format("the names {} and {} have the same hash: change one", detail::quote(known->view()),
+                            detail::quote(name.view())));
   }
   return known;
 }

@@ -17,4 +17,21 @@ void copyObject(const TypeInfo& type, void* object, const void* from);
 /// and that still fit, keep their values.
 Instance converted(const TypeInfo& from, const void* object, const TypePtr& to);
 
+/// Memory for `count` objects of a type, which it neither constructs nor destroys.
+class Memory {
+ public:
+  Memory() = default;
+  Memory(const TypeInfo& type, std::size_t count);
+
+  [[nodiscard]] std::byte* data() const { return bytes_.get(); }
+
+ private:
+  struct Free {
+    std::size_t alignment;
+    void operator()(std::byte* bytes) const;
+  };
+
+  std::unique_ptr<std::byte, Free> bytes_{nullptr, Free{1}};
+};
+
 }  // namespace rondel::detail

@@ -5,8 +5,9 @@
 #include <cmath>
 #include <ostream>
 #include <rondel/core/detail/codec.hpp>
+#include <rondel/core/detail/spelling.hpp>
+#include <rondel/core/detail/values.hpp>
 #include <rondel/core/error.hpp>
-#include <rondel/core/spelling.hpp>
 #include <rondel/core/value.hpp>
 
 namespace rondel {
@@ -54,7 +55,7 @@ const Value* Value::find(std::string_view key) const {
 }
 
 void Value::throwMismatch(Kind wanted) const {
-  throw Error(fmt::format("must be {}, not {}", kindName(wanted), str()));
+  throw Error(fmt::format("must be {}, not {}", detail::kindName(wanted), str()));
 }
 
 std::string Value::str() const {
@@ -68,14 +69,14 @@ std::string Value::str() const {
       if (!exact_) return fmt::to_string(real_);
       return real_ < 0 ? fmt::to_string(static_cast<std::int64_t>(whole_)) : fmt::to_string(whole_);
     case Kind::text:
-      return quote(text());
+      return detail::quote(text());
     case Kind::entity:
       return as<Handle>() ? fmt::format("#{}", as<Handle>().slot) : "null";
     case Kind::list:
       for (const Value& item : items()) parts.push_back(item.str());
       return fmt::format("[{}]", fmt::join(parts, ", "));
     case Kind::map:
-      for (const auto& [key, item] : entries()) parts.push_back(quote(key) + ": " + item.str());
+      for (const auto& [key, item] : entries()) parts.push_back(detail::quote(key) + ": " + item.str());
       return fmt::format("{{{}}}", fmt::join(parts, ", "));
   }
   return {};
@@ -99,7 +100,7 @@ bool operator==(const Value& a, const Value& b) {
 
 std::ostream& operator<<(std::ostream& out, const Value& value) { return out << value.str(); }
 
-std::string_view kindName(Value::Kind kind) {
+std::string_view detail::kindName(Value::Kind kind) {
   constexpr std::array names{"null", "true or false", "a number", "text", "an entity", "a list", "a map"};
   return names.at(static_cast<std::size_t>(kind));
 }

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <rondel/core/detail/spelling.hpp>
 #include <rondel/core/error.hpp>
-#include <rondel/core/spelling.hpp>
 
 #include "access.hpp"
 
@@ -52,19 +52,16 @@ void Vocabulary::learn() {
   for (Topic& known : topics_) known.pools.clear();
   for (const TypePtr& type : registry_.components()) {
     const Pool* pool = world_->pools.find(Name(type->name).hash());
-    Storage& storage = pool != nullptr
-                           ? storageOf(*pool)
-                           : storages_.emplace_back(arena_, type, static_cast<std::uint32_t>(storages_.size()));
+    Storage& storage =
+        pool != nullptr ? storageOf(*pool) : storages_.emplace_back(type, static_cast<std::uint32_t>(storages_.size()));
     if (storage.typePtr() != type) {
       world_->pools.set(storage.type().layout, nullptr);
       storage.redefine(type);
     }
     world_->pools.set(Name(type->name).hash(), &storage);
     world_->pools.set(type->layout, &storage);
-    if (type->tag != nullptr) {
-      world_->pools.set(keyOf(type->tag), &storage);
-      world_->poolCache.at(Name(type->cppName).hash()) = {reinterpret_cast<std::uintptr_t>(type->tag), &storage};
-    }
+    if (type->tag != nullptr) world_->pools.set(keyOf(type->tag), &storage);
+    storage.enter(world_->poolCache);
     for (const HandlerInfo& handler : type->handlers) {
       if (!handler.pass) topic(handler.keyword).pools.push_back(&storage);
     }

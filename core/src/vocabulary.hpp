@@ -60,7 +60,6 @@ class Vocabulary {
   Registry registry_;
   /// The latest few, which need no second look.
   std::vector<Registry> adopted_;
-  Arena arena_;
   std::deque<Storage> storages_;
   std::deque<Topic> topics_;
 };

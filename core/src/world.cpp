@@ -1,6 +1,6 @@
 #include <algorithm>
+#include <rondel/core/detail/spelling.hpp>
 #include <rondel/core/error.hpp>
-#include <rondel/core/spelling.hpp>
 #include <rondel/core/world.hpp>
 #include <utility>
 
@@ -50,7 +50,7 @@ Prefab World::prefab(Name name) const {
   if (std::optional<Prefab> found = registry().findPrefab(name)) return *std::move(found);
   std::vector<std::string_view> names;
   for (const Prefab& known : registry().prefabs()) names.push_back(known.name());
-  throw Error("this world knows no prefab " + quote(name.view()) + spellingHint(name.view(), names));
+  throw Error("this world knows no prefab " + detail::quote(name.view()) + detail::spellingHint(name.view(), names));
 }
 
 std::vector<Entity> World::entities() const {

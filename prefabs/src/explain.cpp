@@ -2,14 +2,15 @@
 
 #include <algorithm>
 #include <map>
+#include <rondel/core/detail/priorities.hpp>
+#include <rondel/prefabs/detail/explanation.hpp>
 #include <rondel/prefabs/library.hpp>
 
 #include "load/loader.hpp"
 
-namespace rondel {
+namespace rondel::detail {
 namespace {
 
-using detail::Edit;
 using Origin = Explanation::Origin;
 using Origins = std::map<std::string, std::vector<Origin>>;
 
@@ -49,7 +50,7 @@ void record(Origins& origins, const std::string& name, const Edit& edit, const s
   }
 }
 
-void record(std::map<Symbol, History>& histories, const detail::ComponentEdit& edit, const std::string& prefab) {
+void record(std::map<Symbol, History>& histories, const ComponentEdit& edit, const std::string& prefab) {
   if (edit.removes) {
     histories.erase(edit.type->name);
     return;
@@ -75,19 +76,20 @@ void addSettings(Explanation::Component& component, const std::string& name, con
 
 }  // namespace
 
-Explanation Library::explain(std::string_view name) const {
-  const std::size_t index = data_->require(name);
-  const detail::Definition& definition = data_->definitions.all()[index];
+Explanation explain(const Library& library, std::string_view name) {
+  const LibraryData* data = &dataOf(library);
+  const std::size_t index = data->require(name);
+  const Definition& definition = data->definitions.all()[index];
   Explanation explanation{definition.name.str(), definition.doc, definition.abstract, definition.place.location()};
 
-  detail::Draft draft;
+  Draft draft;
   std::map<Symbol, History> histories;
-  for (const std::size_t ancestor : detail::Lineage(data_->definitions).add(index)) {
-    const detail::Definition& giver = data_->definitions.all()[ancestor];
+  for (const std::size_t ancestor : Lineage(data->definitions).add(index)) {
+    const Definition& giver = data->definitions.all()[ancestor];
     if (ancestor != index) explanation.ancestors.push_back(giver.name.str());
-    for (const detail::Edits& edits : giver.edits) {
+    for (const Edits& edits : giver.edits) {
       draft.apply(edits, nullptr);
-      for (const detail::ComponentEdit& edit : edits) record(histories, edit, giver.name.str());
+      for (const ComponentEdit& edit : edits) record(histories, edit, giver.name.str());
     }
   }
 
@@ -98,13 +100,14 @@ Explanation Library::explain(std::string_view name) const {
     for (std::size_t field = 0; field < values.size(); ++field) {
       addSettings(component, history.type->fields[field].name.str(), values[field], history.origins);
     }
-    for (const auto& [keyword, priority] : history.priorities)
+    std::vector<Priority> moved;
+    for (const auto& [keyword, priority] : history.priorities) {
       addSettings(component, "$priority." + keyword.str(), priority, history.origins);
+      moved.push_back({keyword, priority});
+    }
     for (const HandlerInfo& handler : history.type->handlers) {
       if (handler.pass) continue;
-      const auto moved = history.priorities.find(handler.keyword);
-      explanation.chains[handler.keyword].push_back(
-          {&handler, typeName, moved != history.priorities.end() ? moved->second : handler.priority});
+      explanation.chains[handler.keyword].push_back({&handler, typeName, priorityOf(handler, moved)});
     }
   }
   // The links were added by component name and then as declared, which is how ties go.
@@ -113,4 +116,4 @@ Explanation Library::explain(std::string_view name) const {
   return explanation;
 }
 
-}  // namespace rondel
+}  // namespace rondel::detail

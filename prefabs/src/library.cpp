@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include <rondel/core/spelling.hpp>
+#include <rondel/core/detail/spelling.hpp>
 #include <rondel/prefabs/library.hpp>
 
 #include "load/loader.hpp"
@@ -11,12 +11,14 @@ Library::Library() : data_(std::make_shared<const detail::LibraryData>()) {}
 
 std::size_t detail::LibraryData::require(std::string_view name) const {
   if (const auto index = definitions.names().find(name)) return *index;
-  throw Error(fmt::format("unknown prefab {}{}", quote(name), spellingHint(name, definitions.names().all())));
+  throw Error(
+      fmt::format("unknown prefab {}{}", detail::quote(name), detail::spellingHint(name, definitions.names().all())));
 }
 
 Prefab Library::prefab(std::string_view name) const {
   if (const std::optional<std::size_t> index = data_->prefabOf[data_->require(name)]) return data_->prefabs[*index];
-  throw Error(fmt::format("the prefab {} is abstract: it is only for extending, and cannot be spawned", quote(name)));
+  throw Error(
+      fmt::format("the prefab {} is abstract: it is only for extending, and cannot be spawned", detail::quote(name)));
 }
 
 std::optional<Prefab> Library::findPrefab(std::string_view name) const {

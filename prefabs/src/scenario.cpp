@@ -8,7 +8,8 @@ namespace {
 
 Scenario finishScenario(detail::Loader& loader, const std::filesystem::path& path, const LoadOptions& options) {
   loader.resolve();
-  Scenario scenario{.file = path.string()};
+  Scenario scenario;
+  scenario.file = path.string();
   // A file comes after all that it includes.
   const std::vector<detail::File>& files = loader.files.files();
   if (!files.empty() && files.back().document->source->file() == scenario.file) {

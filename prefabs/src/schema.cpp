@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <rondel/core/detail/priorities.hpp>
 #include <rondel/core/prefab.hpp>
 #include <rondel/prefabs/files.hpp>
 #include <rondel/prefabs/schema.hpp>
@@ -77,7 +78,7 @@ Map componentSchema(const TypeInfo& type) {
     properties.emplace_back(field.name.view(), fieldSchema(field, editSchema(field, *field.type)));
   Map movable;
   for (const HandlerInfo& handler : type.handlers) {
-    if (handler.pass || !priorityFault(type, handler.keyword).empty()) continue;
+    if (handler.pass || !detail::priorityFault(type, handler.keyword).empty()) continue;
     movable.emplace_back(handler.keyword.view(), with(typed("integer"), {{"default", handler.priority}}));
   }
   if (!movable.empty())

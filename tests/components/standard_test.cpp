@@ -152,3 +152,29 @@ TEST_CASE_METHOD(Arena, "ContactDamage: touching is not overlapping, and ten ten
   CHECK(beside.read(&Life::health) == 100);
   CHECK(inside.read(&Life::health) == 98);
 }
+
+TEST_CASE_METHOD(Arena, "ContactDamage: a heap of boxes hits every pair") {
+  for (int made = 0; made < 100; ++made)
+    world.spawn(Transform{}, Hitbox{}, Life{.max = 1000}, ContactDamage{.amount = 1});
+  world.update(0);
+  for (const Entity unit : world.entities()) CHECK(unit.read(&Life::health) == 901);
+}
+
+TEST_CASE_METHOD(Arena, "ContactDamage: an attacker that a handler moves or readies hits from where it then is") {
+  const auto place = [&](double x, double wait) {
+    return world.spawn(Transform{.x = x}, Hitbox{}, Life{}, ContactDamage{.amount = 1, .wait = wait});
+  };
+  place(0, 0);
+  const Entity struck = place(0, 9);
+  const Entity moved = place(10, 0);
+  const Entity readied = place(20, 9);
+  const Entity left = place(10, 9);
+  const Entity met = place(20, 9);
+  struck.attachEvent(events::damaged, [&](Event<Damage>&) {
+    moved.getComponent<Transform>()->x = 20;
+    readied.getComponent<ContactDamage>()->wait = 0;
+  });
+  world.update(0);
+  CHECK(left.read(&Life::health) == 100);
+  CHECK(met.read(&Life::health) == 98);
+}

@@ -82,7 +82,10 @@ class Driver {
       const auto [owner, token] = listeners_[op[2] % listeners_.size()];
       owner.removeEvent(keyword_, token);
     }
-    if (op[0] % 8 == 7 && priorityFault(*type, keyword_).empty())
+    const auto isMovable = [&](const HandlerInfo& handler) {
+      return !handler.pass && handler.keyword == Symbol(keyword_);
+    };
+    if (op[0] % 8 == 7 && std::ranges::count_if(type->handlers, isMovable) == 1)
       unit.setPriorities(type->name, {{keyword_, priority}});
   }
 

@@ -1,3 +1,4 @@
+#include <rondel/prefabs/detail/explanation.hpp>
 #include <rondel/prefabs/scenario.hpp>
 
 #include "fuzz/target.hpp"
@@ -11,5 +12,5 @@ void tryInput(const rondel::Registry& registry, std::string_view text) {
   if (letters.find("nclu") != std::string::npos) return;
 
   const rondel::Library library = rondel::parseScenario(registry, text, "fuzz.json").library;
-  for (const rondel::Prefab& prefab : library.prefabs()) (void)library.explain(prefab.name());
+  for (const rondel::Prefab& prefab : library.prefabs()) (void)rondel::detail::explain(library, prefab.name());
 }

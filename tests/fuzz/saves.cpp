@@ -12,7 +12,7 @@ void tryInput(const rondel::Registry& registry, std::string_view text) {
 
   rondel::World again(registry);
   try {
-    parseWorld(again, toJson(saveAsValue(world)), "again.save.json");
+    parseWorld(again, formatWorld(world), "again.save.json");
   } catch (const rondel::LoadError& error) {
     throw std::logic_error(error.what());
   }

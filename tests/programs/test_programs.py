@@ -1,4 +1,4 @@
-"""Tests that start the built programs. CTest gives their folder in RONDEL_BIN."""
+"""The schema, the docs, `rondel run` and the arena."""
 
 import json
 import os
@@ -6,48 +6,13 @@ import re
 import resource
 import shutil
 import signal
-import subprocess
-import tempfile
-import time
 import unittest
-from pathlib import Path
 from xml.etree import ElementTree
 
 import jsonschema
+from programs import BIN, ROOT, InFolder, run
 
-ROOT = Path(__file__).resolve().parents[2]
-BIN = Path(os.environ["RONDEL_BIN"])
-HEADLESS = {**os.environ, "SDL_VIDEODRIVER": "dummy"}
 FIGHT = ROOT / "tests/programs/fight.json"
-
-
-def run(program, *arguments, status=0, **options):
-    result = subprocess.run([BIN / program, *arguments], capture_output=True, text=True, env=HEADLESS, **options)
-    assert result.returncode == status, result.stdout + result.stderr
-    return result
-
-
-class InFolder(unittest.TestCase):
-    def setUp(self):
-        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
-
-    def start(self, program, *arguments):
-        """Starts a program, and returns a function that waits until it has said something."""
-        log = self.folder / "log"
-        with log.open("w") as out:
-            process = subprocess.Popen([BIN / program, *arguments], stdout=out, stderr=out, env=HEADLESS)
-        self.addCleanup(process.wait)
-        self.addCleanup(process.kill)
-
-        def wait_for(words, meanwhile=lambda: None):
-            deadline = time.monotonic() + 60
-            while words not in log.read_text():
-                self.assertIsNone(process.poll(), log.read_text())
-                self.assertLess(time.monotonic(), deadline, log.read_text())
-                meanwhile()
-                time.sleep(0.1)
-
-        return wait_for
 
 
 class Schema(unittest.TestCase):
@@ -99,7 +64,7 @@ class Docs(unittest.TestCase):
     def test_output_is_what_the_program_prints(self):
         for block in self.blocks("console"):
             command, output = block.split("\n", 1)
-            status = 1 if "FAIL" in output else 0
+            status = 1 if "FAIL" in output or " diff " in command else 0
             self.assertEqual(run("rondel", *command.split()[2:], status=status, cwd=ROOT / "docs/examples/tutorial").stdout, output)
 
     def test_links_lead_somewhere(self):
@@ -197,7 +162,3 @@ class Arena(InFolder):
         units["prefabs"]["beehive"]["components"]["Armor"] = {}
         (data / "units.json").write_text(json.dumps(units))
         wait_for("Reloaded: 1 units")
-
-
-if __name__ == "__main__":
-    unittest.main()

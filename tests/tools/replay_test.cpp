@@ -11,7 +11,7 @@ TEST_CASE("every scenario of the project passes") {
   int scenarios = 0;
   for (const auto& file : listFiles(
            {source("tests/scenarios"), source("prefabs"), source("tools/assets"), source("docs/examples/cookbook")})) {
-    if (!isScenario(file)) continue;
+    if (readJson(file).find("steps") == nullptr) continue;
     CHECK_THAT(replay(standardRegistry(), file, {.checkRestore = true}), Passes());
     CHECK(replay(standardRegistry(), file, {.trace = true}).hash == replay(standardRegistry(), file).hash);
     ++scenarios;

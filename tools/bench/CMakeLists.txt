@@ -2,6 +2,7 @@
 find_package(EnTT CONFIG QUIET PATHS ${PROJECT_SOURCE_DIR}/build/entt/lib/EnTT/cmake)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX /memory.cpp$)
 add_executable(rondel_benchmark ${sources} peers/by_hand.cpp peers/with_signals2.cpp compiled/component.cpp)
 target_include_directories(rondel_benchmark PRIVATE .)
 target_link_libraries(rondel_benchmark PRIVATE rondel::rondel fmt::fmt nlohmann_json::nlohmann_json)
@@ -23,3 +24,8 @@ set_property(SOURCE compiling.cpp PROPERTY COMPILE_DEFINITIONS
   "COMPILE_ENTT=\"${compile_entt}\"")
 set_property(SOURCE hits.cpp PROPERTY COMPILE_DEFINITIONS
   HIT_CHAIN_RULES="${PROJECT_SOURCE_DIR}/tests/scenarios/hit_chain_rules.json")
+
+add_executable(rondel_benchmark_memory memory.cpp ${PROJECT_SOURCE_DIR}/tests/support/heap.cpp)
+target_include_directories(rondel_benchmark_memory PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(rondel_benchmark_memory PRIVATE rondel::components fmt::fmt)
+rondel_program(rondel_benchmark_memory)

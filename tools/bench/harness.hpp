@@ -83,6 +83,7 @@ void addStructure(Workloads& workloads);
 void addPasses(Workloads& workloads);
 void addSnapshots(Workloads& workloads);
 void addLoading(Workloads& workloads);
+void addBalance(Workloads& workloads);
 void addCompiling(Workloads& workloads);
 
 }  // namespace bench

@@ -1,10 +1,10 @@
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <fstream>
 #include <nlohmann/json.hpp>
 #include <rondel/tools.hpp>
 
+#include "with_file.hpp"
 #include "worlds.hpp"
 
 namespace bench {
@@ -39,21 +39,6 @@ std::string scenarioText(std::size_t count) {
   }
   return text + "\n]}";
 }
-
-class WithFile : public Contender {
- public:
-  explicit WithFile(const std::string& text) { writeFile(file, text); }
-  ~WithFile() override {
-    std::error_code ignored;
-    std::filesystem::remove(file, ignored);
-  }
-
-  double checksum() override { return static_cast<double>(count); }
-
-  std::filesystem::path file =
-      std::filesystem::temp_directory_path() / fmt::format("rondel-benchmark-{}.json", getpid());
-  std::size_t count = 0;
-};
 
 class LoadLibrary final : public WithFile {
  public:

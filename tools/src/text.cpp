@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
+#include <rondel/prefabs/detail/text.hpp>
 #include <rondel/prefabs/files.hpp>
 
 namespace rondel::detail {
@@ -19,6 +21,10 @@ std::string plain(std::string_view text) {
 std::string rounded(const Value& value) {
   return value.kind() == Value::Kind::number && !value.isWhole() ? fmt::format("{:.12g}", value.as<double>())
                                                                  : value.str();
+}
+
+std::string brief(double number) {
+  return std::abs(number) < 1 ? fmt::format("{:.3g}", number) : rounded(std::round(number * 100) / 100);
 }
 
 std::string counted(std::size_t count, std::string_view noun) {
@@ -44,6 +50,31 @@ std::string escapeMarkup(std::string_view text) {
     }
   }
   return escaped;
+}
+
+std::string escapeMarkdown(std::string_view text) {
+  std::string escaped;
+  const bool pairsUp = std::ranges::count(text, '`') % 2 == 0 && text.find("``") == std::string_view::npos;
+  bool inCode = false;
+  for (const char letter : plain(text)) {
+    inCode = inCode != (letter == '`' && pairsUp);
+    const bool active =
+        std::string_view("\\<>[]*_#&~").find(letter) != std::string_view::npos || (letter == '`' && !pairsUp);
+    if (letter == '|' || (active && !inCode)) escaped += '\\';
+    escaped += letter;
+  }
+  return escaped;
+}
+
+std::string escapeCsv(std::string_view text) {
+  std::string field = plain(validUtf8(text));
+  const std::size_t first = field.find_first_not_of(' ');
+  if (first != std::string::npos && std::string_view("=+-@").find(field[first]) != std::string_view::npos)
+    field.insert(field.begin(), '\'');
+  if (field.find_first_of(",;\"") == std::string::npos) return field;
+  std::string quoted = "\"";
+  for (const char letter : field) quoted.append(letter == '"' ? 2 : 1, letter);
+  return quoted + '"';
 }
 
 std::string table(const Rows& rows) {

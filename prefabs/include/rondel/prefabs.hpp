@@ -6,5 +6,6 @@
 #include <rondel/prefabs/files.hpp>
 #include <rondel/prefabs/library.hpp>
 #include <rondel/prefabs/save_file.hpp>
+#include <rondel/prefabs/scenario.hpp>
 #include <rondel/prefabs/schema.hpp>
 // IWYU pragma: end_exports

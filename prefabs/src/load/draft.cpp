@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <rondel/core/spelling.hpp>
+#include <rondel/core/detail/spelling.hpp>
 
 namespace rondel::detail {
 namespace {

@@ -3,8 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <rondel/core/detail/priorities.hpp>
+#include <rondel/core/detail/spelling.hpp>
 #include <rondel/core/prefab.hpp>
-#include <rondel/core/spelling.hpp>
 
 #include "text/unicode.hpp"
 

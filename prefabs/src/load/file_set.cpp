@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <rondel/prefabs/detail/text.hpp>
 
 #include "load/folders.hpp"
 #include "text/unicode.hpp"
@@ -105,7 +106,7 @@ void FileSet::work() {
 
 }  // namespace detail
 
-bool isScenario(const std::filesystem::path& file) {
+bool detail::isScenario(const std::filesystem::path& file) {
   detail::Report report;
   const detail::Reader reader(report);
   const auto document = readDocument(file, report);

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <rondel/core/spelling.hpp>
+#include <rondel/core/detail/spelling.hpp>
 #include <set>
 
 #include "text/unicode.hpp"
@@ -53,9 +53,9 @@ std::string hintForMissing(const fs::path& path) {
     names.push_back(sibling.filename().string());
   }
   const std::vector<std::string_view> views(names.begin(), names.end());
-  std::string_view likely = likelySpelling(path.filename().string(), views);
-  if (likely.empty()) likely = likelySpelling(path.filename().string() + ".json", views);
-  return likely.empty() ? "" : fmt::format("; did you mean {}?", quote(likely));
+  std::string_view likely = detail::likelySpelling(path.filename().string(), views);
+  if (likely.empty()) likely = detail::likelySpelling(path.filename().string() + ".json", views);
+  return likely.empty() ? "" : fmt::format("; did you mean {}?", detail::quote(likely));
 }
 
 }  // namespace
@@ -69,7 +69,7 @@ fs::path detail::identityOf(const fs::path& path) {
 Paths detail::expandPath(const fs::path& path, Place from, Report& report, FileWatch* watch) {
   const auto fail = [&](const fs::path& about, const std::string& reason) {
     if (from.source != nullptr) {
-      report.error(from, fmt::format("cannot include {}: {}", quote(about.string()), reason));
+      report.error(from, fmt::format("cannot include {}: {}", detail::quote(about.string()), reason));
     } else {
       report.error(about.string(), reason);
     }

@@ -3,7 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <rondel/core/spelling.hpp>
+#include <rondel/core/detail/spelling.hpp>
+#include <rondel/core/detail/values.hpp>
 
 #include "load/expectations.hpp"
 #include "save/save_reader.hpp"

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include <rondel/core/detail/codec.hpp>
-#include <rondel/core/spelling.hpp>
+#include <rondel/core/detail/spelling.hpp>
 
 #include "save/save_reader.hpp"
 

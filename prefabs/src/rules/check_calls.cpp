@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <rondel/core/spelling.hpp>
+#include <rondel/core/detail/spelling.hpp>
 
 #include "rules/checker.hpp"
 #include "rules/layout.hpp"

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <rondel/core/spelling.hpp>
+#include <rondel/core/detail/spelling.hpp>
 
 #include "rules/threading.hpp"
 
@@ -131,7 +131,7 @@ std::string_view Checker::nameOf(Type type) {
 
 Checker::Type Checker::typeOf(const Field& field, const Token& token) {
   const FieldType& type = *field.type;
-  if (type.item != nullptr && type.find == nullptr) {
+  if (type.item != nullptr && type.code.find == nullptr) {
     fail(token, fmt::format("{} is {}, and rules can use only lists of text and maps of numbers", field.name.view(),
                             type.str()));
   }

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <map>
-#include <rondel/core/spelling.hpp>
+#include <rondel/core/detail/spelling.hpp>
 #include <rondel/core/world.hpp>
 
 #include "rules/layout.hpp"
@@ -27,7 +27,7 @@ void startPeriods(const TypeInfo& type, void* component, Entity self) {
 /// Named after the period, so that a reload which changes it starts the count afresh.
 void addPeriod(TypeInfo& type, double every) {
   std::string name = fmt::format("$every {}", every);
-  while (type.findState(name + " since") != nullptr) name += '+';
+  while (findState(type, name + " since") != nullptr) name += '+';
   type.bookkeeping.push_back({{}, name + " since", &fieldType<double>, 0, Period{}.since});
   type.bookkeeping.push_back({{}, name + " done", &fieldType<double>, 0, Period{}.done});
 }
@@ -112,7 +112,7 @@ bool DefinedComponents::mayDefine(Json member, const Registry& registry) const {
 TypePtr DefinedComponents::define(Json member, const Registry& registry) {
   const auto [doc, fields, rules] = reader_.keys(member, "a component's definition", "doc", "fields", "rules");
   const TypePtr old = registry.findComponent(member.key());
-  TypeInfo type{.name = member.key(), .doc = std::string(reader_.text(doc, "\"doc\"").value_or(""))};
+  TypeInfo type{{}, member.key(), std::string(reader_.text(doc, "\"doc\"").value_or(""))};
   type.definition = member.isObject() ? member.value() : Value::Map();
   type.revision = old ? old->revision + 1 : 0;
   if (reader_.isObject(fields, "\"fields\"")) {

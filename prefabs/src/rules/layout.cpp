@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <rondel/core/detail/spelling.hpp>
 #include <rondel/core/spec.hpp>
-#include <rondel/core/spelling.hpp>
 
 #include "load/value_reader.hpp"
 #include "rules/checker.hpp"
@@ -32,8 +32,8 @@ void withMember(const Field& field, void* object, Use use) {
 }
 
 void constructEmpty(const TypeInfo& type, void* object) {
-  type.forState(
-      [&](const Field& field) { withMember(field, object, [](auto* member) { std::construct_at(member); }); });
+  forState(type,
+           [&](const Field& field) { withMember(field, object, [](auto* member) { std::construct_at(member); }); });
 }
 
 void constructFrom(const TypeInfo& type, void* object, const void* from) {
@@ -42,7 +42,7 @@ void constructFrom(const TypeInfo& type, void* object, const void* from) {
 }
 
 void destroyAll(const TypeInfo& type, void* object) {
-  type.forState([&](const Field& field) { withMember(field, object, [](auto* member) { std::destroy_at(member); }); });
+  forState(type, [&](const Field& field) { withMember(field, object, [](auto* member) { std::destroy_at(member); }); });
 }
 
 /// A type's `context` is an `Instance` with its defaults.
@@ -139,7 +139,7 @@ TypeInfo layOut(TypeInfo type) {
   type.size = std::max(type.size, type.alignment);
 
   const auto defaults = std::make_shared<Instance>(withoutRules(type));
-  type.forState([&](const Field& field) { field.write(defaults->data(), field.initial); });
+  forState(type, [&](const Field& field) { field.write(defaults->data(), field.initial); });
   type.context = defaults;
   return *finishType(std::move(type), defaults->data());
 }

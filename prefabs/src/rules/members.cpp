@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <rondel/core/detail/values.hpp>
 #include <rondel/core/error.hpp>
 
 namespace rondel::detail {
@@ -64,12 +65,12 @@ Value valueFor(const RuleMember& member, const void* object, const std::byte* ce
   const auto inRange = [&](const Value& item) {
     return item.kind() == Value::Kind::number ? Value(std::clamp(item.as<double>(), field.min, field.max)) : item;
   };
-  return mapItems(type != nullptr ? type->read(source) : *static_cast<const Value*>(source), inRange);
+  return mapItems(type != nullptr ? type->code.read(source) : *static_cast<const Value*>(source), inRange);
 }
 
 std::optional<double> findIn(Collection collection, Symbol key) {
   if (collection.member == nullptr) return std::nullopt;
-  if (collection.type != nullptr) return collection.type->find(collection.member, key.view());
+  if (collection.type != nullptr) return collection.type->code.find(collection.member, key.view());
   const auto& value = *static_cast<const Value*>(collection.member);
   if (value.kind() == Value::Kind::list)
     return std::ranges::count(value.items(), Value(key)) != 0 ? std::optional(0.0) : std::nullopt;

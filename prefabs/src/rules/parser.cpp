@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <array>
-#include <rondel/core/spelling.hpp>
+#include <rondel/core/detail/spelling.hpp>
 #include <utility>
 
 namespace rondel::detail {

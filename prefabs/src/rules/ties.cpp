@@ -4,7 +4,8 @@
 
 #include <algorithm>
 #include <map>
-#include <rondel/core/spelling.hpp>
+#include <rondel/core/detail/priorities.hpp>
+#include <rondel/core/detail/spelling.hpp>
 
 namespace rondel::detail {
 namespace {
@@ -32,8 +33,7 @@ void warnOfTies(const Prefab& prefab, Place place, Report& report, Ties& warned)
   for (const Prefab::Part& part : prefab.parts()) {
     for (const HandlerInfo& handler : part.value.type()->handlers) {
       if (handler.pass) continue;
-      const auto moved = std::ranges::find(part.priorities, handler.keyword, &Priority::keyword);
-      const int priority = moved != part.priorities.end() ? moved->priority : handler.priority;
+      const int priority = priorityOf(handler, part.priorities);
       std::vector<Link>& tied = ties[{handler.keyword, priority}];
       const Link link{part.value.type()->name.view(), &handler};
       for (const Link& earlier : tied) {

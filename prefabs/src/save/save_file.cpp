@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 
-#include <rondel/core/spelling.hpp>
+#include <rondel/core/detail/spelling.hpp>
+#include <rondel/core/detail/values.hpp>
+#include <rondel/prefabs/detail/text.hpp>
 #include <rondel/prefabs/files.hpp>
 #include <rondel/prefabs/save_file.hpp>
 
@@ -17,7 +19,8 @@ Value handleText(Handle handle) {
 void requireUtf8(std::string_view text, std::string_view what) {
   for (std::string_view rest = text; !rest.empty();) {
     if (!detail::takeLetter(rest))
-      throw Error(fmt::format("cannot save {}: it holds text that is not UTF-8, {}", what, quote(validUtf8(text))));
+      throw Error(fmt::format("cannot save {}: it holds text that is not UTF-8, {}", what,
+                              detail::quote(detail::validUtf8(text))));
   }
 }
 
@@ -32,10 +35,10 @@ void requireUtf8(const Value& value, std::string_view what) {
 
 Value componentValue(const WorldImage::Component& component) {
   Value::Map fields;
-  component.value.type()->forState([&](const Field& field) {
+  forState(*component.value.type(), [&](const Field& field) {
     const Value value = field.read(component.value.data());
     requireUtf8(value, field.name.view());
-    fields.emplace_back(field.name.view(), mapItems(value, [](const Value& item) {
+    fields.emplace_back(field.name.view(), detail::mapItems(value, [](const Value& item) {
                           return item.kind() == Value::Kind::entity ? handleText(item.as<Handle>()) : item;
                         }));
   });
@@ -56,7 +59,7 @@ NamedHandles restoreFrom(World& world, const std::unique_ptr<detail::Document>& 
 
 }  // namespace
 
-Value saveAsValue(const World& world, const NamedHandles& names) {
+Value detail::saveAsValue(const World& world, const NamedHandles& names) {
   const WorldImage image = world.image();
   Value::List blocks;
   for (const WorldImage::Block& block : image.blocks) {
@@ -88,11 +91,15 @@ Value saveAsValue(const World& world, const NamedHandles& names) {
   };
 }
 
-void saveWorld(const World& world, const std::filesystem::path& file, const NamedHandles& names) {
-  const std::string text = toJson(saveAsValue(world, names), 2) + '\n';
+std::string formatWorld(const World& world, const NamedHandles& names) {
+  std::string text = toJson(detail::saveAsValue(world, names), 2) + '\n';
   if (text.size() > detail::largestSave)
     throw Error(fmt::format("cannot save: the file would be over the limit of {} MiB", detail::largestSave >> 20U));
-  writeFile(file, text);
+  return text;
+}
+
+void saveWorld(const World& world, const std::filesystem::path& file, const NamedHandles& names) {
+  writeFile(file, formatWorld(world, names));
 }
 
 NamedHandles loadWorld(World& world, const std::filesystem::path& file) {

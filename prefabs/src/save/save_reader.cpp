@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <rondel/core/detail/spelling.hpp>
 #include <rondel/core/error.hpp>
-#include <rondel/core/spelling.hpp>
 
 #include "load/edits.hpp"
 
@@ -97,7 +97,7 @@ class SaveReader {
         ComponentEdit edit{type};
         readPriorities(member, edit, reader_);
         for (const auto& change : edit.priorities) component.priorities.push_back(change.moved);
-      } else if (const Field* kept = member.key().starts_with('$') ? type->findState(member.key()) : nullptr) {
+      } else if (const Field* kept = member.key().starts_with('$') ? findState(*type, member.key()) : nullptr) {
         write(component.value, *kept, real(member, member.key()), member.place());
       } else if (const Field* field = matchField(reader_, *type, member.key(), member.keyPlace())) {
         given[static_cast<std::size_t>(field - type->fields.data())] = true;

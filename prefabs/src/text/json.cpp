@@ -6,7 +6,7 @@
 #include <bit>
 #include <cerrno>
 #include <fstream>
-#include <rondel/core/spelling.hpp>
+#include <rondel/core/detail/spelling.hpp>
 #include <rondel/prefabs/files.hpp>
 
 namespace rondel {

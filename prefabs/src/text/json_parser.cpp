@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <bit>
 #include <nlohmann/json.hpp>
-#include <rondel/core/spelling.hpp>
+#include <rondel/core/detail/spelling.hpp>
 
 #include "text/json.hpp"
 #include "text/syntax.hpp"

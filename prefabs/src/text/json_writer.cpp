@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <rondel/prefabs/detail/text.hpp>
 #include <rondel/prefabs/files.hpp>
 
 #include "text/unicode.hpp"
@@ -91,7 +92,7 @@ class Writer {
 
 }  // namespace
 
-std::string validUtf8(std::string_view text) {
+std::string detail::validUtf8(std::string_view text) {
   std::string valid;
   while (!text.empty()) {
     const std::optional<char32_t> letter = detail::takeLetter(text);

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
-#include <rondel/core/spelling.hpp>
+#include <rondel/core/detail/spelling.hpp>
 
 #include "text/unicode.hpp"
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
-#include <rondel/core/spelling.hpp>
+#include <rondel/core/detail/spelling.hpp>
 
 #include "text/unicode.hpp"
 

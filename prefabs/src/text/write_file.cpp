@@ -4,8 +4,8 @@
 
 #include <atomic>
 #include <cerrno>
+#include <rondel/core/detail/spelling.hpp>
 #include <rondel/core/error.hpp>
-#include <rondel/core/spelling.hpp>
 #include <rondel/prefabs/files.hpp>
 
 namespace rondel {
@@ -51,7 +51,7 @@ std::error_code replace(const fs::path& file, std::string_view text) {
 
 void writeFile(const fs::path& file, std::string_view text) {
   if (const std::error_code error = replace(file, text)) {
-    throw Error(fmt::format("cannot write {}: {}", quote(file.string()), error.message()));
+    throw Error(fmt::format("cannot write {}: {}", detail::quote(file.string()), error.message()));
   }
 }
 

@@ -19,8 +19,8 @@ struct PeerHit {
 };
 
 inline void absorb(rondel::Shield& shield, PeerHit& hit) {
-  const double taken = rondel::lesser(shield.value, rondel::countedAmount(hit.amount));
-  if (hit.piercing || !(taken > 0)) return;
+  if (!(shield.value > 0) || !(hit.amount > 0) || hit.piercing) return;
+  const double taken = rondel::lesser(shield.value, hit.amount);
   shield.value = rondel::withoutDust(shield.value - taken);
   hit.amount = rondel::withoutDust(hit.amount - taken);
   hit.absorbed += taken;

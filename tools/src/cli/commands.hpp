@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <rondel/prefabs/library.hpp>
@@ -26,6 +27,18 @@ struct Request {
   std::string output{};
   std::string prefab{};
   std::string folder{};
+
+  /// A duel's two prefabs, or a diff's two libraries.
+  std::array<std::string, 2> pair{};
+  std::vector<std::string> attackers{};
+  std::vector<std::string> defenders{};
+  bool csv = false;
+  std::optional<std::uint64_t> runs{};
+  std::optional<std::uint64_t> threads{};
+  std::uint64_t shard = 1;
+  std::uint64_t shards = 1;
+  /// The run to write as a scenario.
+  std::optional<std::uint64_t> scenario{};
 };
 
 Status demoCommand(const Request& request, Console& console);
@@ -35,5 +48,10 @@ Status checkCommand(const Request& request, Console& console);
 Status showCommand(const Request& request, Console& console);
 Status componentsCommand(const Request& request, Console& console);
 Status schemaCommand(const Request& request, Console& console);
+Status matrixCommand(const Request& request, Console& console);
+Status diffCommand(const Request& request, Console& console);
+Status duelCommand(const Request& request, Console& console);
+Status mergeCommand(const Request& request, Console& console);
+Status reportCommand(const Request& request, Console& console);
 
 }  // namespace rondel::detail

@@ -15,6 +15,8 @@ void Console::show(std::span<const Diagnostic> diagnostics) {
 void Console::show(const std::exception& error) {
   if (const auto* load = dynamic_cast<const LoadError*>(&error)) {
     show(load->diagnostics());
+  } else if (const auto* rule = dynamic_cast<const RuleError*>(&error)) {
+    show({{Diagnostic{.where = rule->where(), .message = rule->reason()}}});
   } else {
     show({{Diagnostic{.message = dynamic_cast<const std::bad_alloc*>(&error) != nullptr ? "there is not enough memory"
                                                                                         : error.what()}}});

@@ -10,7 +10,7 @@
 namespace rondel::detail {
 
 /// The program's exit status. A worse one wins.
-enum class Status : std::uint8_t { ok, failed, error };
+enum class Status : std::uint8_t { ok, failed, error, interrupted = 130 };
 
 /// Results go to `out`; diagnostics and progress to `err`.
 class Console {
@@ -29,6 +29,8 @@ class Console {
   bool outTakesColor = false;
   bool errTakesColor = false;
   bool errIsTerminal = false;
+  /// Whether the command line is the whole program, and so may handle signals.
+  bool isProgram = false;
 
  private:
   std::set<std::string> shown_;

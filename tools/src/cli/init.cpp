@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include <rondel/core/spelling.hpp>
+#include <rondel/core/detail/spelling.hpp>
 #include <rondel/prefabs/schema.hpp>
 
 #include "assets.hpp"

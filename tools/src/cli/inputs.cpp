@@ -1,6 +1,11 @@
 #include "cli/inputs.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <rondel/prefabs/detail/text.hpp>
+
+#include "text.hpp"
 
 namespace rondel::detail {
 namespace {
@@ -10,6 +15,17 @@ bool hasSteps(const std::filesystem::path& file, Doubt doubt) {
     return std::filesystem::is_regular_file(file) ? isScenario(file) : doubt == Doubt::scenario;
   } catch (const LoadError&) {
     return doubt == Doubt::scenario;
+  }
+}
+
+bool isSource(const std::filesystem::path& file) {
+  try {
+    const Value json = readJson(file);
+    const auto has = [&](const char* key) { return json.find(key) != nullptr; };
+    return json.kind() == Value::Kind::map &&
+           std::ranges::any_of(std::array{"steps", "prefabs", "components", "events", "include"}, has);
+  } catch (const LoadError&) {
+    return false;  // Earlier output that is not JSON, most likely.
   }
 }
 
@@ -23,15 +39,25 @@ Inputs sortInputs(const std::vector<std::string>& paths, Doubt doubt, FileWatch*
   return inputs;
 }
 
-Library loadPrefabs(const Request& request, const std::vector<std::string>& paths, Console& console) {
+Paths libraryFiles(const std::vector<std::string>& paths) {
   Paths files = listFiles({paths.begin(), paths.end()});
   std::erase_if(files, [&](const std::filesystem::path& file) {
     return std::ranges::count(paths, file.string()) == 0 && hasSteps(file, Doubt::library);
   });
+  return files;
+}
+
+Library loadPrefabs(const Request& request, const std::vector<std::string>& paths, Console& console) {
   Registry registry = request.registry;
-  Library library = loadLibrary(registry, files, {.strict = request.strict});
+  Library library = loadLibrary(registry, libraryFiles(paths), {.strict = request.strict});
   console.show(library.warnings());
   return library;
+}
+
+void requireNotSource(std::string_view option, const std::string& file) {
+  if (!std::filesystem::is_regular_file(file) || !isSource(file)) return;
+  throw Error(fmt::format("{} would write over {}, which is a scenario or a library: name another file, or remove it",
+                          option, plain(file)));
 }
 
 void deliver(const Request& request, Console& console, std::string_view text) {

@@ -15,10 +15,13 @@ enum class Doubt : std::uint8_t { library, scenario };
 
 Inputs sortInputs(const std::vector<std::string>& paths, Doubt doubt, FileWatch* watch = nullptr);
 
-/// The libraries among the paths, and the prefabs of any scenario that is named itself rather than by its folder.
-/// Shows the warnings.
+/// The libraries among the paths, and any scenario that is named itself rather than by its folder.
+Paths libraryFiles(const std::vector<std::string>& paths);
+/// Loads those, and shows the warnings.
 Library loadPrefabs(const Request& request, const std::vector<std::string>& paths, Console& console);
 
+/// Throws `Error` if the file is a scenario or a library, as when `*.json` follows the option.
+void requireNotSource(std::string_view option, const std::string& file);
 /// Writes to the request's `output` file if it has one, else to the console.
 void deliver(const Request& request, Console& console, std::string_view text);
 

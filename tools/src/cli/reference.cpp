@@ -57,21 +57,6 @@ Entry entryOf(const EventInfo& event) {
   return entry;
 }
 
-/// Keeps code spans, which docs are written with, and makes all else that Markdown would act on plain text.
-std::string escapeMarkdown(std::string_view text) {
-  std::string escaped;
-  const bool pairsUp = std::ranges::count(text, '`') % 2 == 0 && text.find("``") == std::string_view::npos;
-  bool inCode = false;
-  for (const char letter : plain(text)) {
-    inCode = inCode != (letter == '`' && pairsUp);
-    const bool active =
-        std::string_view("\\<>[]*_#&~").find(letter) != std::string_view::npos || (letter == '`' && !pairsUp);
-    if (letter == '|' || (active && !inCode)) escaped += '\\';
-    escaped += letter;
-  }
-  return escaped;
-}
-
 std::string asMarkdown(const Entry& entry) {
   std::string text = fmt::format("\n### {}\n", escapeMarkdown(entry.name));
   if (!entry.doc.empty()) text += fmt::format("\n{}\n", escapeMarkdown(entry.doc));

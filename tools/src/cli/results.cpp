@@ -16,6 +16,11 @@ Value::Map located(const Location& where, std::string message) {
 
 }  // namespace
 
+Status statusOf(const Replay& result) {
+  if (result.error) return Status::error;
+  return result.passed() ? Status::ok : Status::failed;
+}
+
 std::string resultJson(const Replay& replay, bool withTrace) {
   Value::List failures;
   for (const Failure& failure : replay.failures) {

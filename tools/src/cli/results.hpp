@@ -3,7 +3,11 @@
 #include <rondel/tools/replay.hpp>
 #include <span>
 
+#include "cli/console.hpp"
+
 namespace rondel::detail {
+
+Status statusOf(const Replay& result);
 
 /// One line of `run --json`.
 std::string resultJson(const Replay& replay, bool withTrace);

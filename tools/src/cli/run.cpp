@@ -15,11 +15,6 @@
 namespace rondel::detail {
 namespace {
 
-Status statusOf(const Replay& result) {
-  if (result.error) return Status::error;
-  return result.passed() ? Status::ok : Status::failed;
-}
-
 Replay runFile(const Request& request, const std::filesystem::path& file, Console& console, FileWatch* watch) {
   try {
     const Scenario scenario =
@@ -50,16 +45,7 @@ void print(const Replay& result, Console& console) {
 void checkSaveTarget(const Request& request, const Paths& scenarios) {
   if (scenarios.size() > 1)
     throw Error(fmt::format("--save writes one world, and there are {} scenarios: name one", scenarios.size()));
-  // As `--save *.json` would.
-  bool isUsersFile = false;
-  try {
-    isUsersFile = std::filesystem::is_regular_file(request.save) &&
-                  (isScenario(request.save) || readJson(request.save).find("prefabs") != nullptr);
-  } catch (const LoadError&) {
-    return;  // An older save, most likely.
-  }
-  if (isUsersFile)
-    throw Error(fmt::format("--save would write over {}, which is a scenario or a library", plain(request.save)));
+  requireNotSource("--save", request.save);
 }
 
 Status runOnce(const Request& request, Console& console, FileWatch* watch) {

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <rondel/prefabs/detail/explanation.hpp>
+
 #include "cli/inputs.hpp"
 #include "text.hpp"
 
@@ -30,7 +32,7 @@ void addSetting(Rows& rows, const Explanation::Setting& setting, const TypeInfo&
 }  // namespace
 
 Status showCommand(const Request& request, Console& console) {
-  const Explanation prefab = loadPrefabs(request, request.paths, console).explain(request.prefab);
+  const Explanation prefab = explain(loadPrefabs(request, request.paths, console), request.prefab);
   std::string text =
       fmt::format("{}{}  {}\n", plain(prefab.name), prefab.abstract ? " (abstract)" : "", lineOf(prefab.where));
   if (!prefab.doc.empty()) text += plain(prefab.doc) + '\n';

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <rondel/core/detail/values.hpp>
 
 namespace rondel::detail {
 namespace {

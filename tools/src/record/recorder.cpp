@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <rondel/prefabs/detail/text.hpp>
 #include <rondel/prefabs/save_file.hpp>
 #include <rondel/tools/compare.hpp>
 #include <rondel/tools/recorder.hpp>
@@ -138,7 +139,7 @@ class Recorder::Tape final : public Tracer {
   }
 
   void load(const std::string& why) {
-    const Value save = saveAsValue(*world_);
+    const Value save = detail::saveAsValue(*world_);
     parseWorld(shadow_, toJson(save), "recording");
     steps_.emplace_back(Map{{"doc", why}, {"load", save}});
   }

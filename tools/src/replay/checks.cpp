@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <rondel/core/spelling.hpp>
+#include <rondel/core/detail/spelling.hpp>
 
 #include "text.hpp"
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <map>
+#include <rondel/core/detail/description.hpp>
+#include <rondel/core/detail/values.hpp>
 #include <rondel/prefabs/files.hpp>
 #include <rondel/tools/compare.hpp>
 
@@ -18,7 +20,7 @@ bool identical(const Value& a, const Value& b) {
     return item.kind() == Value::Kind::entity ? Value(Value::List{item.as<Handle>().slot, item.as<Handle>().generation})
                                               : item;
   };
-  return toJson(mapItems(a, spelt)) == toJson(mapItems(b, spelt));
+  return toJson(detail::mapItems(a, spelt)) == toJson(detail::mapItems(b, spelt));
 }
 
 Value prioritiesOf(const WorldImage::Component& component) {
@@ -51,8 +53,8 @@ class Comparer {
       const auto [a, b] = both;
       note(entity, name, {}, a != nullptr, b != nullptr);
       if (a == nullptr || b == nullptr) continue;
-      a->value.type()->forState([&](const Field& field) {
-        const bool inBoth = b->value.type()->findState(field.name) != nullptr;
+      forState(*a->value.type(), [&](const Field& field) {
+        const bool inBoth = findState(*b->value.type(), field.name) != nullptr;
         note(entity, name, field.name, a->value.get(field.name), inBoth ? b->value.get(field.name) : Value());
       });
       note(entity, name, "$expires", expiry(a), expiry(b));

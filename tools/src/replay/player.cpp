@@ -1,6 +1,7 @@
 #include "replay/player.hpp"
 
 #include <algorithm>
+#include <rondel/core/detail/values.hpp>
 
 namespace rondel::detail {
 namespace {

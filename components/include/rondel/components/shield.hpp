@@ -10,8 +10,8 @@ struct Shield {
   double value = max;
 
   void onDamaged(Event<Damage>& hit) {
-    const double taken = lesser(value, countedAmount(hit->amount));
-    if (hit->piercing || !(taken > 0)) return;
+    if (!(value > 0) || !(hit->amount > 0) || hit->piercing) return;
+    const double taken = lesser(value, hit->amount);
     value = withoutDust(value - taken);
     hit->amount = withoutDust(hit->amount - taken);
     hit->absorbed += taken;

@@ -57,8 +57,7 @@ class Entity {
   template <class T>
   [[nodiscard, gnu::always_inline]] T* getComponent() const {
     if (world_ == nullptr || world_->slotOf(handle_) == nullptr) return nullptr;
-    const detail::Pool& pool = detail::poolOf<T>(*world_);
-    return pool.has(handle_.slot) ? &pool.at<T>(handle_.slot) : nullptr;
+    return detail::lookUp<T>(*world_).template find<T>(handle_.slot);
   }
   template <class T>
   [[nodiscard]] bool hasComponent() const {
@@ -76,7 +75,7 @@ class Entity {
   [[gnu::always_inline]] void prefetch() const {
     if (world_ == nullptr || handle_.slot >= world_->slots.size()) return;
     __builtin_prefetch(&world_->slots[handle_.slot]);
-    (detail::poolOf<T>(*world_).template prefetch<T>(handle_.slot), ...);
+    (detail::lookUp<T>(*world_).template prefetch<T>(handle_.slot), ...);
   }
   /// The checked form of a pointer to its `T`.
   template <class T>

@@ -39,7 +39,18 @@ struct FieldOptions {
   std::string doc{};
 };
 
-/// The C++ type of a field, and how to read and write it.
+namespace detail {
+/// How to read and write a member of some C++ type.
+struct FieldCode {
+  Value (*read)(const void* member) = nullptr;
+  void (*write)(void* member, const Value& value) = nullptr;
+  void (*assign)(void* member, const void* from) = nullptr;
+  /// Looks for a key in a map, or for text in a list, without allocating. Gives the key's number if it has one, else 0.
+  std::optional<double> (*find)(const void* member, std::string_view text) = nullptr;
+};
+}  // namespace detail
+
+/// The C++ type of a field.
 struct FieldType {
   enum class Kind : std::uint8_t { boolean, integer, float32, float64, string, symbol, choice, entity, list, map };
 
@@ -49,12 +60,9 @@ struct FieldType {
   std::uint64_t highest = 0;
   /// What a list or a map holds.
   const FieldType* item = nullptr;
+  /// Whether it is a `Shared<>`.
   bool shared = false;
-  Value (*read)(const void* member) = nullptr;
-  void (*write)(void* member, const Value& value) = nullptr;
-  void (*assign)(void* member, const void* from) = nullptr;
-  /// Looks for a key in a map, or for text in a list, without allocating. Gives the key's number if it has one, else 0.
-  std::optional<double> (*find)(const void* member, std::string_view text) = nullptr;
+  detail::FieldCode code{};
 
   [[nodiscard]] bool isNumber() const {
     return kind == Kind::integer || kind == Kind::float32 || kind == Kind::float64;

@@ -46,7 +46,4 @@ class Prefab {
   std::shared_ptr<const detail::PrefabData> data_;
 };
 
-/// Why `$priority` cannot move this component's handler for this keyword, or an empty string.
-std::string priorityFault(const TypeInfo& component, Name keyword);
-
 }  // namespace rondel

@@ -51,6 +51,7 @@ class World {
   /// A new entity from a prefab. Any `components` replace the prefab's, or add to them.
   template <Described... T>
   Entity spawn(const Prefab& prefab, T... components) {
+    if constexpr (sizeof...(T) == 0) return entity(detail::spawn(*runtime_, prefab));
     return spawnWith(&prefab, std::move(components)...);
   }
   /// The same, for components known only at run time.

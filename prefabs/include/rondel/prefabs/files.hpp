@@ -25,12 +25,8 @@ class FileWatch {
 };
 
 /// The files that paths stand for. A folder gives its `*.json` files at any depth, sorted by path, less
-/// `*.schema.json`,
-/// `*.save.json` and dot-folders. Throws `LoadError` for a path that is missing or cannot be read.
+/// `*.schema.json`, `*.save.json` and dot-folders. Throws `LoadError` for a path that is missing or cannot be read.
 Paths listFiles(const Paths& paths, FileWatch* watch = nullptr);
-
-/// Whether a file has `steps`. Throws `LoadError` if it has none, and is no library either.
-bool isScenario(const std::filesystem::path& file);
 
 /// A JSON file of any form, read with the same tolerance and limits as the others. Throws `LoadError`.
 Value readJson(const std::filesystem::path& file);
@@ -38,9 +34,6 @@ Value readJson(const std::filesystem::path& file);
 /// JSON text. Lists and maps nested less than `expand` deep get a line for each item; with 0 it is all one line.
 /// Numbers read back exactly. JSON has no form for the others: NaN and infinities become text, as do entities ("#7").
 std::string toJson(const Value& value, int expand = 0);
-
-/// `text`, with U+FFFD in place of whatever is not a letter in UTF-8, as in a file's name from another system.
-std::string validUtf8(std::string_view text);
 
 /// Replaces a file whole or not at all, even if the process is killed or the disk fills. Throws `Error`.
 void writeFile(const std::filesystem::path& file, std::string_view text);

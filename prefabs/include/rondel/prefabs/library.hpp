@@ -1,6 +1,5 @@
 #pragma once
 
-#include <map>
 #include <memory>
 #include <optional>
 #include <rondel/core/world.hpp>
@@ -27,43 +26,6 @@ struct LoadOptions {
   std::filesystem::path start{};
 };
 
-/// How a prefab came to be, for `rondel show`.
-struct Explanation {
-  /// One edit that had a part in a value: "100", "$add 50".
-  struct Origin {
-    std::string edit{};
-    std::string prefab{};
-    Location where{};
-  };
-  struct Setting {
-    /// A field, a map's key ("factors.ice"), or a moved handler ("$priority.damaged").
-    std::string name{};
-    Value value{};
-    /// In the order applied. None for a default.
-    std::vector<Origin> origins{};
-  };
-  struct Component {
-    TypePtr type{};
-    Origin attached{};
-    std::vector<Setting> settings{};
-  };
-  struct Link {
-    const HandlerInfo* handler = nullptr;
-    Symbol component{};
-    int priority = 0;
-  };
-
-  std::string name{};
-  std::string doc{};
-  bool abstract = false;
-  Location where{};
-  /// In the order in which their edits apply.
-  std::vector<std::string> ancestors{};
-  std::vector<Component> components{};
-  /// By keyword, each in running order.
-  std::map<Symbol, std::vector<Link>> chains{};
-};
-
 /// The prefabs of some files, resolved. Immutable, and cheap to copy.
 class Library {
  public:
@@ -76,14 +38,14 @@ class Library {
   [[nodiscard]] std::optional<Prefab> findPrefab(std::string_view name) const;
   /// Those that can be spawned, in the order in which they were defined.
   [[nodiscard]] std::span<const Prefab> prefabs() const;
-  /// Also of an abstract one. Throws `Error` if there is none.
-  [[nodiscard]] Explanation explain(std::string_view name) const;
 
   /// The registry that it was loaded with, and what its files added.
   [[nodiscard]] const Registry& registry() const;
   [[nodiscard]] std::span<const Diagnostic> warnings() const;
 
  private:
+  friend const detail::LibraryData& dataOf(const Library& library) { return *library.data_; }
+
   std::shared_ptr<const detail::LibraryData> data_;
 };
 

@@ -61,6 +61,8 @@ class TraceLog final : private Tracer {
   [[nodiscard]] std::string str() const;
   /// A value as `str` shows it, with entities by name.
   [[nodiscard]] std::string show(const Value& value) const;
+  /// One of a line's changes: "health 100 -> 70".
+  [[nodiscard]] std::string show(const TraceLine& line, const TraceLine::Change& change) const;
   void clear();
 
  private:
@@ -77,7 +79,6 @@ class TraceLog final : private Tracer {
   void lookAround();
   void remember(Entity entity);
   [[nodiscard]] bool concernsFocus(std::size_t firstLine) const;
-  [[nodiscard]] std::string show(const TraceLine& line, const TraceLine::Change& change) const;
   [[nodiscard]] std::string showDispatch(const TraceLine& line) const;
   /// Its changes start at `column`.
   [[nodiscard]] std::string showHandler(const TraceLine& line, std::size_t column) const;

@@ -21,6 +21,8 @@ struct Movable {
 /// Makes the world know a prefab's components.
 void introduce(Runtime& world, const Prefab& prefab);
 Handle spawn(Runtime& world, const Prefab* prefab, std::span<const Movable> given);
+/// The same. Where it is quiet, it takes half the time.
+Handle spawn(Runtime& world, const Prefab& prefab);
 void destroy(Runtime& world, Handle entity);
 /// Moves from `value`. Returns the component, or null if the entity or the component is gone by then.
 void* attach(Runtime& world, Handle target, const Pool& pool, void* value, std::optional<double> seconds);
@@ -33,7 +35,7 @@ bool remove(Runtime& world, Handle target, const Pool& pool);
                                                        bool adding) {
   const std::uint32_t shape = slot.shape < pool.quietChanges.size() ? pool.quietChanges[slot.shape] : 0;
   if (shape == 0 || world.tracing() || pageOf(target.slot) >= pool.pages.size()) return nullptr;
-  Pool::Page& page = pool.pages[pageOf(target.slot)];
+  Page& page = pool.pages[pageOf(target.slot)];
   if (page.data == nullptr || pool.has(target.slot) == adding) return nullptr;
   for (const Frame* frame = world.top; frame != nullptr; frame = frame->parent) {
     if (frame->self == target) return nullptr;

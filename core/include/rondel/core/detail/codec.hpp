@@ -58,11 +58,11 @@ concept Searchable = requires(const M& member) { Codec<M>::find(member, std::str
 template <class M>
 inline constexpr FieldType fieldType = [] {
   FieldType type = Codec<M>::type();
-  type.read = [](const void* member) { return Codec<M>::read(*static_cast<const M*>(member)); };
-  type.write = [](void* member, const Value& value) { *static_cast<M*>(member) = Codec<M>::make(value); };
-  type.assign = [](void* member, const void* from) { *static_cast<M*>(member) = *static_cast<const M*>(from); };
+  type.code.read = [](const void* member) { return Codec<M>::read(*static_cast<const M*>(member)); };
+  type.code.write = [](void* member, const Value& value) { *static_cast<M*>(member) = Codec<M>::make(value); };
+  type.code.assign = [](void* member, const void* from) { *static_cast<M*>(member) = *static_cast<const M*>(from); };
   if constexpr (Searchable<M>) {
-    type.find = [](const void* member, std::string_view text) {
+    type.code.find = [](const void* member, std::string_view text) {
       return Codec<M>::find(*static_cast<const M*>(member), text);
     };
   }

@@ -7,6 +7,14 @@ namespace rondel::detail {
 
 /// Checks a description, and freezes it.
 TypePtr finishType(TypeInfo type, const void* defaults);
+/// Calls `visit(field)` for the fields and then the bookkeeping: all that is state.
+template <class Visit>
+void forState(const TypeInfo& type, Visit visit) {
+  for (const Field& field : type.fields) visit(field);
+  for (const Field& field : type.bookkeeping) visit(field);
+}
+/// A field or a piece of bookkeeping, or a null pointer.
+const Field* findState(const TypeInfo& type, Name field);
 /// Assigns the described fields and the bookkeeping, and no other members.
 void copyState(const TypeInfo& type, void* object, const void* from);
 

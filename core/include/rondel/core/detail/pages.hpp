@@ -48,25 +48,17 @@ class SlotSet {
   std::vector<Mask> masks_;
 };
 
-/// The components of one type, indexed directly by slot: the part of a `Storage` that inline code reads.
-struct Pool {
-  struct Page {
-    std::byte* data = nullptr;
-    Mask present = 0;
-  };
+struct Page {
+  std::byte* data = nullptr;
+  Mask present = 0;
+};
 
+/// The components of one type, indexed directly by slot.
+struct Pages {
   std::span<Page> pages;
-  std::size_t stride = 0;
-  /// By shape, the shape with this component added or removed, if that change is known to be quiet. Otherwise 0.
-  std::span<const std::uint32_t> quietChanges{};
-  /// Whether any of these components has had a duration.
-  bool everTimed = false;
 
   [[nodiscard]] Mask present(std::uint32_t page) const { return page < pages.size() ? pages[page].present : 0; }
   [[nodiscard]] bool has(std::uint32_t slot) const { return ((present(pageOf(slot)) >> placeOf(slot)) & 1U) != 0; }
-  [[nodiscard]] std::byte* address(std::uint32_t slot) const {
-    return pages[pageOf(slot)].data + placeOf(slot) * stride;
-  }
   template <class T>
   [[nodiscard]] T* page(std::uint32_t page) const {
     return reinterpret_cast<T*>(pages[page].data);
@@ -76,8 +68,28 @@ struct Pool {
     return page<T>(pageOf(slot))[placeOf(slot)];
   }
   template <class T>
+  [[nodiscard, gnu::always_inline]] T* find(std::uint32_t slot) const {
+    if (!has(slot)) return nullptr;
+    T* component = &at<T>(slot);
+    if (component == nullptr) __builtin_unreachable();  // Spares the caller a second test.
+    return component;
+  }
+  template <class T>
   [[gnu::always_inline]] void prefetch(std::uint32_t slot) const {  // g++ drops a call that only prefetches.
     if (has(slot)) __builtin_prefetch(&at<T>(slot));
+  }
+};
+
+/// The part of a `Storage` that inline code reads.
+struct Pool : Pages {
+  std::size_t stride = 0;
+  /// By shape, the shape with this component added or removed, if that change is known to be quiet. Otherwise 0.
+  std::span<const std::uint32_t> quietChanges{};
+  /// Whether any of these components has had a duration.
+  bool everTimed = false;
+
+  [[nodiscard]] std::byte* address(std::uint32_t slot) const {
+    return pages[pageOf(slot)].data + placeOf(slot) * stride;
   }
 };
 

@@ -107,6 +107,11 @@ struct Frame {
   std::uint32_t lost = 0;
 };
 
+/// A pool, and a copy of its pages that spares a load.
+struct CachedPool : Pages {
+  const Pool* pool = nullptr;
+};
+
 /// A type of its own, so that the compiler knows that writing to a component does not change it.
 enum class Pending : std::uint16_t { no, yes };
 
@@ -131,7 +136,8 @@ struct Runtime {
   World* owner = nullptr;
   /// For a keyword and a payload type that are known to go together: by shape, the first step of its chain, or null.
   Cache<const Step* const*> chainCache;
-  Cache<const Pool*> poolCache;
+  /// By the C++ name of a component.
+  Cache<CachedPool> poolCache;
 
   /// Null if the handle is stale. The slot may still be dead, and then has no components and no chains.
   [[nodiscard]] Slot* slotOf(Handle handle) const {
@@ -158,17 +164,28 @@ struct Runtime {
 /// Throws `Error` if the type is not registered.
 const Pool& requirePool(const Runtime& world, const TypeTag& tag);
 
+/// Where the cache has `T`, unless another type took that place first.
 template <class T>
-[[gnu::always_inline]] inline const Pool& poolOf(const Runtime& world) {
+[[gnu::always_inline]] inline const Cache<CachedPool>::Entry& cacheEntryOf(const Runtime& world) {
+  constexpr std::uint64_t hash = Name(cppName<T>()).hash();
+  return world.poolCache.at(hash);
+}
+
+template <class T>
+[[gnu::always_inline]] inline CachedPool lookUp(const Runtime& world) {
   using Plain = std::remove_const_t<T>;
-  constexpr std::uint64_t hash = Name(cppName<Plain>()).hash();
-  const auto& cached = world.poolCache.at(hash);
-  if (cached.key == reinterpret_cast<std::uintptr_t>(&typeTag<Plain>)) [[likely]] {
-    return *cached.value;
+  if (const auto& cached = cacheEntryOf<Plain>(world); cached.key == reinterpret_cast<std::uintptr_t>(&typeTag<Plain>))
+      [[likely]] {
+    return cached.value;
   }
   const Pool* pool = findPool(world, typeTag<Plain>);
   if (pool == nullptr) throwNoPool(world, typeTag<Plain>);
-  return *pool;
+  return {*pool, pool};
+}
+
+template <class T>
+[[gnu::always_inline]] inline const Pool& poolOf(const Runtime& world) {
+  return *lookUp<T>(world).pool;
 }
 
 }  // namespace rondel::detail

@@ -59,47 +59,57 @@ template <auto Method, class T, class... Arguments>
 }
 
 template <class T, auto Method, class... Siblings>
-[[gnu::always_inline]] inline void callHandler(Frame& frame, const Step* step, Siblings*... siblings) {
+[[gnu::always_inline]] inline void callHandler(Frame& frame, const Pages& own, Siblings*... siblings) {
   using Parts = PartsOf<Method>;
   if (!(siblings && ...)) return;
   Event<typename Parts::Payload> event(frame);
   if constexpr (!std::is_member_function_pointer_v<decltype(Method)>) {
     Method(Parts::from(event), *siblings...);
   } else {
-    (step->pool->at<T>(frame.self.slot).*Method)(Parts::from(event), *siblings...);
+    (own.at<T>(frame.self.slot).*Method)(Parts::from(event), *siblings...);
   }
 }
 
 /// Runs one handler, and returns whether the chain may go straight on.
 template <class T, auto Method, class... Siblings>
-[[gnu::always_inline]] inline bool runHandler(Frame& frame, const Step* step, Types<Siblings...> /*siblings*/) {
+[[gnu::always_inline]] inline bool runHandler(Frame& frame, const Step* step, const Pages& own,
+                                              Types<Siblings...> /*siblings*/) {
   frame.step = step;
-  callHandler<T, Method>(frame, step, Entity(*frame.world, frame.self).getComponent<Siblings>()...);
+  callHandler<T, Method>(frame, own, Entity(*frame.world, frame.self).getComponent<Siblings>()...);
   return frame.flags == 0;
 }
 
 /// A step of a chain. Its last act is to call the next, which compiles to a jump that has its own branch prediction.
 template <class T, auto Method>
 void handlerStep(Frame& frame, const Step* step) {
-  if (runHandler<T, Method>(frame, step, typename PartsOf<Method>::Siblings{}) && step[1].run != nullptr)
+  if (runHandler<T, Method>(frame, step, *step->pool, typename PartsOf<Method>::Siblings{}) && step[1].run != nullptr)
     step[1].run(frame, step + 1);
 }
 
 /// Stands in for the first of several neighbouring steps. They stay in the chain, so it can be resumed at any of them.
 template <auto... Methods>
-struct Fused {
-  [[gnu::flatten]] static void step(Frame& frame, const Step* first) { run(frame, first); }
-  /// For a chain that starts with them. With the frame in view, the compiler need not read it back between handlers.
+class Fused {
+ public:
+  [[gnu::flatten]] static void step(Frame& frame, const Step* first) { runAll<false>(frame, first); }
+  /// For a chain that starts with them, if the cache has all their pools. With the frame in view, the compiler need not
+  /// read it back between handlers. And the components' addresses do not depend on the entity's shape, so in a large
+  /// world the two are fetched at once, which saves a third of the time.
   [[gnu::flatten]] static Outcome enter(Runtime& world, Handle target, const Step* first, void* payload,
                                         Payload* extras) {
     return runChain<Fused>(world, target, first, payload, extras);
   }
+  [[gnu::always_inline]] static void run(Frame& frame, const Step* first) { runAll<true>(frame, first); }
 
-  [[gnu::always_inline]] static void run(Frame& frame, const Step* next) {
-    const bool goOn = (runHandler<typename PartsOf<Methods>::Component, Methods>(
-                           frame, next++, typename PartsOf<Methods>::Siblings{}) &&
-                       ...);
-    if (goOn && next->run != nullptr) next->run(frame, next);
+ private:
+  template <bool Cached, auto Method, class T = typename PartsOf<Method>::Component>
+  [[gnu::always_inline]] static bool runOne(Frame& frame, const Step* step) {
+    const Pages* own = step->pool;
+    if constexpr (Cached && !std::is_void_v<T>) own = &cacheEntryOf<T>(*frame.world).value;
+    return runHandler<T, Method>(frame, step, *own, typename PartsOf<Method>::Siblings{});
+  }
+  template <bool Cached>
+  [[gnu::always_inline]] static void runAll(Frame& frame, const Step* next) {
+    if ((runOne<Cached, Methods>(frame, next++) && ...) && next->run != nullptr) next->run(frame, next);
   }
 };
 

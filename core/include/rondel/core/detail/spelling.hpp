@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-namespace rondel {
+namespace rondel::detail {
 
 /// The known name that `typed` is most likely a slip for, or an empty view if none is near.
 std::string_view likelySpelling(std::string_view typed, std::span<const std::string_view> known);
@@ -15,4 +15,4 @@ std::string spellingHint(std::string_view typed, std::span<const std::string_vie
 /// `text` in double quotes, safe to show on a terminal, and shortened if it is very long.
 std::string quote(std::string_view text);
 
-}  // namespace rondel
+}  // namespace rondel::detail

@@ -1,0 +1,67 @@
+#pragma once
+
+// The side of a type's description that only the runtime reads.
+
+#include <cstddef>
+#include <memory>
+#include <rondel/core/field.hpp>
+#include <vector>
+
+namespace rondel {
+class Entity;
+struct TypeInfo;
+using TypePtr = std::shared_ptr<const TypeInfo>;
+}  // namespace rondel
+
+namespace rondel::detail {
+
+/// The library's way to the inside of its public classes.
+struct Access;
+struct Frame;
+struct Step;
+using StepFunction = void (*)(Frame&, const Step*);
+using TypeGetter = const TypePtr& (*)();
+/// Stands for a C++ type in caches, by its address. That differs between shared libraries, so a miss is settled by
+/// name.
+struct TypeTag {
+  TypeGetter type = nullptr;
+};
+using Hook = void (*)(const TypeInfo&, void* component, Entity self);
+
+/// Handles an object whose C++ type is not known. `move` constructs; `assign` moves into a live object.
+struct Lifetime {
+  void (*construct)(const TypeInfo&, void* object) = nullptr;
+  void (*move)(const TypeInfo&, void* object, void* from) = nullptr;
+  void (*assign)(const TypeInfo&, void* object, void* from) = nullptr;
+  void (*destroy)(const TypeInfo&, void* object) = nullptr;
+};
+
+struct HandlerCode {
+  StepFunction run = nullptr;
+  TypeGetter payload = nullptr;  ///< Null if it takes any payload.
+  std::string_view method{};     ///< Its C++ name, by which a fusion finds it.
+  std::shared_ptr<const void> context{};
+};
+
+struct TypeCode {
+  /// For a component that a file defines, that JSON. Such a one can be defined anew, which raises `revision`.
+  Value definition{};
+  std::uint32_t revision = 0;
+  /// State that the runtime keeps in it. It is saved, but no file sets it, and attaching again leaves it alone.
+  std::vector<Field> bookkeeping{};
+
+  /// Equal for two types exactly when objects of one can be used as the other.
+  std::uint64_t layout = 0;
+  const TypeTag* tag = nullptr;
+  std::shared_ptr<const void> context{};
+  std::size_t size = 0;
+  std::size_t alignment = 1;
+  bool trivial = false;  ///< May be copied as bytes, and needs no destructor.
+  std::string_view cppName{};
+  Lifetime lifetime{};
+  Hook onAttach = nullptr;
+  Hook onDetach = nullptr;
+  Hook onLink = nullptr;
+};
+
+}  // namespace rondel::detail

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <map>
+#include <rondel/prefabs/library.hpp>
+
+namespace rondel::detail {
+
+/// How a prefab came to be, for `rondel show`.
+struct Explanation {
+  /// One edit that had a part in a value: "100", "$add 50".
+  struct Origin {
+    std::string edit{};
+    std::string prefab{};
+    Location where{};
+  };
+  struct Setting {
+    /// A field, a map's key ("factors.ice"), or a moved handler ("$priority.damaged").
+    std::string name{};
+    Value value{};
+    /// In the order applied. None for a default.
+    std::vector<Origin> origins{};
+  };
+  struct Component {
+    TypePtr type{};
+    Origin attached{};
+    std::vector<Setting> settings{};
+  };
+  struct Link {
+    const HandlerInfo* handler = nullptr;
+    Symbol component{};
+    int priority = 0;
+  };
+
+  std::string name{};
+  std::string doc{};
+  bool abstract = false;
+  Location where{};
+  /// In the order in which their edits apply.
+  std::vector<std::string> ancestors{};
+  std::vector<Component> components{};
+  /// By keyword, each in running order.
+  std::map<Symbol, std::vector<Link>> chains{};
+};
+
+/// Also of an abstract one. Throws `Error` if there is none.
+Explanation explain(const Library& library, std::string_view name);
+
+}  // namespace rondel::detail

@@ -1,0 +1,41 @@
+"""What the tests that start the built programs share. CTest gives their folder in RONDEL_BIN."""
+
+import os
+import subprocess
+import tempfile
+import time
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+BIN = Path(os.environ["RONDEL_BIN"])
+HEADLESS = {**os.environ, "SDL_VIDEODRIVER": "dummy"}
+
+
+def run(program, *arguments, status=0, **options):
+    result = subprocess.run([BIN / program, *arguments], capture_output=True, text=True, env=HEADLESS, **options)
+    assert result.returncode == status, result.stdout + result.stderr
+    return result
+
+
+class InFolder(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+
+    def start(self, program, *arguments):
+        """Starts a program, and returns a function that waits until it has said something."""
+        log = self.folder / "log"
+        with log.open("w") as out:
+            process = subprocess.Popen([BIN / program, *arguments], stdout=out, stderr=out, env=HEADLESS)
+        self.addCleanup(process.wait)
+        self.addCleanup(process.kill)
+
+        def wait_for(words, meanwhile=lambda: None):
+            deadline = time.monotonic() + 60
+            while words not in log.read_text():
+                self.assertIsNone(process.poll(), log.read_text())
+                self.assertLess(time.monotonic(), deadline, log.read_text())
+                meanwhile()
+                time.sleep(0.1)
+
+        return wait_for

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <rondel/core/value.hpp>
+
+namespace rondel::detail {
+
+/// Counts numbers that are not negative, in memory that does not grow with their count. Those within about 0.05% of
+/// each other are taken for the least of them. The order of adding never matters.
+class Distribution {
+ public:
+  void add(double value, std::uint64_t times = 1);
+  void add(const Distribution& other);
+
+  [[nodiscard]] std::uint64_t count() const { return count_; }
+  /// The least value that is at least as great as `percent` of all. 0 if there are none.
+  [[nodiscard]] double percentile(unsigned percent) const;
+  /// Pairs of a value and its count, in order.
+  [[nodiscard]] Value::List pairs() const;
+
+ private:
+  struct Bucket {
+    double least = 0;
+    std::uint64_t count = 0;
+  };
+
+  std::map<std::uint64_t, Bucket> buckets_;
+  std::uint64_t count_ = 0;
+};
+
+}  // namespace rondel::detail

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <rondel/core.hpp>
+#include <vector>
+
+namespace rondel::detail {
+
+/// A unit stops after this many attacks: what it has not killed by then, it never kills.
+inline constexpr int mostAttacks = 1000;
+
+/// One fight, in which the first attacks the second.
+struct Bout {
+  const Prefab* first = nullptr;
+  const Prefab* second = nullptr;
+  /// Whether the second attacks too.
+  bool mutual = false;
+  std::uint64_t seed = 0;
+};
+
+/// An update, and then the attacks of those who are due.
+struct Beat {
+  std::optional<double> dt{};
+  std::array<bool, 2> due{};
+};
+
+struct Fighter {
+  int attacks = 0;
+  double health = 0;
+  bool destroyed = false;
+  bool dead = false;
+};
+
+struct Ending {
+  std::array<Fighter, 2> fighters{};
+  double seconds = 0;
+  bool rolledDice = false;
+  /// Whether the first one's last attack destroyed the second at once, before that could make its own.
+  bool cutShort = false;
+};
+
+/// The seed of the run with this number. Neighbouring numbers and seeds give unrelated ones.
+std::uint64_t seedOfRun(std::uint64_t seed, std::uint64_t run);
+
+/// Holds fights one after another, each in a world as good as new. Each thread needs its own.
+class Ring {
+ public:
+  explicit Ring(const Registry& registry);
+
+  /// Throws what the fighters' handlers throw. `beats`, if given, gets all that was done.
+  Ending fight(const Bout& bout, std::vector<Beat>* beats = nullptr);
+
+ private:
+  /// Takes the place of one beat, which is then the last: the second attacks alone, with this generator.
+  struct Riposte {
+    int attack = 0;
+    Random random;
+  };
+
+  Ending play(const Bout& bout, std::vector<Beat>* beats, const Riposte* riposte);
+  void clear(std::uint64_t seed);
+  void volley(std::array<Entity, 2> units, std::array<bool, 2> due, Ending& ending);
+  [[nodiscard]] bool isWorldListenedTo() const;
+
+  Registry registry_;
+  World world_;
+  Snapshot empty_;
+  bool hasHooks_;
+};
+
+}  // namespace rondel::detail

@@ -1,0 +1,76 @@
+#include "balance/workers.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <future>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+namespace rondel::detail {
+namespace {
+
+class Board {
+ public:
+  Board(std::uint64_t count, unsigned threads)
+      : batch_(std::clamp<std::uint64_t>(count / threads / 16, 1, 256)), end_(count) {}
+
+  void work(const std::function<Worker()>& hire) {
+    std::uint64_t job = 0;
+    try {
+      const Worker worker = (std::scoped_lock(mutex_), hire());
+      while ((job = next_.fetch_add(batch_)) < end_) {
+        const std::uint64_t first = job;
+        for (; job < first + batch_ && job < end_; ++job) worker(job);
+        done_ += job - first;
+      }
+    } catch (...) {
+      stopAt(job, std::current_exception());
+    }
+  }
+  /// The jobs below `job` are still done.
+  void stopAt(std::uint64_t job, std::exception_ptr error = {}) {
+    const std::scoped_lock lock(mutex_);
+    if (job >= end_) return;
+    end_ = job;
+    if (error) error_ = std::move(error);
+  }
+
+  [[nodiscard]] std::uint64_t done() const { return done_; }
+  void rethrow() const {
+    if (error_) std::rethrow_exception(error_);
+  }
+
+ private:
+  std::uint64_t batch_;
+  std::atomic<std::uint64_t> end_;
+  std::atomic<std::uint64_t> next_ = 0;
+  std::atomic<std::uint64_t> done_ = 0;
+  std::mutex mutex_;
+  std::exception_ptr error_;
+};
+
+}  // namespace
+
+bool shareOut(std::uint64_t count, const Crew& crew, const std::function<Worker()>& hire) {
+  using namespace std::chrono_literals;
+  const unsigned threads = crew.threads != 0 ? crew.threads : std::max(std::thread::hardware_concurrency(), 1U);
+  Board board(count, threads);
+  std::vector<std::future<void>> workers;
+  try {
+    while (workers.size() < std::min<std::uint64_t>(threads, count))
+      workers.push_back(std::async(std::launch::async, [&] { board.work(hire); }));
+  } catch (const std::system_error&) {
+    if (workers.empty()) throw;  // Fewer threads give the same result.
+  }
+  for (const std::future<void>& worker : workers) {
+    while (worker.wait_for(100ms) == std::future_status::timeout) {
+      if (crew.watch && !crew.watch(board.done(), count)) board.stopAt(0);
+    }
+  }
+  board.rethrow();
+  return board.done() == count;
+}
+
+}  // namespace rondel::detail

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+
+namespace rondel::detail {
+
+/// How to share out numbered jobs.
+struct Crew {
+  /// 0 is one for each core.
+  unsigned threads = 0;
+  /// Called on the caller's thread a few times a second, with how many are done. Returning false stops the work.
+  std::function<bool(std::uint64_t done, std::uint64_t all)> watch{};
+};
+
+/// Does one job, by its number.
+using Worker = std::function<void(std::uint64_t job)>;
+
+/// Does jobs 0 to `count` - 1, each once, and returns whether it did all. `hire` makes each thread's worker, on that
+/// thread, one at a time. If jobs throw, this throws what the lowest of them did, however they were shared out.
+bool shareOut(std::uint64_t count, const Crew& crew, const std::function<Worker()>& hire);
+
+}  // namespace rondel::detail

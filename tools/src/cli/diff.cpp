@@ -1,0 +1,142 @@
+// `rondel diff`
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "cli/fighters.hpp"
+#include "cli/inputs.hpp"
+#include "text.hpp"
+
+namespace rondel::detail {
+namespace {
+
+using Places = std::map<std::string_view, std::size_t>;
+
+/// One library's matrix, by name.
+class Side {
+ public:
+  explicit Side(Matrix filled)
+      : matrix(std::move(filled)), rows(placesOf(matrix.attackers)), columns(placesOf(matrix.defenders)) {}
+
+  [[nodiscard]] const MatrixCell* find(std::string_view attacker, std::string_view defender) const {
+    const auto row = rows.find(attacker);
+    const auto column = columns.find(defender);
+    return row != rows.end() && column != columns.end() ? &matrix.at(row->second, column->second) : nullptr;
+  }
+
+  Matrix matrix;
+  Places rows;
+  Places columns;
+
+ private:
+  static Places placesOf(const std::vector<Prefab>& prefabs) {
+    Places places;
+    for (const Prefab& prefab : prefabs) places.emplace(prefab.name(), places.size());
+    return places;
+  }
+};
+
+/// Either cell is null if its library lacks one of the two units.
+struct Change {
+  std::string_view attacker;
+  std::string_view defender;
+  const MatrixCell* before = nullptr;
+  const MatrixCell* after = nullptr;
+};
+
+std::vector<Change> changesBetween(const Side& before, const Side& after) {
+  std::vector<Change> changes;
+  for (const Side* side : {&after, &before}) {
+    for (const Prefab& attacker : side->matrix.attackers) {
+      for (const Prefab& defender : side->matrix.defenders) {
+        const Change change{attacker.name(), defender.name(), before.find(attacker.name(), defender.name()),
+                            after.find(attacker.name(), defender.name())};
+        const bool inBoth = change.before != nullptr && change.after != nullptr;
+        if (!inBoth || (side == &after && change.after->differsFrom(*change.before))) changes.push_back(change);
+      }
+    }
+  }
+  return changes;
+}
+
+/// "8 attacks, was 9". Numbers that would look the same get all their digits.
+std::string wasText(double now, double was, std::string_view unit) {
+  const bool close = brief(now) == brief(was);
+  return fmt::format("{} {}, was {}", close ? rounded(now) : brief(now), unit, close ? rounded(was) : brief(was));
+}
+
+std::string attacksText(double attacks) { return brief(attacks) + (attacks == 1 ? " attack" : " attacks"); }
+
+std::string figures(const MatrixCell& was, const MatrixCell& now) {
+  const double attacks = now.attacks.value_or(0);
+  const double seconds = now.seconds.value_or(0);
+  if (!was.attacks) return fmt::format("{}, was never ({} s)", attacksText(attacks), brief(seconds));
+  if (!now.attacks) return fmt::format("never, was {}", attacksText(*was.attacks));
+  const std::string time = rounded(seconds) != rounded(was.seconds.value_or(0))
+                               ? wasText(seconds, was.seconds.value_or(0), "s")
+                               : brief(seconds) + " s";
+  if (attacks == *was.attacks) return fmt::format("{} (still {})", time, attacksText(attacks));
+  return fmt::format("{} ({})", wasText(attacks, *was.attacks, attacks == 1 ? "attack" : "attacks"), time);
+}
+
+std::string diceText(const MatrixCell& was, const MatrixCell& now) {
+  if (!was.rolledDice && !now.rolledDice) return {};
+  const std::string text = fmt::format("; dice: the mean of {}", counted(std::max(was.runs, now.runs), "run"));
+  if (was.kills == was.runs && now.kills == now.runs) return text;
+  return fmt::format("{}, kills in {} of {}, was {} of {}", text, now.kills, now.runs, was.kills, was.runs);
+}
+
+using Escape = std::string (*)(std::string_view);
+
+/// A unit that comes or goes changes a whole row or column, which one line says.
+void addUnits(std::vector<std::string>& lines, const Places& own, const Places& other, std::string_view what,
+              Escape escape) {
+  for (const auto& unit : own) {
+    if (!other.contains(unit.first)) lines.push_back(fmt::format("{} is {}", escape(unit.first), what));
+  }
+}
+
+std::string asText(const std::vector<Change>& changes, const Side& before, const Side& after, bool markdown) {
+  const Escape escape = markdown ? escapeMarkdown : plain;
+  std::vector<std::string> lines;
+  for (const auto& [attacker, defender, was, now] : changes) {
+    if (was == nullptr || now == nullptr) continue;
+    lines.push_back(fmt::format("{} kills {}: {}{}", escape(attacker), escape(defender), figures(*was, *now),
+                                diceText(*was, *now)));
+  }
+  addUnits(lines, after.rows, before.rows, "a new attacker", escape);
+  addUnits(lines, after.columns, before.columns, "a new defender", escape);
+  addUnits(lines, before.rows, after.rows, "no longer an attacker", escape);
+  addUnits(lines, before.columns, after.columns, "no longer a defender", escape);
+  if (changes.empty()) return fmt::format("No change in {}.\n", counted(after.matrix.cells.size(), "fight"));
+  std::string text;
+  for (const std::string& line : lines) text += (markdown ? "- " : "") + line + '\n';
+  return text;
+}
+
+std::string asJson(const std::vector<Change>& changes) {
+  const auto valueOf = [](const MatrixCell* cell) { return cell != nullptr ? Value(cellEntries(*cell)) : Value(); };
+  Value::List cells;
+  for (const auto& [attacker, defender, was, now] : changes) {
+    cells.emplace_back(
+        Value::Map{{"attacker", attacker}, {"defender", defender}, {"old", valueOf(was)}, {"new", valueOf(now)}});
+  }
+  return toJson(Value::Map{{"cells", std::move(cells)}}, 2) + '\n';
+}
+
+}  // namespace
+
+Status diffCommand(const Request& request, Console& console) {
+  const std::array libraries{loadPrefabs(request, {request.pair[0]}, console),
+                             loadPrefabs(request, {request.pair[1]}, console)};
+  requireFighters(request, libraries);
+  const Side before(runMatrix(request, libraries[0], console));
+  const Side after(runMatrix(request, libraries[1], console));
+  const std::vector<Change> changes = changesBetween(before, after);
+  deliver(request, console, request.json ? asJson(changes) : asText(changes, before, after, request.markdown));
+  return changes.empty() ? Status::ok : Status::failed;
+}
+
+}  // namespace rondel::detail

@@ -1,0 +1,112 @@
+// `rondel duel` and `rondel merge`
+
+#include <fmt/format.h>
+
+#include "balance/duel_file.hpp"
+#include "balance/duel_scenario.hpp"
+#include "cli/fighters.hpp"
+#include "cli/inputs.hpp"
+#include "cli/progress.hpp"
+#include "text.hpp"
+
+namespace rondel::detail {
+namespace {
+
+constexpr std::uint64_t defaultRuns = 10'000;
+
+std::string heading(const Duel& duel) {
+  const auto& [plan, tally] = duel;
+  return fmt::format("{} against {}: {}{}, seed {}\n", plain(plan.units[0]), plain(plan.units[1]),
+                     counted(tally.runs(), "run"),
+                     plan.shards > 1 ? fmt::format(" (shard {}/{})", plan.shard, plan.shards) : "", plan.seed);
+}
+
+std::vector<std::string> rateRow(std::string name, std::uint64_t count, std::uint64_t runs) {
+  const Rate rate(count, runs);
+  return {std::move(name), std::to_string(count), fmt::format("{:.2f}%", 100 * rate.share),
+          fmt::format("{:.2f}% to {:.2f}%", 100 * rate.low, 100 * rate.high)};
+}
+
+void addPercentiles(Rows& rows, std::string name, const Distribution& distribution) {
+  if (distribution.count() == 0) return;
+  rows.push_back({std::move(name)});
+  for (const unsigned percent : percentiles) rows.back().push_back(brief(distribution.percentile(percent)));
+}
+
+std::string asText(const Duel& duel) {
+  const auto& [plan, tally] = duel;
+  if (tally.runs() == 0) return heading(duel);
+  const bool mirrored = plan.units[0] == plan.units[1];
+  const std::array names{(mirrored ? "first " : "") + plain(plan.units[0]),
+                         (mirrored ? "second " : "") + plain(plan.units[1])};
+  const Rows rates{{"", "runs", "rate", "95% interval"},
+                   rateRow(names[0] + " wins", tally.wins(0), tally.runs()),
+                   rateRow(names[1] + " wins", tally.wins(1), tally.runs()),
+                   rateRow("draws", tally.draws(), tally.runs())};
+  Rows spread{{"percentile"}};
+  for (const unsigned percent : percentiles) spread.back().push_back(std::to_string(percent));
+  addPercentiles(spread, "seconds", tally.seconds);
+  for (std::size_t side = 0; side < 2; ++side)
+    addPercentiles(spread, fmt::format("health left when {} wins", names.at(side)), tally.health.at(side));
+
+  std::string text = fmt::format("{}\n{}\n{}", heading(duel), table(rates), table(spread));
+  if (tally.stalemates != 0)
+    text += fmt::format("\nIn {} both still lived after {} attacks each.\n", counted(tally.stalemates, "draw"),
+                        mostAttacks);
+  return tally.rolledDice ? text : text + "\nThe rules roll no dice, so all runs are alike.\n";
+}
+
+void show(const Duel& duel, const Request& request, Console& console) {
+  deliver(request, console, request.json ? toJson(duelAsValue(duel)) + '\n' : asText(duel));
+}
+
+/// The library's files, as a scenario in the request's output file must name them.
+Value::List includesFor(const Request& request) {
+  namespace fs = std::filesystem;
+  const fs::path folder = (fs::current_path() / request.output).parent_path();
+  Value::List files;
+  for (const fs::path& file : libraryFiles(request.paths))
+    files.emplace_back((request.output.empty() ? fs::absolute(file) : fs::proximate(file, folder)).generic_string());
+  return files;
+}
+
+}  // namespace
+
+Status duelCommand(const Request& request, Console& console) {
+  const Library library = loadPrefabs(request, request.paths, console);
+  for (const std::string& unit : request.pair) requireDuellist(library, unit);
+  const DuelPlan plan{request.pair,  request.seed.value_or(0), request.runs.value_or(defaultRuns),
+                      request.shard, request.shards,           fingerprintOf(library)};
+  if (request.scenario) {
+    deliver(request, console, toJson(duelScenario(plan, *request.scenario, library, includesFor(request)), 2) + '\n');
+    return Status::ok;
+  }
+
+  const Duel duel = [&] {
+    Progress progress(console);
+    progress.catchInterrupt();
+    return runDuel(plan, library, progress.crew(request));
+  }();
+  if (!duel.interrupted()) {
+    show(duel, request, console);
+    return Status::ok;
+  }
+  console.err << fmt::format("Interrupted after {} of {} runs.\n", duel.tally.runs(), plan.ownRuns());
+  Request toConsole = request;
+  toConsole.output.clear();  // A file is written whole or not at all.
+  show(duel, toConsole, console);
+  return Status::interrupted;
+}
+
+Status mergeCommand(const Request& request, Console& console) {
+  Paths files;
+  for (const std::string& path : request.paths) {
+    const Paths listed = listFiles({path});  // One at a time, so that a file that is named twice comes twice.
+    files.insert(files.end(), listed.begin(), listed.end());
+  }
+  if (files.empty()) throw Error("found no JSON file to merge");
+  show(mergeShards(files), request, console);
+  return Status::ok;
+}
+
+}  // namespace rondel::detail

@@ -1,0 +1,110 @@
+#include "cli/fighters.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <rondel/components.hpp>
+#include <rondel/core/detail/spelling.hpp>
+#include <rondel/prefabs/detail/explanation.hpp>
+#include <sstream>
+
+#include "cli/progress.hpp"
+
+namespace rondel::detail {
+namespace {
+
+constexpr std::uint64_t defaultRuns = 100;
+
+struct Role {
+  const char* component;
+  const char* verb;
+};
+constexpr Role attacker{"Attack", "attack"};
+constexpr Role defender{"Life", "be killed"};
+
+Diagnostic about(const Library& library, const Prefab& prefab, std::string_view fault,
+                 Diagnostic::Severity severity = Diagnostic::Severity::error) {
+  return {severity, explain(library, prefab.name()).where, fmt::format("{} {}", quote(prefab.name()), fault)};
+}
+
+void requireRole(const Library& library, const Prefab& prefab, Role role) {
+  if (prefab.findPart(role.component) == nullptr)
+    throw LoadError({about(library, prefab, fmt::format("cannot {}: it has no {}", role.verb, role.component))});
+}
+
+bool lacksCooldown(const Prefab& prefab) { return !(prefab.getComponent<Attack>()->cooldown > 0); }
+
+/// A pattern is a name, or the start of some names and then `*`.
+bool matches(std::string_view pattern, std::string_view name) {
+  return name == pattern || (pattern.ends_with('*') && name.starts_with(pattern.substr(0, pattern.size() - 1)));
+}
+
+std::vector<std::string> patternsIn(const std::vector<std::string>& options, const Library& library) {
+  if (options.empty()) return {"*"};
+  std::vector<std::string> patterns;
+  for (const std::string& option : options) {
+    const char comma = library.findPrefab(option) ? '\0' : ',';  // A name may hold one.
+    std::istringstream parts(option);
+    for (std::string pattern; std::getline(parts >> std::ws, pattern, comma);) patterns.push_back(pattern);
+  }
+  return patterns.empty() ? std::vector<std::string>{""} : patterns;
+}
+
+std::vector<Prefab> choose(const Library& library, const std::vector<std::string>& patterns, Role role) {
+  std::vector<Prefab> chosen;
+  std::set<std::string_view> taken;
+  for (const std::string& pattern : patterns) {
+    for (const Prefab& prefab : library.prefabs()) {
+      if (matches(pattern, prefab.name()) && prefab.findPart(role.component) != nullptr &&
+          taken.insert(prefab.name()).second)
+        chosen.push_back(prefab);
+    }
+  }
+  return chosen;
+}
+
+void requireChosen(std::span<const Library> libraries, const std::vector<std::string>& options, Role role) {
+  const Library& latest = libraries.back();
+  for (const std::string& pattern : patternsIn(options, latest)) {
+    if (std::ranges::any_of(libraries, [&](const Library& one) { return !choose(one, {pattern}, role).empty(); }))
+      continue;
+    if (!pattern.ends_with('*')) requireRole(latest, latest.prefab(pattern), role);
+    throw Error(fmt::format("no prefab{} can {}: none has {}", pattern == "*" ? "" : " named " + quote(pattern),
+                            role.verb, role.component));
+  }
+}
+
+}  // namespace
+
+void requireFighters(const Request& request, std::span<const Library> libraries) {
+  requireChosen(libraries, request.attackers, attacker);
+  requireChosen(libraries, request.defenders, defender);
+}
+
+Matrix runMatrix(const Request& request, const Library& library, Console& console) {
+  Matrix matrix{choose(library, patternsIn(request.attackers, library), attacker),
+                choose(library, patternsIn(request.defenders, library), defender)};
+  std::vector<Diagnostic> warnings;
+  for (const Prefab& prefab : matrix.attackers) {
+    if (!lacksCooldown(prefab)) continue;
+    warnings.push_back(about(library, prefab, "has a cooldown of 0, so all its attacks land at once and take no time",
+                             request.strict ? Diagnostic::Severity::error : Diagnostic::Severity::warning));
+  }
+  if (request.strict && !warnings.empty()) throw LoadError(std::move(warnings));
+  console.show(warnings);
+  Progress progress(console);
+  return fillMatrix(std::move(matrix), library.registry(),
+                    {request.runs.value_or(defaultRuns), request.seed.value_or(0), progress.crew(request)});
+}
+
+void requireDuellist(const Library& library, std::string_view name) {
+  const Prefab prefab = library.prefab(name);
+  requireRole(library, prefab, attacker);
+  requireRole(library, prefab, defender);
+  if (lacksCooldown(prefab)) {
+    throw LoadError({about(library, prefab,
+                           "has a cooldown of 0, so all its attacks would land at once: give its Attack a cooldown")});
+  }
+}
+
+}  // namespace rondel::detail

@@ -1,0 +1,48 @@
+#include <rondel/components/events.hpp>
+
+#include "balance/ring.hpp"
+#include "report/sections.hpp"
+#include "report/trace_data.hpp"
+
+namespace rondel::detail {
+namespace {
+
+/// A trace takes about 2 KB.
+constexpr std::size_t mostTraced = 2500;
+
+Value firstAttack(const Prefab& attacker, const Prefab& defender, const Registry& registry, std::uint64_t seed) {
+  World world(registry, {.seed = seedOfRun(seed, 1)});
+  const std::array units{world.spawn(attacker), world.spawn(defender)};
+  TraceLog log(world);
+  log.nameBy([&](Handle entity) {
+    if (entity == units[0].handle()) return std::string("attacker");
+    return std::string(entity == units[1].handle() ? "defender" : "");
+  });
+  if (units[1].alive()) units[0].dispatchEvent(events::attack, {.target = units[1]});
+  return traceData(log, log.lines());
+}
+
+Value namesOf(const std::vector<Prefab>& prefabs) {
+  Value::List names;
+  for (const Prefab& prefab : prefabs) names.emplace_back(prefab.name());
+  return names;
+}
+
+}  // namespace
+
+Value matrixSection(const Matrix& matrix, const Registry& registry, std::uint64_t seed) {
+  if (matrix.cells.empty()) return {};
+  Value::List cells;
+  for (const Prefab& attacker : matrix.attackers) {
+    for (const Prefab& defender : matrix.defenders) {
+      Value::Map cell = cellEntries(matrix.cells[cells.size()]);
+      if (matrix.cells.size() <= mostTraced)
+        cell.emplace_back("trace", firstAttack(attacker, defender, registry, seed));
+      cells.emplace_back(std::move(cell));
+    }
+  }
+  return Value::Map{
+      {"attackers", namesOf(matrix.attackers)}, {"defenders", namesOf(matrix.defenders)}, {"cells", cells}};
+}
+
+}  // namespace rondel::detail

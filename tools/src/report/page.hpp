@@ -1,0 +1,11 @@
+#pragma once
+
+#include <rondel/core/value.hpp>
+#include <string>
+
+namespace rondel::detail {
+
+/// The whole HTML file. `data` is the `ReportData` of assets/report/data.js.
+std::string reportPage(const Value& data);
+
+}  // namespace rondel::detail
