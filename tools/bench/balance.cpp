@@ -40,7 +40,7 @@ class Command final : public WithFile {
   std::vector<std::string> arguments_;
 };
 
-constexpr std::size_t runs = 50'000;
+constexpr std::size_t runs = 100'000;
 
 Factory duels(const char* threads) {
   return make<Command>(armyText(2, true), std::vector<std::string>{"duel", "unit0", "unit1", "--json", "--runs",

@@ -12,7 +12,7 @@ constexpr double mostDice = 1'000'000;
 Evaluator::Evaluator(const Program& program, Frame& frame, std::byte* own, Cell* scratch)
     : program_(&program),
       frame_(&frame),
-      bases_{reinterpret_cast<std::byte*>(scratch),
+      bases_{nullptr, reinterpret_cast<std::byte*>(scratch),
              const_cast<std::byte*>(reinterpret_cast<const std::byte*>(program.constants.data())), own,
              static_cast<std::byte*>(frame.payload)} {}
 

@@ -52,7 +52,7 @@ class Evaluator {
 
   const Program* program_;
   Frame* frame_;
-  std::array<std::byte*, 4> bases_;
+  std::array<std::byte*, 5> bases_;
 };
 
 }  // namespace rondel::detail

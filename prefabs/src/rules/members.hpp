@@ -18,7 +18,7 @@ T cellAs(const std::byte* cell) {
 }
 
 template <class T>
-void setCell(std::byte* cell, T value) {
+void setCell(std::byte* cell, const T& value) {
   std::memcpy(cell, &value, sizeof(T));
 }
 

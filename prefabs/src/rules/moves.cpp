@@ -10,7 +10,7 @@ struct Places {
   std::byte* scratch;
   std::byte* own;
   std::byte* payload;
-  Handle self;
+  HandleBits self;
 
   template <Base Where>
   [[nodiscard, gnu::always_inline]] std::byte* at(std::uint64_t offset) const {
@@ -26,25 +26,23 @@ struct Places {
 };
 
 template <Opcode Op, Base A, Base B, Base Into>
-const Move* calculate(const Move* move, std::byte* scratch, std::byte* own, std::byte* payload, Handle self) {
+const Move* calculate(const Move* move, std::byte* scratch, std::byte* own, std::byte* payload, HandleBits self) {
   const Places places{scratch, own, payload, self};
   double number = places.read<double, A>(move->a);
   if constexpr (Op != Opcode::copy) number = calculated(Op, number, places.read<double, B>(move->b));
 
   if constexpr (Into == Base::scratch) {
     if (Op != Opcode::copy && Op != Opcode::min && Op != Opcode::max && !std::isfinite(number)) return move;
-  } else if (number >= move->min && number <= move->max) [[likely]] {
-    setCell(places.at<Into>(move->field), number);
-  } else {
+  } else if (!(number >= move->min && number <= move->max)) [[unlikely]] {
     if (!std::isfinite(number)) return move;
-    setCell(places.at<Into>(move->field), std::clamp(number, move->min, move->max));
+    number = number < move->min ? move->min : move->max;
   }
-  setCell(scratch + move->result, number);
+  setCell(places.at<Into>(move->result), number);
   return places.goTo(move->next);
 }
 
-template <Opcode Op, Base A, Base B>
-const Move* decide(const Move* move, std::byte* scratch, std::byte* own, std::byte* payload, Handle self) {
+template <Opcode Op, Base A, Base B, bool Keeps>
+const Move* decide(const Move* move, std::byte* scratch, std::byte* own, std::byte* payload, HandleBits self) {
   const Places places{scratch, own, payload, self};
   bool holds = false;
   if constexpr (Op == Opcode::copyFlag) {
@@ -55,20 +53,20 @@ const Move* decide(const Move* move, std::byte* scratch, std::byte* own, std::by
     holds = compared(Op, places.read<double, A>(move->a), places.read<double, B>(move->b));
   }
   if (holds) {
-    setCell(scratch + move->result, move->nextValue);
+    if constexpr (Keeps) setCell(scratch + move->result, move->nextValue);
     return places.goTo(move->next);
   }
-  setCell(scratch + move->result, move->otherValue);
+  if constexpr (Keeps) setCell(scratch + move->result, move->otherValue);
   return places.goTo(move->otherwise);
 }
 
-const Move* giveSelf(const Move* move, std::byte* scratch, std::byte* own, std::byte* payload, Handle self) {
+const Move* giveSelf(const Move* move, std::byte* scratch, std::byte* own, std::byte* payload, HandleBits self) {
   setCell(scratch + move->result, self);
   return Places{scratch, own, payload, self}.goTo(move->next);
 }
 
 const Move* finish(const Move* /*move*/, std::byte* /*scratch*/, std::byte* /*own*/, std::byte* /*payload*/,
-                   Handle /*self*/) {
+                   HandleBits /*self*/) {
   return nullptr;
 }
 
@@ -82,7 +80,8 @@ Move::Function choose(T value, Make make) {
 
 template <class Make>
 Move::Function chooseBase(Base base, Make make) {
-  return choose<Base::scratch, Base::constants, Base::own, Base::payload>(base, make);
+  return choose<Base::scratch, Base::constants, Base::own, Base::payload>(base == Base::none ? Base::scratch : base,
+                                                                          make);
 }
 
 }  // namespace
@@ -99,11 +98,14 @@ Move::Function calculation(Opcode op, Base a, Base b, Base into) {
   });
 }
 
-Move::Function test(Opcode op, Base a, Base b) {
+Move::Function test(Opcode op, Base a, Base b, bool keeps) {
   using enum Opcode;
   return choose<copyFlag, less, atMost, sameNumber, sameEntity>(op, [=]<Opcode Op> {
     return chooseBase(a, [=]<Base A> {
-      return chooseBase(b, []<Base B> { return &decide < Op, A, Op == Opcode::copyFlag ? A : B > ; });
+      return chooseBase(b, [=]<Base B> {
+        constexpr Base second = Op == Opcode::copyFlag ? A : B;
+        return keeps ? &decide<Op, A, second, true> : &decide<Op, A, second, false>;
+      });
     });
   });
 }
@@ -114,7 +116,7 @@ Move::Function plainMove(Opcode op) {
 }
 
 const Move* handOver(const Move* move, std::byte* /*scratch*/, std::byte* /*own*/, std::byte* /*payload*/,
-                     Handle /*self*/) {
+                     HandleBits /*self*/) {
   return move;
 }
 

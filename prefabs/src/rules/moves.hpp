@@ -5,14 +5,16 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <rondel/core/handle.hpp>
 
 namespace rondel::detail {
+
+/// A `Handle` as one word, which g++ leaves in its register.
+using HandleBits = std::uint64_t;
 
 struct Move {
   /// Returns null at the end of the rule, or else the move whose instruction the evaluator is to run.
   using Function = const Move* (*)(const Move* move, std::byte* scratch, std::byte* own, std::byte* payload,
-                                   Handle self);
+                                   HandleBits self);
 
   Function run = nullptr;
   /// An offset, or the constant itself.
@@ -21,13 +23,12 @@ struct Move {
   /// For a test, `next` is where it leads if it holds.
   const Move* next = nullptr;
   const Move* otherwise = nullptr;
-  /// Where in the scratch cells its result goes, and what a test leaves there.
+  /// The offset of its result, and what a test leaves there.
   std::uint32_t result = 0;
   bool nextValue = false;
   bool otherValue = false;
-  /// The field that also takes the result, and its range.
-  std::uint32_t field = 0;
   std::uint32_t instruction = 0;
+  /// The range of the field that takes the result.
   double min = 0;
   double max = 0;
 };
@@ -35,13 +36,15 @@ struct Move {
 enum class Opcode : std::uint8_t;
 enum class Base : std::uint8_t;
 
-/// The move that works out a number and, unless `into` is the scratch cells, also stores it. Null if there is none.
+/// The move that works out a number and, unless `into` is the scratch cells, stores it in a field. Null if there is
+/// none.
 Move::Function calculation(Opcode op, Base a, Base b, Base into);
-/// The move for a comparison, or for `Opcode::copyFlag`, which tests `a`. Null if there is none.
-Move::Function test(Opcode op, Base a, Base b);
+/// The move for a comparison, or for `Opcode::copyFlag`, which tests `a`. Null if there is none. If it `keeps`, it also
+/// leaves a flag in its cell.
+Move::Function test(Opcode op, Base a, Base b, bool keeps);
 /// The move for any other instruction.
 Move::Function plainMove(Opcode op);
 /// The move that only hands its instruction to the evaluator.
-const Move* handOver(const Move* move, std::byte* scratch, std::byte* own, std::byte* payload, Handle self);
+const Move* handOver(const Move* move, std::byte* scratch, std::byte* own, std::byte* payload, HandleBits self);
 
 }  // namespace rondel::detail

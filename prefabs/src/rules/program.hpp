@@ -14,7 +14,7 @@
 
 namespace rondel::detail {
 
-enum class Base : std::uint8_t { scratch, constants, own, payload };
+enum class Base : std::uint8_t { none, scratch, constants, own, payload };
 
 /// Where a value lies. An instruction reads the rule's own fields and the payload's in place, with no load.
 struct Operand {
@@ -23,7 +23,7 @@ struct Operand {
   bool operator==(const Operand&) const = default;
 
   std::uint32_t offset = 0;
-  Base base = Base::scratch;
+  Base base = Base::none;
 };
 
 /// A list or a map, as a rule holds one.
@@ -118,7 +118,7 @@ enum class Opcode : std::uint8_t {
 struct Instruction {
   Opcode op = Opcode::end;
   std::uint32_t index = 0;
-  /// Always a scratch cell.
+  /// A scratch cell, if it has one.
   Operand result{};
   Operand a{};
   Operand b{};
@@ -157,6 +157,8 @@ struct Program {
   Program(const Program&) = delete;
   Program& operator=(const Program&) = delete;
 
+  /// A copy of the first move, which spares a load.
+  Move start{.run = handOver};
   /// One for each instruction, or none if it needs more than `quickCells`.
   std::vector<Move> moves{};
   std::list<Move> pauses{};

@@ -19,52 +19,69 @@ void goOn(Frame& frame, const Step* next) {
 // them stay out of line, so that the cells are off the stack again before the next step runs.
 
 template <std::size_t Cells>
-[[gnu::noinline]] void evaluateAll(const Program& program, Frame& frame, std::byte* own) {
+[[gnu::noinline]] void evaluateAll(Frame& frame) {
   std::array<Cell, Cells> scratch;
-  Evaluator evaluator(program, frame, own, scratch.data());
+  Evaluator evaluator(programOf(*frame.step), frame, frame.step->pool->address(frame.self.slot), scratch.data());
   for (std::optional<std::uint32_t> next = 0; next;) next = evaluator.step(*next);
 }
 
-[[gnu::always_inline]] inline const Move* runMoves(const Move& first, Frame& frame, std::byte* own, Cell* scratch) {
-  return first.run(&first, scratch->bytes, own, static_cast<std::byte*>(frame.payload), frame.self);
+/// Moves would skip the conditions that the trace is told of.
+void evaluateTraced(Frame& frame) {
+  (programOf(*frame.step).cells <= quickCells ? evaluateAll<quickCells> : evaluateAll<scratchCells>)(frame);
 }
 
-/// The evaluator and the moves take turns from here on.
-[[gnu::noinline]] void evaluateFrom(const Move* move, const Program& program, Frame& frame, std::byte* own,
-                                    Cell* scratch) {
-  Evaluator evaluator(program, frame, own, scratch);
-  while (move != nullptr) {
-    const std::optional<std::uint32_t> next = evaluator.step(move->instruction);
-    move = next ? runMoves(program.moves[*next], frame, own, scratch) : nullptr;
+/// What the rules of one dispatch have in common.
+class Runner {
+ public:
+  explicit Runner(Frame& frame)
+      : frame_(&frame),
+        payload_(static_cast<std::byte*>(frame.payload)),
+        self_(std::bit_cast<HandleBits>(frame.self)),
+        slot_(frame.self.slot) {}
+
+  [[gnu::always_inline]] void run(const Step& step, Cell* scratch) const {
+    const Program& program = programOf(step);
+    std::byte* own = step.pool->address(slot_);
+    if (const Move* move = program.start.run(&program.start, scratch->bytes, own, payload_, self_)) [[unlikely]] {
+      evaluateFrom(move, *frame_, scratch);
+    }
   }
-}
 
-using Scratch = std::array<Cell, quickCells + 1>;
-
-[[gnu::always_inline]] inline void evaluate(Frame& frame, const Step& step, Scratch& scratch) {
-  const Program& program = programOf(step);
-  std::byte* own = step.pool->address(frame.self.slot);
-  if (program.moves.empty()) [[unlikely]] {
-    evaluateAll<scratchCells>(program, frame, own);
-  } else if (frame.world->tracing()) [[unlikely]] {
-    evaluateAll<quickCells>(program, frame, own);  // Moves would skip the conditions that the trace is told of.
-  } else if (const Move* move = runMoves(program.moves.front(), frame, own, scratch.data())) {
-    evaluateFrom(move, program, frame, own, scratch.data());
+ private:
+  /// The evaluator and the moves take turns from here on.
+  [[gnu::noinline]] static void evaluateFrom(const Move* move, Frame& frame, Cell* scratch) {
+    const Program& program = programOf(*frame.step);
+    if (program.moves.empty()) return evaluateAll<scratchCells>(frame);
+    std::byte* own = frame.step->pool->address(frame.self.slot);
+    Evaluator evaluator(program, frame, own, scratch);
+    while (move != nullptr) {
+      const std::optional<std::uint32_t> next = evaluator.step(move->instruction);
+      if (!next) return;
+      move = &program.moves[*next];
+      move = move->run(move, scratch->bytes, own, static_cast<std::byte*>(frame.payload),
+                       std::bit_cast<HandleBits>(frame.self));
+    }
   }
-}
+
+  Frame* frame_;
+  std::byte* payload_;
+  HandleBits self_;
+  std::uint32_t slot_;
+};
 
 /// Runs a rule and those that follow it at once. Returns the step after them.
 [[gnu::noinline]] const Step* runRules(Frame& frame, const Step* step) {
-  Scratch scratch;
+  std::array<Cell, quickCells> scratch;
+  const Runner runner(frame);
   do {
     frame.step = step;
-    evaluate(frame, *step++, scratch);
+    runner.run(*step++, scratch.data());
   } while (frame.flags == 0 && step->run == &ruleStep);
   return step;
 }
 
 [[gnu::noinline]] void runPeriods(Frame& frame, const Step* step) {
-  Scratch scratch;
+  std::array<Cell, quickCells> scratch;
   const Program& program = programOf(*step);
   const Entity self(*frame.world, frame.self);
   const double now = frame.world->owner->time();
@@ -76,13 +93,24 @@ using Scratch = std::array<Cell, quickCells + 1>;
     if (ran == mostPeriods)
       throw RuleError(program.where, fmt::format("this rule is due more than {} times in one update", mostPeriods));
     ++period.done;
-    evaluate(frame, *step, scratch);
+    if (frame.world->tracing()) {
+      evaluateTraced(frame);
+    } else {
+      Runner(frame).run(*step, scratch.data());
+    }
   }
 }
 
 }  // namespace
 
-void ruleStep(Frame& frame, const Step* step) { goOn(frame, runRules(frame, step)); }
+void ruleStep(Frame& frame, const Step* step) {
+  if (!frame.world->tracing()) [[likely]] {
+    return goOn(frame, runRules(frame, step));
+  }
+  frame.step = step;
+  evaluateTraced(frame);
+  goOn(frame, step + 1);
+}
 
 void periodicStep(Frame& frame, const Step* step) {
   frame.step = step;
