@@ -24,10 +24,11 @@ class Command final : public Contender {
 
 void addCompiling(Workloads& workloads) {
   const std::string_view entt = COMPILE_ENTT;
-  workloads.push_back({"compile a file that defines a component",
-                       1,
-                       make<Command>(COMPILE_COMPONENT),
-                       {withinOther("including entt.hpp", 0.7, entt.empty() ? Factory() : make<Command>(COMPILE_ENTT))}});
+  workloads.push_back(
+      {"compile a file that defines a component",
+       1,
+       make<Command>(COMPILE_COMPONENT),
+       {withinOther("including entt.hpp", 0.7, entt.empty() ? Factory() : make<Command>(COMPILE_ENTT))}});
 }
 
 }  // namespace bench

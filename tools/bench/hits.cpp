@@ -96,11 +96,12 @@ struct Targets {
 
 template <class Rondel = Hits>
 Workload hits(std::string name, Job job, Targets targets = {}) {
-  return {std::move(name),
-          job.visits(),
-          make<Rondel>(job),
-          {within("hand-written", targets.byHand, by_hand::hits(job)), faster("EnTT", targets.entt, with_entt::hits(job)),
-           faster("Signals2", targets.signals2, with_signals2::hits(job))}};
+  return {
+      std::move(name),
+      job.visits(),
+      make<Rondel>(job),
+      {within("hand-written", targets.byHand, by_hand::hits(job)), faster("EnTT", targets.entt, with_entt::hits(job)),
+       faster("Signals2", targets.signals2, with_signals2::hits(job))}};
 }
 
 }  // namespace
@@ -112,18 +113,19 @@ void addHits(Workloads& workloads) {
   workloads.push_back(hits("hit, 8 mixes", {.mixed = true}, {1.5, 1.8, 6}));
   workloads.push_back(hits("hit that reflects", {.reflects = true}));
   workloads.push_back(hits("hit, 100k entities", {.entities = 100'000}));
-  workloads.push_back(hits("hit, 100k in 8 mixes, half destroyed", {.entities = 100'000, .mixed = true, .fragmented = true}));
+  workloads.push_back(
+      hits("hit, 100k in 8 mixes, half destroyed", {.entities = 100'000, .mixed = true, .fragmented = true}));
   workloads.push_back(hits("hit, 1M entities", million, {3, 2, 5}));
   workloads.push_back(hits<HitsInOneCall>("hit, 1M, many targets in one call", million, {1.5, 4, 10}));
   workloads.push_back({"hit through JSON rules",
                        thousand.visits(),
                        make<RuleHits>(thousand),
                        {within("C++ components", 4, make<Hits>(thousand))}});
-  workloads.push_back({"keyword that nobody listens to, 1k",
-                       thousand.visits(),
-                       make<Unheard>(thousand),
-                       {faster("EnTT", 1.5, with_entt::unheard(thousand)),
-                        faster("Signals2", 12, with_signals2::unheard(thousand))}});
+  workloads.push_back(
+      {"keyword that nobody listens to, 1k",
+       thousand.visits(),
+       make<Unheard>(thousand),
+       {faster("EnTT", 1.5, with_entt::unheard(thousand)), faster("Signals2", 12, with_signals2::unheard(thousand))}});
 }
 
 }  // namespace bench

@@ -106,11 +106,12 @@ class Contacts final : public InWorld {
 }  // namespace
 
 void addPasses(Workloads& workloads) {
-  workloads.push_back({"regeneration pass, 100k",
-                       crowd,
-                       make<RegenerationPass>(),
-                       {within("hand-written", 2, by_hand::regeneration()), faster("EnTT", 1.4, with_entt::regeneration()),
-                        faster("dispatching to each", 8, make<RegenerationDispatched>())}});
+  workloads.push_back(
+      {"regeneration pass, 100k",
+       crowd,
+       make<RegenerationPass>(),
+       {within("hand-written", 2, by_hand::regeneration()), faster("EnTT", 1.4, with_entt::regeneration()),
+        faster("dispatching to each", 8, make<RegenerationDispatched>())}});
   workloads.push_back({"regeneration, 1% stopped",
                        crowd,
                        make<RegenerationPass>(0.01),
@@ -119,8 +120,10 @@ void addPasses(Workloads& workloads) {
                        crowd,
                        make<RegenerationPass>(0.0, 0.1),
                        {withinOther("none destroyed", 1.6, make<RegenerationPass>())}});
-  workloads.push_back({"Motion pass, 100k", crowd, make<MotionPass>(),
-    {within("hand-written", 1.5, by_hand::motion()), faster("EnTT", 1.1, with_entt::motion())}});
+  workloads.push_back({"Motion pass, 100k",
+                       crowd,
+                       make<MotionPass>(),
+                       {within("hand-written", 1.5, by_hand::motion()), faster("EnTT", 1.1, with_entt::motion())}});
   using Swarm = Bees<0, 1, 2, 3, 4, 5, 6>;
   workloads.push_back({"7 update handlers, fused",
                        Swarm::count,
