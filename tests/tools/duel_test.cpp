@@ -48,6 +48,29 @@ TEST_CASE_METHOD(Barracks, "a duel whose odds are known falls within its interva
   expectWithin(at(json({"duel", "vase", "vase", "units.json", "--runs", "20000"}), "drawRate"), 1.0 / 3);
 }
 
+TEST_CASE_METHOD(Barracks, "neither of two attacks at one instant stuns the other away") {
+  write(
+      "a.json",
+      R"x({"include": "units.json", "prefabs": {"basher": {"extends": "orc", "components": {"Bash": {}}}}, "components": {
+    "Dazed": {"rules": [{"on": "attack", "priority": 2000, "do": "stop()"}]},
+    "Bash": {"rules": [{"on": "attack", "priority": -1, "do": "attach(event.target, 'Dazed', {}, 0.15)"}]}}})x");
+  CHECK(outcomeOf("basher", "basher", "a.json") == "[0, 0] 10");
+  const auto healthLeft = [](const char* first, const char* second, std::size_t side) {
+    return at(at(json({"duel", first, second, "a.json", "--runs", "1"}), "healthLeft").items()[side], "p50");
+  };
+  CHECK(healthLeft("basher", "orc", 0) == 50);
+  CHECK(healthLeft("orc", "basher", 1) == 50);
+  REQUIRE(cli({"duel", "basher", "orc", "a.json", "--scenario", "1", "-o", "one.json"}).status == 0);
+  CHECK(cli({"run", "one.json"}).status == 0);
+}
+
+TEST_CASE_METHOD(Barracks, "a quick unit goes on past a thousand attacks while its opponent has made fewer") {
+  write("a.json",
+        R"({"prefabs": {"wasp": {"components": {"Life": {"max": 1000}, "Attack": {"damage": 1, "cooldown": 0.01}}},
+    "bear": {"components": {"Life": {"max": 1100}, "Attack": {"damage": 10}}}}})");
+  CHECK(outcomeOf("wasp", "bear", "a.json") == "[10, 0] 0");
+}
+
 TEST_CASE_METHOD(Barracks, "two that cannot hurt each other draw") {
   write("a.json", R"({"prefabs": {"monk": {"components": {"Life": {}, "Attack": {}}}}})");
   CHECK(at(json({"duel", "monk", "monk", "a.json", "--runs", "3"}), "stalemates") == 3);
@@ -91,6 +114,13 @@ TEST_CASE_METHOD(Barracks, "merge refuses shards that are missing, repeated, mis
   expectRefusal(all, {R"("orc" against "ogre", not "archer" against "novice")"});
   write("3.json", "{\"runs\": 1" + read("2.json").substr(9));
   expectRefusal(all, {"3.json is not a result", "do not add up"});
+  write("3.json", cli({"duel", "orc", "ogre", "units.json"}).out);
+  expectRefusal(all, {"3.json:1", "duel --json"});
+  expectRefusal({"merge", "1.json", "2.json", "-o", "./1.json"}, {"would write over"});
+  std::string documented = read("units.json");
+  write("units.json", documented.insert(documented.find(R"("fields": {"odds")"), R"("doc": "May miss.", )"));
+  writeShard("3.json", "3/3");
+  CHECK(cli(all).status == 0);
   expectRefusal({"merge", "units.json"}, {"units.json is not a result"});
 }
 

@@ -58,6 +58,7 @@ TEST_CASE_METHOD(Barracks, "the thousandth attack is the last") {
 
 TEST_CASE_METHOD(Barracks, "the Brood War matrix agrees with the game's known cases") {
   const std::string rules = source("prefabs/rulesets/brood_war").string();
+  expectRefusal({"matrix", rules, "--attackers", "marine"}, {"did you mean \"bw:marine\""});
   expectKill(cellOf("bw:zergling", "bw:zergling", rules), 8, 7 * 8 / 24.0);
 
   // If a hit takes so much health, it kills a target that has just that, and not one that has a 256th more.
@@ -119,7 +120,7 @@ TEST_CASE_METHOD(Barracks, "a name stays text in the CSV") {
       "a.json",
       R"({"prefabs": {"=1+1": {"components": {"Attack": {"damage": 50}}}, "a,\"b\"": {"components": {"Life": {}}}}})");
   CHECK(cli({"matrix", "a.json", "--csv", "--defenders", "a,\"b\""}).out ==
-        "attacker,defender,attacks,seconds,runs,kills\n'=1+1,\"a,\"\"b\"\"\",2,1,1,1\n");
+        "attacker,defender,attacks,seconds,runs,kills,attackerDeaths\n'=1+1,\"a,\"\"b\"\"\",2,1,1,1,0\n");
 }
 
 TEST_CASE_METHOD(Barracks, "the matrix says what is wrong with its input") {
@@ -154,7 +155,7 @@ TEST_CASE_METHOD(Barracks, "diff names the fights that changed, and its status s
   CHECK(ran.status == 1);
   expectParts(
       ran.out,
-      {"orc kills ogre: 9 attacks, was 10 (0.8 s, was 0.9)\n", "orc kills wall: 20 attacks, was never (1.9 s)\n",
+      {"orc kills ogre: 9 attacks, was 10 (0.8 s, was 0.9)\n", "orc kills wall: 20 attacks (1.9 s), was never\n",
        "ogre kills orc: 1 s, was 0.6 (still 3 attacks)\n", "dice: the mean of 100 runs", "<b> is a new defender\n"});
   CHECK(ran.out.find("orc kills orc") == std::string::npos);
   expectParts(cli({"diff", "new.json", "units.json", "--markdown"}).out,
@@ -163,4 +164,28 @@ TEST_CASE_METHOD(Barracks, "diff names the fights that changed, and its status s
       toJson(json({"diff", "units.json", "new.json", "--attackers", "orc", "--defenders", "wall"}, 1)) ==
       R"({"cells": [{"attacker": "orc", "defender": "wall", "old": {"attacks": null, "seconds": null}, "new": {"attacks": 20, "seconds": 1.9000000000000001}}]})");
   expectRefusal({"diff", "units.json", "gone.json"}, {"gone.json"});
+}
+
+TEST_CASE_METHOD(Barracks, "time passes in ticks, so that poison races regeneration fairly") {
+  write("a.json",
+        R"x({"components": {"Sick": {"rules": [{"every": 0.5, "do": "dispatch(self, 'damaged', {amount: 1})"}]}},
+    "prefabs": {"snail": {"components": {"Attack": {"cooldown": 10}}}, "frail": {"components": {"Life": {"max": 6}, "Sick": {}}},
+      "troll": {"components": {"Life": {"max": 1.5}, "Sick": {}, "HealthRegeneration": {"rate": 2}}}}})x");
+  expectKill(cellOf("snail", "frail", "a.json"), 1, 3);
+  expectKill(cellOf("snail", "troll", "a.json"), 1, 1);
+  CHECK(at(at(json({"matrix", "a.json", "--defenders", "troll", "--tick", "0.25"}), "cells").items()[0], "attacks")
+            .isNull());
+  expectRefusal({"matrix", "a.json", "--tick", "0"}, {"--tick"});
+}
+
+TEST_CASE_METHOD(Barracks, "the matrix and the diff say when the attacker dies, or a defender starts dead") {
+  write(
+      "a.json",
+      R"({"include": "units.json", "prefabs": {"ogre": {"patch": true, "components": {"SpikedArmor": {"fraction": 0.6}}},
+    "troll": {"patch": true, "components": {"SpikedArmor": {"fraction": 9}}}, "wall": {"patch": true, "components": {"Life": {"health": 0}}}}})");
+  const Ran ran = cli({"matrix", "a.json", "--attackers", "orc"});
+  expectParts(ran.out, {"10 (0.9 s) †", "The attacker dies too"});
+  expectParts(ran.err, {"\"wall\" is dead before the first attack"});
+  expectParts(cli({"diff", "units.json", "a.json"}).out, {"orc kills ogre: 0.9 s (still 10 attacks); it dies too\n",
+                                                          "orc kills troll: never (it dies first), was 4 attacks\n"});
 }

@@ -24,7 +24,8 @@ std::string rounded(const Value& value) {
 }
 
 std::string brief(double number) {
-  return std::abs(number) < 1 ? fmt::format("{:.3g}", number) : rounded(std::round(number * 100) / 100);
+  return std::abs(number) < 1 || std::abs(number) > 1e15 ? fmt::format("{:.3g}", number)
+                                                         : rounded(std::round(number * 100) / 100);
 }
 
 std::string counted(std::size_t count, std::string_view noun) {

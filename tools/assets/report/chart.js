@@ -6,6 +6,7 @@
  * @property {number} end
  */
 
+const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 const plot = { left: 46, right: 350, top: 8, bottom: 104 };
 
 /**
@@ -45,7 +46,7 @@ function chart(unit, scale, hit) {
     { viewBox: "0 0 360 124", role: "img", "aria-label": `${unit.name}: ${health}${shield}` },
     ...[0, most / 2, most].flatMap((value) => [
       rule(plot.left, chartY(value), plot.right, chartY(value), "axis"),
-      label(plot.left - 6, chartY(value) + 4, "end", brief(value, 3)),
+      label(plot.left - 6, chartY(value) + 4, "end", compact.format(value)),
     ]),
     label(plot.left, 119, "start", "0"),
     label(plot.right, 119, "end", scale.byTime ? `${brief(scale.end, 4)} s` : `step ${scale.end}`),

@@ -2,7 +2,7 @@
 
 /**
  * @typedef {object} Line One line of a trace.
- * @property {"dispatch" | "handler" | "skipped" | "remark"} kind
+ * @property {"dispatch" | "handler" | "skipped" | "note"} kind
  * @property {number} depth
  * @property {string} [name] A keyword or a component.
  * @property {string} [target]

@@ -176,11 +176,12 @@ class HeatMap {
     if (cell.attacks !== null)
       title = `${attacker} kills ${defender}: ${counted(cell.attacks, "attack")}, ${brief(cell.seconds ?? 0, 4)} s`;
     const dice = cell.dice ? `The rules roll dice, and ${cell.kills} of ${cell.runs} seeded runs ended in a kill. ` : "";
+    const dies = cell.attacks !== null && cell.attackerDeaths ? "The attacker dies too, at least in some runs. " : "";
     const note = cell.trace ? "The first attack:" : "To trace attacks, narrow the report with --attackers or --defenders.";
     this.detail.className = "card";
     this.detail.replaceChildren(
       html("h3", {}, title),
-      html("p", { class: "quiet" }, dice + note),
+      html("p", { class: "quiet" }, dice + dies + note),
       cell.trace ? waterfall(cell.trace) : "",
     );
   }

@@ -43,6 +43,7 @@ function changeText({ before, after }) {
 
 /** @param {Line} line */
 function titleOf(line) {
+  if (line.kind === "dispatch" && line.name === "attack") return `attack by ${line.target}`;
   return line.kind === "dispatch" ? `${line.name} → ${line.target}` : (line.name ?? "");
 }
 
@@ -50,7 +51,8 @@ function titleOf(line) {
 function effectsOf(line) {
   const text = line.kind === "skipped" ? `skipped: ${line.text}` : line.text;
   const parts = [...(line.notes ?? []), ...(text ? [text] : [])];
-  const cell = html("td", {}, ...parts.flatMap((part, index) => [index > 0 ? ", " : "", html("span", {}, part)]));
+  const cell = html("td");
+  parts.forEach((part, index) => cell.append(index > 0 ? " " : "", html("span", {}, index + 1 < parts.length ? part + "," : part)));
   if (line.stops) cell.append(" ", html("strong", { class: "stop" }, "■ stops it"));
   if (line.origin) cell.append(html("small", {}, line.origin));
   return cell;

@@ -1,27 +1,46 @@
 #include "balance/duel.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <list>
-#include <memory>
 
 #include "balance/fight_error.hpp"
 
 namespace rondel::detail {
 namespace {
 
-void describeComponent(const TypeInfo& type, std::string& text) {
-  text += fmt::format("\n{} {}", type.name.view(), toJson(type.definition));
-  for (const HandlerInfo& handler : type.handlers)
-    text += fmt::format(" {} {} {}", handler.keyword.view(), handler.priority, handler.always);
+/// Without what changes no result: docs, and the order of keys.
+Value essenceOf(const Value& value) {
+  if (value.kind() == Value::Kind::list) {
+    Value::List items = value.items();
+    for (Value& item : items) item = essenceOf(item);
+    return items;
+  }
+  if (value.kind() != Value::Kind::map) return value;
+  Value::Map entries;
+  for (const auto& [key, item] : value.entries()) {
+    if (key != "doc") entries.emplace_back(key, essenceOf(item));
+  }
+  std::ranges::sort(entries, {}, &Value::Map::value_type::first);
+  return entries;
 }
 
-void describePrefab(const Prefab& prefab, std::string& text) {
-  text += fmt::format("\n{}", prefab.name());
+Value valueOf(const TypeInfo& type) {
+  Value::List handlers;
+  for (const HandlerInfo& handler : type.handlers)
+    handlers.emplace_back(Value::List{handler.keyword, handler.priority, handler.always});
+  return Value::List{type.definition, handlers};
+}
+
+Value valueOf(const Prefab& prefab) {
+  Value::Map components;
   for (const auto& [value, priorities] : prefab.parts()) {
-    text += fmt::format(" {}", value.type()->name.view());
-    for (const Field& field : value.type()->fields) text += ' ' + toJson(field.read(value.data()));
-    for (const Priority& moved : priorities) text += fmt::format(" {} {}", moved.keyword.view(), moved.priority);
+    Value::Map fields;
+    for (const Field& field : value.type()->fields) fields.emplace_back(field.name.view(), field.read(value.data()));
+    for (const Priority& moved : priorities) fields.emplace_back('$' + moved.keyword.str(), moved.priority);
+    components.emplace_back(value.type()->name.view(), std::move(fields));
   }
+  return components;
 }
 
 }  // namespace
@@ -54,14 +73,16 @@ Rate::Rate(std::uint64_t count, std::uint64_t runs) {
 }
 
 std::string fingerprintOf(const Library& library) {
-  std::string text;
-  for (const TypePtr& type : library.registry().components()) describeComponent(*type, text);
-  for (const EventInfo& event : library.registry().events()) {
+  const Registry& registry = library.registry();
+  Value::Map all;
+  for (const TypePtr& type : registry.components()) all.emplace_back("component " + type->name.str(), valueOf(*type));
+  for (const EventInfo& event : registry.events()) {
     for (const Field& extra : event.extras)
-      text += fmt::format("\n{} {} {}", event.keyword.view(), extra.name.view(), toJson(extra.initial));
+      all.emplace_back(fmt::format("extra {} {}", event.keyword.view(), extra.name.view()), extra.initial);
   }
-  for (const Prefab& prefab : library.registry().prefabs()) describePrefab(prefab, text);
-  return fmt::format("{:016x}", Name(text).hash());
+  for (const Prefab& prefab : registry.prefabs())
+    all.emplace_back(fmt::format("prefab {}", prefab.name()), valueOf(prefab));
+  return fmt::format("{:016x}", Name(toJson(essenceOf(all))).hash());
 }
 
 Duel runDuel(const DuelPlan& plan, const Library& library, const Crew& crew) {
@@ -74,7 +95,7 @@ Duel runDuel(const DuelPlan& plan, const Library& library, const Crew& crew) {
   shareOut(plan.ownRuns(), crew, [&] {
     return [&, &own = corners.emplace_back(Corner{Ring(library.registry())})](std::uint64_t job) {
       const std::uint64_t run = job * plan.shards + plan.shard;
-      const Bout bout{&prefabs.front(), &prefabs.back(), true, seedOfRun(plan.seed, run)};
+      const Bout bout{&prefabs.front(), &prefabs.back(), true, seedOfRun(plan.seed, run), plan.tick};
       own.tally.add(namingFight(bout, run, [&] { return own.ring.fight(bout); }));
     };
   });

@@ -23,6 +23,7 @@ struct DuelPlan {
   std::uint64_t shards = 1;
   /// Tells one set of prefabs and rules from another.
   std::string fingerprint{};
+  double tick = defaultTick;
 
   [[nodiscard]] std::uint64_t ownRuns() const { return (runs + shards - shard) / shards; }
 };
@@ -32,7 +33,7 @@ struct Tally {
   Distribution seconds{};
   /// For each side, what it had left in the runs that it won.
   std::array<Distribution, 2> health{};
-  /// The draws in which both still lived after their last attacks.
+  /// The draws in which both still lived when the fight was given up.
   std::uint64_t stalemates = 0;
   bool rolledDice = false;
 

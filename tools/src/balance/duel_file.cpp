@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <charconv>
 #include <map>
 #include <rondel/core/detail/spelling.hpp>
 
@@ -36,6 +37,13 @@ const Value::List& pair(const Value& list) {
   return list.items();
 }
 
+std::uint64_t seedOf(std::string_view text) {
+  std::uint64_t seed = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), seed);
+  if (error != std::errc() || end != text.data() + text.size()) throw Error(fmt::format("its seed is {}", quote(text)));
+  return seed;
+}
+
 Distribution readDistribution(const Value& pairs) {
   Distribution distribution;
   for (const Value& entry : pairs.items()) {
@@ -49,6 +57,7 @@ Distribution readDistribution(const Value& pairs) {
 }
 
 Duel duelFrom(const Value& file) {
+  if (file.kind() != Value::Kind::map) throw Error("it is not one JSON object");
   if (const auto version = member(file, "version").as<std::uint64_t>(); version > formatVersion)
     throw Error(fmt::format("it is of version {}, from a later Rondel", version));
   const Value::List& units = pair(member(file, "units"));
@@ -56,11 +65,12 @@ Duel duelFrom(const Value& file) {
   const Value& counts = member(file, "counts");
   const Value::List& health = pair(member(counts, "healthLeft"));
   Duel duel{{{units[0].as<std::string>(), units[1].as<std::string>()},
-             member(file, "seed").as<std::uint64_t>(),
+             seedOf(member(file, "seed").as<std::string_view>()),
              member(shard, "allRuns").as<std::uint64_t>(),
              member(shard, "number").as<std::uint64_t>(),
              member(shard, "of").as<std::uint64_t>(),
-             member(file, "fingerprint").as<std::string>()},
+             member(file, "fingerprint").as<std::string>(),
+             member(file, "tick").as<double>()},
             {readDistribution(member(counts, "seconds")),
              {readDistribution(health[0]), readDistribution(health[1])},
              member(file, "stalemates").as<std::uint64_t>(),
@@ -76,9 +86,12 @@ Duel duelFrom(const Value& file) {
 }
 
 Duel readShard(const std::filesystem::path& file) {
-  const Value value = readJson(file);
   try {
-    return duelFrom(value);
+    return duelFrom(readJson(file));
+  } catch (const LoadError& error) {
+    std::vector<Diagnostic> diagnostics = error.diagnostics();
+    diagnostics.back().message += ". A shard is what `duel --json` prints, whole";
+    throw LoadError(std::move(diagnostics));
   } catch (const Error& error) {
     throw Error(fmt::format("{} is not a result of `duel --json`: {}", plain(file.string()), error.what()));
   }
@@ -92,7 +105,12 @@ std::string mismatch(const DuelPlan& own, const DuelPlan& first) {
   }
   if (own.seed != first.seed) return fmt::format("its --seed is {}, not {}", own.seed, first.seed);
   if (own.runs != first.runs) return fmt::format("its --runs is {}, not {}", own.runs, first.runs);
-  if (own.shards != first.shards) return fmt::format("it is one of {} shards, not of {}", own.shards, first.shards);
+  if (own.tick != first.tick) return fmt::format("its --tick is {}, not {}", own.tick, first.tick);
+  if (own.shards != first.shards) {
+    return own.shards == 1 || first.shards == 1
+               ? "one of the two is a whole result already"
+               : fmt::format("it is one of {} shards, not of {}", own.shards, first.shards);
+  }
   return own.fingerprint != first.fingerprint ? "it was run with other prefabs or rules" : "";
 }
 
@@ -126,7 +144,9 @@ Value duelAsValue(const Duel& duel) {
       {"dice", tally.rolledDice},
       {"interrupted", duel.interrupted()},
       {"version", formatVersion},
-      {"seed", plan.seed},
+      {"seed", std::to_string(plan.seed)},  // As text, since many JSON tools would round it.
+
+      {"tick", plan.tick},
       {"fingerprint", plan.fingerprint},
       {"shard", Value::Map{{"number", plan.shard}, {"of", plan.shards}, {"allRuns", plan.runs}}},
       {"counts", Value::Map{{"seconds", tally.seconds.pairs()}, {"healthLeft", forSides([&](unsigned side) {

@@ -10,14 +10,21 @@ using Map = Value::Map;
 
 constexpr std::array names{"first", "second"};
 
-/// A scenario's steps are outermost dispatches, and two attacks at one instant must be within one.
+/// The ring's Referee and Cue, as rules.
 Value referee() {
   const Map entity{{"type", "entity"}};
-  const List both{"dispatch(first, 'attack', {target: second})", "dispatch(second, 'attack', {target: first})"};
-  return Map{
-      {"DuelReferee", Map{{"doc", "Has both attack at one instant, so that neither dies before its attack lands."},
-                          {"fields", Map{{"first", entity}, {"second", entity}}},
-                          {"rules", List{Map{{"on", "bothAttack"}, {"do", both}}}}}}};
+  const Map sendFirst{{"if", "waiting"},
+                      {"do", List{"waiting = false", "dispatch(first, 'attack', {target: second})"}}};
+  const List both{"waiting = true", "dispatch(second, 'attack', {target: first})", sendFirst};
+  const Map cue{
+      {"on", "attack"},
+      {"priority", 1},
+      {"if", "world.DuelReferee.waiting"},
+      {"do", List{"world.DuelReferee.waiting = false", "dispatch(world.DuelReferee.first, 'attack', {target: self})"}}};
+  return Map{{"DuelReferee", Map{{"doc", "With DuelCue, has both attack at one instant, so that both attacks land."},
+                                 {"fields", Map{{"first", entity}, {"second", entity}, {"waiting", false}}},
+                                 {"rules", List{Map{{"on", "bothAttack"}, {"do", both}}}}}},
+             {"DuelCue", Map{{"rules", List{cue}}}}};
 }
 
 bool isBoth(const Beat& beat) { return beat.due[0] && beat.due[1]; }
@@ -45,28 +52,32 @@ Value expectations(const Ending& ending) {
   return Map{{"expect", expected}};
 }
 
-std::string verdict(const DuelPlan& plan, const Ending& ending) {
+std::string verdict(const Ending& ending) {
   const bool firstDead = ending.fighters[0].dead;
-  return firstDead == ending.fighters[1].dead ? "a draw" : plan.units.at(firstDead ? 1 : 0) + " wins";
+  const std::string outcome =
+      firstDead == ending.fighters[1].dead ? "a draw" : fmt::format("the {} wins", names.at(firstDead ? 1 : 0));
+  return ending.cutShort ? "the second is destroyed in mid-attack, and the duel counts that attack too, so " + outcome
+                         : outcome;
 }
 
 }  // namespace
 
 Value duelScenario(const DuelPlan& plan, std::uint64_t run, const Library& library, Value::List files) {
   const std::array prefabs{library.prefab(plan.units[0]), library.prefab(plan.units[1])};
-  const Bout bout{&prefabs.front(), &prefabs.back(), true, seedOfRun(plan.seed, run)};
+  const Bout bout{&prefabs.front(), &prefabs.back(), true, seedOfRun(plan.seed, run), plan.tick};
   std::vector<Beat> beats;
   std::optional<Ending> ending;
   std::string outcome;
   try {
     ending = Ring(library.registry()).fight(bout, &beats);
-    outcome = verdict(plan, *ending);
+    outcome = verdict(*ending);
   } catch (const Error&) {
     outcome = "an error";
   }
 
   List steps{Map{{"spawn", plan.units[0]}, {"as", names[0]}}, Map{{"spawn", plan.units[1]}, {"as", names[1]}},
-             Map{{"attach", "DuelReferee"}, {"to", "world"}, {"with", Map{{"first", names[0]}, {"second", names[1]}}}}};
+             Map{{"attach", "DuelReferee"}, {"to", "world"}, {"with", Map{{"first", names[0]}, {"second", names[1]}}}},
+             Map{{"attach", "DuelCue"}, {"to", names[1]}}};
   for (const Beat& beat : beats) addBeat(beat, steps);
   if (ending) steps.push_back(expectations(*ending));
   return Map{{"doc", fmt::format("Run {} of {} against {}, with --seed {}: {}.", run, plan.units[0], plan.units[1],

@@ -15,6 +15,7 @@ bool differ(std::optional<double> a, std::optional<double> b) {
 }
 
 MatrixCell fillCell(Ring& ring, Bout bout, const MatrixOptions& options) {
+  bout.tick = options.tick;
   MatrixCell cell;
   double attacks = 0;
   double seconds = 0;
@@ -26,9 +27,8 @@ MatrixCell fillCell(Ring& ring, Bout bout, const MatrixOptions& options) {
       ++cell.kills;
       attacks += ending.fighters[0].attacks;
       seconds += ending.seconds;
-    } else if (ending.fighters[0].dead) {
-      ++cell.deaths;
     }
+    if (ending.fighters[0].dead) ++cell.deaths;
   } while (cell.rolledDice && cell.runs < options.runs);
   if (cell.kills != 0) {
     cell.attacks = attacks / static_cast<double>(cell.kills);
@@ -40,7 +40,8 @@ MatrixCell fillCell(Ring& ring, Bout bout, const MatrixOptions& options) {
 }  // namespace
 
 bool MatrixCell::differsFrom(const MatrixCell& other) const {
-  return differ(attacks, other.attacks) || differ(seconds, other.seconds) || kills * other.runs != other.kills * runs;
+  return differ(attacks, other.attacks) || differ(seconds, other.seconds) || kills * other.runs != other.kills * runs ||
+         deaths * other.runs != other.deaths * runs;
 }
 
 Matrix fillMatrix(Matrix matrix, const Registry& registry, const MatrixOptions& options) {

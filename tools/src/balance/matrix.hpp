@@ -17,7 +17,7 @@ struct MatrixCell {
   bool rolledDice = false;
   std::uint64_t runs = 0;
   std::uint64_t kills = 0;
-  /// In how many runs the attacker died first, as to thorns.
+  /// In how many runs the attacker died, as to thorns: first, or along with the defender.
   std::uint64_t deaths = 0;
 
   /// Whether the two differ by more than rounding.
@@ -39,6 +39,7 @@ struct MatrixOptions {
   /// For each cell in which dice are rolled. The others take one run.
   std::uint64_t runs = 0;
   std::uint64_t seed = 0;
+  double tick = 0;
   Crew crew{};
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 #include <rondel/components.hpp>
+#include <utility>
 
 namespace rondel::detail {
 namespace {
@@ -10,6 +11,8 @@ namespace {
 constexpr double never = std::numeric_limits<double>::infinity();
 /// Three cooldowns of 0.1 s end at the same instant as one of 0.3 s.
 constexpr double instant = 1e-9;
+/// Between two attacks, however long the cooldown.
+constexpr double mostTicks = 1000;
 
 /// SplitMix64's mixing function (Steele, Lea and Flood, 2014).
 std::uint64_t mixed(std::uint64_t bits) {
@@ -52,32 +55,56 @@ bool look(std::array<Entity, 2> units, Ending& ending) {
   return !ending.fighters[0].dead && !ending.fighters[1].dead;
 }
 
-struct Volley {
+bool isGivenUp(const Bout& bout, const Ending& ending) {
+  const auto& [first, second] = ending.fighters;
+  return std::min(first.attacks, bout.mutual ? second.attacks : first.attacks) >= mostAttacks ||
+         std::max(first.attacks, second.attacks) >= 100 * mostAttacks;
+}
+
+constexpr Keyword<> bothAttack{"rondel:bothAttack"};
+
+/// On the world entity. It starts the second one's attack, and sends the first one's just before that delivers its
+/// hits. So neither is stunned by the other's before its own is under way, and `died`, which is queued, comes after
+/// both.
+struct Referee {
   Handle first{};
   Handle second{};
+  bool waiting = false;
   bool cutShort = false;
 
-  static void describe(Spec<Volley>& spec) { spec.name("rondel:Volley"); }
-};
-
-constexpr Keyword<Volley> bothAttack{"rondel:bothAttack"};
-
-/// Sends two attacks within one dispatch, so that `died`, which is queued, comes after both.
-struct Referee {
-  static void onVolley(Event<Volley>& volley) {
-    volley.entity(volley->first).dispatchEvent(events::attack, {.target = volley->second});
-    volley->cutShort = !volley.entity(volley->second).alive();
-    volley.entity(volley->second).dispatchEvent(events::attack, {.target = volley->first});
+  void onBothAttack(Event<>& event) {
+    waiting = true;
+    event.entity(second).dispatchEvent(events::attack, {.target = first});
+    sendFirst(event);
+  }
+  /// Returns whether that was still to do.
+  bool sendFirst(const Event<>& event) {
+    if (!std::exchange(waiting, false)) return false;
+    event.entity(first).dispatchEvent(events::attack, {.target = second});
+    return true;
   }
 
   static void describe(Spec<Referee>& spec) {
     spec.name("rondel:Referee");
-    spec.on<&Referee::onVolley>(bothAttack);
+    spec.on<&Referee::onBothAttack>(bothAttack);
+  }
+};
+
+/// On the second.
+struct Cue {
+  static void onAttack(Event<Strike>& strike) {
+    Referee& referee = *strike.world().worldEntity().ref<Referee>();
+    if (referee.sendFirst(strike)) referee.cutShort = !strike.self().alive();
+  }
+
+  static void describe(Spec<Cue>& spec) {
+    spec.name("rondel:Cue");
+    spec.on<&Cue::onAttack>(events::attack, {.priority = 1});
   }
 };
 
 Registry withReferee(Registry registry) {
-  registry.add<Referee>();
+  registry.add<Referee, Cue>();
   return registry;
 }
 
@@ -117,42 +144,42 @@ void Ring::clear(std::uint64_t seed) {
 }
 
 Ending Ring::fight(const Bout& bout, std::vector<Beat>* beats) {
-  Ending ending = play(bout, beats, nullptr);
+  Ending ending = play(bout, beats, std::nullopt);
   if (ending.cutShort && !ending.fighters[0].dead) {
     // Its attack was due, and so must land: see what that does, from the moment before.
-    const Riposte riposte{ending.fighters[1].attacks, world_.random()};
-    const Fighter first = play(bout, nullptr, &riposte).fighters[0];
+    const Fighter first = play(bout, nullptr, ending.fighters[1].attacks).fighters[0];
     ending.fighters[0].health = first.health;
     ending.fighters[0].dead = first.dead;
   }
   return ending;
 }
 
-Ending Ring::play(const Bout& bout, std::vector<Beat>* beats, const Riposte* riposte) {
+Ending Ring::play(const Bout& bout, std::vector<Beat>* beats, std::optional<int> riposte) {
   clear(bout.seed);
-  if (bout.mutual) world_.worldEntity().attachComponent(Referee{});
   const std::array units{world_.spawn(*bout.first), world_.spawn(*bout.second)};
+  if (bout.mutual) {
+    world_.worldEntity().attachComponent(Referee{units[0], units[1]});
+    units[1].attachComponent(Cue{});
+  }
   std::array rhythms{Rhythm(0), Rhythm(bout.mutual ? 0 : never)};
   Ending ending;
-  const auto nextOf = [&](std::size_t side) {
-    return ending.fighters.at(side).attacks < mostAttacks ? rhythms.at(side).next() : never;
-  };
-  while (look(units, ending)) {
-    const double now = std::min(nextOf(0), nextOf(1));
-    if (!(now < never)) break;
+  const Fighter& second = ending.fighters[1];
+  for (double lastAttack = 0; look(units, ending) && !isGivenUp(bout, ending) && riposte != second.attacks;) {
+    const double next = std::min(rhythms[0].next(), rhythms[1].next());
+    if (!(next < never)) break;
+    const double tickEnd = ending.seconds + std::max(bout.tick, (next - lastAttack) / mostTicks);
+    const double now = tickEnd > ending.seconds && tickEnd < next - instant ? tickEnd : next;
     Beat unrecorded;
     Beat& beat = beats != nullptr ? beats->emplace_back() : unrecorded;
     if (now > ending.seconds) {
       beat.dt = now - std::exchange(ending.seconds, now);
       world_.update(*beat.dt);
     }
-    if (look(units, ending)) beat.due = {nextOf(0) <= now + instant, nextOf(1) <= now + instant};
-    if (riposte != nullptr && beat.due[1] && ending.fighters[1].attacks + 1 == riposte->attack) {
-      world_.random() = riposte->random;
-      volley(units, {false, true}, ending);
-      look(units, ending);
-      break;
-    }
+    if (now < next || !look(units, ending)) continue;
+
+    lastAttack = now;
+    beat.due = {rhythms[0].next() <= now + instant, rhythms[1].next() <= now + instant};
+    if (beat.due[1] && riposte == second.attacks + 1) beat.due[0] = false;
     volley(units, beat.due, ending);
     for (std::size_t side = 0; side < 2; ++side) {
       if (beat.due.at(side)) rhythms.at(side).advance(units.at(side).getComponent<Attack>());
@@ -165,10 +192,9 @@ Ending Ring::play(const Bout& bout, std::vector<Beat>* beats, const Riposte* rip
 void Ring::volley(std::array<Entity, 2> units, std::array<bool, 2> due, Ending& ending) {
   for (std::size_t side = 0; side < 2; ++side) ending.fighters.at(side).attacks += due.at(side) ? 1 : 0;
   if (due[0] && due[1]) {
-    Volley both{units[0], units[1]};
-    world_.worldEntity().dispatchEvent(bothAttack, both);
-    ending.cutShort = both.cutShort;
-  } else if (due[0] || due[1]) {
+    world_.worldEntity().dispatchEvent(bothAttack);
+    ending.cutShort = world_.worldEntity().read(&Referee::cutShort);
+  } else {
     units.at(due[0] ? 0 : 1).dispatchEvent(events::attack, {.target = units.at(due[0] ? 1 : 0)});
   }
 }

@@ -8,8 +8,9 @@
 
 namespace rondel::detail {
 
-/// A unit stops after this many attacks: what it has not killed by then, it never kills.
+/// A fight is given up when all who attack have done so this often, or one has a hundred times as often.
 inline constexpr int mostAttacks = 1000;
+inline constexpr double defaultTick = 1;
 
 /// One fight, in which the first attacks the second.
 struct Bout {
@@ -18,6 +19,8 @@ struct Bout {
   /// Whether the second attacks too.
   bool mutual = false;
   std::uint64_t seed = 0;
+  /// The longest update.
+  double tick = defaultTick;
 };
 
 /// An update, and then the attacks of those who are due.
@@ -53,13 +56,8 @@ class Ring {
   Ending fight(const Bout& bout, std::vector<Beat>* beats = nullptr);
 
  private:
-  /// Takes the place of one beat, which is then the last: the second attacks alone, with this generator.
-  struct Riposte {
-    int attack = 0;
-    Random random;
-  };
-
-  Ending play(const Bout& bout, std::vector<Beat>* beats, const Riposte* riposte);
+  /// With a `riposte`, the second makes the attack with that number alone, and the fight ends there.
+  Ending play(const Bout& bout, std::vector<Beat>* beats, std::optional<int> riposte);
   void clear(std::uint64_t seed);
   void volley(std::array<Entity, 2> units, std::array<bool, 2> due, Ending& ending);
   [[nodiscard]] bool isWorldListenedTo() const;

@@ -5,6 +5,7 @@
 
 #include <CLI/CLI.hpp>
 #include <charconv>
+#include <cmath>
 #include <cstdlib>
 #include <iostream>
 #include <rondel/core/detail/spelling.hpp>
@@ -28,6 +29,14 @@ std::uint64_t wholeNumber(std::string_view what, std::string_view text, std::uin
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
   if (error != std::errc() || end != text.data() + text.size() || number < low || number > high)
     throw Error(fmt::format("{} must be a whole number from {} to {}, not {}", what, low, high, detail::quote(text)));
+  return number;
+}
+
+double positiveSeconds(std::string_view what, std::string_view text) {
+  double number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc() || end != text.data() + text.size() || !(number > 0) || !std::isfinite(number))
+    throw Error(fmt::format("{} must be a number of seconds above 0, such as 0.1, not {}", what, detail::quote(text)));
   return number;
 }
 
@@ -112,6 +121,11 @@ class CommandLine {
   void addRuns(CLI::App& command, const char* doc) {
     addNumber(command, "--runs", request_.runs, doc, 1, detail::mostRuns);
     addNumber(command, "--seed", request_.seed, "With each run's number, it gives that run's seed (default 0)");
+    command
+        .add_option_function<std::string>(
+            "--tick", [this](const std::string& text) { request_.tick = positiveSeconds("--tick", text); },
+            "The longest update between two attacks (default 1)")
+        ->type_name("SECONDS");
     addNumber(command, "--threads", request_.threads, "It changes only the speed (default: all cores)", 1, 1024);
   }
   void addMatrixOptions(CLI::App& command) {

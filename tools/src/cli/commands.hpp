@@ -35,6 +35,7 @@ struct Request {
   bool csv = false;
   std::optional<std::uint64_t> runs{};
   std::optional<std::uint64_t> threads{};
+  std::optional<double> tick{};
   std::uint64_t shard = 1;
   std::uint64_t shards = 1;
   /// The run to write as a scenario.

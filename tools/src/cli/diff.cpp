@@ -69,16 +69,25 @@ std::string wasText(double now, double was, std::string_view unit) {
 
 std::string attacksText(double attacks) { return brief(attacks) + (attacks == 1 ? " attack" : " attacks"); }
 
+const char* noKillText(const MatrixCell& cell) { return cell.deaths != 0 ? "never (it dies first)" : "never"; }
+
 std::string figures(const MatrixCell& was, const MatrixCell& now) {
   const double attacks = now.attacks.value_or(0);
   const double seconds = now.seconds.value_or(0);
-  if (!was.attacks) return fmt::format("{}, was never ({} s)", attacksText(attacks), brief(seconds));
-  if (!now.attacks) return fmt::format("never, was {}", attacksText(*was.attacks));
+  if (!was.attacks && !now.attacks) return fmt::format("{}, was {}", noKillText(now), noKillText(was));
+  if (!was.attacks) return fmt::format("{} ({} s), was {}", attacksText(attacks), brief(seconds), noKillText(was));
+  if (!now.attacks) return fmt::format("{}, was {}", noKillText(now), attacksText(*was.attacks));
   const std::string time = rounded(seconds) != rounded(was.seconds.value_or(0))
                                ? wasText(seconds, was.seconds.value_or(0), "s")
                                : brief(seconds) + " s";
   if (attacks == *was.attacks) return fmt::format("{} (still {})", time, attacksText(attacks));
   return fmt::format("{} ({})", wasText(attacks, *was.attacks, attacks == 1 ? "attack" : "attacks"), time);
+}
+
+std::string deathText(const MatrixCell& was, const MatrixCell& now) {
+  if (!now.attacks || was.deaths * now.runs == now.deaths * was.runs) return {};
+  if (now.runs > 1) return fmt::format("; it dies in {} of {} runs", now.deaths, now.runs);
+  return now.deaths != 0 ? "; it dies too" : "; it survives";
 }
 
 std::string diceText(const MatrixCell& was, const MatrixCell& now) {
@@ -103,8 +112,8 @@ std::string asText(const std::vector<Change>& changes, const Side& before, const
   std::vector<std::string> lines;
   for (const auto& [attacker, defender, was, now] : changes) {
     if (was == nullptr || now == nullptr) continue;
-    lines.push_back(fmt::format("{} kills {}: {}{}", escape(attacker), escape(defender), figures(*was, *now),
-                                diceText(*was, *now)));
+    lines.push_back(fmt::format("{} kills {}: {}{}", escape(attacker), escape(defender),
+                                figures(*was, *now) + deathText(*was, *now), diceText(*was, *now)));
   }
   addUnits(lines, after.rows, before.rows, "a new attacker", escape);
   addUnits(lines, after.columns, before.columns, "a new defender", escape);

@@ -51,8 +51,8 @@ std::string asText(const Duel& duel) {
 
   std::string text = fmt::format("{}\n{}\n{}", heading(duel), table(rates), table(spread));
   if (tally.stalemates != 0)
-    text += fmt::format("\nIn {} both still lived after {} attacks each.\n", counted(tally.stalemates, "draw"),
-                        mostAttacks);
+    text += fmt::format("\nIn {} both still lived when it was given up, after {} attacks.\n",
+                        counted(tally.stalemates, "draw"), mostAttacks);
   return tally.rolledDice ? text : text + "\nThe rules roll no dice, so all runs are alike.\n";
 }
 
@@ -75,9 +75,11 @@ Value::List includesFor(const Request& request) {
 Status duelCommand(const Request& request, Console& console) {
   const Library library = loadPrefabs(request, request.paths, console);
   for (const std::string& unit : request.pair) requireDuellist(library, unit);
-  const DuelPlan plan{request.pair,  request.seed.value_or(0), request.runs.value_or(defaultRuns),
-                      request.shard, request.shards,           fingerprintOf(library)};
+  const DuelPlan plan{request.pair,   request.seed.value_or(0), request.runs.value_or(defaultRuns), request.shard,
+                      request.shards, fingerprintOf(library),   request.tick.value_or(defaultTick)};
   if (request.scenario) {
+    if (request.runs && *request.scenario > plan.runs)
+      throw Error(fmt::format("there is no run {} among {}", *request.scenario, counted(plan.runs, "run")));
     deliver(request, console, toJson(duelScenario(plan, *request.scenario, library, includesFor(request)), 2) + '\n');
     return Status::ok;
   }
@@ -105,6 +107,11 @@ Status mergeCommand(const Request& request, Console& console) {
     files.insert(files.end(), listed.begin(), listed.end());
   }
   if (files.empty()) throw Error("found no JSON file to merge");
+  for (const std::filesystem::path& file : files) {
+    std::error_code noOutputYet;
+    if (std::filesystem::equivalent(file, request.output, noOutputYet))
+      throw Error(fmt::format("-o would write over {}, which is one of the files to merge", plain(request.output)));
+  }
   show(mergeShards(files), request, console);
   return Status::ok;
 }

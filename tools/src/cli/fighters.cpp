@@ -8,6 +8,7 @@
 #include <rondel/prefabs/detail/explanation.hpp>
 #include <sstream>
 
+#include "balance/ring.hpp"
 #include "cli/progress.hpp"
 
 namespace rondel::detail {
@@ -34,6 +35,13 @@ void requireRole(const Library& library, const Prefab& prefab, Role role) {
 
 bool lacksCooldown(const Prefab& prefab) { return !(prefab.getComponent<Attack>()->cooldown > 0); }
 
+constexpr const char* stillborn = "is dead before the first attack: its health is 0, or it is destroyed as it spawns";
+
+bool isStillborn(const Library& library, const Prefab& prefab) {
+  World world(library.registry());
+  return !(world.spawn(prefab).read(&Life::health) > 0);
+}
+
 /// A pattern is a name, or the start of some names and then `*`.
 bool matches(std::string_view pattern, std::string_view name) {
   return name == pattern || (pattern.ends_with('*') && name.starts_with(pattern.substr(0, pattern.size() - 1)));
@@ -45,7 +53,8 @@ std::vector<std::string> patternsIn(const std::vector<std::string>& options, con
   for (const std::string& option : options) {
     const char comma = library.findPrefab(option) ? '\0' : ',';  // A name may hold one.
     std::istringstream parts(option);
-    for (std::string pattern; std::getline(parts >> std::ws, pattern, comma);) patterns.push_back(pattern);
+    for (std::string pattern; std::getline(parts >> std::ws, pattern, comma);)
+      patterns.push_back(library.findPrefab(pattern) ? pattern : pattern.substr(0, pattern.find_last_not_of(' ') + 1));
   }
   return patterns.empty() ? std::vector<std::string>{""} : patterns;
 }
@@ -85,22 +94,28 @@ Matrix runMatrix(const Request& request, const Library& library, Console& consol
   Matrix matrix{choose(library, patternsIn(request.attackers, library), attacker),
                 choose(library, patternsIn(request.defenders, library), defender)};
   std::vector<Diagnostic> warnings;
+  const auto severity = request.strict ? Diagnostic::Severity::error : Diagnostic::Severity::warning;
   for (const Prefab& prefab : matrix.attackers) {
-    if (!lacksCooldown(prefab)) continue;
-    warnings.push_back(about(library, prefab, "has a cooldown of 0, so all its attacks land at once and take no time",
-                             request.strict ? Diagnostic::Severity::error : Diagnostic::Severity::warning));
+    if (lacksCooldown(prefab))
+      warnings.push_back(
+          about(library, prefab, "has a cooldown of 0, so all its attacks land at once and take no time", severity));
+  }
+  for (const Prefab& prefab : matrix.defenders) {
+    if (isStillborn(library, prefab)) warnings.push_back(about(library, prefab, stillborn, severity));
   }
   if (request.strict && !warnings.empty()) throw LoadError(std::move(warnings));
   console.show(warnings);
   Progress progress(console);
   return fillMatrix(std::move(matrix), library.registry(),
-                    {request.runs.value_or(defaultRuns), request.seed.value_or(0), progress.crew(request)});
+                    {request.runs.value_or(defaultRuns), request.seed.value_or(0), request.tick.value_or(defaultTick),
+                     progress.crew(request)});
 }
 
 void requireDuellist(const Library& library, std::string_view name) {
   const Prefab prefab = library.prefab(name);
   requireRole(library, prefab, attacker);
   requireRole(library, prefab, defender);
+  if (isStillborn(library, prefab)) throw LoadError({about(library, prefab, stillborn)});
   if (lacksCooldown(prefab)) {
     throw LoadError({about(library, prefab,
                            "has a cooldown of 0, so all its attacks would land at once: give its Attack a cooldown")});

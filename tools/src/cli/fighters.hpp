@@ -11,7 +11,7 @@ namespace rondel::detail {
 /// defender.
 void requireFighters(const Request& request, std::span<const Library> libraries);
 /// The prefabs that have Attack against those that have Life, as far as the request names them. Warns of attackers with
-/// no cooldown.
+/// no cooldown, and of defenders that start dead.
 Matrix runMatrix(const Request& request, const Library& library, Console& console);
 
 /// Throws `Error` unless the prefab can both attack and die.

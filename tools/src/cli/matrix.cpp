@@ -33,10 +33,10 @@ std::string asJson(const Matrix& matrix) {
 
 std::string asCsv(const Matrix& matrix) {
   const auto number = [](std::optional<double> value) { return value ? rounded(*value) : ""; };
-  std::string csv = "attacker,defender,attacks,seconds,runs,kills\n";
+  std::string csv = "attacker,defender,attacks,seconds,runs,kills,attackerDeaths\n";
   forCells(matrix, [&](std::string_view attacker, std::string_view defender, const MatrixCell& cell) {
-    csv += fmt::format("{},{},{},{},{},{}\n", escapeCsv(attacker), escapeCsv(defender), number(cell.attacks),
-                       number(cell.seconds), cell.runs, cell.kills);
+    csv += fmt::format("{},{},{},{},{},{},{}\n", escapeCsv(attacker), escapeCsv(defender), number(cell.attacks),
+                       number(cell.seconds), cell.runs, cell.kills, cell.deaths);
   });
   return csv;
 }
@@ -44,7 +44,8 @@ std::string asCsv(const Matrix& matrix) {
 std::string cellText(const MatrixCell& cell) {
   if (!cell.attacks || !cell.seconds) return cell.deaths != 0 ? "dies" : "never";
   const std::string kills = cell.kills < cell.runs ? fmt::format(" {}/{}", cell.kills, cell.runs) : "";
-  return fmt::format("{}{} ({} s){}", cell.rolledDice ? "~" : "", brief(*cell.attacks), brief(*cell.seconds), kills);
+  return fmt::format("{}{} ({} s){}{}", cell.rolledDice ? "~" : "", brief(*cell.attacks), brief(*cell.seconds), kills,
+                     cell.deaths != 0 ? " †" : "");
 }
 
 std::string legend(const Matrix& matrix) {
@@ -58,6 +59,8 @@ std::string legend(const Matrix& matrix) {
     text += fmt::format("never: not within {} attacks.\n", mostAttacks);
   if (any([](const MatrixCell& cell) { return cell.kills == 0 && cell.deaths != 0; }))
     text += "dies: the attacker dies first.\n";
+  if (any([](const MatrixCell& cell) { return cell.kills != 0 && cell.deaths != 0; }))
+    text += "† The attacker dies too, at least in some runs.\n";
   return text.empty() ? text : '\n' + text;
 }
 

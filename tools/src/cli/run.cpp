@@ -135,8 +135,8 @@ Status checkCommand(const Request& request, Console& console) {
     attempt([&](const LoadOptions& options) { return loadScenario(request.registry, file, options).library; });
   }
   if (status == Status::ok) {
-    console.out << fmt::format("{} {} in {}, and {}\n", console.verdict("OK", true), counted(prefabs, "prefab"),
-                               counted(inputs.libraries.size(), "library file"),
+    console.out << fmt::format("{} {} to spawn in {}, and {}\n", console.verdict("OK", true),
+                               counted(prefabs, "prefab"), counted(inputs.libraries.size(), "library file"),
                                counted(inputs.scenarios.size(), "scenario"));
   }
   return status;

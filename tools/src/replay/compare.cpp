@@ -80,7 +80,7 @@ std::vector<Difference> compareWorlds(const World& first, const World& second) {
   Comparer comparer;
   comparer.note({}, {}, "time", a.time, b.time);
   for (const auto& [handle, both] :
-       paired(a.entities, b.entities, [](const WorldImage::Member& entity) { return entity.handle; })) {
+       paired(a.entities, b.entities, [](const WorldImage::Record& entity) { return entity.handle; })) {
     comparer.note(handle, {}, {}, both.first != nullptr, both.second != nullptr);
     if (both.first != nullptr && both.second != nullptr)
       comparer.compare(handle, both.first->components, both.second->components);

@@ -87,24 +87,24 @@ void TraceLog::record(const TraceEntry& entry) {
                         .text = std::string(entry.text)});
       return;
     case Entry::queued:
-      return remark(entry, fmt::format("queued {} -> ", entry.keyword));
+      return note(entry, fmt::format("queued {} -> ", entry.keyword));
     case Entry::spawned:
-      return remark(entry, "spawned ");
+      return note(entry, "spawned ");
     case Entry::destroyed:
-      return remark(entry, "destroyed ");
+      return note(entry, "destroyed ");
     case Entry::attached:
-      return remark(entry, fmt::format("attached {} to ", entry.component), entry.text.empty() ? "" : " again");
+      return note(entry, fmt::format("attached {} to ", entry.component), entry.text.empty() ? "" : " again");
     case Entry::removed:
-      return remark(entry, fmt::format("removed {} from ", entry.component),
-                    entry.text.empty() ? "" : ": its time was up");
+      return note(entry, fmt::format("removed {} from ", entry.component),
+                  entry.text.empty() ? "" : ": its time was up");
     case Entry::note:
-      return remark(entry, std::string(entry.text));
+      return note(entry, std::string(entry.text));
     default:
       return;
   }
 }
 
-void TraceLog::remark(const TraceEntry& entry, std::string text, std::string tail) {
+void TraceLog::note(const TraceEntry& entry, std::string text, std::string tail) {
   lines_.push_back(
       {.depth = running_.size(), .entity = entry.entity, .text = std::move(text), .tail = std::move(tail)});
   if (running_.empty() && entry.entity.handle() && !concernsFocus(lines_.size() - 1)) lines_.pop_back();
@@ -186,7 +186,7 @@ void TraceLog::collectChanges() {
   std::vector<TraceLine::Change>& changes = lines_[*dispatch.handler].changes;
   for (TraceLine::Change& change : readValues(dispatch.event, dispatch.watched)) {
     const auto seen = dispatch.seen.find(keyOf(change));
-    if (seen == dispatch.seen.end() && !change.component.empty()) continue;  // A new component has a remark of its own.
+    if (seen == dispatch.seen.end() && !change.component.empty()) continue;  // A new component has a note of its own.
     change.after = std::exchange(change.before, seen != dispatch.seen.end() ? seen->second : Value());
     if (change.before == change.after || (isNaN(change.before) && isNaN(change.after))) continue;
     const auto continued = std::ranges::find_if(

@@ -31,12 +31,12 @@ void addHandler(const TraceLog& log, const TraceLine& line, Value::Map& data) {
 }  // namespace
 
 Value::List traceData(const TraceLog& log, std::span<const TraceLine> lines) {
-  constexpr std::array kinds{"dispatch", "handler", "skipped", "remark"};
+  constexpr std::array kinds{"dispatch", "handler", "skipped", "note"};
   Value::List all;
   for (const TraceLine& line : lines) {
     Value::Map data{{"kind", kinds.at(static_cast<std::size_t>(line.kind))},
                     {"depth", line.depth - lines.front().depth}};
-    if (line.kind == TraceLine::Kind::remark) {
+    if (line.kind == TraceLine::Kind::note) {
       data.emplace_back("text", line.text + (line.entity ? log.show(line.entity) : "") + line.tail);
     } else {
       data.emplace_back("name", line.name);
