@@ -73,7 +73,7 @@ void takeTracedSteps(Frame& frame, const Step* first, Subscriptions listeners) {
 }
 
 /// Lets the inline path take this keyword with this payload type from now on. `chains` gets an entry for each shape.
-void cacheChains(State& state, const Name& keyword, const TypeTag* payloadTag, std::vector<const Step*>& chains) {
+void cacheChains(State& state, const Name& keyword, const TypeTag* payloadTag, std::vector<Chain>& chains) {
   chains.resize(state.shapes.count());
   state.chainCache.at(keyword.hash()) = {chainKey(keyword, payloadTag), chains.data()};
 }
@@ -109,10 +109,10 @@ void resume(Frame& frame) {
 
 Outcome dispatchTopic(State& state, Handle target, Topic& topic, void* payload, Payload* extras) {
   if (!state.alive(target)) return {};
-  const Step* first = topic.chainOf(state.slots[target.slot]);
+  const auto [enter, first] = topic.chainOf(state.slots[target.slot]);
   const SubscriptionList listeners = state.listeners.of(target.slot, topic);
   if (!listeners && !state.tracing())
-    return first != nullptr ? first->enter(state, target, first, payload, extras) : Outcome();
+    return first != nullptr ? enter(state, target, first, payload, extras) : Outcome();
 
   Frame frame{.world = &state,
               .self = target,
@@ -144,7 +144,7 @@ Outcome dispatchCarefully(Runtime& world, Handle target, const Name& keyword, Pa
 
   if (payload.tag != nullptr && topic->payloadTag != payload.tag)
     state.vocabulary.topic(keyword, payload.tag->type()).payloadTag = payload.tag;
-  cacheChains(state, keyword, payload.tag, topic->firstSteps);
+  cacheChains(state, keyword, payload.tag, topic->chains);
   return dispatchTopic(state, target, *topic, payload.data, extras);
 }
 

@@ -52,10 +52,10 @@ bool Entity::write(Name component, Name field, const Value& value) const {
   return storage != nullptr;
 }
 
-void Entity::attachComponent(Instance component, std::optional<double> seconds) const {
-  if (!alive()) return;
+bool Entity::attachComponent(Instance component, std::optional<double> seconds) const {
+  if (!alive()) return false;
   const detail::Storage& storage = stateOf(*world_).vocabulary.storage(*component.type());
-  detail::attach(*world_, handle_, storage, storage.fitted(std::move(component)).data(), seconds);
+  return detail::attach(*world_, handle_, storage, storage.fitted(std::move(component)).data(), seconds) != nullptr;
 }
 
 bool Entity::removeComponent(Name component) const {
@@ -117,7 +117,7 @@ EventList Entity::getEventList(Name keyword) const {
   if (topic == nullptr) return {};
   const detail::State& state = stateOf(*world_);
   const detail::SubscriptionList listeners = state.listeners.of(handle_.slot, *topic);
-  return EventList({topic->chainOf(state.slots[handle_.slot]),
+  return EventList({topic->chainOf(state.slots[handle_.slot]).first,
                     listeners ? detail::Subscriptions(*listeners) : detail::Subscriptions()});
 }
 

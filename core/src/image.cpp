@@ -13,7 +13,7 @@ namespace {
 using detail::pageSize;
 static_assert(WorldImage::Block::size == pageSize, "Saved blocks would have to be regrouped into pages.");
 
-std::string faultOf(const WorldImage& image, const WorldImage::Member& entity) {
+std::string faultOf(const WorldImage& image, const WorldImage::Record& entity) {
   const auto [slot, generation] = entity.handle;
   if (detail::pageOf(slot) >= image.blocks.size()) return "lies past the last block";
   if (generation == 0 || generation != image.blocks[detail::pageOf(slot)].generations[detail::placeOf(slot)]) {
@@ -42,7 +42,7 @@ void fill(detail::State& state, const WorldImage& image) {
   }
   state.clock.reset(image.time);
   state.random = Random::fromState(image.randomState);
-  for (const WorldImage::Member& entity : image.entities) {
+  for (const WorldImage::Record& entity : image.entities) {
     const std::uint32_t slot = entity.handle.slot;
     std::vector<detail::Member> members;
     for (const WorldImage::Component& component : entity.components) {
@@ -87,7 +87,7 @@ WorldImage World::image() const {
     if (detail::placeOf(slot) == 0) image.blocks.push_back({state.store.kindOfPage(detail::pageOf(slot))});
     image.blocks.back().generations.push_back(state.slots[slot].generation);
     if (state.slots[slot].shape == detail::Slot::deadShape) continue;
-    WorldImage::Member& entity = image.entities.emplace_back(WorldImage::Member{state.handleAt(slot)});
+    WorldImage::Record& entity = image.entities.emplace_back(WorldImage::Record{state.handleAt(slot)});
     for (const auto& [storage, priorities] : state.shapeOf(slot).members) {
       Instance value(storage->typePtr());
       detail::copyState(storage->type(), value.data(), storage->address(slot));

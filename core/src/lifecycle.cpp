@@ -229,6 +229,7 @@ void endWorld(State& state) noexcept {
   }
   // Destructors of listeners and components may still hold entities: let them find that all are gone.
   for (Slot& slot : state.slots) slot = {.generation = 0};
+  state.slots[0].generation = 2;  // Or the null handle would name it.
   for (const std::uint32_t slot : state.listeners.slots()) state.listeners.removeAll(slot);
   for (Storage& storage : state.vocabulary.storages()) storage.clear();
   state.observers.reset();

@@ -34,6 +34,15 @@ std::string_view Prefab::name() const { return data_->name.view(); }
 
 std::span<const Prefab::Part> Prefab::parts() const { return data_->parts; }
 
+const void* Prefab::find(const TypeInfo& type) const {
+  const Part* part = findPart(type.name);
+  if (part != nullptr && !detail::sameType(*part->value.type(), type)) {
+    throw Error(fmt::format("the prefab {} has another component named {}, with other fields: rename one",
+                            detail::quote(name()), detail::quote(type.name.view())));
+  }
+  return part != nullptr ? part->value.data() : nullptr;
+}
+
 const Prefab::Part* Prefab::findPart(Name component) const {
   const auto found = std::ranges::find(data_->parts, component.view(), nameOf);
   return found == data_->parts.end() ? nullptr : &*found;

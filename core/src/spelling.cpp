@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>
@@ -52,12 +52,16 @@ std::string_view likelySpelling(std::string_view typed, std::span<const std::str
 }
 
 std::string spellingHint(std::string_view typed, std::span<const std::string_view> known) {
-  const std::string_view likely = likelySpelling(typed, known);
+  // A ruleset's prefabs have a prefix: "bw:marine".
+  const auto prefixed = std::ranges::find_if(known, [&](std::string_view name) {
+    return name.find(':') != std::string_view::npos && name.substr(name.rfind(':') + 1) == typed;
+  });
+  const std::string_view likely = prefixed != known.end() ? *prefixed : likelySpelling(typed, known);
   if (!likely.empty()) return fmt::format("; did you mean {}?", quote(likely));
   if (known.empty() || known.size() > 12) return {};
-  std::string list;
-  for (const std::string_view name : known) list += (list.empty() ? "" : ", ") + quote(name);
-  return fmt::format("; expected {}{}", known.size() > 1 ? "one of " : "", list);
+  std::vector<std::string> names(known.size());
+  std::ranges::transform(known, names.begin(), quote);
+  return fmt::format("; expected {}{}", known.size() > 1 ? "one of " : "", fmt::join(names, ", "));
 }
 
 std::string quote(std::string_view text) {

@@ -44,8 +44,8 @@ struct State : Runtime {
   Clock clock;
   Random random;
 
-  /// The chains of a keyword that has no topic: a null for each shape.
-  std::vector<const Step*> noChains;
+  /// The chains of a keyword that has no topic: an empty one for each shape.
+  std::vector<Chain> noChains;
   std::vector<Tracer*> tracers;
   std::unique_ptr<Observers> observers;
   /// The entities whose `destroy` has begun, and those of them that have come to their detach hooks and take no more.

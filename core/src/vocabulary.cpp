@@ -9,6 +9,20 @@
 #include "access.hpp"
 
 namespace rondel::detail {
+namespace {
+
+/// Rules that were loaded before the struct was known would read and write extra values, and never its fields.
+void requireNoClash(const EventInfo& event, const TypeInfo& payload) {
+  for (const Field& extra : event.extras) {
+    if (payload.findField(extra.name) == nullptr) continue;
+    throw Error(
+        fmt::format("{0} is declared as an extra value of {1}, and is also a field of its payload {2}: remove the "
+                    "declaration, and call registry.addEvent with the keyword before loading files",
+                    quote(extra.name.view()), quote(event.keyword.view()), payload.name.view()));
+  }
+}
+
+}  // namespace
 
 Vocabulary::Vocabulary(Runtime& world, const Registry& registry)
     : world_(&world), registry_(registry), adopted_{registry} {
@@ -93,6 +107,7 @@ Topic& Vocabulary::topic(Name keyword, const TypePtr& payload) {
   }
   checkPayload(keyword, topic->info.payload, payload);
   if (payload && !topic->info.payload) {
+    requireNoClash(topic->info, *payload);
     topic->info.payload = payload;
     world_->chainCache.clear();
   }

@@ -12,15 +12,15 @@ struct Topic : Channel {
   EventInfo info;
   /// Stands in as the running step of a dispatch until its first handler runs.
   Step opening;
-  /// By shape, the first step of its chain, or null. Finding the keyword and finding the shape can then overlap.
-  std::vector<const Step*> firstSteps;
+  /// By shape. Finding the keyword and finding the shape can then overlap.
+  std::vector<Chain> chains;
   /// The tag of a C++ type that is known to be its payload.
   const TypeTag* payloadTag = nullptr;
 
   /// Takes a slot's `shape` as it is, with or without the `listened` bit.
-  [[nodiscard]] const Step* chainOf(const Slot& slot) const {
+  [[nodiscard]] Chain chainOf(const Slot& slot) const {
     const std::uint32_t shape = slot.shape & ~Slot::listened;
-    return shape < firstSteps.size() ? firstSteps[shape] : nullptr;
+    return shape < chains.size() ? chains[shape] : Chain{};
   }
 };
 

@@ -24,17 +24,12 @@ Mask Walk::newborn(std::uint32_t page) const {
   return mask;
 }
 
-void prefetchAhead(const Runtime& world, std::span<const Handle> targets, std::size_t index, std::uint64_t keyword) {
-  // A target's slot is fetched first. By the time that has arrived, it says which components to fetch.
-  constexpr std::size_t lead = 8;
-  if (index + 2 * lead >= targets.size()) return;
-  if (const std::uint32_t far = targets[index + 2 * lead].slot; far < world.slots.size())
-    __builtin_prefetch(&world.slots[far]);
-  const Handle near = targets[index + lead];
+void prefetchAhead(const Runtime& world, Handle near, Handle far, std::uint64_t keyword) {
+  if (far.slot < world.slots.size()) __builtin_prefetch(&world.slots[far.slot]);
   const Slot* slot = world.slotOf(near);
   const auto* topic = static_cast<const Topic*>(world.channels.find(keyword));
   if (slot == nullptr || topic == nullptr || near.slot == 0) return;
-  for (const Step* step = topic->chainOf(*slot); step != nullptr && step->run != nullptr; ++step) {
+  for (const Step* step = topic->chainOf(*slot).first; step != nullptr && step->run != nullptr; ++step) {
     __builtin_prefetch(step->pool->address(near.slot));
   }
 }

@@ -68,10 +68,6 @@ void World::broadcast(Name keyword, const Payload& data) {
   detail::forAudience(*runtime_, keyword, [&](Handle target) { entity(target).dispatchEvent(keyword, data); });
 }
 
-void World::dispatchEvent(std::span<const Handle> targets, Name keyword, const Payload& data) {
-  for (const Handle target : targets) entity(target).dispatchEvent(keyword, data);
-}
-
 void World::update(double dt) { stateOf(*this).clock.update(stateOf(*this), dt); }
 
 double World::time() const { return stateOf(*this).clock.now(); }

@@ -15,14 +15,15 @@ std::size_t detail::LibraryData::require(std::string_view name) const {
       fmt::format("unknown prefab {}{}", detail::quote(name), detail::spellingHint(name, definitions.names().all())));
 }
 
-Prefab Library::prefab(std::string_view name) const {
-  if (const std::optional<std::size_t> index = data_->prefabOf[data_->require(name)]) return data_->prefabs[*index];
-  throw Error(
-      fmt::format("the prefab {} is abstract: it is only for extending, and cannot be spawned", detail::quote(name)));
+Prefab Library::prefab(Name name) const {
+  if (const std::optional<std::size_t> index = data_->prefabOf[data_->require(name.view())])
+    return data_->prefabs[*index];
+  throw Error(fmt::format("the prefab {} is abstract: it is only for extending, and cannot be spawned",
+                          detail::quote(name.view())));
 }
 
-std::optional<Prefab> Library::findPrefab(std::string_view name) const {
-  const std::optional<std::size_t> definition = data_->definitions.names().find(name);
+std::optional<Prefab> Library::findPrefab(Name name) const {
+  const std::optional<std::size_t> definition = data_->definitions.names().find(name.view());
   const std::optional<std::size_t> index = definition ? data_->prefabOf[*definition] : std::nullopt;
   return index ? std::optional(data_->prefabs[*index]) : std::nullopt;
 }

@@ -314,3 +314,30 @@ TEST_CASE_METHOD(WithHooks, "a detach hook that renews its component does not ke
   world.spawn(Hooked{&log, 1, renew}).destroy();
   CHECK(log == Strings{"attach 1", "detach 1"});
 }
+
+namespace {
+
+struct OwnLife {
+  int lives = 3;
+
+  static void describe(Spec<OwnLife>& spec) {
+    spec.name("Life");
+    spec.field("lives", &OwnLife::lives);
+  }
+};
+
+}  // namespace
+
+TEST_CASE("a game's own component of a standard name is never taken for the standard one") {
+  Registry registry;
+  registry.add<OwnLife>();
+  CHECK_THROWS_AS((registry.add<Armor, Life>()), Error);
+  CHECK_FALSE(registry.findComponent("Armor"));
+  const Prefab cat(registry, "cat", {{OwnLife{}}});
+  CHECK_THROWS_AS(cat.getComponent<Life>(), Error);
+  World world(registry);
+  const Entity unit = world.spawn(cat);
+  CHECK_THROWS_AS(unit.getComponent<Life>(), Error);
+  CHECK_NOTHROW(unit.prefetch<Life>());
+  CHECK_FALSE(unit.timeLeft<Armor>());
+}

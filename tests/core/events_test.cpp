@@ -276,3 +276,21 @@ TEST_CASE("every call that takes a keyword constant also takes a string") {
   CHECK(heard == 5);
   CHECK(extras.get<int>("luck") == 2);
 }
+
+TEST_CASE("a listener may take the bare payload, as a handler may") {
+  World world(standardRegistry());
+  const Entity unit = world.spawn(Life{});
+  unit.attachEvent(events::damaged, [](Damage& hit) { hit.amount *= 2; }, {.priority = 1});
+  unit.dispatchEvent(events::damaged, {.amount = 4});
+  CHECK(unit.read(&Life::health) == 92);
+}
+
+TEST_CASE("a queued payload may bring extra values") {
+  World world(standardRegistry());
+  const Entity unit = world.spawn();
+  double heard = 0;
+  unit.attachEvent(events::damaged, [&](Event<Damage>& hit) { heard = hit->amount * hit.get<double>("boost"); });
+  unit.attachEvent("go", [&](Event<>&) { unit.queueEvent(events::damaged, {.amount = 2}, {{"boost", 3}}); });
+  unit.dispatchEvent("go");
+  CHECK(heard == 6);
+}

@@ -1,4 +1,5 @@
 #include <set>
+#include <unordered_set>
 
 #include "support/support.hpp"
 
@@ -74,4 +75,27 @@ TEST_CASE("the generator gives PCG32's published draws for seed 42") {
   Random random(42);
   for (const std::uint32_t draw : {0xa15c02b7U, 0x7b47f409U, 0xba1d3330U, 0x83d2f293U}) CHECK(random.next() == draw);
   CHECK_THROWS_AS(random.below(0), Error);
+}
+
+TEST_CASE("handles and symbols are keys of standard containers, and entities are targets as handles are") {
+  World world(standardRegistry());
+  for (int made = 0; made < 40; ++made) world.spawn(Life{});
+  const std::vector<Entity> units = world.entities();
+  CHECK(std::unordered_set<Handle>(units.begin(), units.end()).size() == 40);
+  CHECK(units[1].handle() >= units[0].handle());
+  CHECK(std::unordered_set<Symbol>{"ice", "fire", "ice"}.size() == 2);
+  world.dispatchEvent(units, events::damaged, {.amount = 1});
+  for (const Entity unit : units) CHECK(unit.read(&Life::health) == 99);
+}
+
+TEST_CASE("the null handle names nothing, even as the world ends") {
+  bool found = true;
+  {
+    World world(standardRegistry());
+    world.worldEntity().attachComponent(Life{});
+    const std::shared_ptr<void> atTheEnd(
+        nullptr, [&found, none = world.entity({})](void*) { found = none.hasComponent<Life>(); });
+    world.spawn().attachEvent("never", [atTheEnd](Event<>&) {});
+  }
+  CHECK_FALSE(found);
 }

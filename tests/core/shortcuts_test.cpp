@@ -1,6 +1,7 @@
 // What a world remembers in order to be quick must never show. Each case first repeats a call, so that it is
 // remembered.
 
+#include <set>
 #include <utility>
 
 #include "support/support.hpp"
@@ -126,4 +127,15 @@ TEST_CASE_METHOD(Warm, "repeated changes still reach listeners, tracers and loop
   world.removeTracer(tracer);
   using enum TraceEntry::Kind;
   for (const auto kind : {removed, attached, spawned, destroyed}) CHECK(std::ranges::count(tracer.kinds, kind) == 1);
+}
+
+TEST_CASE("no two standard components, and no two standard keywords, share a place in a cache") {
+  const Registry registry = standardRegistry();
+  const detail::Cache<int> cache;
+  std::set<const void*> places;
+  for (const TypePtr& type : registry.components()) places.insert(&cache.at(Name(type->cppName).hash()));
+  CHECK(places.size() == registry.components().size());
+  places.clear();
+  for (const EventInfo& event : registry.events()) places.insert(&cache.at(Name(event.keyword).hash()));
+  CHECK(places.size() == registry.events().size());
 }

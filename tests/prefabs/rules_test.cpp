@@ -288,3 +288,16 @@ TEST_CASE("the standard hit chain, written as rules, gives the same results as t
               fight(program, {"Shield", "Armor", "Life", "SpikedArmor"}));
   });
 }
+
+TEST_CASE("rules: a keyword whose C++ payload was not declared is an error that says so, and no wrong result") {
+  const std::string rule = R"("components": {"Hex": {"rules": [{"on": "mend", "do": "event.amount += 1"}]}}})";
+  expectParts(diagnose('{' + rule), {"registry.addEvent"});
+  World world(load(R"({"events": {"mend": {"amount": 0}}, )" + rule).registry());
+  std::string said;
+  try {
+    world.spawn().dispatchEvent("mend", Healing{});
+  } catch (const Error& error) {
+    said = error.what();
+  }
+  expectParts(said, {"\"amount\" is declared as an extra value", "registry.addEvent"});
+}

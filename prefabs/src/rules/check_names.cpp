@@ -50,7 +50,9 @@ RuleMember Checker::field(const TypeInfo& type, const Token& token, Of of) const
 RuleMember Checker::eventMember(const EventInfo* event, std::string_view keyword, const Token& token) const {
   const Names names = valueNames(event);
   if (names.all().empty() && context_.complete)
-    fail(token, fmt::format("{} has no values: declare {} under \"events\"", quote(keyword), quote(token.text)));
+    fail(token, fmt::format("{} has no values: declare {} under \"events\", or if the keyword has a C++ payload, call "
+                            "registry.addEvent with it",
+                            quote(keyword), quote(token.text)));
   const std::string_view name =
       names.all()[match(token, names, fmt::format("{} declares no value", quote(keyword)), true)];
   const Field* own = event->payload ? event->payload->findField(name) : nullptr;

@@ -68,7 +68,7 @@ Value detail::saveAsValue(const World& world, const NamedHandles& names) {
                                    {"generations", Value::List(block.generations.begin(), block.generations.end())}});
   }
   Value::List entities;
-  for (const WorldImage::Member& entity : image.entities) {
+  for (const WorldImage::Record& entity : image.entities) {
     Value::Map components;
     for (const WorldImage::Component& component : entity.components)
       components.emplace_back(component.value.type()->name.view(), componentValue(component));

@@ -74,9 +74,9 @@ class SaveReader {
     return block;
   }
 
-  WorldImage::Member entity(Json json) {
+  WorldImage::Record entity(Json json) {
     const auto [id, components] = reader_.keys(json, "an entity", "handle", "components");
-    WorldImage::Member entity;
+    WorldImage::Record entity;
     if (!require(json, {{id, "handle"}, {components, "components"}}) || !reader_.isObject(components, "\"components\""))
       return entity;
     entity.handle = handle(id);

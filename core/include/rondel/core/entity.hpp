@@ -39,6 +39,7 @@ class Entity {
   [[nodiscard]] Handle handle() const { return handle_; }
   operator Handle() const { return handle_; }
   [[nodiscard]] bool alive() const { return world_ != nullptr && world_->alive(handle_); }
+  /// Whether it is alive, where a `Handle` says only whether it is not null.
   explicit operator bool() const { return alive(); }
   /// Throws `Error` for a default-constructed `Entity`, which has none.
   [[nodiscard]] World& world() const;
@@ -75,7 +76,7 @@ class Entity {
   [[gnu::always_inline]] void prefetch() const {
     if (world_ == nullptr || handle_.slot >= world_->slots.size()) return;
     __builtin_prefetch(&world_->slots[handle_.slot]);
-    (detail::lookUp<T>(*world_).template prefetch<T>(handle_.slot), ...);
+    (detail::lookUp<T, true>(*world_).template prefetch<T>(handle_.slot), ...);
   }
   /// The checked form of a pointer to its `T`.
   template <class T>
@@ -86,8 +87,9 @@ class Entity {
   /// Attaches it for `seconds` of world time, or for good. If it has one already, that one takes the new fields and
   /// duration. Returns the component, or null for the zero entity.
   /// Throws `Error` if `T` is not registered, or `seconds` is negative or not finite.
-  template <Described T>
+  template <class T>
   [[gnu::always_inline]] T* attachComponent(T component, std::optional<double> seconds = {}) const {
+    static_assert(detail::requireDescribed<T>());
     return detail::attach(world_, handle_, component, seconds);
   }
   /// Returns whether it had one.
@@ -98,7 +100,7 @@ class Entity {
   /// Seconds until its `T` expires. Empty if that is lasting, or absent. In its last update it may be negative.
   template <class T>
   [[nodiscard]] std::optional<double> timeLeft() const {
-    return timeLeft(typeOf<T>()->name);
+    return hasComponent<T>() ? timeLeft(typeOf<std::remove_const_t<T>>()->name) : std::nullopt;
   }
 
   // Components by name. A component or field that the world does not know throws `Error`.
@@ -110,7 +112,8 @@ class Entity {
   [[nodiscard]] Value read(Name component, Name field) const;
   /// Returns whether it has that component.
   bool write(Name component, Name field, const Value& value) const;
-  void attachComponent(Instance component, std::optional<double> seconds = {}) const;
+  /// Returns whether it has the component afterwards.
+  bool attachComponent(Instance component, std::optional<double> seconds = {}) const;
   bool removeComponent(Name component) const;
   [[nodiscard]] std::optional<double> timeLeft(Name component) const;
   /// The handlers of one of its components that stand elsewhere than declared, as `$priority` puts them. Setting them
@@ -140,6 +143,14 @@ class Entity {
     P copy = payload;
     return dispatchEvent(keyword, copy, extras);
   }
+  /// Only for the compiler's message about a payload that does not fit.
+  template <class P, class Given>
+    requires(!std::is_void_v<P> && !std::is_convertible_v<Given, const Payload&> &&
+             !(Described<P> && std::is_convertible_v<Given, const P&>))
+  Outcome dispatchEvent(const Keyword<P>& /*keyword*/, Given&& /*payload*/) const {
+    static_assert(detail::requireDescribed<P>() && std::is_void_v<Given>, "That is not this keyword's payload.");
+    return {};
+  }
   /// The same with values by name. Throws `Error` if one does not fit its field.
   Outcome dispatchEvent(Name keyword, Payload& data) const {
     return detail::dispatchData(world_, handle_, keyword, data);
@@ -153,6 +164,10 @@ class Entity {
     if (alive()) detail::enqueue(*world_, handle_, keyword, detail::refTo(payload), nullptr);
   }
   template <Described P>
+  void queueEvent(const Keyword<P>& keyword, std::type_identity_t<P> payload, Payload extras) const {
+    if (alive()) detail::enqueue(*world_, handle_, keyword, detail::refTo(payload), &extras);
+  }
+  template <Described P>
   void queueEvent(std::string_view keyword, P payload) const {
     queueEvent(Keyword<P>(keyword), std::move(payload));
   }
@@ -161,8 +176,8 @@ class Entity {
   /// Stops the innermost dispatch that is running on this entity, if there is one.
   void stopEvent() const;
 
-  /// Adds a listener, which takes `Event<P>&` or `Event<>&`. It runs after the components' handlers of the same
-  /// priority, and lasts until it is removed or the entity is destroyed.
+  /// Adds a listener, which takes `Event<P>&`, `Event<>&` or the bare `P&`. It runs after the components' handlers of
+  /// the same priority, and lasts until it is removed or the entity is destroyed.
   template <class P, class F>
   Listener attachEvent(const Keyword<P>& keyword, F listener, HandlerOptions options = {}) const {
     return listen(keyword, detail::typeGetter<P>(), detail::makeCallback<P>(std::move(listener)), options);
@@ -203,8 +218,13 @@ class Ref {
   }
   [[nodiscard]] Entity entity() const { return entity_; }
 
+  friend bool operator==(const Ref&, const Ref&) = default;
+
  private:
   Entity entity_;
 };
 
 }  // namespace rondel
+
+template <>
+struct std::hash<rondel::Entity> : std::hash<rondel::Handle> {};

@@ -29,7 +29,8 @@ class Event<void> {
   /// The component that stopped it first, "listener", or empty.
   [[nodiscard]] std::string_view stoppedBy() const { return frame_->stoppedBy.view(); }
 
-  /// Runs this keyword on another entity, over this same payload. A stop there stops it here too.
+  /// Runs this keyword on another entity, over this same payload. A stop there stops it here too. On the zero
+  /// entity it does nothing.
   Outcome forward(Handle target) const;
 
   /// A field or an extra value. A missing one reads as its declared default, else zero.

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <bit>
+#include <compare>
 #include <cstdint>
+#include <string_view>  // For std::hash.
 
 namespace rondel {
 
@@ -17,9 +19,13 @@ struct Handle {
   friend constexpr bool operator==(Handle a, Handle b) {
     return std::bit_cast<std::uint64_t>(a) == std::bit_cast<std::uint64_t>(b);
   }
-  friend constexpr bool operator<(Handle a, Handle b) {
-    return a.slot != b.slot ? a.slot < b.slot : a.generation < b.generation;
-  }
+  /// By slot, and then by generation.
+  friend constexpr auto operator<=>(Handle, Handle) = default;
 };
 
 }  // namespace rondel
+
+template <>
+struct std::hash<rondel::Handle> {
+  std::size_t operator()(rondel::Handle handle) const { return std::bit_cast<std::uint64_t>(handle); }
+};

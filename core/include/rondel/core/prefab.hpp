@@ -30,10 +30,10 @@ class Prefab {
   [[nodiscard]] std::span<const Part> parts() const;
   /// Null if it has no such component.
   [[nodiscard]] const Part* findPart(Name component) const;
+  /// The same. Throws `Error` if its component of that name is of another type.
   template <class T>
   [[nodiscard]] const T* getComponent() const {
-    const Part* part = findPart(typeOf<T>()->name);
-    return part != nullptr ? static_cast<const T*>(part->value.data()) : nullptr;
+    return static_cast<const T*>(find(*typeOf<T>()));
   }
 
  private:
@@ -41,6 +41,8 @@ class Prefab {
   friend class Registry;
   Prefab(Registry registry, std::shared_ptr<const detail::PrefabData> data)
       : registry_(std::move(registry)), data_(std::move(data)) {}
+
+  [[nodiscard]] const void* find(const TypeInfo& type) const;
 
   Registry registry_;
   std::shared_ptr<const detail::PrefabData> data_;

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <rondel/core/detail/fusion.hpp>
 #include <rondel/core/spec.hpp>
 #include <span>
 #include <string>
@@ -27,22 +28,6 @@ struct EventInfo {
 namespace detail {
 struct Catalog;
 
-struct Fusion {
-  struct Part {
-    /// Null for a static handler.
-    TypeGetter type = nullptr;
-    std::string_view method;
-
-    [[nodiscard]] bool is(Symbol component, const HandlerInfo& handler) const {
-      return handler.method == method && (type == nullptr || type()->name == component);
-    }
-  };
-
-  Symbol keyword;
-  std::vector<Part> parts;
-  StepFunction run = nullptr;
-  ChainFunction enter = nullptr;
-};
 }  // namespace detail
 
 /// The components, keywords and prefabs that worlds and files may use. It is a value, and cheap to copy.
@@ -56,8 +41,11 @@ class Registry {
   /// Throws `Error` if another type has the name, or a keyword already has another payload.
   template <class... T>
   void add() {
-    (add(typeOf<T>()), ...);
+    Registry all = *this;
+    (all.add(typeOf<T>()), ...);
+    *this = all;
   }
+  /// The same for one of another registry. One that a file defines takes the place of its earlier definition.
   void add(const TypePtr& component);
 
   /// Declares a keyword that no component handles, or gives any keyword a doc, or extra values with their defaults.
@@ -68,6 +56,7 @@ class Registry {
   void addEvent(Name keyword, std::string_view doc = {}, const Payload& extras = {}) {
     addEvent(keyword, doc, extras, nullptr);
   }
+  /// The same for one of another registry.
   void addEvent(const EventInfo& event);
 
   /// Compiles these handlers of one keyword into one call, for every entity in whose chain they stand side by side.
@@ -78,8 +67,8 @@ class Registry {
     requires(sizeof...(Handlers) >= 2)
   void fuse(Name keyword) {
     fuse({keyword,
-          {{detail::typeGetter<typename detail::PartsOf<Handlers>::Component>(),
-            detail::cppName<detail::MethodName<Handlers>>()}...},
+          {{detail::typeGetter<typename detail::PartsOf<Handlers>::Component>(), detail::methodId<Handlers>(),
+            detail::cacheHash<typename detail::PartsOf<Handlers>::Component>}...},
           &detail::Fused<Handlers...>::step,
           &detail::Fused<Handlers...>::enter});
   }

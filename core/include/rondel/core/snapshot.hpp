@@ -43,7 +43,8 @@ struct WorldImage {
     /// The world time at which it is removed.
     std::optional<double> expiry{};
   };
-  struct Member {
+  /// A live entity.
+  struct Record {
     Handle handle{};
     std::vector<Component> components{};
   };
@@ -52,7 +53,7 @@ struct WorldImage {
   std::uint64_t randomState = 0;
   std::vector<Block> blocks{};
   /// In slot order. The first is the world entity.
-  std::vector<Member> entities{};
+  std::vector<Record> entities{};
 
   /// What makes it a state that no world could be in, or an empty string.
   [[nodiscard]] std::string fault() const;

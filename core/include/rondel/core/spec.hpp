@@ -54,7 +54,7 @@ class Spec {
     if constexpr (detail::HandlerMethod<Handler>) {
       HandlerInfo& handler = type_.addHandler(keyword, options, &detail::handlerStep<T, Handler>);
       handler.payload = detail::typeGetter<typename detail::PartsOf<Handler>::Payload>();
-      handler.method = detail::cppName<detail::MethodName<Handler>>();
+      handler.method = detail::methodId<Handler>();
     }
   }
 
@@ -62,9 +62,11 @@ class Spec {
   void effects(const HandlerEffects& effects) { type_.setEffects(effects); }
 
   /// Runs `static void T::pass(World&, double dt)` once in each update, as a handler on the world entity.
-  template <void (*Pass)(World&, double)>
+  template <auto Pass>
   void pass(HandlerOptions options = {}) {
-    type_.addHandler(events::update, options, &detail::passStep<Pass>).pass = true;
+    constexpr bool fits = std::is_convertible_v<decltype(Pass), void (*)(World&, double)>;
+    static_assert(fits, "A pass is `static void T::pass(rondel::World&, double dt)`.");
+    if constexpr (fits) type_.addHandler(events::update, options, &detail::passStep<Pass>).pass = true;
   }
 
   /// In each update, dispatches `keyword` on every entity that has a `T`, at the cost of a plain loop wherever nothing
@@ -74,6 +76,11 @@ class Spec {
   void batch(const Keyword<P>& keyword, BatchOptions options = {}) {
     static_assert(!detail::PartsOf<Handler>::isEvent,
                   "A batched handler takes the bare payload: `void T::handler(P&)`.");
+    static_assert(std::is_invocable_v<decltype(Send), T&, double> || std::is_invocable_v<decltype(Send), double>,
+                  "A batch's send is `P T::send(double dt)`.");
+    using Sent = decltype(detail::callOn<Send>(defaults_, 0.0));
+    static_assert(std::is_same_v<Sent, P> || std::is_same_v<Sent, std::optional<P>>,
+                  "A batch's `send(double dt)` returns the keyword's payload, or a std::optional of it.");
     on<Handler>(keyword, {.priority = options.priority});
     HandlerInfo& pass =
         type_.addHandler(events::update, {.priority = options.passPriority}, &detail::Batch<T, Send, Handler>::step);
@@ -127,7 +134,7 @@ class Spec {
 
 template <class T>
 const TypePtr& typeOf() {
-  static_assert(Described<T>, "A component or payload needs `static void describe(rondel::Spec<T>& spec)`.");
+  detail::requireDescribed<T>();
   static const TypePtr type = Spec<T>::build();
   return type;
 }

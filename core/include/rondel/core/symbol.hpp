@@ -33,7 +33,7 @@ class Symbol {
     return a.view() == std::string_view(b);
   }
   /// Bytewise, by text.
-  friend bool operator<(Symbol a, Symbol b) { return a.view() < b.view(); }
+  friend auto operator<=>(Symbol a, Symbol b) { return a.view() <=> b.view(); }
   friend std::ostream& operator<<(std::ostream& out, Symbol symbol);
 
  private:
@@ -43,3 +43,8 @@ class Symbol {
 };
 
 }  // namespace rondel
+
+template <>
+struct std::hash<rondel::Symbol> {
+  std::size_t operator()(rondel::Symbol symbol) const { return rondel::Name(symbol).hash(); }
+};

@@ -62,6 +62,14 @@ class Spec;
 template <class T>
 concept Described = !std::is_const_v<T> && requires(Spec<T>& spec) { T::describe(spec); };
 
+namespace detail {
+template <class T>
+constexpr bool requireDescribed() {
+  static_assert(Described<T>, "A component or payload needs `static void describe(rondel::Spec<T>& spec)`.");
+  return true;
+}
+}  // namespace detail
+
 /// What `T::describe` says. Throws `Error` if the description contradicts itself.
 template <class T>
 const TypePtr& typeOf();

@@ -44,12 +44,14 @@ class World {
   ~World();
 
   /// A new entity with these components, if any. All are in place before `spawned` is dispatched.
-  template <Described... T>
+  template <class... T>
+    requires(!(std::is_same_v<T, Prefab> || ...))
   Entity spawn(T... components) {
+    static_assert(!(std::is_convertible_v<T, Name> || ...), "To spawn by name, write world.spawn(world.prefab(name)).");
     return spawnWith(nullptr, std::move(components)...);
   }
   /// A new entity from a prefab. Any `components` replace the prefab's, or add to them.
-  template <Described... T>
+  template <class... T>
   Entity spawn(const Prefab& prefab, T... components) {
     if constexpr (sizeof...(T) == 0) return entity(detail::spawn(*runtime_, prefab));
     return spawnWith(&prefab, std::move(components)...);
@@ -69,6 +71,7 @@ class World {
   [[nodiscard]] std::size_t size() const;
 
   /// Calls `body(T&...)` or `body(Entity, T&...)` for each entity that has all of `T`, and none of those excluded.
+  /// A body that takes a `T` by value changes only a copy.
   /// The body may change anything: each turn counts as a dispatch, and entities spawned meanwhile are not visited.
   template <class... T, class... Excluded, class Body>
   void each(detail::Types<Excluded...> excluded, Body body) {
@@ -92,22 +95,28 @@ class World {
   void broadcast(Name keyword, const Payload& data = {});
 
   /// Dispatches on each target in turn, with a fresh copy of the payload, and calls `after(Entity, const P&, Outcome)`
-  /// with the results. In a large world this is faster than a loop, as it fetches the next targets' data early.
-  template <Described P, class After = decltype([](Entity, const P&, Outcome) {})>
-  void dispatchEvent(std::span<const Handle> targets, const Keyword<P>& keyword, const std::type_identity_t<P>& payload,
+  /// with the results. `targets` is a vector, an array or a span of handles or entities. In a large world this is
+  /// faster than a loop, as it fetches the next targets' data early.
+  template <class Targets, Described P, class After = detail::IgnoreResults>
+  void dispatchEvent(const Targets& targets, const Keyword<P>& keyword, const std::type_identity_t<P>& payload,
                      After after = {}) {
-    for (std::size_t index = 0; index < targets.size(); ++index) {
-      detail::prefetchAhead(*runtime_, targets, index, keyword.hash());
+    for (std::size_t index = 0; index < std::size(targets); ++index) {
+      constexpr std::size_t lead = detail::prefetchLead;
+      if (index + 2 * lead < std::size(targets))
+        detail::prefetchAhead(*runtime_, targets[index + lead], targets[index + 2 * lead], keyword.hash());
       P results = payload;
       const Entity target = entity(targets[index]);
       after(target, results, target.dispatchEvent(keyword, results));
     }
   }
-  template <Described P, class... After>
-  void dispatchEvent(std::span<const Handle> targets, std::string_view keyword, const P& payload, After... after) {
+  template <class Targets, Described P, class... After>
+  void dispatchEvent(const Targets& targets, std::string_view keyword, const P& payload, After... after) {
     dispatchEvent(targets, Keyword<P>(keyword), payload, after...);
   }
-  void dispatchEvent(std::span<const Handle> targets, Name keyword, const Payload& data = {});
+  template <class Targets>
+  void dispatchEvent(const Targets& targets, Name keyword, const Payload& data = {}) {
+    for (const Handle target : targets) entity(target).dispatchEvent(keyword, data);
+  }
 
   /// Advances the time, dispatches `update` on each entity that listens, runs the passes, and removes the components
   /// whose time is up. Throws `Error`, and changes nothing, inside a dispatch or if `dt` is negative or not finite.
@@ -141,7 +150,7 @@ class World {
   void addTracer(Tracer& tracer);
   void removeTracer(Tracer& tracer);
   [[nodiscard]] bool tracing() const { return runtime_->tracing(); }
-  /// Adds a remark to the trace, if there is one.
+  /// Adds a note to the trace, if there is one.
   void note(std::string_view text);
 
  private:
@@ -149,6 +158,7 @@ class World {
 
   template <class... T>
   Entity spawnWith(const Prefab* prefab, T&&... components) {
+    static_assert((detail::requireDescribed<T>() && ...));
     if constexpr (sizeof...(T) == 0) {
       return entity(detail::spawn(*runtime_, prefab, {}));
     } else {

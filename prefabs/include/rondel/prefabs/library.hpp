@@ -22,7 +22,7 @@ struct LoadOptions {
   bool checkOrder = false;
   /// Gets every file and folder that the load looks at, even if it fails.
   FileWatch* watch = nullptr;
-  /// A save file for a scenario to start from. Its names count as bound.
+  /// For `loadScenario` only: a save file to start from. Its names count as bound.
   std::filesystem::path start{};
 };
 
@@ -34,8 +34,9 @@ class Library {
   explicit Library(std::shared_ptr<const detail::LibraryData> data) : data_(std::move(data)) {}
 
   /// Throws `Error`, with the likely spelling, if there is none or it is abstract.
-  [[nodiscard]] Prefab prefab(std::string_view name) const;
-  [[nodiscard]] std::optional<Prefab> findPrefab(std::string_view name) const;
+  [[nodiscard]] Prefab prefab(Name name) const;
+  /// Empty in those cases.
+  [[nodiscard]] std::optional<Prefab> findPrefab(Name name) const;
   /// Those that can be spawned, in the order in which they were defined.
   [[nodiscard]] std::span<const Prefab> prefabs() const;
 

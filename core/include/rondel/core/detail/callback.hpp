@@ -19,11 +19,17 @@ struct Callback {
 
 template <class P, class F>
 Callback makeCallback(F function) {
-  static_assert(std::is_invocable_v<F&, Event<P>&>,
-                "A listener takes rondel::Event<P>&, where P is its keyword's payload, or rondel::Event<>&.");
   return {std::make_shared<F>(std::move(function)), [](void* stored, Frame& frame) {
             Event<P> event(frame);
-            (*static_cast<F*>(stored))(event);
+            if constexpr (std::is_invocable_v<F&, Event<P>&>) {
+              (*static_cast<F*>(stored))(event);
+            } else if constexpr (requires(F& listener) { listener(*event); }) {
+              (*static_cast<F*>(stored))(*event);
+            } else {
+              static_assert(std::is_void_v<F>,
+                            "A listener takes rondel::Event<P>& or P&, where P is its keyword's payload, or "
+                            "rondel::Event<>&. With a keyword in a string, it takes an Event.");
+            }
           }};
 }
 

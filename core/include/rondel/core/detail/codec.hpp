@@ -46,7 +46,8 @@ struct Codec {
     } else {
       static_assert(std::same_as<M, Handle>,
                     "A field is a bool, an integer, a float or double, a std::string or Symbol, an enum, a Handle, a "
-                    "std::vector of these, a std::map from names to these, or Shared<> of any of them.");
+                    "std::vector of these, a std::map from names to these, or Shared<> of any of them. Keep an Entity "
+                    "as its Handle.");
       return {.kind = Kind::entity};
     }
   }

@@ -97,8 +97,8 @@ inline std::uint64_t chainKey(const Name& keyword, const TypeTag* payloadTag) {
   if (chains.key != chainKey(keyword, payload.tag) || slot->shape >= world->plainShapes) [[unlikely]] {
     return dispatchCarefully(*world, target, keyword, payload, extras);
   }
-  const Step* first = chains.value[slot->shape];
-  return first != nullptr ? first->enter(*world, target, first, payload.data, extras) : Outcome();
+  const Chain& chain = chains.value[slot->shape];
+  return chain.enter != nullptr ? chain.enter(*world, target, chain.first, payload.data, extras) : Outcome();
 }
 
 /// Makes other work (a hook, a turn of a loop) count as a dispatch: destructors, slot reuse and queued events wait for

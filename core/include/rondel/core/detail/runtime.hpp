@@ -21,15 +21,18 @@ namespace rondel::detail {
 template <class T>
 inline constexpr TypeTag typeTag{&typeOf<T>};
 
-/// Text that holds the C++ name of a type.
+/// The C++ name of a type. g++ and clang agree on it for a plain struct.
 template <class T>
 constexpr std::string_view cppName() {
-#ifdef _MSC_VER
-  return __FUNCSIG__;
-#else
-  return __PRETTY_FUNCTION__;
-#endif
+  const std::string_view function = __PRETTY_FUNCTION__;
+  const std::size_t start = function.find("T = ") + 4;
+  const std::size_t end = function.find(';') != std::string_view::npos ? function.find(';') : function.size() - 1;
+  return function.substr(start, end - start);
 }
+
+/// What places a component in the cache.
+template <class T>
+inline constexpr std::uint64_t cacheHash = Name(cppName<T>()).hash();
 
 struct Slot {
   static constexpr std::uint32_t deadShape = 0;
@@ -65,11 +68,15 @@ struct Runtime;
 /// Runs the chain that starts at `first`, as a whole dispatch.
 using ChainFunction = Outcome (*)(Runtime& world, Handle target, const Step* first, void* payload, Payload* extras);
 
+/// The handlers of one shape for one keyword. Both are null if it has none.
+struct Chain {
+  ChainFunction enter = nullptr;
+  const Step* first = nullptr;
+};
+
 /// One handler in a chain. A chain is an array of these, ended by one whose `run` is null.
 struct Step {
   StepFunction run = nullptr;
-  /// For a step that is first in its chain.
-  ChainFunction enter = nullptr;
   const Pool* pool = nullptr;
   Channel* channel = nullptr;
   const HandlerInfo* handler = nullptr;
@@ -134,8 +141,9 @@ struct Runtime {
   /// Entities spawned while a loop over entities runs.
   std::uint32_t births = 0;
   World* owner = nullptr;
-  /// For a keyword and a payload type that are known to go together: by shape, the first step of its chain, or null.
-  Cache<const Step* const*> chainCache;
+  /// For a keyword and a payload type that are known to go together: its chains, by shape. It is cleared whenever a
+  /// shape is added, chains are rebuilt, or a keyword gets its payload type.
+  Cache<const Chain*> chainCache;
   /// By the C++ name of a component.
   Cache<CachedPool> poolCache;
 
@@ -167,11 +175,12 @@ const Pool& requirePool(const Runtime& world, const TypeTag& tag);
 /// Where the cache has `T`, unless another type took that place first.
 template <class T>
 [[gnu::always_inline]] inline const Cache<CachedPool>::Entry& cacheEntryOf(const Runtime& world) {
-  constexpr std::uint64_t hash = Name(cppName<T>()).hash();
+  constexpr std::uint64_t hash = cacheHash<T>;
   return world.poolCache.at(hash);
 }
 
-template <class T>
+/// If it would throw and is `Forgiving`, it gives no pages.
+template <class T, bool Forgiving = false>
 [[gnu::always_inline]] inline CachedPool lookUp(const Runtime& world) {
   using Plain = std::remove_const_t<T>;
   if (const auto& cached = cacheEntryOf<Plain>(world); cached.key == reinterpret_cast<std::uintptr_t>(&typeTag<Plain>))
@@ -179,6 +188,7 @@ template <class T>
     return cached.value;
   }
   const Pool* pool = findPool(world, typeTag<Plain>);
+  if (pool == nullptr && Forgiving) return {};
   if (pool == nullptr) throwNoPool(world, typeTag<Plain>);
   return {*pool, pool};
 }

@@ -26,6 +26,8 @@ struct HandlerArgument<Event<P>> {
 /// The parts of `void Component::handler(Event<Payload>&, Siblings&...)`, or of the same with a bare `Payload&`.
 template <class C, class First, class... Rest>
 struct HandlerParts : HandlerArgument<std::remove_cvref_t<First>> {
+  static_assert(std::is_reference_v<First> || HandlerArgument<std::remove_cvref_t<First>>::isEvent,
+                "A handler takes its payload by reference, as `P&` or `const P&`: changes to a copy would be lost.");
   static_assert((std::is_reference_v<Rest> && ...), "A handler takes its sibling components by reference.");
   using Component = C;
   using Siblings = Types<std::remove_reference_t<Rest>...>;
@@ -44,9 +46,17 @@ concept HandlerMethod = requires { partsOf(Method); };
 template <auto Method>
 using PartsOf = decltype(partsOf(Method));
 
-/// A type whose `cppName` holds the name of a method.
 template <auto Method>
-struct MethodName {};
+struct MethodName {
+  static inline char tag = 0;
+};
+template <auto Method>
+constexpr MethodId methodId() {
+  const std::string_view name = cppName<MethodName<Method>>();
+  // Two files may each have a method of that name in an anonymous namespace.
+  const bool isLocal = name.find("anonymous") != std::string_view::npos;
+  return {&MethodName<Method>::tag, isLocal ? std::string_view() : name.substr(name.find('<'))};
+}
 
 /// Calls a member function on `component`, or a static one without it.
 template <auto Method, class T, class... Arguments>
@@ -85,33 +95,6 @@ void handlerStep(Frame& frame, const Step* step) {
   if (runHandler<T, Method>(frame, step, *step->pool, typename PartsOf<Method>::Siblings{}) && step[1].run != nullptr)
     step[1].run(frame, step + 1);
 }
-
-/// Stands in for the first of several neighbouring steps. They stay in the chain, so it can be resumed at any of them.
-template <auto... Methods>
-class Fused {
- public:
-  [[gnu::flatten]] static void step(Frame& frame, const Step* first) { runAll<false>(frame, first); }
-  /// For a chain that starts with them, if the cache has all their pools. With the frame in view, the compiler need not
-  /// read it back between handlers. And the components' addresses do not depend on the entity's shape, so in a large
-  /// world the two are fetched at once, which saves a third of the time.
-  [[gnu::flatten]] static Outcome enter(Runtime& world, Handle target, const Step* first, void* payload,
-                                        Payload* extras) {
-    return runChain<Fused>(world, target, first, payload, extras);
-  }
-  [[gnu::always_inline]] static void run(Frame& frame, const Step* first) { runAll<true>(frame, first); }
-
- private:
-  template <bool Cached, auto Method, class T = typename PartsOf<Method>::Component>
-  [[gnu::always_inline]] static bool runOne(Frame& frame, const Step* step) {
-    const Pages* own = step->pool;
-    if constexpr (Cached && !std::is_void_v<T>) own = &cacheEntryOf<T>(*frame.world).value;
-    return runHandler<T, Method>(frame, step, *own, typename PartsOf<Method>::Siblings{});
-  }
-  template <bool Cached>
-  [[gnu::always_inline]] static void runAll(Frame& frame, const Step* next) {
-    if ((runOne<Cached, Methods>(frame, next++) && ...) && next->run != nullptr) next->run(frame, next);
-  }
-};
 
 /// Runs a pass as a step of the world entity's `update`.
 void runPass(Frame& frame, const Step* step, void (*pass)(Runtime& world, const Step& self, double dt));

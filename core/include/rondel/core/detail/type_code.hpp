@@ -36,10 +36,20 @@ struct Lifetime {
   void (*destroy)(const TypeInfo&, void* object) = nullptr;
 };
 
+/// A method. Shared libraries may differ in its tag, and compilers in its name, so either will do.
+struct MethodId {
+  const void* tag = nullptr;
+  std::string_view name{};
+
+  friend bool operator==(const MethodId& a, const MethodId& b) {
+    return a.tag == b.tag || (!a.name.empty() && a.name == b.name);
+  }
+};
+
 struct HandlerCode {
   StepFunction run = nullptr;
   TypeGetter payload = nullptr;  ///< Null if it takes any payload.
-  std::string_view method{};     ///< Its C++ name, by which a fusion finds it.
+  MethodId method{};             ///< By which a fusion finds it.
   std::shared_ptr<const void> context{};
 };
 

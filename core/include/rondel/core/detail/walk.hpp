@@ -73,7 +73,12 @@ void forAudience(Runtime& world, Name keyword, Turn turn) {
       });
 }
 
-/// Starts to fetch what the dispatches after `targets[index]` will touch.
-void prefetchAhead(const Runtime& world, std::span<const Handle> targets, std::size_t index, std::uint64_t keyword);
+/// Starts to fetch the slot of `far`, and the components of `near`, whose slot was fetched `prefetchLead` turns ago.
+void prefetchAhead(const Runtime& world, Handle near, Handle far, std::uint64_t keyword);
+inline constexpr std::size_t prefetchLead = 8;
+
+struct IgnoreResults {
+  void operator()(const auto&... /*results*/) const {}
+};
 
 }  // namespace rondel::detail
