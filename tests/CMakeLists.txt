@@ -66,7 +66,13 @@ foreach(name programs duels report)
     ENVIRONMENT "RONDEL_BIN=${PROJECT_BINARY_DIR}/bin;RONDEL_SANITIZED=${RONDEL_SANITIZED}")
 endforeach()
 
+# What users have written and stored must keep working, so no change may edit what stands for it.
+add_test(NAME frozen COMMAND sha256sum --check --quiet frozen.sha256 WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+
 if(NOT RONDEL_SANITIZED)
+  add_test(NAME mistakes COMMAND ${RONDEL_PYTHON} -B -m unittest test_mistakes
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/programs)
+  set_tests_properties(mistakes PROPERTIES ENVIRONMENT "RONDEL_BIN=${PROJECT_BINARY_DIR}/bin;CXX=${CMAKE_CXX_COMPILER}")
   foreach(way installed fetched)
     add_test(NAME package_${way} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/check_package ${PROJECT_BINARY_DIR} ${way})
   endforeach()

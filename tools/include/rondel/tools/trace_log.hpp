@@ -11,7 +11,7 @@ namespace rondel {
 
 /// One line of a trace.
 struct TraceLine {
-  enum class Kind : std::uint8_t { dispatch, handler, skipped, remark };
+  enum class Kind : std::uint8_t { dispatch, handler, skipped, note };
   /// A value that a handler changed. It is the event's if `component` is empty.
   struct Change {
     Handle entity{};
@@ -21,7 +21,7 @@ struct TraceLine {
     Value after{};
   };
 
-  Kind kind = Kind::remark;
+  Kind kind = Kind::note;
   /// How many dispatches it stands inside.
   std::size_t depth = 0;
   Handle entity{};
@@ -33,7 +33,7 @@ struct TraceLine {
   std::vector<Change> changes{};
   /// Whether this handler stopped the event.
   bool stops = false;
-  /// A remark, or why a handler was skipped. In a remark about `entity`, its name goes between `text` and `tail`.
+  /// A note, or why a handler was skipped. In a note about `entity`, its name goes between `text` and `tail`.
   std::string text{};
   std::string tail{};
   /// A rule's file and line.
@@ -73,7 +73,7 @@ class TraceLog final : private Tracer {
   void endDispatch(const TraceEntry& entry);
   void beginHandler(const TraceEntry& entry);
   void endHandler();
-  void remark(const TraceEntry& entry, std::string text, std::string tail = {});
+  void note(const TraceEntry& entry, std::string text, std::string tail = {});
   /// Credits the running handler with what has changed since `lookAround`.
   void collectChanges();
   void lookAround();
