@@ -42,6 +42,10 @@ void Regeneration::describe(Spec<Regeneration>& spec) {
   spec.field("amount", &Regeneration::amount, {.min = 0, .doc = "What to add in this update."});
 }
 
+void Draw::add(const Drawing& drawing) const {
+  if (list != nullptr) list->push_back(drawing);
+}
+
 void Draw::describe(Spec<Draw>& spec) { spec.name("Draw"); }
 
 }  // namespace rondel

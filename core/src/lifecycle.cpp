@@ -192,7 +192,7 @@ Handle spawn(Runtime& world, const Prefab& prefab) {
   const std::uint32_t slot = quiet ? state.store.takeWithin(plan->kind, plan->reservedPage, plan->shape) : 0;
   if (slot == 0) return spawn(world, &prefab, {});
   const Handle entity = state.handleAt(slot);
-  plan->copies.front().run(plan->copies.data(), pageOf(slot), placeOf(slot), bitOf(slot));
+  plan->copies.front().run(plan->copies.data(), plan->reservedPage, placeOf(slot), bitOf(slot));
   return entity;
 }
 

@@ -9,7 +9,7 @@ namespace {
 
 /// A `Size` of 0 stands for any.
 template <std::size_t Size, bool IsLast>
-void copyComponent(const SpawnPlan::Copy* copy, std::uint32_t page, std::uint32_t place, Mask bit) {
+void copyComponent(const SpawnPlan::Copy* copy, std::size_t page, std::size_t place, Mask bit) {
   const std::size_t size = Size != 0 ? Size : copy->storage->stride;
   Page& into = copy->storage->pages[page];
   into.present |= bit;

@@ -19,7 +19,7 @@ struct SpawnPlan {
     const void* value = nullptr;
     /// For a quiet plan: copies this and all that follow into a slot of the reserved page. One function for each size
     /// of component, each with a jump to the next, takes half the instructions of a loop.
-    void (*run)(const Copy* copy, std::uint32_t page, std::uint32_t place, Mask bit) = nullptr;
+    void (*run)(const Copy* copy, std::size_t page, std::size_t place, Mask bit) = nullptr;
   };
 
   std::uint32_t kind = 0;

@@ -5,6 +5,11 @@
 
 namespace rondel::detail {
 
+void SlotSet::add(std::uint32_t slot) {
+  if (pageOf(slot) >= masks_.size()) masks_.resize(pageOf(slot) + 1);
+  masks_[pageOf(slot)] |= bitOf(slot);
+}
+
 Storage::Storage(TypePtr type, std::uint32_t number)
     : Pool{{}, type->size}, trivial_(type->trivial), number_(number), type_(std::move(type)) {}
 

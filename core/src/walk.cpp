@@ -1,8 +1,13 @@
+#include <algorithm>
 #include <rondel/core/detail/walk.hpp>
 
 #include "state.hpp"
 
 namespace rondel::detail {
+
+bool Channel::isSilent() const {
+  return listened.pageCount() == 0 && std::ranges::all_of(pools, [](const Pool* pool) { return pool->pages.empty(); });
+}
 
 Walk::Walk(Runtime& world) : world_(&world), hold_(world), firstBirth_(world.births) { ++stateOf(world).nursery.walks; }
 

@@ -70,9 +70,7 @@ struct Draw {
   std::vector<Drawing>* list = nullptr;
 
   /// Does nothing if there is no list, as when a scenario sends `draw`.
-  void add(const Drawing& drawing) const {
-    if (list != nullptr) list->push_back(drawing);
-  }
+  void add(const Drawing& drawing) const;
 
   static void describe(Spec<Draw>& spec);
 };

@@ -16,16 +16,8 @@ struct Motion {
     ax = ay = 0;
   }
 
-  static void move(World& world, double dt) {
-    world.each<Motion, Transform>([dt](Motion& motion, Transform& transform) {
-      motion.accelerate(dt);
-      const double dx = motion.vx * dt;
-      const double dy = motion.vy * dt;
-      transform.x += dx;
-      transform.y += dy;
-    });
-    world.each<Motion>(without<Transform>, [dt](Motion& motion) { motion.accelerate(dt); });
-  }
+  /// The pass.
+  static void move(World& world, double dt);
 
   static void describe(Spec<Motion>& spec) {
     spec.name("Motion",

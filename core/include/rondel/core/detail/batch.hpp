@@ -32,6 +32,7 @@ class Batch<T, Send, Handler, Types<Siblings...>> {
  private:
   template <class... Pools>
   static void pass(Runtime& world, Name keyword, double dt, const Pool& own, const Pools&... siblings) {
+    if (own.pages.empty()) return;
     const Channel& channel = *world.channels.find(keyword.hash());
     Walk walk(world);
     const auto visit = [&](std::uint32_t page, Mask due) {
@@ -52,10 +53,15 @@ class Batch<T, Send, Handler, Types<Siblings...>> {
   }
 
   static Mask runDirectly(const Walk& walk, Mask due, double dt, T* own, Siblings*... siblings) {
-    return walk.takeTurns(due, [&](std::uint32_t place) {
+    const auto turn = [&](std::uint32_t place) {
       ifSent(callOn<Send>(own[place], dt),
              [&](auto& payload) { callOn<Handler>(own[place], payload, siblings[place]...); });
-    });
+    };
+    // The stretches between the entities that need a dispatch have no holes, and so can be vectorised too.
+    const bool isStretch = due != fullPage && (((due | (due - 1)) + 1) & due) == 0;
+    if (isStretch)
+      return walk.takeTurns(firstPlace(due), pageSize - static_cast<std::uint32_t>(std::countl_zero(due)), turn);
+    return walk.takeTurns(due, turn);
   }
 };
 

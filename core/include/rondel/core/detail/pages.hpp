@@ -32,10 +32,7 @@ class SlotSet {
   [[nodiscard]] Mask page(std::uint32_t page) const { return page < masks_.size() ? masks_[page] : 0; }
   [[nodiscard]] bool has(std::uint32_t slot) const { return (page(pageOf(slot)) & bitOf(slot)) != 0; }
 
-  void add(std::uint32_t slot) {
-    if (pageOf(slot) >= masks_.size()) masks_.resize(pageOf(slot) + 1);
-    masks_[pageOf(slot)] |= bitOf(slot);
-  }
+  void add(std::uint32_t slot);
   /// Returns whether it was there.
   bool remove(std::uint32_t slot) {
     if (!has(slot)) return false;

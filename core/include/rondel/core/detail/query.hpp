@@ -21,6 +21,8 @@ void each(Runtime& world, Body& body, Types<With...> /*with*/, Types<Without...>
   struct Unwanted : PoolFor<Without>... {};
   const Wanted wanted{PoolFor<With>{&poolOf<With>(world)}...};
   [[maybe_unused]] const Unwanted unwanted{PoolFor<Without>{&poolOf<Without>(world)}...};
+  // Most worlds have none of most components, and their passes would each look at every page.
+  if ((wanted.PoolFor<With>::pool->pages.empty() || ...)) return;
 
   Walk walk(world);
   const auto select = [&](std::uint32_t page) {

@@ -49,6 +49,8 @@ struct Channel {
   std::vector<const Pool*> pools;
   SlotSet listened;
 
+  /// Whether nothing has listened yet.
+  [[nodiscard]] bool isSilent() const;
   /// The slots of a page that listen, leaving out one handler of `except`.
   [[nodiscard]] Mask audience(std::uint32_t page, const Pool* except = nullptr) const {
     Mask mask = listened.page(page);

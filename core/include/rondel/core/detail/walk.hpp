@@ -31,18 +31,26 @@ class Walk {
   /// A `visit` that calls `turn(place)` for each place in `due`.
   template <class Turn>
   [[gnu::always_inline]] Mask takeTurns(Mask due, Turn turn) const {
-    if (due == fullPage && !disturbed()) {
-      // If `turn` only touches components, the compiler drops the test and is left with a plain counted loop.
-      for (std::uint32_t place = 0; place < pageSize; ++place) {
-        turn(place);
-        if (disturbed()) return placesAfter(place);
-      }
-      return 0;
-    }
+    if (due == fullPage) return takeTurns(0, pageSize, turn);
     for (; due != 0; due &= due - 1) {
       const std::uint32_t place = firstPlace(due);
       turn(place);
       if (disturbed()) return placesAfter(place);
+    }
+    return 0;
+  }
+
+  /// The same for the places from `first` to before `end`.
+  template <class Turn>
+  [[gnu::always_inline]] Mask takeTurns(std::uint32_t first, std::uint32_t end, Turn turn) const {
+    if (disturbed()) {
+      turn(first);
+      return placesAfter(first);
+    }
+    // If `turn` only touches components, the compiler now drops the test and is left with a plain counted loop.
+    for (std::size_t place = first; place < end; ++place) {
+      turn(static_cast<std::uint32_t>(place));
+      if (disturbed()) return placesAfter(static_cast<std::uint32_t>(place));
     }
     return 0;
   }
@@ -61,7 +69,7 @@ class Walk {
 template <class Turn>
 void forAudience(Runtime& world, Name keyword, Turn turn) {
   const Channel* channel = world.channels.find(keyword.hash());
-  if (channel == nullptr) return;
+  if (channel == nullptr || channel->isSilent()) return;
   // The world entity's `update` is the passes, which only `World::update` starts.
   const Mask firstPage = keyword == Name("update") ? placesAfter(0) : fullPage;
   Walk walk(world);
