@@ -71,6 +71,8 @@ void Shapes::buildChains(std::uint32_t number) {
   vocabulary_->world().chainCache.clear();
   Shape& shape = *shapes_[number];
   shape.quiet = std::ranges::all_of(shape.members, isQuiet);
+  quietMembers_.resize(shapes_.size());
+  quietMembers_[number] = shape.quiet ? shape.members : std::span<const Member>();
   std::vector<Step> sorted;
   const auto addSteps = [&](const Member& member, bool passes) {
     const TypeInfo& type = member.storage->type();

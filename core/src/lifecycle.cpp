@@ -200,9 +200,9 @@ void destroy(Runtime& world, Handle entity) {
   if (!world.alive(entity)) return;
   State& state = stateOf(world);
   const std::uint32_t shape = state.slots[entity.slot].shape;
-  if (state.top != nullptr || entity.slot == 0 || state.observers || !isQuiet(state, shape))
-    return destroyCarefully(state, entity);
-  const std::vector<Member>& members = state.shapes[shape].members;
+  const bool isPlain = state.top == nullptr && entity.slot != 0 && !state.observers && shape < state.plainShapes;
+  const std::span<const Member> members = isPlain ? state.shapes.quietMembers(shape) : std::span<const Member>();
+  if (members.empty()) return destroyCarefully(state, entity);
   for (const Member& member : members) member.storage->pages[pageOf(entity.slot)].present &= ~bitOf(entity.slot);
   if (state.clock.hasTimers()) {
     for (const Member& member : members) member.storage->timers.clear(entity.slot);

@@ -36,6 +36,10 @@ class Shapes {
   /// Takes a slot's `shape` as it is, with or without the `listened` bit.
   const Shape& operator[](std::uint32_t shape) const { return *shapes_[shape & ~Slot::listened]; }
 
+  /// Those of a quiet shape, and otherwise none. A destroy waits for each load on the way to them, and this is one
+  /// less.
+  [[nodiscard]] std::span<const Member> quietMembers(std::uint32_t shape) const { return quietMembers_[shape]; }
+
   [[nodiscard]] std::size_t count() const { return shapes_.size(); }
 
   std::uint32_t find(std::vector<Member> members, bool ofWorld);
@@ -54,6 +58,7 @@ class Shapes {
 
   Vocabulary* vocabulary_;
   std::vector<std::unique_ptr<Shape>> shapes_;
+  std::vector<std::span<const Member>> quietMembers_;
   std::deque<std::vector<Step>> steps_;
   std::map<std::vector<std::uint64_t>, std::uint32_t> numbers_;
 };
