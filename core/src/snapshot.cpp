@@ -10,7 +10,7 @@
 namespace rondel {
 namespace detail {
 
-/// Joins the copying of neighbouring pages into one `memcpy`, which is a fifth faster than one for each.
+/// Joins the copying of neighbouring pages into one `memcpy`, which saves about a fifth of the time.
 class RunCopier {
  public:
   RunCopier() = default;

@@ -17,8 +17,8 @@ struct SpawnPlan {
   struct Copy {
     Storage* storage = nullptr;
     const void* value = nullptr;
-    /// For a quiet plan: copies this and all that follow into a slot of the reserved page. One function for each size
-    /// of component, each with a jump to the next, takes half the instructions of a loop.
+    /// For a quiet plan: copies this and all that follow into a slot of the reserved page. There is one function for
+    /// each size of component, which ends in a jump to the next, so no size is tested or multiplied at run time.
     void (*run)(const Copy* copy, std::size_t page, std::size_t place, Mask bit) = nullptr;
   };
 

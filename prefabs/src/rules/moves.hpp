@@ -2,6 +2,7 @@
 
 // The quick way through a rule. Each of the common instructions has a *move*: a small function, made for the places
 // where its operands lie, whose last act is a jump to the next. Anything else, and any error, goes to the `Evaluator`.
+// The standard hit as rules takes less than half the time that one switch over all instructions would.
 
 #include <cstddef>
 #include <cstdint>

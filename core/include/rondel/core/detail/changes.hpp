@@ -21,7 +21,7 @@ struct Movable {
 /// Makes the world know a prefab's components.
 void introduce(Runtime& world, const Prefab& prefab);
 Handle spawn(Runtime& world, const Prefab* prefab, std::span<const Movable> given);
-/// The same. Where it is quiet, it takes half the time.
+/// The same. Where it is quiet, it takes about two thirds of the time.
 Handle spawn(Runtime& world, const Prefab& prefab);
 void destroy(Runtime& world, Handle entity);
 /// Moves from `value`. Returns the component, or null if the entity or the component is gone by then.
@@ -30,7 +30,7 @@ void* attach(Runtime& world, Handle target, const TypeTag& type, void* value, st
 bool remove(Runtime& world, Handle target, const Pool& pool);
 
 /// If adding or removing this component (as `adding` says) is quiet, does all but fill it in, and returns its page.
-/// Otherwise it does nothing, and returns null. Inline, a buff comes and goes in a third of the time.
+/// Otherwise it does nothing, and returns null. Inline, a buff comes and goes in a quarter of the time.
 [[gnu::always_inline]] inline std::byte* changeQuietly(Runtime& world, Slot& slot, Handle target, const Pool& pool,
                                                        bool adding) {
   const std::uint32_t shape = slot.shape < pool.quietChanges.size() ? pool.quietChanges[slot.shape] : 0;

@@ -12,7 +12,7 @@ class Fused {
   [[gnu::flatten]] static void step(Frame& frame, const Step* first) { runAll<false>(frame, first); }
   /// For a chain that starts with them, if the cache has all their pools. With the frame in view, the compiler need not
   /// read it back between handlers. And the components' addresses do not depend on the entity's shape, so in a large
-  /// world the two are fetched at once, which saves a third of the time.
+  /// world the two are fetched at once, which saves a quarter of the time.
   [[gnu::flatten]] static Outcome enter(Runtime& world, Handle target, const Step* first, void* payload,
                                         Payload* extras) {
     return runChain<Fused>(world, target, first, payload, extras);
