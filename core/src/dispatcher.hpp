@@ -53,6 +53,15 @@ struct Backlog {
 /// Whether a dispatch that started now would be an outermost one.
 inline bool idle(const Runtime& world) { return world.top == nullptr || (world.top->flags & Frame::pass) != 0; }
 
+inline bool isOutermost(const Frame& frame) {
+  return frame.parent == nullptr || (frame.parent->flags & Frame::pass) != 0;
+}
+
+/// Dispatches the queued events, and those that they queue.
+void runQueue(State& state);
+/// Runs the destructors, and frees the slots, that waited for the outermost dispatch.
+void reclaim(State& state);
+
 /// The innermost dispatch that is running, on `entity` if that is not null.
 Frame* innermostDispatch(const Runtime& world, Handle entity = {});
 /// Where a frame's extra values are written.

@@ -1,20 +1,19 @@
 // The stack of running dispatches: its limits, and what waits for the outermost one to end.
 
-#include <rondel/core/detail/steps.hpp>
-
 #include "state.hpp"
 
 namespace rondel::detail {
 namespace {
 
-void runQueue(State& state) {
-  while (!state.backlog.queue.empty()) {
-    QueuedEvent event = state.backlog.queue.pop();
-    if (event.payload.tag != nullptr) event.payload.data = event.box.data();
-    dispatch(&state, event.target, event.keyword, event.payload, event.extras.empty() ? nullptr : &event.extras);
-    if (!event.extras.empty()) state.backlog.queue.returnExtras(std::move(event.extras));
-  }
+/// `below` is the frame under the outermost dispatch, if any.
+void forget(State& state, const Frame* below) {
+  state.events = 0;
+  state.backlog.queued = 0;
+  if (below == nullptr) state.backlog.losses.clear();
+  state.pending = Pending::no;
 }
+
+}  // namespace
 
 void reclaim(State& state) {
   Backlog& backlog = state.backlog;
@@ -32,49 +31,6 @@ void reclaim(State& state) {
   for (const std::uint32_t slot : backlog.vacated) state.store.release(slot);
   backlog.vacated.clear();
 }
-
-bool isOutermost(const Frame& frame) { return frame.parent == nullptr || (frame.parent->flags & Frame::pass) != 0; }
-
-/// `below` is the frame under the outermost dispatch, if any.
-void forget(State& state, const Frame* below) {
-  state.events = 0;
-  state.backlog.queued = 0;
-  if (below == nullptr) state.backlog.losses.clear();
-  state.pending = Pending::no;
-}
-
-/// While it lives, the world entity's `update` stands aside, so that each turn of a pass is an outermost dispatch.
-class PassScope {
- public:
-  explicit PassScope(Frame& update) : state_(&stateOf(*update.world)), update_(&update) {
-    if (!isOutermost(update)) return;
-    reclaim(*state_);  // The pass may free slots at once, so nothing must linger in them.
-    frame_ = {
-        .world = state_, .parent = &update, .flags = Frame::hold | Frame::pass, .depth = -1, .level = update.level + 1};
-    state_->top = &frame_;
-    // Swapping a queue that is empty would only cost the warm one its place.
-    if (!state_->backlog.queue.empty()) std::swap(queue_, state_->backlog.queue);
-    events_ = std::exchange(state_->events, 0);
-  }
-  PassScope(const PassScope&) = delete;
-  PassScope& operator=(const PassScope&) = delete;
-  ~PassScope() {
-    if (frame_.world == nullptr) return;
-    state_->top = update_;
-    if (!queue_.empty()) std::swap(queue_, state_->backlog.queue);
-    state_->events = events_;
-    state_->pending = Pending::yes;
-  }
-
- private:
-  State* state_;
-  Frame* update_;
-  Frame frame_;
-  EventQueue queue_;
-  std::int64_t events_ = 0;
-};
-
-}  // namespace
 
 Hold::Hold(Runtime& world, Handle about) : frame_{.world = &world, .self = about, .flags = Frame::hold, .depth = -1} {
   push(world, frame_);
@@ -113,46 +69,6 @@ void abandon(Frame& frame) noexcept {
     forget(state, frame.parent);
   }
   state.top = frame.parent;
-}
-
-void enqueue(Runtime& world, Handle target, const Name& keyword, PayloadRef movable, Payload* extras) {
-  State& state = stateOf(world);
-  if (idle(state)) {
-    dispatch(&state, target, keyword, movable, extras);
-    return;
-  }
-  if (const Frame* frame = innermostDispatch(state)) {
-    Backlog& backlog = state.backlog;
-    backlog.queuers.at(backlog.queued++ % backlog.queuers.size()) = {frame->self, topicOf(*frame->step).info.keyword,
-                                                                     frame->step->component};
-  }
-  countEvent(state);
-
-  const Topic* topic = state.vocabulary.findTopic(keyword);
-  QueuedEvent event{
-      .target = target, .keyword = topic != nullptr ? topic->info.keyword : Symbol(keyword), .payload = movable};
-  if (movable.tag != nullptr) {
-    const TypePtr& type = movable.tag->type();
-    if (topic != nullptr) checkPayload(keyword, topic->info.payload, type);
-    event.box = PayloadBox(type);
-    type->lifetime.assign(*type, event.box.data(), movable.data);
-  }
-  if (extras != nullptr && !extras->empty()) {
-    event.extras = state.backlog.queue.borrowExtras();
-    event.extras = *extras;
-  }
-  if (state.tracing())
-    state.trace({.kind = TraceEntry::Kind::queued, .entity = state.entity(target), .keyword = keyword.view()});
-  state.backlog.queue.push(std::move(event));
-}
-
-void runPass(Frame& frame, const Step* step, void (*pass)(Runtime& world, const Step& self, double dt)) {
-  frame.step = step;
-  {
-    const PassScope scope(frame);
-    pass(*frame.world, *step, static_cast<const Update*>(frame.payload)->dt);
-  }
-  if (frame.flags == 0 && step[1].run != nullptr) step[1].run(frame, step + 1);
 }
 
 Frame* innermostDispatch(const Runtime& world, Handle entity) {
