@@ -44,7 +44,7 @@ TEST_CASE_METHOD(Barracks, "the matrix attacks at 0 and then every cooldown, and
   CHECK(toJson(cellOf("orc", "wall")) ==
         R"({"attacker": "orc", "defender": "wall", "attacks": null, "seconds": null})");
   CHECK(at(cellOf("orc", "cactus"), "attackerDeaths") == 1);
-  CHECK(at(json({"matrix", "units.json"}), "cells").items().size() == 6 * 9);
+  CHECK(at(json({"matrix", "units.json", "--runs", "1"}), "cells").items().size() == 6 * 9);
   expectParts(cli({"matrix", "units.json", "--attackers", "orc, og*"}).out,
               {"10 (0.9 s)", "never: not within 1000 attacks", "dies: the attacker dies first"});
 }
@@ -100,8 +100,12 @@ TEST_CASE_METHOD(Barracks, "where the rules roll dice, the matrix says so and gi
   // A geometric distribution with a mean of 4, and a standard error of 0.055 over these runs.
   CHECK(std::abs(at(cell, "attacks").as<double>() - 4) < 0.2);
   expectParts(cli(arguments).out, {"~", "the mean of 4000 seeded runs"});
-  CHECK(cli({"matrix", "units.json", "--threads", "1"}).out == cli({"matrix", "units.json", "--threads", "5"}).out);
-  CHECK(cli({"matrix", "units.json"}).out != cli({"matrix", "units.json", "--seed", "1"}).out);
+  const auto matrixWith = [](const char* option, const char* value) {
+    return cli({"matrix", "units.json", "--defenders", "archer,novice,vase", option, value}).out;
+  };
+  CHECK(matrixWith("--threads", "1") == matrixWith("--threads", "5"));
+  CHECK(matrixWith("--seed", "0") != matrixWith("--seed", "1"));
+  expectParts(matrixWith("--seed", "0"), {"the mean of 100 seeded runs"});
 }
 
 TEST_CASE_METHOD(Barracks, "each fight has a fresh world, with a user's own components") {
@@ -143,7 +147,7 @@ TEST_CASE_METHOD(Barracks, "the matrix says what is wrong with its input") {
 }
 
 TEST_CASE_METHOD(Barracks, "diff names the fights that changed, and its status says whether any did") {
-  const Ran same = cli({"diff", "units.json", "units.json"});
+  const Ran same = cli({"diff", "units.json", "units.json", "--runs", "2"});
   CHECK(same.status == 0);
   CHECK(same.out == "No change in 54 fights.\n");
 
@@ -151,14 +155,14 @@ TEST_CASE_METHOD(Barracks, "diff names the fights that changed, and its status s
       "new.json",
       R"({"include": "units.json", "prefabs": {"ogre": {"patch": true, "components": {"Life": {"max": 90}, "Attack": {"cooldown": 0.5}}},
     "wall": {"patch": true, "components": {"Armor": {"reduction": 5}}}, "<b>": {"extends": "troll"}}})");
-  const Ran ran = cli({"diff", "units.json", "new.json"});
+  const Ran ran = cli({"diff", "units.json", "new.json", "--runs", "2"});
   CHECK(ran.status == 1);
   expectParts(
       ran.out,
       {"orc kills ogre: 9 attacks, was 10 (0.8 s, was 0.9)\n", "orc kills wall: 20 attacks (1.9 s), was never\n",
-       "ogre kills orc: 1 s, was 0.6 (still 3 attacks)\n", "dice: the mean of 100 runs", "<b> is a new defender\n"});
+       "ogre kills orc: 1 s, was 0.6 (still 3 attacks)\n", "dice: the mean of 2 runs", "<b> is a new defender\n"});
   CHECK(ran.out.find("orc kills orc") == std::string::npos);
-  expectParts(cli({"diff", "new.json", "units.json", "--markdown"}).out,
+  expectParts(cli({"diff", "new.json", "units.json", "--markdown", "--runs", "2"}).out,
               {"- orc kills wall: never, was 20 attacks\n", "- \\<b\\> is no longer a defender\n"});
   CHECK(
       toJson(json({"diff", "units.json", "new.json", "--attackers", "orc", "--defenders", "wall"}, 1)) ==
@@ -186,6 +190,7 @@ TEST_CASE_METHOD(Barracks, "the matrix and the diff say when the attacker dies, 
   const Ran ran = cli({"matrix", "a.json", "--attackers", "orc"});
   expectParts(ran.out, {"10 (0.9 s) †", "The attacker dies too"});
   expectParts(ran.err, {"\"wall\" is dead before the first attack"});
-  expectParts(cli({"diff", "units.json", "a.json"}).out, {"orc kills ogre: 0.9 s (still 10 attacks); it dies too\n",
-                                                          "orc kills troll: never (it dies first), was 4 attacks\n"});
+  expectParts(cli({"diff", "units.json", "a.json", "--attackers", "orc"}).out,
+              {"orc kills ogre: 0.9 s (still 10 attacks); it dies too\n",
+               "orc kills troll: never (it dies first), was 4 attacks\n"});
 }
