@@ -56,8 +56,8 @@ std::string asText(const Duel& duel) {
   return tally.rolledDice ? text : text + "\nThe rules roll no dice, so all runs are alike.\n";
 }
 
-void show(const Duel& duel, const Request& request, Console& console) {
-  deliver(request, console, request.json ? toJson(duelAsValue(duel)) + '\n' : asText(duel));
+std::string shown(const Duel& duel, const Request& request) {
+  return request.json ? toJson(duelAsValue(duel)) + '\n' : asText(duel);
 }
 
 /// The library's files, as a scenario in the request's output file must name them.
@@ -90,13 +90,11 @@ Status duelCommand(const Request& request, Console& console) {
     return runDuel(plan, library, progress.crew(request));
   }();
   if (!duel.interrupted()) {
-    show(duel, request, console);
+    deliver(request, console, shown(duel, request));
     return Status::ok;
   }
   console.err << fmt::format("Interrupted after {} of {} runs.\n", duel.tally.runs(), plan.ownRuns());
-  Request toConsole = request;
-  toConsole.output.clear();  // A file is written whole or not at all.
-  show(duel, toConsole, console);
+  console.out << shown(duel, request);  // A file is written whole or not at all.
   return Status::interrupted;
 }
 
@@ -112,7 +110,7 @@ Status mergeCommand(const Request& request, Console& console) {
     if (std::filesystem::equivalent(file, request.output, noOutputYet))
       throw Error(fmt::format("-o would write over {}, which is one of the files to merge", plain(request.output)));
   }
-  show(mergeShards(files), request, console);
+  deliver(request, console, shown(mergeShards(files), request));
   return Status::ok;
 }
 
