@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <rondel/core/detail/spelling.hpp>
 #include <rondel/core/error.hpp>
+#include <rondel/prefabs/detail/numbers.hpp>
 
 #include "load/edits.hpp"
 
@@ -14,13 +14,6 @@ namespace rondel::detail {
 namespace {
 
 using Kind = FieldType::Kind;
-
-template <class Number>
-std::optional<Number> parseWhole(std::string_view text, int base = 10) {
-  Number number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number, base);
-  return error == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
-}
 
 class SaveReader {
  public:
@@ -32,7 +25,7 @@ class SaveReader {
     ParsedSave parsed;
     if (!require(save, {{time, "time"}, {random, "random"}, {blocks, "blocks"}, {entities, "entities"}})) return parsed;
     parsed.image.time = reader_.seconds(time, "\"time\"").value_or(0);
-    const auto state = random.isText() ? parseWhole<std::uint64_t>(random.text(), 16) : std::nullopt;
+    const auto state = random.isText() ? parseExactly<std::uint64_t>(random.text(), 16) : std::nullopt;
     if (!state) reader_.mismatch(random, "\"random\"", "up to 16 hexadecimal digits");
     parsed.image.randomState = state.value_or(0);
 
@@ -171,8 +164,8 @@ bool isReadable(Json save, const Reader& reader) {
 std::optional<Handle> parseHandle(std::string_view text) {
   const std::size_t colon = text.find(':');
   if (colon == std::string_view::npos) return std::nullopt;
-  const auto slot = parseWhole<std::uint32_t>(text.substr(0, colon));
-  const auto generation = parseWhole<std::uint32_t>(text.substr(colon + 1));
+  const auto slot = parseExactly<std::uint32_t>(text.substr(0, colon));
+  const auto generation = parseExactly<std::uint32_t>(text.substr(colon + 1));
   return slot && generation ? std::optional(Handle{*slot, *generation}) : std::nullopt;
 }
 

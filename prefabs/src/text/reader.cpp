@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <rondel/core/detail/spelling.hpp>
+#include <rondel/prefabs/detail/numbers.hpp>
 
 #include "text/unicode.hpp"
 
@@ -17,11 +17,9 @@ constexpr std::size_t few = 12;
 
 template <class Number>
 std::optional<Value> parseAs(std::string_view text) {
-  Number number{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(static_cast<double>(number)))
-    return std::nullopt;
-  return number;
+  const std::optional<Number> number = parseExactly<Number>(text);
+  if (!number || !std::isfinite(static_cast<double>(*number))) return std::nullopt;
+  return *number;
 }
 
 std::optional<Value> parseNumber(std::string_view text) {

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
 #include <map>
 #include <rondel/core/detail/spelling.hpp>
+#include <rondel/prefabs/detail/numbers.hpp>
 
 #include "text.hpp"
 
@@ -38,10 +38,8 @@ const Value::List& pair(const Value& list) {
 }
 
 std::uint64_t seedOf(std::string_view text) {
-  std::uint64_t seed = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), seed);
-  if (error != std::errc() || end != text.data() + text.size()) throw Error(fmt::format("its seed is {}", quote(text)));
-  return seed;
+  if (const auto seed = parseExactly<std::uint64_t>(text)) return *seed;
+  throw Error(fmt::format("its seed is {}", quote(text)));
 }
 
 Distribution readDistribution(const Value& pairs) {
@@ -145,7 +143,6 @@ Value duelAsValue(const Duel& duel) {
       {"interrupted", duel.interrupted()},
       {"version", formatVersion},
       {"seed", std::to_string(plan.seed)},  // As text, since many JSON tools would round it.
-
       {"tick", plan.tick},
       {"fingerprint", plan.fingerprint},
       {"shard", Value::Map{{"number", plan.shard}, {"of", plan.shards}, {"allRuns", plan.runs}}},

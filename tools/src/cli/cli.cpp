@@ -4,11 +4,11 @@
 #include <unistd.h>
 
 #include <CLI/CLI.hpp>
-#include <charconv>
 #include <cmath>
 #include <cstdlib>
 #include <iostream>
 #include <rondel/core/detail/spelling.hpp>
+#include <rondel/prefabs/detail/numbers.hpp>
 #include <rondel/tools/cli.hpp>
 
 #include "balance/duel.hpp"
@@ -25,19 +25,17 @@ constexpr std::uint64_t anyNumber = std::numeric_limits<std::uint64_t>::max();
 
 /// CLI11 would take -1 for the largest number, and 010 for eight.
 std::uint64_t wholeNumber(std::string_view what, std::string_view text, std::uint64_t low, std::uint64_t high) {
-  std::uint64_t number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (error != std::errc() || end != text.data() + text.size() || number < low || number > high)
+  const auto number = detail::parseExactly<std::uint64_t>(text);
+  if (!number || *number < low || *number > high)
     throw Error(fmt::format("{} must be a whole number from {} to {}, not {}", what, low, high, detail::quote(text)));
-  return number;
+  return *number;
 }
 
 double positiveSeconds(std::string_view what, std::string_view text) {
-  double number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (error != std::errc() || end != text.data() + text.size() || !(number > 0) || !std::isfinite(number))
+  const auto number = detail::parseExactly<double>(text);
+  if (!number || !(*number > 0) || !std::isfinite(*number))
     throw Error(fmt::format("{} must be a number of seconds above 0, such as 0.1, not {}", what, detail::quote(text)));
-  return number;
+  return *number;
 }
 
 void readShard(std::string_view text, Request& request) {
