@@ -14,10 +14,11 @@ include(tools/cmake/library.cmake)
 
 find_package(Boost 1.74 CONFIG REQUIRED)
 find_package(nlohmann_json 3.11 CONFIG REQUIRED)
-find_package(fmt 9 CONFIG REQUIRED)
+if(NOT TARGET fmt::fmt-header-only)
+  find_package(fmt 9 CONFIG REQUIRED)
+endif()
 find_package(CLI11 2.1 CONFIG REQUIRED)
-find_package(Threads REQUIRED)
-set(RONDEL_FMT fmt::fmt CACHE STRING "The {fmt} target: fmt::fmt-header-only needs no library, as when cross-compiling")
+include(tools/cmake/linked_libraries.cmake)
 
 add_subdirectory(core)
 add_subdirectory(components)
@@ -37,6 +38,7 @@ if(RONDEL_INSTALL)
   install(TARGETS rondel_all EXPORT rondel-targets)
   install(EXPORT rondel-targets NAMESPACE rondel:: DESTINATION ${package_dir})
   install(FILES ${PROJECT_BINARY_DIR}/rondel-config.cmake ${PROJECT_BINARY_DIR}/rondel-config-version.cmake
+                tools/cmake/linked_libraries.cmake
           DESTINATION ${package_dir})
 endif()
 

@@ -1,5 +1,11 @@
 rondel_library(core)
-target_link_libraries(rondel_core PUBLIC Boost::headers PRIVATE ${RONDEL_FMT})
+target_link_libraries(rondel_core PUBLIC Boost::headers)
+
+# The headers that Rondel's libraries share, and users never see. Of {fmt} it takes only the headers.
+add_library(rondel_private INTERFACE)
+target_include_directories(rondel_private INTERFACE private)
+target_include_directories(rondel_private SYSTEM INTERFACE
+  $<TARGET_PROPERTY:fmt::fmt-header-only,INTERFACE_INCLUDE_DIRECTORIES>)
 
 # A fused multiply-add rounds once where the two operations round twice, so results would depend on the CPU.
 # Handlers are compiled in users' own files, so they need this too.

@@ -1,5 +1,7 @@
 rondel_library(prefabs)
-target_link_libraries(rondel_prefabs PUBLIC rondel::core PRIVATE ${RONDEL_FMT} $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+target_link_libraries(rondel_prefabs
+  PUBLIC rondel::core
+  PRIVATE Iconv::Iconv rondel::utf8proc $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
 if(RONDEL_INSTALL)
   install(DIRECTORY units rulesets DESTINATION ${CMAKE_INSTALL_DATADIR}/rondel)

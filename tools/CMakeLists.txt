@@ -2,7 +2,7 @@ rondel_library(tools)
 rondel_embed(rondel_tools ${CMAKE_CURRENT_SOURCE_DIR}/assets)
 target_link_libraries(rondel_tools
   PUBLIC rondel::components rondel::prefabs
-  PRIVATE ${RONDEL_FMT} Threads::Threads $<BUILD_INTERFACE:CLI11::CLI11>)
+  PRIVATE Threads::Threads $<BUILD_INTERFACE:CLI11::CLI11>)
 set_source_files_properties(src/cli/cli.cpp PROPERTIES COMPILE_DEFINITIONS RONDEL_VERSION="${PROJECT_VERSION}")
 
 if(rondel_IS_TOP_LEVEL OR RONDEL_INSTALL)

@@ -1,12 +1,11 @@
 #include "clock.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 #include <rondel/core/error.hpp>
 #include <tuple>
 
+#include "format.hpp"
 #include "lifecycle.hpp"
 #include "state.hpp"
 
@@ -20,9 +19,9 @@ constexpr double tolerance = 1e-6;
 
 void Clock::update(State& state, double dt) {
   if (std::isfinite(dt) && !std::isfinite(now_ + dt))
-    throw Error(fmt::format("cannot update by {} seconds: the time would overflow", dt));
+    throw Error(formatted("cannot update by {} seconds: the time would overflow", dt));
   if (!(dt >= 0) || !std::isfinite(dt)) {
-    throw Error(fmt::format("cannot update by {} seconds: dt must be finite and not negative", dt));
+    throw Error(formatted("cannot update by {} seconds: dt must be finite and not negative", dt));
   }
   state.requireIdle("update the world");
   state.traceCall({.kind = TraceEntry::Kind::callsUpdate, .seconds = dt});
@@ -35,7 +34,7 @@ void Clock::update(State& state, double dt) {
 
 void Clock::checkDuration(const Storage& storage, double seconds) {
   if (seconds >= 0 && std::isfinite(seconds)) return;
-  throw Error(fmt::format(
+  throw Error(formatted(
       "cannot attach {} for {} seconds: a duration must be finite and not negative, or left out to make it last",
       storage.type().name.view(), seconds));
 }

@@ -1,9 +1,10 @@
-#include <fmt/core.h>
 
 #include <rondel/core/detail/description.hpp>
 #include <rondel/core/detail/spelling.hpp>
 #include <rondel/core/error.hpp>
 #include <rondel/core/events.hpp>
+
+#include "format.hpp"
 
 namespace rondel::detail {
 namespace {
@@ -15,7 +16,7 @@ bool isPlainName(Symbol name) {
 
 void checkField(const TypeInfo& type, const Field& field) {
   const auto fail = [&](std::string_view fault) {
-    throw Error(fmt::format("the field {} of {} {}", quote(field.name.view()), type.name.view(), fault));
+    throw Error(formatted("the field {} of {} {}", quote(field.name.view()), type.name.view(), fault));
   };
   if (!isPlainName(field.name)) fail("needs a name with no dot and no leading $");
   if (type.findField(field.name) != &field) fail("is described twice");
@@ -24,7 +25,7 @@ void checkField(const TypeInfo& type, const Field& field) {
     if (other.empty()) continue;
     const Field* earlier = type.findField(other);
     if (earlier == nullptr || earlier >= &field || !earlier->type->isNumber() || !field.type->isNumber()) {
-      fail(fmt::format("refers to {}: both must be numbers, and that one described first", quote(other.view())));
+      fail(formatted("refers to {}: both must be numbers, and that one described first", quote(other.view())));
     }
   }
 }
@@ -32,25 +33,25 @@ void checkField(const TypeInfo& type, const Field& field) {
 }  // namespace
 
 TypePtr finishType(TypeInfo type, const void* defaults) {
-  if (type.name.empty()) throw Error(fmt::format("describe() must call spec.name(...), in {}", type.cppName));
+  if (type.name.empty()) throw Error(formatted("describe() must call spec.name(...), in {}", type.cppName));
   if (!isPlainName(type.name) || type.name == "listener") {
     throw Error(
-        fmt::format("a type cannot be named {}: avoid dots, a leading $ and \"listener\"", quote(type.name.view())));
+        formatted("a type cannot be named {}: avoid dots, a leading $ and \"listener\"", quote(type.name.view())));
   }
   for (Field& field : type.fields) {
     checkField(type, field);
     field.initial = field.read(defaults);
   }
-  std::string layout = fmt::format("{} {} {}", type.name.view(), type.size, type.trivial);
+  std::string layout = formatted("{} {} {}", type.name.view(), type.size, type.trivial);
   forState(type, [&](const Field& field) {
-    layout += fmt::format(".{} {} {} {}", field.name.view(), field.offset, static_cast<int>(field.type->kind),
-                          field.type->str());
+    layout += formatted(".{} {} {} {}", field.name.view(), field.offset, static_cast<int>(field.type->kind),
+                        field.type->str());
   });
   type.layout = Name(layout).hash();
   for (const HandlerInfo& handler : type.handlers) {
     if (handler.sends == Symbol(events::update)) {
-      throw Error(fmt::format("{} batches \"update\", which the world sends already: give it a keyword of its own",
-                              type.name.view()));
+      throw Error(formatted("{} batches \"update\", which the world sends already: give it a keyword of its own",
+                            type.name.view()));
     }
   }
   return std::make_shared<const TypeInfo>(std::move(type));
@@ -80,7 +81,7 @@ HandlerInfo& Description::lastHandler() { return type_.handlers.back(); }
 
 void Description::setEffects(const HandlerEffects& effects) {
   if (type_.handlers.empty())
-    throw Error(fmt::format("spec.effects(...) must follow a spec.on(...), in {}", type_.cppName));
+    throw Error(formatted("spec.effects(...) must follow a spec.on(...), in {}", type_.cppName));
   lastHandler().effects = effects;
 }
 

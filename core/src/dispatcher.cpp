@@ -1,10 +1,9 @@
 // The careful way through a chain, one step at a time. The quick way is inline, in detail/dispatch.hpp.
 
-#include <fmt/core.h>
-
 #include <rondel/core/detail/spelling.hpp>
 #include <rondel/core/error.hpp>
 
+#include "format.hpp"
 #include "state.hpp"
 
 namespace rondel::detail {
@@ -88,7 +87,7 @@ Outcome dispatchByName(State& state, Handle target, Topic& topic, Payload* data)
     try {
       if (const Field* field = type->findField(name)) field->write(box.data(), value);
     } catch (const Error& error) {
-      throw Error(fmt::format("cannot dispatch {}: {}", quote(topic.info.keyword.view()), error.what()));
+      throw Error(formatted("cannot dispatch {}: {}", quote(topic.info.keyword.view()), error.what()));
     }
   }
   const Outcome outcome = dispatchTopic(state, target, topic, box.data(), data);

@@ -1,9 +1,9 @@
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <rondel/core/entity.hpp>
 #include <rondel/core/error.hpp>
 
+#include "format.hpp"
 #include "lifecycle.hpp"
 
 namespace rondel {
@@ -122,7 +122,7 @@ EventList Entity::getEventList(Name keyword) const {
 }
 
 void detail::throwEmptyRef(const TypeInfo& type) {
-  throw Error(fmt::format("the Ref's entity is gone, or has no {}: test the Ref before using it", type.name.view()));
+  throw Error(formatted("the Ref's entity is gone, or has no {}: test the Ref before using it", type.name.view()));
 }
 
 }  // namespace rondel

@@ -1,9 +1,9 @@
-#include <fmt/core.h>
 
 #include <rondel/core/detail/spelling.hpp>
 #include <rondel/core/error.hpp>
 #include <rondel/core/event.hpp>
 
+#include "format.hpp"
 #include "state.hpp"
 
 namespace rondel {
@@ -52,8 +52,8 @@ void Event<>::set(Symbol name, Value value) const {
   }
   const Field* declared = infoOf(*frame_).findValue(name);
   if (declared != nullptr && !value.isNull() && value.kind() != declared->type->valueKind()) {
-    throw Error(fmt::format("the event's {} must be {}, not {}", detail::quote(name.view()), declared->type->str(),
-                            value.str()));
+    throw Error(
+        formatted("the event's {} must be {}, not {}", detail::quote(name.view()), declared->type->str(), value.str()));
   }
   extrasOf(*frame_).set(name, std::move(value));
 }

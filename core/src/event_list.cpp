@@ -1,9 +1,9 @@
-#include <fmt/core.h>
 
 #include <iterator>
 #include <rondel/core/error.hpp>
 #include <rondel/core/event_list.hpp>
 
+#include "format.hpp"
 #include "listeners.hpp"
 
 namespace rondel {
@@ -34,7 +34,7 @@ std::size_t EventList::size() const { return static_cast<std::size_t>(std::range
 
 EventList::Entry EventList::operator[](std::size_t index) const {
   const Iterator found = std::ranges::next(begin(), static_cast<std::ptrdiff_t>(index), end());
-  if (found == end()) throw Error(fmt::format("there is no handler {} in a list of {}", index, size()));
+  if (found == end()) throw Error(formatted("there is no handler {} in a list of {}", index, size()));
   return *found;
 }
 

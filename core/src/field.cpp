@@ -1,4 +1,3 @@
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
@@ -6,6 +5,8 @@
 #include <rondel/core/detail/values.hpp>
 #include <rondel/core/error.hpp>
 #include <rondel/core/field.hpp>
+
+#include "format.hpp"
 
 namespace rondel {
 namespace {
@@ -25,7 +26,7 @@ Value choiceNumber(const Field& field, const Value& value) {
     if (choice.name == typed) return choice.number;
     names.push_back(choice.name.view());
   }
-  throw Error(fmt::format("cannot be {}{}", detail::quote(typed), detail::spellingHint(typed, names)));
+  throw Error(formatted("cannot be {}{}", detail::quote(typed), detail::spellingHint(typed, names)));
 }
 
 void checkLeaf(const Field& field, const FieldType& type, const Value& value) {
@@ -36,17 +37,17 @@ void checkLeaf(const Field& field, const FieldType& type, const Value& value) {
   const bool whole = type.kind == Kind::integer || type.kind == Kind::choice;
   if (type.kind == Kind::entity && value.isNull()) return;
   if (value.kind() != (whole ? Value::Kind::number : type.valueKind()) || (whole && !value.isWhole())) {
-    throw Error(fmt::format("must be {}, not {}", whole ? "a whole number" : type.str(), value.str()));
+    throw Error(formatted("must be {}, not {}", whole ? "a whole number" : type.str(), value.str()));
   }
   if (value.kind() != Value::Kind::number) return;
   const auto number = value.as<double>();
   const double largest =
       type.kind == Kind::float32 ? std::numeric_limits<float>::max() : std::numeric_limits<double>::max();
-  if (!(std::abs(number) <= largest)) throw Error(fmt::format("cannot hold {}: it is out of range", value.str()));
-  if (number < field.min) throw Error(fmt::format("must be at least {}, not {}", field.min, value.str()));
-  if (number > field.max) throw Error(fmt::format("must be at most {}, not {}", field.max, value.str()));
+  if (!(std::abs(number) <= largest)) throw Error(formatted("cannot hold {}: it is out of range", value.str()));
+  if (number < field.min) throw Error(formatted("must be at least {}, not {}", field.min, value.str()));
+  if (number > field.max) throw Error(formatted("must be at most {}, not {}", field.max, value.str()));
   if (whole && !value.isWholeBetween(type.lowest, type.highest)) {
-    throw Error(fmt::format("must be from {} to {}, not {}", type.lowest, type.highest, value.str()));
+    throw Error(formatted("must be from {} to {}, not {}", type.lowest, type.highest, value.str()));
   }
 }
 
@@ -85,7 +86,7 @@ std::string FieldType::str() const {
   if (kind == Kind::integer) return "a whole number";
   if (kind == Kind::choice) return "a choice";
   const std::string name(detail::kindName(valueKind()));
-  return item == nullptr ? name : fmt::format("{} (each {})", name, item->str());
+  return item == nullptr ? name : formatted("{} (each {})", name, item->str());
 }
 
 Value Field::read(const void* object) const {
@@ -103,7 +104,7 @@ void Field::write(void* object, const Value& value) const {
       type->code.write(member, detail::mapItems(value, [&](const Value& item) { return choiceNumber(*this, item); }));
     }
   } catch (const Error& error) {
-    throw Error(fmt::format("{} {}", detail::quote(name.view()), error.what()));
+    throw Error(formatted("{} {}", detail::quote(name.view()), error.what()));
   }
 }
 

@@ -1,10 +1,10 @@
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
 #include <rondel/core/error.hpp>
 #include <rondel/core/snapshot.hpp>
 
+#include "format.hpp"
 #include "state.hpp"
 
 namespace rondel {
@@ -22,9 +22,9 @@ std::string faultOf(const WorldImage& image, const WorldImage::Record& entity) {
   for (const WorldImage::Component& component : entity.components) {
     const Symbol name = component.value.type()->name;
     const auto same = [&](const WorldImage::Component& other) { return other.value.type()->name == name; };
-    if (std::ranges::count_if(entity.components, same) > 1) return fmt::format("has {} twice", name.view());
+    if (std::ranges::count_if(entity.components, same) > 1) return formatted("has {} twice", name.view());
     if (component.expiry && !(*component.expiry >= 0))
-      return fmt::format("has a {} that expires at {}", name.view(), *component.expiry);
+      return formatted("has a {} that expires at {}", name.view(), *component.expiry);
   }
   return {};
 }
@@ -61,10 +61,10 @@ void fill(detail::State& state, const WorldImage& image) {
 }  // namespace
 
 std::string WorldImage::fault() const {
-  if (!(time >= 0) || !std::isfinite(time)) return fmt::format("its time is {}", time);
+  if (!(time >= 0) || !std::isfinite(time)) return formatted("its time is {}", time);
   for (const Block& block : blocks) {
     if (block.generations.size() != Block::size)
-      return fmt::format("a block has {} generations, not {}", block.generations.size(), Block::size);
+      return formatted("a block has {} generations, not {}", block.generations.size(), Block::size);
   }
   if (entities.empty() || entities.front().handle != Handle{0, 1})
     return "its first entity is not the world entity, 0:1";
@@ -74,7 +74,7 @@ std::string WorldImage::fault() const {
     const Handle handle = entities[index].handle;
     const bool inOrder = index == 0 || entities[index - 1].handle.slot < handle.slot;
     const std::string fault = inOrder ? faultOf(*this, entities[index]) : "is out of order, or shares its slot";
-    if (!fault.empty()) return fmt::format("the entity {}:{} {}", handle.slot, handle.generation, fault);
+    if (!fault.empty()) return formatted("the entity {}:{} {}", handle.slot, handle.generation, fault);
   }
   return {};
 }

@@ -2,12 +2,12 @@
 
 #include "lifecycle.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <exception>
 #include <rondel/core/detail/spelling.hpp>
 #include <rondel/core/error.hpp>
+
+#include "format.hpp"
 
 namespace rondel::detail {
 namespace {
@@ -97,7 +97,7 @@ std::uint32_t shapeWith(State& state, const SpawnPlan& plan, std::span<const Mov
     Storage& storage = storageOf(*component.pool);
     if (std::ranges::count(given, component.pool, &Movable::pool) > 1) {
       throw Error(
-          fmt::format("cannot spawn with {} twice: an entity has one component of a type", storage.type().name.view()));
+          formatted("cannot spawn with {} twice: an entity has one component of a type", storage.type().name.view()));
     }
     if (std::ranges::count(plan.copies, &storage, &SpawnPlan::Copy::storage) == 0)
       shape = state.shapes.toggle(shape, storage);
@@ -137,8 +137,8 @@ bool isFull(const State& state) {
 [[noreturn]] void throwFull(const State& state, const Prefab* prefab) {
   const std::string what = prefab != nullptr && !prefab->name().empty() ? quote(prefab->name()) : "an entity";
   throw Error(
-      fmt::format("cannot spawn {}: the world is at its capacity of {} entities. Destroy one, or raise the capacity",
-                  what, state.store.liveCount() - 1));
+      formatted("cannot spawn {}: the world is at its capacity of {} entities. Destroy one, or raise the capacity",
+                what, state.store.liveCount() - 1));
 }
 
 // Out of line, so that a quiet destroy sets up nothing for it.

@@ -1,8 +1,9 @@
-#include <fmt/core.h>
 
 #include <rondel/core/detail/spelling.hpp>
 #include <rondel/core/error.hpp>
 #include <rondel/core/payload.hpp>
+
+#include "format.hpp"
 
 namespace rondel {
 
@@ -25,7 +26,7 @@ void Payload::rethrowAbout(Name name) {
   try {
     throw;
   } catch (const Error& error) {
-    throw Error(fmt::format("the event's {} {}", detail::quote(name.view()), error.what()));
+    throw Error(formatted("the event's {} {}", detail::quote(name.view()), error.what()));
   }
 }
 

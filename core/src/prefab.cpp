@@ -1,4 +1,3 @@
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <rondel/core/detail/priorities.hpp>
@@ -7,6 +6,7 @@
 #include <rondel/core/prefab.hpp>
 
 #include "catalog.hpp"
+#include "format.hpp"
 #include "types.hpp"
 
 namespace rondel {
@@ -19,7 +19,7 @@ std::string_view nameOf(const Prefab::Part& part) { return part.value.type()->na
 Prefab::Prefab(Registry registry, Symbol name, std::vector<Part> parts) : registry_(std::move(registry)) {
   std::ranges::sort(parts, {}, nameOf);
   if (const auto twice = std::ranges::adjacent_find(parts, {}, nameOf); twice != parts.end()) {
-    throw Error(fmt::format("the prefab {} has {} twice", detail::quote(name.view()), nameOf(*twice)));
+    throw Error(formatted("the prefab {} has {} twice", detail::quote(name.view()), nameOf(*twice)));
   }
   for (Part& part : parts) {
     const TypeInfo& type = *part.value.type();
@@ -37,8 +37,8 @@ std::span<const Prefab::Part> Prefab::parts() const { return data_->parts; }
 const void* Prefab::find(const TypeInfo& type) const {
   const Part* part = findPart(type.name);
   if (part != nullptr && !detail::sameType(*part->value.type(), type)) {
-    throw Error(fmt::format("the prefab {} has another component named {}, with other fields: rename one",
-                            detail::quote(name()), detail::quote(type.name.view())));
+    throw Error(formatted("the prefab {} has another component named {}, with other fields: rename one",
+                          detail::quote(name()), detail::quote(type.name.view())));
   }
   return part != nullptr ? part->value.data() : nullptr;
 }
@@ -102,11 +102,11 @@ std::string detail::priorityFault(const TypeInfo& component, Name keyword) {
   const auto count = std::ranges::count(handled, keyword.view());
   if (count == 1) return {};
   if (count > 1) {
-    return fmt::format("{} has {} handlers for {}, and a priority can move only one", component.name.view(), count,
-                       detail::quote(keyword.view()));
+    return formatted("{} has {} handlers for {}, and a priority can move only one", component.name.view(), count,
+                     detail::quote(keyword.view()));
   }
-  return fmt::format("{} has no handler for {}{}", component.name.view(), detail::quote(keyword.view()),
-                     detail::spellingHint(keyword.view(), handled));
+  return formatted("{} has no handler for {}{}", component.name.view(), detail::quote(keyword.view()),
+                   detail::spellingHint(keyword.view(), handled));
 }
 
 }  // namespace rondel

@@ -1,4 +1,3 @@
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <rondel/core/detail/spelling.hpp>
@@ -7,6 +6,7 @@
 #include <tuple>
 
 #include "catalog.hpp"
+#include "format.hpp"
 #include "types.hpp"
 
 namespace rondel {
@@ -33,8 +33,8 @@ const FieldType* typeOfExtra(Name keyword, const Payload::Entry& extra) {
     case Value::Kind::entity:
       return &detail::fieldType<Handle>;
     default:
-      throw Error(fmt::format("the default of {} on {} must be a number, a bool, text or a handle, not {}",
-                              detail::quote(extra.name.view()), detail::quote(keyword.view()), extra.value.str()));
+      throw Error(formatted("the default of {} on {} must be a number, a bool, text or a handle, not {}",
+                            detail::quote(extra.name.view()), detail::quote(keyword.view()), extra.value.str()));
   }
 }
 
@@ -54,8 +54,8 @@ EventInfo merged(EventInfo known, const EventInfo& added) {
   }
   for (const Field& extra : known.extras) {
     if (known.payload && known.payload->findField(extra.name) != nullptr) {
-      throw Error(fmt::format("{} is a field of the payload of {}, so it cannot also be an extra value",
-                              detail::quote(extra.name.view()), detail::quote(known.keyword.view())));
+      throw Error(formatted("{} is a field of the payload of {}, so it cannot also be an extra value",
+                            detail::quote(extra.name.view()), detail::quote(known.keyword.view())));
     }
   }
   return known;
@@ -72,9 +72,9 @@ auto rankOf(const Registry& registry, Symbol keyword, const detail::Fusion::Part
   }
   if (part.type != nullptr && !registry.findComponent(part.type()->name))
     detail::throwUnknownComponent(registry, part.type()->name);
-  throw Error(fmt::format("cannot fuse: {} does not declare that method as a handler of {}",
-                          part.type != nullptr ? part.type()->name.view() : "a registered component",
-                          detail::quote(keyword.view())));
+  throw Error(formatted("cannot fuse: {} does not declare that method as a handler of {}",
+                        part.type != nullptr ? part.type()->name.view() : "a registered component",
+                        detail::quote(keyword.view())));
 }
 
 }  // namespace
@@ -114,8 +114,7 @@ void Registry::add(const TypePtr& component) {
   const TypePtr old = findComponent(component->name);
   if (old && (old->definition.isNull() || component->definition.isNull())) {
     if (detail::sameType(*old, *component) && old->cppName == component->cppName) return;
-    throw Error(
-        fmt::format("two different components are named {}: rename one", detail::quote(component->name.view())));
+    throw Error(formatted("two different components are named {}: rename one", detail::quote(component->name.view())));
   }
   std::vector<EventInfo> handled;
   for (const HandlerInfo& handler : component->handlers) {
@@ -160,8 +159,8 @@ void Registry::fuse(const detail::Fusion& fusion) {
     const auto first = rankOf(*this, fusion.keyword, fusion.parts[index - 1]);
     const auto second = rankOf(*this, fusion.keyword, fusion.parts[index]);
     if (!(first < second)) {
-      throw Error(fmt::format("cannot fuse {}: list the handlers once each, in running order, where {} comes before {}",
-                              detail::quote(fusion.keyword.view()), std::get<1>(second), std::get<1>(first)));
+      throw Error(formatted("cannot fuse {}: list the handlers once each, in running order, where {} comes before {}",
+                            detail::quote(fusion.keyword.view()), std::get<1>(second), std::get<1>(first)));
     }
   }
   const auto same = [&](const detail::Fusion& known) {
@@ -186,9 +185,9 @@ const EventInfo* Registry::findEvent(Name keyword) const {
 
 void detail::checkPayload(Name keyword, const TypePtr& known, const TypePtr& given) {
   if (known && given && !sameType(*known, *given)) {
-    throw Error(fmt::format("the payload of {} is {}, not {}{}: a keyword has one payload type",
-                            detail::quote(keyword.view()), known->name.view(),
-                            known->name == given->name ? "another type named " : "", given->name.view()));
+    throw Error(formatted("the payload of {} is {}, not {}{}: a keyword has one payload type",
+                          detail::quote(keyword.view()), known->name.view(),
+                          known->name == given->name ? "another type named " : "", given->name.view()));
   }
 }
 
@@ -196,10 +195,10 @@ void detail::throwUnknownComponent(const Registry& registry, Name component) {
   std::vector<std::string_view> names;
   for (const TypePtr& type : registry.components()) names.push_back(type->name.view());
   const std::string_view likely = detail::likelySpelling(component.view(), names);
-  throw Error(fmt::format("the component {} is not registered: {}call registry.add<{}>() before making the world",
-                          detail::quote(component.view()),
-                          likely.empty() ? "" : fmt::format("did you mean {}? If not, ", detail::quote(likely)),
-                          component.view()));
+  throw Error(formatted("the component {} is not registered: {}call registry.add<{}>() before making the world",
+                        detail::quote(component.view()),
+                        likely.empty() ? "" : formatted("did you mean {}? If not, ", detail::quote(likely)),
+                        component.view()));
 }
 
 }  // namespace rondel

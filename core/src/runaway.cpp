@@ -1,11 +1,10 @@
 // The messages that show a runaway's loop.
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <rondel/core/detail/spelling.hpp>
 #include <rondel/core/error.hpp>
 
+#include "format.hpp"
 #include "state.hpp"
 
 namespace rondel::detail {
@@ -34,9 +33,9 @@ std::string showLoop(const State& state, std::vector<Activity> latestFirst) {
   std::string text = ". The loop:";
   for (auto activity = latestFirst.rbegin(); activity != latestFirst.rend(); ++activity) {
     const std::string entity = state.label(activity->entity);
-    text += activity->keyword.empty() ? fmt::format("\n  a spawn, attach, remove or destroy of {}", entity)
-                                      : fmt::format("\n  {} on {}, handled by {}", quote(activity->keyword.view()),
-                                                    entity, activity->component.view());
+    text += activity->keyword.empty() ? formatted("\n  a spawn, attach, remove or destroy of {}", entity)
+                                      : formatted("\n  {} on {}, handled by {}", quote(activity->keyword.view()),
+                                                  entity, activity->component.view());
   }
   return text;
 }
@@ -45,8 +44,8 @@ std::string showLoop(const State& state, std::vector<Activity> latestFirst) {
 
 void throwTooDeep(const Runtime& world) {
   const State& state = stateOf(world);
-  throw RunawayError(fmt::format("more than {} nested dispatches (the world's maxNesting){}", state.options.maxNesting,
-                                 showLoop(state, running(state))));
+  throw RunawayError(formatted("more than {} nested dispatches (the world's maxNesting){}", state.options.maxNesting,
+                               showLoop(state, running(state))));
 }
 
 void throwTooMany(const Runtime& world) {
@@ -59,8 +58,8 @@ void throwTooMany(const Runtime& world) {
       activities.push_back(backlog.queuers.at((backlog.queued - back) % backlog.queuers.size()));
     }
   }
-  throw RunawayError(fmt::format("more than {} events nested or queued under one dispatch (the world's maxEvents){}",
-                                 state.options.maxEvents, showLoop(state, activities)));
+  throw RunawayError(formatted("more than {} events nested or queued under one dispatch (the world's maxEvents){}",
+                               state.options.maxEvents, showLoop(state, activities)));
 }
 
 }  // namespace rondel::detail

@@ -1,9 +1,9 @@
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <rondel/core/error.hpp>
 #include <rondel/core/snapshot.hpp>
 
+#include "format.hpp"
 #include "lifecycle.hpp"
 #include "storage_copy.hpp"
 
@@ -129,8 +129,8 @@ void World::restore(const Snapshot& snapshot) {
   if (!snapshot.data_) throw Error("cannot restore an empty Snapshot: fill it with World::save first");
   const std::shared_ptr<const detail::SnapshotData> data = snapshot.data_;
   if (state.options.capacity && std::cmp_greater(data->slots.live - 1, *state.options.capacity)) {
-    throw Error(fmt::format("cannot restore {} entities into a world with a capacity of {}", data->slots.live - 1,
-                            *state.options.capacity));
+    throw Error(formatted("cannot restore {} entities into a world with a capacity of {}", data->slots.live - 1,
+                          *state.options.capacity));
   }
   const std::vector<std::uint32_t> numbers =
       data->origin != state.identity ? detail::translateShapes(state, *data) : std::vector<std::uint32_t>();

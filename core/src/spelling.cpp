@@ -1,9 +1,11 @@
-#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>
 #include <rondel/core/detail/spelling.hpp>
 #include <vector>
+
+#include "format.hpp"
+#include "letters.hpp"
 
 namespace rondel::detail {
 namespace {
@@ -35,6 +37,12 @@ std::size_t editDistance(std::string_view a, std::string_view b, std::size_t lim
   return std::min(row.back(), limit);
 }
 
+/// Short words that start differently are seldom slips for each other: "roc" and "doc".
+bool mayBeSlip(std::string_view typed, std::string_view name) {
+  return typed.size() > 4 || typed.size() != name.size() || typed.empty() || lower(typed[0]) == lower(name[0]) ||
+         (typed.size() > 1 && lower(typed[1]) == lower(name[0]));
+}
+
 }  // namespace
 
 std::string_view likelySpelling(std::string_view typed, std::span<const std::string_view> known) {
@@ -42,6 +50,7 @@ std::string_view likelySpelling(std::string_view typed, std::span<const std::str
   std::string_view best;
   std::size_t limit = std::min<std::size_t>(typed.size() / 3, 3) + 1;
   for (const std::string_view name : known) {
+    if (!mayBeSlip(typed, name)) continue;
     const std::size_t distance = editDistance(typed, name, limit + 1);
     if (distance < limit || (distance == limit && !best.empty() && name < best)) {
       best = name;
@@ -57,27 +66,21 @@ std::string spellingHint(std::string_view typed, std::span<const std::string_vie
     return name.find(':') != std::string_view::npos && name.substr(name.rfind(':') + 1) == typed;
   });
   const std::string_view likely = prefixed != known.end() ? *prefixed : likelySpelling(typed, known);
-  if (!likely.empty()) return fmt::format("; did you mean {}?", quote(likely));
+  if (!likely.empty()) return formatted("; did you mean {}?", quote(likely));
   if (known.empty() || known.size() > 12) return {};
   std::vector<std::string> names(known.size());
   std::ranges::transform(known, names.begin(), quote);
-  return fmt::format("; expected {}{}", known.size() > 1 ? "one of " : "", fmt::join(names, ", "));
+  return formatted("; expected {}{}", known.size() > 1 ? "one of " : "", joined(names, ", "));
 }
 
 std::string quote(std::string_view text) {
   std::string quoted = "\"";
   for (const char letter : text) {
-    const auto byte = static_cast<unsigned char>(letter);
-    const bool continuesLetter = (byte & 0xc0U) == 0x80U;
-    if (quoted.size() > longestShown && !continuesLetter) return quoted + "...\"";
-    if (letter == '"' || letter == '\\') quoted += '\\';
-    if (byte < 0x20 || byte == 0x7f) {
-      quoted += letter == '\n' ? "\\n" : fmt::format("\\u{:04x}", byte);
-    } else {
-      quoted += letter;
-    }
+    if (quoted.size() > longestShown && !continuesLetter(letter)) return plain(quoted) + "...\"";
+    if (letter == '"' || letter == '\\' || letter == '\n') quoted += '\\';
+    quoted += letter == '\n' ? 'n' : letter;
   }
-  return quoted + '"';
+  return plain(quoted) + '"';
 }
 
 }  // namespace rondel::detail

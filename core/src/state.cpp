@@ -1,8 +1,8 @@
 #include "state.hpp"
 
-#include <fmt/core.h>
-
 #include <rondel/core/error.hpp>
+
+#include "format.hpp"
 
 namespace rondel::detail {
 namespace {
@@ -10,7 +10,7 @@ namespace {
 const WorldOptions& checked(const WorldOptions& options) {
   const auto require = [](std::string_view name, std::int64_t value, std::int64_t low, std::int64_t high) {
     if (value < low || value > high)
-      throw Error(fmt::format("a world's {} must be from {} to {}, not {}", name, low, high, value));
+      throw Error(formatted("a world's {} must be from {} to {}, not {}", name, low, high, value));
   };
   require("capacity", options.capacity.value_or(1), 1, 4'000'000'000);
   require("maxNesting", options.maxNesting, 0, 10'000);
@@ -36,12 +36,12 @@ State::State(const Registry& registry, const WorldOptions& worldOptions)
 std::string State::label(Handle handle) const {
   if (handle.slot == 0) return "world";
   const Symbol kind = store.kindOfPage(pageOf(handle.slot));
-  return fmt::format("{}#{}", kind.empty() ? "entity" : kind.view(), handle.slot);
+  return formatted("{}#{}", kind.empty() ? "entity" : kind.view(), handle.slot);
 }
 
 void State::requireIdle(std::string_view action) const {
   if (top != nullptr)
-    throw Error(fmt::format("cannot {} inside a dispatch, a hook or a loop over entities: do it afterwards", action));
+    throw Error(formatted("cannot {} inside a dispatch, a hook or a loop over entities: do it afterwards", action));
 }
 
 bool State::gameIsCalling() const {

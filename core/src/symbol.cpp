@@ -1,4 +1,3 @@
-#include <fmt/core.h>
 
 #include <array>
 #include <deque>
@@ -8,6 +7,8 @@
 #include <rondel/core/detail/spelling.hpp>
 #include <rondel/core/error.hpp>
 #include <rondel/core/symbol.hpp>
+
+#include "format.hpp"
 
 namespace rondel {
 namespace {
@@ -37,8 +38,8 @@ const Name* Symbol::intern(Name name) {
   const Name*& known = recent[name.hash() >> 56U];
   if (known == nullptr || *known != name) known = findOrAdd(name);
   if (known->view() != name.view()) {
-    throw Error(fmt::format("the names {} and {} have the same hash: change one", detail::quote(known->view()),
-                            detail::quote(name.view())));
+    throw Error(formatted("the names {} and {} have the same hash: change one", detail::quote(known->view()),
+                          detail::quote(name.view())));
   }
   return known;
 }

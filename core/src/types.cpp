@@ -1,11 +1,11 @@
 #include "types.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cstring>
 #include <rondel/core/detail/spelling.hpp>
 #include <rondel/core/error.hpp>
+
+#include "format.hpp"
 
 namespace rondel {
 namespace {
@@ -32,8 +32,8 @@ const Field& TypeInfo::field(Name field) const {
   if (const Field* found = detail::findState(*this, field)) return *found;
   std::vector<std::string_view> names;
   for (const Field& known : fields) names.push_back(known.name.view());
-  throw Error(fmt::format("{} has no field {}{}", name.view(), detail::quote(field.view()),
-                          detail::spellingHint(field.view(), names)));
+  throw Error(formatted("{} has no field {}{}", name.view(), detail::quote(field.view()),
+                        detail::spellingHint(field.view(), names)));
 }
 
 namespace detail {

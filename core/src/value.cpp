@@ -1,4 +1,3 @@
-#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -9,6 +8,8 @@
 #include <rondel/core/detail/values.hpp>
 #include <rondel/core/error.hpp>
 #include <rondel/core/value.hpp>
+
+#include "format.hpp"
 
 namespace rondel {
 
@@ -29,8 +30,8 @@ bool Value::isWholeBetween(std::int64_t low, std::uint64_t high) const {
 
 std::uint64_t Value::whole(std::int64_t low, std::uint64_t high) const {
   if (checked(Kind::number).isNull()) return 0;
-  if (!isWhole()) throw Error(fmt::format("must be a whole number, not {}", str()));
-  if (!isWholeBetween(low, high)) throw Error(fmt::format("must be from {} to {}, not {}", low, high, str()));
+  if (!isWhole()) throw Error(formatted("must be a whole number, not {}", str()));
+  if (!isWholeBetween(low, high)) throw Error(formatted("must be from {} to {}, not {}", low, high, str()));
   if (exact_) return whole_;
   return real_ < 0 ? static_cast<std::uint64_t>(static_cast<std::int64_t>(real_)) : static_cast<std::uint64_t>(real_);
 }
@@ -55,7 +56,7 @@ const Value* Value::find(std::string_view key) const {
 }
 
 void Value::throwMismatch(Kind wanted) const {
-  throw Error(fmt::format("must be {}, not {}", detail::kindName(wanted), str()));
+  throw Error(formatted("must be {}, not {}", detail::kindName(wanted), str()));
 }
 
 std::string Value::str() const {
@@ -66,18 +67,18 @@ std::string Value::str() const {
     case Kind::boolean:
       return as<bool>() ? "true" : "false";
     case Kind::number:
-      if (!exact_) return fmt::to_string(real_);
-      return real_ < 0 ? fmt::to_string(static_cast<std::int64_t>(whole_)) : fmt::to_string(whole_);
+      if (!exact_) return formatted("{}", real_);
+      return real_ < 0 ? formatted("{}", static_cast<std::int64_t>(whole_)) : formatted("{}", whole_);
     case Kind::text:
       return detail::quote(text());
     case Kind::entity:
-      return as<Handle>() ? fmt::format("#{}", as<Handle>().slot) : "null";
+      return as<Handle>() ? formatted("#{}", as<Handle>().slot) : "null";
     case Kind::list:
       for (const Value& item : items()) parts.push_back(item.str());
-      return fmt::format("[{}]", fmt::join(parts, ", "));
+      return formatted("[{}]", joined(parts, ", "));
     case Kind::map:
       for (const auto& [key, item] : entries()) parts.push_back(detail::quote(key) + ": " + item.str());
-      return fmt::format("{{{}}}", fmt::join(parts, ", "));
+      return formatted("{{{}}}", joined(parts, ", "));
   }
   return {};
 }

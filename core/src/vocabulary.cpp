@@ -1,12 +1,11 @@
 #include "vocabulary.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <rondel/core/detail/spelling.hpp>
 #include <rondel/core/error.hpp>
 
 #include "access.hpp"
+#include "format.hpp"
 
 namespace rondel::detail {
 namespace {
@@ -16,9 +15,9 @@ void requireNoClash(const EventInfo& event, const TypeInfo& payload) {
   for (const Field& extra : event.extras) {
     if (payload.findField(extra.name) == nullptr) continue;
     throw Error(
-        fmt::format("{0} is declared as an extra value of {1}, and is also a field of its payload {2}: remove the "
-                    "declaration, and call registry.addEvent with the keyword before loading files",
-                    quote(extra.name.view()), quote(event.keyword.view()), payload.name.view()));
+        formatted("{0} is declared as an extra value of {1}, and is also a field of its payload {2}: remove the "
+                  "declaration, and call registry.addEvent with the keyword before loading files",
+                  quote(extra.name.view()), quote(event.keyword.view()), payload.name.view()));
   }
 }
 
@@ -91,8 +90,8 @@ Storage& Vocabulary::storage(Name component) const {
 Storage& Vocabulary::storage(const TypeInfo& type) const {
   Storage& found = storage(type.name);
   if (!sameType(found.type(), type) && (found.type().definition.isNull() || type.definition.isNull())) {
-    throw Error(fmt::format("this world has another component named {}, with other fields: rename one",
-                            quote(type.name.view())));
+    throw Error(
+        formatted("this world has another component named {}, with other fields: rename one", quote(type.name.view())));
   }
   return found;
 }

@@ -1,8 +1,8 @@
-#include <fmt/core.h>
 
 #include <rondel/core/detail/spelling.hpp>
 #include <rondel/prefabs/library.hpp>
 
+#include "format.hpp"
 #include "load/loader.hpp"
 
 namespace rondel {
@@ -12,14 +12,14 @@ Library::Library() : data_(std::make_shared<const detail::LibraryData>()) {}
 std::size_t detail::LibraryData::require(std::string_view name) const {
   if (const auto index = definitions.names().find(name)) return *index;
   throw Error(
-      fmt::format("unknown prefab {}{}", detail::quote(name), detail::spellingHint(name, definitions.names().all())));
+      formatted("unknown prefab {}{}", detail::quote(name), detail::spellingHint(name, definitions.names().all())));
 }
 
 Prefab Library::prefab(Name name) const {
   if (const std::optional<std::size_t> index = data_->prefabOf[data_->require(name.view())])
     return data_->prefabs[*index];
-  throw Error(fmt::format("the prefab {} is abstract: it is only for extending, and cannot be spawned",
-                          detail::quote(name.view())));
+  throw Error(formatted("the prefab {} is abstract: it is only for extending, and cannot be spawned",
+                        detail::quote(name.view())));
 }
 
 std::optional<Prefab> Library::findPrefab(Name name) const {

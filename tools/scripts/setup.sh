@@ -4,7 +4,7 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 jobs=$(getconf _NPROCESSORS_ONLN)
 
-build_packages=(g++ cmake ninja-build libboost-dev nlohmann-json3-dev libfmt-dev libcli11-dev)
+build_packages=(g++ cmake ninja-build libboost-dev nlohmann-json3-dev libfmt-dev libcli11-dev libutf8proc-dev)
 # shellcheck disable=SC2034  # For the scripts that source this.
 test_packages=("${build_packages[@]}" catch2 librapidcheck-dev libsdl2-dev python3-jsonschema
                python3-selenium git)
@@ -35,13 +35,16 @@ need() {
     >&2 </dev/null || exit 2
 }
 
-# EnTT is for the benchmark alone, and Debian 12 has none. Without micromamba the benchmark does without it.
-need_entt() {
-  [[ ! -d $root/build/entt/include/entt ]] && command -v micromamba >/dev/null || return 0
-  echo "Installing EnTT from conda-forge, in build/entt" >&2
-  micromamba create --yes --quiet --prefix "$root/build/entt" --channel conda-forge --no-deps entt >&2 </dev/null ||
-    echo "That failed: going on without EnTT." >&2
+# from_conda FOLDER PACKAGE...: puts conda-forge's newest in build/FOLDER, unless that is there. Fails without micromamba.
+from_conda() {
+  [[ ! -d $root/build/$1/include ]] || return 0
+  command -v micromamba >/dev/null || return 1
+  echo "Installing ${*:2} from conda-forge, in build/$1" >&2
+  micromamba create --yes --quiet --prefix "$root/build/$1" --channel conda-forge --no-deps "${@:2}" >&2 </dev/null
 }
+
+# EnTT is for the benchmark alone, and Debian 12 has none.
+need_entt() { from_conda entt entt || echo "Going on without EnTT, which needs micromamba." >&2; }
 
 # configure PRESET [OPTION...]
 configure() {

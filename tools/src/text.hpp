@@ -5,10 +5,10 @@
 #include <string_view>
 #include <vector>
 
+#include "letters.hpp"
+
 namespace rondel::detail {
 
-/// A user's text on one line, with nothing in it that a terminal would obey.
-std::string plain(std::string_view text);
 /// A value for reading, not for reading back: 0.1 + 0.2 is 0.3.
 std::string rounded(const Value& value);
 /// A figure at a glance: 3.33, 0.0417, 1250.
@@ -19,8 +19,6 @@ std::string counted(std::size_t count, std::string_view noun);
 std::string indented(std::string_view text, std::size_t spaces);
 /// Text that XML and HTML take as text, in an element or an attribute.
 std::string escapeMarkup(std::string_view text);
-/// Keeps code spans, which docs are written with, and makes all else that Markdown would act on plain text.
-std::string escapeMarkdown(std::string_view text);
 /// A field that a spreadsheet takes as text. One that would be a formula gets an apostrophe in front.
 std::string escapeCsv(std::string_view text);
 

@@ -1,10 +1,9 @@
 #include "load/definitions.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <rondel/core/detail/spelling.hpp>
 
+#include "format.hpp"
 #include "text/unicode.hpp"
 
 namespace rondel::detail {
@@ -72,10 +71,9 @@ Definitions::Definitions(const FileSet& files, const ComponentNames& components,
     if (entry.patch) continue;
     const std::string_view name = entry.json.key();
     if (const auto first = names_.find(name)) {
-      reader.report().error(
-          entry.json.keyPlace(),
-          fmt::format("the prefab {} is already defined at {}; to change that one, add \"patch\": true", quote(name),
-                      definitions_[*first].place.location().str()));
+      reader.report().error(entry.json.keyPlace(),
+                            formatted("the prefab {} is already defined at {}; to change that one, add \"patch\": true",
+                                      quote(name), definitions_[*first].place.location().str()));
     } else {
       entry.definition = names_.add(definitions_.emplace_back(Definition{name, entry.json.keyPlace()}).name.view());
     }
@@ -130,8 +128,8 @@ std::vector<std::size_t> Definitions::order(Report& report) {
       } else {
         levels[visit.prefab] = std::max(levels[visit.prefab], levels[parent.index] + 1);
         if (levels[parent.index] == deepestInheritance) {
-          report.error(parent.place, fmt::format("{} inherits through more than the limit of {} levels",
-                                                 quote(definition.name.view()), deepestInheritance));
+          report.error(parent.place, formatted("{} inherits through more than the limit of {} levels",
+                                               quote(definition.name.view()), deepestInheritance));
         }
       }
       if (marks[parent.index] == Mark::open || levels[parent.index] >= deepestInheritance) {

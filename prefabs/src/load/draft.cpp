@@ -1,11 +1,11 @@
 #include "load/draft.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 #include <map>
 #include <rondel/core/detail/spelling.hpp>
+
+#include "format.hpp"
 
 namespace rondel::detail {
 namespace {
@@ -22,9 +22,9 @@ Value applyToMap(const Value& old, const Edit& edit, const Field& field, Report*
       if (report == nullptr) continue;
       std::vector<std::string_view> keys;
       for (const auto& entry : old.entries()) keys.emplace_back(entry.first);
-      report->error(part.place, fmt::format("cannot {} {} in {}: no parent gives that key{}",
-                                            part.op == Op::erase ? "remove" : "change", quote(part.key),
-                                            field.name.view(), report->hint(part.key, keys)));
+      report->error(part.place, formatted("cannot {} {} in {}: no parent gives that key{}",
+                                          part.op == Op::erase ? "remove" : "change", quote(part.key),
+                                          field.name.view(), report->hint(part.key, keys)));
     } else if (part.op == Op::erase) {
       entries.erase(part.key);
     } else if (part.op != Op::broken) {
@@ -41,8 +41,8 @@ Value applyToList(const Value& old, const Edit& edit, const Field& field, Report
       items.push_back(part.value);
     } else if (std::erase(items, part.value) == 0 && report != nullptr &&
                std::ranges::count(old.items(), part.value) == 0) {
-      report->error(part.place, fmt::format("cannot remove {} from {}: no parent gives that item", part.value.str(),
-                                            field.name.view()));
+      report->error(part.place, formatted("cannot remove {} from {}: no parent gives that item", part.value.str(),
+                                          field.name.view()));
     }
   }
   return items;
@@ -99,9 +99,8 @@ void Draft::apply(const Edits& edits, Report* report) {
       if (found != components_.end()) {
         components_.erase(found);
       } else if (report != nullptr) {
-        report->error(edit.place,
-                      fmt::format("cannot remove {}: no parent gives that component. Write {{}} to attach it",
-                                  edit.type->name.view()));
+        report->error(edit.place, formatted("cannot remove {}: no parent gives that component. Write {{}} to attach it",
+                                            edit.type->name.view()));
       }
       continue;
     }
@@ -175,13 +174,12 @@ void Draft::check(const Component& component, std::vector<Value>& values, std::s
       if (values[index].as<double>() <= limit.as<double>() || blamed->turn == 0) continue;
       if (nearly(values[index].as<double>(), limit.as<double>())) values[index] = limit;
       if (values[index] != limit)
-        fault = fmt::format("must be at most {}, which is {}, not {}", field.atMost.view(), limit.str(),
-                            values[index].str());
+        fault =
+            formatted("must be at most {}, which is {}, not {}", field.atMost.view(), limit.str(), values[index].str());
     }
     if (fault.empty()) continue;
-    report.error(blamed->place,
-                 fmt::format("in {}, {}.{} {}", owner.empty() ? "this step" : "the prefab " + quote(owner),
-                             type.name.view(), field.name.view(), fault));
+    report.error(blamed->place, formatted("in {}, {}.{} {}", owner.empty() ? "this step" : "the prefab " + quote(owner),
+                                          type.name.view(), field.name.view(), fault));
     component.flawed = true;
   }
 }

@@ -1,12 +1,11 @@
 #include "load/edits.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <rondel/core/detail/priorities.hpp>
 #include <rondel/core/detail/spelling.hpp>
 #include <rondel/core/prefab.hpp>
 
+#include "format.hpp"
 #include "text/unicode.hpp"
 
 namespace rondel::detail {
@@ -52,8 +51,8 @@ Edit readEdit(Json json, const Field& field, const FieldType& type, const ValueR
   if (hasOperator(json)) {
     if (type.kind == Kind::list) return readListEdit(json, field, type, values);
     values.report().error(json.place(),
-                          fmt::format("{} is {}: $add and $multiply edit a number, $append and $remove a list",
-                                      field.name.view(), type.str()));
+                          formatted("{} is {}: $add and $multiply edit a number, $append and $remove a list",
+                                    field.name.view(), type.str()));
     return {};
   }
   if (type.kind == Kind::map && json.isObject()) {
@@ -111,7 +110,7 @@ const Field* matchField(const Reader& reader, const TypeInfo& type, std::string_
   if (const auto found = reader.lookUp(typed, place, names)) return &type.fields[*found];
   if (typed.starts_with('$') || folded(typed) == "priority") names.add("$priority");
   reader.report().error(
-      place, fmt::format("{} has no field {}{}", type.name.view(), quote(typed), spellingHint(typed, names.all())));
+      place, formatted("{} has no field {}{}", type.name.view(), quote(typed), spellingHint(typed, names.all())));
   return nullptr;
 }
 

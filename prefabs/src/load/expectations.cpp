@@ -1,10 +1,9 @@
 #include "load/expectations.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <rondel/core/detail/spelling.hpp>
 
+#include "format.hpp"
 #include "text/unicode.hpp"
 
 namespace rondel::detail {
@@ -63,7 +62,7 @@ class ExpectationReader {
   }
 
   bool readFlag(std::string_view meaning) {
-    return accept(reader_.boolean(json_, fmt::format("{}, which says {},", quote(result.path), meaning)));
+    return accept(reader_.boolean(json_, formatted("{}, which says {},", quote(result.path), meaning)));
   }
 
   bool readRange() {
@@ -82,12 +81,12 @@ class ExpectationReader {
     const FieldType* type = field.type;
     for (; !ended_; type = type->item) {
       if (type->item == nullptr)
-        return fail(fmt::format("{} is {}, so the path cannot go on after it", field.name.view(), type->str()));
+        return fail(formatted("{} is {}, so the path cannot go on after it", field.name.view(), type->str()));
       const std::string_view key = takeWord(type->kind == Kind::map && type->item->item == nullptr);
       if (type->kind == Kind::list &&
           (key.empty() || key.size() > 9 || key.find_first_not_of("0123456789") != std::string_view::npos)) {
         return fail(
-            fmt::format("{} is a list: go on with an item's number, from 0, not {}", field.name.view(), quote(key)));
+            formatted("{} is a list: go on with an item's number, from 0, not {}", field.name.view(), quote(key)));
       }
       result.keys.emplace_back(key);
     }
@@ -136,11 +135,11 @@ class ExpectationReader {
     if (const auto known = reader_.lookUp(name, place(), names)) {
       name = names.all()[*known];
     } else if (const std::string_view likely = likelySpelling(name, names.all()); !likely.empty()) {
-      return fail(fmt::format("the event has no value {}; did you mean {}?", quote(name), quote(likely)));
+      return fail(formatted("the event has no value {}; did you mean {}?", quote(name), quote(likely)));
     } else {
       reader_.report().warning(
           place(),
-          fmt::format("nothing declares or sends the value {}: it is zero unless a handler sets it", quote(name)));
+          formatted("nothing declares or sends the value {}: it is zero unless a handler sets it", quote(name)));
     }
     if (name == "stoppedBy") return readStoppedBy();
     const Field* field = last->event != nullptr ? last->event->findValue(name) : nullptr;
@@ -172,7 +171,7 @@ std::optional<Scenario::Set::Item> readAssignment(Json member, const ComponentNa
   const std::string_view path = member.key();
   const Place place = member.keyPlace();
   if (std::ranges::count(path, '.') != 2) {
-    values.report().error(place, fmt::format("{} is not a whole field, such as hero.Life.health", quote(path)));
+    values.report().error(place, formatted("{} is not a whole field, such as hero.Life.health", quote(path)));
     return std::nullopt;
   }
   const std::size_t first = path.find('.');

@@ -1,7 +1,5 @@
 #include "load/file_set.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <rondel/prefabs/detail/text.hpp>
 

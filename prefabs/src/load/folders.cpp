@@ -1,11 +1,10 @@
 #include "load/folders.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <rondel/core/detail/spelling.hpp>
 #include <set>
 
+#include "format.hpp"
 #include "text/unicode.hpp"
 
 namespace rondel {
@@ -37,8 +36,7 @@ Paths childrenOf(const fs::path& folder, std::error_code& error) {
 std::string stampOf(const fs::path& path) {
   std::error_code error;
   if (!fs::is_directory(path, error)) {
-    return fmt::format("{} {}", fs::last_write_time(path, error).time_since_epoch().count(),
-                       fs::file_size(path, error));
+    return formatted("{} {}", fs::last_write_time(path, error).time_since_epoch().count(), fs::file_size(path, error));
   }
   std::string stamp = "folder";
   for (const fs::path& child : childrenOf(path, error)) stamp += '/' + child.filename().string();
@@ -55,7 +53,7 @@ std::string hintForMissing(const fs::path& path) {
   const std::vector<std::string_view> views(names.begin(), names.end());
   std::string_view likely = detail::likelySpelling(path.filename().string(), views);
   if (likely.empty()) likely = detail::likelySpelling(path.filename().string() + ".json", views);
-  return likely.empty() ? "" : fmt::format("; did you mean {}?", detail::quote(likely));
+  return likely.empty() ? "" : formatted("; did you mean {}?", detail::quote(likely));
 }
 
 }  // namespace
@@ -69,7 +67,7 @@ fs::path detail::identityOf(const fs::path& path) {
 Paths detail::expandPath(const fs::path& path, Place from, Report& report, FileWatch* watch) {
   const auto fail = [&](const fs::path& about, const std::string& reason) {
     if (from.source != nullptr) {
-      report.error(from, fmt::format("cannot include {}: {}", detail::quote(about.string()), reason));
+      report.error(from, formatted("cannot include {}: {}", detail::quote(about.string()), reason));
     } else {
       report.error(about.string(), reason);
     }

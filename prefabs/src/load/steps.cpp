@@ -1,11 +1,10 @@
 #include "load/steps.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <rondel/core/detail/spelling.hpp>
 #include <rondel/core/detail/values.hpp>
 
+#include "format.hpp"
 #include "load/expectations.hpp"
 #include "save/save_reader.hpp"
 #include "text/unicode.hpp"
@@ -40,8 +39,8 @@ class StepReader {
       const auto verb = static_cast<std::size_t>(std::ranges::find(verbs, folded(member.key())) - verbs.begin());
       if (verb == verbs.size()) continue;
       if (chosen && verb != *chosen) {
-        report().error(member.keyPlace(), fmt::format("a step does one thing: give \"{}\" and \"{}\" a step each",
-                                                      verbs.at(*chosen), verbs.at(verb)));
+        report().error(member.keyPlace(), formatted("a step does one thing: give \"{}\" and \"{}\" a step each",
+                                                    verbs.at(*chosen), verbs.at(verb)));
         return abandon(step);
       }
       chosen = verb;
@@ -51,11 +50,11 @@ class StepReader {
     for (const Json member : step) {
       if (const std::string_view likely = likelySpelling(member.key(), verbs); !likely.empty()) {
         report().error(member.keyPlace(),
-                       fmt::format("unknown step {}; did you mean {}?", quote(member.key()), quote(likely)));
+                       formatted("unknown step {}; did you mean {}?", quote(member.key()), quote(likely)));
         return abandon(step);
       }
     }
-    report().error(step.place(), fmt::format("a step needs one of the keys \"{}\"", fmt::join(verbs, "\", \"")));
+    report().error(step.place(), formatted("a step needs one of the keys \"{}\"", joined(verbs, "\", \"")));
     return abandon(step);
   }
 
@@ -94,9 +93,9 @@ class StepReader {
     const std::optional<std::string_view> name = reader_.text(as, "\"as\"");
     if (!name) return std::nullopt;
     if (*name == "world" || folded(*name) == "event") {
-      report().error(as.place(), fmt::format("the name {} is taken, and cannot be bound", quote(*name)));
+      report().error(as.place(), formatted("the name {} is taken, and cannot be bound", quote(*name)));
     } else if (trimmed(*name).empty() || name->find('.') != std::string_view::npos) {
-      report().error(as.place(), fmt::format("{} cannot be a name: a name is not empty, and has no dot", quote(*name)));
+      report().error(as.place(), formatted("{} cannot be a name: a name is not empty, and has no dot", quote(*name)));
     }
     return indexOf(*name);
   }
@@ -107,7 +106,7 @@ class StepReader {
   }
 
   std::optional<Scenario::NameIndex> target(Json step, Json name, std::string_view key) {
-    if (!name) report().error(step.place(), fmt::format("this step needs {}, with an entity's name", key));
+    if (!name) report().error(step.place(), formatted("this step needs {}, with an entity's name", key));
     const std::optional<std::string_view> text = reader_.text(name, key);
     return text ? values_.entity(*text, name.place()) : std::nullopt;
   }
@@ -126,9 +125,8 @@ class StepReader {
     const Definitions& definitions = loader_->library().definitions;
     const std::optional<std::size_t> index = definitions.match(reader_, name.text(), name.place());
     if (!index || !definitions.all()[*index].abstract) return index;
-    report().error(
-        name.place(),
-        fmt::format("the prefab {} is abstract: it is only for extending, and cannot be spawned", quote(name.text())));
+    report().error(name.place(), formatted("the prefab {} is abstract: it is only for extending, and cannot be spawned",
+                                           quote(name.text())));
     return std::nullopt;
   }
 
@@ -172,13 +170,13 @@ class StepReader {
       if (const auto index = reader_.lookUp(member.key(), member.keyPlace(), known)) {
         const Field& field = *event->findValue(known.all()[*index]);
         if (payload.has(field.name))
-          report().error(member.keyPlace(), fmt::format("duplicate key {}", quote(field.name.view())));
+          report().error(member.keyPlace(), formatted("duplicate key {}", quote(field.name.view())));
         payload.set(field.name, values_.read(member, field, *field.type).value_or(Value()));
         continue;
       }
       if (const std::string_view likely = likelySpelling(member.key(), known.all()); !likely.empty()) {
-        report().warning(member.keyPlace(), fmt::format("{} is sent as an extra value; did you mean {}?",
-                                                        quote(member.key()), quote(likely)));
+        report().warning(member.keyPlace(), formatted("{} is sent as an extra value; did you mean {}?",
+                                                      quote(member.key()), quote(likely)));
       }
       payload.set(member.key(), member.value());
     }
@@ -192,9 +190,8 @@ class StepReader {
     const EventInfo* event = known ? &registry().events()[*known] : nullptr;
     if (typed && !known && loader_->files.complete()) {
       const std::string_view likely = likelySpelling(*typed, keywords_.all());
-      report().warning(name.place(),
-                       fmt::format("nothing handles or declares the keyword {}{}", quote(*typed),
-                                   likely.empty() ? "" : fmt::format("; did you mean {}?", quote(likely))));
+      report().warning(name.place(), formatted("nothing handles or declares the keyword {}{}", quote(*typed),
+                                               likely.empty() ? "" : formatted("; did you mean {}?", quote(likely))));
     }
     const std::optional<Scenario::NameIndex> entity = target(step, to, "\"to\"");
     last_ = LastDispatch{event, data(values, event), !typed || (!known && !loader_->files.complete())};
@@ -265,7 +262,7 @@ class StepReader {
     if (const auto label = reader_.lookUp(*typed, json.place(), labels_))
       return Scenario::Restore{std::string(labels_.all()[*label])};
     report().error(json.place(),
-                   fmt::format("no earlier step saves {}{}", quote(*typed), report().hint(*typed, labels_.all())));
+                   formatted("no earlier step saves {}{}", quote(*typed), report().hint(*typed, labels_.all())));
     return std::nullopt;
   }
 

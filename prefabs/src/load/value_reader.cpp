@@ -1,10 +1,9 @@
 #include "load/value_reader.hpp"
 
-#include <fmt/core.h>
-
 #include <rondel/core/detail/codec.hpp>
 #include <rondel/core/detail/spelling.hpp>
 
+#include "format.hpp"
 #include "save/save_reader.hpp"
 
 namespace rondel::detail {
@@ -30,8 +29,8 @@ std::optional<std::uint32_t> ValueReader::entity(std::string_view name, Place pl
     if (const std::optional<Handle> handle = parseHandle(name.substr(mark + 1))) return entities_->add(name, *handle);
   }
   if (const auto found = reader_.lookUp(name, place, entities_->names)) return static_cast<std::uint32_t>(*found);
-  report().error(place, fmt::format("no earlier step binds the name {} with \"as\"{}", quote(name),
-                                    report().hint(name, entities_->names.all())));
+  report().error(place, formatted("no earlier step binds the name {} with \"as\"{}", quote(name),
+                                  report().hint(name, entities_->names.all())));
   return std::nullopt;
 }
 
@@ -54,7 +53,7 @@ std::optional<Value> ValueReader::readTree(Json json, const Field& field, const 
   } else if (const std::optional<Value> leaf = readLeaf(json, field, type)) {
     value = *leaf;
     const std::string fault = ranged ? faultAs(field, type, value) : "";
-    if (!fault.empty()) report().error(json.place(), fmt::format("{} {}", field.name.view(), fault));
+    if (!fault.empty()) report().error(json.place(), formatted("{} {}", field.name.view(), fault));
   }
   return report().errors() == errors ? std::optional(value) : std::nullopt;
 }

@@ -1,10 +1,10 @@
 #include "load/words.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <rondel/core/detail/spelling.hpp>
 #include <tuple>
+
+#include "format.hpp"
 
 namespace rondel::detail {
 namespace {
@@ -42,8 +42,8 @@ void Words::warnOfSlips(Report& report) const {
         if (!meant && standing(otherUse) > standing(use)) better.push_back(other);
       }
       if (const std::string_view likely = likelySpelling(word, better); !likely.empty()) {
-        report.warning(use.first, fmt::format("the {} {} is used as written; did you mean {}?", vocabulary.view(),
-                                              quote(word), quote(likely)));
+        report.warning(use.first, formatted("the {} {} is used as written; did you mean {}?", vocabulary.view(),
+                                            quote(word), quote(likely)));
       }
     }
   }

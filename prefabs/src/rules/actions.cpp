@@ -1,5 +1,5 @@
-#include <fmt/core.h>
 
+#include "format.hpp"
 #include "rules/evaluator.hpp"
 
 namespace rondel::detail {
@@ -63,8 +63,7 @@ class BorrowedExtras {
 const Pool* Evaluator::pool(const Instruction& at, Symbol component, std::uint64_t layout) const {
   const Pool* found = frame_->world->pools.find(layout);
   if (found == nullptr)
-    fail(at,
-         fmt::format("{} has been defined anew since this rule was loaded: load the two together", component.view()));
+    fail(at, formatted("{} has been defined anew since this rule was loaded: load the two together", component.view()));
   return found;
 }
 
@@ -81,7 +80,7 @@ void Evaluator::load(const Instruction& at) const {
   const Value* given = frame_->extras != nullptr ? frame_->extras->find(member.field.name) : nullptr;
   if (given != nullptr && !given->isNull() && given->kind() != member.field.type->valueKind()) {
     fail(at,
-         fmt::format("event.{} must be {}, not {}", member.field.name.view(), member.field.type->str(), given->str()));
+         formatted("event.{} must be {}, not {}", member.field.name.view(), member.field.type->str(), given->str()));
   }
   loadValue(member.field, given != nullptr ? *given : member.field.initial, cell(at.result));
 }
@@ -129,7 +128,7 @@ void Evaluator::attach(const Instruction& at) const {
   fill(at, parcel, component.data(), nullptr);
   const std::optional<double> seconds = parcel.seconds ? std::optional(get<double>(*parcel.seconds)) : std::nullopt;
   if (seconds && !(*seconds >= 0 && std::isfinite(*seconds)))
-    fail(at, fmt::format("a duration must be finite and not negative, and this is {}", *seconds));
+    fail(at, formatted("a duration must be finite and not negative, and this is {}", *seconds));
   if (entity(at.a).alive())
     detail::attach(*frame_->world, get<Handle>(at.a), *pool(at, parcel.type->name, parcel.type->layout),
                    component.data(), seconds);
@@ -151,7 +150,7 @@ void Evaluator::act(const Instruction& at) {
     case Opcode::time: return give(world.time());
     case Opcode::stopped: return give(event.stopped());
     case Opcode::spawn: return give(world.spawn(world.prefab(get<Symbol>(at.a))).handle());
-    case Opcode::skipUnless: return world.note(fmt::format("false: {}", get<Symbol>(at.b).view()));
+    case Opcode::skipUnless: return world.note(formatted("false: {}", get<Symbol>(at.b).view()));
     case Opcode::stop: return event.stopEvent();
     case Opcode::forward: event.forward(get<Handle>(at.a)); return;
     case Opcode::remove: entity(at.a).removeComponent(program_->members[at.index].component); return;

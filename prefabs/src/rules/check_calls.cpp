@@ -1,8 +1,8 @@
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <rondel/core/detail/spelling.hpp>
 
+#include "format.hpp"
 #include "rules/checker.hpp"
 #include "rules/layout.hpp"
 
@@ -18,19 +18,19 @@ constexpr std::array<std::string_view, 7> actions{"stop",   "dispatch", "queue",
 [[noreturn]] void unknownCall(const Token& name) {
   std::vector<std::string_view> known(functions.begin(), functions.end());
   known.insert(known.end(), actions.begin(), actions.end());
-  throw Mistake{name.offset, fmt::format("unknown function {}{}", quote(name.text), spellingHint(name.text, known))};
+  throw Mistake{name.offset, formatted("unknown function {}{}", quote(name.text), spellingHint(name.text, known))};
 }
 
 }  // namespace
 
 void Checker::count(const Expression& call, std::size_t fewest, std::size_t most, std::string_view usage) {
   if (call.parts.size() < fewest || call.parts.size() > most)
-    fail(call.token, fmt::format("write {}({})", call.token.text, usage));
+    fail(call.token, formatted("write {}({})", call.token.text, usage));
 }
 
 const Token& Checker::literal(const Expression& argument, std::string_view what) {
   if (argument.kind != Expression::Kind::leaf || argument.token.kind != Token::Kind::text) {
-    fail(argument.token, fmt::format("write the name of {} here, in single quotes", what));
+    fail(argument.token, formatted("write the name of {} here, in single quotes", what));
   }
   return argument.token;
 }
@@ -40,7 +40,7 @@ Symbol Checker::prefab(const Token& token) const {
   if (!definitions.names().find(token.text) && context_.registry->findPrefab(token.text)) return token.text;
   const Definition& definition = definitions.all()[match(token, definitions.names(), "unknown prefab", true)];
   if (definition.abstract)
-    fail(token, fmt::format("the prefab {} is abstract, and cannot be spawned", quote(token.text)));
+    fail(token, formatted("the prefab {} is abstract, and cannot be spawned", quote(token.text)));
   return definition.name;
 }
 
@@ -48,7 +48,7 @@ Checker::Typed Checker::arithmetic(const Expression& call) {
   const Token& name = call.token;
   const std::size_t firstFree = cellsInUse_;
   const auto number = [&](std::size_t index) {
-    return value(call.parts[index], Type::number, fmt::format("each argument of {}", name.text));
+    return value(call.parts[index], Type::number, formatted("each argument of {}", name.text));
   };
   const auto apply = [&](Opcode op, Operand a, Operand b) {
     cellsInUse_ = firstFree;
@@ -88,7 +88,7 @@ Checker::Typed Checker::arithmetic(const Expression& call) {
 Checker::Typed Checker::function(const Expression& call) {
   const Token& name = call.token;
   if (std::ranges::count(actions, name.text) != 0)
-    fail(name, fmt::format("{} is a statement, and gives no value", name.text));
+    fail(name, formatted("{} is a statement, and gives no value", name.text));
   if (name.text == "stopped") {
     count(call, 0, 0, "");
     return compute(name, Type::flag, Opcode::stopped);
@@ -128,7 +128,7 @@ void Checker::fill(Parcel& parcel, const Expression* record, Find find) {
   for (std::size_t index = 0; record != nullptr && index < record->parts.size(); ++index) {
     const Token& key = record->marks[index];
     const RuleMember member = find(key);
-    if (given(member.field.name)) fail(key, fmt::format("{} is given twice", quote(key.text)));
+    if (given(member.field.name)) fail(key, formatted("{} is given twice", quote(key.text)));
     parcel.items.push_back({member, value(record->parts[index], typeOf(member.field, key), key.text)});
   }
   if (!parcel.type) return;
@@ -149,7 +149,7 @@ void Checker::send(const Expression& call) {
   const EventInfo* event = findKeyword(*context_.registry, reader_, keyword.text, text_.placeInText(keyword.offset));
   if (event == nullptr && context_.complete) {
     reader_.report().warning(text_.placeInText(keyword.offset),
-                             fmt::format("nothing handles or declares the keyword {}", quote(keyword.text)));
+                             formatted("nothing handles or declares the keyword {}", quote(keyword.text)));
   }
   Parcel parcel{event != nullptr ? event->keyword : Symbol(keyword.text), event != nullptr ? event->payload : nullptr};
   fill(parcel, call.parts.size() == 3 ? &call.parts[2] : nullptr,
@@ -193,7 +193,7 @@ void Checker::action(const Expression& call) {
                 .a = value(call.parts[0], Type::entity, "the target")});
   } else {
     function(call);
-    if (name.text != "spawn") fail(name, fmt::format("nothing is done with what {} gives: assign it", name.text));
+    if (name.text != "spawn") fail(name, formatted("nothing is done with what {} gives: assign it", name.text));
   }
 }
 

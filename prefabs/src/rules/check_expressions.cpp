@@ -1,7 +1,6 @@
 // An expression leaves its value in the first cell that was free, or where it already lies, and frees the cells above.
 
-#include <fmt/core.h>
-
+#include "format.hpp"
 #include "rules/checker.hpp"
 
 namespace rondel::detail {
@@ -37,7 +36,7 @@ Checker::Typed Checker::unary(const Expression& expression) {
   const bool negates = expression.token.text == "-";
   const Type type = negates ? Type::number : Type::flag;
   const std::size_t firstFree = cellsInUse_;
-  const Operand operand = value(expression.parts.front(), type, fmt::format("what follows {}", expression.token.text));
+  const Operand operand = value(expression.parts.front(), type, formatted("what follows {}", expression.token.text));
   cellsInUse_ = firstFree;
   return compute(expression.token, type, negates ? Opcode::negate : Opcode::invert, operand);
 }
@@ -49,7 +48,7 @@ Checker::Typed Checker::logic(const Expression& chain) {
   std::vector<std::uint32_t> exits;
   for (const Expression& part : chain.parts) {
     cellsInUse_ = firstFree - 1;
-    copy(part.token, {Type::flag, value(part, Type::flag, fmt::format("each side of {}", sign.text))}, result);
+    copy(part.token, {Type::flag, value(part, Type::flag, formatted("each side of {}", sign.text))}, result);
     if (&part != &chain.parts.back())
       exits.push_back(emit(part.token, {.op = sign.text == "||" ? Opcode::jumpIf : Opcode::jumpUnless, .a = result}));
   }
@@ -78,14 +77,14 @@ Checker::Typed Checker::binary(const Token& sign, Typed left, Typed right) {
   }
   if (text == "==" || text == "!=") {
     if (left.type != right.type || left.type >= Type::list)
-      fail(sign, fmt::format("cannot compare {} with {}", nameOf(left.type), nameOf(right.type)));
+      fail(sign, formatted("cannot compare {} with {}", nameOf(left.type), nameOf(right.type)));
     constexpr std::array comparisons{Opcode::sameNumber, Opcode::sameFlag, Opcode::sameText, Opcode::sameEntity};
     const Typed same =
         compute(sign, Type::flag, comparisons.at(static_cast<std::size_t>(left.type)), left.at, right.at);
     if (text == "!=") emit(sign, {.op = Opcode::invert, .result = same.at, .a = same.at});
     return same;
   }
-  for (const Typed side : {left, right}) require(side, Type::number, sign, fmt::format("each side of {}", text));
+  for (const Typed side : {left, right}) require(side, Type::number, sign, formatted("each side of {}", text));
   if (text.front() == '>') std::swap(left, right);
   if (text.front() == '<' || text.front() == '>')
     return compute(sign, Type::flag, text.size() == 1 ? Opcode::less : Opcode::atMost, left.at, right.at);

@@ -1,8 +1,8 @@
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <rondel/core/detail/spelling.hpp>
 
+#include "format.hpp"
 #include "load/expectations.hpp"
 #include "rules/checker.hpp"
 
@@ -31,7 +31,7 @@ std::size_t Checker::match(const Token& token, const Names& names, std::string_v
   if (const auto exact = names.find(token.text)) return *exact;
   if (const auto loose = reader_.lookUp(token.text, text_.placeInText(token.offset), names)) return *loose;
   if (mayBeElsewhere && !context_.complete) fail(token, "");
-  fail(token, fmt::format("{} {}{}", unknown, quote(token.text), reader_.report().hint(token.text, names.all())));
+  fail(token, formatted("{} {}{}", unknown, quote(token.text), reader_.report().hint(token.text, names.all())));
 }
 
 TypePtr Checker::component(const Token& token) const {
@@ -44,17 +44,17 @@ TypePtr Checker::component(const Token& token) const {
 RuleMember Checker::field(const TypeInfo& type, const Token& token, Of of) const {
   Names names;
   for (const Field& known : type.fields) names.add(known.name.view());
-  return memberOf(type, type.fields[match(token, names, fmt::format("{} has no field", type.name.view()))], of);
+  return memberOf(type, type.fields[match(token, names, formatted("{} has no field", type.name.view()))], of);
 }
 
 RuleMember Checker::eventMember(const EventInfo* event, std::string_view keyword, const Token& token) const {
   const Names names = valueNames(event);
   if (names.all().empty() && context_.complete)
-    fail(token, fmt::format("{} has no values: declare {} under \"events\", or if the keyword has a C++ payload, call "
-                            "registry.addEvent with it",
-                            quote(keyword), quote(token.text)));
+    fail(token, formatted("{} has no values: declare {} under \"events\", or if the keyword has a C++ payload, call "
+                          "registry.addEvent with it",
+                          quote(keyword), quote(token.text)));
   const std::string_view name =
-      names.all()[match(token, names, fmt::format("{} declares no value", quote(keyword)), true)];
+      names.all()[match(token, names, formatted("{} declares no value", quote(keyword)), true)];
   const Field* own = event->payload ? event->payload->findField(name) : nullptr;
   return own != nullptr ? memberOf(*event->payload, *own, Of::payload) : RuleMember{Of::extra, *event->findValue(name)};
 }
@@ -86,14 +86,14 @@ Checker::Reference Checker::name(const Token& token) {
             memberOf(*component_, *own, Of::own),
             {},
             true,
-            fmt::format("self.{}.{}", component_->name.view(), word)};
+            formatted("self.{}.{}", component_->name.view(), word)};
   }
 
   if (context_.registry->findComponent(word))
-    fail(token, fmt::format("{} is a component: say whose, as in self.{}", quote(word), word));
+    fail(token, formatted("{} is a component: say whose, as in self.{}", quote(word), word));
   const EventInfo* event = context_.registry->findEvent(handler_->keyword);
   if (event != nullptr && event->findValue(word) != nullptr)
-    fail(token, fmt::format("unknown name {}; did you mean event.{}?", quote(word), word));
+    fail(token, formatted("unknown name {}; did you mean event.{}?", quote(word), word));
   Names names(std::span<const std::string_view>{reservedWords}.first(7));
   for (const Local& local : locals_) names.add(local.name);
   for (const Field& own : component_->fields) names.add(own.name.view());
@@ -115,7 +115,7 @@ Checker::Reference Checker::reference(const Expression& expression) {
     require(current.value, Type::entity, names.front(), "what stands before this dot");
     const TypePtr type = component(names.front());
     if (names.size() == 1)
-      fail(names.front(), fmt::format("go on with a field of {0}, or ask has(entity, '{0}')", type->name.view()));
+      fail(names.front(), formatted("go on with a field of {0}, or ask has(entity, '{0}')", type->name.view()));
     if (current.member) cellsInUse_ = firstFree;
     const Operand entity = read(current, names.front()).at;
     const RuleMember member = field(*type, names[1], Of::entity);
@@ -124,7 +124,7 @@ Checker::Reference Checker::reference(const Expression& expression) {
                member,
                entity,
                true,
-               fmt::format("{}.{}.{}", owner, type->name.view(), member.field.name.view())};
+               formatted("{}.{}.{}", owner, type->name.view(), member.field.name.view())};
   }
   return current;
 }

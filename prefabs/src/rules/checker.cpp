@@ -1,10 +1,9 @@
 #include "rules/checker.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <rondel/core/detail/spelling.hpp>
 
+#include "format.hpp"
 #include "rules/threading.hpp"
 
 namespace rondel::detail {
@@ -110,7 +109,7 @@ void Checker::assign(const Statement& statement) {
 
   const Token& sign = statement.sign;
   const Type type = target.value.type;
-  if (sign.text != "=") require(target.value, Type::number, start, fmt::format("what {} changes", sign.text));
+  if (sign.text != "=") require(target.value, Type::number, start, formatted("what {} changes", sign.text));
   Typed result{type, value(statement.value, type, target.path)};
   if (sign.text != "=")
     result = binary({Token::Kind::sign, sign.offset, sign.text.substr(0, 1)}, read(target, start), result);
@@ -132,8 +131,8 @@ std::string_view Checker::nameOf(Type type) {
 Checker::Type Checker::typeOf(const Field& field, const Token& token) {
   const FieldType& type = *field.type;
   if (type.item != nullptr && type.code.find == nullptr) {
-    fail(token, fmt::format("{} is {}, and rules can use only lists of text and maps of numbers", field.name.view(),
-                            type.str()));
+    fail(token, formatted("{} is {}, and rules can use only lists of text and maps of numbers", field.name.view(),
+                          type.str()));
   }
   if (type.isNumber() || (type.kind == FieldType::Kind::choice && field.choices.empty())) return Type::number;
   if (type.item != nullptr) return type.kind == FieldType::Kind::list ? Type::list : Type::map;
@@ -142,12 +141,12 @@ Checker::Type Checker::typeOf(const Field& field, const Token& token) {
 }
 
 void Checker::require(Typed value, Type type, const Token& token, std::string_view what) {
-  if (value.type != type) fail(token, fmt::format("{} must be {}, not {}", what, nameOf(type), nameOf(value.type)));
+  if (value.type != type) fail(token, formatted("{} must be {}, not {}", what, nameOf(type), nameOf(value.type)));
 }
 
 Operand Checker::scratch(const Token& token) {
   if (cellsInUse_ >= scratchCells)
-    fail(token, fmt::format("this rule holds more than the limit of {} values at once: split it", scratchCells));
+    fail(token, formatted("this rule holds more than the limit of {} values at once: split it", scratchCells));
   program_->cells = std::max(program_->cells, cellsInUse_ + 1);
   return Operand::at(Base::scratch, cellsInUse_++ * sizeof(Cell));
 }

@@ -1,12 +1,11 @@
 #include "rules/declarations.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <map>
 #include <rondel/core/detail/spelling.hpp>
 #include <rondel/core/world.hpp>
 
+#include "format.hpp"
 #include "rules/layout.hpp"
 #include "rules/rule_steps.hpp"
 #include "text/unicode.hpp"
@@ -26,7 +25,7 @@ void startPeriods(const TypeInfo& type, void* component, Entity self) {
 
 /// Named after the period, so that a reload which changes it starts the count afresh.
 void addPeriod(TypeInfo& type, double every) {
-  std::string name = fmt::format("$every {}", every);
+  std::string name = formatted("$every {}", every);
   while (findState(type, name + " since") != nullptr) name += '+';
   type.bookkeeping.push_back({{}, name + " since", &fieldType<double>, 0, Period{}.since});
   type.bookkeeping.push_back({{}, name + " done", &fieldType<double>, 0, Period{}.done});
@@ -42,8 +41,8 @@ const EventInfo* findKeyword(const Registry& registry, const Reader& reader, std
   const std::string_view likely = likelySpelling(typed, names.all());
   if (likely.empty()) return nullptr;
   reader.report().error(
-      place, fmt::format("unknown keyword {}; did you mean {}? If it is a new one, declare it under \"events\"",
-                         quote(typed), quote(likely)));
+      place, formatted("unknown keyword {}; did you mean {}? If it is a new one, declare it under \"events\"",
+                       quote(typed), quote(likely)));
   return registry.findEvent(likely);
 }
 
@@ -59,11 +58,11 @@ void declareEvents(const FileSet& files, const Reader& reader, Registry& registr
         declared.try_emplace({event.keyword, extra->name}, *extra, member.keyPlace()).first->second;
     if (extra->name == "stoppedBy" ||
         (old != nullptr && old->payload && old->payload->findField(extra->name) != nullptr)) {
-      reader.report().error(member.keyPlace(), fmt::format("{} already has the value {}", quote(event.keyword.view()),
-                                                           quote(member.key())));
+      reader.report().error(member.keyPlace(),
+                            formatted("{} already has the value {}", quote(event.keyword.view()), quote(member.key())));
     } else if (!sameDeclaration(first, *extra)) {
       reader.report().error(member.keyPlace(),
-                            fmt::format("{} is declared otherwise at {}", quote(member.key()), place.location().str()));
+                            formatted("{} is declared otherwise at {}", quote(member.key()), place.location().str()));
     } else {
       event.extras.push_back(*extra);
     }
@@ -105,7 +104,7 @@ bool DefinedComponents::mayDefine(Json member, const Registry& registry) const {
              name == "listener") {
     fault = "needs another name: not empty, not \"listener\", with no dot and no leading $";
   }
-  if (!fault.empty()) reader_.report().error(member.keyPlace(), fmt::format("the component {} {}", quote(name), fault));
+  if (!fault.empty()) reader_.report().error(member.keyPlace(), formatted("the component {} {}", quote(name), fault));
   return fault.empty();
 }
 
@@ -118,9 +117,8 @@ TypePtr DefinedComponents::define(Json member, const Registry& registry) {
   if (reader_.isObject(fields, "\"fields\"")) {
     for (const Json field : fields) {
       if (std::ranges::count(reservedWords, field.key()) != 0) {
-        reader_.report().error(
-            field.keyPlace(),
-            fmt::format("{} is a word of the rule language, and cannot name a field", quote(field.key())));
+        reader_.report().error(field.keyPlace(), formatted("{} is a word of the rule language, and cannot name a field",
+                                                           quote(field.key())));
       } else if (std::optional<Field> declared = readDeclaration(field, reader_)) {
         type.fields.push_back(*std::move(declared));
       }
@@ -168,7 +166,7 @@ void DefinedComponents::readRule(Json json, const Registry& registry, TypeInfo& 
   handler.priority = reader_.priority(priority).value_or(0);
   handler.always = reader_.boolean(always, "\"always\"").value_or(false);
   handler.keyword = event != nullptr ? event->keyword : Symbol(*typed);
-  handler.origin = fmt::format("{}:{}", program->where.file(), program->where.line());
+  handler.origin = formatted("{}:{}", program->where.file(), program->where.line());
   handler.run = program->every != 0 ? periodicStep : ruleStep;
   handler.context = program;
   rules.push_back({condition, then, otherwise, program});

@@ -1,6 +1,6 @@
 #include "rules/evaluator.hpp"
 
-#include <fmt/core.h>
+#include "format.hpp"
 
 namespace rondel::detail {
 namespace {
@@ -18,7 +18,7 @@ Evaluator::Evaluator(const Program& program, Frame& frame, std::byte* own, Cell*
 
 void Evaluator::fail(const Instruction& at, const std::string& reason) const {
   throw RuleError(program_->places[static_cast<std::size_t>(&at - program_->code.data())],
-                  fmt::format("in a rule of {}: {}", program_->component.view(), reason));
+                  formatted("in a rule of {}: {}", program_->component.view(), reason));
 }
 
 inline double Evaluator::finite(const Instruction& at, double number) const {
@@ -33,7 +33,7 @@ void Evaluator::failNotFinite(const Instruction& at) const {
 
 double Evaluator::rounded(const Instruction& at) const {
   const auto step = get<double>(at.b);
-  if (!(step > 0)) fail(at, fmt::format("the step must be above zero, not {}", step));
+  if (!(step > 0)) fail(at, formatted("the step must be above zero, not {}", step));
   const double steps = get<double>(at.a) / step;
   const double half = at.op == Opcode::round || at.op == Opcode::roundHalfDown ? 0.5 : 0;
   const double whole = at.op == Opcode::floor || at.op == Opcode::round ? std::floor(steps + half + 1e-9)
@@ -48,8 +48,8 @@ double Evaluator::rolled(const Instruction& at) const {
   const auto sides = get<double>(at.b);
   if (count != std::floor(count) || sides != std::floor(sides) || count < 0 || count > mostDice || sides < 1 ||
       sides > 0xffff'ffff) {
-    fail(at, fmt::format("cannot roll {} dice of {} sides: both are whole, with up to {} dice of at least one side",
-                         count, sides, mostDice));
+    fail(at, formatted("cannot roll {} dice of {} sides: both are whole, with up to {} dice of at least one side",
+                       count, sides, mostDice));
   }
   return static_cast<double>(
       frame_->world->owner->random().roll(static_cast<std::uint32_t>(count), static_cast<std::uint32_t>(sides)));

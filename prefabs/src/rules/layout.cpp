@@ -1,13 +1,12 @@
 #include "rules/layout.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 #include <map>
 #include <rondel/core/detail/spelling.hpp>
 #include <rondel/core/spec.hpp>
 
+#include "format.hpp"
 #include "load/value_reader.hpp"
 #include "rules/checker.hpp"
 #include "text/unicode.hpp"
@@ -96,9 +95,8 @@ std::optional<Field> readDeclaration(Json member, const Reader& reader) {
   Field field{{}, member.key()};
   const Json initial = member.isObject() ? readOptions(member, field, reader) : member;
   if (!isName(member.key())) {
-    reader.report().error(
-        member.keyPlace(),
-        fmt::format("a rule could not write the name {}: use letters, digits and _", quote(member.key())));
+    reader.report().error(member.keyPlace(), formatted("a rule could not write the name {}: use letters, digits and _",
+                                                       quote(member.key())));
     return std::nullopt;
   }
   if (field.type != nullptr) return field;

@@ -1,12 +1,12 @@
 #include "rules/lexer.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 #include <charconv>
 #include <rondel/core/detail/spelling.hpp>
 #include <utility>
+
+#include "format.hpp"
 
 namespace rondel::detail {
 namespace {
@@ -34,9 +34,8 @@ Token takeNumber(std::string_view source, std::size_t& at) {
   const auto digits = static_cast<std::size_t>(end - source.data());
   at = digits + nameSize(source.substr(digits));
   token.text = source.substr(token.offset, at - token.offset);
-  if (at != digits) throw Mistake{token.offset, fmt::format("{} is neither a number nor a name", quote(token.text))};
-  if (error != std::errc())
-    throw Mistake{token.offset, fmt::format("the number {} is out of range", quote(token.text))};
+  if (at != digits) throw Mistake{token.offset, formatted("{} is neither a number nor a name", quote(token.text))};
+  if (error != std::errc()) throw Mistake{token.offset, formatted("the number {} is out of range", quote(token.text))};
   return token;
 }
 
@@ -65,7 +64,7 @@ Token takeSign(std::string_view source, std::size_t& at) {
   if (rest.front() == '&' || rest.front() == '|') throw Mistake{at, "write && for and, and || for or"};
   if (rest.starts_with("\xe2\x80"))
     throw Mistake{at, "a curly quote or a dash, as a word processor makes it: write ' or -"};
-  throw Mistake{at, fmt::format("{} means nothing in a rule", quote(rest.substr(0, 1)))};
+  throw Mistake{at, formatted("{} means nothing in a rule", quote(rest.substr(0, 1)))};
 }
 
 }  // namespace

@@ -1,9 +1,9 @@
 #include "rules/members.hpp"
 
-#include <fmt/core.h>
-
 #include <rondel/core/detail/values.hpp>
 #include <rondel/core/error.hpp>
+
+#include "format.hpp"
 
 namespace rondel::detail {
 namespace {
@@ -17,7 +17,7 @@ bool holdsNumber(const Field& field) {
 Value numberFor(const RuleMember& member, const void* object, double number) {
   const Field& field = member.field;
   if (!std::isfinite(number))
-    throw Error(fmt::format("{} would be {}, which is not a finite number", field.name.view(), number));
+    throw Error(formatted("{} would be {}, which is not a finite number", field.name.view(), number));
   if (member.limit) number = std::min(number, member.limit->read(object).as<double>());
   number = std::clamp(number, field.min, field.max);
   if (field.type->kind == Kind::float64) return number;
@@ -28,7 +28,7 @@ Value numberFor(const RuleMember& member, const void* object, double number) {
   if (number >= static_cast<double>(field.type->highest)) return field.type->highest;
   if (std::abs(number - std::round(number)) > 1e-9) {
     throw Error(
-        fmt::format("{} is a whole number, and cannot hold the fraction {}: round it", field.name.view(), number));
+        formatted("{} is a whole number, and cannot hold the fraction {}: round it", field.name.view(), number));
   }
   return std::round(number);
 }

@@ -1,11 +1,11 @@
 #include "rules/parser.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 #include <rondel/core/detail/spelling.hpp>
 #include <utility>
+
+#include "format.hpp"
 
 namespace rondel::detail {
 namespace {
@@ -59,7 +59,7 @@ class Parser {
   }
   [[noreturn]] void unexpected(std::string_view wanted) const {
     fail(next(),
-         fmt::format("expected {}, not {}", wanted, next().kind == Token::Kind::end ? "the end" : quote(next().text)));
+         formatted("expected {}, not {}", wanted, next().kind == Token::Kind::end ? "the end" : quote(next().text)));
   }
 
   [[nodiscard]] const Token& next() const { return tokens_[position_]; }
@@ -74,7 +74,7 @@ class Parser {
 
   template <class Parse>
   Expression deeper(Parse parse) {
-    if (++depth_ > deepest) fail(next(), fmt::format("this is nested past the limit of {} levels", deepest));
+    if (++depth_ > deepest) fail(next(), formatted("this is nested past the limit of {} levels", deepest));
     Expression inner = parse();
     --depth_;
     return inner;

@@ -1,7 +1,6 @@
 #include "rules/rule_steps.hpp"
 
-#include <fmt/core.h>
-
+#include "format.hpp"
 #include "rules/evaluator.hpp"
 
 namespace rondel::detail {
@@ -91,7 +90,7 @@ class Runner {
     const double end = period.since + (period.done + 1) * program.every - 1e-6;
     if (end > now || end > now + self.timeLeft(program.component).value_or(0)) break;
     if (ran == mostPeriods)
-      throw RuleError(program.where, fmt::format("this rule is due more than {} times in one update", mostPeriods));
+      throw RuleError(program.where, formatted("this rule is due more than {} times in one update", mostPeriods));
     ++period.done;
     if (frame.world->tracing()) {
       evaluateTraced(frame);

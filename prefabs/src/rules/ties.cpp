@@ -1,11 +1,11 @@
 #include "rules/ties.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <map>
 #include <rondel/core/detail/priorities.hpp>
 #include <rondel/core/detail/spelling.hpp>
+
+#include "format.hpp"
 
 namespace rondel::detail {
 namespace {
@@ -18,10 +18,10 @@ struct Link {
 std::string conflictOf(const Link& first, const Link& second) {
   const auto& writes = first.handler->effects.writes;
   const auto both = std::ranges::find_first_of(writes, second.handler->effects.writes);
-  if (both != writes.end()) return fmt::format("both write {}", both->view());
+  if (both != writes.end()) return formatted("both write {}", both->view());
   for (const auto& [stopper, other] : {std::pair(first, second), std::pair(second, first)}) {
     if (stopper.handler->effects.stops && !other.handler->always)
-      return fmt::format("{} can stop {}", stopper.component, other.component);
+      return formatted("{} can stop {}", stopper.component, other.component);
   }
   return {};
 }
@@ -41,10 +41,9 @@ void warnOfTies(const Prefab& prefab, Place place, Report& report, Ties& warned)
         if (conflict.empty() || !warned.emplace(earlier.handler, link.handler).second) continue;
         report.warning(
             place,
-            fmt::format(
-                "{0} and {1} tie at priority {2} on {3}, and their order changes the result: {4}. {0} runs first "
-                "only by its name; give one another priority",
-                earlier.component, link.component, priority, quote(handler.keyword.view()), conflict));
+            formatted("{0} and {1} tie at priority {2} on {3}, and their order changes the result: {4}. {0} runs first "
+                      "only by its name; give one another priority",
+                      earlier.component, link.component, priority, quote(handler.keyword.view()), conflict));
       }
       tied.push_back(link);
     }

@@ -1,4 +1,3 @@
-#include <fmt/core.h>
 
 #include <rondel/core/detail/spelling.hpp>
 #include <rondel/core/detail/values.hpp>
@@ -6,22 +5,18 @@
 #include <rondel/prefabs/files.hpp>
 #include <rondel/prefabs/save_file.hpp>
 
+#include "format.hpp"
+#include "letters.hpp"
 #include "save/save_reader.hpp"
-#include "text/unicode.hpp"
 
 namespace rondel {
 namespace {
 
-Value handleText(Handle handle) {
-  return handle ? Value(fmt::format("{}:{}", handle.slot, handle.generation)) : Value();
-}
+Value handleText(Handle handle) { return handle ? Value(formatted("{}:{}", handle.slot, handle.generation)) : Value(); }
 
 void requireUtf8(std::string_view text, std::string_view what) {
-  for (std::string_view rest = text; !rest.empty();) {
-    if (!detail::takeLetter(rest))
-      throw Error(fmt::format("cannot save {}: it holds text that is not UTF-8, {}", what,
-                              detail::quote(detail::validUtf8(text))));
-  }
+  if (!detail::isUtf8(text))
+    throw Error(formatted("cannot save {}: it holds text that is not UTF-8, {}", what, detail::quote(text)));
 }
 
 void requireUtf8(const Value& value, std::string_view what) {
@@ -84,7 +79,7 @@ Value detail::saveAsValue(const World& world, const NamedHandles& names) {
       {"format", detail::saveFormat},
       {"version", detail::saveVersion},
       {"time", image.time},
-      {"random", fmt::format("{:016x}", image.randomState)},
+      {"random", formatted("{:016x}", image.randomState)},
       {"names", std::move(named)},
       {"blocks", std::move(blocks)},
       {"entities", std::move(entities)},
@@ -94,7 +89,7 @@ Value detail::saveAsValue(const World& world, const NamedHandles& names) {
 std::string formatWorld(const World& world, const NamedHandles& names) {
   std::string text = toJson(detail::saveAsValue(world, names), 2) + '\n';
   if (text.size() > detail::largestSave)
-    throw Error(fmt::format("cannot save: the file would be over the limit of {} MiB", detail::largestSave >> 20U));
+    throw Error(formatted("cannot save: the file would be over the limit of {} MiB", detail::largestSave >> 20U));
   return text;
 }
 

@@ -1,13 +1,12 @@
 #include "save/save_reader.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 #include <rondel/core/detail/spelling.hpp>
 #include <rondel/core/error.hpp>
 #include <rondel/prefabs/detail/numbers.hpp>
 
+#include "format.hpp"
 #include "load/edits.hpp"
 
 namespace rondel::detail {
@@ -47,7 +46,7 @@ class SaveReader {
   bool require(Json object, std::initializer_list<std::pair<Json, const char*>> members) {
     const auto* missing = std::ranges::find_if(members, [](const auto& member) { return !member.first; });
     if (missing != members.end())
-      reader_.report().error(object.place(), fmt::format("\"{}\" is missing here", missing->second));
+      reader_.report().error(object.place(), formatted("\"{}\" is missing here", missing->second));
     return missing == members.end();
   }
 
@@ -153,7 +152,7 @@ bool isReadable(Json save, const Reader& reader) {
   }
   if (!format || !format.isText() || format.text() != saveFormat || !version) {
     reader.report().error(save.place(),
-                          fmt::format(R"(this is not a save: one has "format": "{}" and a "version")", saveFormat));
+                          formatted(R"(this is not a save: one has "format": "{}" and a "version")", saveFormat));
     return false;
   }
   return reader.isKnownVersion(version, saveVersion);

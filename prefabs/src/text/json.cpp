@@ -1,13 +1,13 @@
 #include "text/json.hpp"
 
-#include <fmt/core.h>
-
 #include <array>
 #include <bit>
 #include <cerrno>
 #include <fstream>
 #include <rondel/core/detail/spelling.hpp>
 #include <rondel/prefabs/files.hpp>
+
+#include "format.hpp"
 
 namespace rondel {
 namespace detail {
@@ -71,7 +71,7 @@ std::unique_ptr<Document> readDocument(const std::filesystem::path& file, Report
                                        std::size_t limit) {
   const auto fail = [&](const std::string& reason) {
     if (from.source != nullptr) {
-      report.error(from, fmt::format("cannot read {}: {}", quote(file.string()), reason));
+      report.error(from, formatted("cannot read {}: {}", quote(file.string()), reason));
     } else {
       report.error(file.string(), "cannot read it: " + reason);
     }
@@ -87,7 +87,7 @@ std::unique_ptr<Document> readDocument(const std::filesystem::path& file, Report
     bytes.append(piece.data(), static_cast<std::size_t>(stream.gcount()));
   }
   if (stream.bad()) return fail(std::generic_category().message(errno));
-  if (bytes.size() > limit) return fail(fmt::format("it is over the limit of {} MiB for one file", limit >> 20U));
+  if (bytes.size() > limit) return fail(formatted("it is over the limit of {} MiB for one file", limit >> 20U));
   return parseDocument(std::move(bytes), file.string(), report);
 }
 

@@ -1,16 +1,15 @@
 // The one file that includes nlohmann_json. Its SAX interface is used, as its own tree keeps no places, drops duplicate
 // keys silently and recurses.
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <bit>
 #include <nlohmann/json.hpp>
 #include <rondel/core/detail/spelling.hpp>
 
+#include "format.hpp"
+#include "text/encoding.hpp"
 #include "text/json.hpp"
 #include "text/syntax.hpp"
-#include "text/unicode.hpp"
 
 namespace rondel::detail {
 namespace {
@@ -104,7 +103,7 @@ class Builder {
     add(kind, 0);
     if (open_.size() == deepest) {
       report_->error(placeAt(document_->nodes.back().offset),
-                     fmt::format("lists and objects are nested past the limit of {} levels", deepest));
+                     formatted("lists and objects are nested past the limit of {} levels", deepest));
       return false;
     }
     open_.push_back(static_cast<std::uint32_t>(document_->nodes.size() - 1));
@@ -134,8 +133,8 @@ class Builder {
       const Json second(*document_, keys_[at].second);
       if (keys_[at - 1].first != keys_[at].first || first.key() != second.key()) continue;
       document_->nodes[keys_[at].second].repeated = true;
-      report_->error(second.keyPlace(), fmt::format("duplicate key {}: it is also at line {}", quote(second.key()),
-                                                    first.keyPlace().location().line()));
+      report_->error(second.keyPlace(), formatted("duplicate key {}: it is also at line {}", quote(second.key()),
+                                                  first.keyPlace().location().line()));
     }
   }
 

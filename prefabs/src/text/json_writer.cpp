@@ -1,10 +1,9 @@
-#include <fmt/core.h>
 
 #include <cmath>
-#include <rondel/prefabs/detail/text.hpp>
 #include <rondel/prefabs/files.hpp>
 
-#include "text/unicode.hpp"
+#include "format.hpp"
+#include "letters.hpp"
 
 namespace rondel {
 namespace {
@@ -12,17 +11,14 @@ namespace {
 void writeText(std::string& out, std::string_view text) {
   out += '"';
   while (!text.empty()) {
-    const std::optional<char32_t> letter = detail::takeLetter(text);
-    if (!letter) {
-      text.remove_prefix(1);
-      out += "\ufffd";
-    } else if (*letter == '\n') {
+    const char32_t letter = detail::takeLetter(text).value_or(U'\ufffd');
+    if (letter == '\n') {
       out += "\\n";
-    } else if (*letter < 0x20 || *letter == 0x7f) {
-      out += fmt::format("\\u{:04x}", static_cast<unsigned>(*letter));
+    } else if (detail::isControl(letter)) {
+      out += formatted("\\u{:04x}", static_cast<unsigned>(letter));
     } else {
-      if (*letter == '"' || *letter == '\\') out += '\\';
-      detail::appendLetter(out, *letter);
+      if (letter == '"' || letter == '\\') out += '\\';
+      detail::appendLetter(out, letter);
     }
   }
   out += '"';
@@ -91,16 +87,6 @@ class Writer {
 };
 
 }  // namespace
-
-std::string detail::validUtf8(std::string_view text) {
-  std::string valid;
-  while (!text.empty()) {
-    const std::optional<char32_t> letter = detail::takeLetter(text);
-    if (!letter) text.remove_prefix(1);
-    detail::appendLetter(valid, !letter || *letter == 0xfffe || *letter == 0xffff ? U'\ufffd' : *letter);
-  }
-  return valid;
-}
 
 std::string toJson(const Value& value, int expand) {
   Writer writer(expand);

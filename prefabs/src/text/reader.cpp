@@ -1,12 +1,11 @@
 #include "text/reader.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 #include <rondel/core/detail/spelling.hpp>
 #include <rondel/prefabs/detail/numbers.hpp>
 
+#include "format.hpp"
 #include "text/unicode.hpp"
 
 namespace rondel::detail {
@@ -28,6 +27,11 @@ std::optional<Value> parseNumber(std::string_view text) {
   if (auto number = parseAs<std::int64_t>(text)) return number;
   if (auto number = parseAs<std::uint64_t>(text)) return number;
   return parseAs<double>(text);
+}
+
+/// "10,000,000"
+std::string grouped(std::uint64_t number) {
+  return number < 1000 ? std::to_string(number) : formatted("{},{:03}", grouped(number / 1000), number % 1000);
 }
 
 }  // namespace
@@ -67,7 +71,7 @@ std::optional<std::size_t> Names::findLoosely(std::string_view name) const {
 std::optional<std::size_t> Reader::lookUp(std::string_view typed, Place place, const Names& names) const {
   if (const auto exact = names.find(typed)) return exact;
   const auto loose = names.findLoosely(typed);
-  if (loose) report_->warning(place, fmt::format("{} is read as {}", quote(typed), quote(names.all()[*loose])));
+  if (loose) report_->warning(place, formatted("{} is read as {}", quote(typed), quote(names.all()[*loose])));
   return loose;
 }
 
@@ -75,13 +79,13 @@ std::optional<std::size_t> Reader::match(std::string_view typed, Place place, co
                                          std::string_view what) const {
   const auto found = lookUp(typed, place, names);
   if (!found)
-    report_->error(place, fmt::format("unknown {} {}{}", what, quote(typed), report_->hint(typed, names.all())));
+    report_->error(place, formatted("unknown {} {}{}", what, quote(typed), report_->hint(typed, names.all())));
   return found;
 }
 
 void Reader::duplicate(Json member, std::string_view name, Place first) const {
   report_->error(member.keyPlace(),
-                 fmt::format("duplicate key {}: it is also at line {}", quote(name), first.location().line()));
+                 formatted("duplicate key {}: it is also at line {}", quote(name), first.location().line()));
 }
 
 void Reader::sortMembers(Json object, std::string_view what, std::span<const std::string_view> keys,
@@ -91,8 +95,8 @@ void Reader::sortMembers(Json object, std::string_view what, std::span<const std
     std::optional<std::size_t> index = static_cast<std::size_t>(std::ranges::find(keys, member.key()) - keys.begin());
     if (index == keys.size()) index = lookUp(member.key(), member.keyPlace(), Names(keys));
     if (!index) {
-      report_->error(member.keyPlace(), fmt::format("unknown key {} in {}{}", quote(member.key()), what,
-                                                    report_->hint(member.key(), keys)));
+      report_->error(member.keyPlace(),
+                     formatted("unknown key {} in {}{}", quote(member.key()), what, report_->hint(member.key(), keys)));
     } else if (members[*index]) {
       duplicate(member, keys[*index], members[*index].keyPlace());
     } else {
@@ -102,7 +106,7 @@ void Reader::sortMembers(Json object, std::string_view what, std::span<const std
 }
 
 void Reader::mismatch(Json json, std::string_view what, std::string_view wanted) const {
-  report_->error(json.place(), fmt::format("{} must be {}, not {}", what, wanted, json.shown()));
+  report_->error(json.place(), formatted("{} must be {}, not {}", what, wanted, json.shown()));
 }
 
 bool Reader::isObject(Json json, std::string_view what) const {
@@ -129,7 +133,7 @@ std::optional<bool> Reader::boolean(Json json, std::string_view what) const {
     mismatch(json, what, "true or false");
     return std::nullopt;
   }
-  report_->warning(json.place(), fmt::format("{} is read as {}: leave out the quotes", json.shown(), word));
+  report_->warning(json.place(), formatted("{} is read as {}: leave out the quotes", json.shown(), word));
   return word == "true";
 }
 
@@ -139,11 +143,11 @@ std::optional<Value> Reader::number(Json json, std::string_view what) const {
   std::optional<Value> number = json.isText() ? parseNumber(json.text()) : std::nullopt;
   if (number) {
     report_->warning(json.place(),
-                     fmt::format("{} is read as the number {}: leave out the quotes", json.shown(), number->str()));
+                     formatted("{} is read as the number {}: leave out the quotes", json.shown(), number->str()));
   } else if (json.isText() && json.text().find(',') != std::string_view::npos) {
     report_->error(json.place(),
-                   fmt::format("{} must be a number, not {}: write a decimal point, and no separator between thousands",
-                               what, json.shown()));
+                   formatted("{} must be a number, not {}: write a decimal point, and no separator between thousands",
+                             what, json.shown()));
   } else {
     mismatch(json, what, "a number");
   }
@@ -154,8 +158,7 @@ std::optional<Value> Reader::whole(Json json, std::string_view what, std::int64_
   std::optional<Value> value = number(json, what);
   if (!value || value->isWholeBetween(low, high)) return value;
   const bool hasFraction = value->as<double>() != std::floor(value->as<double>());
-  mismatch(json, what,
-           hasFraction ? "a whole number" : fmt::format("from {} to the limit of {}", low, fmt::group_digits(high)));
+  mismatch(json, what, hasFraction ? "a whole number" : formatted("from {} to the limit of {}", low, grouped(high)));
   return std::nullopt;
 }
 
@@ -175,8 +178,8 @@ bool Reader::isKnownVersion(Json version, int newest) const {
   const std::optional<Value> number = whole(version, "\"version\"", 1, std::numeric_limits<int>::max());
   if (number && number->as<int>() > newest) {
     report_->error(version.place(),
-                   fmt::format("this file is of version {}, and this Rondel reads up to version {}: upgrade Rondel",
-                               number->str(), newest));
+                   formatted("this file is of version {}, and this Rondel reads up to version {}: upgrade Rondel",
+                             number->str(), newest));
   }
   return number && number->as<int>() <= newest;
 }
@@ -190,7 +193,7 @@ std::vector<Json> Reader::texts(Json json, std::string_view what) const {
     return items;
   }
   for (const Json item : json) {
-    if (text(item, fmt::format("each item of {}", what))) items.push_back(item);
+    if (text(item, formatted("each item of {}", what))) items.push_back(item);
   }
   return items;
 }

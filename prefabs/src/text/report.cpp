@@ -1,9 +1,9 @@
 #include "text/report.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <rondel/core/detail/spelling.hpp>
+
+#include "format.hpp"
 
 namespace rondel::detail {
 namespace {
@@ -26,7 +26,7 @@ void Report::error(Place place, std::string message) {
   add(Diagnostic::Severity::error, place, std::move(message));
   if (entries_.size() - std::min(warnings_, mostShown) < mostShown) return;
   std::vector<Diagnostic> diagnostics = sorted();
-  diagnostics.push_back({.message = fmt::format("stopped after {} errors", mostShown)});
+  diagnostics.push_back({.message = formatted("stopped after {} errors", mostShown)});
   throw LoadError(std::move(diagnostics));
 }
 
@@ -38,7 +38,7 @@ void Report::error(const std::string& file, std::string message) {
 void Report::warning(Place place, std::string message) {
   if (warnings_ > mostShown) return;
   if (!seen_.emplace(place.source, place.offset, message).second) return;
-  if (++warnings_ > mostShown) message = fmt::format("more than {} warnings: the rest are not shown", mostShown);
+  if (++warnings_ > mostShown) message = formatted("more than {} warnings: the rest are not shown", mostShown);
   add(strict_ ? Diagnostic::Severity::error : Diagnostic::Severity::warning, place, std::move(message));
 }
 

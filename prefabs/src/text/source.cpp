@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "text/unicode.hpp"
+#include "letters.hpp"
 
 namespace rondel::detail {
 namespace {

@@ -1,12 +1,11 @@
 #include "text/syntax.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 #include <charconv>
 #include <rondel/core/detail/spelling.hpp>
 
+#include "format.hpp"
 #include "text/unicode.hpp"
 
 namespace rondel::detail {
@@ -66,20 +65,20 @@ std::optional<SyntaxFault> faultInString(std::string_view text, std::size_t star
 std::string explainValue(std::string_view word) {
   if (word.front() == '"')
     return R"(this text has a \u escape that is no letter: write \\ for a backslash, or / in a path)";
-  if (isPunctuation(word.front())) return fmt::format("expected a value before {}", quote(word));
+  if (isPunctuation(word.front())) return formatted("expected a value before {}", quote(word));
   const std::string lowered = folded(word);
   if (lowered == "true" || lowered == "false" || lowered == "null")
-    return fmt::format("write {} in small letters", lowered);
+    return formatted("write {} in small letters", lowered);
 
   double number = 0;
   const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number);
   if (error == std::errc::result_out_of_range && end == word.data() + word.size()) {
-    return fmt::format("the number {} is out of range", quote(word));
+    return formatted("the number {} is out of range", quote(word));
   }
   if (error == std::errc() || word.front() == '+' || word.front() == '-' || word.starts_with("−")) {
-    return fmt::format("{} is not a number as JSON writes them, such as 5, -0.5 or 2e3", quote(word));
+    return formatted("{} is not a number as JSON writes them, such as 5, -0.5 or 2e3", quote(word));
   }
-  return fmt::format("expected a value, not {}: text needs double quotes", quote(word));
+  return formatted("expected a value, not {}: text needs double quotes", quote(word));
 }
 
 /// Moves past the colon or comma that is due, if it is there.
@@ -101,7 +100,7 @@ std::string explainKey(std::string_view text, std::size_t at, std::string_view w
   if (isDigit(word.front()) && at >= 2 && text[at - 1] == ',' && isDigit(text[at - 2])) {
     return "a comma in a number: write a decimal point (1.5), and no separator between thousands";
   }
-  return fmt::format("expected a key in double quotes, not {}", quote(word));
+  return formatted("expected a key in double quotes, not {}", quote(word));
 }
 
 /// A key closed with a curly quote runs on to the next straight one, so the parser stumbles only after that.
@@ -187,8 +186,8 @@ SyntaxFault explainSyntax(std::string_view text, ParseState state) {
   if (word.empty() && !state.opening) return {0, "the file is empty: it needs at least {}"};
   if (state.opening && skipSpaces(text, at + word.size()) == text.size() && word != "}" && word != "]") {
     const std::size_t last = text.find_last_not_of(" \n\t") + 1;
-    return {last, fmt::format("the file ends with a {} still open: it is cut off, or a closing bracket is missing",
-                              text[*state.opening])};
+    return {last, formatted("the file ends with a {} still open: it is cut off, or a closing bracket is missing",
+                            text[*state.opening])};
   }
   if (const std::optional<std::size_t> curly = curlyQuoteBefore(text, state.cursor))
     return {*curly, std::string(curlyAdvice)};
@@ -199,10 +198,10 @@ SyntaxFault explainSyntax(std::string_view text, ParseState state) {
 
   if (state.wants == Wants::value) return {at, explainValue(word)};
   if (state.wants == Wants::key) return {at, explainKey(text, at, word)};
-  if (state.wants == Wants::colon) return {at, fmt::format("expected a colon after the key, not {}", quote(word))};
+  if (state.wants == Wants::colon) return {at, formatted("expected a colon after the key, not {}", quote(word))};
   const char closing = text[state.opening.value_or(0)] == '{' ? '}' : ']';
-  if (word == "}" || word == "]") return {at, fmt::format("expected {} here, not {}", closing, word)};
-  return {state.cursor, fmt::format("a comma or {} is missing after this value", closing)};
+  if (word == "}" || word == "]") return {at, formatted("expected {} here, not {}", closing, word)};
+  return {state.cursor, formatted("a comma or {} is missing after this value", closing)};
 }
 
 }  // namespace rondel::detail

@@ -6,26 +6,20 @@
 
 namespace rondel::detail {
 
-constexpr bool continuesLetter(char byte) { return (static_cast<unsigned char>(byte) & 0xc0U) == 0x80U; }
-
-/// Takes one letter off the front of UTF-8 text. If the bytes there are not one, it takes nothing.
-std::optional<char32_t> takeLetter(std::string_view& text);
-void appendLetter(std::string& text, char32_t letter);
-
 /// Without outer spaces.
 std::string_view trimmed(std::string_view text);
-/// Trimmed, and with Latin, Greek and Cyrillic capitals lowered, whatever the locale.
+/// Trimmed, and the same for all letter cases and all ways to compose an accent, whatever the locale.
 std::string folded(std::string_view text);
 
-struct DecodedText {
-  /// UTF-8, with no byte-order mark, and "\n" for every line end.
+/// Text that iconv has turned into UTF-8.
+struct Converted {
+  /// It has U+FFFD for what could not be read.
   std::string text;
-  /// Where the first byte stood that was read as Windows-1252.
-  std::optional<std::size_t> legacy;
-  /// Where UTF-16 or UTF-32 broke off. The text ends there.
-  bool broken = false;
+  /// Where the first of those is.
+  std::optional<std::size_t> damage;
 };
 
-DecodedText decodeText(std::string bytes);
+/// `encoding` is iconv's name for it, and `unit` the bytes in one of its code units.
+Converted toUtf8(std::string_view bytes, const char* encoding, std::size_t unit);
 
 }  // namespace rondel::detail

@@ -1,5 +1,4 @@
 #include <fcntl.h>
-#include <fmt/core.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -7,6 +6,8 @@
 #include <rondel/core/detail/spelling.hpp>
 #include <rondel/core/error.hpp>
 #include <rondel/prefabs/files.hpp>
+
+#include "format.hpp"
 
 namespace rondel {
 namespace {
@@ -38,7 +39,7 @@ std::error_code replace(const fs::path& file, std::string_view text) {
 
   static std::atomic<unsigned> serial = 0;
   const fs::path target = fs::exists(status) ? fs::canonical(file, ignored) : file;
-  const fs::path draft = target.parent_path() / fmt::format(".rondel-{}-{}.tmp", getpid(), serial++);
+  const fs::path draft = target.parent_path() / formatted(".rondel-{}-{}.tmp", getpid(), serial++);
   fs::remove(draft, ignored);
   std::error_code error = writeAndClose(open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666), text, true);
   if (!error && fs::exists(status)) fs::permissions(draft, status.permissions(), ignored);
@@ -51,7 +52,7 @@ std::error_code replace(const fs::path& file, std::string_view text) {
 
 void writeFile(const fs::path& file, std::string_view text) {
   if (const std::error_code error = replace(file, text)) {
-    throw Error(fmt::format("cannot write {}: {}", detail::quote(file.string()), error.message()));
+    throw Error(formatted("cannot write {}: {}", detail::quote(file.string()), error.message()));
   }
 }
 

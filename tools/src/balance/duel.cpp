@@ -5,6 +5,7 @@
 #include <list>
 
 #include "balance/fight_error.hpp"
+#include "format.hpp"
 
 namespace rondel::detail {
 namespace {
@@ -78,11 +79,11 @@ std::string fingerprintOf(const Library& library) {
   for (const TypePtr& type : registry.components()) all.emplace_back("component " + type->name.str(), valueOf(*type));
   for (const EventInfo& event : registry.events()) {
     for (const Field& extra : event.extras)
-      all.emplace_back(fmt::format("extra {} {}", event.keyword.view(), extra.name.view()), extra.initial);
+      all.emplace_back(formatted("extra {} {}", event.keyword.view(), extra.name.view()), extra.initial);
   }
   for (const Prefab& prefab : registry.prefabs())
-    all.emplace_back(fmt::format("prefab {}", prefab.name()), valueOf(prefab));
-  return fmt::format("{:016x}", Name(toJson(essenceOf(all))).hash());
+    all.emplace_back(formatted("prefab {}", prefab.name()), valueOf(prefab));
+  return formatted("{:016x}", Name(toJson(essenceOf(all))).hash());
 }
 
 Duel runDuel(const DuelPlan& plan, const Library& library, const Crew& crew) {

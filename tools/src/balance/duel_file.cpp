@@ -1,11 +1,10 @@
 #include "balance/duel_file.hpp"
 
-#include <fmt/format.h>
-
 #include <map>
 #include <rondel/core/detail/spelling.hpp>
 #include <rondel/prefabs/detail/numbers.hpp>
 
+#include "format.hpp"
 #include "text.hpp"
 
 namespace rondel::detail {
@@ -22,24 +21,24 @@ Value percentilesOf(const Distribution& distribution) {
   if (distribution.count() == 0) return {};
   Value::Map values;
   for (const unsigned percent : percentiles)
-    values.emplace_back(fmt::format("p{}", percent), distribution.percentile(percent));
+    values.emplace_back(formatted("p{}", percent), distribution.percentile(percent));
   return values;
 }
 
 const Value& member(const Value& object, std::string_view key) {
   const Value* found = object.find(key);
-  if (found == nullptr || found->isNull()) throw Error(fmt::format("it has no {}", quote(key)));
+  if (found == nullptr || found->isNull()) throw Error(formatted("it has no {}", quote(key)));
   return *found;
 }
 
 const Value::List& pair(const Value& list) {
-  if (list.items().size() != 2) throw Error(fmt::format("{} should be a list of two", quote(list.str())));
+  if (list.items().size() != 2) throw Error(formatted("{} should be a list of two", quote(list.str())));
   return list.items();
 }
 
 std::uint64_t seedOf(std::string_view text) {
   if (const auto seed = parseExactly<std::uint64_t>(text)) return *seed;
-  throw Error(fmt::format("its seed is {}", quote(text)));
+  throw Error(formatted("its seed is {}", quote(text)));
 }
 
 Distribution readDistribution(const Value& pairs) {
@@ -47,8 +46,7 @@ Distribution readDistribution(const Value& pairs) {
   for (const Value& entry : pairs.items()) {
     const auto value = pair(entry)[0].as<double>();
     const auto count = pair(entry)[1].as<std::uint64_t>();
-    if (value < 0 || count > mostRuns - distribution.count())
-      throw Error(fmt::format("{} is out of range", entry.str()));
+    if (value < 0 || count > mostRuns - distribution.count()) throw Error(formatted("{} is out of range", entry.str()));
     distribution.add(value, count);
   }
   return distribution;
@@ -57,7 +55,7 @@ Distribution readDistribution(const Value& pairs) {
 Duel duelFrom(const Value& file) {
   if (file.kind() != Value::Kind::map) throw Error("it is not one JSON object");
   if (const auto version = member(file, "version").as<std::uint64_t>(); version > formatVersion)
-    throw Error(fmt::format("it is of version {}, from a later Rondel", version));
+    throw Error(formatted("it is of version {}, from a later Rondel", version));
   const Value::List& units = pair(member(file, "units"));
   const Value& shard = member(file, "shard");
   const Value& counts = member(file, "counts");
@@ -91,23 +89,23 @@ Duel readShard(const std::filesystem::path& file) {
     diagnostics.back().message += ". A shard is what `duel --json` prints, whole";
     throw LoadError(std::move(diagnostics));
   } catch (const Error& error) {
-    throw Error(fmt::format("{} is not a result of `duel --json`: {}", plain(file.string()), error.what()));
+    throw Error(formatted("{} is not a result of `duel --json`: {}", plain(file.string()), error.what()));
   }
 }
 
 /// How a shard is of another duel than the first, or an empty string.
 std::string mismatch(const DuelPlan& own, const DuelPlan& first) {
   if (own.units != first.units) {
-    return fmt::format("it is of {} against {}, not {} against {}", quote(own.units[0]), quote(own.units[1]),
-                       quote(first.units[0]), quote(first.units[1]));
+    return formatted("it is of {} against {}, not {} against {}", quote(own.units[0]), quote(own.units[1]),
+                     quote(first.units[0]), quote(first.units[1]));
   }
-  if (own.seed != first.seed) return fmt::format("its --seed is {}, not {}", own.seed, first.seed);
-  if (own.runs != first.runs) return fmt::format("its --runs is {}, not {}", own.runs, first.runs);
-  if (own.tick != first.tick) return fmt::format("its --tick is {}, not {}", own.tick, first.tick);
+  if (own.seed != first.seed) return formatted("its --seed is {}, not {}", own.seed, first.seed);
+  if (own.runs != first.runs) return formatted("its --runs is {}, not {}", own.runs, first.runs);
+  if (own.tick != first.tick) return formatted("its --tick is {}, not {}", own.tick, first.tick);
   if (own.shards != first.shards) {
     return own.shards == 1 || first.shards == 1
                ? "one of the two is a whole result already"
-               : fmt::format("it is one of {} shards, not of {}", own.shards, first.shards);
+               : formatted("it is one of {} shards, not of {}", own.shards, first.shards);
   }
   return own.fingerprint != first.fingerprint ? "it was run with other prefabs or rules" : "";
 }
@@ -118,10 +116,10 @@ void requireAll(const std::map<std::uint64_t, std::string>& seen, std::uint64_t 
   if (count == 0) return;
   std::vector<std::string> missing;
   for (std::uint64_t shard = 1; shard <= shards && missing.size() < mostNamed; ++shard) {
-    if (!seen.contains(shard)) missing.push_back(fmt::format("{}/{}", shard, shards));
+    if (!seen.contains(shard)) missing.push_back(formatted("{}/{}", shard, shards));
   }
-  throw Error(fmt::format("{} missing: {}{}", counted(count, "shard") + (count == 1 ? " is" : " are"),
-                          fmt::join(missing, ", "), count > mostNamed ? ", ..." : ""));
+  throw Error(formatted("{} missing: {}{}", counted(count, "shard") + (count == 1 ? " is" : " are"),
+                        joined(missing, ", "), count > mostNamed ? ", ..." : ""));
 }
 
 }  // namespace
@@ -160,14 +158,14 @@ Duel mergeShards(const Paths& files) {
     const std::string name = plain(file.string());
     if (seen.empty()) whole.plan = part.plan;
     if (const std::string fault = mismatch(part.plan, whole.plan); !fault.empty())
-      throw Error(fmt::format("the shard in {} does not match {}: {}", name, plain(files.front().string()), fault));
+      throw Error(formatted("the shard in {} does not match {}: {}", name, plain(files.front().string()), fault));
     if (const auto [other, isNew] = seen.emplace(part.plan.shard, name); !isNew) {
-      throw Error(fmt::format("shard {}/{} is repeated: it is in {}, and again in {}", part.plan.shard,
-                              part.plan.shards, other->second, name));
+      throw Error(formatted("shard {}/{} is repeated: it is in {}, and again in {}", part.plan.shard, part.plan.shards,
+                            other->second, name));
     }
     if (part.interrupted()) {
-      throw Error(fmt::format("shard {}/{} in {} was interrupted after {} of its {} runs: run it again",
-                              part.plan.shard, part.plan.shards, name, part.tally.runs(), part.plan.ownRuns()));
+      throw Error(formatted("shard {}/{} in {} was interrupted after {} of its {} runs: run it again", part.plan.shard,
+                            part.plan.shards, name, part.tally.runs(), part.plan.ownRuns()));
     }
     whole.tally.add(part.tally);
   }

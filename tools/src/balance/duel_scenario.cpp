@@ -1,6 +1,6 @@
 #include "balance/duel_scenario.hpp"
 
-#include <fmt/core.h>
+#include "format.hpp"
 
 namespace rondel::detail {
 namespace {
@@ -47,7 +47,7 @@ Value expectations(const Ending& ending) {
     const Fighter& fighter = ending.fighters.at(side);
     expected.emplace_back(names.at(side), !fighter.destroyed);
     if (!fighter.destroyed && (fighter.dead || fighter.health > 0))
-      expected.emplace_back(fmt::format("{}.Life.health", names.at(side)), fighter.health);
+      expected.emplace_back(formatted("{}.Life.health", names.at(side)), fighter.health);
   }
   return Map{{"expect", expected}};
 }
@@ -55,7 +55,7 @@ Value expectations(const Ending& ending) {
 std::string verdict(const Ending& ending) {
   const bool firstDead = ending.fighters[0].dead;
   const std::string outcome =
-      firstDead == ending.fighters[1].dead ? "a draw" : fmt::format("the {} wins", names.at(firstDead ? 1 : 0));
+      firstDead == ending.fighters[1].dead ? "a draw" : formatted("the {} wins", names.at(firstDead ? 1 : 0));
   return ending.cutShort ? "the second is destroyed in mid-attack, and the duel counts that attack too, so " + outcome
                          : outcome;
 }
@@ -80,8 +80,8 @@ Value duelScenario(const DuelPlan& plan, std::uint64_t run, const Library& libra
              Map{{"attach", "DuelCue"}, {"to", names[1]}}};
   for (const Beat& beat : beats) addBeat(beat, steps);
   if (ending) steps.push_back(expectations(*ending));
-  return Map{{"doc", fmt::format("Run {} of {} against {}, with --seed {}: {}.", run, plan.units[0], plan.units[1],
-                                 plan.seed, outcome)},
+  return Map{{"doc", formatted("Run {} of {} against {}, with --seed {}: {}.", run, plan.units[0], plan.units[1],
+                               plan.seed, outcome)},
              {"include", std::move(files)},
              {"components", referee()},
              {"seed", bout.seed},

@@ -1,11 +1,10 @@
 #pragma once
 
-#include <fmt/core.h>
-
 #include <rondel/core/detail/spelling.hpp>
 #include <rondel/prefabs/diagnostic.hpp>
 
 #include "balance/ring.hpp"
+#include "format.hpp"
 
 namespace rondel::detail {
 
@@ -13,8 +12,8 @@ namespace rondel::detail {
 template <class Work>
 auto namingFight(const Bout& bout, std::uint64_t run, Work work) {
   const auto placed = [&](const char* reason) {
-    return fmt::format("{}, in run {} of {} against {}", reason, run, quote(bout.first->name()),
-                       quote(bout.second->name()));
+    return formatted("{}, in run {} of {} against {}", reason, run, quote(bout.first->name()),
+                     quote(bout.second->name()));
   };
   try {
     return work();

@@ -1,6 +1,5 @@
 // The one file that includes CLI11.
 
-#include <fmt/core.h>
 #include <unistd.h>
 
 #include <CLI/CLI.hpp>
@@ -13,6 +12,7 @@
 
 #include "balance/duel.hpp"
 #include "cli/inputs.hpp"
+#include "format.hpp"
 
 namespace rondel {
 namespace {
@@ -27,21 +27,21 @@ constexpr std::uint64_t anyNumber = std::numeric_limits<std::uint64_t>::max();
 std::uint64_t wholeNumber(std::string_view what, std::string_view text, std::uint64_t low, std::uint64_t high) {
   const auto number = detail::parseExactly<std::uint64_t>(text);
   if (!number || *number < low || *number > high)
-    throw Error(fmt::format("{} must be a whole number from {} to {}, not {}", what, low, high, detail::quote(text)));
+    throw Error(formatted("{} must be a whole number from {} to {}, not {}", what, low, high, detail::quote(text)));
   return *number;
 }
 
 double positiveSeconds(std::string_view what, std::string_view text) {
   const auto number = detail::parseExactly<double>(text);
   if (!number || !(*number > 0) || !std::isfinite(*number))
-    throw Error(fmt::format("{} must be a number of seconds above 0, such as 0.1, not {}", what, detail::quote(text)));
+    throw Error(formatted("{} must be a number of seconds above 0, such as 0.1, not {}", what, detail::quote(text)));
   return *number;
 }
 
 void readShard(std::string_view text, Request& request) {
   const std::size_t slash = text.find('/');
   if (slash == std::string_view::npos)
-    throw Error(fmt::format("write --shard as I/N, such as 2/8, not {}", detail::quote(text)));
+    throw Error(formatted("write --shard as I/N, such as 2/8, not {}", detail::quote(text)));
   request.shards = wholeNumber("the N of --shard I/N", text.substr(slash + 1), 1, detail::mostRuns);
   request.shard = wholeNumber("the I of --shard I/N", text.substr(0, slash), 1, request.shards);
 }
@@ -72,7 +72,7 @@ class CommandLine {
       app_.exit(request, console.out, console.err);
       return Status::ok;
     } catch (const CLI::ParseError& error) {
-      throw Error(fmt::format("{}. See --help", error.what()));
+      throw Error(formatted("{}. See --help", error.what()));
     }
     detail::requireNotSource("-o", request_.output);
     if (chosen_ != nullptr) return chosen_(request_, console);
@@ -85,7 +85,7 @@ class CommandLine {
 
   void requireCommand(std::string_view typed) const {
     if (std::ranges::count(commands_, typed) == 0)
-      throw Error(fmt::format("unknown command {}{}", detail::quote(typed), detail::spellingHint(typed, commands_)));
+      throw Error(formatted("unknown command {}{}", detail::quote(typed), detail::spellingHint(typed, commands_)));
   }
 
   CLI::App& add(const char* name, const char* doc, Command command) {

@@ -1,6 +1,6 @@
 #include "cli/console.hpp"
 
-#include <fmt/core.h>
+#include "format.hpp"
 
 namespace rondel::detail {
 
@@ -24,7 +24,7 @@ void Console::show(const std::exception& error) {
 }
 
 std::string Console::verdict(std::string_view word, bool good) const {
-  return outTakesColor ? fmt::format("\x1b[1;{}m{}\x1b[0m", good ? 32 : 31, word) : std::string(word);
+  return outTakesColor ? formatted("\x1b[1;{}m{}\x1b[0m", good ? 32 : 31, word) : std::string(word);
 }
 
 }  // namespace rondel::detail

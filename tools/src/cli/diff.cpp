@@ -1,12 +1,12 @@
 // `rondel diff`
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <map>
 
 #include "cli/fighters.hpp"
 #include "cli/inputs.hpp"
+#include "format.hpp"
+#include "markdown.hpp"
 #include "text.hpp"
 
 namespace rondel::detail {
@@ -64,7 +64,7 @@ std::vector<Change> changesBetween(const Side& before, const Side& after) {
 /// "8 attacks, was 9". Numbers that would look the same get all their digits.
 std::string wasText(double now, double was, std::string_view unit) {
   const bool close = brief(now) == brief(was);
-  return fmt::format("{} {}, was {}", close ? rounded(now) : brief(now), unit, close ? rounded(was) : brief(was));
+  return formatted("{} {}, was {}", close ? rounded(now) : brief(now), unit, close ? rounded(was) : brief(was));
 }
 
 std::string attacksText(double attacks) { return brief(attacks) + (attacks == 1 ? " attack" : " attacks"); }
@@ -74,27 +74,27 @@ const char* noKillText(const MatrixCell& cell) { return cell.deaths != 0 ? "neve
 std::string figures(const MatrixCell& was, const MatrixCell& now) {
   const double attacks = now.attacks.value_or(0);
   const double seconds = now.seconds.value_or(0);
-  if (!was.attacks && !now.attacks) return fmt::format("{}, was {}", noKillText(now), noKillText(was));
-  if (!was.attacks) return fmt::format("{} ({} s), was {}", attacksText(attacks), brief(seconds), noKillText(was));
-  if (!now.attacks) return fmt::format("{}, was {}", noKillText(now), attacksText(*was.attacks));
+  if (!was.attacks && !now.attacks) return formatted("{}, was {}", noKillText(now), noKillText(was));
+  if (!was.attacks) return formatted("{} ({} s), was {}", attacksText(attacks), brief(seconds), noKillText(was));
+  if (!now.attacks) return formatted("{}, was {}", noKillText(now), attacksText(*was.attacks));
   const std::string time = rounded(seconds) != rounded(was.seconds.value_or(0))
                                ? wasText(seconds, was.seconds.value_or(0), "s")
                                : brief(seconds) + " s";
-  if (attacks == *was.attacks) return fmt::format("{} (still {})", time, attacksText(attacks));
-  return fmt::format("{} ({})", wasText(attacks, *was.attacks, attacks == 1 ? "attack" : "attacks"), time);
+  if (attacks == *was.attacks) return formatted("{} (still {})", time, attacksText(attacks));
+  return formatted("{} ({})", wasText(attacks, *was.attacks, attacks == 1 ? "attack" : "attacks"), time);
 }
 
 std::string deathText(const MatrixCell& was, const MatrixCell& now) {
   if (!now.attacks || was.deaths * now.runs == now.deaths * was.runs) return {};
-  if (now.runs > 1) return fmt::format("; it dies in {} of {} runs", now.deaths, now.runs);
+  if (now.runs > 1) return formatted("; it dies in {} of {} runs", now.deaths, now.runs);
   return now.deaths != 0 ? "; it dies too" : "; it survives";
 }
 
 std::string diceText(const MatrixCell& was, const MatrixCell& now) {
   if (!was.rolledDice && !now.rolledDice) return {};
-  const std::string text = fmt::format("; dice: the mean of {}", counted(std::max(was.runs, now.runs), "run"));
+  const std::string text = formatted("; dice: the mean of {}", counted(std::max(was.runs, now.runs), "run"));
   if (was.kills == was.runs && now.kills == now.runs) return text;
-  return fmt::format("{}, kills in {} of {}, was {} of {}", text, now.kills, now.runs, was.kills, was.runs);
+  return formatted("{}, kills in {} of {}, was {} of {}", text, now.kills, now.runs, was.kills, was.runs);
 }
 
 using Escape = std::string (*)(std::string_view);
@@ -103,7 +103,7 @@ using Escape = std::string (*)(std::string_view);
 void addUnits(std::vector<std::string>& lines, const Places& own, const Places& other, std::string_view what,
               Escape escape) {
   for (const auto& unit : own) {
-    if (!other.contains(unit.first)) lines.push_back(fmt::format("{} is {}", escape(unit.first), what));
+    if (!other.contains(unit.first)) lines.push_back(formatted("{} is {}", escape(unit.first), what));
   }
 }
 
@@ -112,14 +112,14 @@ std::string asText(const std::vector<Change>& changes, const Side& before, const
   std::vector<std::string> lines;
   for (const auto& [attacker, defender, was, now] : changes) {
     if (was == nullptr || now == nullptr) continue;
-    lines.push_back(fmt::format("{} kills {}: {}{}", escape(attacker), escape(defender),
-                                figures(*was, *now) + deathText(*was, *now), diceText(*was, *now)));
+    lines.push_back(formatted("{} kills {}: {}{}", escape(attacker), escape(defender),
+                              figures(*was, *now) + deathText(*was, *now), diceText(*was, *now)));
   }
   addUnits(lines, after.rows, before.rows, "a new attacker", escape);
   addUnits(lines, after.columns, before.columns, "a new defender", escape);
   addUnits(lines, before.rows, after.rows, "no longer an attacker", escape);
   addUnits(lines, before.columns, after.columns, "no longer a defender", escape);
-  if (changes.empty()) return fmt::format("No change in {}.\n", counted(after.matrix.cells.size(), "fight"));
+  if (changes.empty()) return formatted("No change in {}.\n", counted(after.matrix.cells.size(), "fight"));
   std::string text;
   for (const std::string& line : lines) text += (markdown ? "- " : "") + line + '\n';
   return text;

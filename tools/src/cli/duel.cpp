@@ -1,12 +1,11 @@
 // `rondel duel` and `rondel merge`
 
-#include <fmt/format.h>
-
 #include "balance/duel_file.hpp"
 #include "balance/duel_scenario.hpp"
 #include "cli/fighters.hpp"
 #include "cli/inputs.hpp"
 #include "cli/progress.hpp"
+#include "format.hpp"
 #include "text.hpp"
 
 namespace rondel::detail {
@@ -16,15 +15,15 @@ constexpr std::uint64_t defaultRuns = 10'000;
 
 std::string heading(const Duel& duel) {
   const auto& [plan, tally] = duel;
-  return fmt::format("{} against {}: {}{}, seed {}\n", plain(plan.units[0]), plain(plan.units[1]),
-                     counted(tally.runs(), "run"),
-                     plan.shards > 1 ? fmt::format(" (shard {}/{})", plan.shard, plan.shards) : "", plan.seed);
+  return formatted("{} against {}: {}{}, seed {}\n", plain(plan.units[0]), plain(plan.units[1]),
+                   counted(tally.runs(), "run"),
+                   plan.shards > 1 ? formatted(" (shard {}/{})", plan.shard, plan.shards) : "", plan.seed);
 }
 
 std::vector<std::string> rateRow(std::string name, std::uint64_t count, std::uint64_t runs) {
   const Rate rate(count, runs);
-  return {std::move(name), std::to_string(count), fmt::format("{:.2f}%", 100 * rate.share),
-          fmt::format("{:.2f}% to {:.2f}%", 100 * rate.low, 100 * rate.high)};
+  return {std::move(name), std::to_string(count), formatted("{:.2f}%", 100 * rate.share),
+          formatted("{:.2f}% to {:.2f}%", 100 * rate.low, 100 * rate.high)};
 }
 
 void addPercentiles(Rows& rows, std::string name, const Distribution& distribution) {
@@ -47,12 +46,12 @@ std::string asText(const Duel& duel) {
   for (const unsigned percent : percentiles) spread.back().push_back(std::to_string(percent));
   addPercentiles(spread, "seconds", tally.seconds);
   for (std::size_t side = 0; side < 2; ++side)
-    addPercentiles(spread, fmt::format("health left when {} wins", names.at(side)), tally.health.at(side));
+    addPercentiles(spread, formatted("health left when {} wins", names.at(side)), tally.health.at(side));
 
-  std::string text = fmt::format("{}\n{}\n{}", heading(duel), table(rates), table(spread));
+  std::string text = formatted("{}\n{}\n{}", heading(duel), table(rates), table(spread));
   if (tally.stalemates != 0)
-    text += fmt::format("\nIn {} both still lived when it was given up, after {} attacks.\n",
-                        counted(tally.stalemates, "draw"), mostAttacks);
+    text += formatted("\nIn {} both still lived when it was given up, after {} attacks.\n",
+                      counted(tally.stalemates, "draw"), mostAttacks);
   return tally.rolledDice ? text : text + "\nThe rules roll no dice, so all runs are alike.\n";
 }
 
@@ -79,7 +78,7 @@ Status duelCommand(const Request& request, Console& console) {
                       request.shards, fingerprintOf(library),   request.tick.value_or(defaultTick)};
   if (request.scenario) {
     if (request.runs && *request.scenario > plan.runs)
-      throw Error(fmt::format("there is no run {} among {}", *request.scenario, counted(plan.runs, "run")));
+      throw Error(formatted("there is no run {} among {}", *request.scenario, counted(plan.runs, "run")));
     deliver(request, console, toJson(duelScenario(plan, *request.scenario, library, includesFor(request)), 2) + '\n');
     return Status::ok;
   }
@@ -93,7 +92,7 @@ Status duelCommand(const Request& request, Console& console) {
     deliver(request, console, shown(duel, request));
     return Status::ok;
   }
-  console.err << fmt::format("Interrupted after {} of {} runs.\n", duel.tally.runs(), plan.ownRuns());
+  console.err << formatted("Interrupted after {} of {} runs.\n", duel.tally.runs(), plan.ownRuns());
   console.out << shown(duel, request);  // A file is written whole or not at all.
   return Status::interrupted;
 }
@@ -108,7 +107,7 @@ Status mergeCommand(const Request& request, Console& console) {
   for (const std::filesystem::path& file : files) {
     std::error_code noOutputYet;
     if (std::filesystem::equivalent(file, request.output, noOutputYet))
-      throw Error(fmt::format("-o would write over {}, which is one of the files to merge", plain(request.output)));
+      throw Error(formatted("-o would write over {}, which is one of the files to merge", plain(request.output)));
   }
   deliver(request, console, shown(mergeShards(files), request));
   return Status::ok;

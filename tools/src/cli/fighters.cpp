@@ -1,7 +1,5 @@
 #include "cli/fighters.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <rondel/components.hpp>
 #include <rondel/core/detail/spelling.hpp>
@@ -10,6 +8,7 @@
 
 #include "balance/ring.hpp"
 #include "cli/progress.hpp"
+#include "format.hpp"
 
 namespace rondel::detail {
 namespace {
@@ -25,12 +24,12 @@ constexpr Role defender{"Life", "be killed"};
 
 Diagnostic about(const Library& library, const Prefab& prefab, std::string_view fault,
                  Diagnostic::Severity severity = Diagnostic::Severity::error) {
-  return {severity, explain(library, prefab.name()).where, fmt::format("{} {}", quote(prefab.name()), fault)};
+  return {severity, explain(library, prefab.name()).where, formatted("{} {}", quote(prefab.name()), fault)};
 }
 
 void requireRole(const Library& library, const Prefab& prefab, Role role) {
   if (prefab.findPart(role.component) == nullptr)
-    throw LoadError({about(library, prefab, fmt::format("cannot {}: it has no {}", role.verb, role.component))});
+    throw LoadError({about(library, prefab, formatted("cannot {}: it has no {}", role.verb, role.component))});
 }
 
 bool lacksCooldown(const Prefab& prefab) { return !(prefab.getComponent<Attack>()->cooldown > 0); }
@@ -78,8 +77,8 @@ void requireChosen(std::span<const Library> libraries, const std::vector<std::st
     if (std::ranges::any_of(libraries, [&](const Library& one) { return !choose(one, {pattern}, role).empty(); }))
       continue;
     if (!pattern.ends_with('*')) requireRole(latest, latest.prefab(pattern), role);
-    throw Error(fmt::format("no prefab{} can {}: none has {}", pattern == "*" ? "" : " named " + quote(pattern),
-                            role.verb, role.component));
+    throw Error(formatted("no prefab{} can {}: none has {}", pattern == "*" ? "" : " named " + quote(pattern),
+                          role.verb, role.component));
   }
 }
 

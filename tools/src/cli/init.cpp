@@ -1,10 +1,10 @@
-#include <fmt/core.h>
 
 #include <rondel/core/detail/spelling.hpp>
 #include <rondel/prefabs/schema.hpp>
 
 #include "assets.hpp"
 #include "cli/commands.hpp"
+#include "format.hpp"
 #include "text.hpp"
 
 namespace rondel::detail {
@@ -14,13 +14,13 @@ Status initCommand(const Request& request, Console& console) {
   const fs::path folder = request.folder;
   std::error_code error;
   fs::create_directories(folder, error);
-  if (error) throw Error(fmt::format("cannot make the folder {}: {}", quote(request.folder), error.message()));
+  if (error) throw Error(formatted("cannot make the folder {}: {}", quote(request.folder), error.message()));
 
   const auto offer = [&](const char* name, std::string_view text) {
     const fs::path file = folder / name;
     const bool there = fs::exists(fs::symlink_status(file));
     if (!there) writeFile(file, text);
-    console.out << fmt::format(fmt::runtime(there ? "kept {}, which was there\n" : "wrote {}\n"), plain(file.string()));
+    console.out << (there ? "kept " : "wrote ") << plain(file.string()) << (there ? ", which was there\n" : "\n");
   };
   offer("units.json", asset("starter/units.json"));
   offer("first_fight.json", asset("starter/first_fight.json"));

@@ -1,10 +1,9 @@
 #include "cli/inputs.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <rondel/prefabs/detail/text.hpp>
 
+#include "format.hpp"
 #include "text.hpp"
 
 namespace rondel::detail {
@@ -56,8 +55,8 @@ Library loadPrefabs(const Request& request, const std::vector<std::string>& path
 
 void requireNotSource(std::string_view option, const std::string& file) {
   if (!std::filesystem::is_regular_file(file) || !isSource(file)) return;
-  throw Error(fmt::format("{} would write over {}, which is a scenario or a library: name another file, or remove it",
-                          option, plain(file)));
+  throw Error(formatted("{} would write over {}, which is a scenario or a library: name another file, or remove it",
+                        option, plain(file)));
 }
 
 void deliver(const Request& request, Console& console, std::string_view text) {

@@ -1,12 +1,11 @@
 // `rondel matrix`
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "balance/ring.hpp"
 #include "cli/fighters.hpp"
 #include "cli/inputs.hpp"
+#include "format.hpp"
 #include "text.hpp"
 
 namespace rondel::detail {
@@ -35,28 +34,28 @@ std::string asCsv(const Matrix& matrix) {
   const auto number = [](std::optional<double> value) { return value ? rounded(*value) : ""; };
   std::string csv = "attacker,defender,attacks,seconds,runs,kills,attackerDeaths\n";
   forCells(matrix, [&](std::string_view attacker, std::string_view defender, const MatrixCell& cell) {
-    csv += fmt::format("{},{},{},{},{},{},{}\n", escapeCsv(attacker), escapeCsv(defender), number(cell.attacks),
-                       number(cell.seconds), cell.runs, cell.kills, cell.deaths);
+    csv += formatted("{},{},{},{},{},{},{}\n", escapeCsv(attacker), escapeCsv(defender), number(cell.attacks),
+                     number(cell.seconds), cell.runs, cell.kills, cell.deaths);
   });
   return csv;
 }
 
 std::string cellText(const MatrixCell& cell) {
   if (!cell.attacks || !cell.seconds) return cell.deaths != 0 ? "dies" : "never";
-  const std::string kills = cell.kills < cell.runs ? fmt::format(" {}/{}", cell.kills, cell.runs) : "";
-  return fmt::format("{}{} ({} s){}{}", cell.rolledDice ? "~" : "", brief(*cell.attacks), brief(*cell.seconds), kills,
-                     cell.deaths != 0 ? " †" : "");
+  const std::string kills = cell.kills < cell.runs ? formatted(" {}/{}", cell.kills, cell.runs) : "";
+  return formatted("{}{} ({} s){}{}", cell.rolledDice ? "~" : "", brief(*cell.attacks), brief(*cell.seconds), kills,
+                   cell.deaths != 0 ? " †" : "");
 }
 
 std::string legend(const Matrix& matrix) {
   const auto any = [&](auto test) { return std::ranges::any_of(matrix.cells, test); };
   std::string text;
   if (const auto dice = std::ranges::find_if(matrix.cells, &MatrixCell::rolledDice); dice != matrix.cells.end())
-    text += fmt::format("~ The rules roll dice: this is the mean of {}.\n", counted(dice->runs, "seeded run"));
+    text += formatted("~ The rules roll dice: this is the mean of {}.\n", counted(dice->runs, "seeded run"));
   if (any([](const MatrixCell& cell) { return cell.kills != 0 && cell.kills < cell.runs; }))
     text += "n/m: only n of the m runs ended in a kill, and the mean is of those.\n";
   if (any([](const MatrixCell& cell) { return cell.kills + cell.deaths == 0; }))
-    text += fmt::format("never: not within {} attacks.\n", mostAttacks);
+    text += formatted("never: not within {} attacks.\n", mostAttacks);
   if (any([](const MatrixCell& cell) { return cell.kills == 0 && cell.deaths != 0; }))
     text += "dies: the attacker dies first.\n";
   if (any([](const MatrixCell& cell) { return cell.kills != 0 && cell.deaths != 0; }))

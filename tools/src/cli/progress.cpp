@@ -1,8 +1,8 @@
 #include "cli/progress.hpp"
 
-#include <fmt/core.h>
-
 #include <atomic>
+
+#include "format.hpp"
 
 namespace rondel::detail {
 namespace {
@@ -39,9 +39,9 @@ bool Progress::show(std::uint64_t done, std::uint64_t all) {
   if (console_->errIsTerminal) {
     const double share = static_cast<double>(done) / static_cast<double>(all);
     const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start_;
-    const std::string left = done != 0 ? fmt::format(", {:.0f} s left", taken.count() * (1 - share) / share) : "";
-    console_->err << fmt::format("{}[{:.<{}}] {} of {}{}", eraseLine,
-                                 std::string(static_cast<std::size_t>(share * width), '#'), width, done, all, left)
+    const std::string left = done != 0 ? formatted(", {:.0f} s left", taken.count() * (1 - share) / share) : "";
+    console_->err << formatted("{}[{:.<{}}] {} of {}{}", eraseLine,
+                               std::string(static_cast<std::size_t>(share * width), '#'), width, done, all, left)
                   << std::flush;
     shown_ = true;
   }

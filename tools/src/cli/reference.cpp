@@ -1,12 +1,12 @@
 // `rondel components` and `rondel schema`: what is registered, for people and for editors.
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 #include <rondel/prefabs/schema.hpp>
 
 #include "cli/inputs.hpp"
+#include "format.hpp"
+#include "markdown.hpp"
 #include "text.hpp"
 
 namespace rondel::detail {
@@ -21,12 +21,12 @@ struct Entry {
 
 std::string typeOfField(const Field& field) {
   std::vector<std::string> parts{field.type->str()};
-  if (std::isfinite(field.min)) parts.push_back(fmt::format("at least {}", field.min));
-  if (std::isfinite(field.max)) parts.push_back(fmt::format("at most {}", field.max));
+  if (std::isfinite(field.min)) parts.push_back(formatted("at least {}", field.min));
+  if (std::isfinite(field.max)) parts.push_back(formatted("at most {}", field.max));
   if (!field.atMost.empty()) parts.push_back("at most " + field.atMost.str());
   for (const Choice& choice : field.choices) parts.push_back(Value(choice.name).str());
   if (field.type->shared) parts.emplace_back("shared");
-  return fmt::to_string(fmt::join(parts, ", "));
+  return joined(parts, ", ");
 }
 
 void addFields(Entry& entry, const std::vector<Field>& fields) {
@@ -39,9 +39,9 @@ void addFields(Entry& entry, const std::vector<Field>& fields) {
 Entry entryOf(const TypeInfo& type) {
   Entry entry{type.name.str(), type.doc, {}, {}};
   for (const HandlerInfo& handler : type.handlers) {
-    entry.notes.push_back(handler.pass ? fmt::format("Has a pass at {}.", handler.priority)
-                                       : fmt::format("Handles `{}` at {}{}.", handler.keyword.view(), handler.priority,
-                                                     handler.always ? ", always" : ""));
+    entry.notes.push_back(handler.pass ? formatted("Has a pass at {}.", handler.priority)
+                                       : formatted("Handles `{}` at {}{}.", handler.keyword.view(), handler.priority,
+                                                   handler.always ? ", always" : ""));
   }
   addFields(entry, type.fields);
   return entry;
@@ -50,7 +50,7 @@ Entry entryOf(const TypeInfo& type) {
 Entry entryOf(const EventInfo& event) {
   Entry entry{event.keyword.str(), event.doc, {}, {}};
   if (event.payload) {
-    entry.notes.push_back(fmt::format("Its payload is `{}`.", event.payload->name.view()));
+    entry.notes.push_back(formatted("Its payload is `{}`.", event.payload->name.view()));
     addFields(entry, event.payload->fields);
   }
   addFields(entry, event.extras);
@@ -58,12 +58,13 @@ Entry entryOf(const EventInfo& event) {
 }
 
 std::string asMarkdown(const Entry& entry) {
-  std::string text = fmt::format("\n### {}\n", escapeMarkdown(entry.name));
-  if (!entry.doc.empty()) text += fmt::format("\n{}\n", escapeMarkdown(entry.doc));
-  if (!entry.notes.empty()) text += fmt::format("\n{}\n", escapeMarkdown(fmt::to_string(fmt::join(entry.notes, " "))));
+  std::string text = formatted("\n### {}\n", escapeMarkdown(entry.name));
+  if (!entry.doc.empty()) text += formatted("\n{}\n", escapeMarkdownDoc(entry.doc));
+  if (!entry.notes.empty()) text += formatted("\n{}\n", escapeMarkdownDoc(joined(entry.notes, " ")));
   if (!entry.fields.empty()) text += "\n| Field | Default | Takes | Meaning |\n|---|---|---|---|\n";
   for (const auto& row : entry.fields) {
-    for (const std::string& cell : row) text += "| " + escapeMarkdown(cell) + ' ';
+    for (const std::string& cell : row)
+      text += "| " + (&cell == &row.back() ? escapeMarkdownDoc : escapeMarkdown)(cell) + ' ';
     text += "|\n";
   }
   return text;
@@ -71,10 +72,10 @@ std::string asMarkdown(const Entry& entry) {
 
 std::string asText(const Entry& entry) {
   std::string body = entry.doc.empty() ? "" : plain(entry.doc) + '\n';
-  if (!entry.notes.empty()) body += plain(fmt::to_string(fmt::join(entry.notes, " "))) + '\n';
+  if (!entry.notes.empty()) body += plain(joined(entry.notes, " ")) + '\n';
   Rows rows;
   for (const auto& row : entry.fields) rows.push_back({plain(row[0] + " = " + row[1]), plain(row[2]), plain(row[3])});
-  return fmt::format("\n{}\n{}{}", plain(entry.name), indented(body, 2), indented(table(rows), 4));
+  return formatted("\n{}\n{}{}", plain(entry.name), indented(body, 2), indented(table(rows), 4));
 }
 
 }  // namespace

@@ -1,10 +1,9 @@
 #include "cli/results.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <sstream>
 
+#include "format.hpp"
 #include "text.hpp"
 
 namespace rondel::detail {
@@ -34,7 +33,7 @@ std::string resultJson(const Replay& replay, bool withTrace) {
       {"file", replay.file},
       {"passed", replay.passed()},
       {"time", replay.time},
-      {"hash", fmt::format("{:016x}", replay.hash)},
+      {"hash", formatted("{:016x}", replay.hash)},
       {"failures", std::move(failures)},
       {"entities", replay.entities.entries()},
   };
@@ -47,18 +46,18 @@ std::string resultsJunit(std::span<const Replay> replays) {
   const auto errors = std::ranges::count_if(replays, [](const Replay& replay) { return replay.error.has_value(); });
   const auto failures = std::ssize(replays) - errors - std::ranges::count_if(replays, &Replay::passed);
   const std::string counts =
-      fmt::format(R"(name="rondel" tests="{}" failures="{}" errors="{}")", replays.size(), failures, errors);
+      formatted(R"(name="rondel" tests="{}" failures="{}" errors="{}")", replays.size(), failures, errors);
   std::string xml =
-      fmt::format("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {0}>\n  <testsuite {0}>\n", counts);
+      formatted("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {0}>\n  <testsuite {0}>\n", counts);
   for (const Replay& replay : replays) {
-    xml += fmt::format(R"(    <testcase classname="rondel" name="{0}" file="{0}" assertions="{1}">)",
-                       escapeMarkup(replay.file), replay.expectations);
+    xml += formatted(R"(    <testcase classname="rondel" name="{0}" file="{0}" assertions="{1}">)",
+                     escapeMarkup(replay.file), replay.expectations);
     if (!replay.passed()) {
       std::ostringstream details;
       details << replay;
-      xml += fmt::format("\n      <{0} message=\"{1}\">{2}</{0}>\n    ", replay.error ? "error" : "failure",
-                         escapeMarkup(replay.error ? replay.error->message : replay.failures.front().message()),
-                         escapeMarkup(details.str()));
+      xml += formatted("\n      <{0} message=\"{1}\">{2}</{0}>\n    ", replay.error ? "error" : "failure",
+                       escapeMarkup(replay.error ? replay.error->message : replay.failures.front().message()),
+                       escapeMarkup(details.str()));
     }
     xml += "</testcase>\n";
   }

@@ -1,7 +1,5 @@
 // `rondel run`, `rondel demo` and `rondel check`.
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <chrono>
 #include <rondel/components.hpp>
@@ -10,6 +8,7 @@
 #include "assets.hpp"
 #include "cli/inputs.hpp"
 #include "cli/results.hpp"
+#include "format.hpp"
 #include "text.hpp"
 
 namespace rondel::detail {
@@ -35,24 +34,24 @@ void print(const Replay& result, Console& console) {
   for (const Failure& failure : result.failures) console.out << failure.str(console.outTakesColor);
   if (result.error) console.show({&*result.error, 1});
   if (result.passed()) {
-    console.out << fmt::format("{} {} ({})\n", console.verdict("PASS", true), plain(result.file),
-                               counted(result.expectations, "expectation"));
+    console.out << formatted("{} {} ({})\n", console.verdict("PASS", true), plain(result.file),
+                             counted(result.expectations, "expectation"));
   } else {
-    console.out << fmt::format("{} {}\n", console.verdict(result.error ? "ERROR" : "FAIL", false), plain(result.file));
+    console.out << formatted("{} {}\n", console.verdict(result.error ? "ERROR" : "FAIL", false), plain(result.file));
   }
 }
 
 void checkSaveTarget(const Request& request, const Paths& scenarios) {
   if (scenarios.size() > 1)
-    throw Error(fmt::format("--save writes one world, and there are {} scenarios: name one", scenarios.size()));
+    throw Error(formatted("--save writes one world, and there are {} scenarios: name one", scenarios.size()));
   requireNotSource("--save", request.save);
 }
 
 Status runOnce(const Request& request, Console& console, FileWatch* watch) {
   const Paths files = sortInputs(request.paths, Doubt::scenario, watch).scenarios;
   if (files.empty()) {
-    throw Error(fmt::format("found no scenario in {}: a scenario is a JSON file with \"steps\"",
-                            plain(fmt::to_string(fmt::join(request.paths, ", ")))));
+    throw Error(formatted("found no scenario in {}: a scenario is a JSON file with \"steps\"",
+                          plain(joined(request.paths, ", "))));
   }
   if (!request.save.empty()) checkSaveTarget(request, files);
   Status status = Status::ok;
@@ -70,7 +69,7 @@ Status runOnce(const Request& request, Console& console, FileWatch* watch) {
     result.entities = {};
   }
   const auto passed = std::ranges::count_if(results, &Replay::passed);
-  if (!request.json) console.out << fmt::format("{} passed, {} failed\n", passed, std::ssize(results) - passed);
+  if (!request.json) console.out << formatted("{} passed, {} failed\n", passed, std::ssize(results) - passed);
   if (!request.junit.empty()) writeFile(request.junit, resultsJunit(results));
   return status;
 }
@@ -98,7 +97,7 @@ Status watchAndRun(const Request& request, Console& console) {
 Status runCommand(const Request& request, Console& console) {
   // As `--junit *.json` would.
   if (request.junit.ends_with(".json"))
-    throw Error(fmt::format("--junit would write XML over {}: name an .xml file", plain(request.junit)));
+    throw Error(formatted("--junit would write XML over {}: name an .xml file", plain(request.junit)));
   return request.watch ? watchAndRun(request, console) : runOnce(request, console, nullptr);
 }
 
@@ -135,9 +134,9 @@ Status checkCommand(const Request& request, Console& console) {
     attempt([&](const LoadOptions& options) { return loadScenario(request.registry, file, options).library; });
   }
   if (status == Status::ok) {
-    console.out << fmt::format("{} {} to spawn in {}, and {}\n", console.verdict("OK", true),
-                               counted(prefabs, "prefab"), counted(inputs.libraries.size(), "library file"),
-                               counted(inputs.scenarios.size(), "scenario"));
+    console.out << formatted("{} {} to spawn in {}, and {}\n", console.verdict("OK", true), counted(prefabs, "prefab"),
+                             counted(inputs.libraries.size(), "library file"),
+                             counted(inputs.scenarios.size(), "scenario"));
   }
   return status;
 }

@@ -1,17 +1,17 @@
-#include <fmt/format.h>
 
 #include <rondel/prefabs/detail/explanation.hpp>
 
 #include "cli/inputs.hpp"
+#include "format.hpp"
 #include "text.hpp"
 
 namespace rondel::detail {
 namespace {
 
-std::string lineOf(const Location& where) { return fmt::format("{}:{}", plain(where.file()), where.line()); }
+std::string lineOf(const Location& where) { return formatted("{}:{}", plain(where.file()), where.line()); }
 
 std::string originOf(const Explanation::Origin& origin, bool withEdit) {
-  return fmt::format("{}  {}{}", lineOf(origin.where), plain(origin.prefab), withEdit ? ": " + origin.edit : "");
+  return formatted("{}  {}{}", lineOf(origin.where), plain(origin.prefab), withEdit ? ": " + origin.edit : "");
 }
 
 void addSetting(Rows& rows, const Explanation::Setting& setting, const TypeInfo& type) {
@@ -34,10 +34,9 @@ void addSetting(Rows& rows, const Explanation::Setting& setting, const TypeInfo&
 Status showCommand(const Request& request, Console& console) {
   const Explanation prefab = explain(loadPrefabs(request, request.paths, console), request.prefab);
   std::string text =
-      fmt::format("{}{}  {}\n", plain(prefab.name), prefab.abstract ? " (abstract)" : "", lineOf(prefab.where));
+      formatted("{}{}  {}\n", plain(prefab.name), prefab.abstract ? " (abstract)" : "", lineOf(prefab.where));
   if (!prefab.doc.empty()) text += plain(prefab.doc) + '\n';
-  if (!prefab.ancestors.empty())
-    text += "Extends, in this order: " + plain(fmt::to_string(fmt::join(prefab.ancestors, ", "))) + '\n';
+  if (!prefab.ancestors.empty()) text += "Extends, in this order: " + plain(joined(prefab.ancestors, ", ")) + '\n';
 
   Rows rows;
   for (const Explanation::Component& component : prefab.components) {
@@ -48,9 +47,9 @@ Status showCommand(const Request& request, Console& console) {
   for (const auto& [keyword, chain] : prefab.chains) {
     text += '\n' + plain(keyword.view()) + '\n';
     for (const Explanation::Link& link : chain) {
-      text += fmt::format("{:6} {}{}{}\n", link.priority, plain(link.component.view()),
-                          link.handler->always ? " (always)" : "",
-                          link.handler->origin.empty() ? "" : "  " + plain(link.handler->origin));
+      text += formatted("{:6} {}{}{}\n", link.priority, plain(link.component.view()),
+                        link.handler->always ? " (always)" : "",
+                        link.handler->origin.empty() ? "" : "  " + plain(link.handler->origin));
     }
   }
   console.out << text;

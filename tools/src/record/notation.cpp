@@ -1,10 +1,10 @@
 #include "record/notation.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 #include <rondel/core/detail/values.hpp>
+
+#include "format.hpp"
 
 namespace rondel::detail {
 namespace {
@@ -43,7 +43,7 @@ const std::string& Notation::name(Handle entity) {
   if (isNew && entity != world_->worldEntity().handle()) {
     std::string kind(world_->entity(entity).prefabName());
     std::ranges::replace(kind, '.', '_');
-    entry->second = fmt::format("{}#{}:{}", kind, entity.slot, entity.generation);
+    entry->second = formatted("{}#{}:{}", kind, entity.slot, entity.generation);
   }
   return entry->second;
 }

@@ -1,4 +1,3 @@
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <rondel/prefabs/detail/text.hpp>
@@ -6,6 +5,7 @@
 #include <rondel/tools/compare.hpp>
 #include <rondel/tools/recorder.hpp>
 
+#include "format.hpp"
 #include "record/notation.hpp"
 #include "replay/player.hpp"
 
@@ -38,7 +38,7 @@ class Recorder::Tape final : public Tracer {
       if (broken.empty()) work();
     } catch (const Error& error) {
       broken = captured.emplace_back(
-          fmt::format("The recording ends here, as the world can no longer be written: {}", error.what()));
+          formatted("The recording ends here, as the world can no longer be written: {}", error.what()));
     }
   }
 
@@ -154,17 +154,17 @@ class Recorder::Tape final : public Tracer {
 
     const std::vector<Difference> differences = compareWorlds(*world_, shadow_);
     const Difference& first = differences.front();
-    const std::string why = captured.emplace_back(
-        fmt::format("Changed outside the recorded calls: the game and the replay differed, as {}.",
-                    first.str(first.entity ? notation_.name(first.entity) : "")));
+    const std::string why =
+        captured.emplace_back(formatted("Changed outside the recorded calls: the game and the replay differed, as {}.",
+                                        first.str(first.entity ? notation_.name(first.entity) : "")));
     const auto isField = [](const Difference& difference) {
       return difference.entity && !difference.field.empty() && !difference.field.view().starts_with('$');
     };
     if (std::ranges::all_of(differences, isField)) {
       Map paths;
       for (const Difference& difference : differences) {
-        paths.emplace_back(fmt::format("{}.{}.{}", notation_.name(difference.entity), difference.component.view(),
-                                       difference.field.view()),
+        paths.emplace_back(formatted("{}.{}.{}", notation_.name(difference.entity), difference.component.view(),
+                                     difference.field.view()),
                            notation_.value(difference.first));
       }
       take({{"set", std::move(paths)}, {"doc", why}});

@@ -1,9 +1,8 @@
 #include "replay/blame.hpp"
 
-#include <fmt/core.h>
-
 #include <list>
 
+#include "format.hpp"
 #include "replay/checks.hpp"
 #include "text.hpp"
 
@@ -100,10 +99,10 @@ void traceMoments(const Scenario& scenario, const ReplayOptions& options, std::v
 std::string section(const Scenario& scenario, std::string_view heading, Moment moment, const std::string& trace) {
   const Scenario::Step& step = scenario.steps[moment.step];
   const std::string round =
-      Player::rounds(step) > 1 ? fmt::format(", time {} of {}", moment.round + 1, Player::rounds(step)) : "";
+      Player::rounds(step) > 1 ? formatted(", time {} of {}", moment.round + 1, Player::rounds(step)) : "";
   const std::string excerpt = step.where.excerpt();
-  return fmt::format("{} the step at line {}{}:\n{}{}", heading, step.where.line(), round,
-                     excerpt.substr(0, excerpt.find('\n') + 1), indented(trace, 8));
+  return formatted("{} the step at line {}{}:\n{}{}", heading, step.where.line(), round,
+                   excerpt.substr(0, excerpt.find('\n') + 1), indented(trace, 8));
 }
 
 std::string explain(const Scenario& scenario, const Inquiry& inquiry) {
@@ -111,7 +110,7 @@ std::string explain(const Scenario& scenario, const Inquiry& inquiry) {
   if (inquiry.change) {
     const std::string from = inquiry.changedFrom.empty()
                                  ? "It was last set by"
-                                 : fmt::format("It was last changed, from {}, by", inquiry.changedFrom);
+                                 : formatted("It was last changed, from {}, by", inquiry.changedFrom);
     text = section(scenario, inquiry.check.expectation->entity ? from : "The event came from", *inquiry.change,
                    inquiry.traces.at(*inquiry.change));
   }
@@ -136,7 +135,7 @@ std::vector<std::string> blame(const Scenario& scenario, const ReplayOptions& op
     traceMoments(scenario, options, inquiries);
   } catch (const std::exception& error) {
     return {checks.size(),
-            fmt::format("There is no trace, as a second run did not repeat the first: {}\n", error.what())};
+            formatted("There is no trace, as a second run did not repeat the first: {}\n", error.what())};
   }
   std::vector<std::string> traces;
   traces.reserve(inquiries.size());

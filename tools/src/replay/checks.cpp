@@ -1,11 +1,10 @@
 #include "replay/checks.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 #include <rondel/core/detail/spelling.hpp>
 
+#include "format.hpp"
 #include "text.hpp"
 
 namespace rondel::detail {
@@ -85,15 +84,15 @@ Observation descend(Value value, const std::vector<std::string>& keys) {
     for (std::size_t index = 0; value.kind() == Kind::list && index < value.items().size(); ++index) {
       if (std::to_string(index) == key) item = &value.items()[index];
     }
-    if (item == nullptr) return {{}, fmt::format("there is no {} in {}", quote(key), value.str()), true};
+    if (item == nullptr) return {{}, formatted("there is no {} in {}", quote(key), value.str()), true};
     value = Value(*item);
   }
   return {value};
 }
 
 std::string showRange(const Scenario::Expectation& range) {
-  if (range.min && range.max) return fmt::format("from {} to {}", *range.min, *range.max);
-  return range.min ? fmt::format("at least {}", *range.min) : fmt::format("at most {}", range.max.value_or(0));
+  if (range.min && range.max) return formatted("from {} to {}", *range.min, *range.max);
+  return range.min ? formatted("at least {}", *range.min) : formatted("at most {}", range.max.value_or(0));
 }
 
 }  // namespace
@@ -114,13 +113,12 @@ Observation observe(const Player& player, const Scenario::Expectation& expectati
   const auto name = [&] { return plain(expectation.path.substr(0, expectation.path.find('.'))); };
   if (!entity.alive()) return {{}, name() + " is destroyed"};
   if (!entity.hasComponent(expectation.component))
-    return {{}, fmt::format("{} has no {}", name(), expectation.component.view())};
+    return {{}, formatted("{} has no {}", name(), plain(expectation.component.view()))};
   return descend(entity.read(expectation.component, expectation.field), expectation.keys);
 }
 
 std::string shown(const Player& player, const Observation& observation) {
-  return observation.gone.empty() ? rounded(player.named(observation.value))
-                                  : fmt::format("gone ({})", observation.gone);
+  return observation.gone.empty() ? rounded(player.named(observation.value)) : formatted("gone ({})", observation.gone);
 }
 
 std::optional<Failure> check(const Player& player, const Scenario::Expectation& expectation) {

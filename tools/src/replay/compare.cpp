@@ -1,4 +1,3 @@
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <map>
@@ -7,6 +6,7 @@
 #include <rondel/prefabs/files.hpp>
 #include <rondel/tools/compare.hpp>
 
+#include "format.hpp"
 #include "text.hpp"
 
 namespace rondel {
@@ -71,7 +71,7 @@ std::string Difference::str(std::string_view name) const {
   std::string path(entity ? name : "the world's");
   if (!component.empty()) path += '.' + component.str();
   if (!field.empty()) path += (entity ? '.' : ' ') + field.str();
-  return fmt::format("{} is {} in one and {} in the other", detail::plain(path), first.str(), second.str());
+  return formatted("{} is {} in one and {} in the other", detail::plain(path), first.str(), second.str());
 }
 
 std::vector<Difference> compareWorlds(const World& first, const World& second) {

@@ -1,9 +1,9 @@
-#include <fmt/core.h>
 
 #include <ostream>
 #include <rondel/prefabs/save_file.hpp>
 #include <rondel/tools/replay.hpp>
 
+#include "format.hpp"
 #include "replay/blame.hpp"
 #include "replay/checks.hpp"
 #include "replay/restore_check.hpp"
@@ -61,7 +61,7 @@ class Run {
       for (; round < Player::rounds(step); ++round) player_.perform(step);
     } catch (const RuleError& error) {
       result_.error = {.where = error.where(),
-                       .message = fmt::format("{}, in the step at {}", error.reason(), step.where.str())};
+                       .message = formatted("{}, in the step at {}", error.reason(), step.where.str())};
     } catch (const std::bad_alloc&) {
       result_.error = {.where = step.where, .message = "there is not enough memory for this step"};
     } catch (const std::exception& error) {
@@ -73,9 +73,9 @@ class Run {
     ++result_.expectations;
     std::optional<Failure> failure = check(player_, expectation);
     if (options_.trace) {
-      result_.trace += failure ? fmt::format("FAILED: {}\n", failure->message())
-                               : fmt::format("ok: {} is {}\n", detail::plain(expectation.path),
-                                             shown(player_, observe(player_, expectation)));
+      result_.trace += failure ? formatted("FAILED: {}\n", failure->message())
+                               : formatted("ok: {} is {}\n", detail::plain(expectation.path),
+                                           shown(player_, observe(player_, expectation)));
     }
     if (!failure) return;
     result_.failures.push_back(*std::move(failure));
@@ -87,8 +87,8 @@ class Run {
     const auto* spawn = std::get_if<Scenario::Spawn>(&step.action);
     const bool updates = std::holds_alternative<Scenario::Update>(step.action);
     if (spawn != nullptr && spawn->count != 1) {
-      result_.trace += fmt::format("spawned {} of {}\n", spawn->count,
-                                   spawn->prefab.name().empty() ? "a kind" : detail::plain(spawn->prefab.name()));
+      result_.trace += formatted("spawned {} of {}\n", spawn->count,
+                                 spawn->prefab.name().empty() ? "a kind" : detail::plain(spawn->prefab.name()));
       return 0;
     }
     TraceLog log(player_.world());
@@ -105,9 +105,9 @@ class Run {
     }
     result_.trace += log.str();
     if (round < Player::rounds(step))
-      result_.trace += fmt::format("... and {} more times\n", Player::rounds(step) - round);
+      result_.trace += formatted("... and {} more times\n", Player::rounds(step) - round);
     if (updates && log.lines().empty())
-      result_.trace += fmt::format("time is {}\n", detail::rounded(player_.world().time()));
+      result_.trace += formatted("time is {}\n", detail::rounded(player_.world().time()));
     return round;
   }
 
@@ -121,7 +121,7 @@ class Run {
 }  // namespace
 
 std::string Failure::message() const {
-  return fmt::format("expected {} to be {}, but it is {}", detail::plain(path), expected, actual);
+  return detail::plain(formatted("expected {} to be {}, but it is {}", path, expected, actual));
 }
 
 std::string Failure::str(bool color) const {

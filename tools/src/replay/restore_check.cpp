@@ -1,9 +1,8 @@
 #include "replay/restore_check.hpp"
 
-#include <fmt/core.h>
-
 #include <rondel/tools/compare.hpp>
 
+#include "format.hpp"
 #include "replay/player.hpp"
 
 namespace rondel::detail {
@@ -22,7 +21,7 @@ void moveThroughSave(World& world) {
 std::string describe(const Player& plain, const Player& interrupted) {
   const Difference first = compareWorlds(plain.world(), interrupted.world()).front();
   const Value named = plain.named(first.entity);
-  const std::string label = fmt::format("{}#{}", plain.world().entity(first.entity).prefabName(), first.entity.slot);
+  const std::string label = formatted("{}#{}", plain.world().entity(first.entity).prefabName(), first.entity.slot);
   return first.str(named.kind() == Value::Kind::text ? named.as<std::string>() : label);
 }
 
@@ -44,7 +43,7 @@ std::optional<Diagnostic> checkRestore(const Scenario& scenario, const ReplayOpt
         if (due && plain.world().hash() != interrupted.world().hash()) fault = describe(plain, interrupted);
       }
     } catch (const std::exception& error) {
-      fault = fmt::format("the other threw: {}", error.what());
+      fault = formatted("the other threw: {}", error.what());
     }
     if (fault.empty()) continue;
     return Diagnostic{.where = step.where,

@@ -1,9 +1,10 @@
-#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 #include <rondel/tools/trace_log.hpp>
 #include <tuple>
+
+#include "format.hpp"
 
 namespace rondel {
 namespace {
@@ -61,7 +62,7 @@ void TraceLog::remember(Entity entity) {
   const std::string_view kind = entity.prefabName();
   labels_[entity] = entity == world_->worldEntity()
                         ? "world"
-                        : fmt::format("{}#{}", kind.empty() ? "entity" : kind, entity.handle().slot);
+                        : formatted("{}#{}", kind.empty() ? "entity" : kind, entity.handle().slot);
 }
 
 void TraceLog::record(const TraceEntry& entry) {
@@ -87,16 +88,15 @@ void TraceLog::record(const TraceEntry& entry) {
                         .text = std::string(entry.text)});
       return;
     case Entry::queued:
-      return note(entry, fmt::format("queued {} -> ", entry.keyword));
+      return note(entry, formatted("queued {} -> ", entry.keyword));
     case Entry::spawned:
       return note(entry, "spawned ");
     case Entry::destroyed:
       return note(entry, "destroyed ");
     case Entry::attached:
-      return note(entry, fmt::format("attached {} to ", entry.component), entry.text.empty() ? "" : " again");
+      return note(entry, formatted("attached {} to ", entry.component), entry.text.empty() ? "" : " again");
     case Entry::removed:
-      return note(entry, fmt::format("removed {} from ", entry.component),
-                  entry.text.empty() ? "" : ": its time was up");
+      return note(entry, formatted("removed {} from ", entry.component), entry.text.empty() ? "" : ": its time was up");
     case Entry::note:
       return note(entry, std::string(entry.text));
     default:

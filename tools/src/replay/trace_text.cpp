@@ -1,8 +1,8 @@
-#include <fmt/format.h>
 
 #include <algorithm>
 #include <rondel/tools/trace_log.hpp>
 
+#include "format.hpp"
 #include "text.hpp"
 
 namespace rondel {
@@ -29,19 +29,19 @@ std::string TraceLog::show(const Value& value) const {
 std::string TraceLog::show(const TraceLine& line, const TraceLine::Change& change) const {
   std::string path = detail::plain(change.field.view());
   if (!change.component.empty() && (change.component != line.name || change.entity != line.entity)) {
-    path = fmt::format("{}.{}", detail::plain(change.component.view()), path);
-    if (change.entity != line.entity) path = fmt::format("{}.{}", show(change.entity), path);
+    path = formatted("{}.{}", detail::plain(change.component.view()), path);
+    if (change.entity != line.entity) path = formatted("{}.{}", show(change.entity), path);
   }
-  return change.before.isNull() ? fmt::format("{} = {}", path, show(change.after))
-                                : fmt::format("{} {} -> {}", path, show(change.before), show(change.after));
+  return change.before.isNull() ? formatted("{} = {}", path, show(change.after))
+                                : formatted("{} {} -> {}", path, show(change.before), show(change.after));
 }
 
 std::string TraceLog::showDispatch(const TraceLine& line) const {
   std::vector<std::string> values;
   for (const auto& [name, value] : line.values)
     values.push_back(detail::plain(name.view()) + (value == true ? "" : ' ' + show(value)));
-  std::string row = fmt::format("{} -> {}", detail::plain(line.name.view()), show(line.entity));
-  if (!values.empty()) row += fmt::format(" {{{}}}", fmt::join(values, ", "));
+  std::string row = formatted("{} -> {}", detail::plain(line.name.view()), show(line.entity));
+  if (!values.empty()) row += formatted(" {{{}}}", joined(values, ", "));
   return line.text.empty() ? row : row + ": " + line.text;
 }
 
@@ -50,9 +50,9 @@ std::string TraceLog::showHandler(const TraceLine& line, std::size_t column) con
   for (const TraceLine::Change& change : line.changes) parts.push_back(show(line, change));
   if (line.stops) parts.emplace_back("stops it");
   if (!line.text.empty()) parts.push_back(line.kind == TraceLine::Kind::skipped ? "skipped: " + line.text : line.text);
-  std::string row = fmt::format("{:>{}} {}", line.priority, line.depth * step - 1, detail::plain(line.name.view()));
-  if (!parts.empty()) row = fmt::format("{:{}}{}", row + "  ", column, fmt::join(parts, ", "));
-  return line.origin.empty() ? row : fmt::format("{}  ({})", row, detail::plain(line.origin));
+  std::string row = formatted("{:>{}} {}", line.priority, line.depth * step - 1, detail::plain(line.name.view()));
+  if (!parts.empty()) row = formatted("{:{}}{}", row + "  ", column, joined(parts, ", "));
+  return line.origin.empty() ? row : formatted("{}  ({})", row, detail::plain(line.origin));
 }
 
 std::string TraceLog::str() const {

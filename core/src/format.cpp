@@ -1,0 +1,9 @@
+#define FMT_HEADER_ONLY
+#include "format.hpp"
+
+// After format.hpp, which chooses the namespace.
+#include <fmt/format.h>
+
+std::string rondel::detail::formatArguments(fmt::string_view pattern, fmt::format_args arguments) {
+  return fmt::vformat(pattern, arguments);
+}
