@@ -56,7 +56,8 @@ void* attachAgain(State& state, Handle entity, Storage& storage, void* value, st
 
 }  // namespace
 
-void* attach(Runtime& world, Handle target, const Pool& pool, void* value, std::optional<double> seconds) {
+void* attach(Runtime& world, Handle target, const Pool& pool, void* value, std::optional<double> seconds,
+             std::span<const Priority> priorities) {
   State& state = stateOf(world);
   Storage& storage = storageOf(pool);
   if (seconds) Clock::checkDuration(storage, *seconds);
@@ -65,7 +66,12 @@ void* attach(Runtime& world, Handle target, const Pool& pool, void* value, std::
     state.traceCall({.kind = TraceEntry::Kind::callsAttach, .entity = state.entity(target), .seconds = seconds});
   if (storage.has(target.slot)) return attachAgain(state, target, storage, value, seconds);
 
-  const std::uint32_t shape = state.shapes.toggle(state.slots[target.slot].shape, storage);
+  std::uint32_t shape = state.shapes.toggle(state.slots[target.slot].shape, storage);
+  if (!priorities.empty()) {
+    std::vector<Member> members = state.shapes[shape].members;
+    std::ranges::find(members, &storage, &Member::storage)->priorities.assign(priorities.begin(), priorities.end());
+    shape = state.shapes.find(std::move(members), target.slot == 0) | (shape & Slot::listened);
+  }
   const auto place = [&] {
     storage.moveIn(target.slot, value);
     state.slots[target.slot].shape = shape;
@@ -73,7 +79,7 @@ void* attach(Runtime& world, Handle target, const Pool& pool, void* value, std::
     state.disturb();
   };
   if (isQuiet(state, shape)) {
-    storage.noteQuietChange(state.slots[target.slot].shape, shape);
+    if (priorities.empty()) storage.noteQuietChange(state.slots[target.slot].shape, shape);
     place();
     return storage.address(target.slot);
   }

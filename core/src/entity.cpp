@@ -53,9 +53,16 @@ bool Entity::write(Name component, Name field, const Value& value) const {
 }
 
 bool Entity::attachComponent(Instance component, std::optional<double> seconds) const {
-  if (!alive()) return false;
-  const detail::Storage& storage = stateOf(*world_).vocabulary.storage(*component.type());
-  return detail::attach(*world_, handle_, storage, storage.fitted(std::move(component)).data(), seconds) != nullptr;
+  return detail::attachWithPriorities(*this, std::move(component), seconds, {});
+}
+
+bool detail::attachWithPriorities(Entity entity, Instance component, std::optional<double> seconds,
+                                  std::vector<Priority> priorities) {
+  if (!entity.alive()) return false;
+  State& state = stateOf(entity.world());
+  const Storage& storage = state.vocabulary.storage(*component.type());
+  checkPriorities(storage.type(), priorities);
+  return attach(state, entity, storage, storage.fitted(std::move(component)).data(), seconds, priorities) != nullptr;
 }
 
 bool Entity::removeComponent(Name component) const {

@@ -136,9 +136,8 @@ bool isFull(const State& state) {
 
 [[noreturn]] void throwFull(const State& state, const Prefab* prefab) {
   const std::string what = prefab != nullptr && !prefab->name().empty() ? quote(prefab->name()) : "an entity";
-  throw Error(
-      formatted("cannot spawn {}: the world is at its capacity of {} entities. Destroy one, or raise the capacity",
-                what, state.store.liveCount() - 1));
+  throw CapacityError(
+      formatted("cannot spawn {}: the world is at its capacity of {} entities", what, state.store.liveCount() - 1));
 }
 
 // Out of line, so that a quiet destroy sets up nothing for it.

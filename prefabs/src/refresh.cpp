@@ -62,8 +62,8 @@ void refreshEntity(Entity entity, const Prefab& before, const Prefab& after) {
     if (const Prefab::Part* old = before.findPart(name)) {
       if (!sameParts(*old, part)) refreshComponent(entity, *old, part);
     } else if (!entity.hasComponent(name) || entity.timeLeft(name)) {
-      entity.attachComponent(part.value);
-      entity.setPriorities(name, part.priorities);
+      detail::attachWithPriorities(entity, part.value, {}, part.priorities);
+      entity.setPriorities(name, part.priorities);  // One that was there keeps its own otherwise.
     }
   }
 }

@@ -5,6 +5,7 @@
 #include <rondel/prefabs/files.hpp>
 #include <rondel/prefabs/schema.hpp>
 
+#include "format.hpp"
 #include "load/file_set.hpp"
 
 namespace rondel {
@@ -189,14 +190,37 @@ Map definitionSchema() {
   return closed({{"doc", typed("string")}, {"fields", mapOf(reference("declaration"))}, {"rules", listOf(rule)}});
 }
 
-/// A file that includes or defines nothing can use only the registry's components.
-Map onlyKnownComponents(const Registry& registry) {
+/// Adds the spellings of a name that have one letter too many or too few inside it, or two swapped, as patterns.
+void addSlips(const std::string& name, std::vector<std::string>& patterns) {
+  const auto isPlain = [](char letter) { return std::isalnum(static_cast<unsigned char>(letter)) != 0; };
+  if (name.size() < 4 || !std::ranges::all_of(name, isPlain)) return;
+  for (std::size_t at = 1; at + 1 < name.size(); ++at) {
+    patterns.push_back(name.substr(0, at) + name[at + 1] + name[at] + name.substr(at + 2));
+    if (name.size() == 4) continue;  // Too many other words are that near.
+    patterns.push_back(name.substr(0, at) + name.substr(at + 1));
+    patterns.push_back(name.substr(0, at + 1) + "[a-z]" + name.substr(at + 1));
+  }
+}
+
+/// A component that the schema does not know may be defined in any other file, so only a slip for a known one is
+/// marked.
+Map componentNameSchema(const Registry& registry) {
   List names;
-  for (const TypePtr& type : registry.components()) names.emplace_back(type->name);
-  const Map known{{"propertyNames", Map{{"enum", names}}}};
-  const Map prefab{{"properties", Map{{"components", known}}}};
-  const Map step{
-      {"properties", Map{{"spawn", known}, {"attach", Map{{"enum", names}}}, {"remove", Map{{"enum", names}}}}}};
+  std::vector<std::string> slips;
+  for (const TypePtr& type : registry.components()) {
+    names.emplace_back(type->name);
+    addSlips(type->name.str(), slips);
+  }
+  if (slips.empty()) return {};
+  return anyOf({Map{{"enum", names}}, Map{{"not", Map{{"pattern", "^(" + joined(slips, "|") + ")$"}}}}});
+}
+
+/// A file that includes or defines components may well have one that is nearly a known one.
+Map noSlipsInComponents() {
+  const Map name = reference("componentName");
+  const Map names{{"propertyNames", name}};
+  const Map prefab{{"properties", Map{{"components", names}}}};
+  const Map step{{"properties", Map{{"spawn", names}, {"attach", name}, {"remove", name}}}};
   return {{"if", anyOf({Map{{"required", List{"include"}}}, Map{{"required", List{"components"}}}})},
           {"else", Map{{"properties",
                         Map{{"prefabs", Map{{"additionalProperties", prefab}}}, {"steps", Map{{"items", step}}}}}}}};
@@ -213,6 +237,7 @@ std::string jsonSchema(const Registry& registry) {
     components.emplace_back(type->name.view(), reference(id));
     definitions.emplace_back(id, componentSchema(*type));
   }
+  definitions.emplace_back("componentName", componentNameSchema(registry));
   definitions.emplace_back("declaration", declarationSchema());
   definitions.emplace_back("statements", oneOrMany(anyOf({typed("string"), branchSchema()})));
   const Map number = typed("number");
@@ -237,9 +262,12 @@ std::string jsonSchema(const Registry& registry) {
       {"seed", documented("Seeds the world's random generator.", {{"type", "integer"}, {"minimum", 0}})},
       {"steps", documented("What makes this file a scenario.", listOf(stepSchema(registry)))},
   });
-  const Map heading{{"$schema", "http://json-schema.org/draft-07/schema#"}, {"title", "Rondel library or scenario"}};
-  return toJson(with(with(with(heading, file), onlyKnownComponents(registry)), {{"definitions", definitions}}), 4) +
-         '\n';
+  // The last two are VS Code's own keywords.
+  const Map heading{{"$schema", "http://json-schema.org/draft-07/schema#"},
+                    {"title", "Rondel library or scenario"},
+                    {"allowComments", true},
+                    {"allowTrailingCommas", true}};
+  return toJson(with(with(with(heading, file), noSlipsInComponents()), {{"definitions", definitions}}), 4) + '\n';
 }
 
 }  // namespace rondel

@@ -77,7 +77,8 @@ void play(const Options& options) {
   if (!options.script.empty()) connectSpawn(game.world(), narrate);
   game.start();
   std::optional<Recorder> recorder;
-  if (!options.record.empty()) recorder.emplace(game.world());
+  if (!options.record.empty())
+    recorder.emplace(game.world(), RecorderOptions{.onEnd = [](const std::string& why) { std::cerr << why << '\n'; }});
   if (options.script.empty()) {
     playLive(game, view);
   } else {

@@ -1,8 +1,10 @@
 #include "load/file_set.hpp"
 
 #include <algorithm>
+#include <rondel/core/detail/spelling.hpp>
 #include <rondel/prefabs/detail/text.hpp>
 
+#include "format.hpp"
 #include "load/folders.hpp"
 #include "text/unicode.hpp"
 
@@ -27,11 +29,40 @@ bool isReadable(const Reader& reader, Json root) {
                           "this is a save, not a library or a scenario: use --load, and name it *.save.json");
     return false;
   }
+  if (memberLike(root, "fingerprint") && memberLike(root, "wins")) {
+    reader.report().error(root.place(),
+                          "this is a duel's result, not a library or a scenario: keep it in another folder");
+    return false;
+  }
   const Json version = memberLike(root, "version");
   return !version || reader.isKnownVersion(version, formatVersion);
 }
 
+/// Where definitions stand at the top level, says once where they go. The report then has no more to say of their
+/// places.
+void reportStrayDefinitions(const Reader& reader, Json root) {
+  constexpr std::array<std::string_view, 5> holders{"prefabs", "components", "events", "steps", "include"};
+  if (!root.isObject()) return;
+  std::vector<Json> strays;
+  for (const Json member : root) {
+    const std::string key = folded(member.key());
+    const bool isOwnKey = key == "doc" || key == "seed" || key == "version" || key == "$schema";
+    if (member.isObject() && !isOwnKey && likelySpelling(key, holders).empty()) strays.push_back(member);
+  }
+  if (strays.empty()) return;
+  const Json first = strays.front();
+  const bool isComponent = memberLike(first, "rules") || memberLike(first, "fields");
+  const std::string others = strays.size() > 1 ? formatted(", and {} more like it", strays.size() - 1) : "";
+  reader.report().error(
+      first.keyPlace(),
+      formatted(R"(unknown key {0} in the file{1}: {2} go under "{3}", as in {{"{3}": {{{0}: ...}}}})",
+                quote(first.key()), others, isComponent ? "components" : "units",
+                isComponent ? "components" : "prefabs"));
+  for (const Json stray : strays) reader.report().silence(stray.keyPlace());
+}
+
 auto topLevel(const Reader& reader, Json root) {
+  reportStrayDefinitions(reader, root);
   return reader.keys(root, "the file", "steps", "doc", "include", "events", "components", "prefabs", "seed", "version",
                      "$schema");
 }

@@ -46,9 +46,11 @@ std::string stampOf(const fs::path& path) {
 std::string hintForMissing(const fs::path& path) {
   if (path.native().find('*') != std::string::npos) return "; name the folder, which stands for all its JSON files";
   std::error_code ignored;
+  if (fs::is_symlink(path, ignored))
+    return formatted(": it is a link to {}, which is missing", detail::quote(fs::read_symlink(path, ignored).string()));
   std::vector<std::string> names;
   for (const fs::path& sibling : childrenOf(path.has_parent_path() ? path.parent_path() : ".", ignored)) {
-    names.push_back(sibling.filename().string());
+    if (fs::exists(sibling, ignored)) names.push_back(sibling.filename().string());
   }
   const std::vector<std::string_view> views(names.begin(), names.end());
   std::string_view likely = detail::likelySpelling(path.filename().string(), views);
@@ -110,6 +112,13 @@ Paths listFiles(const Paths& paths, FileWatch* watch) {
 
 void FileWatch::add(const fs::path& path) {
   if (!stamps_.contains(path)) stamps_.emplace(path, stampOf(path));
+}
+
+void FileWatch::acceptChange(const fs::path& file) {
+  for (auto& [path, stamp] : stamps_) {
+    std::error_code missing;
+    if (fs::equivalent(path, file, missing)) stamp = stampOf(path);
+  }
 }
 
 bool FileWatch::changed() const {

@@ -62,7 +62,7 @@ class StepReader {
   std::optional<Action> loadFrom(Json save) {
     std::optional<ParsedSave> parsed = readSave(save, registry(), reader_);
     if (!parsed) return std::nullopt;
-    Scenario::Load load{std::make_shared<const WorldImage>(std::move(parsed->image))};
+    Scenario::Load load{std::move(parsed->world), parsed->entities};
     for (const auto& [name, handle] : parsed->names) load.names.emplace_back(indexOf(name), handle);
     return load;
   }

@@ -1,7 +1,7 @@
 
+#include <rondel/core/detail/image_parts.hpp>
 #include <rondel/core/detail/spelling.hpp>
 #include <rondel/core/detail/values.hpp>
-#include <rondel/prefabs/detail/text.hpp>
 #include <rondel/prefabs/files.hpp>
 #include <rondel/prefabs/save_file.hpp>
 
@@ -44,52 +44,60 @@ Value componentValue(const WorldImage::Component& component) {
   return fields;
 }
 
-NamedHandles restoreFrom(World& world, const std::unique_ptr<detail::Document>& document, detail::Report& report) {
-  const auto parsed =
-      document ? readSave(detail::Json(*document), world.registry(), detail::Reader(report)) : std::nullopt;
-  report.finish();
-  world.restore(parsed.value().image);
-  return {parsed->names.begin(), parsed->names.end()};
+Value entityValue(const WorldImage::Record& entity) {
+  Value::Map components;
+  for (const WorldImage::Component& component : entity.components)
+    components.emplace_back(component.value.type()->name.view(), componentValue(component));
+  return Value::Map{{"handle", handleText(entity.handle)}, {"components", std::move(components)}};
 }
 
-}  // namespace
-
-Value detail::saveAsValue(const World& world, const NamedHandles& names) {
-  const WorldImage image = world.image();
-  Value::List blocks;
-  for (const WorldImage::Block& block : image.blocks) {
-    requireUtf8(block.prefab.view(), "a prefab's name");
-    blocks.emplace_back(Value::Map{{"prefab", block.prefab},
-                                   {"generations", Value::List(block.generations.begin(), block.generations.end())}});
-  }
-  Value::List entities;
-  for (const WorldImage::Record& entity : image.entities) {
-    Value::Map components;
-    for (const WorldImage::Component& component : entity.components)
-      components.emplace_back(component.value.type()->name.view(), componentValue(component));
-    entities.emplace_back(Value::Map{{"handle", handleText(entity.handle)}, {"components", std::move(components)}});
-  }
+Value namesValue(const NamedHandles& names) {
   Value::Map named;
   for (const auto& [name, handle] : names) {
     requireUtf8(std::string_view(name), "a name");
     if (name == "world") throw Error("cannot save the name \"world\": it always stands for the world entity");
     named.emplace_back(name, handleText(handle));
   }
-  return Value::Map{
-      {"format", detail::saveFormat},
-      {"version", detail::saveVersion},
-      {"time", image.time},
-      {"random", formatted("{:016x}", image.randomState)},
-      {"names", std::move(named)},
-      {"blocks", std::move(blocks)},
-      {"entities", std::move(entities)},
-  };
+  return named;
 }
 
-std::string formatWorld(const World& world, const NamedHandles& names) {
-  std::string text = toJson(detail::saveAsValue(world, names), 2) + '\n';
+/// Adds an item to the list that `text` ends in, on a line of its own.
+void addLine(std::string& text, const Value& item) {
+  text.append(text.back() == '[' ? "\n    " : ",\n    ").append(toJson(item));
   if (text.size() > detail::largestSave)
     throw Error(formatted("cannot save: the file would be over the limit of {} MiB", detail::largestSave >> 20U));
+}
+
+NamedHandles restoreFrom(World& world, std::unique_ptr<detail::Document> document, detail::Report& report) {
+  const auto parsed =
+      document ? readSave(detail::Json(*document), world.registry(), detail::Reader(report)) : std::nullopt;
+  report.finish();
+  NamedHandles names(parsed.value().names.begin(), parsed->names.end());
+  document.reset();  // Before the world grows.
+  world.restore(parsed->world);
+  return names;
+}
+
+}  // namespace
+
+// The two long lists are written an item at a time: as one `Value` they would take ten times the memory of their text.
+std::string formatWorld(const World& world, const NamedHandles& names) {
+  const WorldImage heading = detail::imageHeading(world);
+  std::string text = toJson(Value::Map{{"format", detail::saveFormat},
+                                       {"version", detail::saveVersion},
+                                       {"time", heading.time},
+                                       {"random", formatted("{:016x}", heading.randomState)},
+                                       {"names", namesValue(names)}},
+                            2);
+  text.replace(text.rfind('\n'), std::string::npos, ",\n  \"blocks\": [");
+  for (const WorldImage::Block& block : heading.blocks) {
+    requireUtf8(block.prefab.view(), "a prefab's name");
+    addLine(text, Value::Map{{"prefab", block.prefab},
+                             {"generations", Value::List(block.generations.begin(), block.generations.end())}});
+  }
+  text += "\n  ],\n  \"entities\": [";
+  detail::forRecords(world, [&](const WorldImage::Record& entity) { addLine(text, entityValue(entity)); });
+  text += "\n  ]\n}\n";
   return text;
 }
 

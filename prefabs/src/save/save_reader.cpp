@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <rondel/core/detail/image_parts.hpp>
 #include <rondel/core/detail/spelling.hpp>
 #include <rondel/core/error.hpp>
 #include <rondel/prefabs/detail/numbers.hpp>
@@ -16,24 +17,33 @@ using Kind = FieldType::Kind;
 
 class SaveReader {
  public:
-  SaveReader(const Registry& registry, const Reader& reader) : reader_(reader), components_(registry, true) {}
+  SaveReader(const Registry& registry, const Reader& reader)
+      : registry_(&registry), reader_(reader), components_(registry, true) {}
 
   ParsedSave read(Json save) {
     const auto [format, version, time, random, blocks, entities, names] =
         reader_.keys(save, "a save", "format", "version", "time", "random", "blocks", "entities", "names");
     ParsedSave parsed;
     if (!require(save, {{time, "time"}, {random, "random"}, {blocks, "blocks"}, {entities, "entities"}})) return parsed;
-    parsed.image.time = reader_.seconds(time, "\"time\"").value_or(0);
+    WorldImage heading;
+    heading.time = reader_.seconds(time, "\"time\"").value_or(0);
     const auto state = random.isText() ? parseExactly<std::uint64_t>(random.text(), 16) : std::nullopt;
     if (!state) reader_.mismatch(random, "\"random\"", "up to 16 hexadecimal digits");
-    parsed.image.randomState = state.value_or(0);
+    heading.randomState = state.value_or(0);
 
     if (reader_.isList(blocks, "\"blocks\"")) {
-      for (const Json item : blocks) parsed.image.blocks.push_back(block(item));
+      for (const Json item : blocks) heading.blocks.push_back(block(item));
     }
+    std::optional<SnapshotBuilder> builder;
+    unlessFaulty(save, [&] { builder.emplace(*registry_, heading); });
     if (reader_.isList(entities, "\"entities\"")) {
-      for (const Json item : entities) parsed.image.entities.push_back(entity(item));
+      for (const Json item : entities) {
+        const WorldImage::Record record = entity(item);
+        unlessFaulty(item, [&] { builder->add(record); });
+      }
+      parsed.entities = entities.size();
     }
+    unlessFaulty(save, [&] { parsed.world = builder->finish(); });
     if (!reader_.isObject(names, "\"names\"")) return parsed;
     for (const Json name : names) {
       if (name.key() == "world") reader_.report().error(name.keyPlace(), "the name \"world\" is taken");
@@ -43,6 +53,17 @@ class SaveReader {
   }
 
  private:
+  /// Builds only while nothing has been wrong, and reports what does not fit together.
+  template <class Build>
+  void unlessFaulty(Json about, Build build) {
+    if (reader_.report().errors() != errorsBefore_) return;
+    try {
+      build();
+    } catch (const Error& error) {
+      reader_.report().error(about.place(), formatted("this save is inconsistent: {}", error.what()));
+    }
+  }
+
   bool require(Json object, std::initializer_list<std::pair<Json, const char*>> members) {
     const auto* missing = std::ranges::find_if(members, [](const auto& member) { return !member.first; });
     if (missing != members.end())
@@ -138,7 +159,9 @@ class SaveReader {
     return json.value();
   }
 
+  const Registry* registry_;
   Reader reader_;
+  std::size_t errorsBefore_ = reader_.report().errors();
   ComponentNames components_;
 };
 
@@ -172,11 +195,7 @@ std::optional<ParsedSave> readSave(Json save, const Registry& registry, const Re
   const std::size_t errors = reader.report().errors();
   if (!isReadable(save, reader)) return std::nullopt;
   ParsedSave parsed = SaveReader(registry, reader).read(save);
-  if (reader.report().errors() != errors) return std::nullopt;
-  const std::string fault = parsed.image.fault();
-  if (fault.empty()) return parsed;
-  reader.report().error(save.place(), "this save is inconsistent: " + fault);
-  return std::nullopt;
+  return reader.report().errors() == errors ? std::optional(std::move(parsed)) : std::nullopt;
 }
 
 }  // namespace rondel::detail

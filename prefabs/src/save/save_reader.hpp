@@ -14,7 +14,8 @@ inline constexpr int saveVersion = 1;
 inline constexpr std::size_t largestSave = std::size_t{1} << 30U;
 
 struct ParsedSave {
-  WorldImage image;
+  Snapshot world;
+  std::size_t entities = 0;
   std::vector<std::pair<std::string_view, Handle>> names;
 };
 

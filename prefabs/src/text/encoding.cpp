@@ -45,7 +45,7 @@ DecodedText decodeText(std::string bytes) {
   const auto isAscii = [](char byte) { return static_cast<unsigned char>(byte) < 0x80; };
   const auto first = static_cast<std::size_t>(std::ranges::find_if_not(bytes, isAscii) - bytes.begin());
   // A comment that was pasted in from elsewhere must not garble the names around it.
-  if (isUtf8(cleanText(bytes).text)) return {validUtf8(bytes)};
+  if (isUtf8(cleanText(bytes).of(bytes))) return {validUtf8(bytes)};
   return {toUtf8(bytes, "CP1252", 1).text, first};
 }
 

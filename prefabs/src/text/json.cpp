@@ -8,6 +8,8 @@
 #include <rondel/prefabs/files.hpp>
 
 #include "format.hpp"
+#include "text/encoding.hpp"
+#include "text/unicode.hpp"
 
 namespace rondel {
 namespace detail {
@@ -82,6 +84,9 @@ std::unique_ptr<Document> readDocument(const std::filesystem::path& file, Report
 
   // In pieces, as a pipe has no size to ask for.
   std::string bytes;
+  std::error_code hasNoSize;
+  const std::uintmax_t size = std::filesystem::file_size(file, hasNoSize);
+  if (!hasNoSize && size <= limit) bytes.reserve(size);
   std::array<char, 16384> piece{};
   while (bytes.size() <= limit && (stream.read(piece.data(), piece.size()) || stream.gcount() > 0)) {
     bytes.append(piece.data(), static_cast<std::size_t>(stream.gcount()));
@@ -89,6 +94,15 @@ std::unique_ptr<Document> readDocument(const std::filesystem::path& file, Report
   if (stream.bad()) return fail(std::generic_category().message(errno));
   if (bytes.size() > limit) return fail(formatted("it is over the limit of {} MiB for one file", limit >> 20U));
   return parseDocument(std::move(bytes), file.string(), report);
+}
+
+std::string foldedContents(const std::filesystem::path& file) {
+  std::string bytes(std::size_t{1} << 20U, '\0');
+  std::ifstream stream(file, std::ios::binary);
+  bytes.resize(static_cast<std::size_t>(stream.read(bytes.data(), std::ssize(bytes)).gcount()));
+  std::string text = folded(decodeText(std::move(bytes)).text);
+  std::erase_if(text, [](char letter) { return letter == ' ' || letter == '\t' || letter == '\n'; });
+  return text;
 }
 
 }  // namespace detail

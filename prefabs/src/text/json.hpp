@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <memory>
 #include <rondel/core/value.hpp>
+#include <rondel/prefabs/detail/text.hpp>
 #include <string_view>
 #include <vector>
 
@@ -88,9 +89,6 @@ class Json {
   const Document* document_ = nullptr;
   std::uint32_t index_ = 0;
 };
-
-/// What a person's file may weigh. Saves are written by a program, and may be larger.
-inline constexpr std::size_t largestFile = std::size_t{64} << 20U;
 
 /// Both report what is wrong, and return null if the text is not JSON. `from` is what asked for the file, if anything.
 std::unique_ptr<Document> parseDocument(std::string bytes, const std::string& file, Report& report);

@@ -169,9 +169,10 @@ std::unique_ptr<Document> parseDocument(std::string bytes, const std::string& fi
   }
   if (decoded.legacy)
     report.warning(placeAt(*decoded.legacy), "the file is not UTF-8, and is read as Windows-1252: save it as UTF-8");
-  document->nodes.reserve(std::min(clean.mostValues, clean.text.size() / 2 + 1));
-  Builder builder(*document, clean.text, report);
-  if (!nlohmann::json::sax_parse(clean.text.data(), clean.text.data() + clean.text.size(), &builder)) return nullptr;
+  const std::string_view text = clean.of(document->source->text());
+  document->nodes.reserve(std::min(clean.mostValues, text.size() / 2 + 1));
+  Builder builder(*document, text, report);
+  if (!nlohmann::json::sax_parse(text.data(), text.data() + text.size(), &builder)) return nullptr;
   return document;
 }
 

@@ -22,6 +22,9 @@ class Report {
   /// About a file that has no text to point at.
   void error(const std::string& file, std::string message);
 
+  /// Leaves out any later error at this place, which an earlier one has covered.
+  void silence(Place place) { seen_.emplace(place.source, place.offset, ""); }
+
   /// Counts each call, so that a caller can tell whether its own part went wrong.
   [[nodiscard]] std::size_t errors() const { return errors_; }
   /// `spellingHint`, for the first hundred diagnostics: in a huge library each search takes a while.

@@ -147,7 +147,11 @@ bool isJsonNumber(std::string_view word) {
 }
 
 CleanText cleanText(std::string_view text) {
-  CleanText clean{std::string(text), 1, {}};
+  CleanText clean;
+  const auto blankOut = [&](std::size_t start, std::size_t size) {
+    if (clean.blanked.empty()) clean.blanked = text;
+    clean.blanked.replace(start, size, size, ' ');
+  };
   if (const std::size_t nul = text.find('\0'); nul != std::string_view::npos) {
     clean.fault = {nul, "a NUL byte: this is not a text file, or it is damaged"};
     return clean;
@@ -162,12 +166,12 @@ CleanText cleanText(std::string_view text) {
       clean.fault = {at, "this comment is never closed with */"};
       return clean;
     }
-    if (blank != 0) clean.text.replace(at, blank, blank, ' ');
+    if (blank != 0) blankOut(at, blank);
     if (blank != 0 || isSpace(letter)) {
       at += std::max<std::size_t>(blank, 1);
       continue;
     }
-    if ((letter == '}' || letter == ']') && trailingComma != 0) clean.text[trailingComma] = ' ';
+    if ((letter == '}' || letter == ']') && trailingComma != 0) blankOut(trailingComma, 1);
     trailingComma = letter == ',' && (!isPunctuation(last) || last == '}' || last == ']') ? at : 0;
     clean.mostValues += letter == ',' || letter == '[' || letter == '{' ? 1 : 0;
     last = letter;

@@ -14,11 +14,13 @@ struct SyntaxFault {
 
 /// Text that a strict JSON parser can take, with everything still in its place.
 struct CleanText {
-  /// Comments, trailing commas and no-break spaces have become spaces.
-  std::string text;
+  /// Comments, trailing commas and no-break spaces have become spaces. Empty if there were none.
+  std::string blanked;
   /// No more values than this are in it.
   std::size_t mostValues = 1;
   std::optional<SyntaxFault> fault;
+
+  [[nodiscard]] std::string_view of(std::string_view original) const { return blanked.empty() ? original : blanked; }
 };
 
 CleanText cleanText(std::string_view text);

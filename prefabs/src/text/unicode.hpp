@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <rondel/prefabs/detail/text.hpp>
 #include <string>
 #include <string_view>
 
@@ -8,8 +9,6 @@ namespace rondel::detail {
 
 /// Without outer spaces.
 std::string_view trimmed(std::string_view text);
-/// Trimmed, and the same for all letter cases and all ways to compose an accent, whatever the locale.
-std::string folded(std::string_view text);
 
 /// Text that iconv has turned into UTF-8.
 struct Converted {

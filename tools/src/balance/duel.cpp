@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <list>
+#include <rondel/prefabs/detail/text.hpp>
 
 #include "balance/fight_error.hpp"
 #include "format.hpp"
@@ -10,8 +11,9 @@
 namespace rondel::detail {
 namespace {
 
-/// Without what changes no result: docs, and the order of keys.
-Value essenceOf(const Value& value) {
+/// A component's definition without what changes no result: docs, and the order of keys. `keysAreNames` says that this
+/// object's keys are the user's own, of which one may well be "doc".
+Value essenceOf(const Value& value, bool keysAreNames = false) {
   if (value.kind() == Value::Kind::list) {
     Value::List items = value.items();
     for (Value& item : items) item = essenceOf(item);
@@ -20,17 +22,21 @@ Value essenceOf(const Value& value) {
   if (value.kind() != Value::Kind::map) return value;
   Value::Map entries;
   for (const auto& [key, item] : value.entries()) {
-    if (key != "doc") entries.emplace_back(key, essenceOf(item));
+    const std::string word = keysAreNames ? "" : folded(key);
+    if (word != "doc") entries.emplace_back(key, essenceOf(item, word == "fields" || word == "default"));
   }
-  std::ranges::sort(entries, {}, &Value::Map::value_type::first);
-  return entries;
+  return sortedMap(std::move(entries));
 }
 
+Value valueOf(const Field& field) { return Value::List{field.initial, field.min, field.max}; }
+
 Value valueOf(const TypeInfo& type) {
+  Value::Map fields;
+  for (const Field& field : type.fields) fields.emplace_back(field.name.view(), valueOf(field));
   Value::List handlers;
   for (const HandlerInfo& handler : type.handlers)
     handlers.emplace_back(Value::List{handler.keyword, handler.priority, handler.always});
-  return Value::List{type.definition, handlers};
+  return Value::List{essenceOf(type.definition), sortedMap(std::move(fields)), handlers};
 }
 
 Value valueOf(const Prefab& prefab) {
@@ -39,7 +45,7 @@ Value valueOf(const Prefab& prefab) {
     Value::Map fields;
     for (const Field& field : value.type()->fields) fields.emplace_back(field.name.view(), field.read(value.data()));
     for (const Priority& moved : priorities) fields.emplace_back('$' + moved.keyword.str(), moved.priority);
-    components.emplace_back(value.type()->name.view(), std::move(fields));
+    components.emplace_back(value.type()->name.view(), sortedMap(std::move(fields)));
   }
   return components;
 }
@@ -79,11 +85,11 @@ std::string fingerprintOf(const Library& library) {
   for (const TypePtr& type : registry.components()) all.emplace_back("component " + type->name.str(), valueOf(*type));
   for (const EventInfo& event : registry.events()) {
     for (const Field& extra : event.extras)
-      all.emplace_back(formatted("extra {} {}", event.keyword.view(), extra.name.view()), extra.initial);
+      all.emplace_back(formatted("extra {} {}", event.keyword.view(), extra.name.view()), valueOf(extra));
   }
   for (const Prefab& prefab : registry.prefabs())
     all.emplace_back(formatted("prefab {}", prefab.name()), valueOf(prefab));
-  return formatted("{:016x}", Name(toJson(essenceOf(all))).hash());
+  return formatted("{:016x}", Name(toJson(sortedMap(std::move(all)))).hash());
 }
 
 Duel runDuel(const DuelPlan& plan, const Library& library, const Crew& crew) {
@@ -94,9 +100,9 @@ Duel runDuel(const DuelPlan& plan, const Library& library, const Crew& crew) {
   };
   std::list<Corner> corners;
   shareOut(plan.ownRuns(), crew, [&] {
-    return [&, &own = corners.emplace_back(Corner{Ring(library.registry())})](std::uint64_t job) {
-      const std::uint64_t run = job * plan.shards + plan.shard;
-      const Bout bout{&prefabs.front(), &prefabs.back(), true, seedOfRun(plan.seed, run), plan.tick};
+    return [&, &own = corners.emplace_back(Corner{Ring(library.registry(), plan.maxEntities)})](const Job& job) {
+      const std::uint64_t run = job.number * plan.shards + plan.shard;
+      const Bout bout{&prefabs.front(), &prefabs.back(), true, seedOfRun(plan.seed, run), plan.tick, &job};
       own.tally.add(namingFight(bout, run, [&] { return own.ring.fight(bout); }));
     };
   });

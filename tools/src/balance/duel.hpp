@@ -24,6 +24,7 @@ struct DuelPlan {
   /// Tells one set of prefabs and rules from another.
   std::string fingerprint{};
   double tick = defaultTick;
+  std::optional<std::uint64_t> maxEntities{};
 
   [[nodiscard]] std::uint64_t ownRuns() const { return (runs + shards - shard) / shards; }
 };

@@ -10,29 +10,20 @@ using Map = Value::Map;
 
 constexpr std::array names{"first", "second"};
 
-/// The ring's Referee and Cue, as rules.
-Value referee() {
-  const Map entity{{"type", "entity"}};
-  const Map sendFirst{{"if", "waiting"},
-                      {"do", List{"waiting = false", "dispatch(first, 'attack', {target: second})"}}};
-  const List both{"waiting = true", "dispatch(second, 'attack', {target: first})", sendFirst};
-  const Map cue{
-      {"on", "attack"},
-      {"priority", 1},
-      {"if", "world.DuelReferee.waiting"},
-      {"do", List{"world.DuelReferee.waiting = false", "dispatch(world.DuelReferee.first, 'attack', {target: self})"}}};
-  return Map{{"DuelReferee", Map{{"doc", "With DuelCue, has both attack at one instant, so that both attacks land."},
-                                 {"fields", Map{{"first", entity}, {"second", entity}, {"waiting", false}}},
-                                 {"rules", List{Map{{"on", "bothAttack"}, {"do", both}}}}}},
-             {"DuelCue", Map{{"rules", List{cue}}}}};
-}
-
 bool isBoth(const Beat& beat) { return beat.due[0] && beat.due[1]; }
 
+/// Joins a run of like updates into one step.
+void addUpdate(double dt, List& steps) {
+  const Value* last = steps.back().find("update");
+  if (last == nullptr || *last != dt) return steps.push_back(Map{{"update", dt}});
+  const Value* times = steps.back().find("times");
+  steps.back() = Map{{"update", dt}, {"times", (times != nullptr ? times->as<int>() : 1) + 1}};
+}
+
 void addBeat(const Beat& beat, List& steps) {
-  if (beat.dt) steps.emplace_back(Map{{"update", *beat.dt}});
+  if (beat.dt) addUpdate(*beat.dt, steps);
   if (isBoth(beat)) {
-    steps.emplace_back(Map{{"dispatch", "bothAttack"}, {"to", "world"}});
+    steps.emplace_back(Map{{"dispatch", bothAttack.view()}, {"to", names[1]}});
   } else if (beat.due[0] || beat.due[1]) {
     const std::size_t side = beat.due[0] ? 0 : 1;
     steps.emplace_back(
@@ -69,21 +60,21 @@ Value duelScenario(const DuelPlan& plan, std::uint64_t run, const Library& libra
   std::optional<Ending> ending;
   std::string outcome;
   try {
-    ending = Ring(library.registry()).fight(bout, &beats);
+    ending = Ring(library.registry(), plan.maxEntities).fight(bout, &beats);
     outcome = verdict(*ending);
   } catch (const Error&) {
     outcome = "an error";
   }
 
-  List steps{Map{{"spawn", plan.units[0]}, {"as", names[0]}}, Map{{"spawn", plan.units[1]}, {"as", names[1]}},
-             Map{{"attach", "DuelReferee"}, {"to", "world"}, {"with", Map{{"first", names[0]}, {"second", names[1]}}}},
-             Map{{"attach", "DuelCue"}, {"to", names[1]}}};
+  const std::string referee = refereeType()->name.str();
+  List steps{Map{{"spawn", plan.units[0]}, {"as", names[0]}},
+             Map{{"spawn", plan.units[1]}, {"as", names[1]}, {"with", Map{{referee, Map{{"rival", names[0]}}}}}}};
   for (const Beat& beat : beats) addBeat(beat, steps);
   if (ending) steps.push_back(expectations(*ending));
   return Map{{"doc", formatted("Run {} of {} against {}, with --seed {}: {}.", run, plan.units[0], plan.units[1],
                                plan.seed, outcome)},
              {"include", std::move(files)},
-             {"components", referee()},
+             {"components", Map{{referee, refereeType()->definition}}},
              {"seed", bout.seed},
              {"steps", std::move(steps)}};
 }

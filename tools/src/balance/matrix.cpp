@@ -48,9 +48,11 @@ Matrix fillMatrix(Matrix matrix, const Registry& registry, const MatrixOptions& 
   const std::size_t columns = matrix.defenders.size();
   matrix.cells.resize(matrix.attackers.size() * columns);
   shareOut(matrix.cells.size(), options.crew, [&] {
-    return [&, ring = std::make_shared<Ring>(registry)](std::uint64_t cell) {
-      matrix.cells[cell] =
-          fillCell(*ring, {&matrix.attackers[cell / columns], &matrix.defenders[cell % columns]}, options);
+    return [&, ring = std::make_shared<Ring>(registry, options.maxEntities)](const Job& job) {
+      const std::uint64_t cell = job.number;
+      matrix.cells[cell] = fillCell(
+          *ring, {.first = &matrix.attackers[cell / columns], .second = &matrix.defenders[cell % columns], .job = &job},
+          options);
     };
   });
   return matrix;

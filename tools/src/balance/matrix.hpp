@@ -40,6 +40,7 @@ struct MatrixOptions {
   std::uint64_t runs = 0;
   std::uint64_t seed = 0;
   double tick = 0;
+  std::optional<std::uint64_t> maxEntities{};
   Crew crew{};
 };
 

@@ -3,7 +3,11 @@
 #include <algorithm>
 #include <limits>
 #include <rondel/components.hpp>
+#include <rondel/prefabs/scenario.hpp>
 #include <utility>
+
+#include "assets.hpp"
+#include "entity_limit.hpp"
 
 namespace rondel::detail {
 namespace {
@@ -61,50 +65,8 @@ bool isGivenUp(const Bout& bout, const Ending& ending) {
          std::max(first.attacks, second.attacks) >= 100 * mostAttacks;
 }
 
-constexpr Keyword<> bothAttack{"rondel:bothAttack"};
-
-/// On the world entity. It starts the second one's attack, and sends the first one's just before that delivers its
-/// hits. So neither is stunned by the other's before its own is under way, and `died`, which is queued, comes after
-/// both.
-struct Referee {
-  Handle first{};
-  Handle second{};
-  bool waiting = false;
-  bool cutShort = false;
-
-  void onBothAttack(Event<>& event) {
-    waiting = true;
-    event.entity(second).dispatchEvent(events::attack, {.target = first});
-    sendFirst(event);
-  }
-  /// Returns whether that was still to do.
-  bool sendFirst(const Event<>& event) {
-    if (!std::exchange(waiting, false)) return false;
-    event.entity(first).dispatchEvent(events::attack, {.target = second});
-    return true;
-  }
-
-  static void describe(Spec<Referee>& spec) {
-    spec.name("rondel:Referee");
-    spec.on<&Referee::onBothAttack>(bothAttack);
-  }
-};
-
-/// On the second.
-struct Cue {
-  static void onAttack(Event<Strike>& strike) {
-    Referee& referee = *strike.world().worldEntity().ref<Referee>();
-    if (referee.sendFirst(strike)) referee.cutShort = !strike.self().alive();
-  }
-
-  static void describe(Spec<Cue>& spec) {
-    spec.name("rondel:Cue");
-    spec.on<&Cue::onAttack>(events::attack, {.priority = 1});
-  }
-};
-
 Registry withReferee(Registry registry) {
-  registry.add<Referee, Cue>();
+  registry.add(refereeType());
   return registry;
 }
 
@@ -118,9 +80,19 @@ std::uint64_t seedOfRun(std::uint64_t seed, std::uint64_t run) {
   return mixed(mixed(seed) + run * 0x9e3779b97f4a7c15) >> 11U;  // 53 bits, which any JSON tool keeps.
 }
 
-Ring::Ring(const Registry& registry)
+const TypePtr& refereeType() {
+  static const TypePtr type = [] {
+    Registry standard;
+    standard.addEvent(events::attack);
+    return parseScenario(standard, asset("referee.json"), "referee.json").library.registry().components().front();
+  }();
+  return type;
+}
+
+Ring::Ring(const Registry& registry, std::optional<std::uint64_t> maxEntities)
     : registry_(withReferee(registry)),
-      world_(registry_),
+      options_{.capacity = maxEntities.value_or(spareEntities)},
+      world_(registry_, options_),
       empty_(world_.save()),
       hasHooks_(std::ranges::any_of(registry.components(), hasOwnHooks)) {}
 
@@ -136,7 +108,7 @@ bool Ring::isWorldListenedTo() const {
 void Ring::clear(std::uint64_t seed) {
   // A restore is much quicker than a new world, but it runs no detach hook, and leaves the world entity its listeners.
   if (hasHooks_ || isWorldListenedTo()) {
-    world_ = World(registry_);
+    world_ = World(registry_, options_);
   } else {
     world_.restore(empty_);
   }
@@ -154,17 +126,22 @@ Ending Ring::fight(const Bout& bout, std::vector<Beat>* beats) {
   return ending;
 }
 
+std::array<Entity, 2> Ring::enter(const Bout& bout) {
+  const Entity first = world_.spawn(*bout.first);
+  if (!bout.mutual) return {first, world_.spawn(*bout.second)};
+  std::vector<Instance> referee;
+  referee.emplace_back(refereeType()).set("rival", first);
+  return {first, world_.spawn(*bout.second, std::move(referee))};
+}
+
 Ending Ring::play(const Bout& bout, std::vector<Beat>* beats, std::optional<int> riposte) {
   clear(bout.seed);
-  const std::array units{world_.spawn(*bout.first), world_.spawn(*bout.second)};
-  if (bout.mutual) {
-    world_.worldEntity().attachComponent(Referee{units[0], units[1]});
-    units[1].attachComponent(Cue{});
-  }
+  const std::array units = enter(bout);
   std::array rhythms{Rhythm(0), Rhythm(bout.mutual ? 0 : never)};
   Ending ending;
   const Fighter& second = ending.fighters[1];
   for (double lastAttack = 0; look(units, ending) && !isGivenUp(bout, ending) && riposte != second.attacks;) {
+    if (bout.job != nullptr) bout.job->throwIfCalledOff();
     const double next = std::min(rhythms[0].next(), rhythms[1].next());
     if (!(next < never)) break;
     const double tickEnd = ending.seconds + std::max(bout.tick, (next - lastAttack) / mostTicks);
@@ -192,8 +169,7 @@ Ending Ring::play(const Bout& bout, std::vector<Beat>* beats, std::optional<int>
 void Ring::volley(std::array<Entity, 2> units, std::array<bool, 2> due, Ending& ending) {
   for (std::size_t side = 0; side < 2; ++side) ending.fighters.at(side).attacks += due.at(side) ? 1 : 0;
   if (due[0] && due[1]) {
-    world_.worldEntity().dispatchEvent(bothAttack);
-    ending.cutShort = world_.worldEntity().read(&Referee::cutShort);
+    ending.cutShort = units[1].dispatchEvent(bothAttack).stopped();
   } else {
     units.at(due[0] ? 0 : 1).dispatchEvent(events::attack, {.target = units.at(due[0] ? 1 : 0)});
   }

@@ -6,6 +6,8 @@
 #include <rondel/core.hpp>
 #include <vector>
 
+#include "balance/workers.hpp"
+
 namespace rondel::detail {
 
 /// A fight is given up when all who attack have done so this often, or one has a hundred times as often.
@@ -21,6 +23,8 @@ struct Bout {
   std::uint64_t seed = 0;
   /// The longest update.
   double tick = defaultTick;
+  /// If given, the fight is left as soon as this is called off.
+  const Job* job = nullptr;
 };
 
 /// An update, and then the attacks of those who are due.
@@ -47,10 +51,15 @@ struct Ending {
 /// The seed of the run with this number. Neighbouring numbers and seeds give unrelated ones.
 std::uint64_t seedOfRun(std::uint64_t seed, std::uint64_t run);
 
+/// The component of assets/referee.json, which the second of a mutual fight is spawned with, and the keyword that makes
+/// it have both attack. It is rules, so that a fight that is written as a scenario can bring along this very referee.
+const TypePtr& refereeType();
+inline constexpr Keyword<> bothAttack{"rondel:bothAttack"};
+
 /// Holds fights one after another, each in a world as good as new. Each thread needs its own.
 class Ring {
  public:
-  explicit Ring(const Registry& registry);
+  Ring(const Registry& registry, std::optional<std::uint64_t> maxEntities);
 
   /// Throws what the fighters' handlers throw. `beats`, if given, gets all that was done.
   Ending fight(const Bout& bout, std::vector<Beat>* beats = nullptr);
@@ -59,10 +68,12 @@ class Ring {
   /// With a `riposte`, the second makes the attack with that number alone, and the fight ends there.
   Ending play(const Bout& bout, std::vector<Beat>* beats, std::optional<int> riposte);
   void clear(std::uint64_t seed);
-  void volley(std::array<Entity, 2> units, std::array<bool, 2> due, Ending& ending);
+  std::array<Entity, 2> enter(const Bout& bout);
+  static void volley(std::array<Entity, 2> units, std::array<bool, 2> due, Ending& ending);
   [[nodiscard]] bool isWorldListenedTo() const;
 
   Registry registry_;
+  WorldOptions options_;
   World world_;
   Snapshot empty_;
   bool hasHooks_;

@@ -22,9 +22,11 @@ class Board {
       const Worker worker = (std::scoped_lock(mutex_), hire());
       while ((job = next_.fetch_add(batch_)) < end_) {
         const std::uint64_t first = job;
-        for (; job < first + batch_ && job < end_; ++job) worker(job);
+        for (; job < first + batch_ && job < end_; ++job) worker({job, &end_});
         done_ += job - first;
       }
+    } catch (const Job::CalledOff&) {
+      return;
     } catch (...) {
       stopAt(job, std::current_exception());
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <functional>
 
@@ -13,8 +14,21 @@ struct Crew {
   std::function<bool(std::uint64_t done, std::uint64_t all)> watch{};
 };
 
-/// Does one job, by its number.
-using Worker = std::function<void(std::uint64_t job)>;
+struct Job {
+  /// Thrown to leave a job, and caught by `shareOut`.
+  struct CalledOff {};
+
+  std::uint64_t number = 0;
+  /// Jobs from this number on are no longer wanted.
+  const std::atomic<std::uint64_t>* end = nullptr;
+
+  /// A job that may take long calls this now and then.
+  void throwIfCalledOff() const {
+    if (number >= end->load(std::memory_order_relaxed)) throw CalledOff();
+  }
+};
+
+using Worker = std::function<void(const Job& job)>;
 
 /// Does jobs 0 to `count` - 1, each once, and returns whether it did all. `hire` makes each thread's worker, on that
 /// thread, one at a time. If jobs throw, this throws what the lowest of them did, however they were shared out.

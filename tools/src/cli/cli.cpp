@@ -11,7 +11,7 @@
 #include <rondel/tools/cli.hpp>
 
 #include "balance/duel.hpp"
-#include "cli/inputs.hpp"
+#include "cli/outputs.hpp"
 #include "format.hpp"
 
 namespace rondel {
@@ -46,6 +46,41 @@ void readShard(std::string_view text, Request& request) {
   request.shard = wholeNumber("the I of --shard I/N", text.substr(0, slash), 1, request.shards);
 }
 
+// CLI11 reads `[a,b]` as a list, `{}` as an empty one, and `++` and `%%` as separators, and any of them may be a path
+// or a name. So such a value goes through it with a mark in front.
+constexpr char literalMark = '\x1f';
+
+std::string marked(std::string argument) {
+  const std::size_t value = argument.starts_with("--") ? argument.find('=') + 1 : argument.starts_with("-o") ? 2 : 0;
+  if (argument.find_first_of("[{+%", value) == value) argument.insert(value, 1, literalMark);
+  return argument;
+}
+
+std::string unmarked(std::string text) {
+  std::erase(text, literalMark);
+  return text;
+}
+
+/// An option or a positional argument, whose values go to `take` as they were typed.
+CLI::Option* addValue(CLI::App& command, const char* name, const char* type, const char* doc,
+                      std::function<void(std::string)> take) {
+  const auto takeAll = [take = std::move(take)](const CLI::results_t& values) {
+    for (const std::string& value : values) take(unmarked(value));
+    return true;
+  };
+  return command.add_option(name, CLI::callback_t(takeAll), doc)->type_name(type);
+}
+
+CLI::Option* addText(CLI::App& command, const char* name, const char* type, const char* doc, std::string& text) {
+  return addValue(command, name, type, doc, [&text](std::string value) { text = std::move(value); });
+}
+
+CLI::Option* addTexts(CLI::App& command, const char* name, const char* type, const char* doc,
+                      std::vector<std::string>& texts) {
+  return addValue(command, name, type, doc, [&texts](std::string value) { texts.push_back(std::move(value)); })
+      ->expected(1, -1);
+}
+
 class CommandLine {
  public:
   CommandLine(const Registry& registry, const std::string& program)
@@ -66,15 +101,16 @@ class CommandLine {
   Status run(std::vector<std::string> arguments, Console& console) {
     if (!arguments.empty() && !arguments.front().starts_with('-')) requireCommand(arguments.front());
     try {
+      std::ranges::transform(arguments, arguments.begin(), marked);
       std::ranges::reverse(arguments);
       app_.parse(arguments);
     } catch (const CLI::Success& request) {
       app_.exit(request, console.out, console.err);
       return Status::ok;
     } catch (const CLI::ParseError& error) {
-      throw Error(formatted("{}. See --help", error.what()));
+      throw Error(formatted("{}. See --help", unmarked(error.what())));
     }
-    detail::requireNotSource("-o", request_.output);
+    detail::checkOutputs(request_);
     if (chosen_ != nullptr) return chosen_(request_, console);
     console.err << app_.help();
     return Status::error;
@@ -93,45 +129,41 @@ class CommandLine {
     return *app_.add_subcommand(name, doc)->callback([this, command] { chosen_ = command; });
   }
   void addPaths(CLI::App& command, const char* doc, bool required = true) {
-    command.add_option("PATH", request_.paths, doc)->required(required)->type_name("");
+    addTexts(command, "PATH", "", doc, request_.paths)->allow_extra_args()->required(required);
     addStrict(command);
   }
   void addStrict(CLI::App& command) { command.add_flag("--strict", request_.strict, "Make warnings errors"); }
-  static void addFile(CLI::App& command, const char* name, std::string& file, const char* doc) {
-    command.add_option(name, file, doc)->type_name("FILE");
-  }
   static void addNumber(CLI::App& command, const char* name, std::optional<std::uint64_t>& number, const char* doc,
                         std::uint64_t low = 0, std::uint64_t high = anyNumber) {
-    command
-        .add_option_function<std::string>(
-            name, [=, &number](const std::string& text) { number = wholeNumber(name, text, low, high); }, doc)
-        ->type_name("N");
+    addValue(command, name, "N", doc,
+             [=, &number](const std::string& text) { number = wholeNumber(name, text, low, high); });
+  }
+  void addEntityLimit(CLI::App& command) {
+    addNumber(command, "--max-entities", request_.maxEntities,
+              "The most alive at once (default: 2,000,000 more than a scenario's own steps spawn)", 1, 4'000'000'000);
   }
 
   CLI::Option* addOutput(CLI::App& command) {
-    return command.add_option("-o,--output", request_.output, "Write to a file")->type_name("FILE");
+    return addText(command, "-o,--output", "FILE", "Write to a file", request_.output);
   }
   CLI::Option* addJson(CLI::App& command) { return command.add_flag("--json", request_.json, "Print JSON"); }
   void addPair(CLI::App& command, std::array<const char*, 2> names, std::array<const char*, 2> docs) {
     for (std::size_t side = 0; side < 2; ++side)
-      command.add_option(names.at(side), request_.pair.at(side), docs.at(side))->required()->type_name("");
+      addText(command, names.at(side), "", docs.at(side), request_.pair.at(side))->required();
   }
   void addRuns(CLI::App& command, const char* doc) {
     addNumber(command, "--runs", request_.runs, doc, 1, detail::mostRuns);
     addNumber(command, "--seed", request_.seed, "With each run's number, it gives that run's seed (default 0)");
-    command
-        .add_option_function<std::string>(
-            "--tick", [this](const std::string& text) { request_.tick = positiveSeconds("--tick", text); },
-            "The longest update between two attacks (default 1)")
-        ->type_name("SECONDS");
+    addValue(command, "--tick", "SECONDS", "The longest update between two attacks (default 1)",
+             [this](const std::string& text) { request_.tick = positiveSeconds("--tick", text); });
+    addEntityLimit(command);
     addNumber(command, "--threads", request_.threads, "It changes only the speed (default: all cores)", 1, 1024);
   }
   void addMatrixOptions(CLI::App& command) {
     for (const auto& [name, names] :
          {std::pair{"--attackers", &request_.attackers}, {"--defenders", &request_.defenders}}) {
-      command.add_option(name, *names, "Only these prefabs, with commas between. A name may end in *")
-          ->allow_extra_args(false)
-          ->type_name("NAMES");
+      addTexts(command, name, "NAMES", "Only these prefabs, with commas between. A name may end in *", *names)
+          ->allow_extra_args(false);
     }
     addRuns(command, "For each fight in which dice are rolled (default 100)");
   }
@@ -143,12 +175,13 @@ class CommandLine {
     addPaths(run, "Scenario files, or folders of them");
     run.add_flag("--trace", request_.trace, "Show each handler, with what it changed");
     run.add_flag("--json", request_.json, "Print one line of JSON for each scenario");
-    addFile(run, "--junit", request_.junit, "Also write the results as JUnit XML");
+    addText(run, "--junit", "FILE", "Also write the results as JUnit XML", request_.junit);
     addNumber(run, "--seed", request_.seed, "Use this seed in place of each file's");
-    addFile(run, "--save", request_.save, "Write the final world to a save file");
-    addFile(run, "--load", request_.load, "Start from a save file, whose names count as bound");
+    addText(run, "--save", "FILE", "Write the final world to a save file", request_.save);
+    addText(run, "--load", "FILE", "Start from a save file, whose names count as bound", request_.load);
     run.add_flag("--check-restore", request_.checkRestore,
                  "Also check that saving and restoring midway changes nothing");
+    addEntityLimit(run);
     run.add_flag("--watch", request_.watch, "Run again whenever a file is saved");
 
     addPaths(
@@ -159,11 +192,11 @@ class CommandLine {
   void addDesignerCommands() {
     CLI::App& init =
         add("init", "Write starter units, a scenario and the schema; overwrite nothing", detail::initCommand);
-    init.add_option("DIR", request_.folder, "The folder to write to")->required()->type_name("");
+    addText(init, "DIR", "", "The folder to write to", request_.folder)->required();
 
     CLI::App& show =
         add("show", "Show a resolved prefab: where each value came from, and each chain in order", detail::showCommand);
-    show.add_option("PREFAB", request_.prefab, "Its name")->required()->type_name("");
+    addText(show, "PREFAB", "", "Its name", request_.prefab)->required();
     addPaths(show, "Library files or folders");
 
     CLI::App& components = add("components", "List the components and keywords", detail::componentsCommand);
@@ -201,17 +234,15 @@ class CommandLine {
     addPair(duel, {"A", "B"}, {"A prefab", "Its opponent"});
     addPaths(duel, "Library files or folders");
     addRuns(duel, "Of all shards together (default 10000)");
-    duel.add_option_function<std::string>(
-            "--shard", [this](const std::string& text) { readShard(text, request_); },
-            "Do only this share of the runs, for merge")
-        ->type_name("I/N");
+    addValue(duel, "--shard", "I/N", "Do only this share of the runs, for merge",
+             [this](const std::string& text) { readShard(text, request_); });
     addNumber(duel, "--scenario", request_.scenario, "Only write the run with this number, as a scenario", 1,
               detail::mostRuns);
     addJson(duel);
     addOutput(duel);
 
     CLI::App& merge = add("merge", "Join the --json results of a duel's shards", detail::mergeCommand);
-    merge.add_option("FILE", request_.paths, "One for each shard")->required()->type_name("");
+    addTexts(merge, "FILE", "", "One for each shard", request_.paths)->allow_extra_args()->required();
     addJson(merge);
     addOutput(merge);
   }

@@ -40,6 +40,7 @@ struct Request {
   std::uint64_t shards = 1;
   /// The run to write as a scenario.
   std::optional<std::uint64_t> scenario{};
+  std::optional<std::uint64_t> maxEntities{};
 };
 
 Status demoCommand(const Request& request, Console& console);

@@ -5,6 +5,7 @@
 
 #include "cli/fighters.hpp"
 #include "cli/inputs.hpp"
+#include "cli/outputs.hpp"
 #include "format.hpp"
 #include "markdown.hpp"
 #include "text.hpp"

@@ -4,6 +4,7 @@
 #include "balance/duel_scenario.hpp"
 #include "cli/fighters.hpp"
 #include "cli/inputs.hpp"
+#include "cli/outputs.hpp"
 #include "cli/progress.hpp"
 #include "format.hpp"
 #include "text.hpp"
@@ -50,8 +51,7 @@ std::string asText(const Duel& duel) {
 
   std::string text = formatted("{}\n{}\n{}", heading(duel), table(rates), table(spread));
   if (tally.stalemates != 0)
-    text += formatted("\nIn {} both still lived when it was given up, after {} attacks.\n",
-                      counted(tally.stalemates, "draw"), mostAttacks);
+    text += formatted("\nIn {} both still lived when it was given up.\n", counted(tally.stalemates, "draw"));
   return tally.rolledDice ? text : text + "\nThe rules roll no dice, so all runs are alike.\n";
 }
 
@@ -74,8 +74,9 @@ Value::List includesFor(const Request& request) {
 Status duelCommand(const Request& request, Console& console) {
   const Library library = loadPrefabs(request, request.paths, console);
   for (const std::string& unit : request.pair) requireDuellist(library, unit);
-  const DuelPlan plan{request.pair,   request.seed.value_or(0), request.runs.value_or(defaultRuns), request.shard,
-                      request.shards, fingerprintOf(library),   request.tick.value_or(defaultTick)};
+  const DuelPlan plan{
+      request.pair,   request.seed.value_or(0), request.runs.value_or(defaultRuns), request.shard,
+      request.shards, fingerprintOf(library),   request.tick.value_or(defaultTick), request.maxEntities};
   if (request.scenario) {
     if (request.runs && *request.scenario > plan.runs)
       throw Error(formatted("there is no run {} among {}", *request.scenario, counted(plan.runs, "run")));
@@ -104,11 +105,7 @@ Status mergeCommand(const Request& request, Console& console) {
     files.insert(files.end(), listed.begin(), listed.end());
   }
   if (files.empty()) throw Error("found no JSON file to merge");
-  for (const std::filesystem::path& file : files) {
-    std::error_code noOutputYet;
-    if (std::filesystem::equivalent(file, request.output, noOutputYet))
-      throw Error(formatted("-o would write over {}, which is one of the files to merge", plain(request.output)));
-  }
+  checkOutput("-o", request.output, files);
   deliver(request, console, shown(mergeShards(files), request));
   return Status::ok;
 }

@@ -107,7 +107,7 @@ Matrix runMatrix(const Request& request, const Library& library, Console& consol
   Progress progress(console);
   return fillMatrix(std::move(matrix), library.registry(),
                     {request.runs.value_or(defaultRuns), request.seed.value_or(0), request.tick.value_or(defaultTick),
-                     progress.crew(request)});
+                     request.maxEntities, progress.crew(request)});
 }
 
 void requireDuellist(const Library& library, std::string_view name) {

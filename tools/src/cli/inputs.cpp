@@ -3,9 +3,6 @@
 #include <algorithm>
 #include <rondel/prefabs/detail/text.hpp>
 
-#include "format.hpp"
-#include "text.hpp"
-
 namespace rondel::detail {
 namespace {
 
@@ -14,17 +11,6 @@ bool hasSteps(const std::filesystem::path& file, Doubt doubt) {
     return std::filesystem::is_regular_file(file) ? isScenario(file) : doubt == Doubt::scenario;
   } catch (const LoadError&) {
     return doubt == Doubt::scenario;
-  }
-}
-
-bool isSource(const std::filesystem::path& file) {
-  try {
-    const Value json = readJson(file);
-    const auto has = [&](const char* key) { return json.find(key) != nullptr; };
-    return json.kind() == Value::Kind::map &&
-           std::ranges::any_of(std::array{"steps", "prefabs", "components", "events", "include"}, has);
-  } catch (const LoadError&) {
-    return false;  // Earlier output that is not JSON, most likely.
   }
 }
 
@@ -51,20 +37,6 @@ Library loadPrefabs(const Request& request, const std::vector<std::string>& path
   Library library = loadLibrary(registry, libraryFiles(paths), {.strict = request.strict});
   console.show(library.warnings());
   return library;
-}
-
-void requireNotSource(std::string_view option, const std::string& file) {
-  if (!std::filesystem::is_regular_file(file) || !isSource(file)) return;
-  throw Error(formatted("{} would write over {}, which is a scenario or a library: name another file, or remove it",
-                        option, plain(file)));
-}
-
-void deliver(const Request& request, Console& console, std::string_view text) {
-  if (request.output.empty()) {
-    console.out << text;
-  } else {
-    writeFile(request.output, text);
-  }
 }
 
 }  // namespace rondel::detail

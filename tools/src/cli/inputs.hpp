@@ -20,9 +20,4 @@ Paths libraryFiles(const std::vector<std::string>& paths);
 /// Loads those, and shows the warnings.
 Library loadPrefabs(const Request& request, const std::vector<std::string>& paths, Console& console);
 
-/// Throws `Error` if the file is a scenario or a library, as when `*.json` follows the option.
-void requireNotSource(std::string_view option, const std::string& file);
-/// Writes to the request's `output` file if it has one, else to the console.
-void deliver(const Request& request, Console& console, std::string_view text);
-
 }  // namespace rondel::detail

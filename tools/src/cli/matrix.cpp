@@ -5,6 +5,7 @@
 #include "balance/ring.hpp"
 #include "cli/fighters.hpp"
 #include "cli/inputs.hpp"
+#include "cli/outputs.hpp"
 #include "format.hpp"
 #include "text.hpp"
 

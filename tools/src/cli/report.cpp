@@ -4,6 +4,7 @@
 
 #include "cli/fighters.hpp"
 #include "cli/inputs.hpp"
+#include "cli/outputs.hpp"
 #include "cli/results.hpp"
 #include "report/page.hpp"
 #include "report/sections.hpp"

@@ -1,6 +1,7 @@
 #include "cli/results.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <sstream>
 
 #include "format.hpp"
@@ -42,16 +43,18 @@ std::string resultJson(const Replay& replay, bool withTrace) {
   return toJson(result) + '\n';
 }
 
-std::string resultsJunit(std::span<const Replay> replays) {
+std::string resultsJunit(std::span<const Replay> replays, std::span<const std::chrono::duration<double>> times) {
   const auto errors = std::ranges::count_if(replays, [](const Replay& replay) { return replay.error.has_value(); });
   const auto failures = std::ssize(replays) - errors - std::ranges::count_if(replays, &Replay::passed);
   const std::string counts =
-      formatted(R"(name="rondel" tests="{}" failures="{}" errors="{}")", replays.size(), failures, errors);
+      formatted(R"(name="rondel" tests="{}" failures="{}" errors="{}" time="{:.3f}")", replays.size(), failures, errors,
+                std::reduce(times.begin(), times.end()).count());
   std::string xml =
       formatted("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {0}>\n  <testsuite {0}>\n", counts);
-  for (const Replay& replay : replays) {
-    xml += formatted(R"(    <testcase classname="rondel" name="{0}" file="{0}" assertions="{1}">)",
-                     escapeMarkup(replay.file), replay.expectations);
+  for (std::size_t index = 0; index < replays.size(); ++index) {
+    const Replay& replay = replays[index];
+    xml += formatted(R"(    <testcase classname="rondel" name="{}" time="{:.3f}">)", escapeMarkup(replay.file),
+                     times[index].count());
     if (!replay.passed()) {
       std::ostringstream details;
       details << replay;

@@ -19,9 +19,11 @@ Replay runFile(const Request& request, const std::filesystem::path& file, Consol
     const Scenario scenario =
         loadScenario(request.registry, file, {.strict = request.strict, .watch = watch, .start = request.load});
     console.show(scenario.library.warnings());
-    return replay(
-        scenario,
-        {.trace = request.trace, .seed = request.seed, .checkRestore = request.checkRestore, .save = request.save});
+    return replay(scenario, {.trace = request.trace,
+                             .seed = request.seed,
+                             .checkRestore = request.checkRestore,
+                             .save = request.save,
+                             .maxEntities = request.maxEntities});
   } catch (const LoadError& error) {
     console.show(error.diagnostics());
     return {.file = file.string(),
@@ -41,23 +43,22 @@ void print(const Replay& result, Console& console) {
   }
 }
 
-void checkSaveTarget(const Request& request, const Paths& scenarios) {
-  if (scenarios.size() > 1)
-    throw Error(formatted("--save writes one world, and there are {} scenarios: name one", scenarios.size()));
-  requireNotSource("--save", request.save);
-}
-
 Status runOnce(const Request& request, Console& console, FileWatch* watch) {
   const Paths files = sortInputs(request.paths, Doubt::scenario, watch).scenarios;
   if (files.empty()) {
     throw Error(formatted("found no scenario in {}: a scenario is a JSON file with \"steps\"",
                           plain(joined(request.paths, ", "))));
   }
-  if (!request.save.empty()) checkSaveTarget(request, files);
+  if (!request.save.empty() && files.size() > 1)
+    throw Error(formatted("--save writes one world, and there are {} scenarios: name one", files.size()));
   Status status = Status::ok;
   std::vector<Replay> results;
+  std::vector<std::chrono::duration<double>> times;
   for (const std::filesystem::path& file : files) {
+    console.out.flush();  // A save may go to standard output too.
+    const auto start = std::chrono::steady_clock::now();
     Replay& result = results.emplace_back(runFile(request, file, console, watch));
+    times.emplace_back(std::chrono::steady_clock::now() - start);
     if (request.json) {
       console.out << resultJson(result, request.trace);
       if (result.error) console.show({&*result.error, 1});
@@ -70,7 +71,8 @@ Status runOnce(const Request& request, Console& console, FileWatch* watch) {
   }
   const auto passed = std::ranges::count_if(results, &Replay::passed);
   if (!request.json) console.out << formatted("{} passed, {} failed\n", passed, std::ssize(results) - passed);
-  if (!request.junit.empty()) writeFile(request.junit, resultsJunit(results));
+  console.out.flush();
+  if (!request.junit.empty()) writeFile(request.junit, resultsJunit(results, times));
   return status;
 }
 
@@ -84,6 +86,7 @@ Status watchAndRun(const Request& request, Console& console) {
     } catch (const Error& error) {
       console.show(error);
     }
+    watch.acceptChange(request.save);
     console.out.flush();
     console.err << "Watching for changes. Ctrl-C stops.\n" << std::flush;
     while (!watch.changed()) std::this_thread::sleep_for(100ms);
@@ -95,9 +98,6 @@ Status watchAndRun(const Request& request, Console& console) {
 }  // namespace
 
 Status runCommand(const Request& request, Console& console) {
-  // As `--junit *.json` would.
-  if (request.junit.ends_with(".json"))
-    throw Error(formatted("--junit would write XML over {}: name an .xml file", plain(request.junit)));
   return request.watch ? watchAndRun(request, console) : runOnce(request, console, nullptr);
 }
 

@@ -14,6 +14,8 @@ namespace rondel {
 using Kind = TraceEntry::Kind;
 using Map = Value::Map;
 
+static_assert(detail::largestFile == std::size_t{64} << 20U, "RecorderOptions::maxBytes is to match it.");
+
 class Recorder::Tape final : public Tracer {
  public:
   Tape(World& world, RecorderOptions options)
@@ -21,7 +23,8 @@ class Recorder::Tape final : public Tracer {
         options_(std::move(options)),
         registry_(world.registry()),
         shadow_(registry_),
-        notation_(world) {
+        notation_(world),
+        text_(heading()) {
     load("The world as the recording began.");
     world.addTracer(*this);
   }
@@ -39,6 +42,7 @@ class Recorder::Tape final : public Tracer {
     } catch (const Error& error) {
       broken = captured.emplace_back(
           formatted("The recording ends here, as the world can no longer be written: {}", error.what()));
+      if (options_.onEnd) options_.onEnd(broken);
     }
   }
 
@@ -59,21 +63,16 @@ class Recorder::Tape final : public Tracer {
   }
 
   std::string str() {
-    Value::List ending;
-    if (threw_.isNull()) {
-      unlessBroken([&] {
-        catchUp();
-        ending = notation_.expectations();
-      });
-    } else {
-      ending.push_back(threw_);
+    if (threw_.empty()) unlessBroken([&] { catchUp(); });
+    std::string text = text_;
+    if (!threw_.empty()) return text.append(separator).append(threw_).append(ending);
+    // After an early end, only the shadow still has the state that the steps lead to.
+    for (const Value& expectation : detail::Notation(broken.empty() ? *world_ : shadow_).expectations()) {
+      const std::string step = toJson(expectation);
+      if (text.size() + separator.size() + step.size() + ending.size() > options_.maxBytes) break;
+      text.append(separator).append(step);
     }
-    Value::List steps = steps_;
-    steps.insert(steps.end(), ending.begin(), ending.end());
-    Map file{{"version", 1}, {"doc", "A recording."}};
-    for (auto& entry : notation_.definitions(registry_)) file.push_back(std::move(entry));
-    file.emplace_back("steps", std::move(steps));
-    return toJson(file, 2) + '\n';
+    return text.append(ending);
   }
 
   [[nodiscard]] const Registry& registry() const { return registry_; }
@@ -82,6 +81,30 @@ class Recorder::Tape final : public Tracer {
   std::string broken;
 
  private:
+  static constexpr std::string_view separator = ",\n    ";
+  static constexpr std::string_view ending = "\n  ]\n}\n";
+
+  /// The file, up to its first step.
+  std::string heading() {
+    Map file{{"version", 1}, {"doc", "A recording."}};
+    for (auto& entry : notation_.definitions(registry_)) file.push_back(std::move(entry));
+    std::string text = toJson(file, 2);
+    return text.replace(text.rfind('\n'), std::string::npos, ",\n  \"steps\": [");
+  }
+
+  /// An eighth of the file is kept for the expectations.
+  void requireRoom(std::string_view step) const {
+    if (text_.size() + step.size() > options_.maxBytes - options_.maxBytes / 8)
+      throw Error(formatted("the file would pass the limit of {:.3g} MiB",
+                            static_cast<double>(options_.maxBytes) / (1U << 20U)));
+  }
+  void append(std::string_view step) {
+    text_ += separator.substr(text_.back() == '[' ? 1 : 0);
+    lastStep_ = text_.size();
+    text_ += step;
+    lastUpdate_ = {};
+  }
+
   void spawned(Entity entity) {
     Map components;
     for (const TypePtr& type : entity.components())
@@ -111,42 +134,48 @@ class Recorder::Tape final : public Tracer {
   /// Plays a step on the shadow exactly as a replay will: through its text. One that no file may hold is left out, and
   /// its effect is captured later.
   void take(const Map& step) {
+    const std::string text = toJson(step);
+    requireRoom(text);
     Scenario scenario;
     try {
-      scenario = parseScenario(registry_, toJson(Map{{"steps", Value::List{step}}}), "recording");
+      scenario = parseScenario(registry_, R"({"steps": [)" + text + "]}", "recording");
     } catch (const LoadError&) {
       return;
     }
     detail::Player player(scenario, std::move(shadow_));
     try {
       player.perform(scenario.steps.front());
-      keep(step);
+      keep(step, text);
     } catch (...) {
-      threw_ = step;
+      threw_ = text;
     }
     shadow_ = std::move(player.world());
   }
 
-  void keep(const Map& step) {
-    const bool repeats = step.front().first == "update" && steps_.back().find("update") != nullptr &&
-                         *steps_.back().find("update") == step.front().second;
-    repeats_ = repeats && repeats_ < 1'000'000 ? repeats_ + 1 : 1;
+  /// Joins a run of like updates into one step.
+  void keep(const Map& step, std::string_view text) {
+    const Value dt = step.front().first == "update" ? step.front().second : Value();
+    repeats_ = !dt.isNull() && dt == lastUpdate_ && repeats_ < 1'000'000 ? repeats_ + 1 : 1;
     if (repeats_ == 1) {
-      steps_.emplace_back(step);
+      append(text);
     } else {
-      steps_.back() = Map{step.front(), {"times", repeats_}};
+      text_.replace(lastStep_, std::string::npos, toJson(Map{step.front(), {"times", repeats_}}));
     }
+    lastUpdate_ = dt;
   }
 
   void load(const std::string& why) {
-    const Value save = detail::saveAsValue(*world_);
-    parseWorld(shadow_, toJson(save), "recording");
-    steps_.emplace_back(Map{{"doc", why}, {"load", save}});
+    const std::string save = formatWorld(*world_);
+    const std::string step = formatted(R"({{"doc": {}, "load": {}}})", toJson(why), save);
+    requireRoom(step);
+    parseWorld(shadow_, save, "recording");
+    append(step);
   }
 
   void catchUp() {
-    if (!std::exchange(threw_, {}).isNull()) {
+    if (!threw_.empty()) {
       load(captured.emplace_back("A call threw, and the game went on from this state."));
+      threw_.clear();
       return;
     }
     const std::uint64_t hash = world_->hash();
@@ -177,12 +206,16 @@ class Recorder::Tape final : public Tracer {
   Registry registry_;
   World shadow_;
   detail::Notation notation_;
-  Value::List steps_;
+  /// The file so far, and where its last step starts.
+  std::string text_;
+  std::size_t lastStep_ = 0;
+  /// If that step is an update, its seconds, and how often it has come in a row.
+  Value lastUpdate_;
   std::int64_t repeats_ = 0;
   Kind awaited_ = Kind::note;
   std::optional<double> seconds_;
   /// The latest step, if it threw.
-  Value threw_;
+  std::string threw_;
 };
 
 Recorder::Recorder(World& world, RecorderOptions options) : tape_(std::make_unique<Tape>(world, std::move(options))) {}

@@ -1,9 +1,8 @@
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <rondel/core/detail/description.hpp>
-#include <rondel/core/detail/values.hpp>
-#include <rondel/prefabs/files.hpp>
 #include <rondel/tools/compare.hpp>
 
 #include "format.hpp"
@@ -16,11 +15,16 @@ using Components = std::vector<WorldImage::Component>;
 
 /// To the bit, which `==` is not for NaN and -0.
 bool identical(const Value& a, const Value& b) {
-  const auto spelt = [](const Value& item) {
-    return item.kind() == Value::Kind::entity ? Value(Value::List{item.as<Handle>().slot, item.as<Handle>().generation})
-                                              : item;
-  };
-  return toJson(detail::mapItems(a, spelt)) == toJson(detail::mapItems(b, spelt));
+  if (a.kind() != b.kind()) return false;
+  if (a.kind() == Value::Kind::list) return std::ranges::equal(a.items(), b.items(), identical);
+  if (a.kind() == Value::Kind::map) {
+    return std::ranges::equal(a.entries(), b.entries(), [](const auto& x, const auto& y) {
+      return x.first == y.first && identical(x.second, y.second);
+    });
+  }
+  if (a.kind() != Value::Kind::number) return a == b;
+  if (std::isnan(a.as<double>())) return std::isnan(b.as<double>());
+  return a == b && std::signbit(a.as<double>()) == std::signbit(b.as<double>());
 }
 
 Value prioritiesOf(const WorldImage::Component& component) {

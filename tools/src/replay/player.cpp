@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <rondel/core/detail/values.hpp>
 
+#include "entity_limit.hpp"
+
 namespace rondel::detail {
 namespace {
 
@@ -15,10 +17,21 @@ Value mapHandles(const Value& value, const Change& change) {
 
 bool holdsEntities(const Field& field) { return field.type->leaf().kind == FieldType::Kind::entity; }
 
+WorldOptions worldFor(const Scenario& scenario, const ReplayOptions& options) {
+  std::uint64_t limit = spareEntities;
+  for (const Scenario::Step& step : scenario.steps) {
+    if (const auto* spawn = std::get_if<Scenario::Spawn>(&step.action))
+      limit += static_cast<std::uint64_t>(spawn->count);
+    if (const auto* load = std::get_if<Scenario::Load>(&step.action)) limit += load->entities;
+  }
+  return {.capacity = std::min<std::uint64_t>(options.maxEntities.value_or(limit), 4'000'000'000),
+          .seed = options.seed.value_or(scenario.seed)};
+}
+
 }  // namespace
 
 Player::Player(const Scenario& scenario, const ReplayOptions& options)
-    : Player(scenario, World(scenario.library.registry(), {.seed = options.seed.value_or(scenario.seed)})) {
+    : Player(scenario, World(scenario.library.registry(), worldFor(scenario, options))) {
   reseed_ = options.seed;
 }
 
@@ -62,10 +75,7 @@ void Player::act(const Scenario::Dispatch& step) {
 void Player::act(const Scenario::Update& step) { world_.update(step.dt); }
 
 void Player::act(const Scenario::Attach& step) {
-  const Symbol name = step.component.type()->name;
-  const bool isNew = !entity(step.to).hasComponent(name);
-  entity(step.to).attachComponent(bound(step.component), step.seconds);
-  if (isNew && !step.priorities.empty()) entity(step.to).setPriorities(name, step.priorities);
+  attachWithPriorities(entity(step.to), bound(step.component), step.seconds, step.priorities);
 }
 
 void Player::act(const Scenario::Remove& step) { entity(step.from).removeComponent(step.component); }
@@ -87,7 +97,7 @@ void Player::act(const Scenario::Restore& step) {
 }
 
 void Player::act(const Scenario::Load& step) {
-  world_.restore(*step.image);
+  world_.restore(step.world);
   if (const std::optional<std::uint64_t> seed = std::exchange(reseed_, std::nullopt)) world_.random() = Random(*seed);
   nameOf_.clear();
   handles_.assign(handles_.size(), {});

@@ -3,6 +3,7 @@
 #include <rondel/prefabs/save_file.hpp>
 #include <rondel/tools/replay.hpp>
 
+#include "entity_limit.hpp"
 #include "format.hpp"
 #include "replay/blame.hpp"
 #include "replay/checks.hpp"
@@ -65,7 +66,7 @@ class Run {
     } catch (const std::bad_alloc&) {
       result_.error = {.where = step.where, .message = "there is not enough memory for this step"};
     } catch (const std::exception& error) {
-      result_.error = {.where = step.where, .message = error.what()};
+      result_.error = {.where = step.where, .message = detail::reasonOf(error)};
     }
   }
 

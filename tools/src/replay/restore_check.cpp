@@ -11,6 +11,21 @@ namespace {
 /// A step with more rounds than this is interrupted and compared at intervals.
 constexpr std::int64_t mostChecksAStep = 100;
 
+/// A check costs a look at every entity, so checking a growing world at each step would take quadratic time. Checks are
+/// paid for from an allowance of entities, to which each round adds a little.
+class Allowance {
+ public:
+  void earn() { left_ += 32; }
+  bool spend(const World& world) {
+    if (world.size() > left_) return false;
+    left_ -= world.size();
+    return true;
+  }
+
+ private:
+  std::size_t left_ = 100'000;
+};
+
 /// Only described fields make it into an image, and a new world has nothing else to remember them by.
 void moveThroughSave(World& world) {
   World fresh(world.registry());
@@ -30,25 +45,36 @@ std::string describe(const Player& plain, const Player& interrupted) {
 std::optional<Diagnostic> checkRestore(const Scenario& scenario, const ReplayOptions& options) {
   Player plain(scenario, options);
   Player interrupted(scenario, options);
+  Allowance allowance;
+  Location lastAlike;
   for (const Scenario::Step& step : scenario.steps) {
     const std::int64_t rounds = Player::rounds(step);
     const std::int64_t interval = rounds / mostChecksAStep + 1;
     std::string fault;
+    const auto compare = [&] {
+      if (plain.world().hash() != interrupted.world().hash()) fault = describe(plain, interrupted);
+      return fault.empty();
+    };
     try {
-      for (std::int64_t round = 0; round < rounds && fault.empty(); ++round) {
-        if (round % interval == 0) moveThroughSave(interrupted.world());
+      for (std::int64_t round = 1; round <= rounds; ++round) {
+        allowance.earn();
         plain.perform(step);
         interrupted.perform(step);
-        const bool due = (round + 1) % interval == 0 || round + 1 == rounds;
-        if (due && plain.world().hash() != interrupted.world().hash()) fault = describe(plain, interrupted);
+        if ((round % interval != 0 && round != rounds) || !allowance.spend(plain.world())) continue;
+        if (!compare()) break;
+        lastAlike = step.where;
+        moveThroughSave(interrupted.world());
       }
+      if (fault.empty() && &step == &scenario.steps.back()) compare();
     } catch (const std::exception& error) {
       fault = formatted("the other threw: {}", error.what());
     }
     if (fault.empty()) continue;
-    return Diagnostic{.where = step.where,
-                      .message = "a plain run and one that was saved and restored first differ after this step: " +
-                                 fault + ". Is a member left out of describe?"};
+    return Diagnostic{
+        .where = step.where,
+        .message = formatted("a plain run and one that was saved and restored differ after this step: {}. "
+                             "They were last seen alike at line {}. Is a member left out of describe?",
+                             fault, lastAlike.line())};
   }
   return std::nullopt;
 }

@@ -200,6 +200,12 @@ class Entity {
   Handle handle_;
 };
 
+namespace detail {
+/// `Entity::attachComponent`. If the component is new, its handlers stand at these priorities from the start.
+bool attachWithPriorities(Entity entity, Instance component, std::optional<double> seconds,
+                          std::vector<Priority> priorities);
+}  // namespace detail
+
 /// Gives whichever `T` its entity has now, or null. Unlike a pointer, it survives removal and restore.
 template <class T>
 class Ref {

@@ -18,6 +18,8 @@ class FileWatch {
   [[nodiscard]] bool changed() const;
   /// Notes how one looks now. It need not exist.
   void add(const std::filesystem::path& path);
+  /// Takes a file as it is now for unchanged, as after the watcher has written it itself.
+  void acceptChange(const std::filesystem::path& file);
   void clear() { stamps_.clear(); }
 
  private:
@@ -35,7 +37,9 @@ Value readJson(const std::filesystem::path& file);
 /// Numbers read back exactly. JSON has no form for the others: NaN and infinities become text, as do entities ("#7").
 std::string toJson(const Value& value, int expand = 0);
 
-/// Replaces a file whole or not at all, even if the process is killed or the disk fills. Throws `Error`.
+/// Replaces a file whole or not at all, even if the process is killed or the disk fills, and keeps its owner and its
+/// permissions. It writes through links, and appends to /dev/stdout. Throws `Error`, also for a read-only file.
+/// Another user's file can keep its owner only by being written in place, which a kill may cut short.
 void writeFile(const std::filesystem::path& file, std::string_view text);
 
 }  // namespace rondel

@@ -6,7 +6,7 @@
 namespace rondel {
 
 /// A JSON Schema (draft 7) of library and scenario files, which gives an editor the registry's names, docs and ranges.
-/// It describes the clean form: the loader also takes comments, quoted numbers and stray letter case.
+/// It describes the clean form: the loader also takes quoted numbers and stray letter case.
 std::string jsonSchema(const Registry& registry);
 
 }  // namespace rondel

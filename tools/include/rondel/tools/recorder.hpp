@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <rondel/components/events.hpp>
 #include <string>
@@ -11,6 +12,10 @@ namespace rondel {
 struct RecorderOptions {
   /// Keywords that are not worth a step. Whatever they change is captured like any other change.
   std::vector<Symbol> ignored{Symbol(events::draw)};
+  /// The recording ends before its text would pass this. The default is the most that loads as a file.
+  std::size_t maxBytes = std::size_t{64} << 20U;
+  /// Called at once, with the reason, if the recording has to end early.
+  std::function<void(const std::string&)> onEnd{};
 };
 
 /// Turns what a game does to a live world into a scenario that stands alone and ends in expectations.
@@ -20,7 +25,7 @@ struct RecorderOptions {
 /// step too. Each call therefore costs a look at the whole world. The recorder must not outlive it.
 class Recorder {
  public:
-  /// Starts from the world as it is. Throws `Error` inside a dispatch.
+  /// Starts from the world as it is. Throws `Error` inside a dispatch, or if the world is too large or cannot be saved.
   explicit Recorder(World& world, RecorderOptions options = {});
   Recorder(const Recorder&) = delete;
   Recorder& operator=(const Recorder&) = delete;
@@ -28,8 +33,8 @@ class Recorder {
 
   /// The scenario so far, as JSON. If the last call threw, it ends with that call. Recording goes on.
   [[nodiscard]] std::string str();
-  /// The same to a file, whole or not at all. Throws `Error` if the file cannot be written; and, having written it, if
-  /// it is incomplete or would not load, as when the world gained a type of component meanwhile.
+  /// The same to a file, whole or not at all. Throws `Error` if the file cannot be written; and, having written what
+  /// there is, if the recording ended early: it grew too large, or the world gained a type of component.
   void write(const std::filesystem::path& file);
   /// A line for each change that was made behind its back.
   [[nodiscard]] const std::vector<std::string>& captured() const;

@@ -20,6 +20,8 @@ struct ReplayOptions {
   bool checkRestore = false;
   /// Writes the final world and its names to this save file, unless a step threw. Throws `Error` if it cannot.
   std::filesystem::path save{};
+  /// A spawn past this many live entities is an error. By default it is 2,000,000 more than the steps spawn or load.
+  std::optional<std::uint64_t> maxEntities{};
 };
 
 /// An expectation that did not hold.

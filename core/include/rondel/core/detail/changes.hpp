@@ -5,12 +5,25 @@
 #include <new>
 #include <optional>
 #include <rondel/core/detail/runtime.hpp>
+#include <rondel/core/error.hpp>
 
 namespace rondel {
 class Prefab;
 }  // namespace rondel
 
 namespace rondel::detail {
+
+/// A spawn in a world that is at its capacity.
+class CapacityError : public Error {
+ public:
+  explicit CapacityError(const std::string& fact) : Error(fact + ". Destroy one, or raise the capacity"), fact_(fact) {}
+
+  /// The message, without the advice.
+  [[nodiscard]] const char* fact() const { return fact_.what(); }
+
+ private:
+  Error fact_;
+};
 
 /// A component that a spawn may move from.
 struct Movable {
@@ -25,7 +38,8 @@ Handle spawn(Runtime& world, const Prefab* prefab, std::span<const Movable> give
 Handle spawn(Runtime& world, const Prefab& prefab);
 void destroy(Runtime& world, Handle entity);
 /// Moves from `value`. Returns the component, or null if the entity or the component is gone by then.
-void* attach(Runtime& world, Handle target, const Pool& pool, void* value, std::optional<double> seconds);
+void* attach(Runtime& world, Handle target, const Pool& pool, void* value, std::optional<double> seconds,
+             std::span<const Priority> priorities = {});
 void* attach(Runtime& world, Handle target, const TypeTag& type, void* value, std::optional<double> seconds);
 bool remove(Runtime& world, Handle target, const Pool& pool);
 

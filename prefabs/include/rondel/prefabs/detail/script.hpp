@@ -54,7 +54,8 @@ struct Script {
   };
   /// Replaces the whole world, and binds names to real handles.
   struct Load {
-    std::shared_ptr<const WorldImage> image{};
+    Snapshot world{};
+    std::size_t entities = 0;
     std::vector<std::pair<NameIndex, Handle>> names{};
   };
   struct Set {

@@ -2,17 +2,28 @@
 
 // What the tools need of the file formats, and users do not.
 
-#include <rondel/prefabs/save_file.hpp>
+#include <filesystem>
+#include <string>
+#include <string_view>
 
 namespace rondel::detail {
 
 /// Whether a file has `steps`. Throws `LoadError` if it has none, and is no library either.
 bool isScenario(const std::filesystem::path& file);
 
+/// Throws the `Error` that `writeFile` would, as far as that can be known beforehand. Returns whether it would replace
+/// a file.
+bool checkWritable(const std::filesystem::path& file);
+
+/// The start of a file in any encoding, case-folded and with no spaces, for telling what it is where it may not parse.
+std::string foldedContents(const std::filesystem::path& file);
+
+/// Without outer spaces, and the same for all letter cases and all ways to compose an accent, whatever the locale.
+std::string folded(std::string_view text);
 /// How many cells text takes on a terminal.
 std::size_t widthOf(std::string_view text);
 
-/// What `saveWorld` writes.
-Value saveAsValue(const World& world, const NamedHandles& names = {});
+/// What a file of rules or steps may weigh. Saves may be larger.
+inline constexpr std::size_t largestFile = std::size_t{64} << 20U;
 
 }  // namespace rondel::detail

@@ -1,0 +1,30 @@
+#pragma once
+
+// A `WorldImage` an entity at a time, so that saving or loading a large world never holds all of one.
+
+#include <functional>
+#include <rondel/core/world.hpp>
+
+namespace rondel::detail {
+
+/// `World::image`, without the entities.
+WorldImage imageHeading(const World& world);
+/// Calls `visit` for each entity that `World::image` would list.
+void forRecords(const World& world, const std::function<void(WorldImage::Record)>& visit);
+
+/// Makes a snapshot from the parts of an image. Each call throws `Error` with what `WorldImage::fault` would say.
+class SnapshotBuilder {
+ public:
+  /// It takes no entities from `heading`, which must outlive it.
+  SnapshotBuilder(const Registry& registry, const WorldImage& heading);
+
+  void add(const WorldImage::Record& entity);
+  [[nodiscard]] Snapshot finish();
+
+ private:
+  const WorldImage* heading_;
+  World staged_;
+  std::optional<Handle> last_;
+};
+
+}  // namespace rondel::detail

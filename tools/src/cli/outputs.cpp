@@ -1,0 +1,93 @@
+#include "cli/outputs.hpp"
+
+#include <algorithm>
+#include <rondel/prefabs/detail/text.hpp>
+
+#include "format.hpp"
+#include "text.hpp"
+
+namespace rondel::detail {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// How the program's own output starts, as `foldedContents` gives it. The last is a save whose keys a tool has sorted.
+constexpr std::array outputStarts{R"({"format":"rondelsave")",
+                                  R"({"$schema":"http://json-schema.org/)",
+                                  R"({"cells":)",
+                                  R"({"runs":)",
+                                  R"({"file":)",
+                                  "<!doctype",
+                                  "<?xml",
+                                  "#componentsandkeywords",
+                                  R"({"blocks":)"};
+
+bool namesSourceKey(std::string_view text) {
+  for (const std::string_view key : {"steps", "prefabs", "components", "events", "include"}) {
+    for (const char* after : {"\":", "\"{", "\"[", "':", "”:", ":{", ":["}) {
+      if (text.find(std::string(key) + after) != std::string_view::npos) return true;
+    }
+  }
+  return false;
+}
+
+bool isSource(const fs::path& file) {
+  const std::string text = foldedContents(file);
+  if (std::ranges::any_of(outputStarts, [&](const char* start) { return text.starts_with(start); })) return false;
+  if (namesSourceKey(text)) return true;
+  if (!text.starts_with('{') && !text.starts_with("//") && !text.starts_with("/*")) return false;
+  try {
+    const Value json = readJson(file);
+    return json.find("doc") != nullptr || json.find("$schema") != nullptr;
+  } catch (const Error&) {
+    return true;  // It may have been cut off before its first key.
+  }
+}
+
+bool isNamedAsJson(const fs::path& file) {
+  const std::string ending = folded(file.extension().string());
+  return ending == ".json" || ending == ".jsonc";
+}
+
+bool isSameFile(const fs::path& a, const fs::path& b) {
+  std::error_code missing;
+  return fs::equivalent(a, b, missing);
+}
+
+}  // namespace
+
+void checkOutput(std::string_view option, const std::string& file, const Paths& inputs) {
+  if (file.empty() || !checkWritable(file)) return;
+  const bool isInput = std::ranges::any_of(inputs, [&](const fs::path& input) { return isSameFile(input, file); });
+  if (!isInput && !isSource(file)) return;
+  throw Error(formatted("{} would write over {}, which is {}: name another file, or remove it", option, plain(file),
+                        isInput ? "one of the files to read" : "a scenario or a library"));
+}
+
+void checkOutputs(const Request& request) {
+  // As `--junit *.json` would.
+  if (isNamedAsJson(request.junit))
+    throw Error(formatted("--junit would write XML over {}: name an .xml file", plain(request.junit)));
+  if (!request.junit.empty() && request.junit == request.save)
+    throw Error(formatted("--junit and --save both name {}: give each a file of its own", plain(request.save)));
+  Paths inputs(request.paths.begin(), request.paths.end());
+  checkOutput("-o", request.output, inputs);
+  checkOutput("--save", request.save, inputs);
+  inputs.emplace_back(request.load);
+  checkOutput("--junit", request.junit, inputs);
+}
+
+void deliver(const Request& request, Console& console, std::string_view text) {
+  if (request.output.empty()) {
+    console.out << text;
+    return;
+  }
+  try {
+    writeFile(request.output, text);
+  } catch (const Error& error) {
+    console.out << text;
+    throw Error(formatted("{}. The result is on standard output instead", error.what()));
+  }
+}
+
+}  // namespace rondel::detail
