@@ -1,9 +1,11 @@
 #include <algorithm>
+#include <cmath>
 #include <iterator>
 #include <optional>
 #include <rondel/components.hpp>
 
 #include "box_index.hpp"
+#include "dead.hpp"
 
 namespace rondel {
 namespace {
@@ -19,6 +21,18 @@ std::optional<Box> boxOf(Entity entity) {
 /// finds them all beforehand, in the index's own order, and fetches each attacker's a few turns early.
 class Contacts {
  public:
+  /// Takes `dt` off each wait, and notes how much of the update is left over for those that come to an end.
+  void countDown(World& world, double dt) {
+    leftOver_.clear();
+    nextLeftOver_ = 0;
+    world.each<ContactDamage>([&](Entity self, ContactDamage& contact) {
+      // One that was idle starts with a full cooldown, or with the update's end if that comes sooner.
+      const double wait = contact.wait > 0 ? contact.wait : lesser(contact.cooldown, dt);
+      contact.wait = withoutDust(contact.wait - dt);
+      if (withoutDust(dt - wait) > 0 && withoutDust(contact.cooldown) > 0) leftOver_.push_back({self, dt - wait});
+    });
+  }
+
   /// Returns false, and indexes nothing, if no attacker is ready.
   bool prepare(World& world) {
     sizes_.clear();
@@ -38,23 +52,33 @@ class Contacts {
   }
 
   void takeTurn(World& world, Entity self, ContactDamage& contact, const Box& box) {
-    bool hitAny = false;
-    for (const Handle handle : neighbours(world, self, box)) {
-      const Entity other = world.entity(handle);
-      if (other == self || Faction::allied(self, other)) continue;
-      if (const std::optional<Box> now = boxOf(other); !now || !now->overlaps(box)) continue;
-      other.dispatchEvent(events::damaged, {.amount = contact.amount, .source = self, .element = contact.element});
-      hitAny = true;
-      if (!self.alive()) break;
+    const std::span<const Handle> others = neighbours(world, self, box);
+    if (!hitAll(self, contact, box, others, true)) return;
+    double late = leftOverOf(self);
+    // A cooldown that is shorter than the update comes round several times in it.
+    for (int round = 1; late > 0 && withoutDust(contact.cooldown) > 0 && withoutDust(contact.cooldown - late) == 0;
+         ++round) {
+      if (round == mostRounds)
+        throw RunawayError(
+            "a ContactDamage is due more than 1,000,000 times in one update: give it a longer cooldown, or 0 for once "
+            "an update");
+      late -= contact.cooldown;
+      if (!self.hasComponent<ContactDamage>() || !hitAll(self, contact, box, others, false))
+        late = std::fmod(late, contact.cooldown);
     }
-    if (hitAny) contact.wait = contact.cooldown;
+    contact.wait = contact.cooldown - withoutDust(late);
   }
 
  private:
   static constexpr std::uint32_t none = 0xffff'ffff;
   static constexpr std::size_t sampleSize = 32;
   static constexpr std::size_t lead = 4;
+  static constexpr int mostRounds = 1'000'000;
 
+  struct LeftOver {
+    Handle attacker;
+    double seconds = 0;
+  };
   struct Turn {
     Handle attacker;
     Box box;
@@ -64,6 +88,28 @@ class Contacts {
     std::uint32_t first = none;
     std::uint32_t count = 0;
   };
+
+  /// Returns whether it hit any.
+  static bool hitAll(Entity self, const ContactDamage& contact, const Box& box, std::span<const Handle> others,
+                     bool deadToo) {
+    bool hitAny = false;
+    for (const Handle handle : others) {
+      const Entity other = self.world().entity(handle);
+      if (other == self || Faction::allied(self, other) || (!deadToo && detail::isDead(other))) continue;
+      if (const std::optional<Box> now = boxOf(other); !now || !now->overlaps(box)) continue;
+      other.dispatchEvent(events::damaged, {.amount = contact.amount, .source = self, .element = contact.element});
+      hitAny = true;
+      if (!self.alive()) break;
+    }
+    return hitAny;
+  }
+
+  double leftOverOf(Handle self) {
+    while (nextLeftOver_ < leftOver_.size() && leftOver_[nextLeftOver_].attacker < self) ++nextLeftOver_;
+    return nextLeftOver_ < leftOver_.size() && leftOver_[nextLeftOver_].attacker == self
+               ? leftOver_[nextLeftOver_].seconds
+               : 0;
+  }
 
   void buildIndex(World& world) {
     index_.clear();
@@ -113,17 +159,19 @@ class Contacts {
   std::vector<Range> ranges_;
   std::vector<Handle> found_;
   std::size_t next_ = 0;
+  /// In visiting order.
+  std::vector<LeftOver> leftOver_;
+  std::size_t nextLeftOver_ = 0;
 };
 
 }  // namespace
 
 void ContactDamage::hurt(World& world, double dt) {
-  world.each<ContactDamage>([dt](ContactDamage& contact) { contact.wait = withoutDust(contact.wait - dt); });
-
   // Only its memory is kept, so that an update does not allocate. It is taken out, as a handler may update another
   // world.
   thread_local Contacts spare;
   Contacts contacts = std::move(spare);
+  contacts.countDown(world, dt);
   if (contacts.prepare(world)) {
     world.each<ContactDamage, Hitbox, Transform>(
         [&](Entity self, ContactDamage& contact, const Hitbox& hitbox, const Transform& transform) {

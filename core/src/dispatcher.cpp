@@ -120,6 +120,11 @@ Outcome dispatchTopic(State& state, Handle target, Topic& topic, void* payload, 
               .extras = extras,
               .flags = Frame::stepping};
   if (state.tracing() && state.gameIsCalling()) trace(frame, Kind::callsDispatch, topic.opening);
+  if (first == nullptr && !listeners) {
+    // Untraced, it would not have begun, so it counts towards no limit.
+    takeTracedSteps(frame, nullptr, {});
+    return {};
+  }
   push(state, frame);
   try {
     takeTracedSteps(frame, first, listeners ? Subscriptions(*listeners) : Subscriptions());
@@ -138,7 +143,13 @@ Outcome dispatchCarefully(Runtime& world, Handle target, const Name& keyword, Pa
     cacheChains(state, keyword, payload.tag, state.noChains);
     return {};
   }
-  if (topic == nullptr) topic = &state.vocabulary.topic(keyword);
+  if (topic == nullptr) {
+    // It is there for the trace alone, so the world must not learn its payload type.
+    Topic unknown;
+    unknown.info = {.keyword = keyword, .payload = payload.tag != nullptr ? payload.tag->type() : nullptr};
+    unknown.opening.channel = &unknown;
+    return dispatchTopic(state, target, unknown, payload.data, extras);
+  }
   if (payload.tag == nullptr && topic->info.payload) return dispatchByName(state, target, *topic, extras);
 
   if (payload.tag != nullptr && topic->payloadTag != payload.tag)

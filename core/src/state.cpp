@@ -54,7 +54,7 @@ bool State::gameIsCalling() const {
 void State::trace(const TraceEntry& entry) const {
   // Backwards and by index, as a tracer may remove itself.
   for (std::size_t index = tracers.size(); index-- > 0;) {
-    if (index < tracers.size()) tracers[index]->record(entry);
+    if (index < tracers.size()) tracers[index].tracer->record(entry);
   }
 }
 

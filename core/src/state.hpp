@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <rondel/core/detail/watching.hpp>
 #include <rondel/core/trace.hpp>
 #include <rondel/core/world.hpp>
 #include <vector>
@@ -46,7 +47,11 @@ struct State : Runtime {
 
   /// The chains of a keyword that has no topic: an empty one for each shape.
   std::vector<Chain> noChains;
-  std::vector<Tracer*> tracers;
+  struct Watcher {
+    Tracer* tracer = nullptr;
+    Interest interest{};
+  };
+  std::vector<Watcher> tracers;
   std::unique_ptr<Observers> observers;
   /// The entities whose `destroy` has begun, and those of them that have come to their detach hooks and take no more.
   std::vector<Handle> dying;

@@ -82,14 +82,14 @@ void World::adopt(const Registry& registry) {
 }
 
 void World::addTracer(Tracer& tracer) {
-  std::vector<Tracer*>& tracers = stateOf(*this).tracers;
-  if (std::ranges::find(tracers, &tracer) == tracers.end()) tracers.push_back(&tracer);
+  auto& tracers = stateOf(*this).tracers;
+  if (std::ranges::count(tracers, &tracer, &detail::State::Watcher::tracer) == 0) tracers.push_back({&tracer});
   runtime_->plainShapes = 0;
 }
 
 void World::removeTracer(Tracer& tracer) {
-  std::vector<Tracer*>& tracers = stateOf(*this).tracers;
-  std::erase(tracers, &tracer);
+  auto& tracers = stateOf(*this).tracers;
+  std::erase_if(tracers, [&](const auto& watcher) { return watcher.tracer == &tracer; });
   if (tracers.empty()) runtime_->plainShapes = detail::Slot::listened;
 }
 

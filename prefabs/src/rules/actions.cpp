@@ -1,4 +1,6 @@
 
+#include <rondel/core/detail/extras.hpp>
+
 #include "format.hpp"
 #include "rules/evaluator.hpp"
 
@@ -34,30 +36,6 @@ class Temporary {
   std::optional<Instance> outside_;
 };
 
-/// A place for extra values whose memory is used again, so that sending some does not allocate.
-class BorrowedExtras {
- public:
-  BorrowedExtras() {
-    if (spare().empty()) return;
-    values = std::move(spare().back());
-    spare().pop_back();
-  }
-  BorrowedExtras(const BorrowedExtras&) = delete;
-  BorrowedExtras& operator=(const BorrowedExtras&) = delete;
-  ~BorrowedExtras() {
-    values.clear();
-    spare().push_back(std::move(values));
-  }
-
-  Payload values;
-
- private:
-  static std::vector<Payload>& spare() {
-    thread_local std::vector<Payload> payloads;
-    return payloads;
-  }
-};
-
 }  // namespace
 
 const Pool* Evaluator::pool(const Instruction& at, Symbol component, std::uint64_t layout) const {
@@ -74,45 +52,64 @@ void* Evaluator::object(const Instruction& at, const RuleMember& member) const {
   return frame_->world->alive(owner) && components.has(owner.slot) ? components.address(owner.slot) : nullptr;
 }
 
-void Evaluator::load(const Instruction& at) const {
+void Evaluator::load(const Instruction& at) {
   const RuleMember& member = program_->members[at.index];
-  if (member.of != Of::extra) return loadMember(member.field, object(at, member), cell(at.result));
+  if (member.of != Of::extra) return loadMember(member.field, object(at, member), cell(at.result), texts_);
   const Value* given = frame_->extras != nullptr ? frame_->extras->find(member.field.name) : nullptr;
   if (given != nullptr && !given->isNull() && given->kind() != member.field.type->valueKind()) {
     fail(at,
          formatted("event.{} must be {}, not {}", member.field.name.view(), member.field.type->str(), given->str()));
   }
-  loadValue(member.field, given != nullptr ? *given : member.field.initial, cell(at.result));
+  loadValue(member.field, given != nullptr ? *given : member.field.initial, cell(at.result), texts_);
 }
 
-void Evaluator::store(const Instruction& at) const {
+void Evaluator::store(const Instruction& at) {
   const RuleMember& member = program_->members[at.index];
   void* const target = member.of != Of::extra ? object(at, member) : nullptr;
   located(at, [&] {
-    if (member.of == Of::extra) Event<>(*frame_).set(member.field.name, valueFor(member, nullptr, cell(at.b)));
-    if (target != nullptr) storeMember(member, target, cell(at.b));
+    if (member.of == Of::extra) Event<>(*frame_).set(member.field.name, valueFor(member, nullptr, cell(at.b), texts_));
+    if (target == nullptr) return;
+    if (member.owner) {
+      limits_.add() = {&member, member.of == Of::entity ? get<Handle>(at.a) : Handle{},
+                       member.field.read(target).as<double>()};
+    }
+    storeMember(member, target, cell(at.b), texts_);
   });
 }
 
-void Evaluator::fill(const Instruction& at, const Parcel& parcel, void* object, Payload* extras) const {
+Evaluator::~Evaluator() {
+  for (const WrittenLimit& written : limits_.all()) {
+    const RuleMember& member = *written.member;
+    const Pool* pool = frame_->world->pools.find(member.layout);
+    const bool isThere = frame_->world->alive(written.entity) && pool != nullptr && pool->has(written.entity.slot);
+    void* object = member.of != Of::entity ? start(member.of == Of::own ? Base::own : Base::payload)
+                   : isThere               ? pool->address(written.entity.slot)
+                                           : nullptr;
+    if (object != nullptr && member.field.read(object).as<double>() < written.before)
+      keepWithinLimits(*member.owner, object, member.field.name);
+  }
+}
+
+void Evaluator::fill(const Instruction& at, const Parcel& parcel, void* object, Payload* extras) {
   located(at, [&] {
     for (const auto& [member, value] : parcel.items) {
       if (!value) {
         member.field.write(object, parcel.type->field(member.field.follows).read(object));
       } else if (member.of == Of::extra) {
-        extras->set(member.field.name, valueFor(member, nullptr, cell(*value)));
+        extras->set(member.field.name, valueFor(member, nullptr, cell(*value), texts_));
       } else {
-        storeMember(member, object, cell(*value));
+        storeMember(member, object, cell(*value), texts_);
       }
     }
+    if (parcel.type) keepWithinLimits(*parcel.type, object, {});
   });
 }
 
-void Evaluator::send(const Instruction& at) const {
+void Evaluator::send(const Instruction& at) {
   const Parcel& parcel = program_->parcels[at.index];
   const auto target = get<Handle>(at.a);
   const Temporary payload(parcel.type);
-  BorrowedExtras extras;
+  BorrowedExtras extras(*frame_->world);
   fill(at, parcel, payload.data(), &extras.values);
   const PayloadRef sent{payload.data(), parcel.type ? parcel.type->tag : nullptr};
   if (at.op == Opcode::dispatch) {
@@ -122,7 +119,7 @@ void Evaluator::send(const Instruction& at) const {
   }
 }
 
-void Evaluator::attach(const Instruction& at) const {
+void Evaluator::attach(const Instruction& at) {
   const Parcel& parcel = program_->parcels[at.index];
   const Temporary component(parcel.type);
   fill(at, parcel, component.data(), nullptr);

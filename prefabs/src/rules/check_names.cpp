@@ -5,6 +5,7 @@
 #include "format.hpp"
 #include "load/expectations.hpp"
 #include "rules/checker.hpp"
+#include "rules/layout.hpp"
 
 namespace rondel::detail {
 namespace {
@@ -20,8 +21,9 @@ bool isNative(const Field& field) {
 }
 
 RuleMember memberOf(const TypeInfo& type, const Field& field, Of of) {
-  return {of, field, field.atMost.empty() ? std::nullopt : std::optional(type.field(field.atMost)), type.name,
-          type.layout};
+  const bool isLimit = std::ranges::count(type.fields, field.name, &Field::atMost) != 0;
+  return {of,        field,       field.atMost.empty() ? std::nullopt : std::optional(type.field(field.atMost)),
+          type.name, type.layout, isLimit ? withoutRules(type) : nullptr};
 }
 
 }  // namespace

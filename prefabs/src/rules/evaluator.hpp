@@ -11,11 +11,21 @@ namespace rondel::detail {
 class Evaluator {
  public:
   Evaluator(const Program& program, Frame& frame, std::byte* own, Cell* scratch);
+  Evaluator(const Evaluator&) = delete;
+  Evaluator& operator=(const Evaluator&) = delete;
+  /// However the rule ends, a field above a limit that it lowered comes down to that.
+  ~Evaluator();
 
   /// Runs the instruction with this index. Returns the next one's, or nothing at the end.
   std::optional<std::uint32_t> step(std::uint32_t index);
 
  private:
+  struct WrittenLimit {
+    const RuleMember* member = nullptr;
+    Handle entity{};
+    double before = 0;
+  };
+
   [[nodiscard]] std::byte* start(Base base) const { return bases_[static_cast<std::size_t>(base)]; }
   [[nodiscard]] std::byte* cell(Operand operand) const { return start(operand.base) + operand.offset; }
   template <class T>
@@ -42,17 +52,19 @@ class Evaluator {
 
   // actions.cpp: all that reaches outside the rule.
   void act(const Instruction& at);
-  void load(const Instruction& at) const;
-  void store(const Instruction& at) const;
-  void send(const Instruction& at) const;
-  void attach(const Instruction& at) const;
-  void fill(const Instruction& at, const Parcel& parcel, void* object, Payload* extras) const;
+  void load(const Instruction& at);
+  void store(const Instruction& at);
+  void send(const Instruction& at);
+  void attach(const Instruction& at);
+  void fill(const Instruction& at, const Parcel& parcel, void* object, Payload* extras);
   [[nodiscard]] const Pool* pool(const Instruction& at, Symbol component, std::uint64_t layout) const;
   [[nodiscard]] void* object(const Instruction& at, const RuleMember& member) const;
 
   const Program* program_;
   Frame* frame_;
   std::array<std::byte*, 5> bases_;
+  RunStack<WrittenLimit> limits_;
+  TextCopies texts_;
 };
 
 }  // namespace rondel::detail

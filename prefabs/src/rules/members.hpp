@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "rules/program.hpp"
+#include "rules/run_stack.hpp"
 
 namespace rondel::detail {
 
@@ -22,16 +23,39 @@ void setCell(std::byte* cell, const T& value) {
   std::memcpy(cell, &value, sizeof(T));
 }
 
+/// Free text that a rule has read, such as a `std::string`. Interning it would keep it for good, so its cell gets a
+/// `Symbol` that points to a copy, which lasts until the rule ends. Symbols compare by their text, so it does as any
+/// other.
+class TextCopies {
+ public:
+  Symbol add(std::string_view text);
+  Symbol add(const Value& text);
+  /// What to store of a cell's text: never one of these symbols.
+  [[nodiscard]] Value lasting(Symbol text) const;
+
+ private:
+  struct Copy {
+    std::string text{};
+    Name name = "";
+  };
+
+  RunStack<std::unique_ptr<Copy>> copies_;
+};
+
+/// Brings down each field that is above its limit; if `lowered` is given, only those that it limits, and theirs in
+/// turn.
+void keepWithinLimits(const TypeInfo& type, void* object, Symbol lowered);
+
 /// A null `object` gives zero, false, empty or null.
-void loadMember(const Field& field, const void* object, std::byte* cell);
+void loadMember(const Field& field, const void* object, std::byte* cell, TextCopies& texts);
 /// `value` must outlive the statement, if it is a list or a map.
-void loadValue(const Field& field, const Value& value, std::byte* cell);
+void loadValue(const Field& field, const Value& value, std::byte* cell, TextCopies& texts);
 
 /// A cell as a value for the member, within its range. `object` has its limit, if it has one.
 /// Throws `Error` for a number that is not finite, or a fraction for an integer.
-Value valueFor(const RuleMember& member, const void* object, const std::byte* cell);
+Value valueFor(const RuleMember& member, const void* object, const std::byte* cell, const TextCopies& texts);
 
-inline void storeMember(const RuleMember& member, void* object, const std::byte* cell) {
+inline void storeMember(const RuleMember& member, void* object, const std::byte* cell, const TextCopies& texts) {
   const Field& field = member.field;
   auto* const bytes = static_cast<std::byte*>(object);
   const auto isDouble = [](const Field& one) {
@@ -46,7 +70,7 @@ inline void storeMember(const RuleMember& member, void* object, const std::byte*
       return;
     }
   }
-  field.write(object, valueFor(member, object, cell));
+  field.write(object, valueFor(member, object, cell, texts));
 }
 
 std::optional<double> findIn(Collection collection, Symbol key);

@@ -134,6 +134,8 @@ struct RuleMember {
   std::optional<Field> limit{};
   Symbol component{};
   std::uint64_t layout = 0;
+  /// Its component or payload, without rules. Null unless this field is the limit of another.
+  TypePtr owner{};
 };
 
 /// A payload to send, or a component to attach.

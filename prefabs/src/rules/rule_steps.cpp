@@ -17,16 +17,13 @@ void goOn(Frame& frame, const Step* next) {
 // Scratch cells are not cleared: the checker sees to it that each is written before it is read. The functions that hold
 // them stay out of line, so that the cells are off the stack again before the next step runs.
 
-template <std::size_t Cells>
-[[gnu::noinline]] void evaluateAll(Frame& frame) {
-  std::array<Cell, Cells> scratch;
+/// For a rule that is traced, or has no moves. Its cells may be many, so they are not on the call stack.
+void evaluateAll(Frame& frame) {
+  RunStack<std::vector<Cell>> memory;
+  std::vector<Cell>& scratch = memory.add();
+  scratch.resize(std::max(scratch.size(), programOf(*frame.step).cells));
   Evaluator evaluator(programOf(*frame.step), frame, frame.step->pool->address(frame.self.slot), scratch.data());
   for (std::optional<std::uint32_t> next = 0; next;) next = evaluator.step(*next);
-}
-
-/// Moves would skip the conditions that the trace is told of.
-void evaluateTraced(Frame& frame) {
-  (programOf(*frame.step).cells <= quickCells ? evaluateAll<quickCells> : evaluateAll<scratchCells>)(frame);
 }
 
 /// What the rules of one dispatch have in common.
@@ -50,7 +47,7 @@ class Runner {
   /// The evaluator and the moves take turns from here on.
   [[gnu::noinline]] static void evaluateFrom(const Move* move, Frame& frame, Cell* scratch) {
     const Program& program = programOf(*frame.step);
-    if (program.moves.empty()) return evaluateAll<scratchCells>(frame);
+    if (program.moves.empty()) return evaluateAll(frame);
     std::byte* own = frame.step->pool->address(frame.self.slot);
     Evaluator evaluator(program, frame, own, scratch);
     while (move != nullptr) {
@@ -87,13 +84,14 @@ class Runner {
   for (int ran = 0; self.alive() && step->pool->has(frame.self.slot); ++ran) {
     auto& period = *reinterpret_cast<Period*>(step->pool->address(frame.self.slot) + program.periodOffset);
     if (period.since < 0) period.since = now;
-    const double end = period.since + (period.done + 1) * program.every - 1e-6;
-    if (end > now || end > now + self.timeLeft(program.component).value_or(0)) break;
+    // Ten updates of 0.1 s fall just short of a second. The allowance for that must stay well below one period.
+    const double needed = (period.done + 1) * program.every - std::min(1e-6, program.every / 1000);
+    if (needed > now - period.since + std::min(self.timeLeft(program.component).value_or(0), 0.0)) break;
     if (ran == mostPeriods)
       throw RuleError(program.where, formatted("this rule is due more than {} times in one update", mostPeriods));
     ++period.done;
     if (frame.world->tracing()) {
-      evaluateTraced(frame);
+      evaluateAll(frame);
     } else {
       Runner(frame).run(*step, scratch.data());
     }
@@ -107,7 +105,7 @@ void ruleStep(Frame& frame, const Step* step) {
     return goOn(frame, runRules(frame, step));
   }
   frame.step = step;
-  evaluateTraced(frame);
+  evaluateAll(frame);
   goOn(frame, step + 1);
 }
 

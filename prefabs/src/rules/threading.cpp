@@ -78,7 +78,8 @@ class Threader {
     if (at.op != Opcode::store) return false;
     const RuleMember& member = program_->members[at.index];
     const bool isNear = member.of == RuleMember::Of::own || member.of == RuleMember::Of::payload;
-    return isNear && member.field.type->kind == FieldType::Kind::float64 && !member.field.type->shared && !member.limit;
+    return isNear && member.field.type->kind == FieldType::Kind::float64 && !member.field.type->shared &&
+           !member.limit && !member.owner;
   }
 
   [[nodiscard]] bool isInUse(Operand cell, std::uint32_t index) const { return (inUse_[index] & cellOf(cell)) != 0; }

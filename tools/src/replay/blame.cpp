@@ -74,12 +74,6 @@ void chooseMoments(const Scenario& scenario, Inquiry& inquiry) {
   }
 }
 
-std::string shortened(const std::string& trace) {
-  std::size_t end = 0;
-  for (std::size_t line = 0; line < longestTrace && end < trace.size(); ++line) end = trace.find('\n', end) + 1;
-  return end == trace.size() ? trace : trace.substr(0, end) + "... and more: run it with --trace\n";
-}
-
 void traceMoments(const Scenario& scenario, const ReplayOptions& options, std::vector<Inquiry>& inquiries) {
   Player player(scenario, options);
   playUntil(player, scenario, inquiries.back().check.step, [&](Moment moment, const auto& perform) {
@@ -89,10 +83,11 @@ void traceMoments(const Scenario& scenario, const ReplayOptions& options, std::v
       if (trace == inquiry.traces.end()) continue;
       TraceLog& log = logs.emplace_back(&trace->second, player.world()).second;
       player.introduce(log);
+      log.limit(longestTrace);
       if (const auto name = inquiry.check.expectation->entity) log.focus(player.entity(*name));
     }
     perform();
-    for (auto& [text, log] : logs) *text = shortened(log.str());
+    for (auto& [text, log] : logs) *text = log.str() + (log.cut() ? "... and more: run it with --trace\n" : "");
   });
 }
 

@@ -18,7 +18,7 @@ using detail::Player;
 
 /// Explaining a failure costs a look at its value after every step.
 constexpr std::size_t mostExplained = 100;
-/// Past this many lines, the rest of a step's rounds run untraced.
+/// Past this many lines, the rest of a step runs untraced.
 constexpr std::size_t longestStepTrace = 2000;
 /// An update's trace keeps to the named entities, unless there are more than this.
 constexpr std::size_t mostFocused = 32;
@@ -94,17 +94,19 @@ class Run {
     }
     TraceLog log(player_.world());
     player_.introduce(log);
+    log.limit(longestStepTrace);
     if (updates && player_.names().size() <= mostFocused) {
       for (const auto& name : player_.names()) log.focus(name.first);
     }
     std::int64_t round = 0;
     try {
-      for (; round < Player::rounds(step) && log.lines().size() < longestStepTrace; ++round) player_.perform(step);
+      for (; round < Player::rounds(step) && !log.cut(); ++round) player_.perform(step);
     } catch (...) {
       result_.trace += log.str();
       throw;
     }
     result_.trace += log.str();
+    if (log.cut()) result_.trace += formatted("... the trace of this step ends here, at {} lines\n", longestStepTrace);
     if (round < Player::rounds(step))
       result_.trace += formatted("... and {} more times\n", Player::rounds(step) - round);
     if (updates && log.lines().empty())

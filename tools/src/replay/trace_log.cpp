@@ -1,10 +1,10 @@
 
 #include <algorithm>
-#include <cmath>
 #include <rondel/tools/trace_log.hpp>
 #include <tuple>
 
 #include "format.hpp"
+#include "replay/value_watch.hpp"
 
 namespace rondel {
 namespace {
@@ -12,24 +12,8 @@ namespace {
 using Kind = TraceLine::Kind;
 using Key = std::tuple<Handle, Symbol, Symbol>;
 
-bool isNaN(const Value& value) { return value.kind() == Value::Kind::number && std::isnan(value.as<double>()); }
-
 bool isBlank(const Value& value) {
   return value.isNull() || value == 0 || value == false || value == Symbol() || value == Handle{};
-}
-
-/// The values of the event and of some entities, as changes with only their `before`.
-std::vector<TraceLine::Change> readValues(const Event<>& event, const std::vector<Handle>& entities) {
-  std::vector<TraceLine::Change> values;
-  for (const Handle handle : entities) {
-    const Entity entity = event.entity(handle);
-    for (const TypePtr& type : entity.components()) {
-      for (const Field& field : type->fields)
-        values.push_back({handle, type->name, field.name, entity.read(type->name, field.name)});
-    }
-  }
-  for (const auto& [name, value] : event.values()) values.push_back({{}, {}, name, value});
-  return values;
 }
 
 Key keyOf(const TraceLine::Change& change) { return {change.entity, change.component, change.field}; }
@@ -43,14 +27,37 @@ struct TraceLog::Dispatch {
   std::optional<std::size_t> handler{};
   bool wasStopped = false;
   std::vector<Handle> watched{};
-  std::map<Key, Value> seen{};
 };
 
-TraceLog::TraceLog(World& world) : world_(&world) { world.addTracer(*this); }
+TraceLog::TraceLog(World& world) : world_(&world), watch_(std::make_unique<detail::ValueWatch>()) {
+  world.addTracer(*this);
+}
 
 TraceLog::~TraceLog() { world_->removeTracer(*this); }
 
-void TraceLog::focus(Handle entity) { focus_.push_back(entity); }
+void TraceLog::focus(Handle entity) {
+  focus_.push_back(entity);
+  narrow();
+}
+
+void TraceLog::keepOnly(std::vector<Symbol> keywords) {
+  keywords_ = std::move(keywords);
+  narrow();
+}
+
+void TraceLog::narrow() {
+  detail::narrowTracer(*world_, *this, [this](std::uint32_t page, Name keyword) {
+    if (!keywords_.empty() && std::ranges::count(keywords_, keyword.view()) == 0) return detail::Mask{0};
+    detail::Mask mask = focus_.empty() ? detail::fullPage : 0;
+    for (const Handle entity : focus_) mask |= detail::pageOf(entity.slot) == page ? detail::bitOf(entity.slot) : 0;
+    return mask;
+  });
+}
+
+/// Each entity's turn in a pass counts as an outermost dispatch, though it stands inside the world's `update`.
+bool TraceLog::isBetweenTurns() const {
+  return running_.empty() || (running_.size() == 1 && running_.front().event.self() == world_->worldEntity());
+}
 
 void TraceLog::clear() {
   lines_.clear();
@@ -66,6 +73,20 @@ void TraceLog::remember(Entity entity) {
 }
 
 void TraceLog::record(const TraceEntry& entry) {
+  const bool isWanted =
+      entry.kind == TraceEntry::Kind::dispatchBegan && std::ranges::count(keywords_, entry.keyword) != 0;
+  if (!keywords_.empty() && running_.empty() && !isWanted) return;
+  writeDown(entry);
+  // With a focus, a turn that is under way may yet be dropped, so it gets some room of its own.
+  constexpr std::size_t roomForTurn = 50'000;
+  if (lines_.size() <= limit_ + (focus_.empty() || isBetweenTurns() ? 0 : roomForTurn)) return;
+  cut_ = true;
+  lines_.resize(limit_);
+  running_.clear();
+  world_->removeTracer(*this);
+}
+
+void TraceLog::writeDown(const TraceEntry& entry) {
   using Entry = TraceEntry::Kind;
   // A log that began inside a dispatch has nowhere to put the rest of that one.
   if (entry.event != nullptr && entry.kind != Entry::dispatchBegan && running_.empty()) return;
@@ -139,10 +160,8 @@ void TraceLog::endDispatch(const TraceEntry& entry) {
   const Name keyword = entry.keyword;
   const bool routine = keyword == events::update || keyword == events::spawned || keyword == events::destroyed ||
                        keyword == events::componentAttached || keyword == events::componentRemoved;
-  const bool outermost =
-      running_.empty() || (running_.size() == 1 && running_.front().event.self() == world_->worldEntity());
   if (lines_.size() == first + 1) lines_[first].text = "nobody listens";
-  if ((routine && lines_.size() == first + 1) || (outermost && !concernsFocus(first))) lines_.resize(first);
+  if ((routine && lines_.size() == first + 1) || (isBetweenTurns() && !concernsFocus(first))) lines_.resize(first);
   lookAround();
 }
 
@@ -172,11 +191,7 @@ void TraceLog::endHandler() {
 }
 
 void TraceLog::lookAround() {
-  if (running_.empty()) return;
-  Dispatch& dispatch = running_.back();
-  dispatch.seen.clear();
-  for (TraceLine::Change& value : readValues(dispatch.event, dispatch.watched))
-    dispatch.seen[keyOf(value)] = std::move(value.before);
+  if (!running_.empty()) watch_->look(running_.back().event, running_.back().watched);
 }
 
 void TraceLog::collectChanges() {
@@ -184,17 +199,13 @@ void TraceLog::collectChanges() {
   const Dispatch& dispatch = running_.back();
   if (!dispatch.handler) return;
   std::vector<TraceLine::Change>& changes = lines_[*dispatch.handler].changes;
-  for (TraceLine::Change& change : readValues(dispatch.event, dispatch.watched)) {
-    const auto seen = dispatch.seen.find(keyOf(change));
-    if (seen == dispatch.seen.end() && !change.component.empty()) continue;  // A new component has a note of its own.
-    change.after = std::exchange(change.before, seen != dispatch.seen.end() ? seen->second : Value());
-    if (change.before == change.after || (isNaN(change.before) && isNaN(change.after))) continue;
+  for (const TraceLine::Change& change : watch_->changes(dispatch.event, dispatch.watched)) {
     const auto continued = std::ranges::find_if(
         changes, [&](const auto& old) { return keyOf(old) == keyOf(change) && old.after == change.before; });
     if (continued != changes.end()) {
       continued->after = change.after;
     } else {
-      changes.push_back(std::move(change));
+      changes.push_back(change);
     }
   }
 }

@@ -17,16 +17,13 @@ struct Attack {
     if (strike.element.empty()) strike.element = element;
   }
 
-  void deliver(Event<Strike>& strike) const {
-    for (int left = hits; left > 0; --left) {
-      Damage hit{.amount = countedAmount(strike->amount), .source = strike.self(), .element = strike->element};
-      strike.entity(strike->target).dispatchEvent(events::damaged, hit);
-      strike->dealt += hit.dealt;
-    }
-  }
+  /// The hits end once the target is dead, or the attacker has died of them. Extra values that are declared on both
+  /// `attack` and `damaged` go with each.
+  void deliver(Event<Strike>& strike) const;
 
   static void describe(Spec<Attack>& spec) {
-    spec.name("Attack", "On `attack`, first adds its damage and element, and last sends the hits to the target.");
+    spec.name("Attack",
+              "On `attack`, first adds its damage and element, and last sends the hits, until either of the two dies.");
     spec.field("damage", &Attack::damage, {.min = 0, .doc = "Added to each hit."});
     spec.field("element", &Attack::element,
                {.vocabulary = "element", .doc = "Used unless the attack has one already."});

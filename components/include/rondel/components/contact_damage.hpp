@@ -19,7 +19,8 @@ struct ContactDamage {
               "Once its wait is over, hits every other Hitbox that overlaps its own and is not of its Faction.");
     spec.field("amount", &ContactDamage::amount, {.min = 0, .doc = "Of each hit."});
     spec.field("element", &ContactDamage::element, {.vocabulary = "element", .doc = "Of each hit."});
-    spec.field("cooldown", &ContactDamage::cooldown, {.min = 0, .doc = "Seconds to wait after hitting something."});
+    spec.field("cooldown", &ContactDamage::cooldown,
+               {.min = 0, .doc = "Seconds between hits, whatever the frame rate. With 0 it hits once in each update."});
     spec.field("wait", &ContactDamage::wait, {.min = 0, .doc = "Seconds still to wait."});
     spec.pass<&ContactDamage::hurt>({.priority = 200});
   }

@@ -7,9 +7,8 @@ namespace rondel {
 struct Heal {
   double amount = 0;
 
-  void onHeal(Event<Aid>& aid) const {
-    aid.entity(aid->target).dispatchEvent(events::healed, {.amount = amount, .source = aid.self()});
-  }
+  /// Extra values that are declared on both `heal` and `healed` go along.
+  void onHeal(Event<Aid>& aid) const;
 
   static void describe(Spec<Heal>& spec) {
     spec.name("Heal", "On `heal`, sends `healed` to the target.");

@@ -9,11 +9,12 @@ struct Lifesteal {
 
   void onAttack(Event<Strike>& strike) const {
     const Entity self = strike.self();
-    if (strike->dealt > 0) self.dispatchEvent(events::healed, {.amount = strike->dealt * fraction, .source = self});
+    if (strike->dealt > 0 && strike->target != self.handle())
+      self.dispatchEvent(events::healed, {.amount = strike->dealt * fraction, .source = self});
   }
 
   static void describe(Spec<Lifesteal>& spec) {
-    spec.name("Lifesteal", "Heals the attacker by part of the damage that an attack dealt.");
+    spec.name("Lifesteal", "Heals the attacker by part of the damage that an attack dealt to another.");
     spec.field("fraction", &Lifesteal::fraction, {.min = 0, .doc = "The part gained."});
     spec.on<&Lifesteal::onAttack>(events::attack, {.priority = -100});
   }

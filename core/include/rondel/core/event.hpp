@@ -54,6 +54,7 @@ class Event<void> {
  private:
   template <class>
   friend class Event;
+  friend struct detail::Access;
   [[nodiscard]] Value value(Name name) const;
 
   detail::Frame* frame_;

@@ -8,6 +8,10 @@
 
 namespace rondel {
 
+namespace detail {
+struct Uninterned;
+}
+
 /// Interned text: the size of a pointer, and as cheap to copy and compare. The text lasts as long as the process,
 /// so use it for a vocabulary (elements, factions, sprites), and `std::string` for free text.
 class Symbol {
@@ -37,6 +41,7 @@ class Symbol {
   friend std::ostream& operator<<(std::ostream& out, Symbol symbol);
 
  private:
+  friend struct detail::Uninterned;
   static const Name* intern(Name name);
 
   const Name* interned_ = nullptr;

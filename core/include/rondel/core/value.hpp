@@ -87,6 +87,7 @@ class Value {
   friend std::ostream& operator<<(std::ostream& out, const Value& value);
 
  private:
+  friend struct detail::Uninterned;
   static std::uint64_t pack(Handle handle) { return std::uint64_t{handle.generation} << 32U | handle.slot; }
   [[nodiscard]] const Value& checked(Kind wanted) const {
     if (kind_ != wanted && kind_ != Kind::null) throwMismatch(wanted);

@@ -9,6 +9,10 @@
 
 namespace rondel {
 
+namespace detail {
+class ValueWatch;
+}
+
 /// One line of a trace.
 struct TraceLine {
   enum class Kind : std::uint8_t { dispatch, handler, skipped, note };
@@ -56,6 +60,11 @@ class TraceLog final : private Tracer {
   /// Once called, only what concerns the entities so given is kept. Their fields are then watched during every handler;
   /// otherwise, only those of the event's own entity and of the entities in its payload are.
   void focus(Handle entity);
+  /// Keeps only the dispatches of these keywords, with all that happens inside them.
+  void keepOnly(std::vector<Symbol> keywords);
+  /// Once it has more lines than this, it keeps that many, stops for good, and is `cut`.
+  void limit(std::size_t lines) { limit_ = lines; }
+  [[nodiscard]] bool cut() const { return cut_; }
 
   [[nodiscard]] const std::vector<TraceLine>& lines() const { return lines_; }
   [[nodiscard]] std::string str() const;
@@ -69,6 +78,9 @@ class TraceLog final : private Tracer {
   struct Dispatch;
 
   void record(const TraceEntry& entry) override;
+  void writeDown(const TraceEntry& entry);
+  void narrow();
+  [[nodiscard]] bool isBetweenTurns() const;
   void beginDispatch(const TraceEntry& entry);
   void endDispatch(const TraceEntry& entry);
   void beginHandler(const TraceEntry& entry);
@@ -90,6 +102,11 @@ class TraceLog final : private Tracer {
   /// Kept from when they were alive.
   std::map<Handle, std::string> labels_;
   std::vector<Handle> focus_;
+  std::vector<Symbol> keywords_;
+  std::size_t limit_ = std::numeric_limits<std::size_t>::max() / 2;
+  bool cut_ = false;
+  /// The values as the running handler last left them.
+  std::unique_ptr<detail::ValueWatch> watch_;
 };
 
 }  // namespace rondel

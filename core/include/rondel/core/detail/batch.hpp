@@ -16,6 +16,9 @@ template <class P, class Use>
   if (payload) use(*payload);
 }
 
+/// The slots of a page on which some tracer wants to see the keyword.
+Mask tracedPlaces(const Runtime& world, std::uint32_t page, const Name& keyword);
+
 /// The pass of `Spec::batch`. Where the component's own handler is the only one, it calls that directly.
 template <class T, auto Send, auto Handler, class Siblings = typename PartsOf<Handler>::Siblings>
 class Batch;
@@ -36,7 +39,8 @@ class Batch<T, Send, Handler, Types<Siblings...>> {
     const Channel& channel = *world.channels.find(keyword.hash());
     Walk walk(world);
     const auto visit = [&](std::uint32_t page, Mask due) {
-      const Mask alone = world.tracing() ? 0 : (~channel.audience(page, &own) & ... & siblings.present(page));
+      const Mask traced = world.tracing() ? tracedPlaces(world, page, keyword) : 0;
+      const Mask alone = ((~traced & ~channel.audience(page, &own)) & ... & siblings.present(page));
       const Mask crowded = due & ~alone;
       const Mask beforeCrowded = due & (crowded - 1) & ~crowded;
       if (beforeCrowded != 0) {

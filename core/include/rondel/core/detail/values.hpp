@@ -18,6 +18,17 @@ Value mapItems(const Value& value, const Change& change) {
   return entries;
 }
 
+/// For code that must not intern the text that passes through it.
+struct Uninterned {
+  static bool isFreeText(const Value& text) { return text.heap_ != nullptr; }
+  /// It is good only as long as `name`, which must not be empty.
+  static Symbol symbolFor(const Name& name) {
+    Symbol symbol;
+    symbol.interned_ = &name;
+    return symbol;
+  }
+};
+
 /// A kind as messages call it: "a number", "text".
 std::string_view kindName(Value::Kind kind);
 

@@ -1,0 +1,27 @@
+#pragma once
+
+// What lets a tracer cost little where it has nothing to say.
+
+#include <functional>
+#include <rondel/core/world.hpp>
+
+namespace rondel::detail {
+
+/// Gives the slots of a page on which a tracer wants to see a keyword.
+using Interest = std::function<Mask(std::uint32_t page, Name keyword)>;
+
+/// Lets batched passes keep their plain loop for the entities that this tracer, which the world has, takes no interest
+/// in.
+void narrowTracer(World& world, const Tracer& tracer, Interest interest);
+
+struct LiveComponent {
+  const TypeInfo* type = nullptr;
+  const std::byte* data = nullptr;
+};
+/// Replaces `components` with the entity's, in the order of their names.
+void listComponents(Entity entity, std::vector<LiveComponent>& components);
+/// A running dispatch's payload struct, if it has one, and the extra values that it was given, or null.
+LiveComponent payloadOf(const Event<>& event);
+const Payload* givenExtras(const Event<>& event);
+
+}  // namespace rondel::detail
