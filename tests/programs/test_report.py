@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 
 from programs import ROOT, InFolder, run
@@ -9,12 +10,27 @@ from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
+from selenium.webdriver.support.select import Select
 
 MARKUP = "</script><b>"
+COOKBOOK = ROOT / "docs/examples/cookbook"
 
 
 def fighter(health, damage, **more):
     return {"components": {"Life": {"max": health}, "Attack": {"damage": damage}, **more}}
+
+
+def rule(do, **when):
+    """A component with one rule."""
+    return {"rules": [{**(when or {"on": "damaged", "priority": 150}), "do": do}]}
+
+
+def hit(amount, to="hero", **more):
+    return {"dispatch": "damaged", "to": to, "data": {"amount": amount}, **more}
+
+
+def spawn(name="hero", **components):
+    return {"spawn": {"Life": {}, **components}, "as": name}
 
 
 class Report(InFolder):
@@ -30,10 +46,18 @@ class Report(InFolder):
         cls.browser = webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options)
         cls.addClassCleanup(cls.browser.quit)
 
+    def write(self, name, content):
+        """With a line for each step, from line 2 on."""
+        text = json.dumps({key: value for key, value in content.items() if key != "steps"})
+        if "steps" in content:
+            steps = ",\n".join(map(json.dumps, content["steps"]))
+            text = f'{text[:-1]}{", " if len(content) > 1 else ""}"steps": [\n{steps}]}}'
+        (self.folder / name).write_text(text)
+        return self.folder / name
+
     def open(self, *paths, content=None, status=0):
         if content is not None:
-            paths = [self.folder / "a.json"]
-            paths[0].write_text(json.dumps(content))
+            paths = [self.write("a.json", content)]
         run("rondel", "report", *paths, "-o", self.folder / "report.html", status=status)
         self.browser.get((self.folder / "report.html").as_uri())
 
@@ -51,6 +75,52 @@ class Report(InFolder):
     def keys(self, *keys):
         for key in keys:
             self.browser.switch_to.active_element.send_keys(key)
+
+    def texts(self, selector):
+        script = "return [...document.querySelectorAll(arguments[0])].map(node => node.textContent.replaceAll('\\xa0', ' '))"
+        return self.browser.execute_script(script, selector)
+
+    def amounts(self):
+        return [[row[0], *row[2:4]] for row in self.rows(".waterfall")]
+
+    def choose(self, label, choice):
+        Select(self.browser.find_element(By.XPATH, f"//label[starts-with(., '{label}')]/select")).select_by_visible_text(choice)
+
+    def resize(self, width, height=700):
+        metrics = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
+        self.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
+        self.addCleanup(self.browser.execute_cdp_cmd, "Emulation.clearDeviceMetricsOverride", {})
+
+    def in_sight(self, node):
+        """Whether its middle is in the window, with nothing over it."""
+        script = """const box = arguments[0].getBoundingClientRect();
+            return arguments[0].contains(document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2))"""
+        return self.browser.execute_script(script, node)
+
+    def cut_off(self, selector):
+        """The text of each node that reaches outside the window, or outside anything that holds it."""
+        script = """return [...document.querySelectorAll(arguments[0])].filter(node => {
+            const range = new Range();
+            range.selectNodeContents(node);
+            const text = range.getBoundingClientRect();
+            for (let outer = node; text.width > 0 && outer !== document.body; outer = outer.parentElement) {
+              const box = outer.getBoundingClientRect();
+              if (text.right > box.right + 1 || text.left < box.left - 1 || text.bottom > box.bottom + 3) return true;
+            }
+            return text.right > innerWidth;
+          }).map(node => node.textContent)"""
+        return self.browser.execute_script(script, selector)
+
+    def drawn(self, selector):
+        """The corners of a line in the first chart, as shares of its width and values on its scale."""
+        axes = self.all("figure:first-child .axis")
+        left, right, bottom = (float(axes[0].get_dom_attribute(name)) for name in ("x1", "x2", "y1"))
+        top, most = float(axes[2].get_dom_attribute("y1")), float(self.texts("figure:first-child text")[2])
+        corners = []
+        for command, numbers in re.findall(r"([MHV])([^MHV]+)", self.all(f"figure:first-child path{selector}")[0].get_dom_attribute("d")):
+            numbers = [float(number) for number in numbers.split(",")]
+            corners.append(numbers if command == "M" else [numbers[0], corners[-1][1]] if command == "H" else [corners[-1][0], numbers[0]])
+        return [(round((x - left) / (right - left), 3), round(most * (bottom - y) / (bottom - top), 3)) for x, y in corners]
 
     def test_a_click_on_a_hit_shows_what_each_handler_did(self):
         hero = {"Life": {}, "Shield": {"max": 30}, "Armor": {"reduction": 5}, "SpikedArmor": {}, "Vulnerable": {"factor": 2}}
@@ -124,3 +194,187 @@ class Report(InFolder):
                 dark, light = sorted(map(luminance, colors))
                 self.assertGreater((light + 0.05) / (dark + 0.05), 4.5, (scheme, selector))
         self.assertEqual(len(pages), 2)
+
+    def test_the_amount_goes_on_from_where_a_forward_left_it(self):
+        self.open(COOKBOOK / "worn_armor.json")
+        self.assertEqual(self.amounts(), [
+            ["damaged → hero", "", "10"],
+            ["Wears", "", "10"],
+            ["damaged → mail", "", "10"],
+            ["Armor", "−8", "2"],
+            ["Durability", "", "2"],
+            ["", "", ""],
+            ["Life", "", "2"],
+        ])
+        self.open(COOKBOOK / "guardian.json")
+        self.assertIn("dealt 20 · stopped by Guarded", self.texts(".hits li")[0])
+
+    def test_a_handler_is_credited_only_with_its_own_changes_around_a_forward(self):
+        around = rule(["event.amount *= 2", "forward(item)", "event.amount -= 1"])
+        share = rule("dispatch(item, 'damaged', {amount: event.amount})", on="damaged", priority=50)
+        item = {"fields": {"item": {"type": "entity"}}}
+        steps = [{"spawn": {"Armor": {"reduction": 8}}, "as": "mail"}, spawn(Around={"item": "mail"}, Share={"item": "mail"}), hit(10)]
+        self.open(content={"components": {"Around": {**item, **around}, "Share": {**item, **share}}, "steps": steps})
+        self.assertEqual(self.amounts()[1:], [
+            ["Around", "+10", "20"],
+            ["damaged → mail", "", "20"],
+            ["Armor", "−8", "12"],
+            ["Around, continued", "−1", "11"],
+            ["Share", "", "11"],
+            ["damaged → mail", "", "11"],
+            ["Armor", "−8", "3"],
+            ["Life", "", "11"],
+        ])
+
+    def test_what_happens_in_a_long_update_gets_no_time_or_slope_of_its_own(self):
+        self.open(COOKBOOK / "poison.json")
+        self.assertEqual([text.split(" · ")[0] for text in self.texts(".hits li small")[10:]], ["line 18, in the update from 0 to 60 s"] * 4)
+        values = list(dict.fromkeys(value for _, value in self.drawn(".health")))
+        self.assertEqual(values, [*range(100, 89, -1), 85, 80, 75, 70])
+        self.choose("Along", "time")
+        self.assertEqual([corner for corner in self.drawn(".health") if 0 < corner[0] < 1], [])
+        box, axis = self.all("rect.health")[0], self.all(".axis")[0]
+        self.assertAlmostEqual(box.rect["width"], axis.rect["width"], delta=2)
+
+    def test_a_dip_within_one_update_is_charted(self):
+        sting = rule("dispatch(self, 'damaged', {amount: 60})", every=1)
+        self.open(content={"components": {"Sting": sting}, "steps": [spawn(Sting={}, HealthRegeneration={"rate": 60}), {"update": 1}]})
+        self.choose("Along", "steps")
+        self.assertEqual({value for _, value in self.drawn(".health")}, {100, 40})
+
+    def test_thinning_keeps_the_extremes(self):
+        def spike(health):
+            return [{"set": {"hero.Life.health": value}} for value in (health, 50)]
+
+        drift = {"update": 1, "times": 3001}
+        steps = [spawn(Life={"health": 50}, HealthRegeneration={"rate": 0.001}), drift, *spike(1), drift, *spike(100), drift]
+        self.open(content={"steps": steps})
+        values = [value for _, value in self.drawn(".health")]
+        self.assertEqual((min(values), max(values)), (1, 100))
+        self.assertLess(len(values), 2 * 2000)
+        self.assertEqual(self.texts("figcaption"), ["hero health 50 → 53.001"])
+
+    def test_a_death_within_an_update_is_listed(self):
+        doom = rule("dispatch(self, 'damaged', {amount: 100})", every=1)
+        self.open(content={"components": {"Doom": doom}, "steps": [spawn(Doom={}, DestroyOnDeath={}), {"update": 1}]})
+        self.assertEqual([text.split("line")[0] for text in self.texts(".hits li")], ["damaged → hero", "died → hero"])
+
+    def test_a_line_is_drawn_only_while_its_value_exists(self):
+        steps = [spawn(), {"attach": "Shield", "to": "hero"}, hit(30), {"destroy": "hero"}, spawn("other")]
+        self.open(content={"steps": steps})
+        self.assertEqual(self.texts("figcaption")[0], "hero health 100 → 100, shield (dashed) 100 → 70, destroyed")
+        self.assertEqual(sorted(set(self.drawn(".health"))), [(0.2, 100), (0.8, 100)])
+        self.assertEqual(sorted(set(self.drawn(".shield"))), [(0.4, 100), (0.6, 70), (0.6, 100), (0.8, 70)])
+
+    def test_a_restore_draws_onwards_and_says_where_the_time_went(self):
+        steps = [spawn(), {"update": 1}, {"save": "a"}, {"update": 2}, hit(30), {"update": 1}, {"restore": "a"}, {"update": 1}]
+        self.open(content={"steps": steps})
+        self.choose("Along", "time")
+        self.assertIn("The restore at line 8 sets the time from 4 to 1 s", self.texts(".card")[0])
+        self.assertEqual(self.drawn(".health")[1:], [(0, 100), (0.6, 100), (0.6, 70), (0.8, 70), (0.8, 100), (1, 100)])
+        self.assertEqual(self.texts("text.end"), ["2 s"])
+
+    def test_times_and_values_are_not_rounded_to_others(self):
+        self.open(content={"steps": [spawn(), {"update": 12345.25}, hit(0.00001)]})
+        self.assertIn("at 12345.25 s", self.texts(".hits li")[0])
+        self.assertEqual(self.texts("figcaption"), ["hero health 100 → 99.99999"])
+
+    def test_a_rare_kill_is_marked_and_sorts_after_a_sure_one(self):
+        fluke = rule([{"if": "chance(0.05)", "do": "event.amount = 100"}, "remove(self, 'Fluke')"], on="attack", priority=500)
+        prefabs = {"lucky": fighter(100, 0, Fluke={}), "idle": fighter(100, 0), "steady": fighter(100, 10)}
+        file = self.write("a.json", {"components": {"Fluke": fluke}, "prefabs": prefabs})
+        options = [file, "--defenders", "idle", "--runs", "40"]
+        kills = json.loads(run("rondel", "matrix", *options, "--json").stdout)["cells"][0]["kills"]
+        self.open(*options)
+        self.all(".heat thead button")[1].click()
+        self.assertEqual(self.rows(".heat"), [["steady", "10"], ["lucky", f"~1 ({kills}/40)"], ["idle", "never"]])
+        self.assertEqual(self.texts("td.heat0"), ["10"])
+        self.assertIn("only n of the m runs", self.texts(".key")[0])
+
+    def test_figures_and_marks_are_those_of_the_matrix_command(self):
+        prefabs = {name: fighter(100, 10, Attack={"damage": 10, "cooldown": cooldown}) for name, cooldown in [("slow", 137.17), ("quick", 0.00347)]}
+        prefabs["spiky"] = fighter(100, 10, SpikedArmor={"fraction": 1})
+        file = self.write("a.json", {"prefabs": prefabs})
+        printed = re.findall(r"\((\S+) s\)( †)?", run("rondel", "matrix", file).stdout)
+        self.open(file)
+        self.choose("To kill", "seconds")
+        self.assertEqual(self.texts(".heat td"), ["".join(cell) for cell in printed])
+        self.assertIn("1234.53 †", self.texts(".heat td"))
+        self.all(".heat td button")[0].click()
+        self.assertEqual(self.texts("#fight h3"), ["slow kills slow: 10 attacks, 1234.53 s"])
+
+    def test_the_prefabs_of_several_scenarios_meet_in_one_matrix(self):
+        self.write("units.json", {"prefabs": {"orc": fighter(30, 10)}})
+        first = self.write("a.json", {"include": ["units.json"], "steps": []})
+        second = self.write("b.json", {"include": ["units.json"], "prefabs": {"imp": fighter(10, 5)}, "steps": []})
+        for paths in ([first, second], [self.folder / "units.json", second]):
+            self.open(*paths)
+            self.assertEqual(self.rows(".heat"), [["orc", "3", "1"], ["imp", "6", "2"]])
+        self.open(self.folder)
+        self.assertEqual(self.rows(".heat"), [["orc", "3"]])
+
+    def test_scenarios_whose_prefabs_clash_get_a_matrix_each(self):
+        files = [self.write(f"{health}.json", {"prefabs": {"orc": fighter(health, 10)}, "steps": []}) for health in (30, 50)]
+        self.open(*files, "--attackers", "orc")
+        self.assertEqual(self.rows(".heat"), [["orc", "3"]])
+        self.choose("Prefabs of", str(files[1]))
+        self.assertEqual(self.rows(".heat"), [["orc", "5"]])
+
+    def test_a_chosen_cell_and_its_explanation_are_both_in_sight(self):
+        self.open(content={"prefabs": {f"unit{index}": fighter(index + 1, 50) for index in range(30)}})
+        for width in (375, 900):
+            self.resize(width)
+            self.browser.refresh()
+            cell = self.all(".heat tbody tr:nth-child(9) td button")[1]
+            cell.click()
+            self.assertEqual([self.in_sight(node) for node in (cell, *self.all("#fight h3"), self.all("#fight .amount")[1])], [True] * 3)
+
+    def test_a_failure_is_linked_and_leads_to_the_hit_behind_it(self):
+        steps = [spawn(), spawn("orc"), hit(0, "orc", times=250), hit(30), hit(5, "orc"), {"expect": {"hero.Life.health": 100}}]
+        first = self.write("a.json", {"steps": [spawn(), {"expect": {"hero": False}}]})
+        self.resize(375)
+        self.open(first, self.write("b.json", {"steps": steps}), status=1)
+        self.all("header a")[1].click()
+        self.assertTrue(self.in_sight(self.all("#scenario-2 p.bad")[0]))
+        self.assertIn("It was last changed, from 100, by the step at line 5", self.texts("#scenario-2 pre")[0])
+        self.all("#scenario-2 li button")[0].click()
+        self.all("#scenario-2 .problem button")[0].click()
+        self.assertIn("line 5, at 0 s · amount 30", self.browser.switch_to.active_element.text)
+        self.assertEqual(self.amounts()[0], ["damaged → hero", "", "30"])
+        self.assertTrue(self.in_sight(self.all(".waterfall .amount")[0]))
+
+    def test_an_error_leads_to_the_hit_that_threw_though_the_matrix_runs_into_it_too(self):
+        prefabs = {"orc": fighter(100, 7, Faulty={})}
+        steps = [{"spawn": "orc", "as": "hero"}, hit(1), hit(7)]
+        self.open(content={"components": {"Faulty": rule("event.amount = 1 / (7 - event.amount)")}, "prefabs": prefabs, "steps": steps}, status=2)
+        self.assertIn('in run 1 of "orc" against "orc"', self.texts("#matrix .bad")[0])
+        self.assertEqual(self.texts(".problem button"), ["Show damaged → hero, line 4"])
+        self.assertEqual(self.amounts()[0], ["damaged → hero", "", "7"])
+
+    def test_figures_and_long_names_are_whole_at_any_width(self):
+        names = [f"veteran_of_the_northern_marches_with_a_tower_shield_{rank}" for rank in (1, 2)]
+        long = "BlessingOfTheAncientMountainKingsAndTheirHeirs"
+        prefabs = {name: fighter(1e6, 123456.789, SpikedArmor={}, **{long: {}}) for name in names}
+        steps = [*({"spawn": name, "as": name} for name in names), {"dispatch": "attack", "to": names[0], "data": {"target": names[1]}}]
+        self.open(content={"components": {long: rule("event.amount /= 7")}, "prefabs": prefabs, "steps": steps})
+        self.all(".heat td button")[0].click()
+        for width in (375, 660, 900, 1400):
+            self.resize(width, 1000)
+            self.assertEqual(self.cut_off(".waterfall td, .waterfall th, figcaption"), [], width)
+            self.browser.execute_script("document.querySelector('.scroll').scrollLeft = innerWidth")
+            self.assertEqual(self.cut_off("#row-1 span, #col-1 span"), [], width)
+            self.assertTrue(self.all(".waterfall tbody .number.quiet")[1].is_displayed(), width)
+
+    def test_filters_take_what_the_command_line_takes(self):
+        file = self.write("a.json", {"prefabs": {name: fighter(1, 1) for name in ("orc", "orc_chief", "half_orc", "imp", "imp, red")}})
+        self.open(file)
+
+        def found(text):
+            self.all("input")[0].send_keys(Keys.CONTROL + "a" + Keys.NULL + text)
+            return [row[0] for row in self.rows(".heat")]
+
+        for text in ("orc", "orc*", "imp,orc", "half*, orc ,orc*", "imp, red", "*"):
+            cells = json.loads(run("rondel", "matrix", file, "--attackers", text, "--defenders", "orc", "--json").stdout)["cells"]
+            self.assertEqual(found(text), [cell["attacker"] for cell in cells], text)
+        self.assertEqual(found("CHI,elf"), ["orc_chief"])
+        self.assertIn("No attackers match “elf”.", self.texts("[role=status]"))

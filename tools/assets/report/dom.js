@@ -47,28 +47,22 @@ function button(attributes, action, ...children) {
 /**
  * @param {string} label
  * @param {string[]} choices
- * @param {(choice: string) => void} action
+ * @param {(index: number) => void} action
  */
 function chooser(label, choices, action) {
   const select = html("select", {}, ...choices.map((choice) => html("option", {}, choice)));
-  select.addEventListener("change", () => action(select.value));
+  select.addEventListener("change", () => action(select.selectedIndex));
   return html("label", {}, label + " ", select);
 }
 
 /**
- * @param {number} number
- * @param {number} digits
+ * Scrolls the page as little as it takes to show a node, or as much of its start as fills half the window. What was
+ * chosen to bring it up can then stay in sight.
+ * @param {Element} node
  */
-function brief(number, digits = 6) {
-  return Number.isInteger(number) ? String(number) : String(Number(Number(number).toPrecision(digits)));
-}
-
-/**
- * @param {number} count
- * @param {string} noun
- */
-function counted(count, noun) {
-  return `${brief(count, 4)} ${noun}${count === 1 ? "" : "s"}`;
+function reveal(node) {
+  const { top, bottom } = node.getBoundingClientRect();
+  window.scrollBy(0, top < 0 ? top : Math.max(0, Math.ceil(Math.min(bottom, top + innerHeight / 2) - innerHeight)));
 }
 
 /**
@@ -134,6 +128,11 @@ class Pager {
     this.on = button({ "aria-label": `Next ${noun}` }, turn(1), "›");
     this.label = html("span", { "aria-live": "polite" });
     this.node = html("span", { class: "pager" }, this.back, this.label, this.on);
+  }
+
+  /** @param {number} index Of an item in the whole list. */
+  turnTo(index) {
+    this.first = index - (index % this.size);
   }
 
   /**

@@ -2,40 +2,28 @@
 
 const heatLevels = 5;
 
-/** The attackers or the defenders: which are shown, and in what order. */
-class Axis {
-  /**
-   * @param {string} noun
-   * @param {string[]} names
-   * @param {() => void} redraw
-   */
-  constructor(noun, names, redraw) {
-    this.names = names;
-    /** @type {number | undefined} The unit of the other axis that this one is sorted by. */
-    this.key = undefined;
-    this.descending = false;
-    this.pager = new Pager(noun, 40, redraw);
-    this.filter = html("input", { type: "search" });
-    this.filter.addEventListener("input", redraw);
-    this.control = html("label", {}, `Find ${noun} `, this.filter);
-  }
-
-  /** @param {number | undefined} key */
-  sortBy(key) {
-    this.descending = key !== undefined && key === this.key && !this.descending;
-    this.key = key;
-    this.pager.first = 0;
-  }
-
-  /** @param {(own: number, other: number) => number} valueOf */
-  shown(valueOf) {
-    const words = this.filter.value.toLowerCase();
-    const all = [...this.names.keys()].filter((index) => this.names[index].toLowerCase().includes(words));
-    const key = this.key;
-    if (key !== undefined) all.sort((a, b) => (valueOf(a, key) - valueOf(b, key) || 0) * (this.descending ? -1 : 1));
-    return this.pager.page(all);
-  }
+/**
+ * The share of a cell's runs that end in a kill.
+ * @param {Cell} cell
+ */
+function killRate(cell) {
+  return cell.shown ? (cell.kills ?? 1) / (cell.runs ?? 1) : 0;
 }
+
+/**
+ * The warnings after a cell's figure: that not all runs kill, and that the attacker dies too.
+ * @param {Cell} cell
+ */
+function cellMarks(cell) {
+  return (killRate(cell) < 1 ? ` (${cell.kills}/${cell.runs})` : "") + (cell.attackerDeaths ? " †" : "");
+}
+
+/** @type {[(cell: Cell) => unknown, string][]} Each sentence of the key, and the cells that call for it. */
+const markNotes = [
+  [(cell) => cell.dice && cell.shown, "~ marks a mean over seeded runs, where the rules roll dice."],
+  [(cell) => cell.shown && killRate(cell) < 1, "(n/m): only n of the m runs ended in a kill, and the mean is of those. These sort after sure kills."],
+  [(cell) => cell.shown && cell.attackerDeaths, "† The attacker dies too, at least in some runs."],
+];
 
 class HeatMap {
   /** @param {Matrix} matrix */
@@ -50,8 +38,8 @@ class HeatMap {
     this.key = html("p", { class: "key quiet" });
     this.frame = html("div", { class: "scroll" });
     this.detail = html("div", { id: "fight", "aria-live": "polite" });
-    const measures = chooser("To kill, in", ["attacks", "seconds"], (choice) => {
-      this.measure = choice === "seconds" ? "seconds" : "attacks";
+    const measures = chooser("To kill, in", ["attacks", "seconds"], (index) => {
+      this.measure = index === 1 ? "seconds" : "attacks";
       this.draw();
     });
     const { rows, columns } = this;
@@ -60,8 +48,10 @@ class HeatMap {
       {},
       html("p", { class: "quiet" }, "Each row attacks each column. Choose a name to sort by it, or a cell to see why."),
       html("div", { class: "controls" }, measures, rows.control, columns.control, rows.pager.node, columns.pager.node),
-      this.frame,
+      rows.misses,
+      columns.misses,
       this.key,
+      this.frame,
       this.detail,
     );
     this.draw();
@@ -75,18 +65,33 @@ class HeatMap {
     return this.matrix.cells[row * this.matrix.defenders.length + column];
   }
 
-  /** The highest value of each level of heat. The levels hold about as many cells each. */
+  /**
+   * The figure that a cell shows, so that cells which read the same also look and sort the same.
+   * @param {Cell} cell
+   */
+  value(cell) {
+    return Number(cell.shown?.[this.measure] ?? 0);
+  }
+
+  /**
+   * Puts the better killer first. A mean of the few runs that ended in a kill says little, so the surer one wins.
+   * @param {Cell} a
+   * @param {Cell} b
+   */
+  compare(a, b) {
+    return killRate(b) - killRate(a) || this.value(a) - this.value(b) || (a.attackerDeaths ?? 0) - (b.attackerDeaths ?? 0);
+  }
+
+  /** The highest value of each level of heat. The levels hold about as many sure kills each. */
   limits() {
-    const values = Float64Array.from(this.matrix.cells.flatMap((cell) => cell[this.measure] ?? [])).sort();
+    const values = Float64Array.from(this.matrix.cells.filter((cell) => killRate(cell) === 1), (cell) => this.value(cell)).sort();
     const limits = [...Array(heatLevels).keys()].map((level) => values[Math.ceil((values.length * (level + 1)) / heatLevels) - 1]);
     return values.length > 0 ? limits : [];
   }
 
   draw() {
-    /** @type {(row: number, column: number) => number} */
-    const valueAt = (row, column) => this.cell(row, column)[this.measure] ?? Infinity;
-    const rows = this.rows.shown(valueAt);
-    const columns = this.columns.shown((column, row) => valueAt(row, column));
+    const rows = this.rows.shown((a, b, column) => this.compare(this.cell(a, column), this.cell(b, column)));
+    const columns = this.columns.shown((a, b, row) => this.compare(this.cell(row, a), this.cell(row, b)));
     const limits = this.limits();
     const reset = () => {
       this.rows.sortBy(undefined);
@@ -113,10 +118,10 @@ class HeatMap {
   drawKey(limits) {
     this.key.replaceChildren(
       ...limits.map((limit, level) =>
-        limit === limits[level - 1] ? "" : html("span", { class: `heat${level}` }, `≤ ${brief(limit, 3)}`),
+        limit === limits[level - 1] ? "" : html("span", { class: `heat${level}` }, `≤ ${limit}`),
       ),
-      ` ${this.measure}.`,
-      this.matrix.cells.some((cell) => cell.dice) ? " ~ marks a mean over seeded runs, where the rules roll dice." : "",
+      limits.length > 0 ? ` ${this.measure}.` : "",
+      ...markNotes.map(([calls, note]) => (this.matrix.cells.some(calls) ? " " + note : "")),
     );
   }
 
@@ -154,16 +159,19 @@ class HeatMap {
    */
   square(row, column, limits) {
     const cell = this.cell(row, column);
-    const value = cell[this.measure];
     const never = cell.attackerDeaths ? "dies" : "never";
     const choose = () => {
       this.chosen = cell;
       press(this.frame, node);
       this.explain(this.matrix.attackers[row], this.matrix.defenders[column], cell);
+      this.frame.classList.add("explained");
+      node.scrollIntoView({ block: "nearest", inline: "nearest" });
+      reveal(this.detail);
     };
-    const text = value === null ? never : (cell.dice ? "~" : "") + brief(value, 3);
+    const text = cell.shown ? (cell.dice ? "~" : "") + cell.shown[this.measure] + cellMarks(cell) : never;
     const node = button({ "aria-pressed": cell === this.chosen }, choose, text);
-    return html("td", { class: value === null ? "never" : `heat${limits.findIndex((limit) => value <= limit)}` }, node);
+    const heat = killRate(cell) < 1 ? "unsure" : `heat${limits.findIndex((limit) => this.value(cell) <= limit)}`;
+    return html("td", { class: cell.shown ? heat : "never" }, node);
   }
 
   /**
@@ -173,11 +181,14 @@ class HeatMap {
    */
   explain(attacker, defender, cell) {
     let title = cell.attackerDeaths ? `${attacker} dies before it kills ${defender}` : `${attacker} never kills ${defender}`;
-    if (cell.attacks !== null)
-      title = `${attacker} kills ${defender}: ${counted(cell.attacks, "attack")}, ${brief(cell.seconds ?? 0, 4)} s`;
+    if (cell.shown) {
+      const rate = killRate(cell) < 1 ? ` in ${cell.kills} of ${cell.runs} runs` : "";
+      title = `${attacker} kills ${defender}${rate}: ${counted(cell.shown.attacks, "attack")}, ${cell.shown.seconds} s`;
+    }
     const dice = cell.dice ? `The rules roll dice, and ${cell.kills} of ${cell.runs} seeded runs ended in a kill. ` : "";
-    const dies = cell.attacks !== null && cell.attackerDeaths ? "The attacker dies too, at least in some runs. " : "";
-    const note = cell.trace ? "The first attack:" : "To trace attacks, narrow the report with --attackers or --defenders.";
+    const dies = cell.shown && cell.attackerDeaths ? "The attacker dies too, at least in some runs. " : "";
+    const first = cell.dice ? "The first attack of the first run:" : "The first attack:";
+    const note = cell.trace ? first : "To trace attacks, narrow the report with --attackers or --defenders.";
     this.detail.className = "card";
     this.detail.replaceChildren(
       html("h3", {}, title),
@@ -185,4 +196,22 @@ class HeatMap {
       cell.trace ? waterfall(cell.trace) : "",
     );
   }
+}
+
+/**
+ * One heat map at a time. There are several if the files cannot be loaded together.
+ * @param {Matrix[]} matrices
+ */
+function heatMaps(matrices) {
+  const place = html("div");
+  /** @param {number} index */
+  const show = (index) => {
+    const matrix = matrices[index];
+    place.replaceChildren(matrix.error ? html("p", { class: "bad" }, matrix.error) : new HeatMap(matrix).node);
+  };
+  show(0);
+  if (matrices.length === 1) return place;
+  const sources = chooser("Prefabs of", matrices.map((matrix) => matrix.files.join(", ")), show);
+  const why = html("span", { class: "quiet" }, "These files cannot be loaded together, so each has its own matrix.");
+  return html("div", {}, html("div", { class: "controls" }, sources, why), place);
 }

@@ -4,26 +4,27 @@ class ScenarioView {
   /** @param {Scenario} scenario */
   constructor(scenario) {
     this.scenario = scenario;
-    const ends = scenario.units.map((unit) => unit.points[unit.points.length - 1]);
-    this.steps = Math.max(0, ...ends.map((point) => point[0]));
-    this.seconds = Math.max(0, ...ends.map((point) => point[1]));
-    // Time would hide what happens at one instant, and a restore takes it back.
-    const times = scenario.hits.map((hit) => hit.time);
-    this.byTime = this.seconds > 0 && times.every((time, index) => index < 2 || time > times[index - 2]) &&
-      scenario.units.every((unit) => unit.points.every((point, index) => index === 0 || point[1] >= unit.points[index - 1][1]));
+    // Time would hide what happens at one instant, or within one update.
+    const times = scenario.hits.map((hit) => hit.round.played);
+    this.byTime = scenario.last.played > 0 && times.every((time, index) => index < 2 || time > times[index - 2]);
+    this.causes = scenario.problems.map((problem) => hitBehind(problem, scenario.hits));
     /** @type {Hit | undefined} */
-    this.chosen = scenario.hits[0];
+    this.chosen = this.causes[0] ?? scenario.hits[0];
+    this.key = html("p", { class: "quiet" });
     this.charts = html("div", { class: "charts" });
     this.list = html("div");
     this.detail = html("div", { "aria-live": "polite" });
     this.pager = new Pager("hits", 200, () => this.drawList());
+    if (this.chosen) this.pager.turnTo(scenario.hits.indexOf(this.chosen));
     this.node = html(
       "div",
       {},
       scenario.doc ? html("p", {}, scenario.doc) : "",
-      ...scenario.problems.slice(0, 100).map((problem) => html("p", { class: "bad" }, problem)),
-      this.seconds > 0 ? html("div", { class: "controls" }, this.scaleChooser()) : "",
+      ...scenario.problems.map((problem, index) => problemNote(problem, this.causes[index], (hit) => this.goTo(hit))),
+      scenario.problemsLeftOut > 0 ? html("p", { class: "bad" }, `And ${counted(scenario.problemsLeftOut, "more failure")}.`) : "",
+      scenario.last.played > 0 ? html("div", { class: "controls" }, this.scaleChooser()) : "",
       this.charts,
+      this.key,
       scenario.unitsCut ? html("p", { class: "quiet" }, `Only the first ${scenario.units.length} units have a chart.`) : "",
       this.chosen ? html("div", { class: "hits" }, html("div", {}, this.list, this.pager.node), this.detail) : "",
       scenario.hitsCut ? html("p", { class: "quiet" }, "The scenario is long, and its later hits are left out.") : "",
@@ -33,16 +34,32 @@ class ScenarioView {
   }
 
   scaleChooser() {
-    return chooser("Along", this.byTime ? ["time", "steps"] : ["steps", "time"], (choice) => {
-      this.byTime = choice === "time";
+    const choices = this.byTime ? ["time", "steps"] : ["steps", "time"];
+    return chooser("Along", choices, (index) => {
+      this.byTime = choices[index] === "time";
       this.drawChosen();
     });
   }
 
   drawChosen() {
-    const scale = { byTime: this.byTime, end: this.byTime ? this.seconds : this.steps };
+    const scale = new Scale(this.scenario, this.byTime);
     this.charts.replaceChildren(...this.scenario.units.map((unit) => chart(unit, scale, this.chosen)));
-    if (this.chosen) this.detail.replaceChildren(waterfall(this.chosen.trace));
+    this.key.textContent = chartKey(this.scenario, this.charts);
+    if (this.chosen) this.detail.replaceChildren(html("h3", {}, `Line ${this.chosen.line}, ${when(this.chosen)}`), waterfall(this.chosen.trace));
+  }
+
+  /**
+   * Chooses a hit from outside the list, on whichever of its pages it is.
+   * @param {Hit} hit
+   */
+  goTo(hit) {
+    const index = this.scenario.hits.indexOf(hit);
+    this.chosen = hit;
+    this.pager.turnTo(index);
+    this.drawList();
+    this.drawChosen();
+    this.list.querySelectorAll("button")[index - this.pager.first].focus();
+    reveal(this.detail);
   }
 
   drawList() {
@@ -55,38 +72,43 @@ class ScenarioView {
   /** @param {Hit} hit */
   hitButton(hit) {
     const [event] = hit.trace;
-    const own = hit.trace.filter((line) => line.depth === 1 && line.kind === "handler");
-    const dealt = own.reduce((sum, line) => sum + (line.dealt ?? 0), 0);
-    const stopper = own.find((line) => line.stops);
     const facts = [
-      `line ${hit.line}, at ${brief(hit.time, 4)} s`,
+      `line ${hit.line}, ${when(hit)}`,
       ...(event.notes?.length ? [event.notes.join(", ")] : []),
-      ...(dealt !== 0 ? [`dealt\u00a0${brief(dealt)}`] : []),
-      ...(stopper ? [`stopped by ${stopper.name}`] : []),
+      ...(event.dealt ? [`dealt\u00a0${figure(event.dealt)}`] : []),
+      ...(event.stoppedBy ? [`stopped by ${event.stoppedBy}`] : []),
     ];
     const choose = () => {
       this.chosen = hit;
       press(this.list, node);
       this.drawChosen();
+      reveal(this.detail);
     };
-    const node = button({ "aria-pressed": hit === this.chosen }, choose, titleOf(event), html("small", {}, facts.join(" · ")));
+    const blame = this.causes.includes(hit) ? html("span", { class: "bad" }, " ✗ tied to a failure") : "";
+    const node = button({ "aria-pressed": hit === this.chosen }, choose, titleOf(event), blame, html("small", {}, facts.join(" · ")));
     return node;
   }
 }
 
 /**
- * It is filled in when it is first opened.
  * @param {Scenario} scenario
+ * @param {string} id
  * @param {boolean} open
  */
-function scenarioCard(scenario, open) {
+function scenarioCard(scenario, id, open) {
   const verdict = scenario.problems.length > 0 ? html("span", { class: "bad" }, "✗ fails") : html("span", { class: "quiet" }, "✓ passes");
-  const card = html("details", { class: "card" }, html("summary", {}, html("strong", {}, scenario.file), " ", verdict));
-  const fill = () => {
-    if (card.open && card.children.length === 1) card.append(new ScenarioView(scenario).node);
-  };
-  card.addEventListener("toggle", fill);
-  card.open = open;
-  fill();
+  const card = html("details", { id, class: "card" }, html("summary", {}, html("strong", {}, scenario.file), " ", verdict));
+  card.addEventListener("toggle", () => card.open && openCard(card, scenario));
+  if (open) openCard(card, scenario);
   return card;
+}
+
+/**
+ * A card is filled in when it is first opened, so that a page of many scenarios loads quickly.
+ * @param {HTMLDetailsElement} card
+ * @param {Scenario} scenario
+ */
+function openCard(card, scenario) {
+  card.open = true;
+  if (card.children.length === 1) card.append(new ScenarioView(scenario).node);
 }

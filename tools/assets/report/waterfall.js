@@ -3,47 +3,29 @@
 /** @typedef {{before: number, after: number}} Span */
 
 /**
- * For each line, the amount of its event before and after it. None if that event has no amount.
- * @param {Line[]} trace
- * @returns {(Span | undefined)[]}
- */
-function amountsIn(trace) {
-  /** @type {(number | undefined)[]} By the depth of a dispatch. */
-  const running = [];
-  return trace.map((line) => {
-    if (line.kind === "dispatch") {
-      running[line.depth] = line.amount;
-      return line.amount === undefined ? undefined : { before: line.amount, after: line.amount };
-    }
-    const before = running[line.depth - 1];
-    const after = line.amount ?? before;
-    running[line.depth - 1] = after;
-    return line.kind === "handler" && after !== undefined ? { before: before ?? 0, after } : undefined;
-  });
-}
-
-/**
  * @param {Span} span
  * @param {number} most
  */
 function amountBar({ before, after }, most) {
   const track = html("div", { class: "track", "aria-hidden": true });
+  const [from, to] = [Math.max(before, 0), Math.max(after, 0)];
   /** @type {[string, number][]} */
-  const parts = [["kept", Math.min(before, after)], ["lost", before - after], ["gained", after - before]];
+  const parts = [["kept", Math.min(from, to)], ["lost", from - to], ["gained", to - from]];
   for (const [kind, amount] of parts) {
-    if (amount > 0) track.append(html("div", { class: kind, style: `width: ${(100 * amount) / most}%` }));
+    if (amount > 0 && amount < Infinity) track.append(html("div", { class: kind, style: `width: ${(100 * amount) / most}%` }));
   }
   return track;
 }
 
 /** @param {Span} span */
 function changeText({ before, after }) {
-  return before === after ? "" : `${after > before ? "+" : "−"}${brief(Math.abs(after - before))}`;
+  return Number.isNaN(after - before) || before === after ? "" : `${after > before ? "+" : "−"}${figure(Math.abs(after - before))}`;
 }
 
 /** @param {Line} line */
 function titleOf(line) {
   if (line.kind === "dispatch" && line.name === "attack") return `attack by ${line.target}`;
+  if (line.kind === "resumed") return `${line.name}, continued`;
   return line.kind === "dispatch" ? `${line.name} → ${line.target}` : (line.name ?? "");
 }
 
@@ -60,20 +42,22 @@ function effectsOf(line) {
 
 /** @param {Line[]} trace */
 function waterfall(trace) {
-  const spans = amountsIn(trace);
-  const most = spans.reduce((high, span) => Math.max(high, span?.after ?? 0), 0);
+  const spans = trace.map(({ amount }) => amount && { before: Number(amount[0]), after: Number(amount[1]) });
+  const most = spans
+    .flatMap((span) => (span ? [span.before, span.after] : []))
+    .reduce((high, amount) => (amount > high && amount < Infinity ? amount : high), 0);
   const body = html("tbody");
   trace.forEach((line, index) => {
     const span = spans[index];
-    const indent = 0.6 + 1.6 * line.depth - (line.kind === "dispatch" ? 0 : 0.8);
+    const indent = 2 * line.depth - (line.kind === "dispatch" ? 0 : 1);
     body.append(
       html(
         "tr",
         { class: line.kind },
-        html("th", { scope: "row", style: `padding-left: ${indent}rem` }, titleOf(line)),
+        html("th", { scope: "row", style: `--indent: ${indent}` }, titleOf(line)),
         html("td", { class: "number quiet" }, String(line.priority ?? "")),
         html("td", { class: "number change" }, span ? changeText(span) : ""),
-        html("td", { class: "number amount" }, span ? brief(span.after) : ""),
+        html("td", { class: "number amount" }, span ? figure(span.after) : ""),
         html("td", {}, span ? amountBar(span, most) : ""),
         effectsOf(line),
       ),

@@ -2,7 +2,8 @@
 
 #include "balance/ring.hpp"
 #include "report/sections.hpp"
-#include "report/trace_data.hpp"
+#include "report/waterfall_log.hpp"
+#include "text.hpp"
 
 namespace rondel::detail {
 namespace {
@@ -13,13 +14,13 @@ constexpr std::size_t mostTraced = 2500;
 Value firstAttack(const Prefab& attacker, const Prefab& defender, const Registry& registry, std::uint64_t seed) {
   World world(registry, {.seed = seedOfRun(seed, 1)});
   const std::array units{world.spawn(attacker), world.spawn(defender)};
-  TraceLog log(world);
-  log.nameBy([&](Handle entity) {
+  WaterfallLog log(world);
+  log.log().nameBy([&](Handle entity) {
     if (entity == units[0].handle()) return std::string("attacker");
     return std::string(entity == units[1].handle() ? "defender" : "");
   });
   if (units[1].alive()) units[0].dispatchEvent(events::attack, {.target = units[1]});
-  return traceData(log, log.lines());
+  return log.data(0, log.lines().size());
 }
 
 Value namesOf(const std::vector<Prefab>& prefabs) {
@@ -30,19 +31,22 @@ Value namesOf(const std::vector<Prefab>& prefabs) {
 
 }  // namespace
 
-Value matrixSection(const Matrix& matrix, const Registry& registry, std::uint64_t seed) {
-  if (matrix.cells.empty()) return {};
+Value::Map matrixSection(const Matrix& matrix, const Registry& registry, std::uint64_t seed) {
   Value::List cells;
   for (const Prefab& attacker : matrix.attackers) {
     for (const Prefab& defender : matrix.defenders) {
-      Value::Map cell = cellEntries(matrix.cells[cells.size()]);
+      const MatrixCell& figures = matrix.cells[cells.size()];
+      Value::Map cell = cellEntries(figures);
+      if (figures.attacks && figures.seconds) {
+        cell.emplace_back("shown",
+                          Value::Map{{"attacks", brief(*figures.attacks)}, {"seconds", brief(*figures.seconds)}});
+      }
       if (matrix.cells.size() <= mostTraced)
         cell.emplace_back("trace", firstAttack(attacker, defender, registry, seed));
       cells.emplace_back(std::move(cell));
     }
   }
-  return Value::Map{
-      {"attackers", namesOf(matrix.attackers)}, {"defenders", namesOf(matrix.defenders)}, {"cells", cells}};
+  return {{"attackers", namesOf(matrix.attackers)}, {"defenders", namesOf(matrix.defenders)}, {"cells", cells}};
 }
 
 }  // namespace rondel::detail

@@ -19,7 +19,8 @@ std::string embeddable(const Value& data) {
 
 std::string reportPage(const Value& data) {
   std::string script;
-  for (const char* part : {"data", "dom", "waterfall", "matrix", "chart", "scenarios", "main"})
+  for (const char* part :
+       {"data", "dom", "text", "waterfall", "axis", "matrix", "chart", "problems", "scenarios", "main"})
     script += asset("report/" + std::string(part) + ".js");
   std::string page(asset("report/page.html"));
   const auto fill = [&](std::string_view mark, std::string_view text) {

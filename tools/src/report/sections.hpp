@@ -8,8 +8,8 @@
 
 namespace rondel::detail {
 
-/// Null for an empty matrix. A small one also gets the trace of each cell's first attack.
-Value matrixSection(const Matrix& matrix, const Registry& registry, std::uint64_t seed);
+/// A small matrix also gets the trace of each cell's first attack.
+Value::Map matrixSection(const Matrix& matrix, const Registry& registry, std::uint64_t seed);
 /// Plays the scenario again, and follows its named entities and its hits.
 Value scenarioSection(const Scenario& scenario, const Replay& result);
 
