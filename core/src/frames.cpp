@@ -11,6 +11,7 @@ void forget(State& state, const Frame* below) {
   state.backlog.queued = 0;
   if (below == nullptr) state.backlog.losses.clear();
   state.pending = Pending::no;
+  if (state.top == nullptr && !state.postponed.empty()) state.adoptPostponed();
 }
 
 }  // namespace
@@ -38,6 +39,7 @@ Hold::Hold(Runtime& world, Handle about) : frame_{.world = &world, .self = about
 
 void Hold::leave() {
   left_ = true;
+  if (frame_.parent == nullptr && !stateOf(*frame_.world).postponed.empty()) frame_.world->pending = Pending::yes;
   pop(*frame_.world, frame_);
 }
 

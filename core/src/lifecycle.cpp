@@ -167,6 +167,8 @@ Handle spawn(Runtime& world, const Prefab* prefab, std::span<const Movable> give
     fill(state, slot, shape, plan, given);
     state.store.take(slot, shape);
     if (state.nursery.walks != 0) noteBirth(state, slot);
+    if (!plan.conversions.empty() && !state.postponed.empty())
+      state.spawnedEarly.emplace_back(state.handleAt(slot), plan.prefab);
     state.disturb();
     return state.handleAt(slot);
   };

@@ -33,6 +33,34 @@ State::State(const Registry& registry, const WorldOptions& worldOptions)
   store.take(store.next(store.kindNamed({})), shapes.find({}, true));
 }
 
+void State::adopt(const Registry& registry, Adoption how) {
+  if (top != nullptr && vocabulary.isRedefinedBy(registry)) {
+    postponed.push_back(registry);
+    pending = Pending::yes;
+  }
+  if (!vocabulary.adopt(registry, how)) return;
+  shapes.rebuildChains();
+  plans.forget();
+}
+
+void State::adoptPostponed() {
+  const Registry before = vocabulary.registry();
+  for (const Registry& registry : std::exchange(postponed, {})) adopt(registry, Adoption::adding);
+  // The fields that are new have their defaults by now, where the prefab may have other values.
+  for (const auto& [handle, prefab] : std::exchange(spawnedEarly, {})) {
+    for (const Prefab::Part& part : prefab->parts) {
+      const TypeInfo& type = *part.value.type();
+      const TypePtr old = before.findComponent(type.name);
+      if (!sameType(type, vocabulary.storage(type.name).type())) continue;
+      for (const Field& field : type.fields) {
+        const Field* kept = old->findField(field.name);
+        if (kept == nullptr || kept->type != field.type)
+          entity(handle).write(type.name, field.name, field.read(part.value.data()));
+      }
+    }
+  }
+}
+
 std::string State::label(Handle handle) const {
   if (handle.slot == 0) return "world";
   const Symbol kind = store.kindOfPage(pageOf(handle.slot));

@@ -57,6 +57,9 @@ struct State : Runtime {
   std::vector<Handle> dying;
   std::vector<Handle> sealed;
   bool ending = false;
+  /// Registries that define a component anew, and the entities that were spawned from their prefabs meanwhile.
+  std::vector<Registry> postponed;
+  std::vector<std::pair<Handle, std::shared_ptr<const PrefabData>>> spawnedEarly;
   /// How many updates and runs of the queue are under way.
   int ownWork = 0;
   /// Tells this world's snapshots from others', even after it is gone.
@@ -67,11 +70,9 @@ struct State : Runtime {
   /// As messages call it: "knight#64".
   [[nodiscard]] std::string label(Handle handle) const;
 
-  void adopt(const Registry& registry, Adoption how) {
-    if (!vocabulary.adopt(registry, how)) return;
-    shapes.rebuildChains();
-    plans.forget();
-  }
+  void adopt(const Registry& registry, Adoption how);
+  /// Takes the new definitions that arrived while their old rules might have been running.
+  void adoptPostponed();
   /// Throws `Error` inside a dispatch, a hook or a loop over entities.
   void requireIdle(std::string_view action) const;
   /// Whether a call made now comes from the game itself, perhaps in a loop over entities, and not from a handler or a

@@ -28,9 +28,18 @@ Vocabulary::Vocabulary(Runtime& world, const Registry& registry)
   learn();
 }
 
+bool Vocabulary::isRedefinedBy(const Registry& other) const {
+  return std::ranges::any_of(other.components(), [&](const TypePtr& type) {
+    const TypePtr own = type->revision != 0 ? registry_.findComponent(type->name) : nullptr;
+    return own && !own->definition.isNull() && type->revision > own->revision;
+  });
+}
+
 bool Vocabulary::adopt(const Registry& other, Adoption how) {
   const auto same = [&](const Registry& known) { return &Access::catalog(known) == &Access::catalog(other); };
-  if (same(registry_) || (how == Adoption::adding && std::ranges::any_of(adopted_, same))) return false;
+  if (same(registry_) || (how == Adoption::adding && std::ranges::any_of(adopted_, same) &&
+                          (world_->top != nullptr || !isRedefinedBy(other))))
+    return false;
   Registry both = registry_;
   for (const TypePtr& type : other.components()) {
     const TypePtr own = registry_.findComponent(type->name);

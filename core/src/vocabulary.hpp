@@ -39,6 +39,7 @@ class Vocabulary {
   /// Learns what is new in another registry. Returns whether chains may have changed.
   /// Throws `Error`, and learns nothing, if the two disagree about a name.
   bool adopt(const Registry& other, Adoption how);
+  [[nodiscard]] bool isRedefinedBy(const Registry& other) const;
 
   [[nodiscard]] std::deque<Storage>& storages() { return storages_; }
   /// Throws `Error` if there is none.

@@ -178,3 +178,48 @@ TEST_CASE_METHOD(Arena, "ContactDamage: an attacker that a handler moves or read
   CHECK(left.read(&Life::health) == 100);
   CHECK(met.read(&Life::health) == 98);
 }
+
+TEST_CASE_METHOD(Arena,
+                 "an attack's hits end when the target or the attacker is destroyed, and its first always lands") {
+  const Entity mantis = world.spawn(Attack{.damage = 10, .hits = 5});
+  const Entity corpse = world.spawn(Life{.health = 0});
+  const Entity trap = world.spawn(Life{});
+  int hits = 0;
+  corpse.attachEvent(events::damaged, [&](Event<Damage>&) { ++hits; });
+  trap.attachEvent(events::damaged, [&](Event<Damage>&) { mantis.destroy(); });
+  mantis.dispatchEvent(events::attack, {.target = corpse});
+  mantis.dispatchEvent(events::attack, {.target = trap});
+  CHECK(hits == 1);
+  CHECK(trap.read(&Life::health) == 90);
+}
+
+TEST_CASE("extra values go from an attack to each hit, and from heal to healed, where both declare them") {
+  Registry registry = standardRegistry();
+  for (const char* keyword : {"attack", "damaged", "heal", "healed"}) registry.addEvent(keyword, "", {{"power", 0}});
+  registry.addEvent("attack", "", {{"aim", 0}, {"style", 0}});
+  registry.addEvent("damaged", "", {{"style", "plain"}});
+  World world(registry);
+  const Entity unit = world.spawn(Life{}, Attack{.hits = 2}, Heal{});
+  Strings seen;
+  const auto note = [&](Event<>& event) {
+    seen.push_back(Value(Value::List{event.get<Value>("power"), event.has("aim"), event.get<Value>("style")}).str());
+    event.set("power", 0);
+  };
+  unit.attachEvent("damaged", note);
+  unit.attachEvent("healed", note);
+  unit.dispatchEvent("attack", {{"target", unit}, {"power", 3}, {"aim", 1}, {"style", 1}});
+  unit.dispatchEvent("heal", {{"target", unit}, {"power", 4}});
+  CHECK(seen == Strings{R"([3, false, "plain"])", R"([3, false, "plain"])", "[4, false, null]"});
+}
+
+TEST_CASE("ContactDamage hits as often at any frame rate, and saves no hits up while it touches nothing") {
+  for (const int frames : {1, 3, 7, 40, 250, 600, 1440}) {
+    World world(standardRegistry());
+    world.spawn(Transform{}, Hitbox{}, ContactDamage{.amount = 1, .cooldown = 0.1});
+    world.update(50);
+    const Entity post = world.spawn(Transform{}, Hitbox{}, Life{.max = 1000});
+    for (int frame = 0; frame < frames; ++frame) world.update(10.0 / frames);
+    INFO(frames);
+    CHECK(post.read(&Life::health) == 900);
+  }
+}

@@ -1,5 +1,8 @@
+#include <rondel/tools/replay.hpp>
+
 #include "support/files.hpp"
 #include "support/heap.hpp"
+#include "support/kit.hpp"
 
 using namespace rondel;
 using namespace test;
@@ -101,4 +104,54 @@ TEST_CASE("running a rule allocates nothing") {
   round();
   CHECK(allocationsIn(round) == 0);
   CHECK(witch.read(&Life::health) < 95);
+}
+
+TEST_CASE("a rule that reads free text keeps none of it") {
+  World world(load(R"({"events": {"say": {"line": ""}}, "components": {"Ear": {"fields": {"heard": 0}, "rules": [
+    {"on": "say", "if": "self.Kit.motto != 'hush' && event.line == self.Kit.motto", "do": ["heard += 1", "self.Kit.motto = event.line"]}]}}})",
+                   kitRegistry())
+                  .registry());
+  const Entity unit = world.spawn(Kit{});
+  unit.attachComponent(Instance(world.registry().findComponent("Ear")));
+  const auto chat = [&](int first) {
+    for (int line = first; line < first + 10'000; ++line) {
+      unit.getComponent<Kit>()->motto = "line " + std::to_string(line);
+      unit.dispatchEvent("say", {{"line", unit.read(&Kit::motto)}});
+    }
+  };
+  chat(100'000);
+  const std::ptrdiff_t before = heap().liveBytes;
+  chat(200'000);
+  CHECK(heap().liveBytes == before);
+  CHECK(unit.read("Ear", "heard") == 20'000);
+}
+
+TEST_CASE("saving and loading take a few times the file's size") {
+  const Folder folder;
+  World world(standardRegistry());
+  const Prefab prefab = soldier(world.registry());
+  for (int made = 0; made < 10'000; ++made) world.spawn(prefab);
+  const std::ptrdiff_t saving = peakBytesIn([&] { saveWorld(world, "a.save.json"); });
+  const auto size = static_cast<std::ptrdiff_t>(std::filesystem::file_size("a.save.json"));
+  CHECK(saving < 3 * size);
+  CHECK(peakBytesIn([&] { loadWorld(world, "a.save.json"); }) < 6 * size);
+}
+
+TEST_CASE("the restore check and a trace do work that grows with the steps, not with what is not shown") {
+  const auto allocations = [](const std::string& steps, const ReplayOptions& options) {
+    const Scenario scenario = parseScenario(standardRegistry(), R"({"steps": [)" + steps + "]}", "a.json");
+    return allocationsIn([&] { CHECK(replay(scenario, options).passed()); });
+  };
+  const auto spawns = [](int count) {
+    std::string steps = R"({"update": 1})";
+    while (count-- > 0) steps += R"(, {"spawn": {"Life": {}}, "count": 20})";
+    return steps;
+  };
+  CHECK(allocations(spawns(600), {.checkRestore = true}) < 3 * allocations(spawns(200), {.checkRestore = true}));
+
+  const auto crowd = [](const std::string& count) {
+    return R"({"spawn": {"Life": {}}, "as": "hero"}, {"spawn": {"Life": {"health": 1}, "HealthRegeneration": {}}, "count": )" +
+           count + R"(}, {"update": 0.01, "times": 50})";
+  };
+  CHECK(allocations(crowd("1000"), {.trace = true}) < 2 * allocations(crowd("10"), {.trace = true}));
 }

@@ -189,3 +189,36 @@ TEST_CASE("what would silently mean something else gets a warning, and what is m
   expectParts(diagnose(R"({"prefabs": {"a": {"components": {"Life": {"health": 500}, "Armr": {}}}}})"),
               {"at most max", "Armr"});
 }
+
+TEST_CASE("a file has one encoding, whatever its comments hold") {
+  const auto nameIn = [](const std::string& name, const std::string& comment = "") {
+    return std::string(load("{\"prefabs\": {\"" + name + "\": {}}} // " + comment).prefabs().front().name());
+  };
+  CHECK(nameIn("\x84gro\xdf\x93") == "„groß“");
+  CHECK(nameIn("Müller", "caf\xe9") == "Müller");
+  CHECK(nameIn("M\xfcller", "\x81\x90") == "Müller");
+}
+
+TEST_CASE("names match loosely in any script, and however an accent is composed") {
+  for (const auto& [name, typed] :
+       {std::pair{"ձի", "ՁԻ"}, {"rồng", "RỒNG"}, {"їжак", "ЇЖАК"}, {"straße", "STRASSE"}, {"é", "e\u0301"}}) {
+    const std::string text = std::string(R"({"prefabs": {")") + name + R"(": {}, "b": {"extends": ")" + typed + "\"}}}";
+    expectParts(diagnose(text), {"warning", "is read as"});
+  }
+}
+
+TEST_CASE("definitions at the top level get one error, which says where they go") {
+  const std::string said = diagnose(R"({"roc": {"components": {}}, "dog": {}, "seer": {"extends": "roc"}})");
+  expectParts(said, {":1:2:", "2 more", R"(go under "prefabs")"});
+  CHECK(said.find("error") == said.rfind("error"));
+  expectParts(diagnose(R"({"Thorns": {"rules": []}})"), {R"(go under "components")"});
+  CHECK(diagnose(R"({"roc": 1})").find("did you mean") == std::string::npos);
+}
+
+TEST_CASE("a dangling link is called one") {
+  const Folder folder;
+  std::filesystem::create_symlink("gone.json", "a.json");
+  const std::string said = cli({"check", "."}).err;
+  expectParts(said, {"a.json", "link to \"gone.json\""});
+  CHECK(said.find("did you mean") == std::string::npos);
+}

@@ -301,3 +301,48 @@ TEST_CASE("rules: a keyword whose C++ payload was not declared is an error that 
   }
   expectParts(said, {"\"amount\" is declared as an extra value", "registry.addEvent"});
 }
+
+TEST_CASE("rules: a lowered limit takes its field down when the rule ends, however it ends") {
+  CHECK(runRule(R"("friend.Life.max = 40", "event.n = friend.Life.health")", R"("event.n": 100, "b.Life.health": 40)")
+            .empty());
+  CHECK(runRule(R"("friend.Life.max = 40", "friend.Life.max = 120")", R"("b.Life.health": 100)").empty());
+  CHECK(runRule(R"x("friend.Life.max = 40", "destroy(friend)")x", R"("b": false)").empty());
+
+  World world(load(withRule(R"("self.Shield.max = 5", "self.Life.max += 1", "power /= 0")")).registry());
+  const Entity unit = world.spawn(Shield{}, Life{.health = 500});
+  unit.attachComponent(Instance(world.registry().findComponent("Hex")));
+  CHECK_THROWS_AS(unit.dispatchEvent("go"), RuleError);
+  CHECK(unit.read(&Shield::value) == 5);
+  CHECK(unit.read(&Life::health) == 500);
+}
+
+TEST_CASE("rules: no period runs before its time, however short it is") {
+  CHECK(play(R"({"components": {"Hum": {"fields": {"n": 0}, "rules": [{"every": 1e-7, "do": "n += 1"}]}}, "steps": [
+    {"update": 5}, {"spawn": {"Hum": {}}, "as": "a"}, {"update": 0}, {"expect": {"a.Hum.n": 0}},
+    {"update": 1e-6}, {"expect": {"a.Hum.n": 10}}]})")
+            .empty());
+}
+
+TEST_CASE("rules: free text compares and is stored as any other") {
+  CHECK(runRule(R"x("let old = friend.Kit.motto", "friend.Kit.motto = 'i'", "event.word = old", "friend.Kit.tag = old",
+                    "event.ok = old == 'none' && friend.Kit.motto in friend.Kit.items && old != friend.Kit.motto")x",
+                R"("event.word": "none", "b.Kit.tag": "none", "event.ok": true)")
+            .empty());
+}
+
+TEST_CASE("rules: a reloaded prefab that is first spawned inside a loop gets its new rules and fields") {
+  const Library first =
+      load(R"({"components": {"Tally": {"fields": {"n": 0}, "rules": [{"on": "go", "do": "n += 1"}]}}})");
+  const Library second =
+      load(R"({"components": {"Tally": {"fields": {"step": 5, "n": 0}, "rules": [{"on": "go", "do": "n += step"}]}},
+    "prefabs": {"unit": {"components": {"Tally": {"step": 7}}}}})",
+           first.registry());
+  World world(first.registry());
+  world.spawn(Life{});
+  Entity early;
+  world.each<Life>([&](Life&) { early = world.spawn(second.prefab("unit")); });
+  for (const Entity unit : {early, world.spawn(second.prefab("unit"))}) {
+    unit.dispatchEvent("go");
+    CHECK(unit.read("Tally", "n") == 7);
+  }
+}

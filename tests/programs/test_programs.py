@@ -6,6 +6,8 @@ import re
 import resource
 import shutil
 import signal
+import subprocess
+import time
 import unittest
 from xml.etree import ElementTree
 
@@ -31,6 +33,12 @@ class Schema(unittest.TestCase):
             with self.subTest(file):
                 validator.validate(json.loads(file.read_text()))
         self.validator("arena_tool").validate(json.loads((ROOT / "tools/arena/data/units.json").read_text()))
+
+    def test_takes_what_the_loader_takes_in_vs_code(self):
+        validator = self.validator()
+        self.assertTrue(validator.schema["allowComments"] and validator.schema["allowTrailingCommas"])
+        for name in ("Thorns", "Potion", "Lift", "Shields", "毒"):
+            validator.validate({"prefabs": {"a": {"components": {name: {"n": 1}}}}, "steps": [{"attach": name, "to": "a"}]})
 
     def test_refuses_mistakes(self):
         validator = self.validator("arena_tool")
@@ -83,6 +91,63 @@ class Run(InFolder):
         self.assertEqual(json.loads(result.stdout)["entities"], {name: {}})
         self.assertIn("</script><b>", ElementTree.parse(self.folder / "out.xml").find(".//failure").get("message"))
 
+    def scenario(self, **keys):
+        (self.folder / "a.json").write_text(json.dumps({"steps": [], **keys}))
+        return self.folder / "a.json"
+
+    def test_junit_has_times_and_only_what_jenkins_allows(self):
+        run("rondel", "run", self.scenario(), "--junit", self.folder / "out.xml")
+        suite = {"name", "time", "tests", "failures", "errors"}
+        allowed = {"testsuites": suite, "testsuite": suite, "testcase": {"name", "time", "classname"}}
+        for element in ElementTree.parse(self.folder / "out.xml").iter():
+            self.assertEqual(set(element.attrib), allowed[element.tag])
+            self.assertRegex(element.get("time"), r"^\d+\.\d{3}$")
+
+    def test_standard_output_as_a_file_is_appended_to(self):
+        log = self.folder / "log"
+        for name in ("/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"):
+            log.write_text("before\n")
+            with log.open("a") as out:
+                subprocess.run([BIN / "rondel", "run", self.scenario(), "--junit", name], stdout=out, check=True)
+                subprocess.run([BIN / "rondel", "components", "-o", name], stdout=out, check=True)
+            self.assertRegex(log.read_text(), r"(?s)^before\nPASS.*1 passed.*</testsuites>\nCOMPONENTS")
+
+    @unittest.skipUnless(os.geteuid() == 0 and not os.environ.get("RONDEL_SANITIZED"), "it needs root, and a static build")
+    def test_a_file_keeps_its_owner_whoever_writes_it(self):
+        out = self.folder / "out"
+        self.folder.chmod(0o777)
+        for writer in (None, 4000):
+            out.write_text("old" * 100_000)
+            out.chmod(0o666)
+            os.chown(out, 4001, 4002)
+            # By its descriptor, as that user may not reach the build folder.
+            with (BIN / "rondel").open() as program:
+                command = [f"/proc/self/fd/{program.fileno()}", "components", "-o", out]
+                subprocess.run(command, user=writer, pass_fds=[program.fileno()], check=True)
+            self.assertEqual((out.stat().st_uid, out.stat().st_gid), (4001, 4002))
+            self.assertEqual(out.read_text(), run("rondel", "components").stdout)
+
+    def test_watch_does_not_hear_its_own_save(self):
+        save = self.folder / "a.save.json"
+        run("rondel", "run", self.scenario(), "--save", save)
+        wait_for = self.start("rondel", "run", self.scenario(), "--watch", "--load", save, "--save", save)
+        wait_for("Watching")
+        time.sleep(0.6)
+        self.assertEqual((self.folder / "log").read_text().count("PASS"), 1)
+
+    @unittest.skipIf(os.environ.get("RONDEL_SANITIZED"), "ASan makes frames several times as large")
+    def test_a_runaway_is_caught_in_a_small_stack(self):
+        def cap():
+            resource.setrlimit(resource.RLIMIT_STACK, (512 << 10, 512 << 10))
+
+        for lets in (0, 30, 40, 1000):
+            for keyword, again in (("healed", "dispatch(self, 'healed')"), ("spawned", "spawn('a')")):
+                rule = {"on": keyword, "do": [*(f"let v{n} = {n} + time" for n in range(lets)), again]}
+                steps = [{"spawn": "a", "as": "a"}, {"dispatch": "healed", "to": "a"}]
+                file = self.scenario(components={"Hex": {"rules": [rule]}}, prefabs={"a": {"components": {"Hex": {}}}}, steps=steps)
+                for flags in ([], ["--trace"]):
+                    self.assertIn("nested", run("rondel", "run", file, *flags, status=2, preexec_fn=cap).stderr)
+
     def test_watch_replays_on_each_save(self):
         run("rondel", "init", self.folder / "game")
         units = self.folder / "game/units.json"
@@ -101,6 +166,8 @@ class Run(InFolder):
         before = save.read_bytes()
         scenario.write_text(json.dumps({"steps": [{"spawn": {"Life": {}}, "count": 1000}]}))
 
+        save.chmod(0o600)
+
         # Past a limit on file size, a write kills the process; or, if that signal is ignored, fails as on a full disk.
         for handling, status in ((signal.SIG_IGN, 2), (signal.SIG_DFL, -signal.SIGXFSZ)):
 
@@ -114,6 +181,7 @@ class Run(InFolder):
             if status == 2:
                 self.assertIn("cannot write", result.stderr)
                 self.assertEqual(sorted(self.folder.iterdir()), [scenario, save])
+        self.assertEqual([draft.stat().st_mode & 0o777 for draft in self.folder.glob(".rondel*")], [0o600])
 
     @unittest.skipIf(os.environ.get("RONDEL_SANITIZED"), "ASan reserves more address space than the cap")
     def test_limits_hold_under_a_cap_on_memory(self):
@@ -129,6 +197,12 @@ class Run(InFolder):
         ):
             (self.folder / "a.json").write_text(text)
             self.assertIn(words, run("rondel", "check", self.folder / "a.json", status=2, preexec_fn=cap).stderr)
+        slimes = self.scenario(
+            components={"Split": {"rules": [{"every": 1, "do": "spawn('slime')"}]}},
+            prefabs={"slime": {"components": {"Life": {}, "Split": {}}}},
+            steps=[{"spawn": "slime"}, {"update": 1, "times": 60}],
+        )
+        self.assertIn("--max-entities", run("rondel", "run", slimes, status=2, preexec_fn=cap).stderr)
 
 
 @unittest.skipUnless((BIN / "arena").exists(), "SDL2 was not found")

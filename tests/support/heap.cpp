@@ -16,6 +16,7 @@ void* take(std::size_t size, std::size_t alignment = alignof(std::max_align_t)) 
     throw std::bad_alloc();
   ++counted.allocations;
   counted.liveBytes += static_cast<std::ptrdiff_t>(malloc_usable_size(memory));
+  counted.peakBytes = std::max(counted.peakBytes, counted.liveBytes);
   return memory;
 }
 
@@ -27,6 +28,8 @@ void give(void* memory) {
 }  // namespace
 
 test::Heap test::heap() { return counted; }
+
+void test::resetPeak() { counted.peakBytes = counted.liveBytes; }
 
 void* operator new(std::size_t size) { return take(size); }
 void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept {

@@ -8,9 +8,20 @@ namespace test {
 struct Heap {
   std::size_t allocations = 0;
   std::ptrdiff_t liveBytes = 0;
+  /// The most that was live since `resetPeak`.
+  std::ptrdiff_t peakBytes = 0;
 };
 
 Heap heap();
+void resetPeak();
+
+template <class Action>
+std::ptrdiff_t peakBytesIn(Action action) {
+  resetPeak();
+  const std::ptrdiff_t before = heap().liveBytes;
+  action();
+  return heap().peakBytes - before;
+}
 
 template <class Action>
 std::size_t allocationsIn(Action action) {

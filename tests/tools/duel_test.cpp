@@ -158,3 +158,44 @@ TEST_CASE_METHOD(Barracks, "a duel says what is wrong with its input") {
   CHECK(cli({"duel", "clumsy", "orc", "a.json", "--threads", "1"}).err ==
         cli({"duel", "clumsy", "orc", "a.json", "--threads", "9"}).err);
 }
+
+TEST_CASE_METHOD(Barracks, "a duellist that is killed by an attack of the same instant still lands all its hits") {
+  write("a.json",
+        R"({"prefabs": {"mantis": {"components": {"Life": {"max": 30}, "Attack": {"damage": 10, "hits": 3}}}}})");
+  CHECK(outcomeOf("mantis", "mantis", "a.json") == "[0, 0] 10");
+}
+
+TEST_CASE_METHOD(Barracks, "a run's scenario replays whatever the game's own components are called or hear") {
+  write(
+      "a.json",
+      R"x({"include": "units.json", "prefabs": {"odd": {"extends": "orc", "components": {"Hex": {}, "DuelCue": {}}}}, "components": {
+    "DuelCue": {"rules": [{"on": "componentAttached", "do": "self.Life.health -= 25"}]},
+    "Hex": {"rules": [{"on": "attack", "priority": 1, "do": "event.amount = self.Life.health / 4"}]}}})x");
+  REQUIRE(cli({"duel", "ogre", "odd", "a.json", "--scenario", "1", "-o", "one.json"}).status == 0);
+  CHECK(cli({"run", "one.json", "--strict"}).status == 0);
+}
+
+TEST_CASE_METHOD(Barracks, "merge tells rules apart that differ in a field called doc") {
+  for (const char* part : {R"("components": {"Note": {"fields": {"doc": X}}})",
+                           R"("components": {"Note": {"fields": {"map": {"default": {"doc": X}}}}})",
+                           R"("prefabs": {"a": {"components": {"Resistance": {"factors": {"doc": X}}}}})",
+                           R"("events": {"attack": {"n": {"default": 0, "max": X}}})"}) {
+    for (const std::string shard : {"1", "2"}) {
+      std::string text = '{' + std::string(part) + '}';
+      write("more.json", text.replace(text.find('X'), 1, shard));
+      writeShard(shard + ".json", shard + "/2", {"--runs", "2", "more.json"});
+    }
+    expectRefusal({"merge", "1.json", "2.json"}, {"other prefabs or rules"});
+  }
+}
+
+TEST_CASE_METHOD(Barracks, "a slime that spawns slimes meets a limit that can be raised") {
+  write("a.json", R"x({"components": {"Split": {"rules": [{"every": 1, "do": "spawn('slime')"}]}},
+    "prefabs": {"slime": {"components": {"Life": {}, "Attack": {}, "Split": {}}}}, "steps": [{"spawn": "slime"}, {"update": 1, "times": 8}]})x");
+  for (Strings command : {Strings{"duel", "slime", "slime"}, {"matrix"}, {"run", "--json", "--max-entities", "255"}}) {
+    if (command.front() != "run") command.insert(command.end(), {"--max-entities", "255"});
+    command.emplace_back("a.json");
+    expectParts(cli(command).err, {"cannot spawn \"slime\"", "255", "--max-entities"});
+  }
+  CHECK(cli({"run", "a.json", "--max-entities", "256"}).status == 0);
+}

@@ -108,3 +108,30 @@ TEST_CASE("the restore check names the step, entity and field that a forgotten m
   expectParts(replay(scenario, {.checkRestore = true}).error.value_or(Diagnostic{}).str(),
               {"fight.json:4:", "hero.Life.health is 89 in one and 90", "describe"});
 }
+
+TEST_CASE("a recording ends, and says so at once, before it grows too large to load") {
+  const Folder folder;
+  World world(standardRegistry());
+  for (int made = 0; made < 50; ++made) world.spawn(Transform{});
+  std::string said;
+  Recorder recorder(world, {.maxBytes = 40'000, .onEnd = [&](const std::string& why) { said = why; }});
+  for (int frame = 0; frame < 30; ++frame) {
+    world.each<Transform>([](Transform& transform) { transform.x += 0.1; });
+    world.update(0.1);
+  }
+  expectParts(said, {"ends here", "limit"});
+  expectParts(errorOf([&] { recorder.write("a.json"); }), {"limit"});
+  CHECK(std::filesystem::file_size("a.json") <= 40'000);
+  const Replay result = replay(standardRegistry(), "a.json");
+  CHECK(result.passed());
+  CHECK(result.time > 1);
+  CHECK(result.expectations > 50);
+  CHECK_THROWS_AS(Recorder(world, {.maxBytes = 1000}), Error);
+}
+
+TEST_CASE_METHOD(Recording, "text that is not UTF-8 ends a recording, and not the game") {
+  hero.attachComponent(Kit{.motto = "caf\xe9"});
+  world.update(1);
+  expectParts(recorder.captured().back(), {"The recording ends here", "UTF-8"});
+  CHECK(replay(parseScenario(kitRegistry(), recorder.str(), "a.json")).passed());
+}

@@ -16,7 +16,7 @@ TEST_CASE("every scenario of the project passes") {
     CHECK(replay(standardRegistry(), file, {.trace = true}).hash == replay(standardRegistry(), file).hash);
     ++scenarios;
   }
-  CHECK(scenarios >= 38);
+  CHECK(scenarios >= 46);
 }
 
 TEST_CASE("a failed expectation's message alone finds the handler at fault") {
@@ -103,4 +103,14 @@ TEST_CASE("a trace shows changes, nesting, the stop and who was skipped") {
         "       damaged -> entity#1 {amount 6, source hero, reflected}\n"
         "          200 Shield  value 100 -> 94, amount 6 -> 0, absorbed 0 -> 6, stops it\n"
         "            0 Life    skipped: stopped\n");
+}
+
+TEST_CASE("the cap on a step's trace holds within one update") {
+  const Scenario scenario = parseScenario(standardRegistry(), R"x({
+    "components": {"Drip": {"rules": [{"every": 0.001, "do": "dispatch(self, 'healed')"}]}},
+    "steps": [{"spawn": {"Life": {}, "Drip": {}}, "as": "hero"}, {"update": 5}]})x",
+                                          "a.json");
+  const std::string trace = replay(scenario, {.trace = true}).trace;
+  CHECK(std::ranges::count(trace, '\n') == 2002);
+  expectParts(trace, {"healed -> hero", "ends here"});
 }

@@ -63,12 +63,13 @@ Status reportCommand(const Request& request, Console& console) {
   for (const std::filesystem::path& file : inputs.scenarios) {
     const Scenario scenario = loadScenario(request.registry, file, {.strict = request.strict});
     console.show(scenario.library.warnings());
-    const Replay result = replay(scenario);
+    const ReplayOptions options{.maxEntities = request.maxEntities};
+    const Replay result = replay(scenario, options);
     for (const Failure& failure : result.failures)
       console.show({{Diagnostic{.where = failure.where, .message = failure.message()}}});
     if (result.error) console.show({&*result.error, 1});
     status = std::max(status, statusOf(result));
-    scenarios.push_back(scenarioSection(scenario, result));
+    scenarios.push_back(scenarioSection(scenario, options, result));
     // As for `matrix`, a folder's scenarios keep their test dummies out of its libraries' fights.
     if (std::ranges::count(request.paths, file.string()) != 0 || !hasFights(library))
       rosters.push_back({{file}, scenario.library});

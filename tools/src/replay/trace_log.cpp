@@ -49,7 +49,7 @@ void TraceLog::narrow() {
   detail::narrowTracer(*world_, *this, [this](std::uint32_t page, Name keyword) {
     if (!keywords_.empty() && std::ranges::count(keywords_, keyword.view()) == 0) return detail::Mask{0};
     detail::Mask mask = focus_.empty() ? detail::fullPage : 0;
-    for (const Handle entity : focus_) mask |= detail::pageOf(entity.slot) == page ? detail::bitOf(entity.slot) : 0;
+    for (const Handle entity : focus_) mask |= detail::bitIn(page, entity.slot);
     return mask;
   });
 }

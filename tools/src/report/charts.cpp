@@ -4,6 +4,7 @@
 #include <cmath>
 #include <rondel/components/life.hpp>
 #include <rondel/components/shield.hpp>
+#include <rondel/core/detail/watching.hpp>
 
 namespace rondel::detail {
 namespace {
@@ -21,6 +22,11 @@ std::optional<double> valueOf(Entity entity, double Component::* field) {
 void Charts::lookWithinRounds(bool look) {
   if (look) {
     player_->world().addTracer(*this);
+    narrowTracer(player_->world(), *this, [this](std::uint32_t page, Name /*keyword*/) {
+      Mask mask = 0;
+      for (const Unit& unit : units_) mask |= bitIn(page, unit.entity.slot);
+      return mask;
+    });
   } else {
     player_->world().removeTracer(*this);
   }

@@ -14,11 +14,6 @@ namespace {
 constexpr std::size_t mostLines = 100'000;
 constexpr std::int64_t mostTracedRounds = 200'000;
 
-bool isCombat(Symbol keyword) {
-  return keyword == Symbol(events::attack) || keyword == Symbol(events::damaged) || keyword == Symbol(events::died) ||
-         keyword == Symbol(events::heal) || keyword == Symbol(events::healed);
-}
-
 /// The dispatches that are worth a waterfall: all that a step sends, and the attacks, hits, healing and deaths within
 /// any other step.
 class Hits {
@@ -32,11 +27,13 @@ class Hits {
   void performTraced(Player& player, const Scenario::Step& step, const Round& round) {
     WaterfallLog log(player.world());
     player.introduce(log.log());
+    log.log().limit(mostLines - lines_);
+    if (!std::holds_alternative<Scenario::Dispatch>(step.action))
+      log.log().keepOnly({events::attack, events::damaged, events::died, events::heal, events::healed});
     const double began = player.world().time();
     const auto collect = [&] {
       if (log.lines().empty()) return;
-      add(log, std::holds_alternative<Scenario::Dispatch>(step.action),
-          {{"round", round.data()}, {"from", began}, {"to", player.world().time()}, {"line", step.where.line()}});
+      add(log, {{"round", round.data()}, {"from", began}, {"to", player.world().time()}, {"line", step.where.line()}});
     };
     try {
       player.perform(step);
@@ -51,17 +48,17 @@ class Hits {
   [[nodiscard]] bool isCut() const { return isCut_; }
 
  private:
-  void add(const WaterfallLog& log, bool takesAll, const Value::Map& when) {
+  void add(WaterfallLog& log, const Value::Map& when) {
     const std::vector<TraceLine>& lines = log.lines();
+    isCut_ = log.log().cut();
     for (std::size_t first = 0; first < lines.size();) {
-      if (lines[first].kind != TraceLine::Kind::dispatch || !(takesAll || isCombat(lines[first].name))) {
+      if (lines[first].kind != TraceLine::Kind::dispatch) {
         ++first;
         continue;
       }
-      isCut_ = lines_ >= mostLines;
-      if (isCut_) return;
       std::size_t end = first + 1;
       while (end < lines.size() && lines[end].depth > lines[first].depth) ++end;
+      if (isCut_ && end == lines.size()) return;  // Its figures are incomplete.
       Value::Map hit = when;
       hit.emplace_back("trace", log.data(first, end));
       hits_.emplace_back(std::move(hit));
@@ -77,11 +74,8 @@ class Hits {
 /// Plays a scenario, and gathers what the page shows of it.
 class Playback {
  public:
-  Playback(const Scenario& scenario, const Replay& result)
-      : scenario_(&scenario),
-        player_(scenario, ReplayOptions{}),
-        charts_(player_),
-        problems_(player_, scenario, result) {}
+  Playback(const Scenario& scenario, const ReplayOptions& options, const Replay& result)
+      : scenario_(&scenario), player_(scenario, options), charts_(player_), problems_(player_, scenario, result) {}
 
   void playRound(const Scenario::Step& step) {
     const double began = player_.world().time();
@@ -132,8 +126,8 @@ class Playback {
 
 }  // namespace
 
-Value scenarioSection(const Scenario& scenario, const Replay& result) {
-  Playback playback(scenario, result);
+Value scenarioSection(const Scenario& scenario, const ReplayOptions& options, const Replay& result) {
+  Playback playback(scenario, options, result);
   try {
     for (const Scenario::Step& step : scenario.steps) {
       if (std::holds_alternative<Scenario::Expect>(step.action)) continue;

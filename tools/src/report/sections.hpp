@@ -11,6 +11,6 @@ namespace rondel::detail {
 /// A small matrix also gets the trace of each cell's first attack.
 Value::Map matrixSection(const Matrix& matrix, const Registry& registry, std::uint64_t seed);
 /// Plays the scenario again, and follows its named entities and its hits.
-Value scenarioSection(const Scenario& scenario, const Replay& result);
+Value scenarioSection(const Scenario& scenario, const ReplayOptions& options, const Replay& result);
 
 }  // namespace rondel::detail

@@ -1,6 +1,7 @@
 #include "report/waterfall_log.hpp"
 
 #include <array>
+#include <rondel/core/detail/watching.hpp>
 
 namespace rondel::detail {
 namespace {
@@ -39,6 +40,7 @@ Value::Map lineData(const TraceLog& log, const TraceLine& line) {
 WaterfallLog::WaterfallLog(World& world) : world_(&world) {
   // `record` needs the log to have heard of each entry already, and a world tells its latest tracer first.
   world.addTracer(*this);
+  narrowTracer(world, *this, [](std::uint32_t /*page*/, Name /*keyword*/) { return Mask{0}; });  // The log chooses.
   log_.emplace(world);
 }
 
@@ -46,6 +48,7 @@ WaterfallLog::~WaterfallLog() { world_->removeTracer(*this); }
 
 void WaterfallLog::record(const TraceEntry& entry) {
   using Kind = TraceEntry::Kind;
+  if (log_->cut()) return;
   // The log has just added a line for this entry, or none, or has dropped lines that turned out to be of no interest.
   const std::size_t count = lines().size();
   const auto added = count > figures_.size() ? std::optional(count - 1) : std::nullopt;

@@ -39,7 +39,8 @@ class Batch<T, Send, Handler, Types<Siblings...>> {
     const Channel& channel = *world.channels.find(keyword.hash());
     Walk walk(world);
     const auto visit = [&](std::uint32_t page, Mask due) {
-      const Mask traced = world.tracing() ? tracedPlaces(world, page, keyword) : 0;
+      // Inside another dispatch, each turn counts towards the world's limits, so it must really be one.
+      const Mask traced = world.top->depth >= 0 ? fullPage : world.tracing() ? tracedPlaces(world, page, keyword) : 0;
       const Mask alone = ((~traced & ~channel.audience(page, &own)) & ... & siblings.present(page));
       const Mask crowded = due & ~alone;
       const Mask beforeCrowded = due & (crowded - 1) & ~crowded;

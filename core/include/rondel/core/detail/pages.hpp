@@ -16,6 +16,7 @@ inline constexpr Mask fullPage = ~Mask{0};
 constexpr std::uint32_t pageOf(std::uint32_t slot) { return slot / pageSize; }
 constexpr std::uint32_t placeOf(std::uint32_t slot) { return slot % pageSize; }
 constexpr Mask bitOf(std::uint32_t slot) { return Mask{1} << placeOf(slot); }
+constexpr Mask bitIn(std::uint32_t page, std::uint32_t slot) { return pageOf(slot) == page ? bitOf(slot) : 0; }
 constexpr std::uint32_t firstPlace(Mask mask) { return static_cast<std::uint32_t>(std::countr_zero(mask)); }
 constexpr Mask placesAfter(std::uint32_t place) { return (fullPage << place) << 1U; }
 
