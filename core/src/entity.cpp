@@ -4,7 +4,7 @@
 #include <rondel/core/error.hpp>
 
 #include "format.hpp"
-#include "lifecycle.hpp"
+#include "lifecycle/lifecycle.hpp"
 
 namespace rondel {
 namespace {

@@ -4,7 +4,7 @@
 #include <rondel/core/world.hpp>
 #include <utility>
 
-#include "lifecycle.hpp"
+#include "lifecycle/lifecycle.hpp"
 
 namespace rondel {
 

@@ -32,7 +32,7 @@ class Schema(unittest.TestCase):
         for file in files:
             with self.subTest(file):
                 validator.validate(json.loads(file.read_text()))
-        self.validator("arena_tool").validate(json.loads((ROOT / "tools/arena/data/units.json").read_text()))
+        self.validator("arena_tool").validate(json.loads((ROOT / "tools/apps/arena/data/units.json").read_text()))
 
     def test_takes_what_the_loader_takes_in_vs_code(self):
         validator = self.validator()
@@ -225,7 +225,7 @@ class Arena(InFolder):
         self.assertIn("1 passed", run("arena_tool", "run", "--strict", self.folder / "fight.json").stdout)
 
     def test_units_reload_while_it_is_played(self):
-        data = shutil.copytree(ROOT / "tools/arena/data", self.folder / "data")
+        data = shutil.copytree(ROOT / "tools/apps/arena/data", self.folder / "data")
         units = json.loads((data / "units.json").read_text())
         units["include"] = [str(ROOT / "prefabs/units")]
         (data / "units.json").write_text(json.dumps(units))

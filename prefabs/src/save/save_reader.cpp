@@ -8,7 +8,7 @@
 #include <rondel/prefabs/detail/numbers.hpp>
 
 #include "format.hpp"
-#include "load/edits.hpp"
+#include "values/edits.hpp"
 
 namespace rondel::detail {
 namespace {

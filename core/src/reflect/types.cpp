@@ -1,0 +1,81 @@
+#include "reflect/types.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <rondel/core/detail/spelling.hpp>
+#include <rondel/core/error.hpp>
+
+#include "format.hpp"
+
+namespace rondel {
+namespace {
+
+void copyField(const Field& field, void* object, const void* from) {
+  field.type->code.assign(static_cast<std::byte*>(object) + field.offset,
+                          static_cast<const std::byte*>(from) + field.offset);
+}
+
+}  // namespace
+
+const Field* TypeInfo::findField(Name field) const {
+  const auto found = std::ranges::find_if(fields, [&](const Field& known) { return Name(known.name) == field; });
+  return found == fields.end() ? nullptr : &*found;
+}
+
+const Field* detail::findState(const TypeInfo& type, Name field) {
+  const auto found =
+      std::ranges::find_if(type.bookkeeping, [&](const Field& known) { return Name(known.name) == field; });
+  return found == type.bookkeeping.end() ? type.findField(field) : &*found;
+}
+
+const Field& TypeInfo::field(Name field) const {
+  if (const Field* found = detail::findState(*this, field)) return *found;
+  std::vector<std::string_view> names;
+  for (const Field& known : fields) names.push_back(known.name.view());
+  throw Error(formatted("{} has no field {}{}", name.view(), detail::quote(field.view()),
+                        detail::spellingHint(field.view(), names)));
+}
+
+namespace detail {
+
+void copyFields(const TypeInfo& type, void* object, const void* from) {
+  for (const Field& field : type.fields) copyField(field, object, from);
+}
+
+void copyState(const TypeInfo& type, void* object, const void* from) {
+  forState(type, [&](const Field& field) { copyField(field, object, from); });
+}
+
+void copyObject(const TypeInfo& type, void* object, const void* from) {
+  if (type.trivial) {
+    std::memcpy(object, from, type.size);
+    return;
+  }
+  type.lifetime.construct(type, object);
+  try {
+    copyState(type, object, from);
+  } catch (...) {
+    type.lifetime.destroy(type, object);
+    throw;
+  }
+}
+
+Instance converted(const TypeInfo& from, const void* object, const TypePtr& to) {
+  Instance result(to);
+  forState(*to, [&](const Field& field) {
+    const Field* old = findState(from, field.name);
+    if (old != nullptr && old->type->str() == field.type->str()) field.write(result.data(), old->read(object));
+  });
+  return result;
+}
+
+Memory::Memory(const TypeInfo& type, std::size_t count) {
+  // Whole pages start on a cache line, so that few components straddle two.
+  const std::size_t alignment = count > 1 ? std::max<std::size_t>(type.alignment, 64) : type.alignment;
+  bytes_ = {static_cast<std::byte*>(operator new(type.size * count, std::align_val_t{alignment})), Free{alignment}};
+}
+
+void Memory::Free::operator()(std::byte* bytes) const { operator delete(bytes, std::align_val_t{alignment}); }
+
+}  // namespace detail
+}  // namespace rondel

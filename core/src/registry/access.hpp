@@ -1,0 +1,21 @@
+#pragma once
+
+#include <rondel/core/world.hpp>
+
+#include "registry/catalog.hpp"
+
+namespace rondel::detail {
+
+struct Access {
+  static Runtime* runtime(Entity entity) { return entity.world_; }
+  static Frame& frame(const Event<>& event) { return *event.frame_; }
+  static Runtime& runtime(const World& world) { return *world.runtime_; }
+  static const Catalog& catalog(const Registry& registry) { return *registry.catalog_; }
+  static Instance moveOut(const TypePtr& type, void* object) { return {type, object}; }
+  static Catalog& edit(Registry& registry) { return registry.edit(); }
+  static void fuse(Registry& registry, const Fusion& fusion) { registry.fuse(fusion); }
+  static const Registry& registry(const Prefab& prefab) { return prefab.registry_; }
+  static const std::shared_ptr<const PrefabData>& data(const Prefab& prefab) { return prefab.data_; }
+};
+
+}  // namespace rondel::detail

@@ -1,0 +1,112 @@
+
+#include <algorithm>
+#include <rondel/core/detail/priorities.hpp>
+#include <rondel/core/detail/spelling.hpp>
+#include <rondel/core/error.hpp>
+#include <rondel/core/prefab.hpp>
+
+#include "format.hpp"
+#include "reflect/types.hpp"
+#include "registry/catalog.hpp"
+
+namespace rondel {
+namespace {
+
+std::string_view nameOf(const Prefab::Part& part) { return part.value.type()->name.view(); }
+
+}  // namespace
+
+Prefab::Prefab(Registry registry, Symbol name, std::vector<Part> parts) : registry_(std::move(registry)) {
+  std::ranges::sort(parts, {}, nameOf);
+  if (const auto twice = std::ranges::adjacent_find(parts, {}, nameOf); twice != parts.end()) {
+    throw Error(formatted("the prefab {} has {} twice", detail::quote(name.view()), nameOf(*twice)));
+  }
+  for (Part& part : parts) {
+    const TypeInfo& type = *part.value.type();
+    const TypePtr registered = registry_.findComponent(type.name);
+    if (!registered || !detail::sameType(*registered, type)) detail::throwUnknownComponent(registry_, type.name);
+    detail::checkPriorities(type, part.priorities);
+  }
+  data_ = std::make_shared<const detail::PrefabData>(detail::PrefabData{name, std::move(parts)});
+}
+
+std::string_view Prefab::name() const { return data_->name.view(); }
+
+std::span<const Prefab::Part> Prefab::parts() const { return data_->parts; }
+
+const void* Prefab::find(const TypeInfo& type) const {
+  const Part* part = findPart(type.name);
+  if (part != nullptr && !detail::sameType(*part->value.type(), type)) {
+    throw Error(formatted("the prefab {} has another component named {}, with other fields: rename one",
+                          detail::quote(name()), detail::quote(type.name.view())));
+  }
+  return part != nullptr ? part->value.data() : nullptr;
+}
+
+const Prefab::Part* Prefab::findPart(Name component) const {
+  const auto found = std::ranges::find(data_->parts, component.view(), nameOf);
+  return found == data_->parts.end() ? nullptr : &*found;
+}
+
+detail::PrefabEntry& detail::PrefabTable::operator[](Name name) {
+  if (const std::size_t number = numbers.find(name.hash()); number != 0) return entries[number - 1];
+  numbers.set(name.hash(), entries.size() + 1);
+  return entries.emplace_back();
+}
+
+void Registry::addPrefabs(std::span<const Prefab> prefabs) {
+  auto table = std::make_shared<detail::PrefabTable>(*catalog_->prefabs);
+  for (const Prefab& prefab : prefabs) {
+    detail::PrefabEntry& entry = (*table)[prefab.data_->name];
+    entry = {prefab.data_, entry.revision + 1};
+  }
+  edit().prefabs = std::move(table);
+}
+
+std::vector<Prefab> Registry::prefabs() const {
+  std::vector<Prefab> all;
+  all.reserve(catalog_->prefabs->entries.size());
+  for (const auto& entry : catalog_->prefabs->entries) all.push_back({*this, entry.data});
+  std::ranges::sort(all, {}, &Prefab::name);
+  return all;
+}
+
+std::optional<Prefab> Registry::findPrefab(Name prefab) const {
+  const std::size_t number = catalog_->prefabs->numbers.find(prefab.hash());
+  if (number == 0) return std::nullopt;
+  return Prefab(*this, catalog_->prefabs->entries[number - 1].data);
+}
+
+void detail::Catalog::mergePrefabs(const std::shared_ptr<const PrefabTable>& other) {
+  if (prefabs->entries.empty()) prefabs = other;
+  if (prefabs == other || other->entries.empty()) return;
+  auto both = std::make_shared<PrefabTable>(*prefabs);
+  for (const PrefabEntry& entry : other->entries) {
+    if (PrefabEntry& own = (*both)[entry.data->name]; own.revision <= entry.revision) own = entry;
+  }
+  prefabs = std::move(both);
+}
+
+void detail::checkPriorities(const TypeInfo& component, std::vector<Priority>& priorities) {
+  std::ranges::sort(priorities, {}, [](const Priority& moved) { return moved.keyword.view(); });
+  for (const Priority& moved : priorities) {
+    if (const std::string fault = detail::priorityFault(component, moved.keyword); !fault.empty()) throw Error(fault);
+  }
+}
+
+std::string detail::priorityFault(const TypeInfo& component, Name keyword) {
+  std::vector<std::string_view> handled;
+  for (const HandlerInfo& handler : component.handlers) {
+    if (!handler.pass) handled.push_back(handler.keyword.view());
+  }
+  const auto count = std::ranges::count(handled, keyword.view());
+  if (count == 1) return {};
+  if (count > 1) {
+    return formatted("{} has {} handlers for {}, and a priority can move only one", component.name.view(), count,
+                     detail::quote(keyword.view()));
+  }
+  return formatted("{} has no handler for {}{}", component.name.view(), detail::quote(keyword.view()),
+                   detail::spellingHint(keyword.view(), handled));
+}
+
+}  // namespace rondel

@@ -1,0 +1,90 @@
+#include <bit>
+#include <cmath>
+
+#include "lifecycle/state.hpp"
+
+namespace rondel {
+namespace {
+
+class Digest {
+ public:
+  [[nodiscard]] std::uint64_t value() const { return state_; }
+
+  // Each word goes through SplitMix64's finaliser, so that one changed bit changes half of the result.
+  void add(std::uint64_t word) {
+    state_ = (state_ ^ word) + 0x9e3779b97f4a7c15;
+    state_ = (state_ ^ (state_ >> 30U)) * 0xbf58476d1ce4e5b9;
+    state_ = (state_ ^ (state_ >> 27U)) * 0x94d049bb133111eb;
+    state_ ^= state_ >> 31U;
+  }
+  void addText(Name text) { add(text.hash()); }
+  /// Processors differ in the sign and payload of the NaN that they make.
+  void addReal(double number) {
+    add(std::isnan(number) ? 0x7ff8'0000'0000'0000 : std::bit_cast<std::uint64_t>(number));
+  }
+
+  void addValue(const Value& value) {
+    switch (value.kind()) {
+      case Value::Kind::null:
+      case Value::Kind::boolean:
+        add(value.as<bool>() ? 1 : 0);
+        break;
+      case Value::Kind::number:
+        addReal(value.as<double>());
+        // Beyond 2^53, different integers make the same double.
+        if (value.isWhole())
+          add(value.as<double>() < 0 ? static_cast<std::uint64_t>(value.as<std::int64_t>())
+                                     : value.as<std::uint64_t>());
+        break;
+      case Value::Kind::text:
+        addText(value.as<std::string_view>());
+        break;
+      case Value::Kind::entity:
+        add(value.as<Handle>().slot);
+        add(value.as<Handle>().generation);
+        break;
+      case Value::Kind::list:
+        add(value.items().size());
+        for (const Value& item : value.items()) addValue(item);
+        break;
+      case Value::Kind::map:
+        add(value.entries().size());
+        for (const auto& [key, item] : value.entries()) {
+          addText(key);
+          addValue(item);
+        }
+    }
+  }
+
+  void addComponent(const detail::Member& member, std::uint32_t slot) {
+    const detail::Storage& storage = *member.storage;
+    addText(storage.type().name);
+    forState(storage.type(), [&](const Field& field) { addValue(field.read(storage.address(slot))); });
+    addReal(storage.timers.expiry(slot).value_or(-1));
+    for (const Priority& moved : member.priorities) {
+      addText(moved.keyword);
+      add(static_cast<std::uint64_t>(moved.priority));
+    }
+  }
+
+ private:
+  std::uint64_t state_ = 0;
+};
+
+}  // namespace
+
+std::uint64_t World::hash() const {
+  const detail::State& state = detail::stateOf(*this);
+  Digest digest;
+  digest.addReal(state.clock.now());
+  digest.add(state.random.state());
+  for (std::uint32_t slot = 0; slot < state.slots.size(); ++slot) {
+    if (detail::placeOf(slot) == 0) digest.addText(state.store.kindOfPage(detail::pageOf(slot)));
+    const bool alive = state.slots[slot].shape != detail::Slot::deadShape;
+    digest.add(std::uint64_t{state.slots[slot].generation} << 1U | (alive ? 1U : 0U));
+    for (const detail::Member& member : state.shapeOf(slot).members) digest.addComponent(member, slot);
+  }
+  return digest.value();
+}
+
+}  // namespace rondel

@@ -1,0 +1,145 @@
+#include <algorithm>
+#include <cmath>
+#include <rondel/core/detail/image_parts.hpp>
+#include <rondel/core/error.hpp>
+
+#include "format.hpp"
+#include "lifecycle/state.hpp"
+
+namespace rondel {
+namespace {
+
+using detail::pageSize;
+static_assert(WorldImage::Block::size == pageSize, "Saved blocks would have to be regrouped into pages.");
+
+constexpr const char* noWorldEntity = "its first entity is not the world entity, 0:1";
+
+std::string faultOfHeading(const WorldImage& image) {
+  if (!(image.time >= 0) || !std::isfinite(image.time)) return formatted("its time is {}", image.time);
+  for (const WorldImage::Block& block : image.blocks) {
+    if (block.generations.size() != pageSize)
+      return formatted("a block has {} generations, not {}", block.generations.size(), pageSize);
+  }
+  const bool startsRight = !image.blocks.empty() && image.blocks.front().prefab.empty();
+  return startsRight ? "" : "its first block is not the world entity's, which has no prefab";
+}
+
+/// `last` is the entity before it.
+std::string faultOfEntity(const WorldImage& image, const WorldImage::Record& entity, std::optional<Handle> last) {
+  const Handle handle = entity.handle;
+  const auto fault = [&](std::string_view what) {
+    return formatted("the entity {}:{} {}", handle.slot, handle.generation, what);
+  };
+  if (!last && handle != Handle{0, 1}) return noWorldEntity;
+  if (last && last->slot >= handle.slot) return fault("is out of order, or shares its slot");
+  if (detail::pageOf(handle.slot) >= image.blocks.size()) return fault("lies past the last block");
+  if (!handle.generation ||
+      handle.generation != image.blocks[detail::pageOf(handle.slot)].generations[detail::placeOf(handle.slot)])
+    return fault("has another generation than its block gives");
+  for (const WorldImage::Component& component : entity.components) {
+    const Symbol name = component.value.type()->name;
+    const auto same = [&](const WorldImage::Component& other) { return other.value.type()->name == name; };
+    if (std::ranges::count_if(entity.components, same) > 1) return fault(formatted("has {} twice", name.view()));
+    if (component.expiry && !(*component.expiry >= 0))
+      return fault(formatted("has a {} that expires at {}", name.view(), *component.expiry));
+  }
+  return {};
+}
+
+void require(const std::string& fault) {
+  if (!fault.empty()) throw Error(fault);
+}
+
+}  // namespace
+
+std::string WorldImage::fault() const {
+  std::string fault = faultOfHeading(*this);
+  std::optional<Handle> last;
+  for (auto entity = entities.begin(); entity != entities.end() && fault.empty(); last = entity++->handle)
+    fault = faultOfEntity(*this, *entity, last);
+  return fault.empty() && !last ? noWorldEntity : fault;
+}
+
+WorldImage detail::imageHeading(const World& world) {
+  const State& state = stateOf(world);
+  if (!state.gameIsCalling()) state.requireIdle("save");
+  WorldImage image{.time = state.clock.now(), .randomState = state.random.state()};
+  for (std::uint32_t slot = 0; slot < state.slots.size(); ++slot) {
+    if (placeOf(slot) == 0) image.blocks.push_back({state.store.kindOfPage(pageOf(slot))});
+    image.blocks.back().generations.push_back(state.slots[slot].generation);
+  }
+  return image;
+}
+
+void detail::forRecords(const World& world, const std::function<void(WorldImage::Record)>& visit) {
+  const State& state = stateOf(world);
+  for (std::uint32_t slot = 0; slot < state.slots.size(); ++slot) {
+    if (state.slots[slot].shape == Slot::deadShape) continue;
+    WorldImage::Record entity{state.handleAt(slot)};
+    for (const auto& [storage, priorities] : state.shapeOf(slot).members) {
+      Instance value(storage->typePtr());
+      copyState(storage->type(), value.data(), storage->address(slot));
+      entity.components.push_back({std::move(value), priorities, storage->timers.expiry(slot)});
+    }
+    visit(std::move(entity));
+  }
+}
+
+WorldImage World::image() const {
+  WorldImage image = detail::imageHeading(*this);
+  detail::forRecords(*this, [&](WorldImage::Record entity) { image.entities.push_back(std::move(entity)); });
+  return image;
+}
+
+detail::SnapshotBuilder::SnapshotBuilder(const Registry& registry, const WorldImage& heading)
+    : heading_(&heading), staged_(registry) {
+  require(faultOfHeading(heading));
+  Slots::Copy slots;
+  for (const WorldImage::Block& block : heading.blocks) {
+    for (const std::uint32_t generation : block.generations) slots.records.push_back({generation});
+    slots.pages.emplace_back(block.prefab, 0);
+  }
+  State& state = stateOf(staged_);
+  state.store.copyFrom(slots);
+  state.clock.reset(heading.time);
+  state.random = Random::fromState(heading.randomState);
+}
+
+void detail::SnapshotBuilder::add(const WorldImage::Record& entity) {
+  require(faultOfEntity(*heading_, entity, std::exchange(last_, entity.handle)));
+  State& state = stateOf(staged_);
+  const std::uint32_t slot = entity.handle.slot;
+  std::vector<Member> members;
+  for (const WorldImage::Component& component : entity.components) {
+    Storage& storage = state.vocabulary.storage(*component.value.type());
+    checkPriorities(storage.type(), members.emplace_back(Member{&storage, component.priorities}).priorities);
+    storage.moveIn(slot, storage.fitted(component.value).data());
+    if (component.expiry) state.clock.setExpiry(storage, slot, *component.expiry);
+  }
+  state.slots[slot].shape = state.shapes.find(std::move(members), slot == 0);
+}
+
+Snapshot detail::SnapshotBuilder::finish() {
+  if (!last_) throw Error(noWorldEntity);
+  State& state = stateOf(staged_);
+  Slots::Copy slots;
+  state.store.copyTo(slots);
+  for (std::uint32_t slot = 0; slot < slots.records.size(); ++slot) {
+    const bool alive = slots.records[slot].shape != Slot::deadShape;
+    slots.live += alive ? 1 : 0;
+    if (!alive && slots.records[slot].generation != 0) slots.pages[pageOf(slot)].second |= bitOf(slot);
+  }
+  state.store.copyFrom(slots);
+  return staged_.save();
+}
+
+void World::restore(const WorldImage& image) {
+  detail::stateOf(*this).requireIdle("restore");
+  if (const std::string fault = image.fault(); !fault.empty()) throw Error("cannot restore this state: " + fault);
+  // Built aside, so that whatever is wrong with it shows before this world is touched.
+  detail::SnapshotBuilder builder(registry(), image);
+  for (const WorldImage::Record& entity : image.entities) builder.add(entity);
+  restore(builder.finish());
+}
+
+}  // namespace rondel

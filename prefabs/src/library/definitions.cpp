@@ -1,0 +1,158 @@
+#include "library/definitions.hpp"
+
+#include <algorithm>
+#include <rondel/core/detail/spelling.hpp>
+
+#include "format.hpp"
+#include "text/unicode.hpp"
+
+namespace rondel::detail {
+namespace {
+
+constexpr std::size_t deepestInheritance = 256;
+
+/// One entry of a file's `prefabs`: a definition or a patch.
+struct Entry {
+  Json json;
+  bool patch = false;
+  std::optional<bool> abstract;
+  std::optional<std::string_view> doc;
+  std::vector<Json> parents;
+  Edits edits;
+  bool incomplete = false;
+  std::optional<std::size_t> definition;
+};
+
+Entry readEntry(Json json, const ComponentNames& names, const ValueReader& values) {
+  const Reader& reader = values.reader();
+  const std::size_t errors = reader.report().errors();
+  const auto [components, extends, abstract, patch, doc] =
+      reader.keys(json, "a prefab", "components", "extends", "abstract", "patch", "doc");
+  Entry entry{json,
+              reader.boolean(patch, "\"patch\"").value_or(false),
+              reader.boolean(abstract, "\"abstract\""),
+              reader.text(doc, "\"doc\""),
+              reader.texts(extends, "\"extends\""),
+              {},
+              false,
+              {}};
+  entry.incomplete = reader.report().errors() != errors || (components && !components.isObject());
+  entry.edits = readEdits(components, names, values);
+  if (trimmed(json.key()).empty()) reader.report().error(json.keyPlace(), "a prefab needs a name");
+  return entry;
+}
+
+/// A prefab whose parents are being followed.
+struct Visit {
+  std::size_t prefab = 0;
+  std::size_t nextParent = 0;
+};
+
+std::string showCycle(const std::deque<Definition>& definitions, const std::vector<Visit>& path, std::size_t start) {
+  const auto first = std::ranges::find(path, start, &Visit::prefab);
+  std::string text;
+  for (auto visit = first; visit != path.end() && visit - first < 20; ++visit)
+    text += quote(definitions[visit->prefab].name.view()) + " extends ";
+  return text + (path.end() - first > 20 ? "... extends " : "") + quote(definitions[start].name.view());
+}
+
+}  // namespace
+
+Definitions::Definitions(const FileSet& files, const ComponentNames& components, const ValueReader& values)
+    : complete_(files.complete()) {
+  const Reader& reader = values.reader();
+  std::deque<Entry> entries;
+  for (const File& file : files.files()) {
+    if (!reader.isObject(file.prefabs, "\"prefabs\"")) continue;
+    for (const Json member : file.prefabs) entries.push_back(readEntry(member, components, values));
+  }
+
+  for (Entry& entry : entries) {
+    if (entry.patch) continue;
+    const std::string_view name = entry.json.key();
+    if (const auto first = names_.find(name)) {
+      reader.report().error(entry.json.keyPlace(),
+                            formatted("the prefab {} is already defined at {}; to change that one, add \"patch\": true",
+                                      quote(name), definitions_[*first].place.location().str()));
+    } else {
+      entry.definition = names_.add(definitions_.emplace_back(Definition{name, entry.json.keyPlace()}).name.view());
+    }
+  }
+  // A patch may load before its prefab does, and still applies after that one's own edits.
+  std::ranges::stable_partition(entries, [](const Entry& entry) { return !entry.patch; });
+  for (Entry& entry : entries) {
+    if (entry.patch) entry.definition = match(reader, entry.json.key(), entry.json.keyPlace());
+    if (!entry.definition) continue;
+    Definition& definition = definitions_[*entry.definition];
+    definition.abstract = entry.abstract.value_or(definition.abstract);
+    if (entry.doc && (!entry.patch || definition.doc.empty())) definition.doc = *entry.doc;
+    definition.incomplete = definition.incomplete || entry.incomplete || !complete_;
+    definition.edits.push_back(std::move(entry.edits));
+    for (const Json parent : entry.parents) {
+      const std::optional<std::size_t> index = match(reader, parent.text(), parent.place());
+      if (index) definition.parents.push_back({*index, parent.place()});
+      definition.incomplete = definition.incomplete || !index;
+    }
+  }
+}
+
+std::optional<std::size_t> Definitions::match(const Reader& reader, std::string_view typed, Place place) const {
+  return complete_ ? reader.match(typed, place, names_, "prefab") : reader.lookUp(typed, place, names_);
+}
+
+std::vector<std::size_t> Definitions::order(Report& report) {
+  enum class Mark : std::uint8_t { unseen, open, done };
+  std::vector<Mark> marks(definitions_.size());
+  std::vector<std::size_t> levels(definitions_.size());
+  std::vector<std::size_t> order;
+  std::vector<Visit> path;
+  for (std::size_t root = 0; root < definitions_.size(); ++root) {
+    if (marks[root] == Mark::unseen) path.push_back({root});
+    while (!path.empty()) {
+      Visit& visit = path.back();
+      Definition& definition = definitions_[visit.prefab];
+      marks[visit.prefab] = Mark::open;
+      if (visit.nextParent == definition.parents.size()) {
+        marks[visit.prefab] = Mark::done;
+        order.push_back(visit.prefab);
+        path.pop_back();
+        continue;
+      }
+      const Definition::Parent parent = definition.parents[visit.nextParent];
+      if (marks[parent.index] == Mark::unseen) {
+        path.push_back({parent.index});
+        continue;
+      }
+      if (marks[parent.index] == Mark::open) {
+        report.error(parent.place, "a cycle of inheritance: " + showCycle(definitions_, path, parent.index));
+      } else {
+        levels[visit.prefab] = std::max(levels[visit.prefab], levels[parent.index] + 1);
+        if (levels[parent.index] == deepestInheritance) {
+          report.error(parent.place, formatted("{} inherits through more than the limit of {} levels",
+                                               quote(definition.name.view()), deepestInheritance));
+        }
+      }
+      if (marks[parent.index] == Mark::open || levels[parent.index] >= deepestInheritance) {
+        definition.parents.erase(definition.parents.begin() + static_cast<std::ptrdiff_t>(visit.nextParent));
+        definition.incomplete = true;
+      } else {
+        ++visit.nextParent;
+      }
+    }
+  }
+  return order;
+}
+
+std::vector<std::size_t> Lineage::add(std::size_t prefab) {
+  std::vector<std::size_t> added;
+  visit(prefab, added);
+  return added;
+}
+
+void Lineage::visit(std::size_t prefab, std::vector<std::size_t>& added) {
+  if (std::exchange(visited_[prefab], stamp_) == stamp_) return;
+  for (const Definition::Parent& parent : (*definitions_)[prefab].parents) visit(parent.index, added);
+  added.push_back(prefab);
+}
+
+}  // namespace rondel::detail

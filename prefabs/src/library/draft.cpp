@@ -1,0 +1,207 @@
+#include "library/draft.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <rondel/core/detail/spelling.hpp>
+
+#include "format.hpp"
+
+namespace rondel::detail {
+namespace {
+
+using Op = Edit::Op;
+
+Value applyEdit(const Value& old, const Edit& edit, const Field& field, Report* report);
+
+Value applyToMap(const Value& old, const Edit& edit, const Field& field, Report* report) {
+  std::map<std::string_view, Value> entries(old.entries().begin(), old.entries().end());
+  for (const Edit& part : edit.parts) {
+    const bool needsOld = part.op == Op::erase || part.op == Op::add || part.op == Op::multiply;
+    if (needsOld && !entries.contains(part.key)) {
+      if (report == nullptr) continue;
+      std::vector<std::string_view> keys;
+      for (const auto& entry : old.entries()) keys.emplace_back(entry.first);
+      report->error(part.place, formatted("cannot {} {} in {}: no parent gives that key{}",
+                                          part.op == Op::erase ? "remove" : "change", quote(part.key),
+                                          field.name.view(), report->hint(part.key, keys)));
+    } else if (part.op == Op::erase) {
+      entries.erase(part.key);
+    } else if (part.op != Op::broken) {
+      entries[part.key] = applyEdit(entries[part.key], part, field, report);
+    }
+  }
+  return Value::Map(entries.begin(), entries.end());
+}
+
+Value applyToList(const Value& old, const Edit& edit, const Field& field, Report* report) {
+  Value::List items = old.items();
+  for (const Edit& part : edit.parts) {
+    if (part.op == Op::append) {
+      items.push_back(part.value);
+    } else if (std::erase(items, part.value) == 0 && report != nullptr &&
+               std::ranges::count(old.items(), part.value) == 0) {
+      report->error(part.place, formatted("cannot remove {} from {}: no parent gives that item", part.value.str(),
+                                          field.name.view()));
+    }
+  }
+  return items;
+}
+
+Value applyEdit(const Value& old, const Edit& edit, const Field& field, Report* report) {
+  switch (edit.op) {
+    case Op::add:
+      return old.as<double>() + edit.value.as<double>();
+    case Op::multiply:
+      return old.as<double>() * edit.value.as<double>();
+    case Op::merge:
+      return applyToMap(old, edit, field, report);
+    case Op::each:
+      return applyToList(old, edit, field, report);
+    default:
+      return edit.value;
+  }
+}
+
+bool nearly(double a, double b) { return std::abs(a - b) <= 1e-9 * std::max(1.0, std::min(std::abs(a), std::abs(b))); }
+
+/// Rounding in `$add` and `$multiply` must not make 10 × 1.1 a fraction, or 0.3 - 0.1 - 0.2 negative.
+Value snapped(const Value& value, const Field& field, const FieldType& type) {
+  if (type.kind == FieldType::Kind::map) {
+    Value::Map entries = value.entries();
+    for (auto& entry : entries) entry.second = snapped(entry.second, field, *type.item);
+    return entries;
+  }
+  if (!type.isNumber()) return value;
+  const auto number = value.as<double>();
+  double wanted = std::clamp(number, field.min, field.max);
+  if (type.kind == FieldType::Kind::integer) wanted = std::round(wanted);
+  return wanted != number && nearly(wanted, number) ? Value(wanted) : value;
+}
+
+std::size_t indexOf(const TypeInfo& type, Symbol field) {
+  return static_cast<std::size_t>(type.findField(field) - type.fields.data());
+}
+
+}  // namespace
+
+void Draft::apply(const Edits& edits, Report* report) {
+  const bool unsure = incomplete_;
+  if (unsure) report = nullptr;
+  for (const ComponentEdit& edit : edits) {
+    if (!edit.type) {
+      incomplete_ = true;
+      continue;
+    }
+    auto found = std::ranges::find(components_, edit.type,
+                                   [](const auto& component) -> const TypePtr& { return component->type; });
+    if (edit.removes) {
+      if (found != components_.end()) {
+        components_.erase(found);
+      } else if (report != nullptr) {
+        report->error(edit.place, formatted("cannot remove {}: no parent gives that component. Write {{}} to attach it",
+                                            edit.type->name.view()));
+      }
+      continue;
+    }
+    if (found == components_.end()) {
+      found = components_.insert(
+          found, std::make_shared<Component>(Component{edit.type, std::vector<Setting>(edit.type->fields.size()), {}}));
+    } else if (found->use_count() > 1) {
+      *found = std::make_shared<Component>(**found);
+    }
+    (*found)->unsure = unsure;
+    applyFields(**found, edit, report);
+  }
+}
+
+void Draft::applyFields(Component& component, const ComponentEdit& edit, Report* report) {
+  component.flawed = component.flawed || edit.flawed;
+  ++component.turns;
+  for (const auto& [index, place, change] : edit.fields) {
+    const Field& field = component.type->fields[index];
+    Setting& setting = component.settings[index];
+    if (change.op == Op::broken) {
+      component.flawed = true;
+      continue;
+    }
+    setting.place = change.place;
+    setting.turn = component.turns;
+    setting.computed = change.op != Op::set;
+    if (setting.computed && !setting.value && !field.follows.empty()) {
+      setting.waiting.push_back(&change);
+    } else {
+      setting.value =
+          applyEdit(setting.value.value_or(field.initial), change, field, component.flawed ? nullptr : report);
+      setting.waiting.clear();
+    }
+  }
+  for (const ComponentEdit::OfPriority& change : edit.priorities) {
+    std::erase_if(component.priorities, [&](const Priority& moved) { return moved.keyword == change.moved.keyword; });
+    component.priorities.push_back(change.moved);
+  }
+}
+
+std::vector<Value> Draft::valuesOf(const Component& component) {
+  const TypeInfo& type = *component.type;
+  std::vector<Value> values;
+  values.reserve(type.fields.size());
+  for (const Field& field : type.fields) {
+    const Setting& setting = component.settings[values.size()];
+    Value value = setting.value.value_or(field.follows.empty() ? field.initial : values[indexOf(type, field.follows)]);
+    for (const Edit* change : setting.waiting) value = applyEdit(value, *change, field, nullptr);
+    values.push_back(setting.computed ? snapped(value, field, *field.type) : value);
+  }
+  return values;
+}
+
+void Draft::check(const Component& component, std::vector<Value>& values, std::string_view owner, Report& report) {
+  const TypeInfo& type = *component.type;
+  for (std::size_t index = 0; index < values.size() && !component.flawed; ++index) {
+    const Field& field = type.fields[index];
+    const Setting* blamed = &component.settings[index];
+    const auto blameLater = [&](Symbol other) {
+      const Setting& setting = component.settings[indexOf(type, other)];
+      if (setting.turn > blamed->turn) blamed = &setting;
+    };
+    const bool followed = !blamed->value && !field.follows.empty();
+    if (followed) blameLater(field.follows);
+
+    std::string fault = blamed->turn != 0 && (blamed->computed || followed) ? field.fault(values[index]) : "";
+    if (fault.empty() && !field.atMost.empty()) {
+      const Value& limit = values[indexOf(type, field.atMost)];
+      blameLater(field.atMost);
+      if (values[index].as<double>() <= limit.as<double>() || blamed->turn == 0) continue;
+      if (nearly(values[index].as<double>(), limit.as<double>())) values[index] = limit;
+      if (values[index] != limit)
+        fault =
+            formatted("must be at most {}, which is {}, not {}", field.atMost.view(), limit.str(), values[index].str());
+    }
+    if (fault.empty()) continue;
+    report.error(blamed->place, formatted("in {}, {}.{} {}", owner.empty() ? "this step" : "the prefab " + quote(owner),
+                                          type.name.view(), field.name.view(), fault));
+    component.flawed = true;
+  }
+}
+
+std::vector<Prefab::Part> Draft::finish(std::string_view owner, Report& report) const {
+  std::vector<Prefab::Part> parts;
+  parts.reserve(components_.size());
+  for (const auto& component : components_) {
+    std::vector<Value> values = valuesOf(*component);
+    if (!component->unsure) check(*component, values, owner, report);
+    Instance instance(component->type);
+    for (std::size_t index = 0; index < values.size() && !component->unsure && !component->flawed; ++index) {
+      const Field& field = component->type->fields[index];
+      if (component->settings[index].turn != 0 || !field.follows.empty()) field.write(instance.data(), values[index]);
+    }
+    parts.push_back({std::move(instance), component->priorities});
+  }
+  return parts;
+}
+
+std::vector<Value> Draft::values(const TypeInfo& type) const {
+  return valuesOf(**std::ranges::find(components_, &type, [](const auto& component) { return component->type.get(); }));
+}
+
+}  // namespace rondel::detail

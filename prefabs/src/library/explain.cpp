@@ -1,0 +1,119 @@
+// Works out where a prefab's values came from by applying its edits once more, so that loading keeps no such record.
+
+#include <algorithm>
+#include <map>
+#include <rondel/core/detail/priorities.hpp>
+#include <rondel/prefabs/detail/explanation.hpp>
+#include <rondel/prefabs/library.hpp>
+
+#include "library/loader.hpp"
+
+namespace rondel::detail {
+namespace {
+
+using Origin = Explanation::Origin;
+using Origins = std::map<std::string, std::vector<Origin>>;
+
+struct History {
+  TypePtr type;
+  Origin attached;
+  Origins origins;
+  std::map<Symbol, int> priorities;
+};
+
+void record(Origins& origins, const std::string& name, const Edit& edit, const std::string& prefab) {
+  const auto add = [&](const char* op) {
+    origins[name].push_back({op + edit.value.str(), prefab, edit.place.location()});
+  };
+  switch (edit.op) {
+    case Edit::Op::merge:
+      for (const Edit& part : edit.parts) record(origins, name + '.' + part.key, part, prefab);
+      break;
+    case Edit::Op::each:
+      for (const Edit& part : edit.parts) record(origins, name, part, prefab);
+      break;
+    case Edit::Op::add:
+      add("$add ");
+      break;
+    case Edit::Op::multiply:
+      add("$multiply ");
+      break;
+    case Edit::Op::append:
+      add("$append ");
+      break;
+    case Edit::Op::remove:
+      add("$remove ");
+      break;
+    default:
+      origins.erase(name);
+      if (edit.op == Edit::Op::set) add("");
+  }
+}
+
+void record(std::map<Symbol, History>& histories, const ComponentEdit& edit, const std::string& prefab) {
+  if (edit.removes) {
+    histories.erase(edit.type->name);
+    return;
+  }
+  History& history =
+      histories.try_emplace(edit.type->name, History{edit.type, {"", prefab, edit.place.location()}, {}, {}})
+          .first->second;
+  for (const auto& change : edit.fields)
+    record(history.origins, edit.type->fields[change.field].name.str(), change.edit, prefab);
+  for (const auto& [moved, place] : edit.priorities) {
+    history.priorities[moved.keyword] = moved.priority;
+    history.origins["$priority." + moved.keyword.str()] = {{std::to_string(moved.priority), prefab, place.location()}};
+  }
+}
+
+void addSettings(Explanation::Component& component, const std::string& name, const Value& value, Origins& origins) {
+  if (value.kind() != Value::Kind::map || value.entries().empty()) {
+    component.settings.push_back({name, value, origins[name]});
+    return;
+  }
+  for (const auto& [key, item] : value.entries()) addSettings(component, (name + '.').append(key), item, origins);
+}
+
+}  // namespace
+
+Explanation explain(const Library& library, std::string_view name) {
+  const LibraryData* data = &dataOf(library);
+  const std::size_t index = data->require(name);
+  const Definition& definition = data->definitions.all()[index];
+  Explanation explanation{definition.name.str(), definition.doc, definition.abstract, definition.place.location()};
+
+  Draft draft;
+  std::map<Symbol, History> histories;
+  for (const std::size_t ancestor : Lineage(data->definitions).add(index)) {
+    const Definition& giver = data->definitions.all()[ancestor];
+    if (ancestor != index) explanation.ancestors.push_back(giver.name.str());
+    for (const Edits& edits : giver.edits) {
+      draft.apply(edits, nullptr);
+      for (const ComponentEdit& edit : edits) record(histories, edit, giver.name.str());
+    }
+  }
+
+  for (auto& [typeName, history] : histories) {
+    Explanation::Component& component =
+        explanation.components.emplace_back(Explanation::Component{history.type, history.attached});
+    const std::vector<Value> values = draft.values(*history.type);
+    for (std::size_t field = 0; field < values.size(); ++field) {
+      addSettings(component, history.type->fields[field].name.str(), values[field], history.origins);
+    }
+    std::vector<Priority> moved;
+    for (const auto& [keyword, priority] : history.priorities) {
+      addSettings(component, "$priority." + keyword.str(), priority, history.origins);
+      moved.push_back({keyword, priority});
+    }
+    for (const HandlerInfo& handler : history.type->handlers) {
+      if (handler.pass) continue;
+      explanation.chains[handler.keyword].push_back({&handler, typeName, priorityOf(handler, moved)});
+    }
+  }
+  // The links were added by component name and then as declared, which is how ties go.
+  for (auto& [keyword, chain] : explanation.chains)
+    std::ranges::stable_sort(chain, std::greater{}, &Explanation::Link::priority);
+  return explanation;
+}
+
+}  // namespace rondel::detail

@@ -1,0 +1,46 @@
+
+#include <rondel/core/detail/spelling.hpp>
+#include <rondel/prefabs/library.hpp>
+
+#include "format.hpp"
+#include "library/loader.hpp"
+
+namespace rondel {
+
+Library::Library() : data_(std::make_shared<const detail::LibraryData>()) {}
+
+std::size_t detail::LibraryData::require(std::string_view name) const {
+  if (const auto index = definitions.names().find(name)) return *index;
+  throw Error(
+      formatted("unknown prefab {}{}", detail::quote(name), detail::spellingHint(name, definitions.names().all())));
+}
+
+Prefab Library::prefab(Name name) const {
+  if (const std::optional<std::size_t> index = data_->prefabOf[data_->require(name.view())])
+    return data_->prefabs[*index];
+  throw Error(formatted("the prefab {} is abstract: it is only for extending, and cannot be spawned",
+                        detail::quote(name.view())));
+}
+
+std::optional<Prefab> Library::findPrefab(Name name) const {
+  const std::optional<std::size_t> definition = data_->definitions.names().find(name.view());
+  const std::optional<std::size_t> index = definition ? data_->prefabOf[*definition] : std::nullopt;
+  return index ? std::optional(data_->prefabs[*index]) : std::nullopt;
+}
+
+std::span<const Prefab> Library::prefabs() const { return data_->prefabs; }
+
+const Registry& Library::registry() const { return data_->registry; }
+
+std::span<const Diagnostic> Library::warnings() const { return data_->warnings; }
+
+Library loadLibrary(Registry& registry, const Paths& paths, const LoadOptions& options) {
+  detail::Loader loader(registry, options);
+  for (const std::filesystem::path& path : paths) loader.files.add(path);
+  loader.resolve();
+  Library library = loader.finish();
+  registry = library.registry();
+  return library;
+}
+
+}  // namespace rondel

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <rondel/prefabs/library.hpp>
+
+#include "library/definitions.hpp"
+#include "rules/compile/ties.hpp"
+
+namespace rondel::detail {
+
+struct LibraryData {
+  Registry registry;
+  /// What the places in `definitions` point into.
+  std::vector<std::shared_ptr<const Source>> sources;
+  Definitions definitions;
+  std::vector<Prefab> prefabs;
+  /// For each definition, its place in `prefabs`, unless it is abstract.
+  std::vector<std::optional<std::size_t>> prefabOf;
+  std::vector<Diagnostic> warnings;
+
+  /// The number of a definition. Throws `Error` if there is none.
+  [[nodiscard]] std::size_t require(std::string_view name) const;
+};
+
+/// One load: add files to `files`, then `resolve`, then read any steps, then `finish`.
+class Loader {
+ public:
+  Loader(const Registry& registry, const LoadOptions& options);
+  Loader(const Loader&) = delete;
+  Loader& operator=(const Loader&) = delete;
+  ~Loader() = default;
+
+  void resolve();
+  /// Throws `LoadError` if anything was wrong.
+  Library finish();
+
+  [[nodiscard]] const LibraryData& library() const { return *library_; }
+  [[nodiscard]] const ComponentNames& components() const { return components_; }
+  /// A prefab's state before its defaults are filled in, for further edits.
+  [[nodiscard]] const Draft& draft(std::size_t definition) const { return drafts_[definition]; }
+
+  Report report;
+  Reader reader{report};
+  FileSet files;
+  Words words;
+  bool checksOrder;
+  Ties ties;
+
+ private:
+  Draft inherit(const Definition& definition, Lineage& lineage) const;
+
+  std::shared_ptr<LibraryData> library_;
+  ComponentNames components_;
+  std::vector<Draft> drafts_;
+};
+
+}  // namespace rondel::detail

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <rondel/prefabs/scenario.hpp>
+
+#include "values/edits.hpp"
+
+namespace rondel::detail {
+
+/// The `dispatch` step that `event.` paths are about.
+struct LastDispatch {
+  /// Null if nothing declares its keyword.
+  const EventInfo* event = nullptr;
+  Payload data{};
+  /// It had a mistake, so what it would hold is not known.
+  bool flawed = false;
+};
+
+/// The names of an event's fields and declared extra values.
+Names valueNames(const EventInfo* event);
+
+/// One member of a `set` step. Reports what is wrong, and then returns nothing.
+std::optional<Scenario::Set::Item> readAssignment(Json member, const ComponentNames& components,
+                                                  const ValueReader& values);
+
+/// One member of an `expect` step. Reports what is wrong, and then returns nothing.
+std::optional<Scenario::Expectation> readExpectation(Json member, const ComponentNames& components,
+                                                     const ValueReader& values,
+                                                     const std::optional<LastDispatch>& last);
+
+}  // namespace rondel::detail

@@ -1,0 +1,47 @@
+#include <limits>
+#include <rondel/prefabs/scenario.hpp>
+
+#include "scenario/steps.hpp"
+
+namespace rondel {
+namespace {
+
+Scenario finishScenario(detail::Loader& loader, const std::filesystem::path& path, const LoadOptions& options) {
+  loader.resolve();
+  Scenario scenario;
+  scenario.file = path.string();
+  // A file comes after all that it includes.
+  const std::vector<detail::File>& files = loader.files.files();
+  if (!files.empty() && files.back().document->source->file() == scenario.file) {
+    const detail::File& file = files.back();
+    scenario.doc = file.doc;
+    scenario.seed = loader.reader.whole(file.seed, "\"seed\"", 0, std::numeric_limits<std::uint64_t>::max())
+                        .value_or(0)
+                        .as<std::uint64_t>();
+    if (!file.steps && loader.files.complete())
+      loader.report.error(detail::Json(*file.document).place(),
+                          "this file has no \"steps\": it is a library, not a scenario");
+    readSteps(file.steps, options, loader, scenario);
+  } else if (loader.report.errors() == 0) {
+    loader.report.error(scenario.file, "this is a folder, not a scenario file");
+  }
+  scenario.library = loader.finish();
+  return scenario;
+}
+
+}  // namespace
+
+Scenario loadScenario(const Registry& registry, const std::filesystem::path& file, const LoadOptions& options) {
+  detail::Loader loader(registry, options);
+  loader.files.add(file);
+  return finishScenario(loader, file, options);
+}
+
+Scenario parseScenario(const Registry& registry, std::string_view text, const std::filesystem::path& file,
+                       const LoadOptions& options) {
+  detail::Loader loader(registry, options);
+  loader.files.add(file, std::string(text));
+  return finishScenario(loader, file, options);
+}
+
+}  // namespace rondel

@@ -1,0 +1,312 @@
+#include "scenario/steps.hpp"
+
+#include <algorithm>
+#include <rondel/core/detail/spelling.hpp>
+#include <rondel/core/detail/values.hpp>
+
+#include "format.hpp"
+#include "save/save_reader.hpp"
+#include "scenario/expectations.hpp"
+#include "text/unicode.hpp"
+
+namespace rondel::detail {
+namespace {
+
+constexpr std::uint64_t mostRepeats = 10'000'000;
+
+using Action = decltype(Scenario::Step::action);
+
+class StepReader {
+ public:
+  explicit StepReader(Loader& loader)
+      : loader_(&loader), reader_(loader.reader), values_(reader_, loader.words, names_) {
+    names_.allowsHandles = true;
+    for (const EventInfo& event : registry().events()) keywords_.add(event.keyword.view());
+  }
+
+  /// Reports what is wrong, and may then return nothing.
+  std::optional<Action> read(Json step) {
+    using Read = std::optional<Action> (StepReader::*)(Json);
+    static constexpr std::array<std::string_view, 11> verbs{
+        "spawn", "dispatch", "update", "attach", "remove", "destroy", "expect", "save", "restore", "load", "set"};
+    static constexpr std::array<Read, verbs.size()> reads{
+        &StepReader::spawn,   &StepReader::dispatch, &StepReader::update, &StepReader::attach,
+        &StepReader::remove,  &StepReader::destroy,  &StepReader::expect, &StepReader::save,
+        &StepReader::restore, &StepReader::load,     &StepReader::set};
+    if (!reader_.isObject(step, "a step")) return std::nullopt;
+    std::optional<std::size_t> chosen;
+    for (const Json member : step) {
+      const auto verb = static_cast<std::size_t>(std::ranges::find(verbs, folded(member.key())) - verbs.begin());
+      if (verb == verbs.size()) continue;
+      if (chosen && verb != *chosen) {
+        report().error(member.keyPlace(), formatted("a step does one thing: give \"{}\" and \"{}\" a step each",
+                                                    verbs.at(*chosen), verbs.at(verb)));
+        return abandon(step);
+      }
+      chosen = verb;
+    }
+    if (chosen) return (this->*reads.at(*chosen))(step);
+
+    for (const Json member : step) {
+      if (const std::string_view likely = likelySpelling(member.key(), verbs); !likely.empty()) {
+        report().error(member.keyPlace(),
+                       formatted("unknown step {}; did you mean {}?", quote(member.key()), quote(likely)));
+        return abandon(step);
+      }
+    }
+    report().error(step.place(), formatted("a step needs one of the keys \"{}\"", joined(verbs, "\", \"")));
+    return abandon(step);
+  }
+
+  /// A `load` step, or the file that `LoadOptions::start` names.
+  std::optional<Action> loadFrom(Json save) {
+    std::optional<ParsedSave> parsed = readSave(save, registry(), reader_);
+    if (!parsed) return std::nullopt;
+    Scenario::Load load{std::move(parsed->world), parsed->entities};
+    for (const auto& [name, handle] : parsed->names) load.names.emplace_back(indexOf(name), handle);
+    return load;
+  }
+
+  [[nodiscard]] const EntityNames& names() const { return names_; }
+
+ private:
+  [[nodiscard]] Report& report() const { return reader_.report(); }
+  [[nodiscard]] const Registry& registry() const { return loader_->library().registry; }
+
+  /// Keeps later steps from being blamed for a step that could not be read.
+  std::optional<Action> abandon(Json step) {
+    for (const Json member : step) {
+      if (member.key() == "as") bind(member);
+    }
+    last_ = LastDispatch{.flawed = true};
+    return std::nullopt;
+  }
+
+  template <class... Key>
+  auto keys(Json step, std::string_view verb, const Key&... others) {
+    const auto members = reader_.keys(step, "this step", verb, others..., "doc");
+    (void)reader_.text(members.back(), "\"doc\"");
+    return members;
+  }
+
+  std::optional<Scenario::NameIndex> bind(Json as) {
+    const std::optional<std::string_view> name = reader_.text(as, "\"as\"");
+    if (!name) return std::nullopt;
+    if (*name == "world" || folded(*name) == "event") {
+      report().error(as.place(), formatted("the name {} is taken, and cannot be bound", quote(*name)));
+    } else if (trimmed(*name).empty() || name->find('.') != std::string_view::npos) {
+      report().error(as.place(), formatted("{} cannot be a name: a name is not empty, and has no dot", quote(*name)));
+    }
+    return indexOf(*name);
+  }
+
+  Scenario::NameIndex indexOf(std::string_view name) {
+    const std::optional<std::size_t> known = names_.names.find(name);
+    return known ? static_cast<Scenario::NameIndex>(*known) : names_.add(name);
+  }
+
+  std::optional<Scenario::NameIndex> target(Json step, Json name, std::string_view key) {
+    if (!name) report().error(step.place(), formatted("this step needs {}, with an entity's name", key));
+    const std::optional<std::string_view> text = reader_.text(name, key);
+    return text ? values_.entity(*text, name.place()) : std::nullopt;
+  }
+
+  TypePtr component(Json name) {
+    const std::optional<std::string_view> text = reader_.text(name, "a component's name");
+    return text ? loader_->components().component(reader_, *text, name.place()) : nullptr;
+  }
+
+  std::int64_t repeats(Json json, std::string_view what) {
+    return reader_.whole(json, what, 0, mostRepeats).value_or(1).as<std::int64_t>();
+  }
+
+  /// The number of the definition that a step names, if that can be spawned.
+  std::optional<std::size_t> spawnable(Json name) {
+    const Definitions& definitions = loader_->library().definitions;
+    const std::optional<std::size_t> index = definitions.match(reader_, name.text(), name.place());
+    if (!index || !definitions.all()[*index].abstract) return index;
+    report().error(name.place(), formatted("the prefab {} is abstract: it is only for extending, and cannot be spawned",
+                                           quote(name.text())));
+    return std::nullopt;
+  }
+
+  std::optional<Prefab> prefab(Json what, Json with, Json kind) {
+    const LibraryData& library = loader_->library();
+    if (!what.isText() && !what.isObject())
+      reader_.mismatch(what, "\"spawn\"", "a prefab's name, or an object of components");
+    Draft draft;
+    Symbol name = reader_.text(kind, "\"kind\"").value_or("");
+    if (kind && !what.isObject())
+      report().error(kind.keyPlace(), "\"kind\" is for a spawn from an object of components: a prefab is its own kind");
+    if (const std::optional<std::size_t> index = what.isText() ? spawnable(what) : std::nullopt) {
+      if (!with) return library.prefabs[library.prefabOf[*index].value_or(0)];
+      draft = loader_->draft(*index);
+      name = library.definitions.all()[*index].name;
+    } else if (!what.isObject()) {
+      draft.markIncomplete();
+    }
+    const Edits own = what.isObject() ? readEdits(what, loader_->components(), values_) : Edits();
+    const Edits further = readEdits(with, loader_->components(), values_);
+    draft.apply(own, &report());
+    draft.apply(further, &report());
+    Prefab made(registry(), name, draft.finish({}, report()));
+    if (loader_->checksOrder) warnOfTies(made, what.place(), report(), loader_->ties);
+    return made;
+  }
+
+  std::optional<Action> spawn(Json step) {
+    const auto [what, as, with, count, kindName, doc] = keys(step, "spawn", "as", "with", "count", "kind");
+    const std::optional<Prefab> kind = prefab(what, with, kindName);
+    const std::optional<Scenario::NameIndex> name = bind(as);
+    const std::int64_t number = repeats(count, "\"count\"");
+    return kind ? std::optional<Action>(Scenario::Spawn{*kind, name, number}) : std::nullopt;
+  }
+
+  Payload data(Json json, const EventInfo* event) {
+    Payload payload;
+    if (!reader_.isObject(json, "\"data\"")) return payload;
+    const Names known = valueNames(event);
+    for (const Json member : json) {
+      if (const auto index = reader_.lookUp(member.key(), member.keyPlace(), known)) {
+        const Field& field = *event->findValue(known.all()[*index]);
+        if (payload.has(field.name))
+          report().error(member.keyPlace(), formatted("duplicate key {}", quote(field.name.view())));
+        payload.set(field.name, values_.read(member, field, *field.type).value_or(Value()));
+        continue;
+      }
+      if (const std::string_view likely = likelySpelling(member.key(), known.all()); !likely.empty()) {
+        report().warning(member.keyPlace(), formatted("{} is sent as an extra value; did you mean {}?",
+                                                      quote(member.key()), quote(likely)));
+      }
+      payload.set(member.key(), member.value());
+    }
+    return payload;
+  }
+
+  std::optional<Action> dispatch(Json step) {
+    const auto [name, to, values, times, doc] = keys(step, "dispatch", "to", "data", "times");
+    const std::optional<std::string_view> typed = reader_.text(name, "\"dispatch\"");
+    const std::optional<std::size_t> known = typed ? reader_.lookUp(*typed, name.place(), keywords_) : std::nullopt;
+    const EventInfo* event = known ? &registry().events()[*known] : nullptr;
+    if (typed && !known && loader_->files.complete()) {
+      const std::string_view likely = likelySpelling(*typed, keywords_.all());
+      report().warning(name.place(), formatted("nothing handles or declares the keyword {}{}", quote(*typed),
+                                               likely.empty() ? "" : formatted("; did you mean {}?", quote(likely))));
+    }
+    const std::optional<Scenario::NameIndex> entity = target(step, to, "\"to\"");
+    last_ = LastDispatch{event, data(values, event), !typed || (!known && !loader_->files.complete())};
+    return Scenario::Dispatch{known ? event->keyword : typed.value_or(""), entity.value_or(0), last_->data,
+                              repeats(times, "\"times\"")};
+  }
+
+  std::optional<Action> update(Json step) {
+    const auto [dt, times, doc] = keys(step, "update", "times");
+    return Scenario::Update{reader_.seconds(dt, "\"update\"").value_or(0), repeats(times, "\"times\"")};
+  }
+
+  std::optional<Action> attach(Json step) {
+    const auto [name, to, with, duration, doc] = keys(step, "attach", "to", "with", "for");
+    const std::optional<Scenario::NameIndex> entity = target(step, to, "\"to\"");
+    const std::optional<double> seconds = reader_.seconds(duration, "\"for\"");
+    TypePtr type = component(name);
+    if (!type) return std::nullopt;
+    const Edits edits{readComponentEdit(std::move(type), name.place(), with, values_)};
+    for (const ComponentEdit::OfField& change : edits.front().fields) {
+      if ((change.edit.op != Edit::Op::add && change.edit.op != Edit::Op::multiply) ||
+          !edits.front().type->fields[change.field].follows.empty())
+        continue;
+      report().warning(change.edit.place,
+                       "attaching starts from the defaults, so this changes the default, not the entity's value");
+    }
+    Draft draft;
+    draft.apply(edits, &report());
+    Prefab::Part part = std::move(draft.finish({}, report()).front());
+    return Scenario::Attach{std::move(part.value), entity.value_or(0), seconds, std::move(part.priorities)};
+  }
+
+  std::optional<Action> remove(Json step) {
+    const auto [name, from, doc] = keys(step, "remove", "from");
+    const TypePtr type = component(name);
+    return Scenario::Remove{type ? type->name : Symbol(), target(step, from, "\"from\"").value_or(0)};
+  }
+
+  std::optional<Action> destroy(Json step) {
+    const auto [name, doc] = keys(step, "destroy");
+    const std::optional<Scenario::NameIndex> entity = target(step, name, "\"destroy\"");
+    if (entity == 0U) report().error(name.place(), "the world entity cannot be destroyed");
+    return Scenario::Destroy{entity.value_or(0)};
+  }
+
+  std::optional<Action> expect(Json step) {
+    const auto [paths, doc] = keys(step, "expect");
+    Scenario::Expect expect;
+    if (!reader_.isObject(paths, "\"expect\"")) return std::nullopt;
+    for (const Json member : paths) {
+      if (auto expectation = readExpectation(member, loader_->components(), values_, last_))
+        expect.expectations.push_back(*std::move(expectation));
+    }
+    return expect;
+  }
+
+  std::optional<Action> save(Json step) {
+    const auto [json, doc] = keys(step, "save");
+    const std::string_view label = reader_.text(json, "\"save\"").value_or("");
+    if (!labels_.find(label)) labels_.add(label);
+    return Scenario::Save{std::string(label)};
+  }
+
+  std::optional<Action> restore(Json step) {
+    const auto [json, doc] = keys(step, "restore");
+    const std::optional<std::string_view> typed = reader_.text(json, "\"restore\"");
+    if (!typed) return std::nullopt;
+    if (const auto label = reader_.lookUp(*typed, json.place(), labels_))
+      return Scenario::Restore{std::string(labels_.all()[*label])};
+    report().error(json.place(),
+                   formatted("no earlier step saves {}{}", quote(*typed), report().hint(*typed, labels_.all())));
+    return std::nullopt;
+  }
+
+  std::optional<Action> load(Json step) { return loadFrom(keys(step, "load").front()); }
+
+  std::optional<Action> set(Json step) {
+    const auto [paths, doc] = keys(step, "set");
+    Scenario::Set set;
+    if (!reader_.isObject(paths, "\"set\"")) return std::nullopt;
+    for (const Json member : paths) {
+      if (auto item = readAssignment(member, loader_->components(), values_)) set.items.push_back(*std::move(item));
+    }
+    return set;
+  }
+
+  Loader* loader_;
+  Reader reader_;
+  EntityNames names_;
+  Names labels_;
+  Names keywords_;
+  ValueReader values_;
+  std::optional<LastDispatch> last_;
+};
+
+}  // namespace
+
+void readSteps(Json steps, const LoadOptions& options, Loader& loader, Scenario& scenario) {
+  if (!loader.reader.isList(steps, "\"steps\"")) return;
+  StepReader reader(loader);
+  const auto add = [&](Json step, std::optional<Action> action) {
+    if (!action) return false;
+    scenario.steps.push_back({step.place().location(), *std::move(action)});
+    return true;
+  };
+  std::unique_ptr<Document> start;
+  if (!options.start.empty()) {
+    if (options.watch != nullptr) options.watch->add(options.start);
+    start = readDocument(options.start, loader.report, {}, largestSave);
+    // Without its names, every step would seem wrong.
+    if (!start || !add(Json(*start), reader.loadFrom(Json(*start)))) return;
+  }
+  for (const Json step : steps) add(step, reader.read(step));
+  scenario.names.assign(reader.names().names.all().begin(), reader.names().names.all().end());
+  scenario.handles = reader.names().handles;
+}
+
+}  // namespace rondel::detail

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <optional>
+#include <rondel/core/field.hpp>
+
+#include "text/reader.hpp"
+#include "values/words.hpp"
+
+namespace rondel::detail {
+
+/// What files call entities.
+struct EntityNames {
+  EntityNames() { add("world", {0, 1}); }
+
+  std::uint32_t add(std::string_view name, Handle handle = {}) {
+    handles.push_back(handle);
+    return static_cast<std::uint32_t>(names.add(name));
+  }
+
+  Names names;
+  /// Null but for the world, and for names that spell out a handle.
+  std::vector<Handle> handles;
+  bool allowsHandles = false;
+};
+
+/// Reads the values of fields.
+class ValueReader {
+ public:
+  /// A name in `entities` is read as a handle whose slot is its number. The first is "world", which that makes real.
+  ValueReader(Reader reader, Words& words, EntityNames& entities)
+      : reader_(reader), words_(&words), entities_(&entities) {}
+
+  [[nodiscard]] const Reader& reader() const { return reader_; }
+  [[nodiscard]] Report& report() const { return reader_.report(); }
+
+  /// A value for `field`, or for an item of it if `type` is that item's. It must be within the field's range.
+  [[nodiscard]] std::optional<Value> read(Json json, const Field& field, const FieldType& type) const;
+  /// The same with no range, for a value that is only compared.
+  [[nodiscard]] std::optional<Value> readAny(Json json, const Field& field, const FieldType& type) const;
+  [[nodiscard]] std::optional<std::uint32_t> entity(std::string_view name, Place place) const;
+  void noteKey(Json map, Json member, const Field& field) const {
+    words_->note(field.vocabulary, member.key(), member.keyPlace(), map.place());
+  }
+
+ private:
+  [[nodiscard]] std::optional<Value> readTree(Json json, const Field& field, const FieldType& type, bool ranged) const;
+  [[nodiscard]] std::optional<Value> readLeaf(Json json, const Field& field, const FieldType& type) const;
+
+  Reader reader_;
+  Words* words_;
+  EntityNames* entities_;
+};
+
+/// `Field::fault`, for a value of the field or of one of its items.
+std::string faultAs(const Field& field, const FieldType& type, const Value& value);
+
+}  // namespace rondel::detail
