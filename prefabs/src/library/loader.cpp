@@ -34,16 +34,23 @@ Draft Loader::inherit(const Definition& definition, Lineage& lineage) const {
 }
 
 void Loader::resolve() {
-  for (const File& file : files.files()) library_->sources.push_back(file.document->source);
-  declareEvents(files, reader, library_->registry);
-  DefinedComponents defined(files, reader, library_->registry);
+  std::vector<Json> events;
+  std::vector<Json> components;
+  for (const File& file : files.files()) {
+    library_->sources.push_back(file.document->source);
+    events.push_back(file.events);
+    components.push_back(file.components);
+  }
+  declareEvents(events, reader, library_->registry);
+  DefinedComponents defined(components, reader, library_->registry);
   components_ = ComponentNames(library_->registry, files.complete());
 
   EntityNames entities;
   Definitions& definitions = library_->definitions;
   definitions = Definitions(files, components_, ValueReader(reader, words, entities));
 
-  defined.compileRules({&library_->registry, &definitions, files.complete()});
+  const auto isAbstract = [&](std::size_t index) { return definitions.all()[index].abstract; };
+  defined.compileRules({&library_->registry, &definitions.names(), isAbstract, files.complete()});
 
   const std::size_t count = definitions.all().size();
   const bool stepsFollow =

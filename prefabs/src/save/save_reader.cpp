@@ -183,14 +183,6 @@ bool isReadable(Json save, const Reader& reader) {
 
 }  // namespace
 
-std::optional<Handle> parseHandle(std::string_view text) {
-  const std::size_t colon = text.find(':');
-  if (colon == std::string_view::npos) return std::nullopt;
-  const auto slot = parseExactly<std::uint32_t>(text.substr(0, colon));
-  const auto generation = parseExactly<std::uint32_t>(text.substr(colon + 1));
-  return slot && generation ? std::optional(Handle{*slot, *generation}) : std::nullopt;
-}
-
 std::optional<ParsedSave> readSave(Json save, const Registry& registry, const Reader& reader) {
   const std::size_t errors = reader.report().errors();
   if (!isReadable(save, reader)) return std::nullopt;

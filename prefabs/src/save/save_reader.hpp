@@ -19,9 +19,6 @@ struct ParsedSave {
   std::vector<std::pair<std::string_view, Handle>> names;
 };
 
-/// "64:1": a slot and a generation.
-std::optional<Handle> parseHandle(std::string_view text);
-
 /// Reports what is wrong, and then returns nothing.
 std::optional<ParsedSave> readSave(Json save, const Registry& registry, const Reader& reader);
 

@@ -156,16 +156,6 @@ class ExpectationReader {
 
 }  // namespace
 
-Names valueNames(const EventInfo* event) {
-  Names names;
-  if (event == nullptr) return names;
-  if (event->payload) {
-    for (const Field& field : event->payload->fields) names.add(field.name.view());
-  }
-  for (const Field& extra : event->extras) names.add(extra.name.view());
-  return names;
-}
-
 std::optional<Scenario::Set::Item> readAssignment(Json member, const ComponentNames& components,
                                                   const ValueReader& values) {
   const std::string_view path = member.key();

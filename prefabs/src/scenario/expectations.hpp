@@ -15,9 +15,6 @@ struct LastDispatch {
   bool flawed = false;
 };
 
-/// The names of an event's fields and declared extra values.
-Names valueNames(const EventInfo* event);
-
 /// One member of a `set` step. Reports what is wrong, and then returns nothing.
 std::optional<Scenario::Set::Item> readAssignment(Json member, const ComponentNames& components,
                                                   const ValueReader& values);

@@ -2,13 +2,31 @@
 
 #include <rondel/core/detail/codec.hpp>
 #include <rondel/core/detail/spelling.hpp>
+#include <rondel/prefabs/detail/numbers.hpp>
 
 #include "format.hpp"
-#include "save/save_reader.hpp"
 
 namespace rondel::detail {
 
 using Kind = FieldType::Kind;
+
+std::optional<Handle> parseHandle(std::string_view text) {
+  const std::size_t colon = text.find(':');
+  if (colon == std::string_view::npos) return std::nullopt;
+  const auto slot = parseExactly<std::uint32_t>(text.substr(0, colon));
+  const auto generation = parseExactly<std::uint32_t>(text.substr(colon + 1));
+  return slot && generation ? std::optional(Handle{*slot, *generation}) : std::nullopt;
+}
+
+Names valueNames(const EventInfo* event) {
+  Names names;
+  if (event == nullptr) return names;
+  if (event->payload) {
+    for (const Field& field : event->payload->fields) names.add(field.name.view());
+  }
+  for (const Field& extra : event->extras) names.add(extra.name.view());
+  return names;
+}
 
 std::string faultAs(const Field& field, const FieldType& type, const Value& value) {
   if (&type == field.type) return field.fault(value);

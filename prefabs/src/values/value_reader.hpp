@@ -1,7 +1,7 @@
 #pragma once
 
 #include <optional>
-#include <rondel/core/field.hpp>
+#include <rondel/core/registry.hpp>
 
 #include "text/reader.hpp"
 #include "values/words.hpp"
@@ -50,6 +50,12 @@ class ValueReader {
   Words* words_;
   EntityNames* entities_;
 };
+
+/// "64:1": a slot and a generation.
+std::optional<Handle> parseHandle(std::string_view text);
+
+/// The names of an event's fields and declared extra values.
+Names valueNames(const EventInfo* event);
 
 /// `Field::fault`, for a value of the field or of one of its items.
 std::string faultAs(const Field& field, const FieldType& type, const Value& value);

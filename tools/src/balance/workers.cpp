@@ -16,10 +16,10 @@ class Board {
   Board(std::uint64_t count, unsigned threads)
       : batch_(std::clamp<std::uint64_t>(count / threads / 16, 1, 256)), end_(count) {}
 
-  void work(const std::function<Worker()>& hire) {
+  void work(const std::function<Worker()>& makeWorker) {
     std::uint64_t job = 0;
     try {
-      const Worker worker = (std::scoped_lock(mutex_), hire());
+      const Worker worker = (std::scoped_lock(mutex_), makeWorker());
       while ((job = next_.fetch_add(batch_)) < end_) {
         const std::uint64_t first = job;
         for (; job < first + batch_ && job < end_; ++job) worker({job, &end_});
@@ -55,14 +55,14 @@ class Board {
 
 }  // namespace
 
-bool shareOut(std::uint64_t count, const Crew& crew, const std::function<Worker()>& hire) {
+bool shareOut(std::uint64_t count, const Crew& crew, const std::function<Worker()>& makeWorker) {
   using namespace std::chrono_literals;
   const unsigned threads = crew.threads != 0 ? crew.threads : std::max(std::thread::hardware_concurrency(), 1U);
   Board board(count, threads);
   std::vector<std::future<void>> workers;
   try {
     while (workers.size() < std::min<std::uint64_t>(threads, count))
-      workers.push_back(std::async(std::launch::async, [&] { board.work(hire); }));
+      workers.push_back(std::async(std::launch::async, [&] { board.work(makeWorker); }));
   } catch (const std::system_error&) {
     if (workers.empty()) throw;  // Fewer threads give the same result.
   }

@@ -30,8 +30,8 @@ struct Job {
 
 using Worker = std::function<void(const Job& job)>;
 
-/// Does jobs 0 to `count` - 1, each once, and returns whether it did all. `hire` makes each thread's worker, on that
-/// thread, one at a time. If jobs throw, this throws what the lowest of them did, however they were shared out.
-bool shareOut(std::uint64_t count, const Crew& crew, const std::function<Worker()>& hire);
+/// Does jobs 0 to `count` - 1, each once, and returns whether it did all. `makeWorker` makes each thread's worker, on
+/// that thread, one at a time. If jobs throw, this throws what the lowest of them did, however they were shared out.
+bool shareOut(std::uint64_t count, const Crew& crew, const std::function<Worker()>& makeWorker);
 
 }  // namespace rondel::detail

@@ -36,12 +36,12 @@ const Token& Checker::literal(const Expression& argument, std::string_view what)
 }
 
 Symbol Checker::prefab(const Token& token) const {
-  const Definitions& definitions = *context_.definitions;
-  if (!definitions.names().find(token.text) && context_.registry->findPrefab(token.text)) return token.text;
-  const Definition& definition = definitions.all()[match(token, definitions.names(), "unknown prefab", true)];
-  if (definition.abstract)
+  const Names& prefabs = *context_.prefabs;
+  if (!prefabs.find(token.text) && context_.registry->findPrefab(token.text)) return token.text;
+  const std::size_t index = match(token, prefabs, "unknown prefab", true);
+  if (context_.isAbstract(index))
     fail(token, formatted("the prefab {} is abstract, and cannot be spawned", quote(token.text)));
-  return definition.name;
+  return prefabs.all()[index];
 }
 
 Checker::Typed Checker::arithmetic(const Expression& call) {
@@ -119,9 +119,10 @@ Checker::Typed Checker::function(const Expression& call) {
 }
 
 template <class Find>
-void Checker::fill(Parcel& parcel, const Expression* record, Find find) {
+void Checker::fill(RecordLiteral& values, const Expression* record, Find find) {
   const auto given = [&](Symbol name) {
-    return std::ranges::any_of(parcel.items, [&](const Parcel::Item& item) { return item.member.field.name == name; });
+    return std::ranges::any_of(values.items,
+                               [&](const RecordLiteral::Item& item) { return item.member.field.name == name; });
   };
   if (record != nullptr && record->kind != Expression::Kind::record)
     fail(record->token, "write the values in braces here, as in {amount: 5}");
@@ -129,16 +130,16 @@ void Checker::fill(Parcel& parcel, const Expression* record, Find find) {
     const Token& key = record->marks[index];
     const RuleMember member = find(key);
     if (given(member.field.name)) fail(key, formatted("{} is given twice", quote(key.text)));
-    parcel.items.push_back({member, value(record->parts[index], typeOf(member.field, key), key.text)});
+    values.items.push_back({member, value(record->parts[index], typeOf(member.field, key), key.text)});
   }
-  if (!parcel.type) return;
+  if (!values.type) return;
   // A field that follows another depends on what was given, even if it was not given itself.
-  for (const Field& own : parcel.type->fields) {
+  for (const Field& own : values.type->fields) {
     if (!given(own.name) && !own.follows.empty())
-      parcel.items.push_back({field(*parcel.type, {.text = own.name.str()}, RuleMember::Of::payload), {}});
+      values.items.push_back({field(*values.type, {.text = own.name.str()}, RuleMember::Of::payload), {}});
   }
-  std::ranges::stable_sort(parcel.items, {}, [&](const Parcel::Item& item) {
-    return item.member.of == RuleMember::Of::extra ? nullptr : parcel.type->findField(item.member.field.name);
+  std::ranges::stable_sort(values.items, {}, [&](const RecordLiteral::Item& item) {
+    return item.member.of == RuleMember::Of::extra ? nullptr : values.type->findField(item.member.field.name);
   });
 }
 
@@ -151,26 +152,27 @@ void Checker::send(const Expression& call) {
     reader_.report().warning(text_.placeInText(keyword.offset),
                              formatted("nothing handles or declares the keyword {}", quote(keyword.text)));
   }
-  Parcel parcel{event != nullptr ? event->keyword : Symbol(keyword.text), event != nullptr ? event->payload : nullptr};
-  fill(parcel, call.parts.size() == 3 ? &call.parts[2] : nullptr,
+  RecordLiteral values{event != nullptr ? event->keyword : Symbol(keyword.text),
+                       event != nullptr ? event->payload : nullptr};
+  fill(values, call.parts.size() == 3 ? &call.parts[2] : nullptr,
        [&](const Token& key) { return eventMember(event, keyword.text, key); });
   emit(call.token, {.op = call.token.text == "queue" ? Opcode::queue : Opcode::dispatch,
-                    .index = static_cast<std::uint32_t>(program_->parcels.size()),
+                    .index = static_cast<std::uint32_t>(program_->records.size()),
                     .a = target});
-  program_->parcels.push_back(std::move(parcel));
+  program_->records.push_back(std::move(values));
 }
 
 void Checker::attach(const Expression& call) {
   count(call, 2, 4, "entity, 'Component', {name: value}, seconds");
   const Operand target = value(call.parts[0], Type::entity, "the target");
-  Parcel parcel{.type = withoutRules(*component(literal(call.parts[1], "a component")))};
+  RecordLiteral values{.type = withoutRules(*component(literal(call.parts[1], "a component")))};
   const bool hasValues =
       call.parts.size() == 4 || (call.parts.size() == 3 && call.parts[2].kind == Expression::Kind::record);
-  fill(parcel, hasValues ? &call.parts[2] : nullptr,
-       [&](const Token& key) { return field(*parcel.type, key, RuleMember::Of::payload); });
-  if (call.parts.size() == (hasValues ? 4 : 3)) parcel.seconds = value(call.parts.back(), Type::number, "the duration");
-  emit(call.token, {.op = Opcode::attach, .index = static_cast<std::uint32_t>(program_->parcels.size()), .a = target});
-  program_->parcels.push_back(std::move(parcel));
+  fill(values, hasValues ? &call.parts[2] : nullptr,
+       [&](const Token& key) { return field(*values.type, key, RuleMember::Of::payload); });
+  if (call.parts.size() == (hasValues ? 4 : 3)) values.seconds = value(call.parts.back(), Type::number, "the duration");
+  emit(call.token, {.op = Opcode::attach, .index = static_cast<std::uint32_t>(program_->records.size()), .a = target});
+  program_->records.push_back(std::move(values));
 }
 
 void Checker::action(const Expression& call) {

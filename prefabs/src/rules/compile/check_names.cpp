@@ -5,7 +5,7 @@
 #include "format.hpp"
 #include "rules/compile/checker.hpp"
 #include "rules/compile/layout.hpp"
-#include "scenario/expectations.hpp"
+#include "values/value_reader.hpp"
 
 namespace rondel::detail {
 namespace {

@@ -8,7 +8,8 @@
 
 namespace rondel::detail {
 
-Checker::Checker(RuleContext context, Reader reader, const TypeInfo& component, HandlerInfo& handler, Program& program)
+Checker::Checker(const RuleContext& context, Reader reader, const TypeInfo& component, HandlerInfo& handler,
+                 Program& program)
     : context_(context), reader_(reader), component_(&component), handler_(&handler), program_(&program) {}
 
 void Checker::rule(Json condition, Json then, Json otherwise) {
@@ -39,7 +40,8 @@ void Checker::branch(Json condition, Json then, Json otherwise) {
       const Expression test = parseExpression(condition.text());
       skip = emit(test.token, {.op = Opcode::skipUnless,
                                .a = value(test, Type::flag, "a condition"),
-                               .b = constant(Symbol(condition.text()))});
+                               .b = Operand::at(Base::none, program_->conditions.size())});
+      program_->conditions.emplace_back(condition.text());
     });
   }
   if (otherwise && !condition) reader_.report().error(otherwise.keyPlace(), R"("else" needs an "if" beside it)");

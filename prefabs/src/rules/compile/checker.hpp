@@ -2,18 +2,21 @@
 
 #include <array>
 #include <cstring>
-#include <rondel/core/registry.hpp>
+#include <functional>
+#include <rondel/core/prefab.hpp>
 
-#include "library/definitions.hpp"
 #include "rules/syntax/parser.hpp"
 #include "rules/vm/program.hpp"
+#include "text/reader.hpp"
 
 namespace rondel::detail {
 
 /// All that the rules of one load may name.
 struct RuleContext {
   const Registry* registry = nullptr;
-  const Definitions* definitions = nullptr;
+  /// The prefabs of this load, and for each whether it is abstract.
+  const Names* prefabs = nullptr;
+  std::function<bool(std::size_t)> isAbstract{};
   /// If not, an unknown name may be in a file that was refused.
   bool complete = true;
 };
@@ -28,7 +31,7 @@ const EventInfo* findKeyword(const Registry& registry, const Reader& reader, std
 /// Checks one rule's names and types, and compiles it as it goes.
 class Checker {
  public:
-  Checker(RuleContext context, Reader reader, const TypeInfo& component, HandlerInfo& handler, Program& program);
+  Checker(const RuleContext& context, Reader reader, const TypeInfo& component, HandlerInfo& handler, Program& program);
 
   /// The "if", "do" and "else" of a rule. Reports each statement's first mistake.
   void rule(Json condition, Json then, Json otherwise);
@@ -105,12 +108,12 @@ class Checker {
   void send(const Expression& call);
   void attach(const Expression& call);
   template <class Find>
-  void fill(Parcel& parcel, const Expression* record, Find find);
+  void fill(RecordLiteral& values, const Expression* record, Find find);
   Symbol prefab(const Token& token) const;
   static void count(const Expression& call, std::size_t fewest, std::size_t most, std::string_view usage);
   static const Token& literal(const Expression& argument, std::string_view what);
 
-  RuleContext context_;
+  const RuleContext& context_;
   Reader reader_;
   const TypeInfo* component_;
   HandlerInfo* handler_;

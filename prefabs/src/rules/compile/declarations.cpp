@@ -46,7 +46,7 @@ const EventInfo* findKeyword(const Registry& registry, const Reader& reader, std
   return registry.findEvent(likely);
 }
 
-void declareEvents(const FileSet& files, const Reader& reader, Registry& registry) {
+void declareEvents(std::span<const Json> sections, const Reader& reader, Registry& registry) {
   Names known;
   for (const EventInfo& event : registry.events()) known.add(event.keyword.view());
   std::map<std::pair<Symbol, Symbol>, std::pair<Field, Place>> declared;
@@ -67,9 +67,9 @@ void declareEvents(const FileSet& files, const Reader& reader, Registry& registr
       event.extras.push_back(*extra);
     }
   };
-  for (const File& file : files.files()) {
-    if (!reader.isObject(file.events, "\"events\"")) continue;
-    for (const Json member : file.events) {
+  for (const Json section : sections) {
+    if (!reader.isObject(section, "\"events\"")) continue;
+    for (const Json member : section) {
       const std::optional<std::size_t> index = reader.lookUp(member.key(), member.keyPlace(), known);
       EventInfo event{.keyword = index ? known.all()[*index] : member.key()};
       if (!reader.isObject(member, "a keyword's values")) continue;
@@ -79,12 +79,13 @@ void declareEvents(const FileSet& files, const Reader& reader, Registry& registr
   }
 }
 
-DefinedComponents::DefinedComponents(const FileSet& files, const Reader& reader, Registry& registry) : reader_(reader) {
+DefinedComponents::DefinedComponents(std::span<const Json> sections, const Reader& reader, Registry& registry)
+    : reader_(reader) {
   // Keywords that only an "on" declares are no measure of each other's spelling.
   const Registry declared = registry;
-  for (const File& file : files.files()) {
-    if (!reader.isObject(file.components, "\"components\"")) continue;
-    for (const Json member : file.components) {
+  for (const Json section : sections) {
+    if (!reader.isObject(section, "\"components\"")) continue;
+    for (const Json member : section) {
       if (mayDefine(member, registry)) registry.add(define(member, declared));
     }
   }
@@ -172,7 +173,7 @@ void DefinedComponents::readRule(Json json, const Registry& registry, TypeInfo& 
   rules.push_back({condition, then, otherwise, program});
 }
 
-void DefinedComponents::compileRules(RuleContext context) {
+void DefinedComponents::compileRules(const RuleContext& context) {
   for (Component& component : components_) {
     for (std::size_t index = 0; index < component.rules.size(); ++index) {
       const Rule& rule = component.rules[index];

@@ -1,23 +1,22 @@
 #pragma once
 
-// The "events" and "components" of a load's files.
+// The "events" and "components" of a load's files. `sections` has that key's value from each file.
 
 #include <memory>
 #include <vector>
 
-#include "library/file_set.hpp"
 #include "rules/compile/checker.hpp"
 
 namespace rondel::detail {
 
-void declareEvents(const FileSet& files, const Reader& reader, Registry& registry);
+void declareEvents(std::span<const Json> sections, const Reader& reader, Registry& registry);
 
 /// Rules may name components and prefabs of any file, so components are registered first and compiled later.
 class DefinedComponents {
  public:
-  DefinedComponents(const FileSet& files, const Reader& reader, Registry& registry);
+  DefinedComponents(std::span<const Json> sections, const Reader& reader, Registry& registry);
 
-  void compileRules(RuleContext context);
+  void compileRules(const RuleContext& context);
 
  private:
   struct Rule {

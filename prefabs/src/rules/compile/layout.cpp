@@ -7,7 +7,7 @@
 #include <rondel/core/spec.hpp>
 
 #include "format.hpp"
-#include "rules/compile/checker.hpp"
+#include "rules/syntax/lexer.hpp"
 #include "text/unicode.hpp"
 #include "values/value_reader.hpp"
 

@@ -33,8 +33,8 @@ std::vector<Cells> cellsInUse(std::span<const Instruction> code) {
     const Instruction& at = code[index];
     Cells cells = inUse[at.op == Opcode::jump ? at.index : index + 1] | (isBranch(at.op) ? inUse[at.index] : 0);
     cells = at.op == Opcode::lookup ? cells | cellOf(at.result) : cells & ~cellOf(at.result);
-    const bool hasParcel = at.op == Opcode::dispatch || at.op == Opcode::queue || at.op == Opcode::attach;
-    inUse[index] = cells | cellOf(at.a) | cellOf(at.b) | (hasParcel ? ~Cells{0} : 0);
+    const bool hasRecord = at.op == Opcode::dispatch || at.op == Opcode::queue || at.op == Opcode::attach;
+    inUse[index] = cells | cellOf(at.a) | cellOf(at.b) | (hasRecord ? ~Cells{0} : 0);
   }
   return inUse;
 }

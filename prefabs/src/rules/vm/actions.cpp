@@ -90,44 +90,44 @@ Evaluator::~Evaluator() {
   }
 }
 
-void Evaluator::fill(const Instruction& at, const Parcel& parcel, void* object, Payload* extras) {
+void Evaluator::fill(const Instruction& at, const RecordLiteral& values, void* object, Payload* extras) {
   located(at, [&] {
-    for (const auto& [member, value] : parcel.items) {
+    for (const auto& [member, value] : values.items) {
       if (!value) {
-        member.field.write(object, parcel.type->field(member.field.follows).read(object));
+        member.field.write(object, values.type->field(member.field.follows).read(object));
       } else if (member.of == Of::extra) {
         extras->set(member.field.name, valueFor(member, nullptr, cell(*value), texts_));
       } else {
         storeMember(member, object, cell(*value), texts_);
       }
     }
-    if (parcel.type) keepWithinLimits(*parcel.type, object, {});
+    if (values.type) keepWithinLimits(*values.type, object, {});
   });
 }
 
 void Evaluator::send(const Instruction& at) {
-  const Parcel& parcel = program_->parcels[at.index];
+  const RecordLiteral& values = program_->records[at.index];
   const auto target = get<Handle>(at.a);
-  const Temporary payload(parcel.type);
+  const Temporary payload(values.type);
   BorrowedExtras extras(*frame_->world);
-  fill(at, parcel, payload.data(), &extras.values);
-  const PayloadRef sent{payload.data(), parcel.type ? parcel.type->tag : nullptr};
+  fill(at, values, payload.data(), &extras.values);
+  const PayloadRef sent{payload.data(), values.type ? values.type->tag : nullptr};
   if (at.op == Opcode::dispatch) {
-    dispatch(frame_->world, target, parcel.keyword, sent, &extras.values);
+    dispatch(frame_->world, target, values.keyword, sent, &extras.values);
   } else if (frame_->world->alive(target)) {
-    enqueue(*frame_->world, target, parcel.keyword, sent, extras.values.empty() ? nullptr : &extras.values);
+    enqueue(*frame_->world, target, values.keyword, sent, extras.values.empty() ? nullptr : &extras.values);
   }
 }
 
 void Evaluator::attach(const Instruction& at) {
-  const Parcel& parcel = program_->parcels[at.index];
-  const Temporary component(parcel.type);
-  fill(at, parcel, component.data(), nullptr);
-  const std::optional<double> seconds = parcel.seconds ? std::optional(get<double>(*parcel.seconds)) : std::nullopt;
+  const RecordLiteral& values = program_->records[at.index];
+  const Temporary component(values.type);
+  fill(at, values, component.data(), nullptr);
+  const std::optional<double> seconds = values.seconds ? std::optional(get<double>(*values.seconds)) : std::nullopt;
   if (seconds && !(*seconds >= 0 && std::isfinite(*seconds)))
     fail(at, formatted("a duration must be finite and not negative, and this is {}", *seconds));
   if (entity(at.a).alive())
-    detail::attach(*frame_->world, get<Handle>(at.a), *pool(at, parcel.type->name, parcel.type->layout),
+    detail::attach(*frame_->world, get<Handle>(at.a), *pool(at, values.type->name, values.type->layout),
                    component.data(), seconds);
 }
 
@@ -147,7 +147,7 @@ void Evaluator::act(const Instruction& at) {
     case Opcode::time: return give(world.time());
     case Opcode::stopped: return give(event.stopped());
     case Opcode::spawn: return give(world.spawn(world.prefab(get<Symbol>(at.a))).handle());
-    case Opcode::skipUnless: return world.note(formatted("false: {}", get<Symbol>(at.b).view()));
+    case Opcode::skipUnless: return world.note(formatted("false: {}", program_->conditions[at.b.offset]));
     case Opcode::stop: return event.stopEvent();
     case Opcode::forward: event.forward(get<Handle>(at.a)); return;
     case Opcode::remove: entity(at.a).removeComponent(program_->members[at.index].component); return;

@@ -56,7 +56,7 @@ class Evaluator {
   void store(const Instruction& at);
   void send(const Instruction& at);
   void attach(const Instruction& at);
-  void fill(const Instruction& at, const Parcel& parcel, void* object, Payload* extras);
+  void fill(const Instruction& at, const RecordLiteral& values, void* object, Payload* extras);
   [[nodiscard]] const Pool* pool(const Instruction& at, Symbol component, std::uint64_t layout) const;
   [[nodiscard]] void* object(const Instruction& at, const RuleMember& member) const;
 

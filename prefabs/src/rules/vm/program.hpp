@@ -87,14 +87,14 @@ enum class Opcode : std::uint8_t {
   jump,
   jumpIf,
   jumpUnless,
-  skipUnless,  // An "if": also tells the trace the condition, which is the text b.
+  skipUnless,  // An "if": also tells the trace the condition, which is `conditions[b.offset]`.
   // Statements.
   store,  // members[index] = b
   stop,
   forward,
   destroy,
   remove,
-  dispatch,  // parcels[index] to a
+  dispatch,  // records[index] to a
   queue,
   attach,
   end,
@@ -138,8 +138,8 @@ struct RuleMember {
   TypePtr owner{};
 };
 
-/// A payload to send, or a component to attach.
-struct Parcel {
+/// The values in braces that make a payload to send, or a component to attach.
+struct RecordLiteral {
   struct Item {
     RuleMember member;
     /// Empty if it takes the value of the field that it follows.
@@ -168,8 +168,9 @@ struct Program {
   /// For each instruction, for its errors.
   std::vector<Location> places{Location{}};
   std::vector<Cell> constants{};
+  std::vector<std::string> conditions{};
   std::vector<RuleMember> members{};
-  std::vector<Parcel> parcels{};
+  std::vector<RecordLiteral> records{};
   /// The most scratch cells that it uses at once.
   std::size_t cells = 0;
 
