@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <numeric>
+#include <rondel/core/detail/compiler.hpp>
 
 namespace rondel::detail {
 namespace {
@@ -80,7 +81,7 @@ void BoxIndex::build(double typicalSize) {
   sorted_.resize(items_.size());
   for (std::uint32_t& home : homes_) home = --starts_[home];
   for (std::size_t index = 0; index < items_.size(); ++index) {
-    if (index + 16 < items_.size()) __builtin_prefetch(&sorted_[homes_[index + 16]], 1);
+    if (index + 16 < items_.size()) prefetchLine(&sorted_[homes_[index + 16]]);
     sorted_[homes_[index]] = items_[index];
   }
 }

@@ -144,7 +144,7 @@ class Contacts {
   std::span<const Handle> neighbours(World& world, Handle self, const Box& box) {
     // A handler may have moved this attacker, or changed who is ready.
     while (next_ < turns_.size() && turns_[next_].attacker < self) ++next_;
-    __builtin_prefetch(foundFor(next_ + 2 * lead).data());
+    detail::prefetchLine(foundFor(next_ + 2 * lead).data());
     for (const Handle other : foundFor(next_ + lead)) world.entity(other).prefetch<Faction, Hitbox, Transform, Life>();
     const bool asFound = next_ < turns_.size() && turns_[next_].attacker == self && turns_[next_].box == box &&
                          ranges_[next_].first != none;

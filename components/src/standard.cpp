@@ -1,16 +1,6 @@
 #include <rondel/components.hpp>
 
 namespace rondel {
-namespace {
-
-/// The usual ways to be hit. Among mixed units, each call that a fusion saves is a jump that would be mispredicted.
-template <auto... Defences>
-void fuseAroundLife(Registry& registry) {
-  registry.fuse<Defences..., &Life::onDamaged>(events::damaged);
-  registry.fuse<Defences..., &Life::onDamaged, &SpikedArmor::onDamaged>(events::damaged);
-}
-
-}  // namespace
 
 template const TypePtr& typeOf<Appearance>();
 template const TypePtr& typeOf<Armor>();
@@ -46,10 +36,7 @@ void addStandardComponents(Registry& registry) {
   all.add<HealthRegeneration, StopRegeneration, ShieldRegeneration>();
   all.add<Attack, Lifesteal, Heal>();
   all.add<Transform, Motion, Hitbox, Faction, ContactDamage, Appearance>();
-  fuseAroundLife<&Shield::onDamaged, &Armor::onDamaged>(all);
-  fuseAroundLife<&Shield::onDamaged>(all);
-  fuseAroundLife<&Armor::onDamaged>(all);
-  all.fuse<&Life::onDamaged, &SpikedArmor::onDamaged>(events::damaged);
+  all.fuse<&Shield::onDamaged, &Armor::onDamaged, &Life::onDamaged, &SpikedArmor::onDamaged>(events::damaged);
   registry = all;
 }
 

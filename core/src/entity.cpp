@@ -5,17 +5,18 @@
 
 #include "format.hpp"
 #include "lifecycle/lifecycle.hpp"
+#include "lifecycle/listening.hpp"
 
 namespace rondel {
 namespace {
 
-using detail::stateOf;
+using detail::dataOf;
 
 /// Null if the entity does not have that component.
 detail::Storage* storageWith(Entity entity, Name component) {
-  detail::Runtime* world = detail::Access::runtime(entity);
+  detail::WorldView* world = detail::Access::view(entity);
   if (world == nullptr) return nullptr;
-  detail::Storage& storage = stateOf(*world).vocabulary.storage(component);
+  detail::Storage& storage = dataOf(*world).components.storage(component);
   return entity.alive() && storage.has(entity.handle().slot) ? &storage : nullptr;
 }
 
@@ -28,14 +29,14 @@ World& Entity::world() const {
 }
 
 std::string_view Entity::prefabName() const {
-  return alive() ? stateOf(*world_).store.kindOfPage(detail::pageOf(handle_.slot)).view() : "";
+  return alive() ? dataOf(*world_).slots.kindOfPage(detail::pageOf(handle_.slot)).view() : "";
 }
 
 std::vector<TypePtr> Entity::components() const {
   std::vector<TypePtr> types;
   if (!alive()) return types;
-  for (const detail::Member& member : stateOf(*world_).shapeOf(handle_.slot).members)
-    types.push_back(member.storage->typePtr());
+  dataOf(*world_).components.forComponents(handle_.slot,
+                                           [&](const detail::Storage& storage) { types.push_back(storage.typePtr()); });
   return types;
 }
 
@@ -47,9 +48,11 @@ Value Entity::read(Name component, Name field) const {
 }
 
 bool Entity::write(Name component, Name field, const Value& value) const {
-  const detail::Storage* storage = storageWith(*this, component);
-  if (storage != nullptr) storage->type().field(field).write(storage->address(handle_.slot), value);
-  return storage != nullptr;
+  detail::Storage* storage = storageWith(*this, component);
+  if (storage == nullptr) return false;
+  storage->type().field(field).write(storage->address(handle_.slot), value);
+  storage->asleep.remove(handle_.slot);  // That may have been its count of periods.
+  return true;
 }
 
 bool Entity::attachComponent(Instance component, std::optional<double> seconds) const {
@@ -59,10 +62,10 @@ bool Entity::attachComponent(Instance component, std::optional<double> seconds) 
 bool detail::attachWithPriorities(Entity entity, Instance component, std::optional<double> seconds,
                                   std::vector<Priority> priorities) {
   if (!entity.alive()) return false;
-  State& state = stateOf(entity.world());
-  const Storage& storage = state.vocabulary.storage(*component.type());
+  WorldData& world = dataOf(entity.world());
+  const Storage& storage = world.components.storage(*component.type());
   checkPriorities(storage.type(), priorities);
-  return attach(state, entity, storage, storage.fitted(std::move(component)).data(), seconds, priorities) != nullptr;
+  return attach(world, entity, storage, storage.fitted(std::move(component)).data(), seconds, priorities) != nullptr;
 }
 
 bool Entity::removeComponent(Name component) const {
@@ -72,27 +75,26 @@ bool Entity::removeComponent(Name component) const {
 
 std::optional<double> Entity::timeLeft(Name component) const {
   const detail::Storage* storage = storageWith(*this, component);
-  const std::optional<double> expiry = storage != nullptr ? storage->timers.expiry(handle_.slot) : std::nullopt;
+  const std::optional<double> expiry = storage != nullptr ? storage->expiry(handle_.slot) : std::nullopt;
   if (!expiry) return std::nullopt;
-  return *expiry - stateOf(*world_).clock.now();
+  return *expiry - dataOf(*world_).clock.now();
 }
 
 std::vector<Priority> Entity::priorities(Name component) const {
   const detail::Storage* storage = storageWith(*this, component);
   if (storage == nullptr) return {};
-  return std::ranges::find(stateOf(*world_).shapeOf(handle_.slot).members, storage, &detail::Member::storage)
-      ->priorities;
+  const std::span<const Priority> moved = storage->prioritiesAt(handle_.slot);
+  return {moved.begin(), moved.end()};
 }
 
 void Entity::setPriorities(Name component, std::vector<Priority> priorities) const {
-  const detail::Storage* storage = storageWith(*this, component);
+  detail::Storage* storage = storageWith(*this, component);
   if (storage == nullptr) return;
   detail::checkPriorities(storage->type(), priorities);
-  detail::State& state = stateOf(*world_);
-  std::vector<detail::Member> members = state.shapeOf(handle_.slot).members;
-  std::ranges::find(members, storage, &detail::Member::storage)->priorities = std::move(priorities);
-  std::uint32_t& shape = state.slots[handle_.slot].shape;
-  shape = state.shapes.find(std::move(members), handle_.slot == 0) | (shape & detail::Slot::listened);
+  detail::WorldData& world = dataOf(*world_);
+  world.dispatch.guests.setPriorities(*storage, handle_.slot,
+                                      std::make_shared<const std::vector<Priority>>(std::move(priorities)));
+  world.tidyIfIdle();
 }
 
 Outcome Entity::dispatchEvent(Name keyword, const Payload& data) const {
@@ -105,27 +107,25 @@ void Entity::queueEvent(Name keyword, Payload data) const {
 }
 
 void Entity::stopEvent() const {
-  if (detail::Frame* frame = alive() ? innermostDispatch(*world_, handle_) : nullptr) Event<>(*frame).stopEvent();
+  if (detail::Frame* frame = alive() ? innermostDispatch(*world_, handle_) : nullptr)
+    Event<>(*frame, handle_).stopEvent();
+}
+
+Listener Entity::listen(Name keyword, detail::TypeGetter payload, detail::ListenerPtr listener,
+                        HandlerOptions options) const {
+  const detail::ListenerStep* added = addListener(*this, keyword, payload, std::move(listener), options);
+  return {added != nullptr ? added->id : 0};
 }
 
 bool Entity::removeEvent(Name keyword, Listener listener) const {
-  if (!alive()) return false;
-  detail::State& state = stateOf(*world_);
-  detail::Topic* topic = state.vocabulary.findTopic(keyword);
-  const auto subscription = topic != nullptr ? state.listeners.find(handle_.slot, *topic, listener) : nullptr;
-  if (!subscription) return false;
-  subscription->disconnect();
-  state.listeners.prune(handle_.slot, *topic);
-  return true;
+  detail::ListenerStep* step = detail::findListener(*this, keyword, listener);
+  if (step != nullptr) removeListener(dataOf(*world_), handle_.slot, *step);
+  return step != nullptr;
 }
 
 EventList Entity::getEventList(Name keyword) const {
-  const detail::Topic* topic = alive() ? stateOf(*world_).vocabulary.findTopic(keyword) : nullptr;
-  if (topic == nullptr) return {};
-  const detail::State& state = stateOf(*world_);
-  const detail::SubscriptionList listeners = state.listeners.of(handle_.slot, *topic);
-  return EventList({topic->chainOf(state.slots[handle_.slot]).first,
-                    listeners ? detail::Subscriptions(*listeners) : detail::Subscriptions()});
+  const detail::Channel* channel = alive() ? dataOf(*world_).dispatch.channels.find(keyword) : nullptr;
+  return channel != nullptr ? EventList(EventList::Iterator({channel, handle_.slot})) : EventList();
 }
 
 void detail::throwEmptyRef(const TypeInfo& type) {

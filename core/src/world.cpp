@@ -8,42 +8,59 @@
 
 namespace rondel {
 
-using detail::stateOf;
+using detail::dataOf;
 
-World::World(const Registry& registry, const WorldOptions& options) : runtime_(new detail::State(registry, options)) {
-  runtime_->owner = this;
+namespace {
+
+/// Dispatches `update` on each entity that listens, but for those whose only handlers are asleep.
+void updateEntities(detail::WorldData& world, double dt) {
+  const detail::Audience& audience = world.dispatch.channels.find(events::update)->audience;
+  if (audience.empty()) return;
+  const auto awake = [&](std::uint32_t page) {
+    detail::Mask mask = audience.guests->page(page);
+    for (const detail::StorageView* storage : audience.storages)
+      mask |= storage->present(page) & ~wholeStorage(*storage).asleep.page(page);
+    return page == 0 ? mask & detail::placesAfter(0) : mask;  // The world entity's turn is the passes.
+  };
+  forSelected(world, awake, [&](Handle entity) { world.entity(entity).dispatchEvent(events::update, {dt}); });
 }
 
-World::World(World&& other) noexcept : runtime_(std::exchange(other.runtime_, nullptr)) {
-  if (runtime_ != nullptr) runtime_->owner = this;
+}  // namespace
+
+World::World(const Registry& registry, const WorldOptions& options) : view_(new detail::WorldData(registry, options)) {
+  view_->owner = this;
+}
+
+World::World(World&& other) noexcept : view_(std::exchange(other.view_, nullptr)) {
+  if (view_ != nullptr) view_->owner = this;
 }
 
 World& World::operator=(World&& other) noexcept {
   World old(std::move(other));
-  std::swap(runtime_, old.runtime_);
+  std::swap(view_, old.view_);
   for (World* world : {this, &old}) {
-    if (world->runtime_ != nullptr) world->runtime_->owner = world;
+    if (world->view_ != nullptr) world->view_->owner = world;
   }
   return *this;
 }
 
 World::~World() {
-  if (runtime_ == nullptr) return;
-  endWorld(stateOf(*this));
-  delete &stateOf(*this);
+  if (view_ == nullptr) return;
+  endWorld(dataOf(*this));
+  delete &dataOf(*this);
 }
 
 Entity World::spawn(const Prefab& prefab, std::vector<Instance> components) {
-  detail::State& state = stateOf(*this);
-  detail::introduce(state, prefab);
+  detail::WorldData& world = dataOf(*this);
+  detail::introduce(world, prefab);
   std::vector<detail::Movable> given;
   given.reserve(components.size());
   for (Instance& component : components) {
-    const detail::Storage& storage = state.vocabulary.storage(*component.type());
+    const detail::Storage& storage = world.components.storage(*component.type());
     component = storage.fitted(std::move(component));
     given.push_back({&storage, component.data()});
   }
-  return entity(detail::spawn(state, &prefab, given));
+  return entity(detail::spawn(world, &prefab, given));
 }
 
 Prefab World::prefab(Name name) const {
@@ -56,43 +73,60 @@ Prefab World::prefab(Name name) const {
 std::vector<Entity> World::entities() const {
   std::vector<Entity> all;
   all.reserve(size());
-  for (std::uint32_t slot = 1; slot < runtime_->slots.size(); ++slot) {
-    if (runtime_->slots[slot].shape != detail::Slot::deadShape) all.push_back(entity(runtime_->handleAt(slot)));
+  for (std::uint32_t slot = 1; slot < view_->slotWords.size(); ++slot) {
+    if ((view_->slotWords[slot] & detail::aliveBit) != 0) all.push_back(entity(view_->handleAt(slot)));
   }
   return all;
 }
 
-std::size_t World::size() const { return stateOf(*this).store.liveCount() - 1; }
+std::size_t World::size() const { return dataOf(*this).slots.liveCount() - 1; }
 
 void World::broadcast(Name keyword, const Payload& data) {
-  detail::forAudience(*runtime_, keyword, [&](Handle target) { entity(target).dispatchEvent(keyword, data); });
+  detail::forAudience(*view_, keyword, [&](Handle target) { entity(target).dispatchEvent(keyword, data); });
 }
 
-void World::update(double dt) { stateOf(*this).clock.update(stateOf(*this), dt); }
+void World::update(double dt) {
+  detail::WorldData& world = dataOf(*this);
+  world.clock.checkUpdate(dt);
+  world.requireIdle("update the world");
+  world.dispatch.tracers.tellOfCall({.kind = TraceEntry::Kind::callsUpdate, .seconds = dt});
+  const detail::Tracers::OwnWork work(world.dispatch.tracers);
 
-double World::time() const { return stateOf(*this).clock.now(); }
+  world.clock.advance(dt);
+  updateEntities(world, dt);
+  worldEntity().dispatchEvent(events::update, Update{dt});
+  world.clock.expire(
+      [&](const detail::Clock::Expiry& due) { removeComponent(world, due.entity, *due.storage, "expired"); });
+  world.clock.putToSleep();
 
-Random& World::random() { return stateOf(*this).random; }
+  // A world that has shrunk never grows to where the store would look by itself.
+  if (++world.updates % 256 == 0) world.components.lookForWaste();
+  world.tidyIfIdle();
+}
 
-const Registry& World::registry() const { return stateOf(*this).vocabulary.registry(); }
+double World::time() const { return dataOf(*this).clock.now(); }
+
+Random& World::random() { return dataOf(*this).random; }
+
+const Registry& World::registry() const { return dataOf(*this).registry.current(); }
 
 void World::adopt(const Registry& registry) {
-  stateOf(*this).requireIdle("adopt a registry");
-  stateOf(*this).adopt(registry, detail::Adoption::replacing);
+  dataOf(*this).requireIdle("adopt a registry");
+  dataOf(*this).adopt(registry, detail::Adoption::replacing);
 }
 
 void World::addTracer(Tracer& tracer) {
-  auto& tracers = stateOf(*this).tracers;
-  if (std::ranges::count(tracers, &tracer, &detail::State::Watcher::tracer) == 0) tracers.push_back({&tracer});
-  runtime_->plainShapes = 0;
+  view_->dispatcher->tracers.add(tracer);
+  view_->dispatcher->refreshConcerns();
 }
 
 void World::removeTracer(Tracer& tracer) {
-  auto& tracers = stateOf(*this).tracers;
-  std::erase_if(tracers, [&](const auto& watcher) { return watcher.tracer == &tracer; });
-  if (tracers.empty()) runtime_->plainShapes = detail::Slot::listened;
+  view_->dispatcher->tracers.remove(tracer);
+  view_->dispatcher->refreshConcerns();
 }
 
-void World::note(std::string_view text) { stateOf(*this).trace({.kind = TraceEntry::Kind::note, .text = text}); }
+void World::note(std::string_view text) {
+  dataOf(*this).dispatch.tracers.tell({.kind = TraceEntry::Kind::note, .text = text});
+}
 
 }  // namespace rondel

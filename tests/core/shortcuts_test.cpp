@@ -131,11 +131,11 @@ TEST_CASE_METHOD(Warm, "repeated changes still reach listeners, tracers and loop
 
 TEST_CASE("no two standard components, and no two standard keywords, share a place in a cache") {
   const Registry registry = standardRegistry();
-  const detail::Cache<int> cache;
+  const detail::Cache<int, 8> cache;
   std::set<const void*> places;
-  for (const TypePtr& type : registry.components()) places.insert(&cache.at(Name(type->cppName).hash()));
+  for (const TypePtr& type : registry.components()) places.insert(&cache.first(Name(type->cppName).hash()));
   CHECK(places.size() == registry.components().size());
   places.clear();
-  for (const EventInfo& event : registry.events()) places.insert(&cache.at(Name(event.keyword).hash()));
+  for (const EventInfo& event : registry.events()) places.insert(&cache.first(Name(event.keyword).hash()));
   CHECK(places.size() == registry.events().size());
 }

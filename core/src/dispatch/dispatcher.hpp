@@ -2,15 +2,14 @@
 
 #include <array>
 #include <deque>
+#include <functional>
 #include <vector>
 
 #include "dispatch/event_queue.hpp"
-#include "store/storage.hpp"
+#include "dispatch/guests.hpp"
+#include "dispatch/tracers.hpp"
 
 namespace rondel::detail {
-
-struct State;
-struct Topic;
 
 /// A handler at work, for the message about a runaway.
 struct Activity {
@@ -21,52 +20,100 @@ struct Activity {
   friend bool operator==(const Activity&, const Activity&) = default;
 };
 
-/// What is kept for the sake of the dispatches that are running.
-struct Backlog {
+/// What waits for the outermost dispatch to end.
+struct Deferred {
   EventQueue queue;
-  /// Who queued the latest events, by `queued` modulo the size.
-  std::array<Activity, 8> queuers{};
-  std::size_t queued = 0;
-
-  /// The nodes of each frame's `lost` list. A link is one more than the index.
-  struct Loss {
-    const Pool* pool = nullptr;
-    std::uint32_t next = 0;
-  };
-  std::vector<Loss> losses;
-
   /// Components that linger, and slots that are not yet free.
   std::vector<std::pair<Storage*, std::uint32_t>> lingering;
   std::vector<std::uint32_t> vacated;
   /// What components held before they were attached anew.
   std::vector<Instance> replaced;
 
-  /// By a frame's level: its extra values, if its caller gave it no place for them.
-  std::deque<Payload> spareExtras;
+  [[nodiscard]] bool empty() const { return queue.empty() && lingering.empty() && vacated.empty() && replaced.empty(); }
+};
 
-  /// Whether anything waits for the outermost dispatch to end.
-  [[nodiscard]] bool waits() const {
-    return !queue.empty() || !lingering.empty() || !vacated.empty() || !replaced.empty();
+/// The entities that were spawned while loops over entities ran, as a list for each page, newest first.
+struct SpawnLog {
+  struct Entry {
+    std::uint32_t slot = 0;
+    std::uint32_t older = 0;  // One more than the index, as is each of `newest`.
+  };
+
+  std::vector<Entry> entries;
+  std::vector<std::uint32_t> newest;
+  std::uint32_t runningLoops = 0;
+};
+
+/// All that runs the events of one world.
+struct Dispatcher {
+  Dispatcher(WorldView& view, Slots& worldSlots, Store& store)
+      : world(view), slots(worldSlots), channels(view, worldSlots, store), guests(view, channels), tracers(view) {}
+
+  WorldView& world;
+  Slots& slots;
+  Channels channels;
+  Guests guests;
+  Tracers tracers;
+  Deferred deferred;
+  SpawnLog spawnLog;
+
+  /// The world's own work for when no frame at all is left, and whether it has any.
+  std::function<void()> tidy;
+  bool wantsTidying = false;
+  /// Those of the world's concerns that come from outside the dispatcher.
+  SlotWord otherConcerns = 0;
+
+  /// Who queued the latest events, by `queued` modulo the size.
+  std::array<Activity, 8> queuers{};
+  std::size_t queued = 0;
+  /// The nodes of each frame's `lost` list. A link is one more than the index.
+  struct Loss {
+    const StorageView* storage = nullptr;
+    std::uint32_t next = 0;
+  };
+  std::vector<Loss> losses;
+  /// The steps of the dispatches that go by a list, one list on top of another.
+  std::vector<const Step*> listed;
+  /// Empty payloads that keep their memory, and by a frame's level its extra values, if its caller gave no place for
+  /// them.
+  std::vector<Payload> spareExtras;
+  std::deque<Payload> frameExtras;
+
+  /// After a change to the tracers, to `otherConcerns`, or to the listeners that hear all.
+  void refreshConcerns();
+  [[nodiscard]] bool isUntidy() const {
+    return wantsTidying || world.store->wantsSweep() || guests.hasRemoved() || channels.hasOldTables();
   }
 };
 
 /// Whether a dispatch that started now would be an outermost one.
-inline bool idle(const Runtime& world) { return world.top == nullptr || (world.top->flags & Frame::pass) != 0; }
+inline bool idle(const WorldView& world) { return world.top == nullptr || (world.top->flags & Frame::pass) != 0; }
 
 inline bool isOutermost(const Frame& frame) {
   return frame.parent == nullptr || (frame.parent->flags & Frame::pass) != 0;
 }
 
-/// Dispatches the queued events, and those that they queue.
-void runQueue(State& state);
-/// Runs the destructors, and frees the slots, that waited for the outermost dispatch.
-void reclaim(State& state);
+// dispatcher.cpp
+/// Dispatches a payload that is known to be the channel's.
+Outcome dispatchOn(Channel& channel, WorldView& world, Handle subject, void* payload, Payload* extras);
 
+// event_queue.cpp
+/// Dispatches the queued events, and those that they queue.
+void runQueue(Dispatcher& dispatcher);
+
+// frames.cpp
+/// Runs the destructors, and frees the slots, that waited for the outermost dispatch.
+void reclaim(Dispatcher& dispatcher);
 /// The innermost dispatch that is running, on `entity` if that is not null.
-Frame* innermostDispatch(const Runtime& world, Handle entity = {});
+Frame* innermostDispatch(const WorldView& world, Handle entity = {});
 /// Where a frame's extra values are written.
 Payload& extrasOf(Frame& frame);
-/// Dispatches a payload that is known to be the topic's.
-Outcome dispatchTopic(State& state, Handle target, Topic& topic, void* payload, Payload* extras);
+/// Keeps a component's handlers out of the dispatches that are running on its entity, even if it comes back.
+void markLost(Dispatcher& dispatcher, Handle entity, const StorageView& storage);
+bool wasLost(const Frame& frame, const Step& step);
+
+// walk.cpp
+/// Keeps an entity out of the loops that are running.
+void logSpawn(Dispatcher& dispatcher, std::uint32_t slot);
 
 }  // namespace rondel::detail

@@ -3,13 +3,13 @@
 #include <rondel/core/error.hpp>
 #include <rondel/core/event.hpp>
 
+#include "dispatch/dispatcher.hpp"
 #include "format.hpp"
-#include "lifecycle/state.hpp"
 
 namespace rondel {
 namespace {
 
-const EventInfo& infoOf(const detail::Frame& frame) { return detail::topicOf(*frame.step).info; }
+const EventInfo& infoOf(const detail::Frame& frame) { return frame.step->channel->info; }
 
 /// A keyword can get its payload type while a dispatch that has none is running.
 const TypeInfo* structOf(const detail::Frame& frame) {
@@ -26,11 +26,10 @@ const Field* fieldOf(const detail::Frame& frame, Name name) {
 std::string_view Event<>::keyword() const { return infoOf(*frame_).keyword.view(); }
 
 Outcome Event<>::forward(Handle target) const {
-  detail::State& state = detail::stateOf(*frame_->world);
-  detail::Topic& topic = detail::topicOf(*frame_->step);
+  detail::Channel& channel = *frame_->step->channel;
   const Outcome outcome = frame_->payload != nullptr
-                              ? dispatchTopic(state, target, topic, frame_->payload, &extrasOf(*frame_))
-                              : dispatchCarefully(state, target, topic.info.keyword, {}, &extrasOf(*frame_));
+                              ? dispatchOn(channel, *frame_->world, target, frame_->payload, &extrasOf(*frame_))
+                              : detail::dispatch(frame_->world, target, channel.info.keyword, {}, &extrasOf(*frame_));
   if (outcome.stopped() && !stopped()) {
     frame_->flags |= detail::Frame::stopped;
     frame_->stoppedBy = outcome.stoppedBy();

@@ -2,25 +2,26 @@
 #include <iterator>
 #include <rondel/core/error.hpp>
 #include <rondel/core/event_list.hpp>
+#include <utility>
 
-#include "dispatch/listeners.hpp"
+#include "dispatch/channel.hpp"
 #include "format.hpp"
 
 namespace rondel {
 
-EventList::Iterator::Iterator(const detail::Step* chain, detail::Subscriptions listeners)
-    : chain_(chain), listeners_(listeners) {
-  ++*this;
-}
-
 EventList::Iterator& EventList::Iterator::operator++() {
-  while (!listeners_.empty() && !listeners_.front()->connected()) listeners_ = listeners_.subspan(1);
-  if (!listeners_.empty() && runsFirst(*listeners_.front(), chain_)) {
-    current_ = &listeners_.front()->step;
-    listeners_ = listeners_.subspan(1);
-  } else {
-    current_ = chain_ != nullptr && chain_->run != nullptr ? chain_++ : nullptr;
+  std::size_t toPass = 1;
+  if (std::exchange(layout_, place_.channel->layout) != place_.channel->layout) {
+    place_ = {place_.channel, place_.slot};
+    toPass += passed_;
   }
+  while (const detail::Step* step = nextStep(place_)) {
+    if (!isConnected(*step) || --toPass != 0) continue;
+    current_ = {step->storage->name.view(), step->priority, step->always};
+    ++passed_;
+    return *this;
+  }
+  passed_ = 0;
   return *this;
 }
 

@@ -1,44 +1,47 @@
-#include "lifecycle/state.hpp"
+#include <rondel/core/detail/extras.hpp>
+
+#include "dispatch/dispatcher.hpp"
+#include "registry/catalog.hpp"
 
 namespace rondel::detail {
 
-void enqueue(Runtime& world, Handle target, const Name& keyword, PayloadRef movable, Payload* extras) {
-  State& state = stateOf(world);
-  if (idle(state)) {
-    dispatch(&state, target, keyword, movable, extras);
+void enqueue(WorldView& world, Handle subject, const Name& keyword, PayloadRef movable, Payload* extras) {
+  if (idle(world)) {
+    dispatch(&world, subject, keyword, movable, extras);
     return;
   }
-  if (const Frame* frame = innermostDispatch(state)) {
-    Backlog& backlog = state.backlog;
-    backlog.queuers.at(backlog.queued++ % backlog.queuers.size()) = {frame->self, topicOf(*frame->step).info.keyword,
-                                                                     frame->step->component};
+  Dispatcher& dispatcher = *world.dispatcher;
+  if (const Frame* frame = innermostDispatch(world)) {
+    dispatcher.queuers.at(dispatcher.queued++ % dispatcher.queuers.size()) = {
+        frame->subject, frame->step->channel->info.keyword, frame->step->storage->name};
   }
-  countEvent(state);
+  countEvent(world);
 
-  const Topic* topic = state.vocabulary.findTopic(keyword);
+  const Channel* channel = dispatcher.channels.find(keyword);
   QueuedEvent event{
-      .target = target, .keyword = topic != nullptr ? topic->info.keyword : Symbol(keyword), .payload = movable};
+      .target = subject, .keyword = channel != nullptr ? channel->info.keyword : Symbol(keyword), .payload = movable};
   if (movable.tag != nullptr) {
     const TypePtr& type = movable.tag->type();
-    if (topic != nullptr) checkPayload(keyword, topic->info.payload, type);
+    if (channel != nullptr) checkPayload(keyword, channel->info.payload, type);
     event.box = PayloadBox(type);
     type->lifetime.assign(*type, event.box.data(), movable.data);
   }
   if (extras != nullptr && !extras->empty()) {
-    event.extras = state.backlog.queue.borrowExtras();
+    event.extras = borrowExtras(world);
     event.extras = *extras;
   }
-  if (state.tracing())
-    state.trace({.kind = TraceEntry::Kind::queued, .entity = state.entity(target), .keyword = keyword.view()});
-  state.backlog.queue.push(std::move(event));
+  if (world.tracing)
+    dispatcher.tracers.tell({.kind = TraceEntry::Kind::queued, .entity = {world, subject}, .keyword = keyword.view()});
+  dispatcher.deferred.queue.push(std::move(event));
 }
 
-void runQueue(State& state) {
-  while (!state.backlog.queue.empty()) {
-    QueuedEvent event = state.backlog.queue.pop();
+void runQueue(Dispatcher& dispatcher) {
+  while (!dispatcher.deferred.queue.empty()) {
+    QueuedEvent event = dispatcher.deferred.queue.pop();
     if (event.payload.tag != nullptr) event.payload.data = event.box.data();
-    dispatch(&state, event.target, event.keyword, event.payload, event.extras.empty() ? nullptr : &event.extras);
-    if (!event.extras.empty()) state.backlog.queue.returnExtras(std::move(event.extras));
+    dispatch(&dispatcher.world, event.target, event.keyword, event.payload,
+             event.extras.empty() ? nullptr : &event.extras);
+    if (!event.extras.empty()) returnExtras(dispatcher.world, std::move(event.extras));
   }
 }
 

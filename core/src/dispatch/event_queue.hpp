@@ -53,17 +53,6 @@ class EventQueue {
     if (head_ == events_.size()) clear();
     return event;
   }
-  /// An empty place for an event's extra values, and the way to hand it back afterwards.
-  Payload borrowExtras() {
-    if (spare_.empty()) return {};
-    Payload extras = std::move(spare_.back());
-    spare_.pop_back();
-    return extras;
-  }
-  void returnExtras(Payload extras) {
-    extras.clear();
-    spare_.push_back(std::move(extras));
-  }
   void clear() {
     events_.clear();
     head_ = 0;
@@ -72,7 +61,6 @@ class EventQueue {
  private:
   std::vector<QueuedEvent> events_;
   std::size_t head_ = 0;
-  std::vector<Payload> spare_;
 };
 
 }  // namespace rondel::detail

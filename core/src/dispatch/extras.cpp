@@ -1,29 +1,39 @@
 #include <algorithm>
 #include <rondel/core/detail/extras.hpp>
 
-#include "lifecycle/state.hpp"
+#include "dispatch/dispatcher.hpp"
+#include "registry/access.hpp"
 
 namespace rondel::detail {
 
-BorrowedExtras::BorrowedExtras(Runtime& world) : values(stateOf(world).backlog.queue.borrowExtras()), world_(&world) {}
+Payload borrowExtras(WorldView& world) {
+  std::vector<Payload>& spare = world.dispatcher->spareExtras;
+  if (spare.empty()) return {};
+  Payload extras = std::move(spare.back());
+  spare.pop_back();
+  return extras;
+}
 
-BorrowedExtras::~BorrowedExtras() { stateOf(*world_).backlog.queue.returnExtras(std::move(values)); }
+void returnExtras(WorldView& world, Payload extras) {
+  extras.clear();
+  world.dispatcher->spareExtras.push_back(std::move(extras));
+}
 
 Outcome dispatchCarrying(const Event<>& cause, Handle target, const Name& keyword, PayloadRef payload) {
-  State& state = stateOf(cause.world());
-  const std::vector<Field>& offered = topicOf(*Access::frame(cause).step).info.extras;
-  const Topic* topic = offered.empty() ? nullptr : state.vocabulary.findTopic(keyword);
-  if (topic == nullptr) return dispatch(&state, target, keyword, payload, nullptr);
+  WorldView& world = *Access::frame(cause).world;
+  const std::vector<Field>& offered = Access::frame(cause).step->channel->info.extras;
+  const Channel* channel = offered.empty() ? nullptr : world.dispatcher->channels.find(keyword);
+  if (channel == nullptr) return dispatch(&world, target, keyword, payload, nullptr);
 
-  BorrowedExtras carried(state);
-  for (const Field& extra : topic->info.extras) {
+  BorrowedExtras carried(world);
+  for (const Field& extra : channel->info.extras) {
     if (std::ranges::find(offered, extra.name, &Field::name) == offered.end()) continue;
     const auto value = cause.get<Value>(extra.name);
     if (value.kind() != extra.type->valueKind()) continue;
     const bool isNumber = value.kind() == Value::Kind::number;
     carried.values.set(extra.name, isNumber ? std::clamp(value.as<double>(), extra.min, extra.max) : value);
   }
-  return dispatch(&state, target, keyword, payload, &carried.values);
+  return dispatch(&world, target, keyword, payload, &carried.values);
 }
 
 }  // namespace rondel::detail

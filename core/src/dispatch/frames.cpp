@@ -1,98 +1,124 @@
-// The stack of running dispatches: its limits, and what waits for the outermost one to end.
+// The stack of running dispatches, and what waits for the outermost one to end.
 
-#include "lifecycle/state.hpp"
+#include "dispatch/dispatcher.hpp"
 
 namespace rondel::detail {
 namespace {
 
 /// `below` is the frame under the outermost dispatch, if any.
-void forget(State& state, const Frame* below) {
-  state.events = 0;
-  state.backlog.queued = 0;
-  if (below == nullptr) state.backlog.losses.clear();
-  state.pending = Pending::no;
-  if (state.top == nullptr && !state.postponed.empty()) state.adoptPostponed();
+void endOutermost(Dispatcher& dispatcher, const Frame* below) {
+  dispatcher.world.events = 0;
+  dispatcher.queued = 0;
+  if (below == nullptr) dispatcher.losses.clear();
+  dispatcher.world.pending = Pending::no;
 }
 
 }  // namespace
 
-void reclaim(State& state) {
-  Backlog& backlog = state.backlog;
+void reclaim(Dispatcher& dispatcher) {
+  Deferred& deferred = dispatcher.deferred;
   // One at a time and by index: a destructor is the user's code, and may add to either list.
-  for (std::size_t index = 0; index < backlog.lingering.size() || !backlog.replaced.empty();) {
-    if (backlog.replaced.empty()) {
-      const auto [storage, slot] = backlog.lingering[index++];
+  for (std::size_t index = 0; index < deferred.lingering.size() || !deferred.replaced.empty();) {
+    if (deferred.replaced.empty()) {
+      const auto [storage, slot] = deferred.lingering[index++];
       storage->dispose(slot);
     } else {
-      const Instance old = std::move(backlog.replaced.back());
-      backlog.replaced.pop_back();
+      const Instance old = std::move(deferred.replaced.back());
+      deferred.replaced.pop_back();
     }
   }
-  backlog.lingering.clear();
-  for (const std::uint32_t slot : backlog.vacated) state.store.release(slot);
-  backlog.vacated.clear();
+  deferred.lingering.clear();
+  for (const std::uint32_t slot : deferred.vacated) dispatcher.slots.release(slot);
+  deferred.vacated.clear();
 }
 
-Hold::Hold(Runtime& world, Handle about) : frame_{.world = &world, .self = about, .flags = Frame::hold, .depth = -1} {
-  push(world, frame_);
+DeferScope::DeferScope(WorldView& world, Handle about)
+    : frame_{.world = &world, .subject = about, .parent = world.top, .flags = Frame::defers, .depth = -1} {
+  if (world.top != nullptr) {
+    frame_.depth = world.top->depth;
+    frame_.level = world.top->level + 1;
+  }
+  world.top = &frame_;
 }
 
-void Hold::leave() {
+void DeferScope::leave() {
   left_ = true;
-  if (frame_.parent == nullptr && !stateOf(*frame_.world).postponed.empty()) frame_.world->pending = Pending::yes;
+  if (frame_.parent == nullptr && frame_.world->dispatcher->isUntidy()) frame_.world->pending = Pending::yes;
   pop(*frame_.world, frame_);
 }
 
-void Hold::flush() const {
+void DeferScope::flush() const {
   if (!isOutermost(frame_)) return;
-  State& state = stateOf(*frame_.world);
-  const OwnWork work(state);
+  Dispatcher& dispatcher = *frame_.world->dispatcher;
+  const Tracers::OwnWork work(dispatcher.tracers);
   do {
-    runQueue(state);
-    reclaim(state);
-  } while (!state.backlog.queue.empty());
-  forget(state, frame_.parent);
+    runQueue(dispatcher);
+    reclaim(dispatcher);
+    if (frame_.parent == nullptr && dispatcher.guests.hasRemoved()) dispatcher.guests.freeRemoved();
+  } while (!dispatcher.deferred.empty());
+  endOutermost(dispatcher, frame_.parent);
 }
 
-void settle(Runtime& world) {
+void settle(WorldView& world) {
   if (!idle(world)) return;
-  State& state = stateOf(world);
-  if (!state.backlog.waits()) return forget(state, world.top);
-  Hold hold(world);
-  hold.flush();
-  hold.leave();
+  Dispatcher& dispatcher = *world.dispatcher;
+  if (!dispatcher.deferred.empty() || (world.top == nullptr && dispatcher.guests.hasRemoved())) {
+    DeferScope scope(world);
+    scope.flush();
+    return scope.leave();
+  }
+  endOutermost(dispatcher, world.top);
+  if (world.top == nullptr && dispatcher.isUntidy()) dispatcher.tidy();
 }
 
 void abandon(Frame& frame) noexcept {
-  State& state = stateOf(*frame.world);
+  Dispatcher& dispatcher = *frame.world->dispatcher;
   if (isOutermost(frame)) {
-    reclaim(state);
-    state.backlog.queue.clear();
-    forget(state, frame.parent);
+    reclaim(dispatcher);
+    dispatcher.deferred.queue.clear();
+    endOutermost(dispatcher, frame.parent);
   }
-  state.top = frame.parent;
+  dispatcher.world.top = frame.parent;
 }
 
-Frame* innermostDispatch(const Runtime& world, Handle entity) {
+Frame* innermostDispatch(const WorldView& world, Handle entity) {
   Frame* frame = world.top;
-  while (frame != nullptr && ((frame->flags & Frame::hold) != 0 || (entity && frame->self != entity)))
+  while (frame != nullptr && ((frame->flags & Frame::defers) != 0 || (entity && frame->subject != entity)))
     frame = frame->parent;
   return frame;
 }
 
-Symbol runningComponent(const Runtime& world) {
-  const Symbol component = innermostDispatch(world)->step->component;
+Symbol runningComponent(const WorldView& world) {
+  const Symbol component = innermostDispatch(world)->step->storage->name;
   return component.empty() ? "listener" : component;
 }
 
 Payload& extrasOf(Frame& frame) {
   if (frame.extras == nullptr) {
-    std::deque<Payload>& spare = stateOf(*frame.world).backlog.spareExtras;
-    if (frame.level >= spare.size()) spare.resize(frame.level + 1);
-    frame.extras = &spare[frame.level];
+    std::deque<Payload>& places = frame.world->dispatcher->frameExtras;
+    if (frame.level >= places.size()) places.resize(frame.level + 1);
+    frame.extras = &places[frame.level];
     frame.extras->clear();
   }
   return *frame.extras;
+}
+
+void markLost(Dispatcher& dispatcher, Handle entity, const StorageView& storage) {
+  for (Frame* frame = dispatcher.world.top; frame != nullptr; frame = frame->parent) {
+    if (frame->subject != entity || (frame->flags & Frame::defers) != 0) continue;
+    dispatcher.losses.push_back({&storage, frame->lost});
+    frame->lost = static_cast<std::uint32_t>(dispatcher.losses.size());
+    frame->flags |= Frame::changed;
+  }
+}
+
+bool wasLost(const Frame& frame, const Step& step) {
+  if (step.handler == nullptr || step.handler->pass) return false;
+  const auto& losses = frame.world->dispatcher->losses;
+  for (std::uint32_t link = frame.lost; link != 0; link = losses[link - 1].next) {
+    if (losses[link - 1].storage == step.storage) return true;
+  }
+  return false;
 }
 
 }  // namespace rondel::detail

@@ -1,6 +1,6 @@
 #include <rondel/core/detail/steps.hpp>
 
-#include "lifecycle/state.hpp"
+#include "dispatch/dispatcher.hpp"
 
 namespace rondel::detail {
 namespace {
@@ -8,28 +8,31 @@ namespace {
 /// While it lives, the world entity's `update` stands aside, so that each turn of a pass is an outermost dispatch.
 class PassScope {
  public:
-  explicit PassScope(Frame& update) : state_(&stateOf(*update.world)), update_(&update) {
+  explicit PassScope(Frame& update) : dispatcher_(update.world->dispatcher), update_(&update) {
     if (!isOutermost(update)) return;
-    reclaim(*state_);  // The pass may free slots at once, so nothing must linger in them.
-    frame_ = {
-        .world = state_, .parent = &update, .flags = Frame::hold | Frame::pass, .depth = -1, .level = update.level + 1};
-    state_->top = &frame_;
+    reclaim(*dispatcher_);  // The pass may free slots at once, so nothing must linger in them.
+    frame_ = {.world = update.world,
+              .parent = &update,
+              .flags = Frame::defers | Frame::pass,
+              .depth = -1,
+              .level = update.level + 1};
+    dispatcher_->world.top = &frame_;
     // Swapping a queue that is empty would only cost the warm one its place.
-    if (!state_->backlog.queue.empty()) std::swap(queue_, state_->backlog.queue);
-    events_ = std::exchange(state_->events, 0);
+    if (!dispatcher_->deferred.queue.empty()) std::swap(queue_, dispatcher_->deferred.queue);
+    events_ = std::exchange(dispatcher_->world.events, 0);
   }
   PassScope(const PassScope&) = delete;
   PassScope& operator=(const PassScope&) = delete;
   ~PassScope() {
     if (frame_.world == nullptr) return;
-    state_->top = update_;
-    if (!queue_.empty()) std::swap(queue_, state_->backlog.queue);
-    state_->events = events_;
-    state_->pending = Pending::yes;
+    dispatcher_->world.top = update_;
+    if (!queue_.empty()) std::swap(queue_, dispatcher_->deferred.queue);
+    dispatcher_->world.events = events_;
+    dispatcher_->world.pending = Pending::yes;
   }
 
  private:
-  State* state_;
+  Dispatcher* dispatcher_;
   Frame* update_;
   Frame frame_;
   EventQueue queue_;
@@ -38,13 +41,9 @@ class PassScope {
 
 }  // namespace
 
-void runPass(Frame& frame, const Step* step, void (*pass)(Runtime& world, const Step& self, double dt)) {
-  frame.step = step;
-  {
-    const PassScope scope(frame);
-    pass(*frame.world, *step, static_cast<const Update*>(frame.payload)->dt);
-  }
-  if (frame.flags == 0 && step[1].run != nullptr) step[1].run(frame, step + 1);
+void runPass(Frame& frame, void (*pass)(WorldView& world, const Step& self, double dt)) {
+  const PassScope scope(frame);
+  pass(*frame.world, *frame.step, static_cast<const Update*>(frame.payload)->dt);
 }
 
 }  // namespace rondel::detail

@@ -1,42 +1,60 @@
-#include <algorithm>
-#include <rondel/core/detail/walk.hpp>
+#include <rondel/core/detail/batch.hpp>
 
-#include "lifecycle/state.hpp"
+#include "dispatch/dispatcher.hpp"
 
 namespace rondel::detail {
 
-bool Channel::isSilent() const {
-  return listened.pageCount() == 0 && std::ranges::all_of(pools, [](const Pool* pool) { return pool->pages.empty(); });
+const Audience* findAudience(const WorldView& world, const Name& keyword) {
+  const Channel* channel = world.dispatcher->channels.find(keyword);
+  return channel != nullptr ? &channel->audience : nullptr;
 }
 
-Walk::Walk(Runtime& world) : world_(&world), hold_(world), firstBirth_(world.births) { ++stateOf(world).nursery.walks; }
+Mask tracedPlaces(const WorldView& world, std::uint32_t page, const Name& keyword) {
+  return world.dispatcher->tracers.interestIn(page, keyword);
+}
+
+Walk::Walk(WorldView& world) : world_(&world), scope_(world), earlierSpawns_(world.spawnsInLoops) {
+  requireRoom(world);
+  ++world.dispatcher->spawnLog.runningLoops;
+}
 
 Walk::~Walk() {
-  Nursery& nursery = stateOf(*world_).nursery;
-  if (--nursery.walks != 0) return;
-  for (const Nursery::Birth& birth : nursery.births) nursery.newest[pageOf(birth.slot)] = 0;
-  nursery.births.clear();
-  world_->births = 0;
+  SpawnLog& log = world_->dispatcher->spawnLog;
+  if (--log.runningLoops != 0) return;
+  for (const SpawnLog::Entry& entry : log.entries) log.newest[pageOf(entry.slot)] = 0;
+  log.entries.clear();
+  world_->spawnsInLoops = 0;
 }
 
-Mask Walk::newborn(std::uint32_t page) const {
-  const Nursery& nursery = stateOf(*world_).nursery;
+void logSpawn(Dispatcher& dispatcher, std::uint32_t slot) {
+  SpawnLog& log = dispatcher.spawnLog;
+  if (log.runningLoops == 0) return;
+  if (pageOf(slot) >= log.newest.size()) log.newest.resize(pageOf(slot) + 1);
+  log.entries.push_back({slot, log.newest[pageOf(slot)]});
+  log.newest[pageOf(slot)] = ++dispatcher.world.spawnsInLoops;
+}
+
+Mask Walk::spawnedSinceStart(std::uint32_t page) const {
+  const SpawnLog& log = world_->dispatcher->spawnLog;
   Mask mask = 0;
-  for (std::uint32_t link = page < nursery.newest.size() ? nursery.newest[page] : 0; link > firstBirth_;) {
-    mask |= bitOf(nursery.births[link - 1].slot);
-    link = nursery.births[link - 1].older;
+  for (std::uint32_t link = page < log.newest.size() ? log.newest[page] : 0; link > earlierSpawns_;) {
+    mask |= bitOf(log.entries[link - 1].slot);
+    link = log.entries[link - 1].older;
   }
   return mask;
 }
 
-void prefetchAhead(const Runtime& world, Handle near, Handle far, std::uint64_t keyword) {
-  if (far.slot < world.slots.size()) __builtin_prefetch(&world.slots[far.slot]);
-  const Slot* slot = world.slotOf(near);
-  const auto* topic = static_cast<const Topic*>(world.channels.find(keyword));
-  if (slot == nullptr || topic == nullptr || near.slot == 0) return;
-  for (const Step* step = topic->chainOf(*slot).first; step != nullptr && step->run != nullptr; ++step) {
-    __builtin_prefetch(step->pool->address(near.slot));
+void prefetchAhead(const WorldView& world, Handle near, Handle far, std::uint64_t keyword) {
+  const Channel* channel = world.dispatcher->channels.find(keyword);
+  if (channel == nullptr || channel->tables.empty()) return;
+  const HandlerTable& table = *channel->tables.front();
+  if (far.slot < world.slotWords.size()) {
+    prefetchLine(&world.slotWords[far.slot]);
+    if (table.columnNumber != 0) prefetchLine(&(*table.column)[far.slot]);
   }
+  if (world.wordOf(near) == nullptr) return;
+  for (Mask due = (*table.column)[near.slot] & table.bits & ~table.passBits; due != 0; due &= due - 1)
+    prefetchLine(table.steps[firstPlace(due)].storage->address(near.slot));
 }
 
 }  // namespace rondel::detail

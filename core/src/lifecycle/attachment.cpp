@@ -7,154 +7,178 @@
 namespace rondel::detail {
 namespace {
 
-void traceChange(State& state, TraceEntry::Kind kind, Handle entity, const Storage& storage,
-                 std::string_view text = {}) {
-  if (state.tracing())
-    state.trace({.kind = kind, .entity = state.entity(entity), .component = storage.type().name.view(), .text = text});
+using Kind = TraceEntry::Kind;
+
+void traceChange(WorldData& world, Kind kind, Handle entity, const Storage& storage, std::string_view text = {}) {
+  if (world.tracing)
+    world.dispatch.tracers.tell(
+        {.kind = kind, .entity = world.entity(entity), .component = storage.name.view(), .text = text});
 }
 
-void setDuration(State& state, Storage& storage, std::uint32_t slot, std::optional<double> seconds) {
+bool isQuiet(const WorldData& world, Handle entity, const Storage& storage) {
+  return world.isQuiet(Concern::changes, world.slotWords[entity.slot] | storage.concerns);
+}
+
+void* stillThere(const WorldData& world, Handle entity, const Storage& storage) {
+  return world.alive(entity) && storage.has(entity.slot) ? storage.address(entity.slot) : nullptr;
+}
+
+void setDuration(WorldData& world, Storage& storage, std::uint32_t slot, std::optional<double> seconds) {
   if (seconds) {
-    state.clock.setExpiry(storage, slot, state.clock.now() + *seconds);
+    world.clock.setExpiry(storage, slot, world.clock.now() + *seconds);
   } else {
-    storage.timers.clear(slot);
+    storage.expiries.erase(slot);
   }
 }
 
-/// Keeps the component's handlers out of the dispatches that are running on its entity, even if it comes back.
-void markLost(State& state, Handle entity, const Storage& storage) {
-  for (Frame* frame = state.top; frame != nullptr; frame = frame->parent) {
-    if (frame->self != entity || (frame->flags & Frame::hold) != 0) continue;
-    state.backlog.losses.push_back({&storage, frame->lost});
-    frame->lost = static_cast<std::uint32_t>(state.backlog.losses.size());
-    frame->flags |= Frame::changed;
-  }
+void* attachAgain(WorldData& world, Handle entity, Storage& storage, void* value, std::optional<double> seconds) {
+  const auto replace = [&] {
+    storage.replace(entity.slot, value);
+    setDuration(world, storage, entity.slot, seconds);
+    return storage.address(entity.slot);
+  };
+  if (world.isQuiet(Concern::changes, storage.concerns)) return replace();
+
+  DeferScope scope(world, entity);
+  if (storage.runsUserDestructors() && !storage.hasHooks()) setAside(world, storage, entity.slot);
+  void* component = replace();
+  if (const Hook link = storage.type().onLink) link(storage.type(), component, world.entity(entity));
+  traceChange(world, Kind::attached, entity, storage, "again");
+  scope.leave();
+  return stillThere(world, entity, storage);
 }
 
-void detach(State& state, Handle entity, Storage& storage) {
-  const std::uint32_t shape = state.shapes.toggle(state.slots[entity.slot].shape, storage);
-  markLost(state, entity, storage);
-  takeOut(state, entity.slot, storage);
-  state.slots[entity.slot].shape = shape;
-  state.disturb();
-}
-
-void* stillThere(const State& state, Handle entity, const Storage& storage) {
-  return state.alive(entity) && storage.has(entity.slot) ? storage.address(entity.slot) : nullptr;
-}
-
-void* attachAgain(State& state, Handle entity, Storage& storage, void* value, std::optional<double> seconds) {
-  Hold hold(state, entity);
-  if (storage.runsUserDestructors() && !storage.hasHooks()) setAside(state, storage, entity.slot);
-  storage.replace(entity.slot, value);
-  setDuration(state, storage, entity.slot, seconds);
-  if (const Hook link = storage.type().onLink) link(storage.type(), storage.address(entity.slot), state.entity(entity));
-  traceChange(state, TraceEntry::Kind::attached, entity, storage, "again");
-  hold.leave();
-  return stillThere(state, entity, storage);
+void detach(WorldData& world, Handle entity, Storage& storage) {
+  markLost(world.dispatch, entity, storage);
+  takeOut(world, entity.slot, storage);
+  SlotWord& word = world.slotWords[entity.slot];
+  storage.setHandlerBits(word, entity.slot, false);
+  world.disturb();
+  if (storage.entityConcerns() == 0 || std::ranges::count(world.dying, entity) != 0) return;
+  word = (word & ~Concern::both) | world.dispatch.guests.concernsOf(entity.slot);
+  world.components.forComponents(entity.slot, [&](const Storage& other) {
+    word |= other.entityConcerns() | (other.priorities.used.has(entity.slot) ? Concern::lifetime : 0);
+  });
 }
 
 }  // namespace
 
-void* attach(Runtime& world, Handle target, const Pool& pool, void* value, std::optional<double> seconds,
+void noteAttached(WorldData& world, std::uint32_t slot, Storage& storage, const SharedPriorities& priorities) {
+  storage.setHandlerBits(world.slotWords[slot], slot, true);
+  world.slotWords[slot] |= storage.entityConcerns();
+  if (priorities) world.dispatch.guests.setPriorities(storage, slot, priorities);
+}
+
+void takeOut(WorldData& world, std::uint32_t slot, Storage& storage) {
+  if (!storage.trivial()) world.dispatch.deferred.lingering.emplace_back(&storage, slot);
+  if (storage.priorities.used.has(slot)) world.dispatch.guests.dropPriorities(storage, slot);
+  storage.remove(slot);
+}
+
+void setAside(WorldData& world, Storage& storage, std::uint32_t slot) {
+  world.dispatch.deferred.replaced.push_back(Access::moveOut(storage.typePtr(), storage.address(slot)));
+  world.disturb();
+}
+
+void* attach(WorldView& view, Handle target, const StorageView& storageView, void* value, std::optional<double> seconds,
              std::span<const Priority> priorities) {
-  State& state = stateOf(world);
-  Storage& storage = storageOf(pool);
+  WorldData& world = dataOf(view);
+  Storage& storage = wholeStorage(storageView);
   if (seconds) Clock::checkDuration(storage, *seconds);
-  if (state.ending || (!state.sealed.empty() && std::ranges::count(state.sealed, target) != 0)) return nullptr;
-  if (state.tracing())
-    state.traceCall({.kind = TraceEntry::Kind::callsAttach, .entity = state.entity(target), .seconds = seconds});
-  if (storage.has(target.slot)) return attachAgain(state, target, storage, value, seconds);
+  if (world.ending || std::ranges::count(world.sealed, target) != 0) return nullptr;
+  if (world.tracing)
+    world.dispatch.tracers.tellOfCall({.kind = Kind::callsAttach, .entity = world.entity(target), .seconds = seconds});
+  if (storage.has(target.slot)) return attachAgain(world, target, storage, value, seconds);
 
-  std::uint32_t shape = state.shapes.toggle(state.slots[target.slot].shape, storage);
-  if (!priorities.empty()) {
-    std::vector<Member> members = state.shapes[shape].members;
-    std::ranges::find(members, &storage, &Member::storage)->priorities.assign(priorities.begin(), priorities.end());
-    shape = state.shapes.find(std::move(members), target.slot == 0) | (shape & Slot::listened);
-  }
   const auto place = [&] {
+    world.use(storage);
     storage.moveIn(target.slot, value);
-    state.slots[target.slot].shape = shape;
-    if (seconds) setDuration(state, storage, target.slot, seconds);
-    state.disturb();
+    noteAttached(world, target.slot, storage,
+                 priorities.empty()
+                     ? nullptr
+                     : std::make_shared<const std::vector<Priority>>(priorities.begin(), priorities.end()));
+    if (seconds) setDuration(world, storage, target.slot, seconds);
+    world.disturb();
   };
-  if (isQuiet(state, shape)) {
-    if (priorities.empty()) storage.noteQuietChange(state.slots[target.slot].shape, shape);
+  if (priorities.empty() && isQuiet(world, target, storage)) {
     place();
-    return storage.address(target.slot);
+    world.tidyIfIdle();
+    return stillThere(world, target, storage);
   }
 
-  Hold hold(state, target);
-  if (storage.runsUserDestructors() && storage.lingers(target.slot)) setAside(state, storage, target.slot);
+  DeferScope scope(world, target);
+  if (storage.runsUserDestructors() && storage.lingers(target.slot)) setAside(world, storage, target.slot);
   place();
-  runLinkHooks(state, target);
-  traceChange(state, TraceEntry::Kind::attached, target, storage);
-  runAttachHook(state, target, storage);
-  if (stillThere(state, target, storage) != nullptr) {
-    state.entity(target).dispatchEvent(events::componentAttached, ComponentChange{storage.type().name});
-  }
-  hold.leave();
-  return stillThere(state, target, storage);
+  runLinkHooks(world, target);
+  traceChange(world, Kind::attached, target, storage);
+  runAttachHook(world, target, storage);
+  if (stillThere(world, target, storage) != nullptr)
+    world.entity(target).dispatchEvent(events::componentAttached, ComponentChange{storage.name});
+  scope.leave();
+  return stillThere(world, target, storage);
 }
 
-void* attach(Runtime& world, Handle target, const TypeTag& type, void* value, std::optional<double> seconds) {
-  return world.alive(target) ? attach(world, target, requirePool(world, type), value, seconds) : nullptr;
+void* attach(WorldView& world, Handle target, const TypeTag& type, void* value, std::optional<double> seconds) {
+  return world.alive(target) ? attach(world, target, requireStorage(world, type), value, seconds) : nullptr;
 }
 
-bool remove(Runtime& world, Handle target, const Pool& pool) {
-  return pool.has(target.slot) && removeComponent(stateOf(world), target, storageOf(pool));
+bool remove(WorldView& world, Handle target, const StorageView& storage) {
+  return storage.has(target.slot) && removeComponent(dataOf(world), target, wholeStorage(storage));
 }
 
-bool removeComponent(State& state, Handle entity, Storage& storage, std::string_view reason) {
+bool removeComponent(WorldData& world, Handle entity, Storage& storage, std::string_view reason) {
   if (!storage.has(entity.slot)) return false;
-  if (const std::uint32_t before = state.slots[entity.slot].shape; isQuiet(state, before)) {
-    detach(state, entity, storage);
-    storage.noteQuietChange(before, state.slots[entity.slot].shape);
+  if (isQuiet(world, entity, storage)) {
+    detach(world, entity, storage);
     return true;
   }
 
-  state.traceCall(
-      {.kind = TraceEntry::Kind::callsRemove, .entity = state.entity(entity), .component = storage.type().name.view()});
-  Hold hold(state, entity);
+  world.dispatch.tracers.tellOfCall(
+      {.kind = Kind::callsRemove, .entity = world.entity(entity), .component = storage.name.view()});
+  DeferScope scope(world, entity);
+  if (storage.type().onDetach != nullptr) requireRoom(world);
   const auto finish = [&] {
     // The hook may have done it already: removed the component, perhaps attached a new one, or destroyed the entity.
-    if (stillThere(state, entity, storage) == nullptr || storage.hooked.has(entity.slot)) return false;
-    detach(state, entity, storage);
-    runLinkHooks(state, entity);
-    traceChange(state, TraceEntry::Kind::removed, entity, storage, reason);
+    if (stillThere(world, entity, storage) == nullptr || storage.hooked.has(entity.slot)) return false;
+    detach(world, entity, storage);
+    runLinkHooks(world, entity);
+    traceChange(world, Kind::removed, entity, storage, reason);
     return true;
   };
   try {
-    runDetachHook(state, entity, storage);
+    runDetachHook(world, entity, storage);
   } catch (...) {
     finish();
     throw;
   }
-  if (finish() && !state.ending)
-    state.entity(entity).dispatchEvent(events::componentRemoved, ComponentChange{storage.type().name});
-  hold.leave();
+  if (finish() && !world.ending)
+    world.entity(entity).dispatchEvent(events::componentRemoved, ComponentChange{storage.name});
+  scope.leave();
   return true;
 }
 
-void runAttachHook(State& state, Handle entity, Storage& storage) {
+void runAttachHook(WorldData& world, Handle entity, Storage& storage) {
   const TypeInfo& type = storage.type();
-  if (!storage.hasHooks() || stillThere(state, entity, storage) == nullptr || storage.hooked.has(entity.slot)) return;
+  if (!storage.hasHooks() || stillThere(world, entity, storage) == nullptr || storage.hooked.has(entity.slot)) return;
+  if (type.onAttach != nullptr) requireRoom(world);
   storage.hooked.add(entity.slot);
-  if (type.onAttach != nullptr) type.onAttach(storage.type(), storage.address(entity.slot), state.entity(entity));
+  if (type.onAttach != nullptr) type.onAttach(type, storage.address(entity.slot), world.entity(entity));
 }
 
-void runDetachHook(State& state, Handle entity, Storage& storage) {
+void runDetachHook(WorldData& world, Handle entity, Storage& storage) {
   const Hook hook = storage.type().onDetach;
   if (storage.hooked.remove(entity.slot) && hook != nullptr)
-    hook(storage.type(), storage.address(entity.slot), state.entity(entity));
+    hook(storage.type(), storage.address(entity.slot), world.entity(entity));
 }
 
-void runLinkHooks(State& state, Handle entity) {
-  for (const Member& member : state.shapeOf(entity.slot).members) {
-    const Hook link = member.storage->type().onLink;
-    if (link != nullptr && member.storage->has(entity.slot))
-      link(member.storage->type(), member.storage->address(entity.slot), state.entity(entity));
-  }
+void runLinkHooks(WorldData& world, Handle entity) {
+  if ((world.slotWords[entity.slot] & Concern::changes) == 0) return;
+  world.components.forComponents(entity.slot, [&](const Storage& storage) {
+    const Hook link = storage.type().onLink;
+    if (link == nullptr) return;
+    requireRoom(world);
+    link(storage.type(), storage.address(entity.slot), world.entity(entity));
+  });
 }
 
 }  // namespace rondel::detail

@@ -2,12 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <rondel/core/error.hpp>
 #include <tuple>
 
 #include "format.hpp"
-#include "lifecycle/lifecycle.hpp"
-#include "lifecycle/state.hpp"
+#include "store/invariant.hpp"
 
 namespace rondel::detail {
 namespace {
@@ -15,63 +13,132 @@ namespace {
 /// Ten updates of 0.1 s fall just short of a second, and must still end a duration of one.
 constexpr double tolerance = 1e-6;
 
+double wakeTimeOf(const Storage& storage, std::uint32_t slot) {
+  return storage.type().wakeTime(storage.type(), storage.address(slot));
+}
+
 }  // namespace
 
-void Clock::update(State& state, double dt) {
-  if (std::isfinite(dt) && !std::isfinite(now_ + dt))
-    throw Error(formatted("cannot update by {} seconds: the time would overflow", dt));
-  if (!(dt >= 0) || !std::isfinite(dt)) {
+void Clock::checkUpdate(double dt) const {
+  if (!(dt >= 0) || !std::isfinite(dt))
     throw Error(formatted("cannot update by {} seconds: dt must be finite and not negative", dt));
-  }
-  state.requireIdle("update the world");
-  state.traceCall({.kind = TraceEntry::Kind::callsUpdate, .seconds = dt});
-  const OwnWork work(state);
-  now_ += dt;
-  state.owner->broadcast(events::update, {dt});
-  state.owner->worldEntity().dispatchEvent(events::update, Update{dt});
-  if (earliest_ <= now_ + tolerance) expire(state);
+  if (!std::isfinite(now_ + dt)) throw Error(formatted("cannot update by {} seconds: the time would overflow", dt));
 }
 
 void Clock::checkDuration(const Storage& storage, double seconds) {
   if (seconds >= 0 && std::isfinite(seconds)) return;
   throw Error(formatted(
       "cannot attach {} for {} seconds: a duration must be finite and not negative, or left out to make it last",
-      storage.type().name.view(), seconds));
+      storage.name.view(), seconds));
 }
 
-void Clock::setExpiry(Storage& storage, std::uint32_t slot, double expiry) {
-  storage.timers.set(slot, expiry);
-  storage.everTimed = hasTimers_ = true;
-  earliest_ = std::min(earliest_, expiry);
+void Clock::setExpiry(Storage& storage, std::uint32_t slot, double time) {
+  storage.expiries[slot] = time;
+  storage.timed = &storage.expiries.used;
+  hasTimers_ = true;
+  push({time, &storage, slot});
 }
 
-void Clock::expire(State& state) {
-  due_.clear();
-  double next = std::numeric_limits<double>::infinity();
-  for (Storage& storage : state.vocabulary.storages()) {
-    storage.timers.forEach([&](std::uint32_t slot, double expiry) {
-      if (expiry <= now_ + tolerance) {
-        due_.push_back({expiry, state.handleAt(slot), &storage});
-      } else {
-        next = std::min(next, expiry);
-      }
-    });
+void Clock::push(const Entry& entry) {
+  queue_.push_back(entry);
+  std::push_heap(queue_.begin(), queue_.end());
+  if (queue_.size() > rebuildAt_) rebuild();
+}
+
+void Clock::rebuild() {
+  queue_.clear();
+  std::size_t pages = 0;
+  for (Storage& storage : store_->storages()) {
+    storage.expiries.forEach([&](std::uint32_t slot, double time) { queue_.push_back({time, &storage, slot}); });
+    for (std::uint32_t page = 0; page < storage.asleep.pageCount(); ++page)
+      forSlots(page, storage.asleep.page(page),
+               [&](std::uint32_t slot) { queue_.push_back({wakeTimeOf(storage, slot), &storage, slot, true}); });
+    pages += storage.expiries.used.pageCount() + storage.asleep.pageCount();
   }
-  std::ranges::sort(due_, {}, [](const Due& due) {
-    return std::tuple(due.expiry, due.entity.slot, due.storage->type().name.view());
-  });
+  std::make_heap(queue_.begin(), queue_.end());
+  // Counting the pages that it looked at keeps its cost constant for each entry.
+  rebuildAt_ = 2 * queue_.size() + pages / 8 + 1024;
+}
 
-  earliest_ = next;
-  try {
-    for (const Due& due : due_) {
-      // An earlier removal's handlers may have destroyed the entity, or renewed the component.
-      if (state.alive(due.entity) && due.storage->timers.expiry(due.entity.slot) == due.expiry) {
-        removeComponent(state, due.entity, *due.storage, "expired");
-      }
+void Clock::reset(double now) {
+  now_ = now;
+  queue_.clear();
+  expired_.clear();
+}
+
+void Clock::learn() {
+  periodic_.clear();
+  for (Storage& storage : store_->storages()) {
+    if (storage.type().wakeTime != nullptr) periodic_.push_back(&storage);
+  }
+}
+
+void Clock::advance(double dt) {
+  now_ += dt;
+  takeDue();
+}
+
+void Clock::takeDue() {
+  while (!queue_.empty() && queue_.front().time <= now_ + tolerance) {
+    std::pop_heap(queue_.begin(), queue_.end());
+    const Entry entry = queue_.back();
+    queue_.pop_back();
+    if (entry.wakes) {
+      entry.storage->asleep.remove(entry.slot);
+    } else if (entry.storage->expiry(entry.slot) == entry.time) {
+      expired_.push_back({entry.time, {entry.slot, 0}, entry.storage});
     }
-  } catch (...) {
-    earliest_ = now_;  // The next update removes the rest.
-    throw;
+  }
+}
+
+void Clock::putToSleep() {
+  for (Storage* storage : periodic_) {
+    for (std::uint32_t page = 0; page < storage->pages.size(); ++page) {
+      forSlots(page, storage->present(page) & ~storage->asleep.page(page), [&](std::uint32_t slot) {
+        const double time = wakeTimeOf(*storage, slot);
+        if (!(time > now_ + tolerance)) return;
+        storage->asleep.add(slot);
+        push({time, storage, slot, true});
+      });
+    }
+  }
+}
+
+void Clock::sortExpired() {
+  takeDue();
+  std::erase_if(expired_,
+                [](const Expiry& expiry) { return expiry.storage->expiry(expiry.entity.slot) != expiry.time; });
+  for (Expiry& expiry : expired_) expiry.entity = world_->handleAt(expiry.entity.slot);
+  const auto order = [](const Expiry& expiry) {
+    return std::tuple(expiry.time, expiry.entity.slot, expiry.storage->name);
+  };
+  std::ranges::sort(expired_, {}, order);
+  expired_.erase(std::ranges::unique(expired_, {}, order).begin(), expired_.end());
+}
+
+/// An earlier removal's handlers may have destroyed the entity, or renewed the component.
+bool Clock::isCurrent(const Expiry& expiry) const {
+  return world_->alive(expiry.entity) && expiry.storage->expiry(expiry.entity.slot) == expiry.time;
+}
+
+void Clock::validate() const {
+  requireInvariant(std::is_heap(queue_.begin(), queue_.end()), "the queue by time is in order");
+  std::vector<std::tuple<const Storage*, std::uint32_t, double>> known;
+  for (const Entry& entry : queue_) known.emplace_back(entry.storage, entry.slot, entry.time);
+  for (const Expiry& expiry : expired_) known.emplace_back(expiry.storage, expiry.entity.slot, expiry.time);
+  std::ranges::sort(known);
+  for (const Storage& storage : store_->storages()) {
+    const auto isKnown = [&](std::uint32_t slot, double time) {
+      return std::ranges::binary_search(known, std::tuple(&storage, slot, time));
+    };
+    storage.forEach([&](std::uint32_t slot) {
+      const std::optional<double> expiry = storage.expiry(slot);
+      requireInvariant(!expiry || isKnown(slot, *expiry), "each duration is in the queue by time");
+      const auto next = std::ranges::lower_bound(known, std::tuple(&storage, slot, -HUGE_VAL));
+      requireInvariant(!storage.asleep.has(slot) ||
+                           (next != known.end() && *next <= std::tuple(&storage, slot, wakeTimeOf(storage, slot))),
+                       "each sleeper will be woken in time");
+    });
   }
 }
 

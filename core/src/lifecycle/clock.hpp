@@ -1,49 +1,84 @@
 #pragma once
 
-#include <limits>
 #include <optional>
 #include <vector>
 
-#include "store/storage.hpp"
+#include "store/store.hpp"
 
 namespace rondel::detail {
 
-struct State;
-
-/// The world's time, and the durations of its components.
+/// The world's time, and one queue by time of all that is due later: components whose duration ends, and components
+/// that sleep until their next period. So an update costs by what is due.
+///
+/// The queue is no state. An entry only says where to look, and is passed over if it has gone stale.
 class Clock {
  public:
-  /// It may also say so when the last has gone.
-  [[nodiscard]] bool hasTimers() const { return hasTimers_; }
-  [[nodiscard]] double now() const { return now_; }
-
-  /// For a restore, which sets the durations afresh.
-  void reset(double now) {
-    now_ = now;
-    earliest_ = std::numeric_limits<double>::infinity();
-  }
-
-  /// The four steps of `World::update`.
-  void update(State& state, double dt);
-
-  /// Throws `Error` unless `seconds` may be a duration.
-  static void checkDuration(const Storage& storage, double seconds);
-  void setExpiry(Storage& storage, std::uint32_t slot, double expiry);
-
- private:
-  struct Due {
-    double expiry = 0;
+  struct Expiry {
+    double time = 0;
     Handle entity{};
     Storage* storage = nullptr;
   };
 
-  void expire(State& state);
+  Clock(const WorldView& world, Store& store) : world_(&world), store_(&store) {}
 
-  bool hasTimers_ = false;
+  [[nodiscard]] double now() const { return now_; }
+  /// Whether any component has ever had a duration.
+  [[nodiscard]] bool hasTimers() const { return hasTimers_; }
+
+  /// Each throws `Error` unless these seconds may be used so.
+  void checkUpdate(double dt) const;
+  static void checkDuration(const Storage& storage, double seconds);
+
+  void setExpiry(Storage& storage, std::uint32_t slot, double time);
+  /// For a restore, which sets the durations afresh.
+  void reset(double now);
+
+  /// Moves the time on, and wakes the components whose period has come.
+  void advance(double dt);
+  /// Lets each component that only counts periods sleep until its next.
+  void putToSleep();
+  /// Calls `remove(expiry)` for each component whose time is up, the earliest first.
+  template <class Remove>
+  void expire(Remove remove) {
+    // If one throws, the others stay here for the next update.
+    sortExpired();
+    for (const Expiry& expiry : expired_) {
+      if (isCurrent(expiry)) remove(expiry);
+    }
+    expired_.clear();
+  }
+  /// For when the store's types have changed.
+  void learn();
+
+  void validate() const;
+
+ private:
+  struct Entry {
+    double time = 0;
+    Storage* storage = nullptr;
+    std::uint32_t slot = 0;
+    /// Whether it wakes the component. Otherwise it ends it.
+    bool wakes = false;
+
+    bool operator<(const Entry& other) const { return time > other.time; }
+  };
+
+  void push(const Entry& entry);
+  void rebuild();
+  void takeDue();
+  void sortExpired();
+  [[nodiscard]] bool isCurrent(const Expiry& expiry) const;
+
+  const WorldView* world_;
+  Store* store_;
   double now_ = 0;
-  /// Nothing expires before this, so a world with no timed components never looks for any.
-  double earliest_ = std::numeric_limits<double>::infinity();
-  std::vector<Due> due_;
+  bool hasTimers_ = false;
+  /// A heap with the earliest in front. It is made anew when it has doubled, so stale entries do not pile up.
+  std::vector<Entry> queue_;
+  std::size_t rebuildAt_ = 1024;
+  std::vector<Expiry> expired_;
+  /// The storages whose components can sleep.
+  std::vector<Storage*> periodic_;
 };
 
 }  // namespace rondel::detail

@@ -1,8 +1,7 @@
 #include "lifecycle/spawn_plans.hpp"
 
+#include <algorithm>
 #include <array>
-
-#include "lifecycle/state.hpp"
 
 namespace rondel::detail {
 namespace {
@@ -26,37 +25,50 @@ auto copierFor(std::size_t size) {
 
 }  // namespace
 
-const SpawnPlan& SpawnPlans::add(State& state, const Prefab* prefab) {
-  if (prefab == nullptr) {
-    bare_ = &plans_.emplace_back(SpawnPlan{.kind = state.store.kindNamed({}), .shape = state.shapes.find({}, false)});
-    return *bare_;
-  }
-  state.adopt(Access::registry(*prefab), Adoption::adding);
-
-  // A game that makes a prefab for each spawn must not fill the world with plans that nobody can ask for again.
-  if (plans_.size() >= sweepAt_) {
-    plans_.remove_if([](const SpawnPlan& plan) { return plan.prefab.use_count() == 1; });
-    byPrefab_ = {};
-    for (const SpawnPlan& plan : plans_) {
-      if (plan.prefab) byPrefab_.set(keyOf(plan.prefab.get()), &plan);
+void SpawnPlan::prepare(std::uint32_t page, std::uint64_t currentLayout) {
+  readyPage = page;
+  if (std::exchange(layout, currentLayout) == currentLayout) return;
+  slotBits = 0;
+  otherBits.clear();
+  for (const Copy& copy : copies) {
+    slotBits |= copy.storage->slotBits;
+    for (const auto& [column, bits] : copy.storage->otherBits) {
+      auto found = std::ranges::find(otherBits, column, &ColumnBits::column);
+      if (found == otherBits.end()) found = otherBits.insert(found, {column});
+      found->bits |= bits;
     }
-    sweepAt_ = plans_.size() * 2 + 64;
   }
+}
 
-  SpawnPlan plan{.kind = state.store.kindNamed(prefab->name()), .prefab = Access::data(*prefab)};
-  std::vector<Member> members;
-  for (const Prefab::Part& part : prefab->parts()) {
-    Storage& storage = state.vocabulary.storage(*part.value.type());
-    const bool fits = sameType(*part.value.type(), storage.type());
-    plan.copies.push_back(
-        {&storage, (fits ? part.value : plan.conversions.emplace_back(storage.fitted(part.value))).data()});
-    members.push_back({&storage, part.priorities});
+/// A game that makes a prefab for each spawn must not fill the world with plans that nobody can ask for again.
+void SpawnPlans::forgetUnreachable() {
+  plans_.remove_if([](const SpawnPlan& plan) { return plan.prefab.use_count() == 1; });
+  byPrefab_ = {};
+  for (SpawnPlan& plan : plans_) {
+    if (plan.prefab) byPrefab_.set(keyOf(plan.prefab.get()), &plan);
   }
-  plan.shape = state.shapes.find(std::move(members), false);
-  for (SpawnPlan::Copy& copy : plan.copies)
-    copy.run =
-        &copy == &plan.copies.back() ? copierFor<true>(copy.storage->stride) : copierFor<false>(copy.storage->stride);
-  const SpawnPlan& added = plans_.emplace_back(std::move(plan));
+  sweepAt_ = plans_.size() * 2 + 64;
+}
+
+SpawnPlan& SpawnPlans::add(const Prefab* prefab) {
+  if (slots_->hasManyUnusedKinds()) {
+    forget();
+    slots_->forgetUnusedKinds();
+  }
+  if (prefab == nullptr) return *(bare_ = &plans_.emplace_back(SpawnPlan{.kind = slots_->kindNamed({})}));
+  if (plans_.size() >= sweepAt_) forgetUnreachable();
+
+  SpawnPlan plan{.kind = slots_->kindNamed(prefab->name()), .prefab = Access::data(*prefab)};
+  for (const Prefab::Part& part : prefab->parts()) {
+    Storage& storage = store_->storage(*part.value.type());
+    const bool fits = sameType(*part.value.type(), storage.type());
+    SpawnPlan::Copy& copy = plan.copies.emplace_back(SpawnPlan::Copy{
+        &storage, (fits ? part.value : plan.conversions.emplace_back(storage.fitted(part.value))).data(),
+        &part == &prefab->parts().back() ? copierFor<true>(storage.stride) : copierFor<false>(storage.stride)});
+    if (!part.priorities.empty()) copy.priorities = std::make_shared<const std::vector<Priority>>(part.priorities);
+    plan.concerns |= storage.entityConcerns() | (copy.priorities ? Concern::lifetime : 0);
+  }
+  SpawnPlan& added = plans_.emplace_back(std::move(plan));
   byPrefab_.set(keyOf(added.prefab.get()), &added);
   return added;
 }

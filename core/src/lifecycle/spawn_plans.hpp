@@ -6,52 +6,60 @@
 #include <vector>
 
 #include "registry/access.hpp"
-#include "store/storage.hpp"
+#include "store/slots.hpp"
+#include "store/store.hpp"
 
 namespace rondel::detail {
-
-struct State;
 
 /// A prefab, with its names resolved for one world.
 struct SpawnPlan {
   struct Copy {
     Storage* storage = nullptr;
     const void* value = nullptr;
-    /// For a quiet plan: copies this and all that follow into a slot of the reserved page. There is one function for
-    /// each size of component, which ends in a jump to the next, so no size is tested or multiplied at run time.
+    /// Copies this and all that follow as bytes, into a page that their storages have. There is one function for each
+    /// size of component, which ends in a call to the next, so no size is tested or multiplied at run time.
     void (*run)(const Copy* copy, std::size_t page, std::size_t place, Mask bit) = nullptr;
+    SharedPriorities priorities{};
   };
 
+  /// Whether `Copy::run` may be used. The count is bounded, as its calls nest where they are not made jumps.
+  [[nodiscard]] bool copiesAsBytes() const { return !copies.empty() && copies.size() <= 64; }
+  /// Notes a page that all its storages now have, and their handler bits under this `Channels::layout`.
+  void prepare(std::uint32_t page, std::uint64_t currentLayout);
+
   std::uint32_t kind = 0;
-  std::uint32_t shape = 0;
-  /// A page that all its storages have. Only a quiet plan, whose shape is quiet, ever has one.
-  mutable std::uint32_t reservedPage = 0xffff'ffff;
+  std::uint32_t readyPage = 0xffff'ffff;
+  SlotWord concerns = 0;
+  std::uint64_t layout = 0;
+  SlotWord slotBits = 0;
+  std::vector<ColumnBits> otherBits{};
   std::vector<Copy> copies{};
   std::shared_ptr<const PrefabData> prefab{};
   /// For the components that the world has another revision of.
   std::vector<Instance> conversions{};
 };
 
-/// The plans of the prefabs that a world has spawned.
+/// The plans of the prefabs that a world has spawned. A null prefab is an entity with no components.
 class SpawnPlans {
  public:
-  /// A null prefab gives the plan of an entity with no components. It is good until the next call.
-  const SpawnPlan& of(State& state, const Prefab* prefab) {
-    const SpawnPlan* known = prefab != nullptr ? find(*prefab) : bare_;
-    return known != nullptr ? *known : add(state, prefab);
+  SpawnPlans(Slots& slots, Store& store) : slots_(&slots), store_(&store) {}
+
+  [[nodiscard]] SpawnPlan* find(const Prefab* prefab) const {
+    return prefab != nullptr ? byPrefab_.find(keyOf(Access::data(*prefab).get())) : bare_;
   }
-  [[nodiscard]] const SpawnPlan* find(const Prefab& prefab) const {
-    return byPrefab_.find(keyOf(Access::data(prefab).get()));
-  }
-  /// For when the world's types have changed.
-  void forget() { *this = {}; }
+  /// The store must know its components. Earlier plans may be forgotten.
+  SpawnPlan& add(const Prefab* prefab);
+  /// For when the world's types or pages have changed.
+  void forget() { *this = SpawnPlans(*slots_, *store_); }
 
  private:
-  const SpawnPlan& add(State& state, const Prefab* prefab);
+  void forgetUnreachable();
 
+  Slots* slots_;
+  Store* store_;
   std::list<SpawnPlan> plans_;
-  KeyTable<const SpawnPlan*> byPrefab_;
-  const SpawnPlan* bare_ = nullptr;
+  KeyTable<SpawnPlan*> byPrefab_;
+  SpawnPlan* bare_ = nullptr;
   std::size_t sweepAt_ = 64;
 };
 

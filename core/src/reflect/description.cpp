@@ -49,6 +49,9 @@ TypePtr finishType(TypeInfo type, const void* defaults) {
   });
   type.layout = Name(layout).hash();
   for (const HandlerInfo& handler : type.handlers) {
+    if (handler.of != HandlerOptions::Scope::self)
+      throw Error(formatted("a handler of {} cannot hear other entities: only a listener on the world entity can",
+                            type.name.view()));
     if (handler.sends == Symbol(events::update)) {
       throw Error(formatted("{} batches \"update\", which the world sends already: give it a keyword of its own",
                             type.name.view()));

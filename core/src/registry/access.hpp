@@ -7,9 +7,9 @@
 namespace rondel::detail {
 
 struct Access {
-  static Runtime* runtime(Entity entity) { return entity.world_; }
+  static WorldView* view(Entity entity) { return entity.world_; }
   static Frame& frame(const Event<>& event) { return *event.frame_; }
-  static Runtime& runtime(const World& world) { return *world.runtime_; }
+  static WorldView& view(const World& world) { return *world.view_; }
   static const Catalog& catalog(const Registry& registry) { return *registry.catalog_; }
   static Instance moveOut(const TypePtr& type, void* object) { return {type, object}; }
   static Catalog& edit(Registry& registry) { return registry.edit(); }

@@ -1,7 +1,7 @@
 #include <bit>
 #include <cmath>
 
-#include "lifecycle/state.hpp"
+#include "lifecycle/world_data.hpp"
 
 namespace rondel {
 namespace {
@@ -56,12 +56,11 @@ class Digest {
     }
   }
 
-  void addComponent(const detail::Member& member, std::uint32_t slot) {
-    const detail::Storage& storage = *member.storage;
+  void addComponent(const detail::Storage& storage, std::uint32_t slot) {
     addText(storage.type().name);
     forState(storage.type(), [&](const Field& field) { addValue(field.read(storage.address(slot))); });
-    addReal(storage.timers.expiry(slot).value_or(-1));
-    for (const Priority& moved : member.priorities) {
+    addReal(storage.expiry(slot).value_or(-1));
+    for (const Priority& moved : storage.prioritiesAt(slot)) {
       addText(moved.keyword);
       add(static_cast<std::uint64_t>(moved.priority));
     }
@@ -74,15 +73,16 @@ class Digest {
 }  // namespace
 
 std::uint64_t World::hash() const {
-  const detail::State& state = detail::stateOf(*this);
+  const detail::WorldData& world = detail::dataOf(*this);
   Digest digest;
-  digest.addReal(state.clock.now());
-  digest.add(state.random.state());
-  for (std::uint32_t slot = 0; slot < state.slots.size(); ++slot) {
-    if (detail::placeOf(slot) == 0) digest.addText(state.store.kindOfPage(detail::pageOf(slot)));
-    const bool alive = state.slots[slot].shape != detail::Slot::deadShape;
-    digest.add(std::uint64_t{state.slots[slot].generation} << 1U | (alive ? 1U : 0U));
-    for (const detail::Member& member : state.shapeOf(slot).members) digest.addComponent(member, slot);
+  digest.addReal(world.clock.now());
+  digest.add(world.random.state());
+  for (std::uint32_t slot = 0; slot < world.slotWords.size(); ++slot) {
+    if (detail::placeOf(slot) == 0) digest.addText(world.slots.kindOfPage(detail::pageOf(slot)));
+    const bool alive = (world.slotWords[slot] & detail::aliveBit) != 0;
+    digest.add(std::uint64_t{detail::generationOf(world.slotWords[slot])} << 1U | (alive ? 1U : 0U));
+    if (alive)
+      world.components.forComponents(slot, [&](const detail::Storage& storage) { digest.addComponent(storage, slot); });
   }
   return digest.value();
 }

@@ -4,7 +4,7 @@
 #include <rondel/core/error.hpp>
 
 #include "format.hpp"
-#include "lifecycle/state.hpp"
+#include "lifecycle/lifecycle.hpp"
 
 namespace rondel {
 namespace {
@@ -61,26 +61,27 @@ std::string WorldImage::fault() const {
 }
 
 WorldImage detail::imageHeading(const World& world) {
-  const State& state = stateOf(world);
-  if (!state.gameIsCalling()) state.requireIdle("save");
-  WorldImage image{.time = state.clock.now(), .randomState = state.random.state()};
-  for (std::uint32_t slot = 0; slot < state.slots.size(); ++slot) {
-    if (placeOf(slot) == 0) image.blocks.push_back({state.store.kindOfPage(pageOf(slot))});
-    image.blocks.back().generations.push_back(state.slots[slot].generation);
+  const WorldData& data = dataOf(world);
+  if (!data.dispatch.tracers.gameIsCalling()) data.requireIdle("save");
+  WorldImage image{.time = data.clock.now(), .randomState = data.random.state()};
+  for (std::uint32_t slot = 0; slot < data.slotWords.size(); ++slot) {
+    if (placeOf(slot) == 0) image.blocks.push_back({data.slots.kindOfPage(pageOf(slot))});
+    image.blocks.back().generations.push_back(generationOf(data.slotWords[slot]));
   }
   return image;
 }
 
 void detail::forRecords(const World& world, const std::function<void(WorldImage::Record)>& visit) {
-  const State& state = stateOf(world);
-  for (std::uint32_t slot = 0; slot < state.slots.size(); ++slot) {
-    if (state.slots[slot].shape == Slot::deadShape) continue;
-    WorldImage::Record entity{state.handleAt(slot)};
-    for (const auto& [storage, priorities] : state.shapeOf(slot).members) {
-      Instance value(storage->typePtr());
-      copyState(storage->type(), value.data(), storage->address(slot));
-      entity.components.push_back({std::move(value), priorities, storage->timers.expiry(slot)});
-    }
+  const WorldData& data = dataOf(world);
+  for (std::uint32_t slot = 0; slot < data.slotWords.size(); ++slot) {
+    if ((data.slotWords[slot] & aliveBit) == 0) continue;
+    WorldImage::Record entity{data.handleAt(slot)};
+    data.components.forComponents(slot, [&](const Storage& storage) {
+      Instance value(storage.typePtr());
+      copyState(storage.type(), value.data(), storage.address(slot));
+      const std::span<const Priority> moved = storage.prioritiesAt(slot);
+      entity.components.push_back({std::move(value), {moved.begin(), moved.end()}, storage.expiry(slot)});
+    });
     visit(std::move(entity));
   }
 }
@@ -94,47 +95,57 @@ WorldImage World::image() const {
 detail::SnapshotBuilder::SnapshotBuilder(const Registry& registry, const WorldImage& heading)
     : heading_(&heading), staged_(registry) {
   require(faultOfHeading(heading));
+  // Until `finish`, no slot counts as free.
   Slots::Copy slots;
   for (const WorldImage::Block& block : heading.blocks) {
-    for (const std::uint32_t generation : block.generations) slots.records.push_back({generation});
-    slots.pages.emplace_back(block.prefab, 0);
+    slots.words.insert(slots.words.end(), block.generations.begin(), block.generations.end());
+    slots.pages.push_back({.kind = static_cast<std::uint32_t>(slots.kinds.size()), .free = 0});
+    slots.kinds.push_back(block.prefab);
   }
-  State& state = stateOf(staged_);
-  state.store.copyFrom(slots);
-  state.clock.reset(heading.time);
-  state.random = Random::fromState(heading.randomState);
+  WorldData& world = dataOf(staged_);
+  world.slots.copyFrom(slots);
+  world.clock.reset(heading.time);
+  world.random = Random::fromState(heading.randomState);
 }
 
 void detail::SnapshotBuilder::add(const WorldImage::Record& entity) {
   require(faultOfEntity(*heading_, entity, std::exchange(last_, entity.handle)));
-  State& state = stateOf(staged_);
+  WorldData& world = dataOf(staged_);
   const std::uint32_t slot = entity.handle.slot;
-  std::vector<Member> members;
+  world.slotWords[slot] |= aliveBit;
   for (const WorldImage::Component& component : entity.components) {
-    Storage& storage = state.vocabulary.storage(*component.value.type());
-    checkPriorities(storage.type(), members.emplace_back(Member{&storage, component.priorities}).priorities);
+    Storage& storage = world.components.storage(*component.value.type());
+    std::vector<Priority> moved = component.priorities;
+    checkPriorities(storage.type(), moved);
+    world.use(storage);
     storage.moveIn(slot, storage.fitted(component.value).data());
-    if (component.expiry) state.clock.setExpiry(storage, slot, *component.expiry);
+    noteAttached(world, slot, storage,
+                 moved.empty() ? nullptr : std::make_shared<const std::vector<Priority>>(std::move(moved)));
+    if (component.expiry) world.clock.setExpiry(storage, slot, *component.expiry);
   }
-  state.slots[slot].shape = state.shapes.find(std::move(members), slot == 0);
 }
 
 Snapshot detail::SnapshotBuilder::finish() {
   if (!last_) throw Error(noWorldEntity);
-  State& state = stateOf(staged_);
+  WorldData& world = dataOf(staged_);
   Slots::Copy slots;
-  state.store.copyTo(slots);
-  for (std::uint32_t slot = 0; slot < slots.records.size(); ++slot) {
-    const bool alive = slots.records[slot].shape != Slot::deadShape;
-    slots.live += alive ? 1 : 0;
-    if (!alive && slots.records[slot].generation != 0) slots.pages[pageOf(slot)].second |= bitOf(slot);
+  world.slots.copyTo(slots);
+  for (std::uint32_t slot = 0; slot < slots.words.size(); ++slot) {
+    Slots::PageState& page = slots.pages[pageOf(slot)];
+    if ((slots.words[slot] & aliveBit) != 0) {
+      ++slots.live;
+    } else if (generationOf(slots.words[slot]) != 0) {
+      page.free |= bitOf(slot);
+    } else {
+      page.usable &= ~bitOf(slot);
+    }
   }
-  state.store.copyFrom(slots);
+  world.slots.copyFrom(slots);
   return staged_.save();
 }
 
 void World::restore(const WorldImage& image) {
-  detail::stateOf(*this).requireIdle("restore");
+  detail::dataOf(*this).requireIdle("restore");
   if (const std::string fault = image.fault(); !fault.empty()) throw Error("cannot restore this state: " + fault);
   // Built aside, so that whatever is wrong with it shows before this world is touched.
   detail::SnapshotBuilder builder(registry(), image);

@@ -1,4 +1,3 @@
-
 #include <algorithm>
 #include <rondel/core/error.hpp>
 #include <rondel/core/snapshot.hpp>
@@ -11,84 +10,89 @@ namespace rondel {
 namespace detail {
 
 struct SnapshotData {
-  /// A shape, by name, for a world that numbers them otherwise.
-  struct Recipe {
-    std::vector<std::pair<Symbol, std::vector<Priority>>> members;
-    bool ofWorld = false;
-  };
-
-  explicit SnapshotData(const State& state) : origin(state.identity), registry(state.vocabulary.registry()) {}
+  explicit SnapshotData(const WorldData& world) : origin(world.identity), registry(world.registry.current()) {}
 
   std::shared_ptr<const void> origin;
+  /// The handler bits in `slots` hold only for that world, and only while this is its `Channels::layout`.
+  std::uint64_t layout = 0;
   Registry registry;
   double time = 0;
   Random random;
   Slots::Copy slots;
-  std::vector<Recipe> shapes;
   std::deque<StorageCopy> storages;
 };
 
 namespace {
 
-/// This world's number for each shape of a snapshot from another.
-std::vector<std::uint32_t> translateShapes(State& state, const SnapshotData& data) {
-  state.adopt(data.registry, Adoption::adding);
-  std::vector<std::uint32_t> numbers{Slot::deadShape};
-  for (std::size_t shape = 1; shape < data.shapes.size(); ++shape) {
-    std::vector<Member> members;
-    for (const auto& [name, priorities] : data.shapes[shape].members)
-      members.push_back({&state.vocabulary.storage(name), priorities});
-    numbers.push_back(state.shapes.find(std::move(members), data.shapes[shape].ofWorld));
-  }
-  return numbers;
+bool survives(const WorldData& world, const SnapshotData& data, std::uint32_t slot) {
+  const Column& saved = data.slots.words;
+  return slot < saved.size() && (saved[slot] & aliveBit) != 0 &&
+         generationOf(saved[slot]) == generationOf(world.slotWords[slot]);
 }
 
-bool survives(const State& state, const SnapshotData& data, std::uint32_t slot) {
-  const std::vector<Slot>& saved = data.slots.records;
-  return slot < saved.size() && saved[slot].shape != Slot::deadShape &&
-         saved[slot].generation == state.slots[slot].generation;
+/// Null if the snapshot has none of these components.
+const StorageCopy* copyOf(const SnapshotData& data, const Storage& storage) {
+  const auto isOwn = [&](const StorageCopy& copy) { return copy.type().name == storage.name; };
+  const bool inPlace = storage.number() < data.storages.size() && isOwn(data.storages[storage.number()]);
+  const auto found = inPlace ? data.storages.begin() + storage.number() : std::ranges::find_if(data.storages, isOwn);
+  return found != data.storages.end() && !found->empty() ? &*found : nullptr;
 }
 
 /// Empties a storage, but for components that are not plain bytes and are there again after the restore.
-void makeRoom(State& state, const SnapshotData& data, Storage& storage, const StorageCopy* copy) {
-  if (storage.trivial()) {
-    storage.clear();
-    return;
-  }
+void makeRoom(WorldData& world, const SnapshotData& data, Storage& storage, const StorageCopy* copy) {
+  storage.priorities.forEach([&](std::uint32_t slot, const SharedPriorities& /*moved*/) {
+    world.dispatch.guests.dropPriorities(storage, slot);
+  });
+  if (storage.trivial()) return storage.clear();
   const bool alike = copy != nullptr && sameType(copy->type(), storage.type());
-  for (std::uint32_t page = 0; page < storage.pages.size(); ++page) {
-    forSlots(page, storage.present(page), [&](std::uint32_t slot) {
-      if (alike && (copy->present(page) & bitOf(slot)) != 0 && survives(state, data, slot)) return;
-      setAside(state, storage, slot);
-      storage.remove(slot);
-      storage.dispose(slot);
-    });
-  }
-  storage.timers.clear();
+  storage.forEach([&](std::uint32_t slot) {
+    if (alike && (copy->present(pageOf(slot)) & bitOf(slot)) != 0 && survives(world, data, slot)) return;
+    setAside(world, storage, slot);
+    storage.remove(slot);
+    storage.dispose(slot);
+  });
+  storage.expiries.clear();
+  storage.asleep.clear();
   storage.hooked.clear();
 }
 
-void restoreStorages(State& state, const SnapshotData& data) {
-  for (Storage& storage : state.vocabulary.storages()) {
-    const auto isOwn = [&](const StorageCopy& copy) { return copy.type().name == storage.type().name; };
-    const bool inPlace = storage.number() < data.storages.size() && isOwn(data.storages[storage.number()]);
-    const auto found = inPlace ? data.storages.begin() + storage.number() : std::ranges::find_if(data.storages, isOwn);
-    const StorageCopy* copy = found != data.storages.end() ? &*found : nullptr;
-    makeRoom(state, data, storage, copy);
-    if (copy != nullptr) copy->giveBack(storage, state.clock);
+void restoreEntities(WorldData& world, const SnapshotData& data) {
+  std::deque<Storage>& storages = world.components.storages();
+  // All that come into use do so first, while the slots and the storages still agree.
+  std::vector<Storage*> needed;
+  for (Storage& storage : storages) {
+    if (!storage.inUse && copyOf(data, storage) != nullptr) needed.push_back(&storage);
+  }
+  world.dispatch.channels.use(needed);
+  bool movesHandlers = false;
+  for (Storage& storage : storages) {
+    if (!storage.inUse) continue;
+    const StorageCopy* copy = copyOf(data, storage);
+    makeRoom(world, data, storage, copy);
+    if (copy != nullptr) copy->giveBack(storage, world.clock);
+    movesHandlers = movesHandlers || (copy != nullptr && !copy->priorities().empty());
+  }
+  world.slots.copyFrom(data.slots);
+  if (data.origin != world.identity || data.layout != world.dispatch.channels.layout())
+    world.dispatch.channels.setAllBits();
+  for (const std::uint32_t slot : world.dispatch.guests.hosts())
+    world.slotWords[slot] |= world.dispatch.guests.concernsOf(slot);
+  if (!movesHandlers) return;
+  for (Storage& storage : storages) {
+    const StorageCopy* copy = copyOf(data, storage);
+    if (copy == nullptr) continue;
+    for (const auto& [slot, moved] : copy->priorities()) world.dispatch.guests.setPriorities(storage, slot, moved);
   }
 }
 
-void restoreHooks(State& state) {
-  for (Storage& storage : state.vocabulary.storages()) {
-    const Hook link = storage.type().onLink;
-    if (link == nullptr && !storage.hasHooks()) continue;
-    for (std::uint32_t page = 0; page < storage.pages.size(); ++page) {
-      forSlots(page, storage.present(page), [&](std::uint32_t slot) {
-        if (storage.hasHooks()) storage.hooked.add(slot);
-        if (link != nullptr) link(storage.type(), storage.address(slot), state.entity(state.handleAt(slot)));
-      });
-    }
+void restoreHooks(WorldData& world) {
+  for (Storage& storage : world.components.storages()) {
+    if (!storage.inUse || (storage.type().onLink == nullptr && !storage.hasHooks())) continue;
+    storage.forEach([&](std::uint32_t slot) {
+      if (storage.hasHooks()) storage.hooked.add(slot);
+      if (const Hook link = storage.type().onLink)
+        link(storage.type(), storage.address(slot), world.entity(world.handleAt(slot)));
+    });
   }
 }
 
@@ -102,54 +106,42 @@ Snapshot World::save() const {
 }
 
 void World::save(Snapshot& into) const {
-  detail::State& state = detail::stateOf(*this);
-  state.requireIdle("save");
+  const detail::WorldData& world = detail::dataOf(*this);
+  world.requireIdle("save");
   // Taken out while it is filled, so that a copy that throws leaves it empty rather than half made.
   std::shared_ptr<detail::SnapshotData> data = std::move(into.data_);
-  if (data.use_count() != 1 || data->origin != state.identity) data = std::make_shared<detail::SnapshotData>(state);
-  data->registry = state.vocabulary.registry();
-  data->time = state.clock.now();
-  data->random = state.random;
-  state.store.copyTo(data->slots);
-  for (const std::uint32_t slot : state.listeners.slots()) data->slots.records[slot].shape &= ~detail::Slot::listened;
-  for (auto number = static_cast<std::uint32_t>(data->shapes.size()); number < state.shapes.count(); ++number) {
-    auto& recipe = data->shapes.emplace_back();
-    recipe.ofWorld = state.shapes[number].ofWorld;
-    for (const detail::Member& member : state.shapes[number].members)
-      recipe.members.emplace_back(member.storage->type().name, member.priorities);
-  }
-  data->storages.resize(state.vocabulary.storages().size());
-  for (const detail::Storage& storage : state.vocabulary.storages()) data->storages[storage.number()].take(storage);
+  if (data.use_count() != 1 || data->origin != world.identity) data = std::make_shared<detail::SnapshotData>(world);
+  data->layout = world.dispatch.channels.layout();
+  data->registry = world.registry.current();
+  data->time = world.clock.now();
+  data->random = world.random;
+  world.slots.copyTo(data->slots);
+  data->storages.resize(world.components.storages().size());
+  for (const detail::Storage& storage : world.components.storages()) data->storages[storage.number()].take(storage);
   into.data_ = std::move(data);
 }
 
 void World::restore(const Snapshot& snapshot) {
-  detail::State& state = detail::stateOf(*this);
-  state.requireIdle("restore");
+  detail::WorldData& world = detail::dataOf(*this);
+  world.requireIdle("restore");
   if (!snapshot.data_) throw Error("cannot restore an empty Snapshot: fill it with World::save first");
   const std::shared_ptr<const detail::SnapshotData> data = snapshot.data_;
-  if (state.options.capacity && std::cmp_greater(data->slots.live - 1, *state.options.capacity)) {
+  if (world.options.capacity && std::cmp_greater(data->slots.live - 1, *world.options.capacity)) {
     throw Error(formatted("cannot restore {} entities into a world with a capacity of {}", data->slots.live - 1,
-                          *state.options.capacity));
+                          *world.options.capacity));
   }
-  const std::vector<std::uint32_t> numbers =
-      data->origin != state.identity ? detail::translateShapes(state, *data) : std::vector<std::uint32_t>();
+  if (data->origin != world.identity) world.adopt(data->registry, detail::Adoption::updating);
 
-  detail::Hold hold(state);
-  for (const std::uint32_t slot : state.listeners.slots()) {
-    if (!detail::survives(state, *data, slot)) state.listeners.removeAll(slot);
+  detail::DeferScope scope(world);
+  for (const std::uint32_t slot : world.dispatch.guests.hosts()) {
+    if (!detail::survives(world, *data, slot)) world.dispatch.guests.removeListeners(slot);
   }
-  hold.flush();
-  state.clock.reset(data->time);
-  state.random = data->random;
-  detail::restoreStorages(state, *data);
-  state.store.copyFrom(data->slots);
-  if (!numbers.empty()) {
-    for (detail::Slot& slot : state.slots) slot.shape = numbers[slot.shape];
-  }
-  for (const std::uint32_t slot : state.listeners.slots()) state.slots[slot].shape |= detail::Slot::listened;
-  detail::restoreHooks(state);
-  hold.leave();
+  scope.flush();
+  world.clock.reset(data->time);
+  world.random = data->random;
+  detail::restoreEntities(world, *data);
+  detail::restoreHooks(world);
+  scope.leave();
 }
 
 }  // namespace rondel

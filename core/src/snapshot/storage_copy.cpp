@@ -39,7 +39,7 @@ void StorageCopy::take(const Storage& storage) {
   clear();
   const auto used = static_cast<std::size_t>(std::ranges::count_if(storage.pages, &Page::present));
   if (type_ != storage.typePtr() || used > capacity_) {
-    memory_ = Memory(storage.type(), used * pageSize);
+    memory_ = used != 0 ? Memory(storage.type(), used * pageSize) : Memory();
     capacity_ = used;
     type_ = storage.typePtr();
   }
@@ -55,7 +55,10 @@ void StorageCopy::take(const Storage& storage) {
     });
     copy += pageBytes();
   }
-  storage.timers.forEach([&](std::uint32_t slot, double expiry) { timers_.emplace_back(slot, expiry); });
+  storage.expiries.forEach([&](std::uint32_t slot, double expiry) { timers_.emplace_back(slot, expiry); });
+  storage.priorities.forEach(
+      [&](std::uint32_t slot, const SharedPriorities& moved) { priorities_.emplace_back(slot, moved); });
+  empty_ = used == 0;
 }
 
 void StorageCopy::giveBack(Storage& storage, Clock& clock) const {
@@ -90,6 +93,7 @@ void StorageCopy::clear() {
   }
   present_.clear();
   timers_.clear();
+  priorities_.clear();
 }
 
 }  // namespace rondel::detail

@@ -19,6 +19,10 @@ class StorageCopy {
   [[nodiscard]] const TypeInfo& type() const { return *type_; }
   [[nodiscard]] Mask present(std::uint32_t page) const { return page < present_.size() ? present_[page] : 0; }
 
+  [[nodiscard]] bool empty() const { return empty_; }
+  /// The moved priorities, which `giveBack` leaves to its caller.
+  [[nodiscard]] std::span<const std::pair<std::uint32_t, SharedPriorities>> priorities() const { return priorities_; }
+
   void take(const Storage& storage);
 
   /// The storage must be empty, but for components that are to keep their members that are not fields.
@@ -42,6 +46,8 @@ class StorageCopy {
   std::size_t capacity_ = 0;
   std::vector<Mask> present_;
   std::vector<std::pair<std::uint32_t, double>> timers_;
+  std::vector<std::pair<std::uint32_t, SharedPriorities>> priorities_;
+  bool empty_ = true;
 };
 
 }  // namespace rondel::detail

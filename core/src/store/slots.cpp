@@ -1,10 +1,20 @@
 #include "store/slots.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <functional>
-#include <rondel/core/error.hpp>
+
+#include "format.hpp"
+#include "store/invariant.hpp"
 
 namespace rondel::detail {
+namespace {
+
+/// So few empty pages are left to their kinds, which in most games come back. Recordings spell out their handles, so
+/// with another number those that users have stored could replay otherwise.
+constexpr std::size_t emptyPagesKept = 8;
+
+}  // namespace
 
 std::uint32_t Slots::kindNamed(Symbol name) {
   const std::uint64_t key = Name(name).hash();
@@ -15,43 +25,140 @@ std::uint32_t Slots::kindNamed(Symbol name) {
   return kindNumbers_.find(key) - 1;
 }
 
+void Slots::forgetUnusedKinds() {
+  std::vector<Symbol> names;
+  for (const Kind& kind : std::exchange(kinds_, {})) names.push_back(kind.name);
+  kindNumbers_ = {};
+  setPages(std::exchange(pages_, {}), names);
+}
+
+std::string Slots::label(Handle handle) const {
+  if (handle.slot == 0) return "world";
+  const Symbol kind = kindOfPage(pageOf(handle.slot));
+  return formatted("{}#{}", kind.empty() ? "entity" : kind.view(), handle.slot);
+}
+
+Column& Slots::column(std::size_t number) {
+  if (number == columnCount()) columns_.push_back(std::make_unique<Column>(words_.size()));
+  return number == 0 ? words_ : *columns_[number - 1];
+}
+
+void Slots::clearHandlerBits() {
+  for (SlotWord& word : words_) word &= ~handlerBitsOfSlot;
+  for (const auto& column : columns_) std::ranges::fill(*column, 0);
+}
+
 void Slots::copyTo(Copy& copy) const {
-  copy.records = records_;
-  copy.pages.clear();
-  for (const Page& page : pages_) copy.pages.emplace_back(kinds_[page.kind].name, page.free);
+  copy.words = words_;
+  copy.columns.resize(columns_.size());
+  for (std::size_t index = 0; index < columns_.size(); ++index) copy.columns[index] = *columns_[index];
+  copy.pages = pages_;
+  copy.kinds.clear();
+  for (const Kind& kind : kinds_) copy.kinds.push_back(kind.name);
   copy.live = live_;
 }
 
 void Slots::copyFrom(const Copy& copy) {
-  records_ = copy.records;
-  world_->slots = records_;
+  const std::size_t room = words_.capacity();
+  words_ = copy.words;
+  if (words_.capacity() != room) world_->routes.clear();
+  resizeColumns();
+  for (std::size_t index = 0; index < std::min(columns_.size(), copy.columns.size()); ++index)
+    std::ranges::copy(copy.columns[index], columns_[index]->begin());
   live_ = copy.live;
-  pages_.clear();
+  setPages(copy.pages, copy.kinds);
+}
+
+void Slots::setPages(const std::vector<PageState>& pages, const std::vector<Symbol>& kinds) {
   for (Kind& kind : kinds_) kind.open.clear();
-  for (const auto& [name, free] : copy.pages) {
-    pages_.push_back({kindNamed(name), free});
-    if (free != 0) reopen(pageCount() - 1);
+  empty_.clear();
+  emptyCount_ = 0;
+  pages_ = pages;
+  for (std::uint32_t number = 0; number < pages_.size(); ++number) {
+    PageState& page = pages_[number];
+    if (page.kind >= kinds_.size() || kinds_[page.kind].name != kinds[page.kind])
+      page.kind = kindNamed(kinds[page.kind]);
+    if (page.free == 0) continue;
+    reopen(number);
+    if (page.free == page.usable) noteEmpty(number, true);
   }
 }
 
-void Slots::addPage(std::uint32_t kind) {
-  if (pages_.size() >= pageOf(0xffff'ffff))
-    throw Error("the world has used all 4,294,967,232 slots that a handle can name");
-  records_.resize((pages_.size() + 1) * pageSize);
-  world_->slots = records_;
-  pages_.push_back({.kind = kind});
-  reopen(pageCount() - 1);
+/// Routes point into the columns, so they are forgotten whenever one moves.
+void Slots::resizeColumns() {
+  world_->slotWords = words_;
+  for (const auto& column : columns_) {
+    if (column->capacity() < words_.size()) world_->routes.clear();
+    column->resize(words_.size());
+  }
 }
 
-void Slots::closeLowest(std::uint32_t kind) {
-  std::ranges::pop_heap(kinds_[kind].open, std::greater{});
-  kinds_[kind].open.pop_back();
+void Slots::findPage(std::uint32_t kind) {
+  std::uint32_t number = 0;
+  if (emptyCount_ > emptyPagesKept) {
+    while (empty_.page(number) == 0) ++number;
+    number = number * pageSize + firstPlace(empty_.page(number));
+    dropClosedPages(std::exchange(pages_[number].kind, kind));
+  } else {
+    if (pages_.size() >= pageOf(0xffff'ffff))
+      throw Error("the world has used all 4,294,967,232 slots that a handle can name");
+    if (words_.capacity() < words_.size() + pageSize) world_->routes.clear();
+    words_.resize(words_.size() + pageSize, 1);
+    resizeColumns();
+    number = static_cast<std::uint32_t>(pages_.size());
+    pages_.push_back({.kind = kind});
+    noteEmpty(number, true);
+  }
+  reopen(number);
+}
+
+void Slots::dropClosedPages(std::uint32_t kind) {
+  std::vector<std::uint32_t>& open = kinds_[kind].open;
+  while (!open.empty() && (pages_[open.front()].free == 0 || pages_[open.front()].kind != kind)) {
+    std::ranges::pop_heap(open, std::greater{});
+    open.pop_back();
+  }
 }
 
 void Slots::reopen(std::uint32_t page) {
   std::vector<std::uint32_t>& open = kinds_[pages_[page].kind].open;
   open.push_back(page);
   std::ranges::push_heap(open, std::greater{});
+}
+
+void Slots::noteEmpty(std::uint32_t page, bool empty) {
+  assert(empty_.has(page) != empty);
+  if (empty) {
+    empty_.add(page);
+    ++emptyCount_;
+  } else {
+    empty_.remove(page);
+    --emptyCount_;
+  }
+}
+
+void Slots::validate(std::size_t waiting) const {
+  std::size_t live = 0;
+  std::size_t taken = 0;
+  std::size_t empty = 0;
+  for (std::uint32_t number = 0; number < pages_.size(); ++number) {
+    const PageState& page = pages_[number];
+    forSlots(number, fullPage, [&](std::uint32_t slot) {
+      const bool alive = (words_[slot] & aliveBit) != 0;
+      live += alive ? 1 : 0;
+      requireInvariant(!alive || (page.usable & ~page.free & bitOf(slot)) != 0, "a live entity's slot is taken");
+      requireInvariant(alive || words_[slot] == generationOf(words_[slot]), "an empty slot has no bits");
+    });
+    taken += static_cast<std::size_t>(std::popcount(page.usable & ~page.free));
+    const bool isEmpty = page.free == page.usable && page.free != 0;
+    empty += isEmpty ? 1 : 0;
+    requireInvariant(empty_.has(number) == isEmpty, "the empty pages are listed");
+    const std::vector<std::uint32_t>& open = kinds_[page.kind].open;
+    requireInvariant(page.free == 0 || (std::ranges::count(open, number) != 0 &&
+                                        pages_[open.front()].kind == page.kind && pages_[open.front()].free != 0),
+                     "a kind lists its open pages");
+  }
+  requireInvariant(live == live_ && taken == live + waiting && empty == emptyCount_, "the slots' counts are right");
 }
 
 }  // namespace rondel::detail

@@ -1,28 +1,46 @@
 #pragma once
 
-#include <rondel/core/detail/runtime.hpp>
-#include <rondel/core/symbol.hpp>
-#include <utility>
+#include <memory>
+#include <rondel/core/detail/world_view.hpp>
 #include <vector>
 
 namespace rondel::detail {
 
-/// Hands out slots. Each page belongs to one kind (a prefab's name) for good, so that like entities lie together.
-/// A spawn takes its kind's lowest free slot: what comes next follows from the state alone, with no free list to save.
+/// Hands out slots, and keeps each one's word and columns.
+///
+/// Each page serves one kind (a prefab's name), so that like entities lie together. A spawn takes its kind's lowest
+/// free slot. A kind that has none takes over the lowest empty page if enough are empty, and otherwise gets a new one.
+/// So what comes next follows from the state alone, with no free list to save.
 class Slots {
  public:
-  Slots(Runtime& world, std::uint32_t maxGeneration) : world_(&world), maxGeneration_(maxGeneration) {}
+  Slots(WorldView& world, std::uint32_t maxGeneration) : world_(&world), maxGeneration_(maxGeneration) {}
 
-  /// The number by which `take` knows a kind.
+  /// The number by which `next` knows a kind.
   std::uint32_t kindNamed(Symbol name);
   [[nodiscard]] Symbol kindOfPage(std::uint32_t page) const { return kinds_[pages_[page].kind].name; }
-  [[nodiscard]] std::uint32_t pageCount() const { return static_cast<std::uint32_t>(pages_.size()); }
+  /// Whether most kinds have no page any more. `forgetUnusedKinds` gives all that remain new numbers.
+  [[nodiscard]] bool hasManyUnusedKinds() const { return kinds_.size() > 2 * pages_.size() + 64; }
+  void forgetUnusedKinds();
   [[nodiscard]] std::size_t liveCount() const { return live_; }
+  /// As messages call an entity: "knight#64".
+  [[nodiscard]] std::string label(Handle handle) const;
 
+  /// Column 0 is the slots' own words. Asking for the one after the last adds it. A column stays where it is.
+  Column& column(std::size_t number);
+  [[nodiscard]] std::size_t columnCount() const { return 1 + columns_.size(); }
+  void clearHandlerBits();
+
+  struct PageState {
+    std::uint32_t kind = 0;
+    Mask free = fullPage;
+    /// All but the slots whose generation has run out.
+    Mask usable = fullPage;
+  };
   struct Copy {
-    std::vector<Slot> records{};
-    /// Each page's kind, and its free slots.
-    std::vector<std::pair<Symbol, Mask>> pages{};
+    Column words{};
+    std::vector<Column> columns{};
+    std::vector<PageState> pages{};
+    std::vector<Symbol> kinds{};
     std::size_t live = 0;
   };
   void copyTo(Copy& copy) const;
@@ -31,64 +49,77 @@ class Slots {
   /// The slot that `take` will give.
   std::uint32_t next(std::uint32_t kind) {
     const std::vector<std::uint32_t>& open = kinds_[kind].open;
-    if (open.empty()) addPage(kind);
+    if (open.empty()) findPage(kind);
     return open.front() * pageSize + firstPlace(pages_[open.front()].free);
   }
-  void take(std::uint32_t slot, std::uint32_t shape) {
-    Page& page = pages_[pageOf(slot)];
+  void take(std::uint32_t slot) {
+    PageState& page = pages_[pageOf(slot)];
+    if (page.free == page.usable) noteEmpty(pageOf(slot), false);
     page.free &= ~bitOf(slot);
-    if (page.free == 0) closeLowest(page.kind);
-    records_[slot].shape = shape;
+    if (page.free == 0) dropClosedPages(page.kind);
+    words_[slot] |= aliveBit;
     ++live_;
   }
-  /// `next` and `take` in one, if the slot is in that page and is not its last. Otherwise it returns 0, which is never
-  /// free.
-  std::uint32_t takeWithin(std::uint32_t kind, std::uint32_t page, std::uint32_t shape) {
+  /// `next` and `take` in one, but for the alive bit, if the slot is in that page and is neither its first nor its last
+  /// to be taken. Otherwise it returns 0, which is never free.
+  std::uint32_t takeWithin(std::uint32_t kind, std::uint32_t number) {
     const std::vector<std::uint32_t>& open = kinds_[kind].open;
-    if (open.empty() || open.front() != page) return 0;
-    const Mask free = pages_[page].free;
-    if ((free & (free - 1)) == 0) return 0;
-    pages_[page].free = free & (free - 1);
-    const std::uint32_t slot = page * pageSize + firstPlace(free);
-    records_[slot].shape = shape;
+    if (open.empty() || open.front() != number) return 0;
+    PageState& page = pages_[number];
+    const Mask free = page.free;
+    if ((free & (free - 1)) == 0 || free == page.usable) return 0;
+    page.free = free & (free - 1);
     ++live_;
-    return slot;
+    return number * pageSize + firstPlace(free);
   }
-  /// Makes the slot's handle stale. The slot is not handed out again before `release`.
+  /// Makes the slot's handle stale, and clears its bits. The slot is not handed out again before `release`.
   void vacate(std::uint32_t slot) {
-    Slot& record = records_[slot];
-    record = {record.generation >= maxGeneration_ ? retired : record.generation + 1, Slot::deadShape};
+    const std::uint32_t generation = generationOf(words_[slot]);
+    words_[slot] = generation >= maxGeneration_ ? retired : generation + 1;
+    for (const auto& column : columns_) (*column)[slot] = 0;
     --live_;
   }
   void release(std::uint32_t slot) {
-    if (records_[slot].generation == retired) return;
-    Mask& free = pages_[pageOf(slot)].free;
-    if (std::exchange(free, free | bitOf(slot)) == 0) reopen(pageOf(slot));
+    PageState& page = pages_[pageOf(slot)];
+    if (words_[slot] == retired) [[unlikely]] {
+      page.usable &= ~bitOf(slot);
+    } else {
+      if (page.free == 0) reopen(pageOf(slot));
+      page.free |= bitOf(slot);
+    }
+    if (page.free == page.usable && page.free != 0) noteEmpty(pageOf(slot), true);
   }
+
+  /// Throws `Error` if its records contradict each other. `waiting` is how many slots are vacated and not yet released.
+  void validate(std::size_t waiting) const;
 
  private:
   static constexpr std::uint32_t retired = 0;
 
-  struct Page {
-    std::uint32_t kind = 0;
-    Mask free = fullPage;
-  };
   struct Kind {
     Symbol name;
-    /// Its pages that have a free slot: a heap with the lowest in front.
+    /// Its pages that have a free slot: a heap with the lowest in front. Below the front it may still hold some that
+    /// another kind has taken over.
     std::vector<std::uint32_t> open;
   };
 
-  void addPage(std::uint32_t kind);
-  void closeLowest(std::uint32_t kind);
+  void findPage(std::uint32_t kind);
+  void dropClosedPages(std::uint32_t kind);
   void reopen(std::uint32_t page);
+  void noteEmpty(std::uint32_t page, bool empty);
+  void setPages(const std::vector<PageState>& pages, const std::vector<Symbol>& kinds);
+  void resizeColumns();
 
-  Runtime* world_;
+  WorldView* world_;
   std::uint32_t maxGeneration_;
-  std::vector<Slot> records_;
-  std::vector<Page> pages_;
+  Column words_;
+  std::vector<std::unique_ptr<Column>> columns_;
+  std::vector<PageState> pages_;
   std::vector<Kind> kinds_;
   KeyTable<std::uint32_t> kindNumbers_;  // One more than the index.
+  /// The numbers of the pages that have a free slot and no entity.
+  SlotSet empty_;
+  std::size_t emptyCount_ = 0;
   std::size_t live_ = 0;
 };
 

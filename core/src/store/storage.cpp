@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "store/store.hpp"
+
 namespace rondel::detail {
 
 void SlotSet::add(std::uint32_t slot) {
@@ -10,10 +12,23 @@ void SlotSet::add(std::uint32_t slot) {
   masks_[pageOf(slot)] |= bitOf(slot);
 }
 
-Storage::Storage(TypePtr type, std::uint32_t number)
-    : Pool{{}, type->size}, trivial_(type->trivial), number_(number), type_(std::move(type)) {}
+Storage::Storage(Store& store, TypePtr type, std::uint32_t number) : store_(&store), number_(number) {
+  setType(std::move(type));
+}
 
 Storage::~Storage() { clear(); }
+
+void Storage::setType(TypePtr type) {
+  type_ = std::move(type);
+  name = type_->name;
+  stride = type_->size;
+  trivial_ = type_->trivial;
+  entityConcerns_ = !trivial_ || hasHooks() ? Concern::lifetime : 0;
+  if (type_->onLink != nullptr) entityConcerns_ = Concern::both;
+  for (const HandlerInfo& handler : type_->handlers) entityConcerns_ |= concernOf(handler.keyword);
+  // Only the long way keeps an entity's concerns up to date.
+  concerns |= entityConcerns_ != 0 ? Concern::changes | entityConcerns_ : 0;
+}
 
 void Storage::replace(std::uint32_t slot, void* from) const {
   if (hasHooks()) {
@@ -25,20 +40,12 @@ void Storage::replace(std::uint32_t slot, void* from) const {
 
 void Storage::redefine(TypePtr type) {
   std::vector<std::pair<std::uint32_t, Instance>> values;
-  for (std::uint32_t page = 0; page < pages.size(); ++page) {
-    forSlots(page, present(page),
-             [&](std::uint32_t slot) { values.emplace_back(slot, converted(*type_, address(slot), type)); });
-  }
-  Timers running = std::move(timers);
+  forEach([&](std::uint32_t slot) { values.emplace_back(slot, converted(*type_, address(slot), type)); });
+  PagedArray<double> running = std::exchange(expiries, {});
   clear();
-  timers = std::move(running);
-  pages = {};
-  spare_ = {};
-  directory_.clear();
-  chunks_.clear();
-  stride = type->size;
-  trivial_ = type->trivial;
-  type_ = std::move(type);
+  releaseEmptyPages();
+  expiries = std::move(running);
+  setType(std::move(type));
   for (auto& [slot, value] : values) {
     moveIn(slot, value.data());
     if (hasHooks()) hooked.add(slot);
@@ -53,37 +60,34 @@ void Storage::clear() {
   }
   lingering_.clear();
   hooked.clear();
-  timers.clear();
-}
-
-void Storage::enter(Cache<CachedPool>& cache) {
-  auto& entry = cache.at(Name(type_->cppName).hash());
-  if (type_->tag == nullptr || entry.key != 0) return;
-  entry = {reinterpret_cast<std::uintptr_t>(type_->tag), {{pages}, this}};
-  cachedPages_ = &entry.value.pages;
-}
-
-void Storage::noteQuietChange(std::uint32_t from, std::uint32_t to) {
-  if (from >= quietChanges_.size()) quietChanges_.resize(from + 1);
-  quietChanges_[from] = to;
-  quietChanges = quietChanges_;
+  asleep.clear();
+  expiries.clear();
 }
 
 void Storage::addPage(std::uint32_t page) {
   if (page >= directory_.size()) {
     directory_.resize(page + 1);
     pages = directory_;
-    if (cachedPages_ != nullptr) *cachedPages_ = pages;
+    store_->noteDirectory(*this);
   }
-  const std::size_t pageBytes = stride * pageSize;
-  if (spare_.empty()) {
-    // Neighbouring pages let a pass stream through memory. Growing by an eighth keeps the unused part small.
-    const std::size_t count = std::clamp<std::size_t>(pagesMade_ / 8, 1, 256);
-    spare_ = {chunks_.emplace_back(*type_, count * pageSize).data(), count * pageBytes};
+  directory_[page].data = memory_.take(*type_);
+  store_->notePage(*this, page, true);
+}
+
+void Storage::releaseEmptyPages() {
+  for (std::uint32_t page = 0; page < directory_.size(); ++page) {
+    assert(lingering_.page(page) == 0);
+    if (directory_[page].present != 0 || directory_[page].data == nullptr) continue;
+    memory_.giveBack(std::exchange(directory_[page].data, nullptr));
+    store_->notePage(*this, page, false);
   }
-  directory_[page].data = spare_.data();
-  spare_ = spare_.subspan(pageBytes);
-  ++pagesMade_;
+  while (!directory_.empty() && directory_.back().data == nullptr) directory_.pop_back();
+  directory_.shrink_to_fit();
+  pages = directory_;
+  store_->noteDirectory(*this);
+  memory_.trim();
+  expiries.trim();
+  priorities.trim();
 }
 
 }  // namespace rondel::detail

@@ -1,20 +1,28 @@
 #pragma once
 
+#include <cassert>
 #include <cstring>
-#include <rondel/core/detail/runtime.hpp>
+#include <optional>
+#include <rondel/core/detail/storage_view.hpp>
 #include <vector>
 
 #include "reflect/types.hpp"
-#include "store/timers.hpp"
+#include "store/page_pool.hpp"
+#include "store/paged_array.hpp"
 
 namespace rondel::detail {
+
+class Store;
+
+/// The moved priorities of one component, sorted by keyword. The instances of a prefab share them.
+using SharedPriorities = std::shared_ptr<const std::vector<Priority>>;
 
 /// Owns all the components of one type in one world. A page is allocated when first needed, and never moves.
 ///
 /// A removed component *lingers* until `dispose`, so that a handler which is running can still use it.
-class Storage : public Pool {
+class Storage : public StorageView {
  public:
-  Storage(TypePtr type, std::uint32_t number);
+  Storage(Store& store, TypePtr type, std::uint32_t number);
   Storage(const Storage&) = delete;
   Storage& operator=(const Storage&) = delete;
   ~Storage();
@@ -26,9 +34,12 @@ class Storage : public Pool {
   [[nodiscard]] bool lingers(std::uint32_t slot) const { return lingering_.has(slot); }
   [[nodiscard]] bool hasHooks() const { return type_->onAttach != nullptr || type_->onDetach != nullptr; }
   [[nodiscard]] bool trivial() const { return trivial_; }
+  /// The concerns that an entity gets by having one.
+  [[nodiscard]] SlotWord entityConcerns() const { return entityConcerns_; }
 
   /// Each gives a slot that has no component one, or throws and changes nothing.
   void copyIn(std::uint32_t slot, const void* from) {
+    assert(!has(slot) && !lingers(slot));
     std::byte* object = reserve(slot);
     if (trivial_) {
       copyBytes(object, from);
@@ -38,6 +49,7 @@ class Storage : public Pool {
     pages[pageOf(slot)].present |= bitOf(slot);
   }
   void moveIn(std::uint32_t slot, void* from) {
+    assert(!has(slot));
     std::byte* object = reserve(slot);
     if (trivial_) {
       copyBytes(object, from);
@@ -62,7 +74,8 @@ class Storage : public Pool {
   void remove(std::uint32_t slot) {
     if (!trivial_) lingering_.add(slot);
     pages[pageOf(slot)].present &= ~bitOf(slot);
-    if (everTimed) timers.clear(slot);
+    expiries.erase(slot);
+    asleep.remove(slot);
   }
   /// Runs the destructor of a component that lingers, if one does.
   void dispose(std::uint32_t slot) {
@@ -76,21 +89,37 @@ class Storage : public Pool {
   }
   /// Destroys all, and keeps the pages.
   void clear();
+  /// Gives up the pages that hold no component. None may linger.
+  void releaseEmptyPages();
 
-  /// Takes its place in the cache, unless another has it.
-  void enter(Cache<CachedPool>& cache);
-  /// Says that adding or removing this component takes one shape quietly to another.
-  void noteQuietChange(std::uint32_t from, std::uint32_t to);
-  void forgetQuietChanges() {
-    quietChanges_.clear();
-    quietChanges = {};
+  /// Calls `visit(slot)` for each component, in slot order.
+  template <class Visit>
+  void forEach(Visit visit) const {
+    for (std::uint32_t page = 0; page < pages.size(); ++page) forSlots(page, present(page), visit);
+  }
+  [[nodiscard]] std::optional<double> expiry(std::uint32_t slot) const {
+    const double* time = expiries.find(slot);
+    return time != nullptr ? std::optional(*time) : std::nullopt;
+  }
+  [[nodiscard]] std::span<const Priority> prioritiesAt(std::uint32_t slot) const {
+    const SharedPriorities* moved = priorities.find(slot);
+    return moved != nullptr ? std::span<const Priority>(**moved) : std::span<const Priority>();
   }
 
-  Timers timers;
+  /// The world time at which each timed component is removed. `Clock` sets them.
+  PagedArray<double> expiries;
+  /// The components that have nothing to do in an update until `Clock` wakes them.
+  SlotSet asleep;
+  /// `Channels` sets them.
+  PagedArray<SharedPriorities> priorities;
   /// The components whose attach hook has had its turn, and whose detach hook has not.
   SlotSet hooked;
+  /// Whether its handlers have bits. They get them before it gets a page, and lose them after it has lost its last.
+  bool inUse = false;
+  bool wasEverInUse = false;
 
  private:
+  void setType(TypePtr type);
   void addPage(std::uint32_t page);
 
   // A call to memcpy costs more than copying a typical component.
@@ -104,20 +133,19 @@ class Storage : public Pool {
     }
   }
 
-  bool trivial_;
+  Store* store_;
+  bool trivial_ = false;
   std::uint32_t number_;
+  SlotWord entityConcerns_ = 0;
   TypePtr type_;
   std::vector<Page> directory_;
-  std::vector<std::uint32_t> quietChanges_;
-  /// The world's cache holds a copy of `pages` here, if it has room for this type.
-  std::span<Page>* cachedPages_ = nullptr;
-  std::vector<Memory> chunks_;
-  std::span<std::byte> spare_;
-  std::size_t pagesMade_ = 0;
+  PagePool memory_;
   SlotSet lingering_;
 };
 
-/// Every `Pool` is a storage, but for the empty one of types that are not registered.
-inline Storage& storageOf(const Pool& pool) { return const_cast<Storage&>(static_cast<const Storage&>(pool)); }
+/// Every `StorageView` is of a storage, but for the empty ones of listeners and of types that are not registered.
+inline Storage& wholeStorage(const StorageView& view) {
+  return const_cast<Storage&>(static_cast<const Storage&>(view));
+}
 
 }  // namespace rondel::detail

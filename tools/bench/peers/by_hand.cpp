@@ -26,7 +26,7 @@ class Hits final : public Contender {
     }
   }
 
-  [[gnu::always_inline]] void hit(std::uint32_t target, PeerHit& hit) {
+  RONDEL_INLINE void hit(std::uint32_t target, PeerHit& hit) {
     Unit& unit = units_[target];
     if (unit.hasShield) absorb(unit.shield, hit);
     if (hit.stopped) return;
@@ -34,7 +34,7 @@ class Hits final : public Contender {
     if (wound(unit.life, hit)) unit.dead = true;
     if (unit.hasSpikes && reflects(hit, target)) hitBack(hit.source, reflection(unit.spikes, hit, target));
   }
-  [[gnu::noinline]] void hitBack(std::uint32_t target, PeerHit back) { hit(target, back); }
+  RONDEL_NOINLINE void hitBack(std::uint32_t target, PeerHit back) { hit(target, back); }
 
   void run() override { dealt_ = sendHits(*this, order_, job_.reflects); }
   double checksum() override {
@@ -109,8 +109,8 @@ class RegenerationArrays final : public Contender {
   double checksum() override { return total(health_); }
 
  private:
-  [[gnu::noinline]] static void regenerate(double* __restrict health, const double* __restrict max,
-                                           const double* __restrict rate) {
+  RONDEL_NOINLINE static void regenerate(double* __restrict health, const double* __restrict max,
+                                         const double* __restrict rate) {
     for (std::size_t index = 0; index < crowd; ++index) {
       const double restored = lesser(health[index] + countedAmount(rate[index] * dt), max[index]);
       health[index] = health[index] > 0 ? restored : health[index];
@@ -131,8 +131,8 @@ class MotionArrays final : public Contender {
   double checksum() override { return total(x_) + total(y_); }
 
  private:
-  [[gnu::noinline]] static void move(double* __restrict position, double* __restrict velocity,
-                                     double* __restrict acceleration) {
+  RONDEL_NOINLINE static void move(double* __restrict position, double* __restrict velocity,
+                                   double* __restrict acceleration) {
     for (std::size_t index = 0; index < crowd; ++index) {
       velocity[index] += acceleration[index] * dt;
       position[index] += velocity[index] * dt;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <rondel/core/detail/watching.hpp>
+#include <rondel/core/detail/inspection.hpp>
 #include <rondel/tools/trace_log.hpp>
 
 namespace rondel::detail {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <rondel/components/life.hpp>
 #include <rondel/components/shield.hpp>
-#include <rondel/core/detail/watching.hpp>
+#include <rondel/core/detail/inspection.hpp>
 
 namespace rondel::detail {
 namespace {

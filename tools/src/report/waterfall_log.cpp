@@ -1,7 +1,7 @@
 #include "report/waterfall_log.hpp"
 
 #include <array>
-#include <rondel/core/detail/watching.hpp>
+#include <rondel/core/detail/inspection.hpp>
 
 namespace rondel::detail {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <cstdint>
 #include <optional>
-#include <rondel/core/detail/callback.hpp>
 #include <rondel/core/detail/changes.hpp>
+#include <rondel/core/detail/listener.hpp>
 #include <rondel/core/event_list.hpp>
 #include <rondel/core/instance.hpp>
 #include <rondel/core/keyword.hpp>
@@ -34,7 +34,7 @@ namespace detail {
 class Entity {
  public:
   Entity() = default;
-  Entity(detail::Runtime& world, Handle handle) : world_(&world), handle_(handle) {}
+  Entity(detail::WorldView& world, Handle handle) : world_(&world), handle_(handle) {}
 
   [[nodiscard]] Handle handle() const { return handle_; }
   operator Handle() const { return handle_; }
@@ -56,8 +56,8 @@ class Entity {
 
   /// Null if it has none. A component never moves, so the pointer is good until it is removed.
   template <class T>
-  [[nodiscard, gnu::always_inline]] T* getComponent() const {
-    if (world_ == nullptr || world_->slotOf(handle_) == nullptr) return nullptr;
+  [[nodiscard]] RONDEL_INLINE T* getComponent() const {
+    if (world_ == nullptr || world_->wordOf(handle_) == nullptr) return nullptr;
     return detail::lookUp<T>(*world_).template find<T>(handle_.slot);
   }
   template <class T>
@@ -73,9 +73,9 @@ class Entity {
   /// Starts to fetch these components into the processor's cache, and returns at once. It changes only the speed: in a
   /// large world, call it for the entity that a loop will come to next.
   template <class... T>
-  [[gnu::always_inline]] void prefetch() const {
-    if (world_ == nullptr || handle_.slot >= world_->slots.size()) return;
-    __builtin_prefetch(&world_->slots[handle_.slot]);
+  RONDEL_INLINE void prefetch() const {
+    if (world_ == nullptr || handle_.slot >= world_->slotWords.size()) return;
+    detail::prefetchLine(&world_->slotWords[handle_.slot]);
     (detail::lookUp<T, true>(*world_).template prefetch<T>(handle_.slot), ...);
   }
   /// The checked form of a pointer to its `T`.
@@ -88,13 +88,13 @@ class Entity {
   /// duration. Returns the component, or null for the zero entity.
   /// Throws `Error` if `T` is not registered, or `seconds` is negative or not finite.
   template <class T>
-  [[gnu::always_inline]] T* attachComponent(T component, std::optional<double> seconds = {}) const {
+  RONDEL_INLINE T* attachComponent(T component, std::optional<double> seconds = {}) const {
     static_assert(detail::requireDescribed<T>());
     return detail::attach(world_, handle_, component, seconds);
   }
   /// Returns whether it had one.
   template <class T>
-  [[gnu::always_inline]] bool removeComponent() const {
+  RONDEL_INLINE bool removeComponent() const {
     return detail::remove<T>(world_, handle_);
   }
   /// Seconds until its `T` expires. Empty if that is lasting, or absent. In its last update it may be negative.
@@ -126,15 +126,15 @@ class Entity {
   /// Runs its handlers for the keyword, in order, over this one payload, which holds the results afterwards.
   /// `extras` gives and receives the values that are not fields of the struct.
   template <Described P>
-  [[gnu::always_inline]] Outcome dispatchEvent(const Keyword<std::type_identity_t<P>>& keyword, P& payload,
-                                               Payload* extras = nullptr) const {
+  RONDEL_INLINE Outcome dispatchEvent(const Keyword<std::type_identity_t<P>>& keyword, P& payload,
+                                      Payload* extras = nullptr) const {
     if (extras != nullptr) detail::addDefaults(world_, keyword, *extras);
     return detail::dispatch(world_, handle_, keyword, detail::refTo(payload), extras);
   }
   /// The same for a payload that is written in braces, temporary or constant.
   template <Described P>
-  [[gnu::always_inline]] Outcome dispatchEvent(const Keyword<P>& keyword, std::type_identity_t<P>&& payload,
-                                               Payload* extras = nullptr) const {
+  RONDEL_INLINE Outcome dispatchEvent(const Keyword<P>& keyword, std::type_identity_t<P>&& payload,
+                                      Payload* extras = nullptr) const {
     return dispatchEvent(keyword, payload, extras);
   }
   template <Described P>
@@ -177,10 +177,11 @@ class Entity {
   void stopEvent() const;
 
   /// Adds a listener, which takes `Event<P>&`, `Event<>&` or the bare `P&`. It runs after the components' handlers of
-  /// the same priority, and lasts until it is removed or the entity is destroyed.
+  /// the same priority, and lasts until it is removed or the entity is destroyed. On the world entity, `{.of =
+  /// Scope::any}` makes it hear the keyword on every entity; that throws `Error` on another entity, or for `update`.
   template <class P, class F>
   Listener attachEvent(const Keyword<P>& keyword, F listener, HandlerOptions options = {}) const {
-    return listen(keyword, detail::typeGetter<P>(), detail::makeCallback<P>(std::move(listener)), options);
+    return listen(keyword, detail::typeGetter<P>(), detail::makeListener<P>(std::move(listener)), options);
   }
   template <class F>
   Listener attachEvent(Name keyword, F listener, HandlerOptions options = {}) const {
@@ -194,9 +195,9 @@ class Entity {
 
  private:
   friend struct detail::Access;
-  Listener listen(Name keyword, detail::TypeGetter payload, detail::Callback callback, HandlerOptions options) const;
+  Listener listen(Name keyword, detail::TypeGetter payload, detail::ListenerPtr listener, HandlerOptions options) const;
 
-  detail::Runtime* world_ = nullptr;
+  detail::WorldView* world_ = nullptr;
   Handle handle_;
 };
 

@@ -9,10 +9,12 @@ namespace rondel {
 template <>
 class Event<void> {
  public:
-  explicit Event(detail::Frame& frame) : frame_(&frame) {}
+  Event(detail::Frame& frame, Handle holder, void* /*payload*/ = nullptr) : frame_(&frame), holder_(holder) {}
 
-  /// The entity that it was dispatched on.
-  [[nodiscard]] Entity self() const { return entity(frame_->self); }
+  /// The entity that holds the handler or the listener.
+  [[nodiscard]] Entity self() const { return entity(holder_); }
+  /// The entity that it was dispatched on. That is `self`, but for a listener that hears all entities.
+  [[nodiscard]] Entity subject() const { return entity(frame_->subject); }
   /// Another entity of the same world: `hit.entity(hit->source)`.
   [[nodiscard]] Entity entity(Handle handle) const { return {*frame_->world, handle}; }
   [[nodiscard]] World& world() const { return *frame_->world->owner; }
@@ -23,7 +25,7 @@ class Event<void> {
     if (stopped()) return;
     frame_->flags |= detail::Frame::stopped;
     frame_->stoppedBy =
-        frame_->world->top == frame_ ? frame_->step->component : detail::runningComponent(*frame_->world);
+        frame_->world->top == frame_ ? frame_->step->storage->name : detail::runningComponent(*frame_->world);
   }
   [[nodiscard]] bool stopped() const { return (frame_->flags & detail::Frame::stopped) != 0; }
   /// The component that stopped it first, "listener", or empty.
@@ -58,13 +60,15 @@ class Event<void> {
   [[nodiscard]] Value value(Name name) const;
 
   detail::Frame* frame_;
+  Handle holder_;
 };
 
 /// A running dispatch whose payload is a `P`: `hit->amount`. All its handlers share that one payload.
 template <class P>
 class Event : public Event<void> {
  public:
-  explicit Event(detail::Frame& frame) : Event<void>(frame), payload_(static_cast<P*>(frame.payload)) {}
+  Event(detail::Frame& frame, Handle holder, void* payload)
+      : Event<void>(frame, holder), payload_(static_cast<P*>(payload)) {}
 
   P& operator*() const { return *payload_; }
   P* operator->() const { return payload_; }

@@ -1,16 +1,11 @@
 #pragma once
 
 #include <cstddef>
-#include <rondel/core/detail/runtime.hpp>
+#include <rondel/core/detail/chain.hpp>
 #include <span>
 #include <string_view>
 
 namespace rondel {
-
-namespace detail {
-struct Subscription;
-using Subscriptions = std::span<const std::shared_ptr<Subscription>>;
-}  // namespace detail
 
 /// An entity's handlers for one keyword, in running order. A view: it is good until the entity next changes.
 class EventList {
@@ -28,17 +23,21 @@ class EventList {
     using difference_type = std::ptrdiff_t;
 
     Iterator() = default;
-    Iterator(const detail::Step* chain, detail::Subscriptions listeners);
+    explicit Iterator(detail::ChainPlace start) : place_(start) { ++*this; }
 
-    Entry operator*() const { return {current_->component.view(), current_->priority, current_->always}; }
+    Entry operator*() const { return current_; }
     Iterator& operator++();
     Iterator operator++(int);
-    bool operator==(const Iterator& other) const { return current_ == other.current_; }
+    bool operator==(const Iterator& other) const { return passed_ == other.passed_; }
 
    private:
-    const detail::Step* current_ = nullptr;
-    const detail::Step* chain_ = nullptr;
-    detail::Subscriptions listeners_;
+    detail::ChainPlace place_;
+    Entry current_;
+    /// How many entries it has given. 0 at the end.
+    std::size_t passed_ = 0;
+    /// The keyword's tables are laid out anew when another entity gains a component that none had, and `place_` is then
+    /// lost.
+    std::uint64_t layout_ = 0;
   };
 
   EventList() = default;

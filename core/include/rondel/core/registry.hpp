@@ -59,18 +59,17 @@ class Registry {
   /// The same for one of another registry.
   void addEvent(const EventInfo& event);
 
-  /// Compiles these handlers of one keyword into one call, for every entity in whose chain they stand side by side.
-  /// Only the speed changes. Throws `Error` unless they are registered, and listed in running order.
+  /// Compiles these handlers of one keyword into one call, which serves an entity that has any of them, whatever stands
+  /// between. Only the speed changes. Throws `Error` unless they are registered, and listed in running order.
   ///
   ///     registry.fuse<&Wings::onUpdate, &Sting::onUpdate>(events::update);
   template <auto... Handlers>
     requires(sizeof...(Handlers) >= 2)
   void fuse(Name keyword) {
     fuse({keyword,
-          {{detail::typeGetter<typename detail::PartsOf<Handlers>::Component>(), detail::methodId<Handlers>(),
-            detail::cacheHash<typename detail::PartsOf<Handlers>::Component>}...},
-          &detail::Fused<Handlers...>::step,
-          &detail::Fused<Handlers...>::enter});
+          {{detail::typeGetter<typename detail::PartsOf<Handlers>::Component>(), detail::methodId<Handlers>()}...},
+          &detail::runPart<detail::Fused<Handlers...>>,
+          &detail::enter<detail::Fused<Handlers...>>});
   }
 
   /// Lets components spawn these by name, through `World::prefab`. Each replaces any other of its name.

@@ -9,10 +9,15 @@ namespace rondel {
 
 /// Where a handler or a listener stands in its chain.
 struct HandlerOptions {
+  /// Whose events it hears. <rondel/scope.hpp> calls this `rondel::Scope`.
+  enum class Scope : std::uint8_t { self, any };
+
   /// Higher runs first.
   int priority = 0;
   /// Runs even after the event was stopped.
   bool always = false;
+  /// Only a listener on the world entity may hear `any`.
+  Scope of = Scope::self;
 };
 
 /// Moves a component's one handler for a keyword.

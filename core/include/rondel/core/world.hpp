@@ -53,7 +53,7 @@ class World {
   /// A new entity from a prefab. Any `components` replace the prefab's, or add to them.
   template <class... T>
   Entity spawn(const Prefab& prefab, T... components) {
-    if constexpr (sizeof...(T) == 0) return entity(detail::spawn(*runtime_, prefab));
+    if constexpr (sizeof...(T) == 0) return entity(detail::spawn(*view_, prefab));
     return spawnWith(&prefab, std::move(components)...);
   }
   /// The same, for components known only at run time.
@@ -63,7 +63,7 @@ class World {
   [[nodiscard]] Prefab prefab(Name name) const;
 
   /// The zero entity if the handle is null or stale.
-  [[nodiscard]] Entity entity(Handle handle) const { return {*runtime_, handle}; }
+  [[nodiscard]] Entity entity(Handle handle) const { return {*view_, handle}; }
   /// The entity that stands for the world. Its `update` handlers are the passes. It cannot be destroyed.
   [[nodiscard]] Entity worldEntity() const { return entity({.slot = 0, .generation = 1}); }
   /// The live entities, in visiting order, and their number. Neither counts the world entity.
@@ -76,7 +76,7 @@ class World {
   template <class... T, class... Excluded, class Body>
   void each(detail::Types<Excluded...> excluded, Body body) {
     static_assert(sizeof...(T) > 0, "Name the components to loop over: each<Life>(...).");
-    detail::each(*runtime_, body, detail::Types<T...>{}, excluded);
+    detail::each(*view_, body, detail::Types<T...>{}, excluded);
   }
   template <class... T, class Body>
   void each(Body body) {
@@ -86,7 +86,7 @@ class World {
   /// Dispatches on every entity that listens to the keyword, with a fresh copy of the payload for each.
   template <Described P>
   void broadcast(const Keyword<P>& keyword, const std::type_identity_t<P>& payload) {
-    detail::forAudience(*runtime_, keyword, [&](Handle target) { entity(target).dispatchEvent(keyword, payload); });
+    detail::forAudience(*view_, keyword, [&](Handle target) { entity(target).dispatchEvent(keyword, payload); });
   }
   template <Described P>
   void broadcast(std::string_view keyword, const P& payload) {
@@ -103,7 +103,7 @@ class World {
     for (std::size_t index = 0; index < std::size(targets); ++index) {
       constexpr std::size_t lead = detail::prefetchLead;
       if (index + 2 * lead < std::size(targets))
-        detail::prefetchAhead(*runtime_, targets[index + lead], targets[index + 2 * lead], keyword.hash());
+        detail::prefetchAhead(*view_, targets[index + lead], targets[index + 2 * lead], keyword.hash());
       P results = payload;
       const Entity target = entity(targets[index]);
       after(target, results, target.dispatchEvent(keyword, results));
@@ -149,7 +149,7 @@ class World {
   /// Reports all that happens to the tracer, until it is removed. It must live that long, or as long as the world.
   void addTracer(Tracer& tracer);
   void removeTracer(Tracer& tracer);
-  [[nodiscard]] bool tracing() const { return runtime_->tracing(); }
+  [[nodiscard]] bool tracing() const { return view_->tracing; }
   /// Adds a note to the trace, if there is one.
   void note(std::string_view text);
 
@@ -160,16 +160,16 @@ class World {
   Entity spawnWith(const Prefab* prefab, T&&... components) {
     static_assert((detail::requireDescribed<T>() && ...));
     if constexpr (sizeof...(T) == 0) {
-      return entity(detail::spawn(*runtime_, prefab, {}));
+      return entity(detail::spawn(*view_, prefab, {}));
     } else {
-      if (prefab != nullptr) detail::introduce(*runtime_, *prefab);
+      if (prefab != nullptr) detail::introduce(*view_, *prefab);
       const std::initializer_list<detail::Movable> given{
-          {&detail::requirePool(*runtime_, detail::typeTag<T>), &components}...};
-      return entity(detail::spawn(*runtime_, prefab, given));
+          {&detail::requireStorage(*view_, detail::typeTag<T>), &components}...};
+      return entity(detail::spawn(*view_, prefab, given));
     }
   }
 
-  detail::Runtime* runtime_;
+  detail::WorldView* view_;
 };
 
 }  // namespace rondel

@@ -130,6 +130,10 @@ TypePtr DefinedComponents::define(Json member, const Registry& registry) {
     for (const Json rule : rules) readRule(rule, registry, type, read);
   }
   if (!type.bookkeeping.empty()) type.onAttach = startPeriods;
+  const auto hearsEachUpdate = [](const HandlerInfo& handler) {
+    return handler.run == ruleStep && Name(handler.keyword) == events::update;
+  };
+  if (!type.bookkeeping.empty() && std::ranges::none_of(type.handlers, hearsEachUpdate)) type.wakeTime = nextPeriodEnd;
 
   const auto finished = std::make_shared<TypeInfo>(layOut(std::move(type)));
   std::size_t period = 0;

@@ -38,8 +38,8 @@ class Temporary {
 
 }  // namespace
 
-const Pool* Evaluator::pool(const Instruction& at, Symbol component, std::uint64_t layout) const {
-  const Pool* found = frame_->world->pools.find(layout);
+const StorageView* Evaluator::storage(const Instruction& at, Symbol component, std::uint64_t layout) const {
+  const StorageView* found = frame_->world->storages.find(layout);
   if (found == nullptr)
     fail(at, formatted("{} has been defined anew since this rule was loaded: load the two together", component.view()));
   return found;
@@ -48,7 +48,7 @@ const Pool* Evaluator::pool(const Instruction& at, Symbol component, std::uint64
 void* Evaluator::object(const Instruction& at, const RuleMember& member) const {
   if (member.of != Of::entity) return start(member.of == Of::own ? Base::own : Base::payload);
   const auto owner = get<Handle>(at.a);
-  const Pool& components = *pool(at, member.component, member.layout);
+  const StorageView& components = *storage(at, member.component, member.layout);
   return frame_->world->alive(owner) && components.has(owner.slot) ? components.address(owner.slot) : nullptr;
 }
 
@@ -67,7 +67,8 @@ void Evaluator::store(const Instruction& at) {
   const RuleMember& member = program_->members[at.index];
   void* const target = member.of != Of::extra ? object(at, member) : nullptr;
   located(at, [&] {
-    if (member.of == Of::extra) Event<>(*frame_).set(member.field.name, valueFor(member, nullptr, cell(at.b), texts_));
+    if (member.of == Of::extra)
+      Event<>(*frame_, frame_->subject).set(member.field.name, valueFor(member, nullptr, cell(at.b), texts_));
     if (target == nullptr) return;
     if (member.owner) {
       limits_.add() = {&member, member.of == Of::entity ? get<Handle>(at.a) : Handle{},
@@ -80,10 +81,11 @@ void Evaluator::store(const Instruction& at) {
 Evaluator::~Evaluator() {
   for (const WrittenLimit& written : limits_.all()) {
     const RuleMember& member = *written.member;
-    const Pool* pool = frame_->world->pools.find(member.layout);
-    const bool isThere = frame_->world->alive(written.entity) && pool != nullptr && pool->has(written.entity.slot);
+    const StorageView* storage = frame_->world->storages.find(member.layout);
+    const bool isThere =
+        frame_->world->alive(written.entity) && storage != nullptr && storage->has(written.entity.slot);
     void* object = member.of != Of::entity ? start(member.of == Of::own ? Base::own : Base::payload)
-                   : isThere               ? pool->address(written.entity.slot)
+                   : isThere               ? storage->address(written.entity.slot)
                                            : nullptr;
     if (object != nullptr && member.field.read(object).as<double>() < written.before)
       keepWithinLimits(*member.owner, object, member.field.name);
@@ -127,13 +129,13 @@ void Evaluator::attach(const Instruction& at) {
   if (seconds && !(*seconds >= 0 && std::isfinite(*seconds)))
     fail(at, formatted("a duration must be finite and not negative, and this is {}", *seconds));
   if (entity(at.a).alive())
-    detail::attach(*frame_->world, get<Handle>(at.a), *pool(at, values.type->name, values.type->layout),
+    detail::attach(*frame_->world, get<Handle>(at.a), *storage(at, values.type->name, values.type->layout),
                    component.data(), seconds);
 }
 
 void Evaluator::act(const Instruction& at) {
   const auto give = [&](auto value) { setCell(cell(at.result), value); };
-  const Event<> event(*frame_);
+  const Event<> event(*frame_, frame_->subject);
   World& world = event.world();
   // clang-format off
   switch (at.op) {

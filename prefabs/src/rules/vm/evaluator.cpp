@@ -78,13 +78,13 @@ std::optional<std::uint32_t> Evaluator::step(std::uint32_t index) {
     case negate: give(0.0 - a()); break;
     case abs: give(std::abs(a())); break;
     case invert: give(!get<bool>(at.a)); break;
-    case self: give(frame_->self); break;
+    case self: give(frame_->subject); break;
     case jump: return at.index;
     case jumpIf: return get<bool>(at.a) ? at.index : index + 1;
     case jumpUnless: return get<bool>(at.a) ? index + 1 : at.index;
     case skipUnless:
       if (get<bool>(at.a)) break;
-      if (frame_->world->tracing()) act(at);
+      if (frame_->world->tracing) act(at);
       return at.index;
     case end: return std::nullopt;
     default: act(at);

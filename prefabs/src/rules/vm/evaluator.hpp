@@ -46,7 +46,7 @@ class Evaluator {
 
   // evaluator.cpp
   [[nodiscard]] double finite(const Instruction& at, double number) const;
-  [[noreturn, gnu::cold]] void failNotFinite(const Instruction& at) const;
+  [[noreturn]] RONDEL_COLD void failNotFinite(const Instruction& at) const;
   [[nodiscard]] double rounded(const Instruction& at) const;
   [[nodiscard]] double rolled(const Instruction& at) const;
 
@@ -57,7 +57,7 @@ class Evaluator {
   void send(const Instruction& at);
   void attach(const Instruction& at);
   void fill(const Instruction& at, const RecordLiteral& values, void* object, Payload* extras);
-  [[nodiscard]] const Pool* pool(const Instruction& at, Symbol component, std::uint64_t layout) const;
+  [[nodiscard]] const StorageView* storage(const Instruction& at, Symbol component, std::uint64_t layout) const;
   [[nodiscard]] void* object(const Instruction& at, const RuleMember& member) const;
 
   const Program* program_;

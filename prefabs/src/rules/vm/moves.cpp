@@ -13,16 +13,14 @@ struct Places {
   HandleBits self;
 
   template <Base Where>
-  [[nodiscard, gnu::always_inline]] std::byte* at(std::uint64_t offset) const {
+  [[nodiscard]] RONDEL_INLINE std::byte* at(std::uint64_t offset) const {
     return (Where == Base::scratch ? scratch : Where == Base::own ? own : payload) + offset;
   }
   template <class T, Base Where>
-  [[nodiscard, gnu::always_inline]] T read(const std::uint64_t& operand) const {
+  [[nodiscard]] RONDEL_INLINE T read(const std::uint64_t& operand) const {
     return cellAs<T>(Where == Base::constants ? reinterpret_cast<const std::byte*>(&operand) : at<Where>(operand));
   }
-  [[gnu::always_inline]] const Move* goTo(const Move* next) const {
-    return next->run(next, scratch, own, payload, self);
-  }
+  RONDEL_INLINE const Move* goTo(const Move* next) const { return next->run(next, scratch, own, payload, self); }
 };
 
 template <Opcode Op, Base A, Base B, Base Into>

@@ -6,6 +6,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <rondel/core/detail/compiler.hpp>
 
 namespace rondel::detail {
 

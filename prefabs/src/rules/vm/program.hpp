@@ -101,7 +101,7 @@ enum class Opcode : std::uint8_t {
 };
 
 /// The operations from `add` to `max`, but for `remainder`.
-[[gnu::always_inline]] inline double calculated(Opcode op, double a, double b) {
+RONDEL_INLINE double calculated(Opcode op, double a, double b) {
   if (op == Opcode::add) return a + b;
   if (op == Opcode::subtract) return a - b;
   if (op == Opcode::multiply) return a * b;
@@ -110,7 +110,7 @@ enum class Opcode : std::uint8_t {
 }
 
 /// `less`, `atMost` or `sameNumber`.
-[[gnu::always_inline]] inline bool compared(Opcode op, double a, double b) {
+RONDEL_INLINE bool compared(Opcode op, double a, double b) {
   if (op == Opcode::less) return a < b;
   return op == Opcode::atMost ? a <= b : a == b;
 }

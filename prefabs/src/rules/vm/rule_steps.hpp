@@ -5,7 +5,10 @@
 namespace rondel::detail {
 
 /// The steps that stand in a chain for an `on` rule and an `every` rule. Their handler's context is the `Program`.
-void ruleStep(Frame& frame, const Step* step);
-void periodicStep(Frame& frame, const Step* step);
+void ruleStep(Frame& frame, const Step& step, std::uint32_t slot, void* payload);
+void periodicStep(Frame& frame, const Step& step, std::uint32_t slot, void* payload);
+
+/// `TypeCode::wakeTime`, for a component whose only rules for `update` are `every` rules.
+double nextPeriodEnd(const TypeInfo& type, const void* component);
 
 }  // namespace rondel::detail

@@ -8,16 +8,16 @@ namespace rondel::detail {
 
 /// Calls `use` with what a batch's `send` returned, unless that is an empty optional.
 template <class P, class Use>
-[[gnu::always_inline]] inline void ifSent(P payload, Use use) {
+RONDEL_INLINE void ifSent(P payload, Use use) {
   use(payload);
 }
 template <class P, class Use>
-[[gnu::always_inline]] inline void ifSent(std::optional<P> payload, Use use) {
+RONDEL_INLINE void ifSent(std::optional<P> payload, Use use) {
   if (payload) use(*payload);
 }
 
 /// The slots of a page on which some tracer wants to see the keyword.
-Mask tracedPlaces(const Runtime& world, std::uint32_t page, const Name& keyword);
+Mask tracedPlaces(const WorldView& world, std::uint32_t page, const Name& keyword);
 
 /// The pass of `Spec::batch`. Where the component's own handler is the only one, it calls that directly.
 template <class T, auto Send, auto Handler, class Siblings = typename PartsOf<Handler>::Siblings>
@@ -26,22 +26,23 @@ class Batch;
 template <class T, auto Send, auto Handler, class... Siblings>
 class Batch<T, Send, Handler, Types<Siblings...>> {
  public:
-  static void step(Frame& frame, const Step* step) {
-    runPass(frame, step, [](Runtime& world, const Step& self, double dt) {
-      pass(world, self.handler->sends, dt, *self.pool, poolOf<Siblings>(world)...);
+  static void step(Frame& frame, const Step& /*step*/, std::uint32_t /*slot*/, void* /*payload*/) {
+    runPass(frame, [](WorldView& world, const Step& self, double dt) {
+      pass(world, self.handler->sends, dt, *self.storage, storageOf<Siblings>(world)...);
     });
   }
 
  private:
-  template <class... Pools>
-  static void pass(Runtime& world, Name keyword, double dt, const Pool& own, const Pools&... siblings) {
+  template <class... Storages>
+  static void pass(WorldView& world, Name keyword, double dt, const StorageView& own, const Storages&... siblings) {
     if (own.pages.empty()) return;
-    const Channel& channel = *world.channels.find(keyword.hash());
+    const Audience& audience = *findAudience(world, keyword);
     Walk walk(world);
     const auto visit = [&](std::uint32_t page, Mask due) {
       // Inside another dispatch, each turn counts towards the world's limits, so it must really be one.
-      const Mask traced = world.top->depth >= 0 ? fullPage : world.tracing() ? tracedPlaces(world, page, keyword) : 0;
-      const Mask alone = ((~traced & ~channel.audience(page, &own)) & ... & siblings.present(page));
+      const bool allDispatch = world.top->depth >= 0 || audience.overheard;
+      const Mask traced = world.tracing ? tracedPlaces(world, page, keyword) : 0;
+      const Mask alone = allDispatch ? 0 : ((~traced & ~audience.on(page, &own)) & ... & siblings.present(page));
       const Mask crowded = due & ~alone;
       const Mask beforeCrowded = due & (crowded - 1) & ~crowded;
       if (beforeCrowded != 0) {
@@ -54,7 +55,7 @@ class Batch<T, Send, Handler, Types<Siblings...>> {
              [&](auto& payload) { dispatch(&world, world.handleAt(slot), keyword, refTo(payload), nullptr); });
       return placesAfter(placeOf(slot));
     };
-    walk.run(world.slots.size() / pageSize, [&](std::uint32_t page) { return own.present(page); }, visit);
+    walk.run([&](std::uint32_t page) { return own.present(page); }, visit);
   }
 
   static Mask runDirectly(const Walk& walk, Mask due, double dt, T* own, Siblings*... siblings) {

@@ -1,10 +1,10 @@
 #pragma once
 
-// Changes to what exists. A change is *quiet* if it concerns no hook, destructor, handler, listener or tracer.
+// Spawning, destroying, attaching and removing. Each takes a short way where `WorldView::isQuiet` allows it.
 
 #include <new>
 #include <optional>
-#include <rondel/core/detail/runtime.hpp>
+#include <rondel/core/detail/world_view.hpp>
 #include <rondel/core/error.hpp>
 
 namespace rondel {
@@ -27,61 +27,61 @@ class CapacityError : public Error {
 
 /// A component that a spawn may move from.
 struct Movable {
-  const Pool* pool;
+  const StorageView* storage;
   void* value;
 };
 
 /// Makes the world know a prefab's components.
-void introduce(Runtime& world, const Prefab& prefab);
-Handle spawn(Runtime& world, const Prefab* prefab, std::span<const Movable> given);
-/// The same. Where it is quiet, it takes about two thirds of the time.
-Handle spawn(Runtime& world, const Prefab& prefab);
-void destroy(Runtime& world, Handle entity);
+void introduce(WorldView& world, const Prefab& prefab);
+Handle spawn(WorldView& world, const Prefab* prefab, std::span<const Movable> given);
+/// The same with no further components, which lets a quiet spawn copy bytes by a ready plan.
+Handle spawn(WorldView& world, const Prefab& prefab);
+void destroy(WorldView& world, Handle entity);
 /// Moves from `value`. Returns the component, or null if the entity or the component is gone by then.
-void* attach(Runtime& world, Handle target, const Pool& pool, void* value, std::optional<double> seconds,
+void* attach(WorldView& world, Handle target, const StorageView& storage, void* value, std::optional<double> seconds,
              std::span<const Priority> priorities = {});
-void* attach(Runtime& world, Handle target, const TypeTag& type, void* value, std::optional<double> seconds);
-bool remove(Runtime& world, Handle target, const Pool& pool);
+void* attach(WorldView& world, Handle target, const TypeTag& type, void* value, std::optional<double> seconds);
+bool remove(WorldView& world, Handle target, const StorageView& storage);
 
-/// If adding or removing this component (as `adding` says) is quiet, does all but fill it in, and returns its page.
-/// Otherwise it does nothing, and returns null. Inline, a buff comes and goes in a quarter of the time.
-[[gnu::always_inline]] inline std::byte* changeQuietly(Runtime& world, Slot& slot, Handle target, const Pool& pool,
-                                                       bool adding) {
-  const std::uint32_t shape = slot.shape < pool.quietChanges.size() ? pool.quietChanges[slot.shape] : 0;
-  if (shape == 0 || world.tracing() || pageOf(target.slot) >= pool.pages.size()) return nullptr;
-  Page& page = pool.pages[pageOf(target.slot)];
-  if (page.data == nullptr || pool.has(target.slot) == adding) return nullptr;
-  for (const Frame* frame = world.top; frame != nullptr; frame = frame->parent) {
-    if (frame->self == target) return nullptr;
-    world.pending = Pending::yes;
-  }
-  page.present ^= bitOf(target.slot);
-  slot.shape = shape;
-  return page.data;
+/// The page on which a live entity can quietly gain this component, or lose it if it `has` it. Otherwise null.
+RONDEL_INLINE Page* quietPage(const WorldView& world, SlotWord word, std::uint32_t slot, const StorageView& storage,
+                              bool has) {
+  if (!world.isQuiet(Concern::changes, word | storage.concerns) || pageOf(slot) >= storage.pages.size()) return nullptr;
+  Page& page = storage.pages[pageOf(slot)];
+  const bool fits = has ? (page.present & bitOf(slot)) != 0
+                        : (word & aliveBit) != 0 && page.data != nullptr && (page.present & bitOf(slot)) == 0;
+  return fits ? &page : nullptr;
 }
 
 template <class T>
-[[gnu::always_inline]] inline T* attach(Runtime* world, Handle target, T& value, std::optional<double> seconds) {
-  Slot* slot = world != nullptr ? world->slotOf(target) : nullptr;
-  if (slot == nullptr) return nullptr;
-  const Pool& pool = poolOf<T>(*world);
+RONDEL_INLINE T* attach(WorldView* world, Handle target, T& value, std::optional<double> seconds) {
+  SlotWord* word = world != nullptr ? world->wordOf(target) : nullptr;
+  if (word == nullptr) return nullptr;
+  const StorageView& storage = storageOf<T>(*world);
   if constexpr (std::is_trivially_copyable_v<T>) {
-    if (std::byte* page = seconds ? nullptr : changeQuietly(*world, *slot, target, pool, true)) [[likely]] {
-      return new (page + placeOf(target.slot) * sizeof(T)) T(std::move(value));
+    if (Page* page = seconds ? nullptr : quietPage(*world, *word, target.slot, storage, false)) [[likely]] {
+      page->present |= bitOf(target.slot);
+      storage.setHandlerBits(*word, target.slot, true);
+      world->disturb();
+      return new (page->data + placeOf(target.slot) * sizeof(T)) T(std::move(value));
     }
   }
   return static_cast<T*>(attach(*world, target, typeTag<T>, &value, seconds));
 }
 
 template <class T>
-[[gnu::always_inline]] inline bool remove(Runtime* world, Handle target) {
-  Slot* slot = world != nullptr ? world->slotOf(target) : nullptr;
-  if (slot == nullptr) return false;
-  const Pool& pool = poolOf<T>(*world);
-  if (!pool.everTimed && changeQuietly(*world, *slot, target, pool, false) != nullptr) [[likely]] {
+RONDEL_INLINE bool remove(WorldView* world, Handle target) {
+  SlotWord* word = world != nullptr ? world->wordOf(target) : nullptr;
+  if (word == nullptr) return false;
+  const StorageView& storage = storageOf<T>(*world);
+  // A running dispatch may have to be told, which the library does.
+  if (Page* page = world->top == nullptr ? quietPage(*world, *word, target.slot, storage, true) : nullptr) [[likely]] {
+    page->present &= ~bitOf(target.slot);
+    storage.setHandlerBits(*word, target.slot, false);
+    if (storage.timed != nullptr) storage.timed->remove(target.slot);
     return true;
   }
-  return remove(*world, target, pool);
+  return remove(*world, target, storage);
 }
 
 }  // namespace rondel::detail

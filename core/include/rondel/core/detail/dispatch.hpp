@@ -1,7 +1,6 @@
 #pragma once
 
-#include <rondel/core/detail/runtime.hpp>
-#include <rondel/core/outcome.hpp>
+#include <rondel/core/detail/world_view.hpp>
 
 namespace rondel::detail {
 
@@ -17,64 +16,62 @@ PayloadRef refTo(P& payload) {
 }
 
 /// Each throws `RunawayError`.
-[[noreturn, gnu::cold]] void throwTooDeep(const Runtime& world);
-[[noreturn, gnu::cold]] void throwTooMany(const Runtime& world);
-/// Runs what is left of a chain after a step returned early.
-void resume(Frame& frame);
+[[noreturn]] RONDEL_COLD void throwTooDeep(const WorldView& world);
+[[noreturn]] RONDEL_COLD void throwTooMany(const WorldView& world);
+/// Runs those of a table's steps that still get their turn, now that the frame has a flag.
+void resume(Frame& frame, const Step* steps, Mask due);
 /// If no dispatch is running any more, runs the queued events and frees what was removed.
-void settle(Runtime& world);
+void settle(WorldView& world);
 /// Leaves a frame that an exception passes through.
 void abandon(Frame& frame) noexcept;
 /// The component whose handler is running innermost.
-Symbol runningComponent(const Runtime& world);
+Symbol runningComponent(const WorldView& world);
 
-/// The general way, which handles listeners, tracing and payloads by name. With no struct, `extras` also fills the
-/// fields.
-Outcome dispatchCarefully(Runtime& world, Handle target, const Name& keyword, PayloadRef payload, Payload* extras);
+/// For a keyword that is not at its first place in the cache. With no struct, `extras` also fills the payload's fields.
+Outcome findAndDispatch(WorldView& world, Handle subject, const Name& keyword, PayloadRef payload, Payload* extras);
 /// Gives `extras` the declared default of each extra value that it lacks.
-void addDefaults(Runtime* world, Name keyword, Payload& extras);
+void addDefaults(WorldView* world, Name keyword, Payload& extras);
 /// Dispatches values by name, and leaves in `data` every field and declared extra value, whoever listens.
-Outcome dispatchData(Runtime* world, Handle target, Name keyword, Payload& data);
-void enqueue(Runtime& world, Handle target, const Name& keyword, PayloadRef movable, Payload* extras);
+Outcome dispatchData(WorldView* world, Handle subject, Name keyword, Payload& data);
+void enqueue(WorldView& world, Handle subject, const Name& keyword, PayloadRef movable, Payload* extras);
 
-inline void countEvent(Runtime& world) {
+inline void countEvent(WorldView& world) {
   world.pending = Pending::yes;
   if (++world.events > world.maxEvents) throwTooMany(world);
 }
 
-/// Puts a frame on the world's stack, or throws past the limits. It must then come to `pop`, or to `abandon`.
-[[gnu::always_inline]] inline void push(Runtime& world, Frame& frame) {
+/// Hooks and loops can run away too, with no dispatch among them. This many frames of any kind may stand under one.
+inline std::uint32_t deepestLevel(const WorldView& world) {
+  return static_cast<std::uint32_t>(4 * world.maxNesting + 16);
+}
+
+/// Puts a dispatch's frame on the world's stack, or throws past the limits. It must then come to `pop`, or to
+/// `abandon`.
+RONDEL_INLINE void push(WorldView& world, Frame& frame) {
   if (const Frame* parent = frame.parent = world.top) {
-    const bool dispatches = (frame.flags & Frame::hold) == 0;
     frame.level = parent->level + 1;
-    frame.depth = static_cast<std::int16_t>(parent->depth + (dispatches ? 1 : 0));
-    // Hooks and loops can run away too, with no dispatch among them.
-    if (frame.depth > world.maxNesting || frame.level > static_cast<std::uint32_t>(4 * world.maxNesting + 16))
-      throwTooDeep(world);
-    if (dispatches && frame.depth > 0) countEvent(world);
+    frame.depth = static_cast<std::int16_t>(parent->depth + 1);
+    if (frame.depth > world.maxNesting || frame.level > deepestLevel(world)) throwTooDeep(world);
+    if (frame.depth > 0) countEvent(world);
   }
   world.top = &frame;
 }
 
 /// It runs queued events, so it may throw.
-[[gnu::always_inline]] inline void pop(Runtime& world, const Frame& frame) {
+RONDEL_INLINE void pop(WorldView& world, const Frame& frame) {
   world.top = frame.parent;
   if (world.pending != Pending::no) [[unlikely]] {
     settle(world);
   }
 }
 
-/// A `ChainFunction`, in which `Start::run(frame, first)` runs the first step.
-template <class Start>
-[[gnu::always_inline]] inline Outcome runChain(Runtime& world, Handle target, const Step* first, void* payload,
-                                               Payload* extras) {
-  Frame frame{.world = &world, .self = target, .payload = payload, .step = first, .extras = extras};
+/// A whole dispatch, whose steps `run(frame)` runs.
+template <class Run>
+RONDEL_INLINE Outcome inFrame(WorldView& world, Handle subject, void* payload, Payload* extras, Run run) {
+  Frame frame{.world = &world, .subject = subject, .payload = payload, .extras = extras};
   push(world, frame);
   try {
-    Start::run(frame, first);
-    if (frame.flags != 0) [[unlikely]] {
-      resume(frame);
-    }
+    run(frame);
   } catch (...) {
     abandon(frame);
     throw;
@@ -83,36 +80,62 @@ template <class Start>
   return Outcome(frame.stoppedBy);
 }
 
-inline std::uint64_t chainKey(const Name& keyword, const TypeTag* payloadTag) {
+/// The `EnterFunction` around `Runner::run`, which is as a `RunFunction` but is also given the slot and the payload.
+template <class Runner>
+RONDEL_FLATTEN Outcome enter(WorldView& world, Handle subject, const StepTable& table, void* payload, Payload* extras,
+                             Mask due) {
+  return inFrame(world, subject, payload, extras, [&](Frame& frame) {
+    if (const Mask left = Runner::run(frame, table, due, subject.slot, payload)) [[unlikely]] {
+      resume(frame, table.steps, left);
+    }
+  });
+}
+
+/// The `RunFunction` around it.
+template <class Runner>
+RONDEL_FLATTEN Mask runPart(Frame& frame, const StepTable& table, Mask due) {
+  assume(frame.flags == 0);
+  return Runner::run(frame, table, due, frame.subject.slot, frame.payload);
+}
+
+RONDEL_INLINE void runStep(Frame& frame, const Step& step, std::uint32_t slot, void* payload) {
+  frame.step = &step;
+  step.run(frame, step, slot, payload);
+}
+
+inline std::uint64_t routeKey(const Name& keyword, const TypeTag* payloadTag) {
   return keyword.hash() + reinterpret_cast<std::uintptr_t>(payloadTag);
 }
 
-[[gnu::always_inline]] inline Outcome dispatch(Runtime* world, Handle target, const Name& keyword, PayloadRef payload,
-                                               Payload* extras) {
-  const Slot* slot = world != nullptr ? world->slotOf(target) : nullptr;
-  if (slot == nullptr) [[unlikely]] {
+RONDEL_INLINE Outcome follow(const Route& route, WorldView& world, Handle subject, void* payload, Payload* extras) {
+  const Mask due = route.words[subject.slot] & route.bits;
+  return (due | route.forced) != 0 ? route.enter(world, subject, *route.table, payload, extras, due) : Outcome();
+}
+
+RONDEL_INLINE Outcome dispatch(WorldView* world, Handle subject, const Name& keyword, PayloadRef payload,
+                               Payload* extras) {
+  if (world == nullptr || world->wordOf(subject) == nullptr) [[unlikely]] {
     return {};
   }
-  const auto& chains = world->chainCache.at(keyword.hash());
-  if (chains.key != chainKey(keyword, payload.tag) || slot->shape >= world->plainShapes) [[unlikely]] {
-    return dispatchCarefully(*world, target, keyword, payload, extras);
+  const auto& cached = world->routes.first(keyword.hash());
+  if (cached.key != routeKey(keyword, payload.tag)) [[unlikely]] {
+    return findAndDispatch(*world, subject, keyword, payload, extras);
   }
-  const Chain& chain = chains.value[slot->shape];
-  return chain.enter != nullptr ? chain.enter(*world, target, chain.first, payload.data, extras) : Outcome();
+  return follow(cached.value, *world, subject, payload.data, extras);
 }
 
 /// Makes other work (a hook, a turn of a loop) count as a dispatch: destructors, slot reuse and queued events wait for
 /// it.
-class Hold {
+class DeferScope {
  public:
-  explicit Hold(Runtime& world, Handle about = {});
-  Hold(const Hold&) = delete;
-  Hold& operator=(const Hold&) = delete;
-  ~Hold() {
+  explicit DeferScope(WorldView& world, Handle about = {});
+  DeferScope(const DeferScope&) = delete;
+  DeferScope& operator=(const DeferScope&) = delete;
+  ~DeferScope() {
     if (!left_) abandon(frame_);
   }
 
-  /// If this is outermost, does now what waits for its end, and goes on holding.
+  /// If this is outermost, does now what waits for its end, and goes on deferring.
   void flush() const;
   /// The normal way out. It runs queued events, so it may throw, which a destructor may not.
   void leave();
@@ -121,5 +144,11 @@ class Hold {
   Frame frame_;
   bool left_ = false;
 };
+
+/// Throws `RunawayError` if the stack has no room for more of the user's code. Call it inside a `DeferScope`, and only
+/// where such code will run, so that a change fails alike whether or not it took the short way.
+inline void requireRoom(const WorldView& world) {
+  if (world.top->level > deepestLevel(world)) throwTooDeep(world);
+}
 
 }  // namespace rondel::detail

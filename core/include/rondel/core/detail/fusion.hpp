@@ -5,30 +5,39 @@
 
 namespace rondel::detail {
 
-/// Stands in for the first of several neighbouring steps. They stay in the chain, so it can be resumed at any of them.
+/// Runs a chain with these handlers inlined, each behind a test of its bit. Any other handler is called between them.
 template <auto... Methods>
 class Fused {
  public:
-  [[gnu::flatten]] static void step(Frame& frame, const Step* first) { runAll<false>(frame, first); }
-  /// For a chain that starts with them, if the cache has all their pools. With the frame in view, the compiler need not
-  /// read it back between handlers. And the components' addresses do not depend on the entity's shape, so in a large
-  /// world the two are fetched at once, which saves a quarter of the time.
-  [[gnu::flatten]] static Outcome enter(Runtime& world, Handle target, const Step* first, void* payload,
-                                        Payload* extras) {
-    return runChain<Fused>(world, target, first, payload, extras);
+  RONDEL_INLINE static Mask run(Frame& frame, const StepTable& table, Mask due, std::uint32_t slot, void* payload) {
+    while (true) {
+      const Mask stranger = lowestBit(due & ~table.fusedBits);
+      if (const Mask before = due & (stranger - 1)) [[likely]] {
+        const FusedStep* step = table.fused;
+        if (!(runOne<Methods>(frame, *step++, before, slot, payload) && ...)) [[unlikely]] {
+          return after(static_cast<const FusedStep*>(frame.step)->bit, due);
+        }
+      }
+      if (stranger == 0) [[likely]] {
+        return 0;
+      }
+      runStep(frame, table.steps[firstPlace(stranger)], slot, payload);
+      due = after(stranger, due);
+      if (frame.flags != 0 || due == 0) return due;
+    }
   }
-  [[gnu::always_inline]] static void run(Frame& frame, const Step* first) { runAll<true>(frame, first); }
 
  private:
-  template <bool Cached, auto Method, class T = typename PartsOf<Method>::Component>
-  [[gnu::always_inline]] static bool runOne(Frame& frame, const Step* step) {
-    const Pages* own = step->pool;
-    if constexpr (Cached && !std::is_void_v<T>) own = &cacheEntryOf<T>(*frame.world).value;
-    return runHandler<T, Method>(frame, step, *own, typename PartsOf<Method>::Siblings{});
-  }
-  template <bool Cached>
-  [[gnu::always_inline]] static void runAll(Frame& frame, const Step* next) {
-    if ((runOne<Cached, Methods>(frame, next++) && ...) && next->run != nullptr) next->run(frame, next);
+  static Mask after(Mask bit, Mask due) { return due & ~(bit | (bit - 1)); }
+
+  /// Returns whether the chain may go straight on.
+  template <auto Method>
+  RONDEL_INLINE static bool runOne(Frame& frame, const FusedStep& step, Mask due, std::uint32_t slot, void* payload) {
+    if ((due & step.bit) == 0) return true;
+    frame.step = &step;
+    runHandler<typename PartsOf<Method>::Component, Method>(frame, step, slot, payload,
+                                                            typename PartsOf<Method>::Siblings{});
+    return frame.flags == 0;
   }
 };
 
@@ -38,8 +47,6 @@ struct Fusion {
     /// Null for a static handler.
     TypeGetter type = nullptr;
     MethodId method;
-    /// Where `enter` looks for its pool.
-    std::uint64_t cacheHash = 0;
 
     [[nodiscard]] bool is(Symbol component, const HandlerInfo& handler) const {
       return handler.method == method && (type == nullptr || type()->name == component);
@@ -48,8 +55,8 @@ struct Fusion {
 
   Symbol keyword;
   std::vector<Part> parts;
-  StepFunction run = nullptr;
-  ChainFunction enter = nullptr;
+  RunFunction run = nullptr;
+  EnterFunction enter = nullptr;
 };
 
 }  // namespace rondel::detail

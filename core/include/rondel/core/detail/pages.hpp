@@ -3,6 +3,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <rondel/core/detail/compiler.hpp>
 #include <span>
 #include <vector>
 
@@ -17,6 +18,7 @@ constexpr std::uint32_t pageOf(std::uint32_t slot) { return slot / pageSize; }
 constexpr std::uint32_t placeOf(std::uint32_t slot) { return slot % pageSize; }
 constexpr Mask bitOf(std::uint32_t slot) { return Mask{1} << placeOf(slot); }
 constexpr Mask bitIn(std::uint32_t page, std::uint32_t slot) { return pageOf(slot) == page ? bitOf(slot) : 0; }
+constexpr Mask lowestBit(Mask mask) { return mask & (0 - mask); }
 constexpr std::uint32_t firstPlace(Mask mask) { return static_cast<std::uint32_t>(std::countr_zero(mask)); }
 constexpr Mask placesAfter(std::uint32_t place) { return (fullPage << place) << 1U; }
 
@@ -46,6 +48,7 @@ class SlotSet {
   std::vector<Mask> masks_;
 };
 
+/// 64 components of one type, or room for them.
 struct Page {
   std::byte* data = nullptr;
   Mask present = 0;
@@ -66,28 +69,15 @@ struct Pages {
     return page<T>(pageOf(slot))[placeOf(slot)];
   }
   template <class T>
-  [[nodiscard, gnu::always_inline]] T* find(std::uint32_t slot) const {
+  [[nodiscard]] RONDEL_INLINE T* find(std::uint32_t slot) const {
     if (!has(slot)) return nullptr;
     T* component = &at<T>(slot);
-    if (component == nullptr) __builtin_unreachable();  // Spares the caller a second test.
+    assume(component != nullptr);  // Spares the caller a second test.
     return component;
   }
   template <class T>
-  [[gnu::always_inline]] void prefetch(std::uint32_t slot) const {  // g++ drops a call that only prefetches.
-    if (has(slot)) __builtin_prefetch(&at<T>(slot));
-  }
-};
-
-/// The part of a `Storage` that inline code reads.
-struct Pool : Pages {
-  std::size_t stride = 0;
-  /// By shape, the shape with this component added or removed, if that change is known to be quiet. Otherwise 0.
-  std::span<const std::uint32_t> quietChanges{};
-  /// Whether any of these components has had a duration.
-  bool everTimed = false;
-
-  [[nodiscard]] std::byte* address(std::uint32_t slot) const {
-    return pages[pageOf(slot)].data + placeOf(slot) * stride;
+  RONDEL_INLINE void prefetch(std::uint32_t slot) const {
+    if (has(slot)) detail::prefetchLine(&at<T>(slot));
   }
 };
 

@@ -55,12 +55,12 @@ constexpr MethodId methodId() {
   const std::string_view name = cppName<MethodName<Method>>();
   // Two files may each have a method of that name in an anonymous namespace.
   const bool isLocal = name.find("anonymous") != std::string_view::npos;
-  return {&MethodName<Method>::tag, isLocal ? std::string_view() : name.substr(name.find('<'))};
+  return {&MethodName<Method>::tag, isLocal ? std::string_view() : name.substr(name.find('<') + 1)};
 }
 
 /// Calls a member function on `component`, or a static one without it.
 template <auto Method, class T, class... Arguments>
-[[gnu::always_inline]] inline decltype(auto) callOn(T& component, Arguments&&... arguments) {
+RONDEL_INLINE decltype(auto) callOn(T& component, Arguments&&... arguments) {
   if constexpr (std::is_member_function_pointer_v<decltype(Method)>) {
     return (component.*Method)(static_cast<Arguments&&>(arguments)...);
   } else {
@@ -69,39 +69,36 @@ template <auto Method, class T, class... Arguments>
 }
 
 template <class T, auto Method, class... Siblings>
-[[gnu::always_inline]] inline void callHandler(Frame& frame, const Pages& own, Siblings*... siblings) {
+RONDEL_INLINE void callHandler(Frame& frame, const Step& step, std::uint32_t slot, void* payload,
+                               Siblings*... siblings) {
   using Parts = PartsOf<Method>;
   if (!(siblings && ...)) return;
-  Event<typename Parts::Payload> event(frame);
+  Event<typename Parts::Payload> event(frame, frame.subject, payload);
   if constexpr (!std::is_member_function_pointer_v<decltype(Method)>) {
     Method(Parts::from(event), *siblings...);
   } else {
-    (own.at<T>(frame.self.slot).*Method)(Parts::from(event), *siblings...);
+    (step.storage->at<T>(slot).*Method)(Parts::from(event), *siblings...);
   }
 }
 
-/// Runs one handler, and returns whether the chain may go straight on.
 template <class T, auto Method, class... Siblings>
-[[gnu::always_inline]] inline bool runHandler(Frame& frame, const Step* step, const Pages& own,
-                                              Types<Siblings...> /*siblings*/) {
-  frame.step = step;
-  callHandler<T, Method>(frame, own, Entity(*frame.world, frame.self).getComponent<Siblings>()...);
-  return frame.flags == 0;
+RONDEL_INLINE void runHandler(Frame& frame, const Step& step, std::uint32_t slot, void* payload,
+                              Types<Siblings...> /*siblings*/) {
+  callHandler<T, Method>(frame, step, slot, payload, lookUp<Siblings>(*frame.world).template find<Siblings>(slot)...);
 }
 
-/// A step of a chain. Its last act is to call the next, which compiles to a jump that has its own branch prediction.
+/// The `StepFunction` of a handler.
 template <class T, auto Method>
-void handlerStep(Frame& frame, const Step* step) {
-  if (runHandler<T, Method>(frame, step, *step->pool, typename PartsOf<Method>::Siblings{}) && step[1].run != nullptr)
-    step[1].run(frame, step + 1);
+void handlerStep(Frame& frame, const Step& step, std::uint32_t slot, void* payload) {
+  runHandler<T, Method>(frame, step, slot, payload, typename PartsOf<Method>::Siblings{});
 }
 
 /// Runs a pass as a step of the world entity's `update`.
-void runPass(Frame& frame, const Step* step, void (*pass)(Runtime& world, const Step& self, double dt));
+void runPass(Frame& frame, void (*pass)(WorldView& world, const Step& self, double dt));
 
 template <auto Pass>
-void passStep(Frame& frame, const Step* step) {
-  runPass(frame, step, [](Runtime& world, const Step& /*self*/, double dt) { Pass(*world.owner, dt); });
+void passStep(Frame& frame, const Step& /*step*/, std::uint32_t /*slot*/, void* /*payload*/) {
+  runPass(frame, [](WorldView& world, const Step& /*self*/, double dt) { Pass(*world.owner, dt); });
 }
 
 }  // namespace rondel::detail

@@ -19,7 +19,8 @@ namespace rondel::detail {
 struct Access;
 struct Frame;
 struct Step;
-using StepFunction = void (*)(Frame&, const Step*);
+/// The slot and the payload are the frame's, and come along so that they stay in registers.
+using StepFunction = void (*)(Frame& frame, const Step& step, std::uint32_t slot, void* payload);
 using TypeGetter = const TypePtr& (*)();
 /// Stands for a C++ type in caches, by its address. That differs between shared libraries, so a miss is settled by
 /// name.
@@ -72,6 +73,8 @@ struct TypeCode {
   Hook onAttach = nullptr;
   Hook onDetach = nullptr;
   Hook onLink = nullptr;
+  /// Set if its handlers of `update` only count periods. It gives a world time before which they have nothing to do.
+  double (*wakeTime)(const TypeInfo&, const void* component) = nullptr;
 };
 
 }  // namespace rondel::detail

@@ -4,10 +4,37 @@
 
 namespace rondel::detail {
 
+/// Who listens to a keyword.
+struct Audience {
+  /// The storage of each handler in its tables.
+  std::vector<const StorageView*> storages{};
+  /// The entities that have guests for it.
+  const SlotSet* guests = nullptr;
+  /// Whether a listener hears it on all entities. That alone puts none of them in the audience.
+  bool overheard = false;
+
+  [[nodiscard]] bool empty() const { return storages.empty() && guests->pageCount() == 0; }
+  /// The slots of a page that listen, leaving out one handler of `except`.
+  [[nodiscard]] Mask on(std::uint32_t page, const StorageView* except = nullptr) const {
+    Mask mask = guests->page(page);
+    for (const StorageView* storage : storages) {
+      if (storage == except) {
+        except = nullptr;
+      } else {
+        mask |= storage->present(page);
+      }
+    }
+    return mask;
+  }
+};
+
+/// Null if nothing in this world has handled, declared or listened to the keyword.
+const Audience* findAudience(const WorldView& world, const Name& keyword);
+
 /// One loop over entities, in slot order. Each turn counts as a dispatch, and entities spawned meanwhile are left out.
 class Walk {
  public:
-  explicit Walk(Runtime& world);
+  explicit Walk(WorldView& world);
   Walk(const Walk&) = delete;
   Walk& operator=(const Walk&) = delete;
   ~Walk();
@@ -15,22 +42,23 @@ class Walk {
   /// Calls `visit(page, due)` until no slot is left that `select(page)` gives. `visit` takes turns from the low end of
   /// `due`, at least one, and returns the places still to come. It must return once `disturbed()`.
   template <class Select, class Visit>
-  void run(std::size_t pageCount, Select select, Visit visit) {
+  void run(Select select, Visit visit) {
+    const std::size_t pageCount = world_->pageCount();
     for (std::uint32_t page = 0; page < pageCount; ++page) {
       for (Mask ahead = fullPage; ahead != 0;) {
         Mask due = select(page) & ahead;
-        if (world_->births != firstBirth_) due &= ~newborn(page);
+        if (world_->spawnsInLoops != earlierSpawns_) due &= ~spawnedSinceStart(page);
         if (due == 0) break;
         ahead = visit(page, due);
-        if (disturbed()) hold_.flush();
+        if (disturbed()) scope_.flush();
       }
     }
-    hold_.leave();
+    scope_.leave();
   }
 
   /// A `visit` that calls `turn(place)` for each place in `due`.
   template <class Turn>
-  [[gnu::always_inline]] Mask takeTurns(Mask due, Turn turn) const {
+  RONDEL_INLINE Mask takeTurns(Mask due, Turn turn) const {
     if (due == fullPage) return takeTurns(0, pageSize, turn);
     for (; due != 0; due &= due - 1) {
       const std::uint32_t place = firstPlace(due);
@@ -42,7 +70,7 @@ class Walk {
 
   /// The same for the places from `first` to before `end`.
   template <class Turn>
-  [[gnu::always_inline]] Mask takeTurns(std::uint32_t first, std::uint32_t end, Turn turn) const {
+  RONDEL_INLINE Mask takeTurns(std::uint32_t first, std::uint32_t end, Turn turn) const {
     if (disturbed()) {
       turn(first);
       return placesAfter(first);
@@ -58,31 +86,34 @@ class Walk {
   [[nodiscard]] bool disturbed() const { return world_->pending != Pending::no; }
 
  private:
-  [[nodiscard]] Mask newborn(std::uint32_t page) const;
+  [[nodiscard]] Mask spawnedSinceStart(std::uint32_t page) const;
 
-  Runtime* world_;
-  Hold hold_;
-  std::uint32_t firstBirth_;
+  WorldView* world_;
+  DeferScope scope_;
+  std::uint32_t earlierSpawns_;
 };
+
+/// Calls `turn(handle)` for each entity that `select(page)` gives.
+template <class Select, class Turn>
+void forSelected(WorldView& world, Select select, Turn turn) {
+  Walk walk(world);
+  walk.run(select, [&](std::uint32_t page, Mask due) {
+    return walk.takeTurns(due, [&](std::uint32_t place) { turn(world.handleAt(page * pageSize + place)); });
+  });
+}
 
 /// Calls `turn(handle)` for each entity that listens to the keyword.
 template <class Turn>
-void forAudience(Runtime& world, Name keyword, Turn turn) {
-  const Channel* channel = world.channels.find(keyword.hash());
-  if (channel == nullptr || channel->isSilent()) return;
+void forAudience(WorldView& world, Name keyword, Turn turn) {
+  const Audience* audience = findAudience(world, keyword);
+  if (audience == nullptr || audience->empty()) return;
   // The world entity's `update` is the passes, which only `World::update` starts.
   const Mask firstPage = keyword == Name("update") ? placesAfter(0) : fullPage;
-  Walk walk(world);
-  walk.run(
-      world.slots.size() / pageSize,
-      [&](std::uint32_t page) { return channel->audience(page) & (page == 0 ? firstPage : fullPage); },
-      [&](std::uint32_t page, Mask due) {
-        return walk.takeTurns(due, [&](std::uint32_t place) { turn(world.handleAt(page * pageSize + place)); });
-      });
+  forSelected(world, [&](std::uint32_t page) { return audience->on(page) & (page == 0 ? firstPage : fullPage); }, turn);
 }
 
 /// Starts to fetch the slot of `far`, and the components of `near`, whose slot was fetched `prefetchLead` turns ago.
-void prefetchAhead(const Runtime& world, Handle near, Handle far, std::uint64_t keyword);
+void prefetchAhead(const WorldView& world, Handle near, Handle far, std::uint64_t keyword);
 inline constexpr std::size_t prefetchLead = 8;
 
 struct IgnoreResults {

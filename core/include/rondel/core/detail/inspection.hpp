@@ -1,11 +1,15 @@
 #pragma once
 
-// What lets a tracer cost little where it has nothing to say.
+// Ways to look inside a world, for the tools and the tests.
 
 #include <functional>
 #include <rondel/core/world.hpp>
 
 namespace rondel::detail {
+
+/// Throws `Error` if the world's records contradict each other. It may be called inside a handler, and looks at
+/// everything.
+void validate(const World& world);
 
 /// Gives the slots of a page on which a tracer wants to see a keyword.
 using Interest = std::function<Mask(std::uint32_t page, Name keyword)>;

@@ -1,0 +1,119 @@
+#pragma once
+
+// What a dispatch runs, and where it keeps its place. docs/architecture.md follows a hit through all of it.
+
+#include <rondel/core/detail/storage_view.hpp>
+#include <rondel/core/handle.hpp>
+#include <rondel/core/outcome.hpp>
+#include <rondel/core/type_info.hpp>
+
+namespace rondel {
+class Payload;
+}
+
+namespace rondel::detail {
+
+struct Channel;
+struct WorldView;
+
+/// One handler or listener, ready to run.
+struct Step {
+  enum class Kind : std::uint8_t { handler, listener, listenerToAll };
+
+  StepFunction run = nullptr;
+  /// Where a handler's component lies. A listener has an empty one, named "listener".
+  const StorageView* storage = nullptr;
+  Channel* channel = nullptr;
+  /// Null for a listener.
+  const HandlerInfo* handler = nullptr;
+  int priority = 0;
+  bool always = false;
+  Kind kind = Kind::handler;
+  /// Whether it is a listener that has been removed. A running dispatch may still point to it.
+  bool gone = false;
+};
+
+/// A step that is not in its keyword's table, as only some entities have it in that place: a listener, or a handler
+/// whose priority was moved.
+struct Guest : Step {
+  /// The bits of the table's steps that run before it, and the `Channel::layout` for which that was worked out.
+  Mask earlier = 0;
+  std::uint64_t layout = 0;
+};
+
+/// A running dispatch, or a `DeferScope`. Frames live on the call stack, linked from `WorldView::top`.
+struct Frame {
+  enum Flag : std::uint16_t {
+    stopped = 1,
+    changed = 2,  // The subject lost a component.
+    ended = 4,    // The subject was destroyed.
+    defers = 8,   // It is no dispatch.
+    pass = 16,    // What starts right above this frame counts as outermost.
+  };
+
+  WorldView* world = nullptr;
+  /// The entity that it was dispatched on.
+  Handle subject{};
+  void* payload = nullptr;
+  const Step* step = nullptr;
+  Payload* extras = nullptr;
+  Frame* parent = nullptr;
+  Symbol stoppedBy{};
+  /// While any is set, each step is asked whether it still gets its turn.
+  std::uint16_t flags = 0;
+  /// Dispatches below this one, and frames of any kind below this one.
+  std::int16_t depth = 0;
+  std::uint32_t level = 0;
+  /// The head of the list of components lost since the dispatch began.
+  std::uint32_t lost = 0;
+};
+
+struct StepTable;
+
+/// Runs the steps whose bits are in `due`, as a whole dispatch.
+using EnterFunction = Outcome (*)(WorldView& world, Handle subject, const StepTable& table, void* payload,
+                                  Payload* extras, Mask due);
+/// Runs them within a dispatch, until one sets a flag. Returns the bits of those that are left.
+using RunFunction = Mask (*)(Frame& frame, const StepTable& table, Mask due);
+
+/// One handler of a fusion. Its bit is 0 while no entity has its component.
+struct FusedStep : Step {
+  Mask bit = 0;
+};
+
+/// Up to 64 handlers of one keyword, in running order, with a way to run them. An entity has a bit for each.
+struct StepTable {
+  /// By the number of their bit.
+  const Step* steps = nullptr;
+  /// For a fusion: its handlers as it lists them, and all their bits.
+  const FusedStep* fused = nullptr;
+  Mask fusedBits = 0;
+  EnterFunction enter = nullptr;
+  RunFunction run = nullptr;
+  Channel* channel = nullptr;
+};
+
+/// The way from a keyword to its handlers.
+struct Route {
+  /// By slot, the words that hold the keyword's handler bits, and which bits those are.
+  const Mask* words = nullptr;
+  Mask bits = 0;
+  /// Not zero if `enter` must be called even for an entity that has none of them.
+  Mask forced = 0;
+  EnterFunction enter = nullptr;
+  const StepTable* table = nullptr;
+};
+
+/// A place in the chain of one entity for one keyword, among its table's steps and its guests.
+struct ChainPlace {
+  const Channel* channel = nullptr;
+  std::uint32_t slot = 0;
+  /// How many tables it has begun, and what is left of the last.
+  std::uint32_t tables = 0;
+  Mask due = 0;
+  /// How many it has passed of the entity's own guests, and of those that hear all.
+  std::uint32_t ownGuests = 0;
+  std::uint32_t commonGuests = 0;
+};
+
+}  // namespace rondel::detail

@@ -1,0 +1,58 @@
+#pragma once
+
+// All that differs between compilers. Each has a plain C++ form, which RONDEL_PLAIN_CPP selects anywhere. None of them
+// changes a result.
+
+#include <string_view>
+
+#if defined(__GNUC__) && !defined(RONDEL_PLAIN_CPP)
+#define RONDEL_GNU 1
+#define RONDEL_INLINE [[gnu::always_inline]] inline
+#define RONDEL_NOINLINE [[gnu::noinline]]
+/// Inlines all that the function calls.
+#define RONDEL_FLATTEN [[gnu::flatten]]
+#define RONDEL_COLD [[gnu::cold]]
+/// The function changes nothing, so a loop may call it just once.
+#define RONDEL_PURE [[gnu::pure]]
+#else
+#include <source_location>
+#define RONDEL_GNU 0
+#define RONDEL_INLINE inline
+#define RONDEL_NOINLINE
+#define RONDEL_FLATTEN
+#define RONDEL_COLD
+#define RONDEL_PURE
+#endif
+
+namespace rondel::detail {
+
+/// Starts to fetch memory into the cache. g++ drops a call to a function that only does this, so it must be inlined.
+RONDEL_INLINE void prefetchLine([[maybe_unused]] const void* address) {
+#if RONDEL_GNU
+  __builtin_prefetch(address);
+#endif
+}
+
+/// Tells the optimiser what always holds.
+RONDEL_INLINE void assume([[maybe_unused]] bool holds) {
+#if RONDEL_GNU
+  if (!holds) __builtin_unreachable();
+#endif
+}
+
+/// The C++ name of a type. g++ and clang agree on it for a plain struct. With others it is some text that holds the
+/// name.
+template <class T>
+constexpr std::string_view cppName() {
+#if RONDEL_GNU
+  const std::string_view function = __PRETTY_FUNCTION__;
+#else
+  const std::string_view function = std::source_location::current().function_name();
+#endif
+  if (function.find("T = ") == std::string_view::npos) return function;
+  const std::size_t start = function.find("T = ") + 4;
+  const std::size_t end = function.find(';') != std::string_view::npos ? function.find(';') : function.size() - 1;
+  return function.substr(start, end - start);
+}
+
+}  // namespace rondel::detail

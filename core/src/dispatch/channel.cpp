@@ -1,0 +1,51 @@
+#include "dispatch/channel.hpp"
+
+#include <rondel/core/detail/listener.hpp>
+
+namespace rondel::detail {
+namespace {
+
+/// The first at or after `index` that is not gone, or null.
+const Guest* guestAt(std::span<Guest* const> guests, std::uint32_t& index) {
+  while (index < guests.size() && guests[index]->gone) ++index;
+  return index < guests.size() ? guests[index] : nullptr;
+}
+
+}  // namespace
+
+bool runsBefore(const Step& a, const Step& b) {
+  if (a.priority != b.priority) return a.priority > b.priority;
+  if (a.kind != b.kind) return a.kind < b.kind;
+  if (a.kind != Step::Kind::handler)
+    return static_cast<const ListenerStep&>(a).id < static_cast<const ListenerStep&>(b).id;
+  // One type's handlers lie in the order of their declaration.
+  return a.storage != b.storage ? a.storage->name < b.storage->name : a.handler < b.handler;
+}
+
+const Step* nextStep(ChainPlace& place) {
+  const Channel& channel = *place.channel;
+  while (place.due == 0 && place.tables < channel.tables.size()) {
+    const HandlerTable& table = *channel.tables[place.tables++];
+    place.due = (*table.column)[place.slot] & table.bits;
+  }
+  const Step* handler = place.due != 0 ? &channel.tables[place.tables - 1]->steps[firstPlace(place.due)] : nullptr;
+  const Step* own = guestAt(channel.guestsOf(place.slot), place.ownGuests);
+  const Step* common = guestAt(channel.commonGuests.all(), place.commonGuests);
+  const Step* first = handler;
+  for (const Step* guest : {own, common}) {
+    if (guest != nullptr && (first == nullptr || runsBefore(*guest, *first))) first = guest;
+  }
+  if (first == nullptr) return nullptr;
+  if (first == handler) place.due &= place.due - 1;
+  if (first == own) ++place.ownGuests;
+  if (first == common) ++place.commonGuests;
+  return first;
+}
+
+bool isConnected(const Step& step) {
+  if (step.kind == Step::Kind::handler) return true;
+  const Connection* connection = static_cast<const ListenerStep&>(step).connection;
+  return !step.gone && (connection == nullptr || connection->connected());
+}
+
+}  // namespace rondel::detail

@@ -1,0 +1,40 @@
+#include "dispatch/tracers.hpp"
+
+#include <algorithm>
+
+namespace rondel::detail {
+
+void Tracers::add(Tracer& tracer) {
+  if (std::ranges::count(watchers_, &tracer, &Watcher::tracer) == 0) watchers_.push_back({&tracer});
+}
+
+void Tracers::remove(const Tracer& tracer) {
+  std::erase_if(watchers_, [&](const Watcher& watcher) { return watcher.tracer == &tracer; });
+}
+
+void Tracers::narrow(const Tracer& tracer, Interest interest) {
+  const auto found = std::ranges::find(watchers_, &tracer, &Watcher::tracer);
+  if (found != watchers_.end()) found->interest = std::move(interest);
+}
+
+Mask Tracers::interestIn(std::uint32_t page, Name keyword) const {
+  Mask mask = 0;
+  for (const Watcher& watcher : watchers_) mask |= watcher.interest ? watcher.interest(page, keyword) : fullPage;
+  return mask;
+}
+
+void Tracers::tell(const TraceEntry& entry) const {
+  // By index, as a tracer may remove itself.
+  for (std::size_t index = watchers_.size(); index-- > 0;) {
+    if (index < watchers_.size()) watchers_[index].tracer->record(entry);
+  }
+}
+
+bool Tracers::gameIsCalling() const {
+  for (const Frame* frame = world_->top; frame != nullptr; frame = frame->parent) {
+    if (frame->subject) return false;
+  }
+  return ownWork_ == 0;
+}
+
+}  // namespace rondel::detail

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <rondel/core/detail/inspection.hpp>
+#include <rondel/core/trace.hpp>
+#include <vector>
+
+namespace rondel::detail {
+
+/// Those who watch one world.
+class Tracers {
+ public:
+  explicit Tracers(const WorldView& world) : world_(&world) {}
+
+  void add(Tracer& tracer);
+  void remove(const Tracer& tracer);
+  void clear() { watchers_.clear(); }
+  [[nodiscard]] bool empty() const { return watchers_.empty(); }
+  void narrow(const Tracer& tracer, Interest interest);
+  [[nodiscard]] Mask interestIn(std::uint32_t page, Name keyword) const;
+
+  /// The latest to be added hears first.
+  void tell(const TraceEntry& entry) const;
+  /// Whether a call made now comes from the game itself, perhaps in a loop over entities, and not from a handler or a
+  /// hook.
+  [[nodiscard]] bool gameIsCalling() const;
+  /// Tells of a call, if it is such a one.
+  void tellOfCall(const TraceEntry& entry) const {
+    if (!empty() && gameIsCalling()) tell(entry);
+  }
+
+  /// Marks work that the world does by itself, an update or a run of the queue, for as long as it lives.
+  class OwnWork {
+   public:
+    explicit OwnWork(Tracers& tracers) : tracers_(&tracers) { ++tracers.ownWork_; }
+    OwnWork(const OwnWork&) = delete;
+    OwnWork& operator=(const OwnWork&) = delete;
+    ~OwnWork() { --tracers_->ownWork_; }
+
+   private:
+    Tracers* tracers_;
+  };
+
+ private:
+  struct Watcher {
+    Tracer* tracer = nullptr;
+    /// Empty if it wants to see all.
+    Interest interest{};
+  };
+
+  const WorldView* world_;
+  std::vector<Watcher> watchers_;
+  int ownWork_ = 0;
+};
+
+}  // namespace rondel::detail

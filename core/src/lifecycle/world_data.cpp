@@ -1,0 +1,121 @@
+#include "lifecycle/world_data.hpp"
+
+#include <algorithm>
+#include <rondel/core/error.hpp>
+
+#include "format.hpp"
+
+namespace rondel::detail {
+namespace {
+
+const WorldOptions& checked(const WorldOptions& options) {
+  const auto require = [](std::string_view name, std::int64_t value, std::int64_t low, std::int64_t high) {
+    if (value < low || value > high)
+      throw Error(formatted("a world's {} must be from {} to {}, not {}", name, low, high, value));
+  };
+  require("capacity", options.capacity.value_or(1), 1, 4'000'000'000);
+  require("maxNesting", options.maxNesting, 0, 10'000);
+  require("maxEvents", options.maxEvents, 0, std::numeric_limits<std::int64_t>::max());
+  require("maxGeneration", options.maxGeneration, 1, 0xffff'ffff);
+  return options;
+}
+
+}  // namespace
+
+WorldData::WorldData(const Registry& initial, const WorldOptions& worldOptions)
+    : options(checked(worldOptions)),
+      registry(initial),
+      slots(*this, options.maxGeneration),
+      components(*this, registry.current()),
+      dispatch(*this, slots, components),
+      plans(slots, components),
+      clock(*this, components),
+      random(options.seed) {
+  maxEvents = options.maxEvents;
+  maxNesting = options.maxNesting;
+  store = &components;
+  dispatcher = &dispatch;
+  dispatch.tidy = [this] { tidy(); };
+  slots.take(slots.next(slots.kindNamed({})));
+  dispatch.channels.learnKeywords(initial);
+  learn();
+}
+
+void WorldData::requireIdle(std::string_view action) const {
+  if (top != nullptr)
+    throw Error(formatted("cannot {} inside a dispatch, a hook or a loop over entities: do it afterwards", action));
+}
+
+void WorldData::adopt(const Registry& other, Adoption how) {
+  if (top != nullptr) {
+    how = Adoption::adding;
+    if (registry.isRedefinedBy(other)) {
+      postponed.push_back(other);
+      dispatch.wantsTidying = true;
+      pending = Pending::yes;
+    }
+  }
+  if (registry.knows(other, how)) return;
+  for (const EventInfo& event : other.events()) {
+    if (const Channel* known = dispatch.channels.find(event.keyword))
+      checkPayload(event.keyword, known->info.payload, event.payload);
+  }
+  const Registry both = registry.merged(other, how);
+  const bool handlersChange = !std::ranges::equal(both.components(), registry.current().components()) ||
+                              Access::catalog(both).fusions.size() > Access::catalog(registry.current()).fusions.size();
+  registry.take(both, other);
+  dispatch.channels.learnKeywords(both);
+  if (handlersChange) learn();
+}
+
+void WorldData::learn() {
+  // A moved handler points into its type's definition, so it is moved again once that has been replaced.
+  std::vector<std::tuple<Storage*, std::uint32_t, SharedPriorities>> moved;
+  bool redefines = false;
+  for (Storage& storage : components.storages()) {
+    if (storage.typePtr() == registry.current().findComponent(storage.name)) continue;
+    redefines = true;
+    storage.priorities.forEach(
+        [&](std::uint32_t slot, const SharedPriorities& own) { moved.emplace_back(&storage, slot, own); });
+  }
+  for (const auto& [storage, slot, priorities] : moved) dispatch.guests.dropPriorities(*storage, slot);
+  if (redefines) dispatch.guests.prune();
+
+  components.learn();
+  dispatch.channels.learnHandlers(registry.current());
+  if (redefines) dispatch.channels.setAllBits();
+  for (const auto& [storage, slot, priorities] : moved) dispatch.guests.setPriorities(*storage, slot, priorities);
+  clock.learn();
+  plans.forget();
+}
+
+void WorldData::tidy() {
+  dispatch.wantsTidying = false;
+  dispatch.channels.freeOldTables();
+  if (!postponed.empty()) adoptPostponed();
+  if (!components.wantsSweep()) return;
+  components.sweep();
+  dispatch.channels.dropUnused();
+  dispatch.guests.prune();
+  plans.forget();
+}
+
+void WorldData::adoptPostponed() {
+  const Registry before = registry.current();
+  for (const Registry& other : std::exchange(postponed, {})) adopt(other, Adoption::updating);
+  // The fields that are new have their defaults by now, where the prefab may have other values.
+  for (const auto& [handle, prefab] : std::exchange(spawnedEarly, {})) {
+    for (const Prefab::Part& part : prefab->parts) {
+      const TypeInfo& type = *part.value.type();
+      if (!sameType(type, components.storage(type.name).type())) continue;
+      const TypePtr old = before.findComponent(type.name);
+      for (const Field& field : type.fields) {
+        const Field* kept = old->findField(field.name);
+        if (kept == nullptr || kept->type != field.type)
+          entity(handle).write(type.name, field.name, field.read(part.value.data()));
+      }
+    }
+  }
+}
+
+}  // namespace rondel::detail

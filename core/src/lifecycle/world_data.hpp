@@ -1,0 +1,72 @@
+#pragma once
+
+#include <memory>
+#include <rondel/core/world.hpp>
+#include <vector>
+
+#include "dispatch/dispatcher.hpp"
+#include "lifecycle/clock.hpp"
+#include "lifecycle/spawn_plans.hpp"
+#include "registry/world_registry.hpp"
+
+namespace rondel::detail {
+
+/// The world's signals. Made when the first slot connects; only signals.cpp knows what they are.
+class Observers : public Tracer {
+ public:
+  virtual void spawned(Entity entity) = 0;
+  virtual void destroyed(Entity entity) = 0;
+  [[nodiscard]] virtual bool hearsDestroys() const = 0;
+};
+
+/// All of a world. It owns the parts, and each of those is given only the others that it uses.
+struct WorldData : WorldView {
+  WorldData(const Registry& initial, const WorldOptions& worldOptions);
+
+  WorldOptions options;
+  WorldRegistry registry;
+  Slots slots;
+  Store components;
+  Dispatcher dispatch;
+  SpawnPlans plans;
+  Clock clock;
+  Random random;
+
+  std::unique_ptr<Observers> observers;
+  /// The entities whose `destroy` has begun, and those of them that have come to their detach hooks and take no more.
+  std::vector<Handle> dying;
+  std::vector<Handle> sealed;
+  bool ending = false;
+  std::uint64_t updates = 0;
+  /// Registries that define a component anew while its old rules may be running, and the entities that were spawned
+  /// from their prefabs meanwhile.
+  std::vector<Registry> postponed;
+  std::vector<std::pair<Handle, std::shared_ptr<const PrefabData>>> spawnedEarly;
+  /// Tells this world's snapshots from others', even after it is gone.
+  std::shared_ptr<const void> identity = std::make_shared<char>();
+
+  [[nodiscard]] Entity entity(Handle handle) { return {*this, handle}; }
+  /// Throws `Error` inside a dispatch, a hook or a loop over entities.
+  void requireIdle(std::string_view action) const;
+
+  /// Learns what is new in another registry. Throws `Error`, and learns nothing, if the two disagree about a name.
+  void adopt(const Registry& other, Adoption how);
+  /// Must come before a storage gets its first page.
+  void use(Storage& storage) {
+    if (!storage.inUse) dispatch.channels.use(std::array{&storage});
+  }
+  /// Does the work that needs no frame to be running, if none is, and there is any.
+  void tidyIfIdle() {
+    if (top == nullptr && dispatch.isUntidy()) settle(*this);
+  }
+
+ private:
+  void learn();
+  void tidy();
+  void adoptPostponed();
+};
+
+inline WorldData& dataOf(WorldView& world) { return static_cast<WorldData&>(world); }
+inline WorldData& dataOf(const World& world) { return dataOf(Access::view(world)); }
+
+}  // namespace rondel::detail

@@ -1,0 +1,113 @@
+// All of core that needs Boost.Signals2.
+
+#include <boost/signals2/dummy_mutex.hpp>
+#include <boost/signals2/signal.hpp>
+#include <boost/signals2/signal_type.hpp>
+#include <rondel/signals.hpp>
+
+#include "lifecycle/listening.hpp"
+
+namespace rondel {
+namespace detail {
+namespace {
+
+namespace signals = boost::signals2;
+
+/// A world is used from one thread at a time, so its signals need no lock.
+template <class Signature>
+using Signal = typename signals::signal_type<Signature, signals::keywords::mutex_type<signals::dummy_mutex>>::type;
+
+/// A signal for one listener alone, as any of the components' handlers may stand between two of them.
+class SignalConnection final : public Connection {
+ public:
+  explicit SignalConnection(const FrameSlot& slot) : connection(signal.connect(slot)) {}
+
+  [[nodiscard]] bool connected() const override { return connection.connected(); }
+  void disconnect() override { connection.disconnect(); }
+
+  Signal<void(Frame&)> signal;
+  signals::connection connection;
+};
+
+void callThroughSignal(Frame& frame, const Step& step, std::uint32_t slot, void* /*payload*/) {
+  auto& listener = const_cast<ListenerStep&>(static_cast<const ListenerStep&>(step));
+  auto& link = static_cast<SignalConnection&>(*listener.connection);
+  link.signal(frame);
+  if (!link.connected()) removeListener(dataOf(*frame.world), slot, listener);
+}
+
+/// From now on the listener is `slot`, called by Boost.
+signals::connection connectTo(ListenerStep& listener, const FrameSlot& slot) {
+  auto* link = new SignalConnection(slot);
+  listener.connection = link;
+  listener.run = &callThroughSignal;
+  return link->connection;
+}
+
+class SignalObservers final : public Observers {
+ public:
+  explicit SignalObservers(WorldView& world) : world_(&world) {}
+
+  void spawned(Entity entity) override {
+    if (!onSpawn.empty()) requireRoom(*world_);
+    onSpawn(entity);
+  }
+  void destroyed(Entity entity) override { onDestroy(entity); }
+  [[nodiscard]] bool hearsDestroys() const override { return !onDestroy.empty(); }
+  void record(const TraceEntry& entry) override {
+    onTrace(entry);
+    if (onTrace.empty()) world_->owner->removeTracer(*this);
+  }
+
+  Signal<void(Entity)> onSpawn;
+  Signal<void(Entity)> onDestroy;
+  Signal<void(const TraceEntry&)> onTrace;
+
+ private:
+  WorldView* world_;
+};
+
+SignalObservers& observersOf(World& world) {
+  WorldData& data = dataOf(world);
+  if (!data.observers) data.observers = std::make_unique<SignalObservers>(data);
+  data.dispatch.otherConcerns |= Concern::lifetime;
+  data.dispatch.refreshConcerns();
+  return static_cast<SignalObservers&>(*data.observers);
+}
+
+}  // namespace
+
+signals::connection connect(Entity entity, Name keyword, TypeGetter payload, const FrameSlot& slot,
+                            HandlerOptions options) {
+  ListenerStep* listener =
+      addListener(entity, keyword, payload, makeListener<void>([](Event<>& /*event*/) {}), options);
+  if (listener == nullptr) return {};
+  signals::connection connection = connectTo(*listener, slot);
+  dataOf(entity.world()).tidyIfIdle();
+  return connection;
+}
+
+}  // namespace detail
+
+boost::signals2::connection connectionOf(Entity entity, Name keyword, Listener listener) {
+  detail::ListenerStep* step = detail::findListener(entity, keyword, listener);
+  if (step == nullptr) return {};
+  if (step->connection != nullptr) return static_cast<detail::SignalConnection*>(step->connection)->connection;
+  return detail::connectTo(
+      *step, [step, run = step->run](detail::Frame& frame) { run(frame, *step, frame.subject.slot, frame.payload); });
+}
+
+boost::signals2::connection connectSpawn(World& world, const EntitySlot& slot) {
+  return detail::observersOf(world).onSpawn.connect(slot);
+}
+
+boost::signals2::connection connectDestroy(World& world, const EntitySlot& slot) {
+  return detail::observersOf(world).onDestroy.connect(slot);
+}
+
+boost::signals2::connection connectTrace(World& world, const TraceSlot& slot) {
+  world.addTracer(detail::observersOf(world));
+  return detail::observersOf(world).onTrace.connect(slot);
+}
+
+}  // namespace rondel

@@ -1,0 +1,142 @@
+#include "store/store.hpp"
+
+#include <algorithm>
+#include <new>
+#include <rondel/core/detail/spelling.hpp>
+
+#include "format.hpp"
+#include "registry/catalog.hpp"
+#include "store/invariant.hpp"
+
+namespace rondel::detail {
+
+SlotWord concernOf(Name keyword) {
+  if (keyword == events::spawned || keyword == events::destroyed) return Concern::lifetime;
+  return keyword == events::componentAttached || keyword == events::componentRemoved ? Concern::changes : 0;
+}
+
+void Store::learn() {
+  KeyTable<const StorageView*> all;
+  for (const TypePtr& type : registry_->components()) {
+    const StorageView* known = world_->storages.find(Name(type->name).hash());
+    Storage& storage = known != nullptr
+                           ? wholeStorage(*known)
+                           : storages_.emplace_back(*this, type, static_cast<std::uint32_t>(storages_.size()));
+    if (storage.typePtr() != type) storage.redefine(type);
+    all.set(Name(type->name).hash(), &storage);
+    all.set(type->layout, &storage);
+    if (type->tag != nullptr) all.set(keyOf(type->tag), &storage);
+  }
+  world_->storages = std::move(all);
+  refillCache();
+}
+
+void Store::refillCache() {
+  world_->storageCache.clear();
+  for (const bool inUse : {true, false}) {
+    for (const Storage& storage : storages_) {
+      if (storage.inUse == inUse) noteDirectory(storage);
+    }
+  }
+}
+
+Storage& Store::storage(Name component) const {
+  const StorageView* found = world_->storages.find(component.hash());
+  if (found == nullptr) throwUnknownComponent(*registry_, component);
+  return wholeStorage(*found);
+}
+
+Storage& Store::storage(const TypeInfo& type) const {
+  Storage& found = storage(type.name);
+  if (!sameType(found.type(), type) && (found.type().definition.isNull() || type.definition.isNull()))
+    throw Error(
+        formatted("this world has another component named {}, with other fields: rename one", quote(type.name.view())));
+  return found;
+}
+
+void Store::noteDirectory(const Storage& storage) {
+  const TypeTag* tag = storage.type().tag;
+  if (tag == nullptr || world_->storages.find(keyOf(tag)) != &storage) return;
+  world_->storageCache.set(Name(storage.type().cppName).hash(), reinterpret_cast<std::uintptr_t>(tag),
+                           {{storage.pages}, &storage});
+}
+
+void Store::notePage(Storage& storage, std::uint32_t page, bool gained) {
+  if (page >= onPage_.size()) onPage_.resize(page + 1);
+  std::vector<Storage*>& here = onPage_[page];
+  if (!gained) {
+    std::erase(here, &storage);
+    bytes_ -= storage.stride * pageSize;
+    return;
+  }
+  here.insert(std::ranges::upper_bound(here, storage.name, {}, &Storage::name), &storage);
+  bytes_ += storage.stride * pageSize;
+  if (bytes_ < nextLookAt_) return;
+  nextLookAt_ = 2 * bytes_;
+  lookForWaste();
+}
+
+void Store::lookForWaste() {
+  if (bytes_ < smallBytes) return;
+  std::size_t used = 0;
+  for (const Storage& storage : storages_)
+    used += storage.stride * pageSize * static_cast<std::size_t>(std::ranges::count_if(storage.pages, &Page::present));
+  sweepWanted_ = sweepWanted_ || used < bytes_ / 2;
+}
+
+void Store::sweep() {
+  assert(world_->top == nullptr);
+  for (Storage& storage : storages_) {
+    if (storage.inUse) storage.releaseEmptyPages();
+  }
+  sweepWanted_ = false;
+  nextLookAt_ = std::max(smallBytes, 2 * bytes_);
+}
+
+void Store::validate() const {
+  std::size_t bytes = 0;
+  for (const Storage& storage : storages_) {
+    for (std::uint32_t page = 0; page < storage.pages.size(); ++page) {
+      const bool hasMemory = storage.pages[page].data != nullptr;
+      bytes += hasMemory ? storage.stride * pageSize : 0;
+      requireInvariant(std::ranges::count(onPage(page), &storage) == (hasMemory ? 1 : 0), "a page lists its storages");
+      requireInvariant(hasMemory ? storage.inUse : storage.present(page) == 0,
+                       "a component has memory, and its type is in use");
+      const Mask described = storage.expiries.used.page(page) | storage.priorities.used.page(page) |
+                             storage.asleep.page(page) | storage.hooked.page(page);
+      requireInvariant((described & ~storage.present(page)) == 0, "nothing is kept about a component that is gone");
+    }
+    storage.forEach([&](std::uint32_t slot) {
+      const SlotWord needed = aliveBit | storage.entityConcerns();
+      requireInvariant((world_->slotWords[slot] & needed) == needed,
+                       "a component's entity lives, and has its concerns");
+    });
+  }
+  for (const std::vector<Storage*>& here : onPage_)
+    requireInvariant(std::ranges::is_sorted(here, {}, &Storage::name), "a page's storages are in order");
+  requireInvariant(bytes == bytes_, "the store knows its size");
+}
+
+const StorageView& requireStorage(const WorldView& world, const TypeTag& tag) {
+  const StorageView* known = world.storages.find(keyOf(&tag));
+  return known != nullptr ? *known : world.store->storage(*tag.type());
+}
+
+const StorageView* findStorage(const WorldView& world, const TypeTag& tag, std::uint64_t hash) noexcept {
+  if (const auto& cached = world.storageCache.second(hash); cached.key == reinterpret_cast<std::uintptr_t>(&tag))
+    return cached.value.storage;
+  if (const StorageView* known = world.storages.find(keyOf(&tag))) return known;
+  try {
+    static const StorageView unregistered;
+    return world.storages.find(Name(tag.type()->name).hash()) != nullptr ? &requireStorage(world, tag) : &unregistered;
+  } catch (...) {
+    return nullptr;
+  }
+}
+
+void throwNoStorage(const WorldView& world, const TypeTag& tag) {
+  requireStorage(world, tag);
+  throw std::bad_alloc();  // Nothing else fails once and then works.
+}
+
+}  // namespace rondel::detail
