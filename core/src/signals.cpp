@@ -29,11 +29,11 @@ class SignalConnection final : public Connection {
   signals::connection connection;
 };
 
-void callThroughSignal(Frame& frame, const Step& step, std::uint32_t slot, void* /*payload*/) {
-  auto& listener = const_cast<ListenerStep&>(static_cast<const ListenerStep&>(step));
+void callThroughSignal(void* step, void* /*payload*/, Frame& frame) {
+  auto& listener = *static_cast<ListenerStep*>(static_cast<Step*>(step));
   auto& link = static_cast<SignalConnection&>(*listener.connection);
   link.signal(frame);
-  if (!link.connected()) removeListener(dataOf(*frame.world), slot, listener);
+  if (!link.connected()) removeListener(dataOf(*frame.world), holderOf(frame).slot, listener);
 }
 
 /// From now on the listener is `slot`, called by Boost.
@@ -93,8 +93,9 @@ boost::signals2::connection connectionOf(Entity entity, Name keyword, Listener l
   detail::ListenerStep* step = detail::findListener(entity, keyword, listener);
   if (step == nullptr) return {};
   if (step->connection != nullptr) return static_cast<detail::SignalConnection*>(step->connection)->connection;
-  return detail::connectTo(
-      *step, [step, run = step->run](detail::Frame& frame) { run(frame, *step, frame.subject.slot, frame.payload); });
+  return detail::connectTo(*step, [step, run = step->run](detail::Frame& frame) {
+    run(static_cast<detail::Step*>(step), frame.payload, frame);
+  });
 }
 
 boost::signals2::connection connectSpawn(World& world, const EntitySlot& slot) {

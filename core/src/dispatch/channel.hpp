@@ -22,9 +22,18 @@ struct HandlerTable : StepTable {
   /// One for each fusion that is of use. With several, a chain goes to the one that its first step belongs to.
   struct Fusing : StepTable {
     std::vector<FusedStep> parts;
+    Mask fusedBits = 0;
+    /// A hash table of the chains that have a function of their own. One that lost its place goes to `enterAny`.
+    std::array<std::pair<Mask, EnterFunction>, 64> subsets{};
+    Mask spread = 1;
+    EnterFunction enterAny = nullptr;
+
+    [[nodiscard]] std::size_t placeOf(Mask due) const { return due * spread >> 58U; }
   };
   std::vector<Fusing> fusings;
   std::array<std::uint8_t, 64> fusingOfBit{};
+  /// The one to run chains by: its only fusing, or else itself.
+  const StepTable* runner = nullptr;
 };
 
 /// Guests in running order. Most entities have one, which takes no memory beyond this.
@@ -53,7 +62,8 @@ struct Channel {
   /// Each entity's own guests, and the listeners that hear all entities.
   PagedArray<GuestList> guests;
   GuestList commonGuests;
-  std::size_t guestCount = 0;
+  /// How many entities have guests of their own.
+  std::size_t hostCount = 0;
   /// Changes whenever the tables or the common guests do.
   std::uint64_t layout = 1;
   /// The handlers of the types that are in use, 64 to a table.

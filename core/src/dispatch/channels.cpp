@@ -93,13 +93,13 @@ void Channels::use(std::span<Storage* const> storages) {
   for (Storage* storage : storages) {
     if (std::exchange(storage->inUse, true)) continue;
     added.push_back(storage);
+    store_->noteDirectory(*storage);
     if (!std::exchange(storage->wasEverInUse, true)) ++newInUse_;
   }
   if (added.empty()) return;
   // A game that keeps bringing new types has probably done with some old ones, however little memory they take.
   if (newInUse_ > keptInUse_ + 32) store_->askForSweep();
   layOutChannelsOf(added);
-  store_->refillCache();
 }
 
 void Channels::dropUnused() {
@@ -159,7 +159,7 @@ void Channels::addTable(Channel& channel, std::span<const Step> steps) {
   }
   table.steps = table.byBit.data();
   table.channel = &channel;
-  chooseRunner(table, fusions_);
+  chooseRunner(*world_, table, fusions_);
   writeBits(table, true);
 }
 

@@ -65,6 +65,6 @@ class Channels {
 };
 
 /// Chooses how a table's steps are run, given the fusions that there are for any keyword.
-void chooseRunner(HandlerTable& table, std::span<const Fusion> fusions);
+void chooseRunner(const WorldView& world, HandlerTable& table, std::span<const Fusion> fusions);
 
 }  // namespace rondel::detail

@@ -1,5 +1,6 @@
-// Finds the way from a keyword to an entity's steps. There are three, from the quickest: a table alone; a table with a
-// few guests; and a list of all the steps, which serves any chain and is the one that tells tracers.
+// Finds the way from a keyword to an entity's steps. There are three, from the quickest: a table alone; stretches of
+// tables with a few guests between; and a list of all the steps, which serves any chain and is the one that tells
+// tracers.
 
 #include "dispatch/dispatcher.hpp"
 
@@ -14,11 +15,18 @@ namespace {
 using Kind = TraceEntry::Kind;
 
 /// Why a step does not get its turn, or null if it does.
-const char* reasonToSkip(const Frame& frame, const Step& step) {
+RONDEL_NOINLINE const char* reasonToSkip(const Frame& frame, const Step& step) {
   if ((frame.flags & Frame::ended) != 0) return "destroyed";
   if ((frame.flags & Frame::changed) != 0 && wasLost(frame, step)) return "removed";
   if ((frame.flags & Frame::stopped) != 0 && !step.always) return "stopped";
   return nullptr;
+}
+
+RONDEL_INLINE void runStep(Frame& frame, const Step& step) {
+  frame.step = &step;
+  void* object = step.kind == Step::Kind::handler ? static_cast<void*>(step.storage->address(frame.subject.slot))
+                                                  : const_cast<Step*>(&step);
+  step.run(object, frame.payload, frame);
 }
 
 void trace(Frame& frame, Kind kind, const Step& step, std::string_view text = {}) {
@@ -55,7 +63,7 @@ class StepList {
       const bool isTold = frame.world->tracing && isConnected(step);
       if (isTold)
         trace(frame, Kind::handlerBegan, step, step.handler != nullptr ? std::string_view(step.handler->origin) : "");
-      runStep(frame, step, frame.subject.slot, frame.payload);
+      runStep(frame, step);
       if (isTold) trace(frame, Kind::handlerEnded, step);
     }
   }
@@ -73,7 +81,7 @@ Outcome enterListed(WorldView& world, Handle subject, const StepTable& table, vo
   // Stands in as the running step until the first handler does.
   static const StorageView nameless;
   const Step opening{.storage = &nameless, .channel = table.channel};
-  Frame outside{.world = &world, .subject = subject, .payload = payload, .step = &opening, .extras = extras};
+  Frame outside{.step = &opening, .world = &world, .subject = subject, .payload = payload, .extras = extras};
   if (world.tracing && world.dispatcher->tracers.gameIsCalling()) trace(outside, Kind::callsDispatch, opening);
 
   const auto run = [&](Frame& frame) {
@@ -93,76 +101,132 @@ Outcome enterListed(WorldView& world, Handle subject, const StepTable& table, vo
 }
 
 RONDEL_NOINLINE void placeAmongSteps(Guest& guest, const Channel& channel) {
-  guest.earlier = 0;
   guest.layout = channel.layout;
-  if (channel.tables.empty()) return;
-  const HandlerTable& table = *channel.tables.front();
-  forSlots(0, table.bits,
-           [&](std::uint32_t bit) { guest.earlier |= runsBefore(table.steps[bit], guest) ? bitOf(bit) : 0; });
+  guest.table = 0;
+  guest.earlier = 0;
+  for (std::size_t number = 0; number < channel.tables.size(); ++number) {
+    const HandlerTable& table = *channel.tables[number];
+    Mask earlier = 0;
+    forSlots(0, table.bits,
+             [&](std::uint32_t bit) { earlier |= runsBefore(table.steps[bit], guest) ? bitOf(bit) : 0; });
+    if (earlier == 0) break;
+    guest.table = static_cast<std::uint8_t>(number);
+    guest.earlier = earlier;
+  }
 }
 
-/// A guest, and the steps of the table that run between it and the guest before.
-struct Visit {
-  const Guest* guest;
-  Mask before;
-};
-
-RONDEL_INLINE Visit visitOf(Guest& guest, const Channel& channel, Mask& due) {
+RONDEL_INLINE const Guest& placed(Guest& guest, const Channel& channel) {
   if (guest.layout != channel.layout) [[unlikely]] {
     placeAmongSteps(guest, channel);
   }
-  const Mask before = due & guest.earlier;
-  due ^= before;
-  return {&guest, before};
+  return guest;
 }
 
-template <std::size_t Count>
-RONDEL_INLINE Outcome runVisits(WorldView& world, Handle subject, const StepTable& table, void* payload,
-                                Payload* extras, std::span<const Visit, Count> visits, Mask afterLast) {
-  return inFrame(world, subject, payload, extras, [&](Frame& frame) {
-    const auto runSteps = [&](Mask due) {
-      if (due != 0 && frame.flags == 0) due = table.run(frame, table, due);
-      if (due != 0) resume(frame, table.steps, due);
-    };
-    for (const auto& [guest, before] : visits) {
-      runSteps(before);
-      if (!guest->gone && (frame.flags == 0 || reasonToSkip(frame, *guest) == nullptr))
-        runStep(frame, *guest, subject.slot, payload);
+RONDEL_INLINE void runSteps(Frame& frame, const StepTable& table, Mask due) {
+  if (due != 0 && frame.flags == 0) due = table.run(frame, table, due);
+  if (due != 0) [[unlikely]] {
+    resume(frame, table.steps, due);
+  }
+}
+
+RONDEL_INLINE void runGuest(Frame& frame, const Guest& guest) {
+  if (guest.gone || (frame.flags != 0 && reasonToSkip(frame, guest) != nullptr)) [[unlikely]] {
+    return;
+  }
+  runStep(frame, guest);
+}
+
+/// Some steps of one table, and then perhaps a guest.
+struct Stretch {
+  const StepTable* table;
+  Mask due;
+  const Guest* guest;
+};
+
+RONDEL_NOINLINE RONDEL_FLATTEN Outcome enterInStretches(WorldView& world, Handle subject, const StepTable& first,
+                                                        void* payload, Payload* extras, Mask due) {
+  const Channel& channel = *first.channel;
+  std::span<Guest* const> own = channel.guestsOf(subject.slot);
+  std::span<Guest* const> common = channel.commonGuests.all();
+  std::array<Stretch, 24> stretches;
+  if (own.size() + common.size() + channel.tables.size() > stretches.size())
+    return enterListed(world, subject, first, payload, extras, due);
+
+  std::size_t count = 0;
+  const StepTable* table = &first;
+  for (std::size_t number = 0;;) {
+    while (!own.empty() || !common.empty()) {
+      // Among equals an entity's own guests come first.
+      auto& from = common.empty() || (!own.empty() && own.front()->priority >= common.front()->priority) ? own : common;
+      const Guest& guest = placed(*from.front(), channel);
+      if (guest.table != number) break;
+      stretches[count++] = {table, due & guest.earlier, &guest};
+      due &= ~guest.earlier;
+      from = from.subspan(1);
     }
-    runSteps(afterLast);
+    if (due != 0) stretches[count++] = {table, due, nullptr};
+    if (++number >= channel.tables.size()) break;
+    const HandlerTable& next = *channel.tables[number];
+    table = next.runner;
+    due = (*next.column)[subject.slot] & next.bits;
+  }
+  if (count == 0 || !world.alive(subject)) return {};
+  return inFrame(world, subject, payload, extras, [&](Frame& frame) RONDEL_INLINE_LAMBDA {
+    for (const Stretch& stretch : std::span(stretches.data(), count)) {
+      runSteps(frame, *stretch.table, stretch.due);
+      if (stretch.guest != nullptr) runGuest(frame, *stretch.guest);
+    }
   });
 }
 
-RONDEL_NOINLINE RONDEL_FLATTEN Outcome enterWithSeveral(WorldView& world, Handle subject, const StepTable& table,
-                                                        void* payload, Payload* extras, Mask due) {
-  const Channel& channel = *table.channel;
-  std::span<Guest* const> own = channel.guestsOf(subject.slot);
-  std::span<Guest* const> common = channel.commonGuests.all();
-  std::array<Visit, 8> visits;
-  if (own.size() + common.size() > visits.size()) return enterListed(world, subject, table, payload, extras, due);
-  std::size_t count = 0;
-  while (!own.empty() || !common.empty()) {
-    // Among equals an entity's own guests come first.
-    auto& from = common.empty() || (!own.empty() && own.front()->priority >= common.front()->priority) ? own : common;
-    visits[count++] = visitOf(*from.front(), channel, due);
-    from = from.subspan(1);
-  }
-  return runVisits(world, subject, table, payload, extras, std::span<const Visit>(visits.data(), count), due);
+/// The same for one table and one guest, which needs no list.
+RONDEL_NOINLINE RONDEL_FLATTEN Outcome enterAround(WorldView& world, Handle subject, const StepTable& table,
+                                                   void* payload, Payload* extras, Mask due, const Guest& guest) {
+  return inFrame(world, subject, payload, extras, [&](Frame& frame) RONDEL_INLINE_LAMBDA {
+    const Mask after = due & ~guest.earlier;
+    // A branch of its own, so that the handlers need not wait for the guest to come from memory.
+    if (after == 0) [[likely]] {
+      runSteps(frame, table, due);
+      return runGuest(frame, guest);
+    }
+    runSteps(frame, table, due ^ after);
+    runGuest(frame, guest);
+    runSteps(frame, table, after);
+  });
 }
 
-RONDEL_FLATTEN Outcome enterWithGuests(WorldView& world, Handle subject, const StepTable& table, void* payload,
-                                       Payload* extras, Mask due) {
-  const Channel& channel = *table.channel;
-  const GuestList* list = channel.guests.find(subject.slot);
-  if (list == nullptr && channel.commonGuests.empty()) {
-    if (channel.guestCount == 0) world.routes.clear();  // The last guest has left, so the route can be direct again.
-    return due != 0 ? table.enter(world, subject, table, payload, extras, due) : Outcome();
+/// `guest` is the entity's only one, or null if it has several.
+RONDEL_INLINE Outcome enterWithGuest(WorldView& world, Handle subject, const StepTable& table, void* payload,
+                                     Payload* extras, Mask due, Guest* guest) {
+  if (guest == nullptr || guest->layout != table.channel->layout || due == 0) [[unlikely]] {
+    return enterInStretches(world, subject, table, payload, extras, due);
   }
-  if (list == nullptr && due == 0 && !world.alive(subject)) return {};
-  Guest* only = list == nullptr ? channel.commonGuests.only : channel.commonGuests.empty() ? list->only : nullptr;
-  if (only == nullptr) return enterWithSeveral(world, subject, table, payload, extras, due);
-  const std::array visit{visitOf(*only, channel, due)};
-  return runVisits(world, subject, table, payload, extras, std::span<const Visit, 1>(visit), due);
+  if (due == table.whole && (due & ~guest->earlier) == 0 && guest->kind != Step::Kind::handler)
+    return table.enterWholeHeard(world, subject, table, payload, extras, *guest);
+  return enterAround(world, subject, table, payload, extras, due, *guest);
+}
+
+Outcome enterWithCommonGuests(WorldView& world, Handle subject, const StepTable& table, void* payload, Payload* extras,
+                              Mask due) {
+  return enterWithGuest(world, subject, table, payload, extras, due, table.channel->commonGuests.only);
+}
+
+Outcome enterWithOwnGuests(WorldView& world, Handle subject, const StepTable& table, void* payload, Payload* extras,
+                           Mask due) {
+  const GuestList* list = table.channel->guests.peek(subject.slot);
+  if (list == nullptr || list->empty())
+    return due != 0 ? table.enter(world, subject, table, payload, extras, due) : Outcome();
+  return enterWithGuest(world, subject, table, payload, extras, due, list->only);
+}
+
+/// Null if a table alone will do.
+EnterFunction specialWay(const WorldView& world, const Channel& channel) {
+  const bool hasOwn = channel.hostCount != 0;
+  const bool hasCommon = !channel.commonGuests.empty();
+  if (world.tracing) return &enterListed;
+  if (channel.tables.size() > 1 || (hasOwn && hasCommon)) return &enterInStretches;
+  if (hasOwn) return &enterWithOwnGuests;
+  return hasCommon ? &enterWithCommonGuests : nullptr;
 }
 
 /// The one place that chooses among the three ways. A null channel is a keyword that the world does not know.
@@ -172,12 +236,12 @@ Route routeOf(const WorldView& world, const Channel* channel) {
   route.table = &channel->noTable;
   if (!channel->tables.empty()) {
     const HandlerTable& table = *channel->tables.front();
-    route = {.words = table.column->data(), .bits = table.bits, .enter = table.enter, .table = &table};
+    const StepTable& runner = *table.runner;
+    route = {table.column->data(), table.bits, 0, &runner, {runner.enter, runner.enterWhole}, runner.whole};
   }
-  const bool isListed = world.tracing || channel->tables.size() > 1;
-  if (isListed || channel->guestCount != 0) {
+  if (const EnterFunction special = specialWay(world, *channel)) {
     route.forced = 1;
-    route.enter = isListed ? &enterListed : &enterWithGuests;
+    route.enters = {special, special};
   }
   return route;
 }
@@ -231,9 +295,11 @@ void Dispatcher::refreshConcerns() {
 
 void resume(Frame& frame, const Step* steps, Mask due) {
   forSlots(0, due, [&](std::uint32_t bit) {
-    if (reasonToSkip(frame, steps[bit]) == nullptr) runStep(frame, steps[bit], frame.subject.slot, frame.payload);
+    if (reasonToSkip(frame, steps[bit]) == nullptr) runStep(frame, steps[bit]);
   });
 }
+
+void resume(Frame& frame, const Guest& guest) { runGuest(frame, guest); }
 
 Outcome dispatchOn(Channel& channel, WorldView& world, Handle subject, void* payload, Payload* extras) {
   return world.alive(subject) ? follow(routeOf(world, &channel), world, subject, payload, extras) : Outcome();

@@ -69,7 +69,7 @@ struct Dispatcher {
   /// The nodes of each frame's `lost` list. A link is one more than the index.
   struct Loss {
     const StorageView* storage = nullptr;
-    std::uint32_t next = 0;
+    std::size_t next = 0;
   };
   std::vector<Loss> losses;
   /// The steps of the dispatches that go by a list, one list on top of another.

@@ -33,7 +33,7 @@ void reclaim(Dispatcher& dispatcher) {
 }
 
 DeferScope::DeferScope(WorldView& world, Handle about)
-    : frame_{.world = &world, .subject = about, .parent = world.top, .flags = Frame::defers, .depth = -1} {
+    : frame_{.flags = Frame::defers, .depth = -1, .world = &world, .subject = about, .parent = world.top} {
   if (world.top != nullptr) {
     frame_.depth = world.top->depth;
     frame_.level = world.top->level + 1;
@@ -107,7 +107,7 @@ void markLost(Dispatcher& dispatcher, Handle entity, const StorageView& storage)
   for (Frame* frame = dispatcher.world.top; frame != nullptr; frame = frame->parent) {
     if (frame->subject != entity || (frame->flags & Frame::defers) != 0) continue;
     dispatcher.losses.push_back({&storage, frame->lost});
-    frame->lost = static_cast<std::uint32_t>(dispatcher.losses.size());
+    frame->lost = dispatcher.losses.size();
     frame->flags |= Frame::changed;
   }
 }
@@ -115,7 +115,7 @@ void markLost(Dispatcher& dispatcher, Handle entity, const StorageView& storage)
 bool wasLost(const Frame& frame, const Step& step) {
   if (step.handler == nullptr || step.handler->pass) return false;
   const auto& losses = frame.world->dispatcher->losses;
-  for (std::uint32_t link = frame.lost; link != 0; link = losses[link - 1].next) {
+  for (std::size_t link = frame.lost; link != 0; link = losses[link - 1].next) {
     if (losses[link - 1].storage == step.storage) return true;
   }
   return false;

@@ -57,6 +57,7 @@ void Guests::insert(std::uint32_t slot, Guest& guest) {
   Channel& channel = *guest.channel;
   GuestList& list = listOf(slot, guest);
   if (list.empty()) {
+    if (guest.kind == Step::Kind::listenerToAll || channel.hostCount++ == 0) world_->routes.clear();
     list.only = &guest;
   } else {
     if (!list.several)
@@ -64,7 +65,6 @@ void Guests::insert(std::uint32_t slot, Guest& guest) {
     std::vector<Guest*>& guests = list.several->guests;
     guests.insert(std::ranges::upper_bound(guests, &guest, inOrder), &guest);
   }
-  if (channel.guestCount++ == 0) world_->routes.clear();
   world_->disturb();
   if (guest.kind == Step::Kind::listenerToAll) {
     channel.audience.overheard = true;
@@ -80,7 +80,6 @@ void Guests::insert(std::uint32_t slot, Guest& guest) {
 void Guests::compact(std::uint32_t slot, Channel& channel, GuestList& list, const Guest* also) {
   const auto leaves = [&](Guest* guest) {
     if (guest->gone) unlinked_.push_back(asListener(guest));
-    channel.guestCount -= guest->gone || guest == also ? 1 : 0;
     return guest->gone || guest == also;
   };
   if (list.several) {
@@ -91,10 +90,11 @@ void Guests::compact(std::uint32_t slot, Channel& channel, GuestList& list, cons
     list.only = nullptr;
   }
   if (&list == &channel.commonGuests) {
-    channel.audience.overheard = !list.empty();
+    if (std::exchange(channel.audience.overheard, !list.empty()) && list.empty()) world_->routes.clear();
     ++channel.layout;
   } else if (list.empty()) {
     channel.guests.erase(slot);
+    if (--channel.hostCount == 0) world_->routes.clear();
   }
 }
 
@@ -243,9 +243,9 @@ void Guests::prune() {
 void Guests::validate() const {
   std::size_t movedUses = 0;
   for (const Channel& channel : channels_->all()) {
-    std::size_t count = channel.commonGuests.all().size();
+    std::size_t count = 0;
     channel.guests.forEach([&](std::uint32_t slot, const GuestList& list) {
-      count += list.all().size();
+      ++count;
       const SlotWord needed = aliveBit | Concern::lifetime | concernOf(channel.info.keyword);
       requireInvariant((world_->slotWords[slot] & needed) == needed && concernsOf(slot) != 0,
                        "a guest's entity lives, and has its concerns");
@@ -259,7 +259,7 @@ void Guests::validate() const {
         requireInvariant(guest->storage->has(slot), "a moved handler's component is there");
       }
     });
-    requireInvariant(count == channel.guestCount, "a keyword's guests are counted");
+    requireInvariant(count == channel.hostCount, "the entities that have guests are counted");
   }
   for (const auto& entry : moved_) movedUses -= entry.second.users;
   requireInvariant(movedUses == 0, "a moved handler's users are counted");

@@ -11,11 +11,11 @@ class PassScope {
   explicit PassScope(Frame& update) : dispatcher_(update.world->dispatcher), update_(&update) {
     if (!isOutermost(update)) return;
     reclaim(*dispatcher_);  // The pass may free slots at once, so nothing must linger in them.
-    frame_ = {.world = update.world,
-              .parent = &update,
-              .flags = Frame::defers | Frame::pass,
+    frame_ = {.flags = Frame::defers | Frame::pass,
               .depth = -1,
-              .level = update.level + 1};
+              .level = update.level + 1,
+              .world = update.world,
+              .parent = &update};
     dispatcher_->world.top = &frame_;
     // Swapping a queue that is empty would only cost the warm one its place.
     if (!dispatcher_->deferred.queue.empty()) std::swap(queue_, dispatcher_->deferred.queue);

@@ -8,13 +8,22 @@ namespace rondel::detail {
 namespace {
 
 struct Plain {
-  RONDEL_INLINE static Mask run(Frame& frame, const StepTable& table, Mask due, std::uint32_t slot, void* payload) {
+  RONDEL_INLINE static Mask run(Frame& frame, const StepTable& table, Mask due) {
+    const std::uint32_t slot = frame.subject.slot;
+    void* payload = frame.payload;
     const Step* steps = table.steps;
-    do {
-      const Step& step = steps[firstPlace(due)];
+    const auto runNext = [&]() RONDEL_INLINE_LAMBDA {
+      runHandlerStep(frame, steps[firstPlace(due)], slot, payload);
       due &= due - 1;
-      runStep(frame, step, slot, payload);
-    } while (due != 0 && frame.flags == 0);
+      if (due == 0 || frame.flags != 0) [[unlikely]] {
+        return false;
+      }
+      return true;
+    };
+    assume(due != 0);
+    // Each of these is a call of its own, whose target the processor guesses apart from the others'.
+    while (runNext() && runNext() && runNext() && runNext() && runNext() && runNext()) {
+    }
     return due;
   }
 };
@@ -35,20 +44,64 @@ Mask runChosen(Frame& frame, const StepTable& table, Mask due) {
   return chosen.run(frame, chosen, due);
 }
 
-HandlerTable::Fusing fitted(const Fusion& fusion, const HandlerTable& table) {
-  HandlerTable::Fusing fusing{
-      {.steps = table.steps, .enter = fusion.enter, .run = fusion.run, .channel = table.channel}, {}};
+/// Fused code finds a component at its first place in the cache. The rare type that lost that place is a stranger.
+bool canServe(const WorldView& world, const Fusion::Part& part, const Step& step) {
+  return part.is(step.storage->name, *step.handler) &&
+         (part.type == nullptr ||
+          world.storageCache.first(Name(part.type()->cppName).hash()).value.storage == step.storage);
+}
+
+Mask bitsOf(const FusedStep* parts, Mask subset) {
+  Mask bits = 0;
+  forSlots(0, subset, [&](std::uint32_t part) { bits |= parts[part].bit; });
+  return bits;
+}
+
+/// Returns whether each has found a place.
+bool placeSubsets(HandlerTable::Fusing& fusing, const Fusion& fusion) {
+  fusing.subsets = {};
+  bool allPlaced = true;
+  for (const auto& [parts, enterSubset] : fusion.subsets) {
+    const Mask due = bitsOf(fusing.fused, parts);
+    if (std::popcount(due) != std::popcount(parts)) continue;
+    auto& entry = fusing.subsets[fusing.placeOf(due)];
+    allPlaced = allPlaced && entry.first == 0;
+    entry = {due, enterSubset};
+  }
+  return allPlaced;
+}
+
+Outcome enterFusing(WorldView& world, Handle subject, const StepTable& table, void* payload, Payload* extras,
+                    Mask due) {
+  const auto& fusing = static_cast<const HandlerTable::Fusing&>(table);
+  const auto& [subset, enterSubset] = fusing.subsets[fusing.placeOf(due)];
+  const EnterFunction otherwise = (due & fusing.fusedBits) != 0 ? fusing.enterAny : &enter<Plain>;
+  return (subset == due ? enterSubset : otherwise)(world, subject, table, payload, extras, due);
+}
+
+HandlerTable::Fusing fitted(const WorldView& world, const Fusion& fusion, const HandlerTable& table) {
+  HandlerTable::Fusing fusing{{table.steps, &enterFusing, fusion.run, table.channel}, {}};
+  Mask later = table.bits;
   for (const Fusion::Part& part : fusion.parts) {
     FusedStep& fused = fusing.parts.emplace_back();
     // A static handler may be that of several types. The first that keeps the order will do.
-    forSlots(0, table.bits, [&](std::uint32_t bit) {
-      const Step& step = table.steps[bit];
-      if (fused.bit == 0 && bitOf(bit) > fusing.fusedBits && part.is(step.storage->name, *step.handler))
-        fused = {step, bitOf(bit)};
+    forSlots(0, later, [&](std::uint32_t bit) {
+      if (fused.bit != 0 || !canServe(world, part, table.steps[bit])) return;
+      fused = {table.steps[bit], bitOf(bit), later & (bitOf(bit) - 1), later & placesAfter(bit)};
+      later = fused.later;
     });
     fusing.fusedBits |= fused.bit;
   }
+  fusing.parts.emplace_back().strangers = later;
   fusing.fused = fusing.parts.data();
+  fusing.whole = std::popcount(fusing.fusedBits) == std::ssize(fusion.parts) ? fusing.fusedBits : 0;
+  fusing.enterWhole = fusion.subsets.front().enter;
+  fusing.enterWholeHeard = fusion.enterWholeHeard;
+  fusing.enterAny = fusion.enter;
+  for (int tries = 0; tries < 64; ++tries) {
+    fusing.spread *= 0x9e37'79b9'7f4a'7c15;
+    if (placeSubsets(fusing, fusion)) break;
+  }
   return fusing;
 }
 
@@ -56,10 +109,19 @@ int sizeOf(const HandlerTable::Fusing& fusing) { return std::popcount(fusing.fus
 
 }  // namespace
 
-void chooseRunner(HandlerTable& table, std::span<const Fusion> fusions) {
+RONDEL_FLATTEN Mask runPlainly(Frame& frame, const StepTable& table, Mask due) {
+  return runPart<Plain>(frame, table, due);
+}
+
+void resumeSubset(Frame& frame, Mask subset) {
+  const auto& last = static_cast<const FusedStep&>(*frame.step);
+  resume(frame, last.table->steps, bitsOf(last.table->fused, subset) & last.later);
+}
+
+void chooseRunner(const WorldView& world, HandlerTable& table, std::span<const Fusion> fusions) {
   std::vector<HandlerTable::Fusing> all;
   for (const Fusion& fusion : fusions) {
-    if (fusion.keyword == table.channel->info.keyword) all.push_back(fitted(fusion, table));
+    if (fusion.keyword == table.channel->info.keyword) all.push_back(fitted(world, fusion, table));
   }
   // Each handler goes to the largest fusion that has it, and any other to that of the next handler which has one.
   std::ranges::stable_sort(all, std::greater{}, sizeOf);
@@ -76,12 +138,12 @@ void chooseRunner(HandlerTable& table, std::span<const Fusion> fusions) {
     if (const Mask later = covered & placesAfter(bit)) table.fusingOfBit[bit] = table.fusingOfBit[firstPlace(later)];
   });
 
-  if (table.fusings.size() == 1) {
-    static_cast<StepTable&>(table) = table.fusings.front();
-  } else {
-    table.enter = table.fusings.empty() ? &enter<Plain> : &enterChosen;
-    table.run = table.fusings.empty() ? &runPart<Plain> : &runChosen;
+  for (HandlerTable::Fusing& fusing : table.fusings) {
+    for (FusedStep& part : fusing.parts) part.table = &fusing;
   }
+  table.enter = table.fusings.empty() ? &enter<Plain> : &enterChosen;
+  table.run = table.fusings.empty() ? &runPlainly : &runChosen;
+  table.runner = table.fusings.size() == 1 ? static_cast<const StepTable*>(table.fusings.data()) : &table;
 }
 
 }  // namespace rondel::detail

@@ -12,6 +12,10 @@ template <class T>
 class PagedArray {
  public:
   [[nodiscard]] T* find(std::uint32_t slot) const { return used.has(slot) ? &at(slot) : nullptr; }
+  /// Quicker than `find`, but for a slot that has none it may give a default value rather than null.
+  [[nodiscard]] const T* peek(std::uint32_t slot) const {
+    return pageOf(slot) < pages_.size() && pages_[pageOf(slot)] ? &at(slot) : nullptr;
+  }
   /// Gives the slot a default value if it has none.
   T& operator[](std::uint32_t slot) {
     if (pageOf(slot) >= pages_.size()) pages_.resize(pageOf(slot) + 1);

@@ -14,6 +14,7 @@ void SlotSet::add(std::uint32_t slot) {
 
 Storage::Storage(Store& store, TypePtr type, std::uint32_t number) : store_(&store), number_(number) {
   setType(std::move(type));
+  showDirectory();
 }
 
 Storage::~Storage() { clear(); }
@@ -64,11 +65,15 @@ void Storage::clear() {
   expiries.clear();
 }
 
+void Storage::showDirectory() {
+  pages = directory_.empty() ? std::span<Page>(&noPage_, 0) : directory_;
+  store_->noteDirectory(*this);
+}
+
 void Storage::addPage(std::uint32_t page) {
   if (page >= directory_.size()) {
     directory_.resize(page + 1);
-    pages = directory_;
-    store_->noteDirectory(*this);
+    showDirectory();
   }
   directory_[page].data = memory_.take(*type_);
   store_->notePage(*this, page, true);
@@ -83,8 +88,7 @@ void Storage::releaseEmptyPages() {
   }
   while (!directory_.empty() && directory_.back().data == nullptr) directory_.pop_back();
   directory_.shrink_to_fit();
-  pages = directory_;
-  store_->noteDirectory(*this);
+  showDirectory();
   memory_.trim();
   expiries.trim();
   priorities.trim();

@@ -120,6 +120,7 @@ class Storage : public StorageView {
 
  private:
   void setType(TypePtr type);
+  void showDirectory();
   void addPage(std::uint32_t page);
 
   // A call to memcpy costs more than copying a typical component.
@@ -139,6 +140,7 @@ class Storage : public StorageView {
   SlotWord entityConcerns_ = 0;
   TypePtr type_;
   std::vector<Page> directory_;
+  Page noPage_;
   PagePool memory_;
   SlotSet lingering_;
 };

@@ -28,16 +28,7 @@ void Store::learn() {
     if (type->tag != nullptr) all.set(keyOf(type->tag), &storage);
   }
   world_->storages = std::move(all);
-  refillCache();
-}
-
-void Store::refillCache() {
-  world_->storageCache.clear();
-  for (const bool inUse : {true, false}) {
-    for (const Storage& storage : storages_) {
-      if (storage.inUse == inUse) noteDirectory(storage);
-    }
-  }
+  for (const Storage& storage : storages_) noteDirectory(storage);
 }
 
 Storage& Store::storage(Name component) const {
@@ -57,8 +48,16 @@ Storage& Store::storage(const TypeInfo& type) const {
 void Store::noteDirectory(const Storage& storage) {
   const TypeTag* tag = storage.type().tag;
   if (tag == nullptr || world_->storages.find(keyOf(tag)) != &storage) return;
-  world_->storageCache.set(Name(storage.type().cppName).hash(), reinterpret_cast<std::uintptr_t>(tag),
-                           {{storage.pages}, &storage});
+  const std::uint64_t hash = Name(storage.type().cppName).hash();
+  const auto key = reinterpret_cast<std::uintptr_t>(tag);
+  // One that is in use keeps its place, as a fusion may count on that. It takes a place from one that is not.
+  bool isPlaced = false;
+  for (auto* entry : {&world_->storageCache.first(hash), &world_->storageCache.second(hash)}) {
+    const bool isFree = entry->key == 0 || (storage.inUse && !wholeStorage(*entry->value.storage).inUse);
+    if (entry->key != key && (isPlaced || !isFree)) continue;
+    *entry = {key, {{storage.pages}, &storage}};
+    isPlaced = true;
+  }
 }
 
 void Store::notePage(Storage& storage, std::uint32_t page, bool gained) {

@@ -19,8 +19,6 @@ class Store {
 
   /// Gives each of the registry's components a storage, of its latest revision.
   void learn();
-  /// Lets the storages that are in use choose their places in the cache first.
-  void refillCache();
 
   [[nodiscard]] std::deque<Storage>& storages() { return storages_; }
   [[nodiscard]] const std::deque<Storage>& storages() const { return storages_; }
@@ -51,7 +49,7 @@ class Store {
   /// Frees the pages that are empty. No handler or loop may be running, as it might point into one.
   void sweep();
 
-  /// A storage tells of each page that it gains or gives up, and of each change to its `pages`.
+  /// A storage tells of each page that it gains or gives up, and of each change to its `pages` or `inUse`.
   void notePage(Storage& storage, std::uint32_t page, bool gained);
   void noteDirectory(const Storage& storage);
 

@@ -66,10 +66,9 @@ class Registry {
   template <auto... Handlers>
     requires(sizeof...(Handlers) >= 2)
   void fuse(Name keyword) {
-    fuse({keyword,
-          {{detail::typeGetter<typename detail::PartsOf<Handlers>::Component>(), detail::methodId<Handlers>()}...},
-          &detail::runPart<detail::Fused<Handlers...>>,
-          &detail::enter<detail::Fused<Handlers...>>});
+    fuse(detail::Fused<Handlers...>::describe(
+        keyword,
+        {{detail::typeGetter<typename detail::PartsOf<Handlers>::Component>(), detail::methodId<Handlers>()}...}));
   }
 
   /// Lets components spawn these by name, through `World::prefab`. Each replaces any other of its name.

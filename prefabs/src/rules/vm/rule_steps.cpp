@@ -45,26 +45,27 @@ double secondsNeeded(const Program& program, const Period& period) {
 
 }  // namespace
 
-void ruleStep(Frame& frame, const Step& step, std::uint32_t slot, void* payload) {
+void ruleStep(void* component, void* payload, Frame& frame) {
   // Moves would skip the conditions that the trace is told of.
   if (frame.world->tracing) [[unlikely]] {
     return evaluateAll(frame);
   }
   std::array<Cell, quickCells> scratch;
-  const Move& start = programOf(step).start;
-  if (const Move* move = start.run(&start, scratch.data()->bytes, step.storage->address(slot),
+  const Move& start = programOf(*frame.step).start;
+  if (const Move* move = start.run(&start, scratch.data()->bytes, static_cast<std::byte*>(component),
                                    static_cast<std::byte*>(payload), std::bit_cast<HandleBits>(frame.subject)))
       [[unlikely]] {
     evaluateFrom(move, frame, scratch.data());
   }
 }
 
-void periodicStep(Frame& frame, const Step& step, std::uint32_t slot, void* payload) {
+void periodicStep(void* component, void* payload, Frame& frame) {
+  const Step& step = *frame.step;
   const Program& program = programOf(step);
   const Entity self(*frame.world, frame.subject);
   const double now = frame.world->owner->time();
-  for (int ran = 0; self.alive() && step.storage->has(slot); ++ran) {
-    auto& period = *reinterpret_cast<Period*>(step.storage->address(slot) + program.periodOffset);
+  for (int ran = 0; self.alive() && step.storage->has(frame.subject.slot); ++ran) {
+    auto& period = *reinterpret_cast<Period*>(static_cast<std::byte*>(component) + program.periodOffset);
     if (period.since < 0) period.since = now;
     if (secondsNeeded(program, period) >
         now - period.since + std::min(self.timeLeft(program.component).value_or(0), 0.0))
@@ -72,7 +73,7 @@ void periodicStep(Frame& frame, const Step& step, std::uint32_t slot, void* payl
     if (ran == mostPeriods)
       throw RuleError(program.where, formatted("this rule is due more than {} times in one update", mostPeriods));
     ++period.done;
-    ruleStep(frame, step, slot, payload);
+    ruleStep(component, payload, frame);
   }
 }
 

@@ -5,8 +5,8 @@
 namespace rondel::detail {
 
 /// The steps that stand in a chain for an `on` rule and an `every` rule. Their handler's context is the `Program`.
-void ruleStep(Frame& frame, const Step& step, std::uint32_t slot, void* payload);
-void periodicStep(Frame& frame, const Step& step, std::uint32_t slot, void* payload);
+void ruleStep(void* component, void* payload, Frame& frame);
+void periodicStep(void* component, void* payload, Frame& frame);
 
 /// `TypeCode::wakeTime`, for a component whose only rules for `update` are `every` rules.
 double nextPeriodEnd(const TypeInfo& type, const void* component);

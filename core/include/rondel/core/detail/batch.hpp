@@ -26,7 +26,7 @@ class Batch;
 template <class T, auto Send, auto Handler, class... Siblings>
 class Batch<T, Send, Handler, Types<Siblings...>> {
  public:
-  static void step(Frame& frame, const Step& /*step*/, std::uint32_t /*slot*/, void* /*payload*/) {
+  static void step(void* /*component*/, void* /*payload*/, Frame& frame) {
     runPass(frame, [](WorldView& world, const Step& self, double dt) {
       pass(world, self.handler->sends, dt, *self.storage, storageOf<Siblings>(world)...);
     });

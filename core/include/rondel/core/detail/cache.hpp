@@ -18,6 +18,8 @@ class Cache {
 
   [[nodiscard]] const Entry& first(std::uint64_t hash) const { return entries_[firstIndex(hash)]; }
   [[nodiscard]] const Entry& second(std::uint64_t hash) const { return entries_[secondIndex(hash)]; }
+  [[nodiscard]] Entry& first(std::uint64_t hash) { return entries_[firstIndex(hash)]; }
+  [[nodiscard]] Entry& second(std::uint64_t hash) { return entries_[secondIndex(hash)]; }
 
   /// Takes the place that the key has, or else a free one, or else the second from whoever has that.
   void set(std::uint64_t hash, std::uint64_t key, V value) {

@@ -2,6 +2,7 @@
 
 // What a dispatch runs, and where it keeps its place. docs/architecture.md follows a hit through all of it.
 
+#include <array>
 #include <rondel/core/detail/storage_view.hpp>
 #include <rondel/core/handle.hpp>
 #include <rondel/core/outcome.hpp>
@@ -36,7 +37,9 @@ struct Step {
 /// A step that is not in its keyword's table, as only some entities have it in that place: a listener, or a handler
 /// whose priority was moved.
 struct Guest : Step {
-  /// The bits of the table's steps that run before it, and the `Channel::layout` for which that was worked out.
+  /// The table among whose steps it stands, the bits of those that run before it, and the `Channel::layout` for which
+  /// that was worked out.
+  std::uint8_t table = 0;
   Mask earlier = 0;
   std::uint64_t layout = 0;
 };
@@ -51,13 +54,9 @@ struct Frame {
     pass = 16,    // What starts right above this frame counts as outermost.
   };
 
-  WorldView* world = nullptr;
-  /// The entity that it was dispatched on.
-  Handle subject{};
-  void* payload = nullptr;
+  // What starts as zero comes first, where two aligned stores clear it.
+
   const Step* step = nullptr;
-  Payload* extras = nullptr;
-  Frame* parent = nullptr;
   Symbol stoppedBy{};
   /// While any is set, each step is asked whether it still gets its turn.
   std::uint16_t flags = 0;
@@ -65,7 +64,14 @@ struct Frame {
   std::int16_t depth = 0;
   std::uint32_t level = 0;
   /// The head of the list of components lost since the dispatch began.
-  std::uint32_t lost = 0;
+  std::size_t lost = 0;
+
+  WorldView* world = nullptr;
+  /// The entity that it was dispatched on.
+  Handle subject{};
+  void* payload = nullptr;
+  Payload* extras = nullptr;
+  Frame* parent = nullptr;
 };
 
 struct StepTable;
@@ -76,21 +82,36 @@ using EnterFunction = Outcome (*)(WorldView& world, Handle subject, const StepTa
 /// Runs them within a dispatch, until one sets a flag. Returns the bits of those that are left.
 using RunFunction = Mask (*)(Frame& frame, const StepTable& table, Mask due);
 
-/// One handler of a fusion. Its bit is 0 while no entity has its component.
+/// Runs the whole of a fusion and then a listener, as a whole dispatch.
+using EnterHeardFunction = Outcome (*)(WorldView& world, Handle subject, const StepTable& table, void* payload,
+                                       Payload* extras, Guest& listener);
+
+/// One handler of a fusion.
 struct FusedStep : Step {
+  /// Zero while the fusion cannot serve it, as when no entity has its component.
   Mask bit = 0;
+  /// The bits of the strangers between it and the fusion's handler before, and of all the steps after it.
+  Mask strangers = 0;
+  Mask later = 0;
+  const StepTable* table = nullptr;
 };
 
 /// Up to 64 handlers of one keyword, in running order, with a way to run them. An entity has a bit for each.
 struct StepTable {
   /// By the number of their bit.
   const Step* steps = nullptr;
-  /// For a fusion: its handlers as it lists them, and all their bits.
-  const FusedStep* fused = nullptr;
-  Mask fusedBits = 0;
   EnterFunction enter = nullptr;
   RunFunction run = nullptr;
   Channel* channel = nullptr;
+
+  // For a fusion.
+
+  /// Its handlers as it lists them, and one more that has only the strangers after the last.
+  const FusedStep* fused = nullptr;
+  /// The bits of all its handlers, or 0 if it cannot serve them all, and the quickest ways to run just those.
+  Mask whole = 0;
+  EnterFunction enterWhole = nullptr;
+  EnterHeardFunction enterWholeHeard = nullptr;
 };
 
 /// The way from a keyword to its handlers.
@@ -98,10 +119,12 @@ struct Route {
   /// By slot, the words that hold the keyword's handler bits, and which bits those are.
   const Mask* words = nullptr;
   Mask bits = 0;
-  /// Not zero if `enter` must be called even for an entity that has none of them.
+  /// Not zero if it must be entered even for an entity that has none of them.
   Mask forced = 0;
-  EnterFunction enter = nullptr;
   const StepTable* table = nullptr;
+  /// The second is for an entity that has just the bits of `whole`, and the first for any other.
+  std::array<EnterFunction, 2> enters{};
+  Mask whole = 0;
 };
 
 /// A place in the chain of one entity for one keyword, among its table's steps and its guests.

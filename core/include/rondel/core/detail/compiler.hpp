@@ -8,6 +8,8 @@
 #if defined(__GNUC__) && !defined(RONDEL_PLAIN_CPP)
 #define RONDEL_GNU 1
 #define RONDEL_INLINE [[gnu::always_inline]] inline
+/// Goes after a lambda's parameters. g++ does not flatten through a lambda that lacks it.
+#define RONDEL_INLINE_LAMBDA __attribute__((always_inline))
 #define RONDEL_NOINLINE [[gnu::noinline]]
 /// Inlines all that the function calls.
 #define RONDEL_FLATTEN [[gnu::flatten]]
@@ -18,6 +20,7 @@
 #include <source_location>
 #define RONDEL_GNU 0
 #define RONDEL_INLINE inline
+#define RONDEL_INLINE_LAMBDA
 #define RONDEL_NOINLINE
 #define RONDEL_FLATTEN
 #define RONDEL_COLD

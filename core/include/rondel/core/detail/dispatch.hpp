@@ -20,6 +20,10 @@ PayloadRef refTo(P& payload) {
 [[noreturn]] RONDEL_COLD void throwTooMany(const WorldView& world);
 /// Runs those of a table's steps that still get their turn, now that the frame has a flag.
 void resume(Frame& frame, const Step* steps, Mask due);
+/// The same for one guest.
+void resume(Frame& frame, const Guest& guest);
+/// The `RunFunction` that calls each step in turn.
+Mask runPlainly(Frame& frame, const StepTable& table, Mask due);
 /// If no dispatch is running any more, runs the queued events and frees what was removed.
 void settle(WorldView& world);
 /// Leaves a frame that an exception passes through.
@@ -48,7 +52,7 @@ inline std::uint32_t deepestLevel(const WorldView& world) {
 /// Puts a dispatch's frame on the world's stack, or throws past the limits. It must then come to `pop`, or to
 /// `abandon`.
 RONDEL_INLINE void push(WorldView& world, Frame& frame) {
-  if (const Frame* parent = frame.parent = world.top) {
+  if (const Frame* parent = frame.parent) {
     frame.level = parent->level + 1;
     frame.depth = static_cast<std::int16_t>(parent->depth + 1);
     if (frame.depth > world.maxNesting || frame.level > deepestLevel(world)) throwTooDeep(world);
@@ -68,7 +72,7 @@ RONDEL_INLINE void pop(WorldView& world, const Frame& frame) {
 /// A whole dispatch, whose steps `run(frame)` runs.
 template <class Run>
 RONDEL_INLINE Outcome inFrame(WorldView& world, Handle subject, void* payload, Payload* extras, Run run) {
-  Frame frame{.world = &world, .subject = subject, .payload = payload, .extras = extras};
+  Frame frame{.world = &world, .subject = subject, .payload = payload, .extras = extras, .parent = world.top};
   push(world, frame);
   try {
     run(frame);
@@ -80,12 +84,12 @@ RONDEL_INLINE Outcome inFrame(WorldView& world, Handle subject, void* payload, P
   return Outcome(frame.stoppedBy);
 }
 
-/// The `EnterFunction` around `Runner::run`, which is as a `RunFunction` but is also given the slot and the payload.
+/// The `EnterFunction` around `Runner::run`, which is a `RunFunction`.
 template <class Runner>
 RONDEL_FLATTEN Outcome enter(WorldView& world, Handle subject, const StepTable& table, void* payload, Payload* extras,
                              Mask due) {
-  return inFrame(world, subject, payload, extras, [&](Frame& frame) {
-    if (const Mask left = Runner::run(frame, table, due, subject.slot, payload)) [[unlikely]] {
+  return inFrame(world, subject, payload, extras, [&](Frame& frame) RONDEL_INLINE_LAMBDA {
+    if (const Mask left = Runner::run(frame, table, due)) [[unlikely]] {
       resume(frame, table.steps, left);
     }
   });
@@ -95,12 +99,13 @@ RONDEL_FLATTEN Outcome enter(WorldView& world, Handle subject, const StepTable& 
 template <class Runner>
 RONDEL_FLATTEN Mask runPart(Frame& frame, const StepTable& table, Mask due) {
   assume(frame.flags == 0);
-  return Runner::run(frame, table, due, frame.subject.slot, frame.payload);
+  return Runner::run(frame, table, due);
 }
 
-RONDEL_INLINE void runStep(Frame& frame, const Step& step, std::uint32_t slot, void* payload) {
+/// For a step that is no listener. A pass has no component, and ignores the address that it is given.
+RONDEL_INLINE void runHandlerStep(Frame& frame, const Step& step, std::uint32_t slot, void* payload) {
   frame.step = &step;
-  step.run(frame, step, slot, payload);
+  step.run(step.storage->address(slot), payload, frame);
 }
 
 inline std::uint64_t routeKey(const Name& keyword, const TypeTag* payloadTag) {
@@ -109,7 +114,8 @@ inline std::uint64_t routeKey(const Name& keyword, const TypeTag* payloadTag) {
 
 RONDEL_INLINE Outcome follow(const Route& route, WorldView& world, Handle subject, void* payload, Payload* extras) {
   const Mask due = route.words[subject.slot] & route.bits;
-  return (due | route.forced) != 0 ? route.enter(world, subject, *route.table, payload, extras, due) : Outcome();
+  if ((due | route.forced) == 0) return {};
+  return route.enters[due == route.whole ? 1 : 0](world, subject, *route.table, payload, extras, due);
 }
 
 RONDEL_INLINE Outcome dispatch(WorldView* world, Handle subject, const Name& keyword, PayloadRef payload,

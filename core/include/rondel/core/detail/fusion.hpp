@@ -1,48 +1,18 @@
 #pragma once
 
 #include <rondel/core/detail/steps.hpp>
+#include <utility>
 #include <vector>
 
 namespace rondel::detail {
 
-/// Runs a chain with these handlers inlined, each behind a test of its bit. Any other handler is called between them.
-template <auto... Methods>
-class Fused {
- public:
-  RONDEL_INLINE static Mask run(Frame& frame, const StepTable& table, Mask due, std::uint32_t slot, void* payload) {
-    while (true) {
-      const Mask stranger = lowestBit(due & ~table.fusedBits);
-      if (const Mask before = due & (stranger - 1)) [[likely]] {
-        const FusedStep* step = table.fused;
-        if (!(runOne<Methods>(frame, *step++, before, slot, payload) && ...)) [[unlikely]] {
-          return after(static_cast<const FusedStep*>(frame.step)->bit, due);
-        }
-      }
-      if (stranger == 0) [[likely]] {
-        return 0;
-      }
-      runStep(frame, table.steps[firstPlace(stranger)], slot, payload);
-      due = after(stranger, due);
-      if (frame.flags != 0 || due == 0) return due;
-    }
-  }
-
- private:
-  static Mask after(Mask bit, Mask due) { return due & ~(bit | (bit - 1)); }
-
-  /// Returns whether the chain may go straight on.
-  template <auto Method>
-  RONDEL_INLINE static bool runOne(Frame& frame, const FusedStep& step, Mask due, std::uint32_t slot, void* payload) {
-    if ((due & step.bit) == 0) return true;
-    frame.step = &step;
-    runHandler<typename PartsOf<Method>::Component, Method>(frame, step, slot, payload,
-                                                            typename PartsOf<Method>::Siblings{});
-    return frame.flags == 0;
-  }
-};
-
 /// What `Registry::fuse` keeps of a `Fused`.
 struct Fusion {
+  struct Subset {
+    /// A bit for each part.
+    Mask parts = 0;
+    EnterFunction enter = nullptr;
+  };
   struct Part {
     /// Null for a static handler.
     TypeGetter type = nullptr;
@@ -55,8 +25,114 @@ struct Fusion {
 
   Symbol keyword;
   std::vector<Part> parts;
-  RunFunction run = nullptr;
+  /// For any chain: they test a bit for each part, and call strangers between them.
   EnterFunction enter = nullptr;
+  RunFunction run = nullptr;
+  /// For the chains of just some parts: first all of them, and in a small fusion every other subset. Tests whose
+  /// answers vary would be guessed wrong more often than one call.
+  std::vector<Subset> subsets;
+  EnterHeardFunction enterWholeHeard = nullptr;
+};
+
+/// As `resume`, for a chain of just these parts of a fusion. With it, their code needs to keep no bits at hand.
+void resumeSubset(Frame& frame, Mask subset);
+
+/// Runners with these handlers inlined. A *stranger* is any other handler of the keyword.
+template <auto... Methods>
+class Fused {
+ public:
+  static Fusion describe(Name keyword, std::vector<Fusion::Part> parts) {
+    constexpr std::size_t subsets = sizeof...(Methods) <= 4 ? whole : 1;
+    return [&]<Mask... Index>(std::integer_sequence<Mask, Index...>) {
+      return Fusion{
+          keyword,         std::move(parts), &enter<Any>, &run, {{whole - Index, &enter<Exactly<whole - Index>>}...},
+          &enterWholeHeard};
+    }(std::make_integer_sequence<Mask, subsets>{});
+  }
+
+ private:
+  static constexpr Mask whole = sizeof...(Methods) < 64 ? (Mask{1} << sizeof...(Methods)) - 1 : fullPage;
+
+  /// Returns whether the chain may go straight on.
+  template <auto Method, class T = typename PartsOf<Method>::Component>
+  RONDEL_INLINE static bool runOne(Frame& frame, const FusedStep& step) {
+    T* component = nullptr;
+    // From the cache, as its address is then known without the entity's bits, and the two are fetched at once.
+    if constexpr (!std::is_void_v<T>)
+      component = &frame.world->storageCache.first(cacheHash<T>).value.template at<T>(frame.subject.slot);
+    frame.step = &step;
+    runHandler<T, Method>(component, frame.payload, frame, typename PartsOf<Method>::Siblings{});
+    return frame.flags == 0;
+  }
+
+  template <Mask Subset>
+  struct Exactly {
+    RONDEL_INLINE static Mask run(Frame& frame, const StepTable& table, Mask /*due*/) {
+      const FusedStep* steps = table.fused;
+      std::size_t next = 0;
+      const auto lacksNext = [&]() RONDEL_INLINE_LAMBDA { return next++ < 64 && (Subset >> (next - 1) & 1U) == 0; };
+      if (!((lacksNext() || runOne<Methods>(frame, steps[next - 1])) && ...)) [[unlikely]] {
+        resumeSubset(frame, Subset);
+      }
+      return 0;
+    }
+  };
+
+  struct Any {
+    RONDEL_INLINE static Mask run(Frame& frame, const StepTable& table, Mask due) {
+      const FusedStep* next = table.fused;
+      if (!(reach<Methods>(frame, table, *next++, due) && ...)) [[unlikely]] {
+        return due;
+      }
+      if ((due & next->strangers) == 0) [[likely]] {
+        return 0;
+      }
+      return runPlainly(frame, table, due & next->strangers);
+    }
+
+    /// Runs what is due up to this step and with it. If the chain may not go straight on, it leaves the rest in `due`.
+    template <auto Method>
+    RONDEL_INLINE static bool reach(Frame& frame, const StepTable& table, const FusedStep& step, Mask& due) {
+      for (Mask strangers = due & step.strangers; strangers != 0;) [[unlikely]] {
+        runHandlerStep(frame, table.steps[firstPlace(strangers)], frame.subject.slot, frame.payload);
+        strangers &= strangers - 1;
+        if (frame.flags != 0) [[unlikely]] {
+          due = strangers | (due & (step.bit | step.later));
+          return false;
+        }
+      }
+      if ((due & step.bit) == 0) [[unlikely]] {
+        return true;
+      }
+      if (runOne<Method>(frame, step)) [[likely]] {
+        return true;
+      }
+      due &= step.later;
+      return false;
+    }
+  };
+
+  RONDEL_FLATTEN static Outcome enterWholeHeard(WorldView& world, Handle subject, const StepTable& table, void* payload,
+                                                Payload* extras, Guest& listener) {
+    return inFrame(world, subject, payload, extras, [&](Frame& frame) RONDEL_INLINE_LAMBDA {
+      Exactly<whole>::run(frame, table, 0);
+      if (frame.flags != 0 || listener.gone) [[unlikely]] {
+        return resume(frame, listener);
+      }
+      frame.step = &listener;
+      listener.run(static_cast<Step*>(&listener), frame.payload, frame);
+    });
+  }
+
+  RONDEL_NOINLINE static Mask runAny(Frame& frame, const StepTable& table, Mask due) {
+    return runPart<Any>(frame, table, due);
+  }
+  RONDEL_FLATTEN static Mask run(Frame& frame, const StepTable& table, Mask due) {
+    if (due != table.whole) [[unlikely]] {
+      return runAny(frame, table, due);
+    }
+    return runPart<Exactly<whole>>(frame, table, due);
+  }
 };
 
 }  // namespace rondel::detail

@@ -49,8 +49,8 @@ class ListenerWith : public ListenerStep {
   ~ListenerWith() {}  // `release` has destroyed the function.
 
  private:
-  static void call(Frame& frame, const Step& step, std::uint32_t /*slot*/, void* payload) {
-    [[maybe_unused]] F& function = const_cast<ListenerWith&>(static_cast<const ListenerWith&>(step)).function_;
+  static void call(void* self, void* payload, Frame& frame) {
+    [[maybe_unused]] F& function = static_cast<ListenerWith*>(static_cast<Step*>(self))->function_;
     Event<P> event(frame, holderOf(frame), payload);
     if constexpr (std::is_invocable_v<F&, Event<P>&>) {
       function(event);

@@ -69,35 +69,34 @@ RONDEL_INLINE decltype(auto) callOn(T& component, Arguments&&... arguments) {
 }
 
 template <class T, auto Method, class... Siblings>
-RONDEL_INLINE void callHandler(Frame& frame, const Step& step, std::uint32_t slot, void* payload,
-                               Siblings*... siblings) {
+RONDEL_INLINE void callHandler(T* component, void* payload, Frame& frame, Siblings*... siblings) {
   using Parts = PartsOf<Method>;
   if (!(siblings && ...)) return;
   Event<typename Parts::Payload> event(frame, frame.subject, payload);
   if constexpr (!std::is_member_function_pointer_v<decltype(Method)>) {
     Method(Parts::from(event), *siblings...);
   } else {
-    (step.storage->at<T>(slot).*Method)(Parts::from(event), *siblings...);
+    (component->*Method)(Parts::from(event), *siblings...);
   }
 }
 
 template <class T, auto Method, class... Siblings>
-RONDEL_INLINE void runHandler(Frame& frame, const Step& step, std::uint32_t slot, void* payload,
-                              Types<Siblings...> /*siblings*/) {
-  callHandler<T, Method>(frame, step, slot, payload, lookUp<Siblings>(*frame.world).template find<Siblings>(slot)...);
+RONDEL_INLINE void runHandler(T* component, void* payload, Frame& frame, Types<Siblings...> /*siblings*/) {
+  callHandler<T, Method>(component, payload, frame,
+                         lookUp<Siblings>(*frame.world).template find<Siblings>(frame.subject.slot)...);
 }
 
 /// The `StepFunction` of a handler.
 template <class T, auto Method>
-void handlerStep(Frame& frame, const Step& step, std::uint32_t slot, void* payload) {
-  runHandler<T, Method>(frame, step, slot, payload, typename PartsOf<Method>::Siblings{});
+void handlerStep(void* component, void* payload, Frame& frame) {
+  runHandler<T, Method>(static_cast<T*>(component), payload, frame, typename PartsOf<Method>::Siblings{});
 }
 
 /// Runs a pass as a step of the world entity's `update`.
 void runPass(Frame& frame, void (*pass)(WorldView& world, const Step& self, double dt));
 
 template <auto Pass>
-void passStep(Frame& frame, const Step& /*step*/, std::uint32_t /*slot*/, void* /*payload*/) {
+void passStep(void* /*component*/, void* /*payload*/, Frame& frame) {
   runPass(frame, [](WorldView& world, const Step& /*self*/, double dt) { Pass(*world.owner, dt); });
 }
 

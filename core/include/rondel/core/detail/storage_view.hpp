@@ -44,8 +44,9 @@ struct StorageView : Pages {
   /// Those of its components that have a duration. Null until one has had.
   SlotSet* timed = nullptr;
 
+  /// Even a storage with no pages gives one for slot 0, so that a pass needs no test.
   [[nodiscard]] std::byte* address(std::uint32_t slot) const {
-    return pages[pageOf(slot)].data + placeOf(slot) * stride;
+    return (pages.data() + pageOf(slot))->data + placeOf(slot) * stride;
   }
   /// Puts this type's handlers into an entity's chains, or takes them out.
   RONDEL_INLINE void setHandlerBits(SlotWord& word, std::uint32_t slot, bool on) const {

@@ -19,8 +19,8 @@ namespace rondel::detail {
 struct Access;
 struct Frame;
 struct Step;
-/// The slot and the payload are the frame's, and come along so that they stay in registers.
-using StepFunction = void (*)(Frame& frame, const Step& step, std::uint32_t slot, void* payload);
+/// `object` is the component, or the listener. The payload is the frame's, and comes along to stay in a register.
+using StepFunction = void (*)(void* object, void* payload, Frame& frame);
 using TypeGetter = const TypePtr& (*)();
 /// Stands for a C++ type in caches, by its address. That differs between shared libraries, so a miss is settled by
 /// name.
