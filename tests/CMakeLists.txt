@@ -59,7 +59,7 @@ function(has_modules result python)
   endif()
 endfunction()
 find_program(RONDEL_PYTHON python3 VALIDATOR has_modules REQUIRED DOC "Python 3.11, with jsonschema and selenium")
-foreach(name programs duels report)
+foreach(name programs duels report layout)
   add_test(NAME ${name} COMMAND ${RONDEL_PYTHON} -B -m unittest test_${name}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/programs)
   set_tests_properties(${name} PROPERTIES

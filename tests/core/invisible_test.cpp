@@ -33,12 +33,21 @@ struct Mixer {
   }
 };
 
+enum class Fusing : std::uint8_t { none, all, some, overlapping };
+
+template <int... Number>
+void fuse(Registry& registry) {
+  registry.fuse<&Mixer<Number, 60>::onUpdate...>(events::update);
+}
+
 template <int... Number>
 struct Swarm {
-  static Registry registry(bool fused) {
+  static Registry registry(Fusing fusing) {
     Registry registry = standardRegistry();
     registry.add<Mixer<Number, 60>...>();
-    if (fused) registry.fuse<&Mixer<Number, 60>::onUpdate...>(events::update);
+    if (fusing == Fusing::all) fuse<Number...>(registry);
+    if (fusing == Fusing::some || fusing == Fusing::overlapping) fuse<1, 3, 5>(registry);
+    if (fusing == Fusing::overlapping) fuse<0, 3, 4, 6>(registry);
     return registry;
   }
   static Entity spawn(World& world) { return world.spawn(Mixer<Number, 60>{}...); }
@@ -130,8 +139,8 @@ std::vector<std::uint64_t> runTrolls(const std::vector<Op>& program, bool batche
       .run(program, spawn, update);
 }
 
-std::vector<std::uint64_t> runBees(const std::vector<Op>& program, bool fused) {
-  World world(Bees::registry(fused));
+std::vector<std::uint64_t> runBees(const std::vector<Op>& program, Fusing fusing) {
+  World world(Bees::registry(fusing));
   std::vector<TypePtr> types;
   for (int number = 0; number < 7; ++number)
     types.push_back(world.registry().findComponent("Mixer" + std::to_string(number)));
@@ -148,8 +157,11 @@ TEST_CASE("batching is invisible: a pass equals dispatching to each, bit for bit
 }
 
 TEST_CASE("fusing is invisible: a fused chain equals the plain one, bit for bit") {
-  forAllPrograms("fused equals plain",
-                 [](const std::vector<Op>& program) { RC_ASSERT(runBees(program, true) == runBees(program, false)); });
+  forAllPrograms("fused equals plain", [](const std::vector<Op>& program) {
+    const std::vector<std::uint64_t> plain = runBees(program, Fusing::none);
+    for (const Fusing fusing : {Fusing::all, Fusing::some, Fusing::overlapping})
+      RC_ASSERT(runBees(program, fusing) == plain);
+  });
 }
 
 TEST_CASE("a fusion must name registered handlers of its keyword, in running order") {

@@ -49,11 +49,16 @@ class PlainWorld final : public Subject {
     });
   }
 
-  void attach(int entity, std::size_t kind, int count) override {
+  void attach(int entity, std::size_t kind, int count, std::optional<double> seconds) override {
     if (!unit(entity).alive) return;
     const auto [component, isNew] = unit(entity).components.try_emplace(kind, Component{++serial_});
     component->second.count = count;
+    component->second.expiry = seconds ? std::optional(time_ + *seconds) : std::nullopt;
     if (isNew) outermost([&] { run(entity, "componentAttached"); });
+  }
+
+  void move(int entity, std::size_t kind, int priority) override {
+    if (unit(entity).components.contains(kind)) unit(entity).components.at(kind).priority = priority;
   }
 
   bool remove(int entity, std::size_t kind) override {
@@ -63,7 +68,7 @@ class PlainWorld final : public Subject {
   }
 
   void listen(int entity, const std::string& keyword, int priority, bool always, int listener) override {
-    if (unit(entity).alive) listeners_[listener] = {entity, keyword, priority, always};
+    if (entity == everyone || unit(entity).alive) listeners_[listener] = {entity, keyword, priority, always};
   }
   bool unlisten(int listener) override { return listeners_.erase(listener) != 0; }
 
@@ -86,16 +91,35 @@ class PlainWorld final : public Subject {
     if (found != running_.rend() && (*found)->stoppedBy.empty()) (*found)->stoppedBy = running_.back()->handler;
   }
 
+  void update() override {
+    if (busy_) throw std::runtime_error("refused");
+    ++time_;
+    std::map<double, std::pair<int, std::size_t>> due;  // No two times are equal.
+    for (int entity = 0; entity < spawnedSoFar(); ++entity) {
+      for (const auto& [kind, component] : unit(entity).components) {
+        if (component.expiry && *component.expiry <= time_) due[*component.expiry] = {entity, kind};
+      }
+    }
+    for (const auto& [time, which] : due) {
+      const auto& components = unit(which.first).components;
+      if (components.contains(which.second) && components.at(which.second).expiry == time)
+        remove(which.first, which.second);
+    }
+  }
+
   void save() override {
     if (busy_) throw std::runtime_error("refused");
+    savedTime_ = time_;
     saved_ = units_;
   }
 
   void restore() override {
     if (busy_ || !saved_) throw std::runtime_error("refused");
     units_ = *saved_;
+    time_ = savedTime_;
     std::erase_if(listeners_, [&](const auto& entry) {
-      return entry.second.entity >= spawnedSoFar() || !unit(entry.second.entity).alive;
+      const int entity = entry.second.entity;
+      return entity != everyone && (entity >= spawnedSoFar() || !unit(entity).alive);
     });
   }
 
@@ -113,6 +137,8 @@ class PlainWorld final : public Subject {
     /// Tells it from one that is attached later.
     int serial = 0;
     int count = 0;
+    std::optional<double> expiry{};
+    std::optional<int> priority{};
   };
   struct Unit {
     bool alive = true;
@@ -152,14 +178,19 @@ class PlainWorld final : public Subject {
 
   [[nodiscard]] std::vector<Link> chain(int entity, const std::string& keyword) const {
     std::vector<Link> links;
+    if (!units_.at(static_cast<std::size_t>(entity)).alive) return links;
     for (const auto& [kind, component] : units_.at(static_cast<std::size_t>(entity)).components) {
       const Kind& about = kinds.at(kind);
-      if (about.keyword == keyword) links.push_back({about.name, about.priority, about.always, kind, component.serial});
+      if (about.keyword == keyword)
+        links.push_back(
+            {about.name, component.priority.value_or(about.priority), about.always, kind, component.serial});
     }
     std::ranges::sort(links, {}, &Link::name);
-    for (const auto& [number, one] : listeners_) {
-      if (one.entity == entity && one.keyword == keyword)
-        links.push_back({"listener", one.priority, one.always, {}, number});
+    for (const int holder : {entity, everyone}) {
+      for (const auto& [number, one] : listeners_) {
+        if (one.entity == holder && one.keyword == keyword)
+          links.push_back({"listener", one.priority, one.always, {}, number});
+      }
     }
     std::ranges::stable_sort(links, std::greater{}, &Link::priority);
     return links;
@@ -170,7 +201,7 @@ class PlainWorld final : public Subject {
     const auto component = link.kind ? components.find(*link.kind) : components.end();
     const bool there =
         link.kind ? component != components.end() && component->second.serial == link.id : listeners_.contains(link.id);
-    if (!there || (!dispatch.stoppedBy.empty() && !link.always)) return;
+    if (!there || !unit(dispatch.entity).alive || (!dispatch.stoppedBy.empty() && !link.always)) return;
     dispatch.handler = link.name;
     const auto stop = [&] { dispatch.stoppedBy = dispatch.stoppedBy.empty() ? link.name : dispatch.stoppedBy; };
     onCall({link.kind ? link.name : std::to_string(link.id), dispatch.entity, !dispatch.stoppedBy.empty(),
@@ -209,6 +240,8 @@ class PlainWorld final : public Subject {
   std::map<int, Listening> listeners_;
   std::vector<Dispatch*> running_;
   std::deque<std::pair<int, std::string>> queue_;
+  double time_ = 0;
+  double savedTime_ = 0;
   bool busy_ = false;
   int events_ = 0;
   int serial_ = 0;

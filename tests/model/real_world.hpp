@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 #include <rondel/core.hpp>
+#include <rondel/core/detail/inspection.hpp>
+#include <rondel/scope.hpp>
 
 #include "model/subject.hpp"
 
@@ -11,7 +13,14 @@ namespace model {
 /// The runtime, behind the model's interface. One exists at a time.
 class RealWorld final : public Subject {
  public:
-  RealWorld() { current = this; }
+  /// None of these may change a result, and each makes dispatches take another way.
+  enum class Setting : std::uint8_t { plain, crowded, traced };
+
+  explicit RealWorld(Setting setting) {
+    current = this;
+    if (setting == Setting::crowded) world_.spawn(Crowd{});
+    if (setting == Setting::traced) world_.addTracer(tracer_);
+  }
 
   [[nodiscard]] int spawnedSoFar() const override { return static_cast<int>(handles_.size()); }
 
@@ -28,16 +37,21 @@ class RealWorld final : public Subject {
     handles_[number] = handle;
   }
   void destroy(int entity) override { at(entity).destroy(); }
-  void attach(int entity, std::size_t kind, int count) override {
+  void attach(int entity, std::size_t kind, int count, std::optional<double> seconds) override {
     rondel::Instance value(typeOf(kind));
     value.set("count", count);
-    at(entity).attachComponent(std::move(value));
+    at(entity).attachComponent(std::move(value), seconds);
+  }
+  void move(int entity, std::size_t kind, int priority) override {
+    at(entity).setPriorities(kinds.at(kind).name, {{kinds.at(kind).keyword, priority}});
   }
   bool remove(int entity, std::size_t kind) override { return at(entity).removeComponent(kinds.at(kind).name); }
 
   void listen(int entity, const std::string& keyword, int priority, bool always, int listener) override {
     const auto heard = [this, who = std::to_string(listener)](rondel::Event<>& event) { call(who, event, nullptr); };
-    listeners_[listener] = {at(entity), keyword, at(entity).attachEvent(keyword, heard, {priority, always})};
+    const rondel::Entity holder = entity == everyone ? world_.worldEntity() : at(entity);
+    const rondel::Scope scope = entity == everyone ? rondel::Scope::any : rondel::Scope::self;
+    listeners_[listener] = {holder, keyword, holder.attachEvent(keyword, heard, {priority, always, scope})};
   }
   bool unlisten(int listener) override {
     const auto& [entity, keyword, token] = listeners_[listener];
@@ -49,6 +63,15 @@ class RealWorld final : public Subject {
   }
   void queue(int entity, const std::string& keyword) override { at(entity).queueEvent(keyword); }
   void stopOn(int entity) override { at(entity).stopEvent(); }
+
+  void update() override { world_.update(1); }
+  void validate() const override {
+    try {
+      rondel::detail::validate(world_);
+    } catch (const rondel::Error& error) {
+      throw std::logic_error(error.what());  // A program would catch the other.
+    }
+  }
 
   void save() override {
     world_.save(snapshot_);
@@ -88,10 +111,22 @@ class RealWorld final : public Subject {
     }
   };
 
+  /// So many handlers among the others that those lie in several tables.
+  struct Crowd {
+    static void onEvent(rondel::Event<>& /*event*/) {}
+    static void describe(rondel::Spec<Crowd>& spec) {
+      spec.name("Crowd");
+      for (int index = 0; index < 150; ++index) spec.on<&Crowd::onEvent>("ping", {.priority = index / 6 - 12});
+    }
+  };
+  struct SilentTracer final : rondel::Tracer {
+    void record(const rondel::TraceEntry& /*entry*/) override {}
+  };
+
   template <std::size_t... Index>
   static rondel::Registry registry(std::index_sequence<Index...> /*indices*/) {
     rondel::Registry registry;
-    registry.add<Part<Index>...>();
+    registry.add<Crowd, Part<Index>...>();
     registry.fuse<&Part<0>::onEvent, &Part<2>::onEvent, &Part<1>::onEvent>("ping");
     return registry;
   }
@@ -109,10 +144,11 @@ class RealWorld final : public Subject {
   }
 
   void call(const std::string& who, rondel::Event<>& event, int* count) {
-    onCall({who, numberOf(event.self()), event.stopped(), count, [&] { event.stopEvent(); }});
+    onCall({who, numberOf(event.subject()), event.stopped(), count, [&] { event.stopEvent(); }});
   }
 
   static inline RealWorld* current = nullptr;
+  SilentTracer tracer_;
   rondel::World world_{registry(std::make_index_sequence<kinds.size()>()),
                        {.maxNesting = maxNesting, .maxEvents = maxEvents}};
   std::vector<rondel::Handle> handles_;

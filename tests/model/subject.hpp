@@ -2,6 +2,7 @@
 
 #include <array>
 #include <functional>
+#include <optional>
 #include <string>
 
 namespace model {
@@ -26,6 +27,7 @@ inline constexpr std::array<Kind, 10> kinds{{
     {"J", "componentRemoved", 0, true},
 }};
 
+inline constexpr int everyone = -1;
 inline constexpr int maxNesting = 5;
 inline constexpr int maxEvents = 12;
 
@@ -51,15 +53,22 @@ class Subject {
   /// With a bit for each kind.
   virtual void spawn(unsigned components) = 0;
   virtual void destroy(int entity) = 0;
-  virtual void attach(int entity, std::size_t kind, int count) = 0;
+  virtual void attach(int entity, std::size_t kind, int count, std::optional<double> seconds) = 0;
+  /// Moves the handler of a component, if the entity has it.
+  virtual void move(int entity, std::size_t kind, int priority) = 0;
   virtual bool remove(int entity, std::size_t kind) = 0;
   /// Listeners are numbered by the caller.
+  /// One on `everyone` hears all entities.
   virtual void listen(int entity, const std::string& keyword, int priority, bool always, int listener) = 0;
   virtual bool unlisten(int listener) = 0;
   /// Returns who stopped it.
   virtual std::string dispatch(int entity, const std::string& keyword) = 0;
   virtual void queue(int entity, const std::string& keyword) = 0;
   virtual void stopOn(int entity) = 0;
+  /// By one second.
+  virtual void update() = 0;
+  /// Throws `std::logic_error` if its own records contradict each other.
+  virtual void validate() const {}
   virtual void save() = 0;
   virtual void restore() = 0;
   /// Whether it is alive, its components with their counts, and its chain for `ping`.

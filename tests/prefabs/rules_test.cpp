@@ -346,3 +346,29 @@ TEST_CASE("rules: a reloaded prefab that is first spawned inside a loop gets its
     CHECK(unit.read("Tally", "n") == 7);
   }
 }
+
+TEST_CASE("rules: an update costs nothing for a period that is not due, before and after a restore") {
+  struct Turns final : Tracer {
+    void record(const TraceEntry& entry) override {
+      count += entry.kind == TraceEntry::Kind::handlerBegan && entry.component == "Drip" ? 1 : 0;
+    }
+    int count = 0;
+  };
+  const Library library =
+      load(R"({"components": {"Drip": {"fields": {"n": 0}, "rules": [{"every": 2, "do": "n += 1"}]}},
+                                   "prefabs": {"tap": {"components": {"Drip": {}}}}})");
+  Turns turns;
+  World world(library.registry());
+  const Entity tap = world.spawn(library.prefab("tap"));
+  world.addTracer(turns);
+  const auto runFor = [&](int seconds) {
+    for (int frame = 0; frame < 60 * seconds; ++frame) world.update(1.0 / 60);
+    return tap.read("Drip", "n").as<int>();
+  };
+  CHECK(runFor(3) == 1);
+  const Snapshot atThree = world.save();
+  CHECK(runFor(7) == 5);
+  CHECK(turns.count <= 12);
+  world.restore(atThree);
+  CHECK(runFor(1) == 2);
+}
