@@ -1,11 +1,16 @@
 # tools/benchmark puts EnTT in build/entt.
 find_package(EnTT CONFIG QUIET PATHS ${PROJECT_SOURCE_DIR}/build/entt/lib/EnTT/cmake)
 
+# What both programs measure.
+add_library(rondel_benchmark_worlds OBJECT own_components.cpp long_games.cpp)
+target_link_libraries(rondel_benchmark_worlds PUBLIC rondel::rondel fmt::fmt)
+rondel_program(rondel_benchmark_worlds)
+
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX /memory.cpp$)
+list(FILTER sources EXCLUDE REGEX "/(memory|own_components|long_games).cpp$")
 add_executable(rondel_benchmark ${sources} peers/by_hand.cpp peers/with_signals2.cpp compiled/component.cpp)
 target_include_directories(rondel_benchmark PRIVATE .)
-target_link_libraries(rondel_benchmark PRIVATE rondel::rondel fmt::fmt nlohmann_json::nlohmann_json)
+target_link_libraries(rondel_benchmark PRIVATE rondel_benchmark_worlds nlohmann_json::nlohmann_json)
 rondel_program(rondel_benchmark)
 
 set(compile "'${CMAKE_CXX_COMPILER}' -std=c++20 -O2 -c -o /dev/null")
@@ -27,5 +32,5 @@ set_property(SOURCE hits.cpp PROPERTY COMPILE_DEFINITIONS
 
 add_executable(rondel_benchmark_memory memory.cpp ${PROJECT_SOURCE_DIR}/tests/support/heap.cpp)
 target_include_directories(rondel_benchmark_memory PRIVATE ${PROJECT_SOURCE_DIR}/tests)
-target_link_libraries(rondel_benchmark_memory PRIVATE rondel::components fmt::fmt)
+target_link_libraries(rondel_benchmark_memory PRIVATE rondel_benchmark_worlds)
 rondel_program(rondel_benchmark_memory)

@@ -1,4 +1,5 @@
 #include <rondel/prefabs.hpp>
+#include <rondel/scope.hpp>
 
 #include "peers/peers.hpp"
 #include "worlds.hpp"
@@ -12,21 +13,12 @@ class Hits : public Army {
  public:
   explicit Hits(Job hitJob) : Army(hitJob), targets(pick(units, job.order())) {}
 
-  void run() override {
-    const bool withSource = job.reflects;
-    double sum = 0;
-    Handle last;
-    for (const Handle target : targets) {
-      Damage hit{.amount = hitAmount, .source = withSource ? last : Handle{}};
-      world.entity(target).dispatchEvent(events::damaged, hit);
-      sum += hit.dealt;
-      last = target;
-    }
-    dealt = sum;
-  }
+  void run() override { dealt = hitEach(targets); }
   double checksum() override {
     double sum = dealt;
-    world.each<Life>([&](const Life& life) { sum += life.max - life.health; });
+    const auto addWounds = [&](const Life& life) { sum += life.max - life.health; };
+    world.each<Life>(addWounds);
+    world.each<OwnLife>(addWounds);
     return sum;
   }
 
@@ -44,6 +36,30 @@ class HitsInOneCall final : public Hits {
                         [&sum](Entity, const Damage& hit, Outcome) { sum += hit.dealt; });
     dealt = sum;
   }
+};
+
+enum class Listening : std::uint8_t { onEach, oneForAll, toAnotherKeyword };
+
+/// The same hits, with a health bar that hears of each after the components have.
+class HeardHits final : public Hits {
+ public:
+  HeardHits(Job hitJob, Listening how) : Hits(hitJob) {
+    const auto bar = [this](const Damage& hit) { shown_ += hit.dealt; };
+    if (how == Listening::oneForAll)
+      world.worldEntity().attachEvent(events::damaged, bar, {.priority = -1000, .of = Scope::any});
+    for (const Handle unit : units) {
+      if (how == Listening::onEach) world.entity(unit).attachEvent(events::damaged, bar, {.priority = -1000});
+      if (how == Listening::toAnotherKeyword)
+        world.entity(unit).attachEvent(events::healed, [this](const Healing& healing) { shown_ -= healing.amount; });
+    }
+    hearsHits_ = how != Listening::toAnotherKeyword;
+  }
+
+  double checksum() override { return Hits::checksum() + (hearsHits_ ? shown_ - dealt : shown_); }
+
+ private:
+  double shown_ = 0;
+  bool hearsHits_ = false;
 };
 
 /// The same hits, through the same four components written as rules.
@@ -104,9 +120,46 @@ Workload hits(std::string name, Job job, Targets targets = {}) {
        faster("Signals2", targets.signals2, with_signals2::hits(job))}};
 }
 
+void addOwnHits(Workloads& workloads) {
+  const auto add = [&](const std::string& name, Job job, double target) {
+    workloads.push_back(
+        {"own four" + name, job.visits(), make<Hits>(job), {faster("EnTT", target, with_entt::hits(job))}});
+  };
+  constexpr Components fused = Components::ownFused;
+  add(", 1k", {.components = Components::own}, 1.25);
+  add(", 1M", {.entities = 1'000'000, .components = Components::own}, 1.25);
+  add(", 8 mixes", {.mixed = true, .components = Components::own}, 0);
+  workloads.push_back({"own four, with all 200 handlers in use",
+                       Job{}.visits(),
+                       make<Hits>(Job{.components = Components::own, .allInUse = true}),
+                       {within("only those four", 0, make<Hits>(Job{.components = Components::own}))}});
+  add(" fused, 1k", {.components = fused}, 1.6);
+  add(" fused, 8 mixes", {.mixed = true, .components = fused}, 1.6);
+  add(" fused, a stranger between", {.components = fused, .stranger = true}, 1.6);
+  add(" fused, 1M", {.entities = 1'000'000, .components = fused}, 2);
+  add(" fused, 1M, a stranger between", {.entities = 1'000'000, .components = fused, .stranger = true}, 2);
+}
+
+void addHeardHits(Workloads& workloads) {
+  const auto add = [&](const std::string& name, Job job, Listening how, double target) {
+    workloads.push_back(
+        {name, job.visits(), make<HeardHits>(job, how), {within("no listener", target, make<Hits>(job))}});
+  };
+  constexpr Job own{.components = Components::own};
+  add("a listener on each, own four", own, Listening::onEach, 1.5);
+  add("a listener on each, own four, 1M", {.entities = 1'000'000, .components = Components::own}, Listening::onEach,
+      1.5);
+  add("a listener on each, standard four", {}, Listening::onEach, 1.5);
+  add("one listener for all, own four", own, Listening::oneForAll, 1.5);
+  add("one listener for all, standard four", {}, Listening::oneForAll, 1.5);
+  add("a listener on each for another keyword", {}, Listening::toAnotherKeyword, 1.05);
+}
+
 }  // namespace
 
 void addHits(Workloads& workloads) {
+  addOwnHits(workloads);
+  addHeardHits(workloads);
   constexpr Job thousand;
   constexpr Job million{.entities = 1'000'000};
   workloads.push_back(hits("hit, 1k entities", thousand, {2.5, 2, 10}));

@@ -8,6 +8,9 @@
 
 namespace bench {
 
+/// Whose Shield, Armor, Life and SpikedArmor Rondel uses.
+enum class Components : std::uint8_t { standard, own, ownFused };
+
 struct Job {
   std::uint32_t entities = 1000;
   /// Whether the entities have the eight mixes of Shield, Armor and SpikedArmor, or all three.
@@ -16,6 +19,11 @@ struct Job {
   bool reflects = false;
   /// Whether half of the entities, at random, are destroyed before the job starts.
   bool fragmented = false;
+  Components components = Components::standard;
+  /// Whether each entity has a fifth handler, which multiplies the hit between the shield and the armor.
+  bool stranger = false;
+  /// Whether one more entity, which is never hit, has every component of the registry.
+  bool allInUse = false;
 
   [[nodiscard]] bool hasShield(std::uint32_t entity) const { return !mixed || (entity & 1U) != 0; }
   [[nodiscard]] bool hasArmor(std::uint32_t entity) const { return !mixed || (entity & 2U) != 0; }
@@ -55,6 +63,44 @@ std::vector<T> pick(const std::vector<T>& all, const std::vector<std::uint32_t>&
   for (const std::uint32_t index : indices) picked.push_back(all[index]);
   return picked;
 }
+
+inline constexpr int buffKinds = 40;
+inline constexpr Job buffedArmy{.entities = 10'000, .components = Components::own};
+
+struct BuffChange {
+  std::uint32_t entity = 0;
+  std::uint8_t kind = 0;
+  bool gains = false;
+};
+
+/// Random buffs that come and go in `buffedArmy`, with at most 8 on an entity.
+struct BuffChanges {
+  static constexpr std::size_t perRound = 1'000'000;
+
+  /// Made once. Then a round may be made again and again, as its second half undoes its first.
+  std::vector<BuffChange> first;
+  std::vector<BuffChange> round;
+
+  BuffChanges() {
+    rondel::Random random(3);
+    std::vector<std::uint64_t> held(buffedArmy.entities);
+    const auto next = [&] {
+      const std::uint32_t entity = random.below(buffedArmy.entities);
+      const bool isFull = std::popcount(held[entity]) == 8;
+      auto kind = static_cast<std::uint8_t>(random.below(buffKinds));
+      const auto has = [&] { return (held[entity] >> kind & 1U) != 0; };
+      while (isFull && !has()) kind = static_cast<std::uint8_t>(random.below(buffKinds));
+      held[entity] ^= std::uint64_t{1} << kind;
+      return BuffChange{entity, kind, has()};
+    };
+    while (first.size() < 20 * held.size()) first.push_back(next());
+    round.resize(perRound);
+    for (std::size_t index = 0; index < perRound / 2; ++index) {
+      const BuffChange change = round[index] = next();
+      round[perRound - 1 - index] = {change.entity, change.kind, !change.gains};
+    }
+  }
+};
 
 // Nobody dies, however long it runs. The shield is spent by the first hit, so that all four handlers get their turn.
 inline constexpr double hitAmount = 30;

@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <rondel/prefabs.hpp>
+
+#include "long_games.hpp"
 #include "support/heap.hpp"
-#include "worlds.hpp"
 
 using namespace rondel;
 
@@ -39,6 +41,47 @@ double allocationsOnceWarm(Action action) {
   return static_cast<double>(test::allocationsIn(action));
 }
 
+template <class Action>
+double bytesKeptBy(Action action) {
+  const std::ptrdiff_t before = test::heap().liveBytes;
+  action();
+  return static_cast<double>(test::heap().liveBytes - before);
+}
+
+double bytesAListener() {
+  constexpr int count = 100'000;
+  World world(bench::standardRegistry());
+  for (int made = 0; made < count; ++made) world.spawn(Life{});
+  double shown = 0;
+  const double bytes = bytesKeptBy([&] {
+    for (const Entity unit : world.entities())
+      unit.attachEvent(events::damaged, [&shown](const Damage& hit) { shown += hit.dealt; });
+  });
+  return bytes / count;
+}
+
+void printBuffRows() {
+  std::optional<bench::ChangingBuffs> game;
+  std::optional<bench::BuffChanges> script;  // The game holds one too, which is not the world's.
+  const double early = bytesKeptBy([&] { game.emplace(1); }) - bytesKeptBy([&] { script.emplace(); });
+  const double late = early + bytesKeptBy([&] {
+                        for (int done = 1; done < 10; ++done) game->run();
+                      });
+  printRow("MB for 10k entities and 40 kinds of buff, after 10M changes", late / 1e6, 32);
+  printRow("the same, against after 1M", late / early, 1.1);
+}
+
+void printVeteranRows(std::string_view name, bench::Veterans::Past past) {
+  std::optional<bench::Veterans> young;
+  std::optional<bench::Veterans> old;
+  const double youngBytes = bytesKeptBy([&] { young.emplace(past, 10); });
+  printRow(fmt::format("bytes after 1,000 {}, against after 10", name),
+           bytesKeptBy([&] { old.emplace(past, 1000); }) / youngBytes, 1.1);
+  printRow(fmt::format("save size after 1,000 {}, against after 10", name),
+           static_cast<double>(formatWorld(old->world).size()) / static_cast<double>(formatWorld(young->world).size()),
+           1.1);
+}
+
 }  // namespace
 
 int main() {
@@ -54,4 +97,8 @@ int main() {
   printRow(fmt::format("bytes an entity, 1M alike, with {} of data", soldierData), bytesAnEntity(1, 1'000'000),
            soldierData + 24);
   printRow("bytes an entity, 100 prefabs with 10 each", bytesAnEntity(100, 10), 800);
+  printRow("bytes a listener", bytesAListener(), 128);
+  printBuffRows();
+  printVeteranRows("reloads", bench::Veterans::Past::reloads);
+  printVeteranRows("waves", bench::Veterans::Past::waves);
 }

@@ -8,19 +8,17 @@
 
 namespace bench {
 
-/// A contender that has a temporary file of its own. Its checksum is `count`.
-class WithFile : public Contender {
+class TemporaryFile {
  public:
-  explicit WithFile(const std::string& text) { rondel::writeFile(file, text); }
-  ~WithFile() override {
+  explicit TemporaryFile(const std::string& text) { rondel::writeFile(file, text); }
+  TemporaryFile(const TemporaryFile&) = delete;
+  TemporaryFile& operator=(const TemporaryFile&) = delete;
+  ~TemporaryFile() {
     std::error_code ignored;
     std::filesystem::remove(file, ignored);
   }
 
-  double checksum() override { return static_cast<double>(count); }
-
   std::filesystem::path file = freshName();
-  std::size_t count = 0;
 
  private:
   static std::filesystem::path freshName() {
@@ -28,6 +26,16 @@ class WithFile : public Contender {
     return std::filesystem::temp_directory_path() /
            ("rondel-benchmark-" + std::to_string(getpid()) + '-' + std::to_string(++made) + ".json");
   }
+};
+
+/// A contender that has a temporary file of its own. Its checksum is `count`.
+class WithFile : public Contender, public TemporaryFile {
+ public:
+  using TemporaryFile::TemporaryFile;
+
+  double checksum() override { return static_cast<double>(count); }
+
+  std::size_t count = 0;
 };
 
 }  // namespace bench

@@ -3,7 +3,7 @@
 #include <rondel/components.hpp>
 
 #include "harness.hpp"
-#include "jobs.hpp"
+#include "own_components.hpp"
 
 namespace bench {
 
@@ -24,22 +24,53 @@ class InWorld : public Contender {
 /// A world with a job's entities in it.
 class Army : public InWorld {
  public:
-  explicit Army(Job armyJob) : job(armyJob) {
-    std::vector<rondel::Prefab> mixes;
-    for (std::uint32_t mix = 0; mix < 8; ++mix) {
-      std::vector<rondel::Prefab::Part> parts{{startLife}};
-      if (job.hasShield(mix)) parts.push_back({startShield});
-      if (job.hasArmor(mix)) parts.push_back({startArmor});
-      if (job.hasSpikes(mix)) parts.push_back({rondel::SpikedArmor{}});
-      mixes.emplace_back(world.registry(), job.mixed ? "mix" + std::to_string(mix) : "unit", parts);
-    }
+  explicit Army(Job armyJob)
+      : InWorld(armyJob.components == Components::standard ? standardRegistry()
+                                                           : ownRegistry(armyJob.components == Components::ownFused)),
+        job(armyJob) {
+    const std::vector<rondel::Prefab> mixes =
+        job.components == Components::standard
+            ? mixesOf<rondel::Shield, rondel::Armor, rondel::Life, rondel::SpikedArmor>()
+            : mixesOf<OwnShield, OwnArmor, OwnLife, OwnSpikes>();
     units.reserve(job.entities);
     for (std::uint32_t index = 0; index < job.entities; ++index) units.push_back(world.spawn(mixes[index % 8]));
     for (const std::uint32_t index : job.destroyed()) world.entity(units[index]).destroy();
+    if (!job.allInUse) return;
+    const rondel::Entity bystander = world.spawn();
+    for (const rondel::TypePtr& type : world.registry().components()) bystander.attachComponent(rondel::Instance(type));
+  }
+
+  /// Returns what the hits dealt.
+  [[nodiscard]] double hitEach(const std::vector<rondel::Handle>& targets) const {
+    const bool withSource = job.reflects;
+    double sum = 0;
+    rondel::Handle last;
+    for (const rondel::Handle target : targets) {
+      rondel::Damage hit{.amount = hitAmount, .source = withSource ? last : rondel::Handle{}};
+      world.entity(target).dispatchEvent(rondel::events::damaged, hit);
+      sum += hit.dealt;
+      last = target;
+    }
+    return sum;
   }
 
   Job job;
   std::vector<rondel::Handle> units;
+
+ private:
+  template <class Shield, class Armor, class Life, class Spikes>
+  std::vector<rondel::Prefab> mixesOf() {
+    std::vector<rondel::Prefab> mixes;
+    for (std::uint32_t mix = 0; mix < 8; ++mix) {
+      std::vector<rondel::Prefab::Part> parts{{Life{startLife}}};
+      if (job.hasShield(mix)) parts.push_back({Shield{startShield}});
+      if (job.hasArmor(mix)) parts.push_back({Armor{startArmor}});
+      if (job.hasSpikes(mix)) parts.push_back({Spikes{}});
+      if (job.stranger) parts.push_back({Stranger{}});
+      mixes.emplace_back(world.registry(), job.mixed ? "mix" + std::to_string(mix) : "unit", parts);
+    }
+    return mixes;
+  }
 };
 
 }  // namespace bench

@@ -28,6 +28,8 @@ namespace with_entt {
 Factory hits(Job job);
 Factory unheard(Job job);
 Factory lookups(Job job);
+Factory changingBuffs();
+Factory hitsAfterChanges();
 Factory buffs(Job job);
 Factory spawns();
 Factory regeneration();

@@ -8,6 +8,8 @@ Factory hits(Job /*job*/) { return {}; }
 Factory unheard(Job /*job*/) { return {}; }
 Factory lookups(Job /*job*/) { return {}; }
 Factory buffs(Job /*job*/) { return {}; }
+Factory changingBuffs() { return {}; }
+Factory hitsAfterChanges() { return {}; }
 Factory spawns() { return {}; }
 Factory regeneration() { return {}; }
 Factory motion() { return {}; }
