@@ -112,6 +112,10 @@ Payload& extrasOf(Frame& frame);
 void markLost(Dispatcher& dispatcher, Handle entity, const StorageView& storage);
 bool wasLost(const Frame& frame, const Step& step);
 
+// routes.cpp
+/// The one place that chooses the way through a keyword's chains. A null channel is one that the world does not know.
+Route routeOf(const WorldView& world, const Channel* channel);
+
 // walk.cpp
 /// Keeps an entity out of the loops that are running.
 void logSpawn(Dispatcher& dispatcher, std::uint32_t slot);

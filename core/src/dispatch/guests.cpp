@@ -224,8 +224,7 @@ void Guests::dropPriorities(Storage& storage, std::uint32_t slot) {
 
 void Guests::freeRemoved() {
   // By index: a destructor is the user's code, and may remove more.
-  for (std::size_t index = 0; index < removed_.size(); ++index)
-    destroyFunction(*removed_[index]);  // NOLINT(modernize-loop-convert)
+  for (std::size_t index = 0; index < removed_.size();) destroyFunction(*removed_[index++]);
   removed_.clear();
   for (ListenerStep* listener : unlinked_) listener->release(*listener, true);
   unlinked_.clear();

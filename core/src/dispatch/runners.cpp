@@ -22,6 +22,7 @@ struct Plain {
     };
     assume(due != 0);
     // Each of these is a call of its own, whose target the processor guesses apart from the others'.
+    // NOLINTNEXTLINE(misc-redundant-expression)
     while (runNext() && runNext() && runNext() && runNext() && runNext() && runNext()) {
     }
     return due;

@@ -33,12 +33,12 @@ struct Movable {
 
 /// Makes the world know a prefab's components.
 void introduce(WorldView& world, const Prefab& prefab);
-Handle spawn(WorldView& world, const Prefab* prefab, std::span<const Movable> given);
+Handle spawn(WorldView& view, const Prefab* prefab, std::span<const Movable> given);
 /// The same with no further components, which lets a quiet spawn copy bytes by a ready plan.
-Handle spawn(WorldView& world, const Prefab& prefab);
+Handle spawn(WorldView& view, const Prefab& prefab);
 void destroy(WorldView& world, Handle entity);
 /// Moves from `value`. Returns the component, or null if the entity or the component is gone by then.
-void* attach(WorldView& world, Handle target, const StorageView& storage, void* value, std::optional<double> seconds,
+void* attach(WorldView& view, Handle target, const StorageView& storageView, void* value, std::optional<double> seconds,
              std::span<const Priority> priorities = {});
 void* attach(WorldView& world, Handle target, const TypeTag& type, void* value, std::optional<double> seconds);
 bool remove(WorldView& world, Handle target, const StorageView& storage);

@@ -28,10 +28,10 @@ struct Fusion {
   /// For any chain: they test a bit for each part, and call strangers between them.
   EnterFunction enter = nullptr;
   RunFunction run = nullptr;
+  EnterHeardFunction enterWholeHeard = nullptr;
   /// For the chains of just some parts: first all of them, and in a small fusion every other subset. Tests whose
   /// answers vary would be guessed wrong more often than one call.
-  std::vector<Subset> subsets;
-  EnterHeardFunction enterWholeHeard = nullptr;
+  std::vector<Subset> subsets{};
 };
 
 /// As `resume`, for a chain of just these parts of a fusion. With it, their code needs to keep no bits at hand.
@@ -43,11 +43,11 @@ class Fused {
  public:
   static Fusion describe(Name keyword, std::vector<Fusion::Part> parts) {
     constexpr std::size_t subsets = sizeof...(Methods) <= 4 ? whole : 1;
-    return [&]<Mask... Index>(std::integer_sequence<Mask, Index...>) {
-      return Fusion{
-          keyword,         std::move(parts), &enter<Any>, &run, {{whole - Index, &enter<Exactly<whole - Index>>}...},
-          &enterWholeHeard};
+    Fusion fusion{keyword, std::move(parts), &enter<Any>, &run, &enterWholeHeard};
+    [&]<Mask... Index>(std::integer_sequence<Mask, Index...>) {
+      fusion.subsets = {{whole - Index, &enter<Exactly<whole - Index>>}...};
     }(std::make_integer_sequence<Mask, subsets>{});
+    return fusion;
   }
 
  private:

@@ -36,12 +36,12 @@ inline Handle holderOf(const Frame& frame) {
 template <class P, class F>
 class ListenerWith : public ListenerStep {
  public:
-  explicit ListenerWith(F function) : function_(std::move(function)) {
+  explicit ListenerWith(F function) : held(std::move(function)) {
     run = &call;
     release = [](ListenerStep& listener, bool whole) {
       auto& self = static_cast<ListenerWith&>(listener);
       if (whole) return delete &self;
-      self.function_.~F();
+      self.held.~F();
     };
   }
   ListenerWith(const ListenerWith&) = delete;
@@ -50,7 +50,7 @@ class ListenerWith : public ListenerStep {
 
  private:
   static void call(void* self, void* payload, Frame& frame) {
-    [[maybe_unused]] F& function = static_cast<ListenerWith*>(static_cast<Step*>(self))->function_;
+    [[maybe_unused]] F& function = static_cast<ListenerWith*>(static_cast<Step*>(self))->held;
     Event<P> event(frame, holderOf(frame), payload);
     if constexpr (std::is_invocable_v<F&, Event<P>&>) {
       function(event);
@@ -64,7 +64,7 @@ class ListenerWith : public ListenerStep {
   }
 
   union {
-    F function_;
+    F held;
   };
 };
 

@@ -1,0 +1,252 @@
+// The ways through a chain. There are three, from the quickest: a table alone; stretches of tables with a few guests
+// between; and a list of all the steps, which serves any chain and is the one that tells tracers.
+
+#include "dispatch/dispatcher.hpp"
+
+namespace rondel::detail {
+namespace {
+
+using Kind = TraceEntry::Kind;
+
+/// Why a step does not get its turn, or null if it does.
+RONDEL_NOINLINE const char* reasonToSkip(const Frame& frame, const Step& step) {
+  if ((frame.flags & Frame::ended) != 0) return "destroyed";
+  if ((frame.flags & Frame::changed) != 0 && wasLost(frame, step)) return "removed";
+  if ((frame.flags & Frame::stopped) != 0 && !step.always) return "stopped";
+  return nullptr;
+}
+
+RONDEL_INLINE void runStep(Frame& frame, const Step& step) {
+  frame.step = &step;
+  void* object = step.kind == Step::Kind::handler ? static_cast<void*>(step.storage->address(frame.subject.slot))
+                                                  : const_cast<Step*>(&step);
+  step.run(object, frame.payload, frame);
+}
+
+void trace(Frame& frame, Kind kind, const Step& step, std::string_view text = {}) {
+  if (!frame.world->tracing) return;
+  const Event<> event(frame, frame.subject);
+  frame.world->dispatcher->tracers.tell(
+      {kind, event.self(), &event, event.keyword(), step.storage->name.view(), step.priority, text});
+}
+
+/// An entity's whole chain, on top of `Dispatcher::listed` for as long as this lives.
+class StepList {
+ public:
+  StepList(Dispatcher& dispatcher, const Channel& channel, std::uint32_t slot)
+      : all_(&dispatcher.listed), first_(all_->size()) {
+    ChainPlace place{&channel, slot};
+    while (const Step* step = nextStep(place)) all_->push_back(step);
+    end_ = all_->size();
+  }
+  StepList(const StepList&) = delete;
+  StepList& operator=(const StepList&) = delete;
+  ~StepList() { all_->resize(first_); }
+
+  [[nodiscard]] bool empty() const { return first_ == end_; }
+
+  void run(Frame& frame) const {
+    for (std::size_t index = first_; index < end_; ++index) {
+      const Step& step = *(*all_)[index];
+      if (step.gone) continue;
+      if (const char* reason = reasonToSkip(frame, step)) {
+        if (isConnected(step)) trace(frame, Kind::handlerSkipped, step, reason);
+        continue;
+      }
+      frame.step = &step;
+      const bool isTold = frame.world->tracing && isConnected(step);
+      if (isTold)
+        trace(frame, Kind::handlerBegan, step, step.handler != nullptr ? std::string_view(step.handler->origin) : "");
+      runStep(frame, step);
+      if (isTold) trace(frame, Kind::handlerEnded, step);
+    }
+  }
+
+ private:
+  std::vector<const Step*>* all_;
+  std::size_t first_;
+  std::size_t end_ = 0;
+};
+
+Outcome enterListed(WorldView& world, Handle subject, const StepTable& table, void* payload, Payload* extras,
+                    Mask /*due*/) {
+  if (!world.alive(subject)) return {};
+  const StepList list(*world.dispatcher, *table.channel, subject.slot);
+  // Stands in as the running step until the first handler does.
+  static const StorageView nameless;
+  const Step opening{.storage = &nameless, .channel = table.channel};
+  Frame outside{.step = &opening, .world = &world, .subject = subject, .payload = payload, .extras = extras};
+  if (world.tracing && world.dispatcher->tracers.gameIsCalling()) trace(outside, Kind::callsDispatch, opening);
+
+  const auto run = [&](Frame& frame) {
+    frame.step = &opening;
+    trace(frame, Kind::dispatchBegan, opening);
+    try {
+      list.run(frame);
+    } catch (...) {
+      trace(frame, Kind::dispatchEnded, opening, "threw");
+      throw;
+    }
+    trace(frame, Kind::dispatchEnded, opening);
+  };
+  if (!list.empty()) return inFrame(world, subject, payload, extras, run);
+  run(outside);  // An empty chain gets no frame on any way, so it counts towards no limit.
+  return {};
+}
+
+RONDEL_NOINLINE void placeAmongSteps(Guest& guest, const Channel& channel) {
+  guest.layout = channel.layout;
+  guest.table = 0;
+  guest.earlier = 0;
+  for (std::size_t number = 0; number < channel.tables.size(); ++number) {
+    const HandlerTable& table = *channel.tables[number];
+    Mask earlier = 0;
+    forSlots(0, table.bits,
+             [&](std::uint32_t bit) { earlier |= runsBefore(table.steps[bit], guest) ? bitOf(bit) : 0; });
+    if (earlier == 0) break;
+    guest.table = static_cast<std::uint8_t>(number);
+    guest.earlier = earlier;
+  }
+}
+
+RONDEL_INLINE const Guest& placed(Guest& guest, const Channel& channel) {
+  if (guest.layout != channel.layout) [[unlikely]] {
+    placeAmongSteps(guest, channel);
+  }
+  return guest;
+}
+
+RONDEL_INLINE void runSteps(Frame& frame, const StepTable& table, Mask due) {
+  if (due != 0 && frame.flags == 0) due = table.run(frame, table, due);
+  if (due != 0) [[unlikely]] {
+    resume(frame, table.steps, due);
+  }
+}
+
+RONDEL_INLINE void runGuest(Frame& frame, const Guest& guest) {
+  if (guest.gone || (frame.flags != 0 && reasonToSkip(frame, guest) != nullptr)) [[unlikely]] {
+    return;
+  }
+  runStep(frame, guest);
+}
+
+/// Some steps of one table, and then perhaps a guest.
+struct Stretch {
+  const StepTable* table;
+  Mask due;
+  const Guest* guest;
+};
+
+RONDEL_NOINLINE RONDEL_FLATTEN Outcome enterInStretches(WorldView& world, Handle subject, const StepTable& first,
+                                                        void* payload, Payload* extras, Mask due) {
+  const Channel& channel = *first.channel;
+  std::span<Guest* const> own = channel.guestsOf(subject.slot);
+  std::span<Guest* const> common = channel.commonGuests.all();
+  std::array<Stretch, 24> stretches;
+  if (own.size() + common.size() + channel.tables.size() > stretches.size())
+    return enterListed(world, subject, first, payload, extras, due);
+
+  std::size_t count = 0;
+  const StepTable* table = &first;
+  for (std::size_t number = 0;;) {
+    while (!own.empty() || !common.empty()) {
+      // Among equals an entity's own guests come first.
+      auto& from = common.empty() || (!own.empty() && own.front()->priority >= common.front()->priority) ? own : common;
+      const Guest& guest = placed(*from.front(), channel);
+      if (guest.table != number) break;
+      stretches[count++] = {table, due & guest.earlier, &guest};
+      due &= ~guest.earlier;
+      from = from.subspan(1);
+    }
+    if (due != 0) stretches[count++] = {table, due, nullptr};
+    if (++number >= channel.tables.size()) break;
+    const HandlerTable& next = *channel.tables[number];
+    table = next.runner;
+    due = (*next.column)[subject.slot] & next.bits;
+  }
+  if (count == 0 || !world.alive(subject)) return {};
+  return inFrame(world, subject, payload, extras, [&](Frame& frame) RONDEL_INLINE_LAMBDA {
+    for (const Stretch& stretch : std::span(stretches.data(), count)) {
+      runSteps(frame, *stretch.table, stretch.due);
+      if (stretch.guest != nullptr) runGuest(frame, *stretch.guest);
+    }
+  });
+}
+
+/// The same for one table and one guest, which needs no list.
+RONDEL_NOINLINE RONDEL_FLATTEN Outcome enterAround(WorldView& world, Handle subject, const StepTable& table,
+                                                   void* payload, Payload* extras, Mask due, const Guest& guest) {
+  return inFrame(world, subject, payload, extras, [&](Frame& frame) RONDEL_INLINE_LAMBDA {
+    const Mask after = due & ~guest.earlier;
+    // A branch of its own, so that the handlers need not wait for the guest to come from memory.
+    if (after == 0) [[likely]] {
+      runSteps(frame, table, due);
+      return runGuest(frame, guest);
+    }
+    runSteps(frame, table, due ^ after);
+    runGuest(frame, guest);
+    runSteps(frame, table, after);
+  });
+}
+
+/// `guest` is the entity's only one, or null if it has several.
+RONDEL_INLINE Outcome enterWithGuest(WorldView& world, Handle subject, const StepTable& table, void* payload,
+                                     Payload* extras, Mask due, Guest* guest) {
+  if (guest == nullptr || guest->layout != table.channel->layout || due == 0) [[unlikely]] {
+    return enterInStretches(world, subject, table, payload, extras, due);
+  }
+  if (due == table.whole && (due & ~guest->earlier) == 0 && guest->kind != Step::Kind::handler)
+    return table.enterWholeHeard(world, subject, table, payload, extras, *guest);
+  return enterAround(world, subject, table, payload, extras, due, *guest);
+}
+
+Outcome enterWithCommonGuests(WorldView& world, Handle subject, const StepTable& table, void* payload, Payload* extras,
+                              Mask due) {
+  return enterWithGuest(world, subject, table, payload, extras, due, table.channel->commonGuests.only);
+}
+
+Outcome enterWithOwnGuests(WorldView& world, Handle subject, const StepTable& table, void* payload, Payload* extras,
+                           Mask due) {
+  const GuestList* list = table.channel->guests.peek(subject.slot);
+  if (list == nullptr || list->empty())
+    return due != 0 ? table.enter(world, subject, table, payload, extras, due) : Outcome();
+  return enterWithGuest(world, subject, table, payload, extras, due, list->only);
+}
+
+/// Null if a table alone will do.
+EnterFunction specialWay(const WorldView& world, const Channel& channel) {
+  const bool hasOwn = channel.hostCount != 0;
+  const bool hasCommon = !channel.commonGuests.empty();
+  if (world.tracing) return &enterListed;
+  if (channel.tables.size() > 1 || (hasOwn && hasCommon)) return &enterInStretches;
+  if (hasOwn) return &enterWithOwnGuests;
+  return hasCommon ? &enterWithCommonGuests : nullptr;
+}
+
+}  // namespace
+
+Route routeOf(const WorldView& world, const Channel* channel) {
+  Route route{.words = world.slotWords.data()};
+  if (channel == nullptr) return route;
+  route.table = &channel->noTable;
+  if (!channel->tables.empty()) {
+    const HandlerTable& table = *channel->tables.front();
+    const StepTable& runner = *table.runner;
+    route = {table.column->data(), table.bits, 0, &runner, {runner.enter, runner.enterWhole}, runner.whole};
+  }
+  if (const EnterFunction special = specialWay(world, *channel)) {
+    route.forced = 1;
+    route.enters = {special, special};
+  }
+  return route;
+}
+
+void resume(Frame& frame, const Step* steps, Mask due) {
+  forSlots(0, due, [&](std::uint32_t bit) {
+    if (reasonToSkip(frame, steps[bit]) == nullptr) runStep(frame, steps[bit]);
+  });
+}
+
+void resume(Frame& frame, const Guest& guest) { runGuest(frame, guest); }
+
+}  // namespace rondel::detail
