@@ -44,6 +44,26 @@ signals::connection connectTo(ListenerStep& listener, const FrameSlot& slot) {
   return link->connection;
 }
 
+/// A slot for a listener that was there before its connection. When Boost lets go of it, the listener goes too.
+class ExistingListener {
+ public:
+  ExistingListener(Entity holder, ListenerStep& listener)
+      : world_(&dataOf(holder.world())), slot_(holder.handle().slot), listener_(&listener), run_(listener.run) {}
+  ExistingListener(const ExistingListener&) = delete;
+  ExistingListener& operator=(const ExistingListener&) = delete;
+  ~ExistingListener() {
+    if (listener_->connection != nullptr && !listener_->gone) removeListener(*world_, slot_, *listener_);
+  }
+
+  void call(Frame& frame) const { run_(static_cast<Step*>(listener_), frame.payload, frame); }
+
+ private:
+  WorldData* world_;
+  std::uint32_t slot_;
+  ListenerStep* listener_;
+  StepFunction run_;
+};
+
 class SignalObservers final : public Observers {
  public:
   explicit SignalObservers(WorldView& world) : world_(&world) {}
@@ -93,9 +113,8 @@ boost::signals2::connection connectionOf(Entity entity, Name keyword, Listener l
   detail::ListenerStep* step = detail::findListener(entity, keyword, listener);
   if (step == nullptr) return {};
   if (step->connection != nullptr) return static_cast<detail::SignalConnection*>(step->connection)->connection;
-  return detail::connectTo(*step, [step, run = step->run](detail::Frame& frame) {
-    run(static_cast<detail::Step*>(step), frame.payload, frame);
-  });
+  const auto existing = std::make_shared<detail::ExistingListener>(entity, *step);
+  return detail::connectTo(*step, [existing](detail::Frame& frame) { existing->call(frame); });
 }
 
 boost::signals2::connection connectSpawn(World& world, const EntitySlot& slot) {

@@ -1,5 +1,6 @@
 #include <rondel/core/detail/inspection.hpp>
 #include <rondel/scope.hpp>
+#include <rondel/signals.hpp>
 
 #include "support/probes.hpp"
 
@@ -83,4 +84,37 @@ TEST_CASE_METHOD(Probed, "a listener that removes itself keeps what it captured 
   unit.dispatchEvent("pong");
   unit.dispatchEvent("pong");
   CHECK(ran() == "x");
+}
+
+TEST_CASE_METHOD(Probed, "disconnecting a listener's connection frees what it captured, but not while it runs") {
+  const auto captured = std::make_shared<int>();
+  connectionOf(unit, "pong", unit.attachEvent("pong", [captured](Event<>&) {})).disconnect();
+  CHECK(captured.use_count() == 1);
+
+  Listener token;
+  token = unit.attachEvent("pong", [&, captured](Event<>&) {
+    connectionOf(unit, "pong", token).disconnect();
+    log.push_back(std::to_string(captured.use_count()));
+  });
+  unit.dispatchEvent("pong");
+  unit.dispatchEvent("pong");
+  CHECK(ran() == "2");
+  CHECK(captured.use_count() == 1);
+
+  const auto outlasting = connectionOf(unit, "pong", unit.attachEvent("pong", [captured](Event<>&) {}));
+  const boost::signals2::shared_connection_block block(outlasting);
+  unit.destroy();
+  CHECK(captured.use_count() == 1);
+  detail::validate(world);
+}
+
+TEST_CASE_METHOD(Probed, "of two priorities for one keyword the first counts, and other listeners are none the worse") {
+  const Entity other = world.spawn();
+  other.attachEvent("ping", logs("1"));
+  unit.setPriorities("A", {{"ping", 15}, {"ping", 5}, {"ping", 15}});
+  unit.dispatchEvent("ping");
+  unit.destroy();
+  other.dispatchEvent("ping");
+  CHECK(ran() == "BACZ1");
+  detail::validate(world);
 }

@@ -27,6 +27,8 @@ struct HandlerTable : StepTable {
     std::array<std::pair<Mask, EnterFunction>, 64> subsets{};
     Mask spread = 1;
     EnterFunction enterAny = nullptr;
+    /// For a chain of nothing but strangers.
+    EnterFunction enterUnfused = nullptr;
 
     [[nodiscard]] std::size_t placeOf(Mask due) const { return due * spread >> 58U; }
   };

@@ -193,6 +193,17 @@ SlotWord Guests::commonConcerns() const {
 void Guests::setPriorities(Storage& storage, std::uint32_t slot, SharedPriorities priorities) {
   dropPriorities(storage, slot);
   storage.setHandlerBits(world_->slotWords[slot], slot, true);
+  // After a reload, a component may no longer have just one handler for the keyword.
+  const auto isVoid = [&](const Priority& moved) {
+    return std::ranges::count_if(storage.type().handlers, [&](const HandlerInfo& handler) {
+             return !handler.pass && handler.keyword == moved.keyword;
+           }) != 1;
+  };
+  if (priorities && std::ranges::any_of(*priorities, isVoid)) {
+    std::vector<Priority> kept = *priorities;
+    std::erase_if(kept, isVoid);
+    priorities = std::make_shared<const std::vector<Priority>>(std::move(kept));
+  }
   if (!priorities || priorities->empty()) return;
   storage.concerns |= Concern::changes;
   world_->slotWords[slot] |= Concern::lifetime;

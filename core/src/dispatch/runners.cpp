@@ -1,4 +1,4 @@
-// Chooses the code that runs a table's steps: a plain loop, or a fusion.
+// Chooses the code that runs a table's steps: a plain loop, one that its handlers bring, or a fusion.
 
 #include <algorithm>
 
@@ -76,7 +76,7 @@ Outcome enterFusing(WorldView& world, Handle subject, const StepTable& table, vo
                     Mask due) {
   const auto& fusing = static_cast<const HandlerTable::Fusing&>(table);
   const auto& [subset, enterSubset] = fusing.subsets[fusing.placeOf(due)];
-  const EnterFunction otherwise = (due & fusing.fusedBits) != 0 ? fusing.enterAny : &enter<Plain>;
+  const EnterFunction otherwise = (due & fusing.fusedBits) != 0 ? fusing.enterAny : fusing.enterUnfused;
   return (subset == due ? enterSubset : otherwise)(world, subject, table, payload, extras, due);
 }
 
@@ -104,6 +104,18 @@ HandlerTable::Fusing fitted(const WorldView& world, const Fusion& fusion, const 
     if (placeSubsets(fusing, fusion)) break;
   }
   return fusing;
+}
+
+/// The plain runner, unless most of the handlers that no fusion has bring another.
+Runner unfusedRunner(const HandlerTable& table, Mask fused) {
+  const Runner* other = nullptr;
+  int lead = 0;
+  forSlots(0, table.bits & ~fused, [&](std::uint32_t bit) {
+    const Runner* own = table.steps[bit].handler->runner;
+    other = own != nullptr ? own : other;
+    lead += own != nullptr ? 1 : -1;
+  });
+  return lead > 0 ? *other : Runner{&enter<Plain>, &runPlainly};
 }
 
 int sizeOf(const HandlerTable::Fusing& fusing) { return std::popcount(fusing.fusedBits); }
@@ -139,11 +151,13 @@ void chooseRunner(const WorldView& world, HandlerTable& table, std::span<const F
     if (const Mask later = covered & placesAfter(bit)) table.fusingOfBit[bit] = table.fusingOfBit[firstPlace(later)];
   });
 
+  const Runner unfused = unfusedRunner(table, covered);
   for (HandlerTable::Fusing& fusing : table.fusings) {
+    fusing.enterUnfused = unfused.enter;
     for (FusedStep& part : fusing.parts) part.table = &fusing;
   }
-  table.enter = table.fusings.empty() ? &enter<Plain> : &enterChosen;
-  table.run = table.fusings.empty() ? &runPlainly : &runChosen;
+  table.enter = table.fusings.empty() ? unfused.enter : &enterChosen;
+  table.run = table.fusings.empty() ? unfused.run : &runChosen;
   table.runner = table.fusings.size() == 1 ? static_cast<const StepTable*>(table.fusings.data()) : &table;
 }
 

@@ -47,25 +47,25 @@ void WorldData::requireIdle(std::string_view action) const {
 }
 
 void WorldData::adopt(const Registry& other, Adoption how) {
-  if (top != nullptr) {
-    how = Adoption::adding;
-    if (registry.isRedefinedBy(other)) {
-      postponed.push_back(other);
-      dispatch.wantsTidying = true;
-      pending = Pending::yes;
+  const bool postpones = top != nullptr && registry.isRedefinedBy(other);
+  if (top != nullptr) how = Adoption::adding;
+  if (!registry.knows(other, how)) {
+    for (const EventInfo& event : other.events()) {
+      if (const Channel* known = dispatch.channels.find(event.keyword))
+        checkPayload(event.keyword, known->info.payload, event.payload);
     }
+    const Registry both = registry.merged(other, how);
+    const bool handlersChange =
+        !std::ranges::equal(both.components(), registry.current().components()) ||
+        Access::catalog(both).fusions.size() > Access::catalog(registry.current()).fusions.size();
+    registry.take(both, other);
+    dispatch.channels.learnKeywords(both);
+    if (handlersChange) learn();
   }
-  if (registry.knows(other, how)) return;
-  for (const EventInfo& event : other.events()) {
-    if (const Channel* known = dispatch.channels.find(event.keyword))
-      checkPayload(event.keyword, known->info.payload, event.payload);
-  }
-  const Registry both = registry.merged(other, how);
-  const bool handlersChange = !std::ranges::equal(both.components(), registry.current().components()) ||
-                              Access::catalog(both).fusions.size() > Access::catalog(registry.current()).fusions.size();
-  registry.take(both, other);
-  dispatch.channels.learnKeywords(both);
-  if (handlersChange) learn();
+  if (!postpones) return;
+  postponed.push_back(other);
+  dispatch.wantsTidying = true;
+  pending = Pending::yes;
 }
 
 void WorldData::learn() {

@@ -40,7 +40,7 @@ struct PrefabData {
 /// Throws `Error` unless a keyword whose payload is `known` may be used with `given`. Either may be null.
 void checkPayload(Name keyword, const TypePtr& known, const TypePtr& given);
 
-/// Sorts them by keyword, and throws `Error` if one cannot apply.
+/// Sorts them by keyword, keeps the first for each, and throws `Error` if one cannot apply.
 void checkPriorities(const TypeInfo& component, std::vector<Priority>& priorities);
 
 [[noreturn]] void throwUnknownComponent(const Registry& registry, Name component);

@@ -88,7 +88,8 @@ void detail::Catalog::mergePrefabs(const std::shared_ptr<const PrefabTable>& oth
 }
 
 void detail::checkPriorities(const TypeInfo& component, std::vector<Priority>& priorities) {
-  std::ranges::sort(priorities, {}, [](const Priority& moved) { return moved.keyword.view(); });
+  std::ranges::stable_sort(priorities, {}, [](const Priority& moved) { return moved.keyword.view(); });
+  priorities.erase(std::ranges::unique(priorities, {}, &Priority::keyword).begin(), priorities.end());
   for (const Priority& moved : priorities) {
     if (const std::string fault = detail::priorityFault(component, moved.keyword); !fault.empty()) throw Error(fault);
   }

@@ -173,6 +173,7 @@ void DefinedComponents::readRule(Json json, const Registry& registry, TypeInfo& 
   handler.keyword = event != nullptr ? event->keyword : Symbol(*typed);
   handler.origin = formatted("{}:{}", program->where.file(), program->where.line());
   handler.run = program->every != 0 ? periodicStep : ruleStep;
+  handler.runner = &ruleRunner;
   handler.context = program;
   rules.push_back({condition, then, otherwise, program});
 }

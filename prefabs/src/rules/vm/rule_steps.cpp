@@ -43,7 +43,37 @@ double secondsNeeded(const Program& program, const Period& period) {
   return (period.done + 1) * program.every - std::min(1e-6, program.every / 1000);
 }
 
+RONDEL_INLINE void runMoves(const Step& step, Cell* scratch, std::byte* own, void* payload, Frame& frame) {
+  const Move& start = programOf(step).start;
+  if (const Move* move = start.run(&start, scratch->bytes, own, static_cast<std::byte*>(payload),
+                                   std::bit_cast<HandleBits>(frame.subject))) [[unlikely]] {
+    evaluateFrom(move, frame, scratch);
+  }
+}
+
+/// A dispatch that is traced never comes this way.
+struct RuleLoop {
+  RONDEL_INLINE static Mask run(Frame& frame, const StepTable& table, Mask due) {
+    std::array<Cell, quickCells> scratch;
+    const Step* steps = table.steps;
+    const std::uint32_t slot = frame.subject.slot;
+    do {
+      const Step& step = steps[firstPlace(due)];
+      if (step.run == &ruleStep) [[likely]] {
+        frame.step = &step;
+        runMoves(step, scratch.data(), step.storage->address(slot), frame.payload, frame);
+      } else {
+        runHandlerStep(frame, step, slot, frame.payload);
+      }
+      due &= due - 1;
+    } while (due != 0 && frame.flags == 0);
+    return due;
+  }
+};
+
 }  // namespace
+
+const Runner ruleRunner{&enter<RuleLoop>, &runPart<RuleLoop>};
 
 void ruleStep(void* component, void* payload, Frame& frame) {
   // Moves would skip the conditions that the trace is told of.
@@ -51,12 +81,7 @@ void ruleStep(void* component, void* payload, Frame& frame) {
     return evaluateAll(frame);
   }
   std::array<Cell, quickCells> scratch;
-  const Move& start = programOf(*frame.step).start;
-  if (const Move* move = start.run(&start, scratch.data()->bytes, static_cast<std::byte*>(component),
-                                   static_cast<std::byte*>(payload), std::bit_cast<HandleBits>(frame.subject)))
-      [[unlikely]] {
-    evaluateFrom(move, frame, scratch.data());
-  }
+  runMoves(*frame.step, scratch.data(), static_cast<std::byte*>(component), payload, frame);
 }
 
 void periodicStep(void* component, void* payload, Frame& frame) {

@@ -82,6 +82,11 @@ using EnterFunction = Outcome (*)(WorldView& world, Handle subject, const StepTa
 /// Runs them within a dispatch, until one sets a flag. Returns the bits of those that are left.
 using RunFunction = Mask (*)(Frame& frame, const StepTable& table, Mask due);
 
+struct Runner {
+  EnterFunction enter = nullptr;
+  RunFunction run = nullptr;
+};
+
 /// Runs the whole of a fusion and then a listener, as a whole dispatch.
 using EnterHeardFunction = Outcome (*)(WorldView& world, Handle subject, const StepTable& table, void* payload,
                                        Payload* extras, Guest& listener);

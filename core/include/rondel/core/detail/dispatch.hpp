@@ -84,22 +84,22 @@ RONDEL_INLINE Outcome inFrame(WorldView& world, Handle subject, void* payload, P
   return Outcome(frame.stoppedBy);
 }
 
-/// The `EnterFunction` around `Runner::run`, which is a `RunFunction`.
-template <class Runner>
+/// The `EnterFunction` around `Loop::run`, which is a `RunFunction`.
+template <class Loop>
 RONDEL_FLATTEN Outcome enter(WorldView& world, Handle subject, const StepTable& table, void* payload, Payload* extras,
                              Mask due) {
   return inFrame(world, subject, payload, extras, [&](Frame& frame) RONDEL_INLINE_LAMBDA {
-    if (const Mask left = Runner::run(frame, table, due)) [[unlikely]] {
+    if (const Mask left = Loop::run(frame, table, due)) [[unlikely]] {
       resume(frame, table.steps, left);
     }
   });
 }
 
 /// The `RunFunction` around it.
-template <class Runner>
+template <class Loop>
 RONDEL_FLATTEN Mask runPart(Frame& frame, const StepTable& table, Mask due) {
   assume(frame.flags == 0);
-  return Runner::run(frame, table, due);
+  return Loop::run(frame, table, due);
 }
 
 /// For a step that is no listener. A pass has no component, and ignores the address that it is given.

@@ -18,6 +18,7 @@ namespace rondel::detail {
 /// The library's way to the inside of its public classes.
 struct Access;
 struct Frame;
+struct Runner;
 struct Step;
 /// `object` is the component, or the listener. The payload is the frame's, and comes along to stay in a register.
 using StepFunction = void (*)(void* object, void* payload, Frame& frame);
@@ -49,6 +50,8 @@ struct MethodId {
 
 struct HandlerCode {
   StepFunction run = nullptr;
+  /// If not null, a runner for any chain, which is quicker than the plain one where it meets this `run`.
+  const Runner* runner = nullptr;
   TypeGetter payload = nullptr;  ///< Null if it takes any payload.
   MethodId method{};             ///< By which a fusion finds it.
   std::shared_ptr<const void> context{};
