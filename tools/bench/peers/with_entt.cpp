@@ -1,145 +1,9 @@
-#define ENTT_DISABLE_ASSERT  // As in a release build.
-#include <entt/entity/registry.hpp>
-#include <entt/signal/sigh.hpp>
-
-#include "own_components.hpp"
-#include "peers/peers.hpp"
-#include "peers/rules.hpp"
+#include "peers/entt_army.hpp"
 
 namespace bench::with_entt {
 namespace {
 
 using namespace rondel;
-
-class Army : public Contender {
- public:
-  explicit Army(Job armyJob) : job(armyJob), units(job.entities) { spawnAll(); }
-
-  void spawnAll() {
-    for (std::uint32_t index = 0; index < job.entities; ++index) {
-      const entt::entity unit = units[index] = registry.create();
-      lives.emplace(unit, startLife);
-      if (job.hasShield(index)) shields.emplace(unit, startShield);
-      if (job.hasArmor(index)) armors.emplace(unit, startArmor);
-      if (job.hasSpikes(index)) spikes.emplace(unit);
-      if (job.stranger) strangers.emplace(unit);
-    }
-  }
-
-  template <class T>
-  using Storage = entt::storage_for_t<T>;
-
-  Job job;
-  entt::registry registry;
-  Storage<Life>& lives = registry.storage<Life>();
-  Storage<Shield>& shields = registry.storage<Shield>();
-  Storage<Armor>& armors = registry.storage<Armor>();
-  Storage<SpikedArmor>& spikes = registry.storage<SpikedArmor>();
-  Storage<Vulnerable>& strangers = registry.storage<Vulnerable>();
-  std::vector<entt::entity> units;
-};
-
-/// Each handler hears every hit, and looks for its component.
-class Hits : public Army {
- public:
-  explicit Hits(Job hitJob) : Army(hitJob) {
-    for (const entt::entity target : pick(units, job.order())) order_.push_back(entt::to_integral(target));
-    for (const std::uint32_t index : job.destroyed()) registry.destroy(units[index]);
-    // EnTT promises no order. As it stands, it calls the last one first.
-    entt::sink sink(damaged);
-    sink.connect<&Hits::onSpikes>(*this);
-    sink.connect<&Hits::onLife>(*this);
-    sink.connect<&Hits::onArmor>(*this);
-    if (job.stranger) sink.connect<&Hits::onStranger>(*this);
-    sink.connect<&Hits::onShield>(*this);
-  }
-
-  void hit(std::uint32_t target, PeerHit& hit) {
-    damaged.collect([&hit] { return hit.stopped; }, entt::entity{target}, hit);
-  }
-  void run() override { dealt = sendHits(*this, order_, job.reflects); }
-  double checksum() override {
-    double sum = dealt + static_cast<double>(deaths_);
-    for (const Life& life : lives) sum += life.max - life.health;
-    return sum;
-  }
-
-  entt::sigh<void(entt::entity, PeerHit&)> damaged;
-  double dealt = 0;
-
- private:
-  void onStranger(entt::entity unit, PeerHit& hit) {
-    if (strangers.contains(unit)) amplify(strangers.get(unit), hit);
-  }
-  void onShield(entt::entity unit, PeerHit& hit) {
-    if (shields.contains(unit)) absorb(shields.get(unit), hit);
-  }
-  void onArmor(entt::entity unit, PeerHit& hit) {
-    if (armors.contains(unit)) soak(armors.get(unit), hit);
-  }
-  void onLife(entt::entity unit, PeerHit& hit) {
-    if (lives.contains(unit) && wound(lives.get(unit), hit)) ++deaths_;
-  }
-  void onSpikes(entt::entity unit, PeerHit& first) {
-    if (!reflects(first, entt::to_integral(unit)) || !spikes.contains(unit)) return;
-    PeerHit back = reflection(spikes.get(unit), first, entt::to_integral(unit));
-    hit(first.source, back);
-  }
-
-  std::vector<std::uint32_t> order_;
-  std::size_t deaths_ = 0;
-};
-
-class ChangingBuffs : public Hits {
- public:
-  ChangingBuffs() : Hits(buffedArmy) { apply(changes_.first); }
-
-  void run() override { apply(changes_.round); }
-  double checksum() override {
-    std::vector<std::uint32_t> all;
-    for (const entt::entity unit : units) all.push_back(entt::to_integral(unit));
-    return sendHits(*this, all, false);
-  }
-
- private:
-  struct Kind {
-    entt::sparse_set* storage;
-    void (*change)(entt::sparse_set& storage, entt::entity unit, bool gains);
-  };
-
-  template <class T>
-  static void onBuff(Storage<T>& buffs, entt::entity unit, PeerHit& hit) {
-    if (buffs.contains(unit)) hit.amount += buffs.get(unit).extra;
-  }
-  template <class T>
-  static void change(entt::sparse_set& storage, entt::entity unit, bool gains) {
-    auto& buffs = static_cast<Storage<T>&>(storage);
-    if (gains) {
-      buffs.emplace(unit);
-    } else {
-      buffs.erase(unit);
-    }
-  }
-  void apply(const std::vector<BuffChange>& changes) {
-    for (const auto& [entity, kind, gains] : changes) kinds_[kind].change(*kinds_[kind].storage, units[entity], gains);
-  }
-
-  BuffChanges changes_;
-  std::array<Kind, buffKinds> kinds_ = forEachBuff([this]<class T>(T) {
-    entt::sink(damaged).template connect<&onBuff<T>>(registry.storage<T>());
-    return Kind{&registry.storage<T>(), &change<T>};
-  });
-};
-
-class HitsAfterChanges final : public ChangingBuffs {
- public:
-  HitsAfterChanges() {
-    for (int done = 0; done < 10; ++done) ChangingBuffs::run();
-  }
-
-  void run() override { Hits::run(); }  // NOLINT(bugprone-parent-virtual-call)
-  double checksum() override { return dealt; }
-};
 
 /// The game has a handler for the keyword, and none of these units has its component.
 class Unheard final : public Army {
@@ -295,8 +159,6 @@ Factory hits(Job job) { return make<Hits>(job); }
 Factory unheard(Job job) { return make<Unheard>(job); }
 Factory lookups(Job job) { return make<Lookups>(job); }
 Factory buffs(Job job) { return make<Buffs>(job); }
-Factory changingBuffs() { return make<ChangingBuffs>(); }
-Factory hitsAfterChanges() { return make<HitsAfterChanges>(); }
 Factory spawns() { return make<Spawns>(); }
 Factory regeneration() { return make<RegenerationGroup>(); }
 Factory motion() { return make<MotionGroup>(); }
