@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <rondel/core/detail/inspection.hpp>
 
 #include "lifecycle/world_data.hpp"
@@ -16,6 +17,12 @@ void validate(const World& world) {
   const bool isSettled = dispatcher.deferred.empty() && dispatcher.listed.empty() && dispatcher.losses.empty() &&
                          data.events == 0 && data.dying.empty() && data.sealed.empty() && data.spawnsInLoops == 0;
   requireInvariant(data.top != nullptr || isSettled, "nothing waits while no dispatch runs");
+}
+
+bool worldEntityHasListeners(const World& world) {
+  return std::ranges::any_of(dataOf(world).dispatch.channels.all(), [](const Channel& channel) {
+    return !channel.commonGuests.empty() || channel.guests.used.has(0);
+  });
 }
 
 void narrowTracer(World& world, const Tracer& tracer, Interest interest) {

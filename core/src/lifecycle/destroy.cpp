@@ -41,18 +41,22 @@ RONDEL_NOINLINE void releaseLater(WorldData& world, Handle entity) {
   }
 }
 
-/// Ends an entity whose components, if any are left, are plain bytes.
+/// Ends an entity whose components, if any are left, are plain bytes with no duration.
 RONDEL_INLINE void erase(WorldData& world, Handle entity) {
-  const std::span<Storage* const> storages = world.components.onPage(pageOf(entity.slot));
-  for (Storage* storage : storages) storage->pages[pageOf(entity.slot)].present &= ~bitOf(entity.slot);
-  if (world.clock.hasTimers()) {
-    for (Storage* storage : storages) storage->expiries.used.remove(entity.slot);
-  }
+  const std::size_t page = pageOf(entity.slot);
+  const Mask others = ~bitOf(entity.slot);
+  for (Storage* storage : world.components.onPage(pageOf(entity.slot))) storage->pages[page].present &= others;
   world.slots.vacate(entity.slot);
   idle(world) ? world.slots.release(entity.slot) : releaseLater(world, entity);
 }
 
-// Out of line, so that a quiet destroy sets up nothing for it.
+// These two are out of line, so that the commonest destroy sets up nothing for them.
+
+RONDEL_NOINLINE void eraseWithDurations(WorldData& world, Handle entity) {
+  for (Storage* storage : world.components.onPage(pageOf(entity.slot))) storage->expiries.used.remove(entity.slot);
+  erase(world, entity);
+}
+
 RONDEL_NOINLINE void destroyCarefully(WorldData& world, Handle entity) {
   if (entity.slot == 0) throw Error("cannot destroy the world entity: it lasts as long as its world");
   if (std::ranges::count(world.dying, entity) != 0) return;
@@ -88,7 +92,8 @@ void dismantle(WorldData& world, Handle entity, bool announce) {
 void destroy(WorldView& world, Handle entity) {
   if (!world.alive(entity)) return;
   const bool quiet = entity.slot != 0 && world.isQuiet(Concern::lifetime, world.slotWords[entity.slot]);
-  quiet ? erase(dataOf(world), entity) : destroyCarefully(dataOf(world), entity);
+  if (!quiet) return destroyCarefully(dataOf(world), entity);
+  dataOf(world).clock.hasTimers() ? eraseWithDurations(dataOf(world), entity) : erase(dataOf(world), entity);
 }
 
 void endWorld(WorldData& world) noexcept {

@@ -60,8 +60,9 @@ void restoreEntities(WorldData& world, const SnapshotData& data) {
   std::deque<Storage>& storages = world.components.storages();
   // All that come into use do so first, while the slots and the storages still agree.
   std::vector<Storage*> needed;
-  for (Storage& storage : storages) {
-    if (!storage.inUse && copyOf(data, storage) != nullptr) needed.push_back(&storage);
+  for (const StorageCopy& copy : data.storages) {
+    if (copy.empty()) continue;
+    if (Storage& storage = world.components.storage(copy.type().name); !storage.inUse) needed.push_back(&storage);
   }
   world.dispatch.channels.use(needed);
   bool movesHandlers = false;

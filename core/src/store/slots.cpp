@@ -93,6 +93,17 @@ void Slots::resizeColumns() {
   }
 }
 
+void Slots::releaseAndNote(std::uint32_t slot) {
+  PageState& page = pages_[pageOf(slot)];
+  if (words_[slot] == retired) {
+    page.usable &= ~bitOf(slot);
+  } else {
+    if (page.free == 0) reopen(pageOf(slot));
+    page.free |= bitOf(slot);
+  }
+  if (page.free == page.usable && page.free != 0) noteEmpty(pageOf(slot), true);
+}
+
 void Slots::findPage(std::uint32_t kind) {
   std::uint32_t number = 0;
   if (emptyCount_ > emptyPagesKept) {

@@ -81,13 +81,11 @@ class Slots {
   }
   void release(std::uint32_t slot) {
     PageState& page = pages_[pageOf(slot)];
-    if (words_[slot] == retired) [[unlikely]] {
-      page.usable &= ~bitOf(slot);
-    } else {
-      if (page.free == 0) reopen(pageOf(slot));
-      page.free |= bitOf(slot);
+    const Mask free = page.free | bitOf(slot);
+    if (words_[slot] == retired || page.free == 0 || free == page.usable) [[unlikely]] {
+      return releaseAndNote(slot);
     }
-    if (page.free == page.usable && page.free != 0) noteEmpty(pageOf(slot), true);
+    page.free = free;
   }
 
   /// Throws `Error` if its records contradict each other. `waiting` is how many slots are vacated and not yet released.
@@ -103,6 +101,8 @@ class Slots {
     std::vector<std::uint32_t> open;
   };
 
+  /// For a slot that retires, or is the first or the last of its page to be free.
+  void releaseAndNote(std::uint32_t slot);
   void findPage(std::uint32_t kind);
   void dropClosedPages(std::uint32_t kind);
   void reopen(std::uint32_t page);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 #include <rondel/components.hpp>
+#include <rondel/core/detail/inspection.hpp>
 #include <rondel/prefabs/scenario.hpp>
 #include <utility>
 
@@ -96,18 +97,9 @@ Ring::Ring(const Registry& registry, std::optional<std::uint64_t> maxEntities)
       empty_(world_.save()),
       hasHooks_(std::ranges::any_of(registry.components(), hasOwnHooks)) {}
 
-bool Ring::isWorldListenedTo() const {
-  for (const EventInfo& event : registry_.events()) {
-    for (const EventList::Entry entry : world_.worldEntity().getEventList(event.keyword)) {
-      if (entry.component == "listener") return true;
-    }
-  }
-  return false;
-}
-
 void Ring::clear(std::uint64_t seed) {
   // A restore is much quicker than a new world, but it runs no detach hook, and leaves the world entity its listeners.
-  if (hasHooks_ || isWorldListenedTo()) {
+  if (hasHooks_ || worldEntityHasListeners(world_)) {
     world_ = World(registry_, options_);
   } else {
     world_.restore(empty_);

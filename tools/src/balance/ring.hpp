@@ -70,7 +70,6 @@ class Ring {
   void clear(std::uint64_t seed);
   std::array<Entity, 2> enter(const Bout& bout);
   static void volley(std::array<Entity, 2> units, std::array<bool, 2> due, Ending& ending);
-  [[nodiscard]] bool isWorldListenedTo() const;
 
   Registry registry_;
   WorldOptions options_;

@@ -28,4 +28,7 @@ void listComponents(Entity entity, std::vector<LiveComponent>& components);
 LiveComponent payloadOf(const Event<>& event);
 const Payload* givenExtras(const Event<>& event);
 
+/// It may also count one that Boost has disconnected.
+bool worldEntityHasListeners(const World& world);
+
 }  // namespace rondel::detail
