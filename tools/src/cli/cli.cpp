@@ -17,6 +17,14 @@
 namespace rondel {
 namespace {
 
+/// Later releases of CLI11 leave out the word "Usage".
+class HelpFormatter final : public CLI::Formatter {
+  std::string make_usage(const CLI::App* app, std::string name) const override {
+    const std::string usage = Formatter::make_usage(app, name);
+    return "Usage: " + usage.substr(usage.find(name));
+  }
+};
+
 using detail::Console;
 using detail::Request;
 using detail::Status;
@@ -86,7 +94,8 @@ class CommandLine {
   CommandLine(const Registry& registry, const std::string& program)
       : app_("Replays, checks and balances units and scenarios that are written in JSON.", program),
         request_{registry} {
-    app_.set_version_flag("--version", "rondel " RONDEL_VERSION);
+    app_.formatter(std::make_shared<HelpFormatter>());
+app_.set_version_flag("--version", "rondel " RONDEL_VERSION);
     app_.footer(
         "Exit status: 0 all is well; 1 an expectation failed, or diff found a change; 2 bad input or usage, or an "
         "error while running.");
