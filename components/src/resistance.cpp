@@ -13,7 +13,7 @@ void Resistance::describe(Spec<Resistance>& spec) {
   spec.field("factors", &Resistance::factors,
              {.min = 0, .vocabulary = "element", .doc = "By element: 0.5 halves, 0 is immune."});
   spec.on<&Resistance::onDamaged>(events::damaged, {.priority = 300});
-  spec.effects({.writes = {"event.amount"}});
+  spec.effects({.writes = {"event.amount"}, .reads = {"event.element", "self.Resistance.factors"}});
 }
 
 }  // namespace rondel

@@ -1,5 +1,7 @@
 #include <rondel/components.hpp>
 
+#include "functions.hpp"
+
 namespace rondel {
 
 template const TypePtr& typeOf<Appearance>();
@@ -37,6 +39,7 @@ void addStandardComponents(Registry& registry) {
   all.add<Attack, Lifesteal, Heal>();
   all.add<Transform, Motion, Hitbox, Faction, ContactDamage, Appearance>();
   all.fuse<&Shield::onDamaged, &Armor::onDamaged, &Life::onDamaged, &SpikedArmor::onDamaged>(events::damaged);
+  detail::addStandardFunctions(all);
   registry = all;
 }
 

@@ -52,6 +52,7 @@ bool Entity::write(Name component, Name field, const Value& value) const {
   if (storage == nullptr) return false;
   storage->type().field(field).write(storage->address(handle_.slot), value);
   storage->asleep.remove(handle_.slot);  // That may have been its count of periods.
+  touch();
   return true;
 }
 

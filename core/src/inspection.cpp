@@ -25,6 +25,19 @@ bool worldEntityHasListeners(const World& world) {
   });
 }
 
+WorldView& viewOf(const World& world) { return Access::view(world); }
+
+void tellExplanation(WorldView& world, std::string_view text, std::span<const Value> parts) {
+  world.dispatcher->tracers.tell({.text = text, .parts = parts});
+}
+
+void sortByAge(const WorldView& world, std::span<Handle> entities) {
+  const auto age = [&](Handle entity) { return world.dispatcher->slots.birthOf(entity.slot); };
+  if (!std::ranges::is_sorted(entities, {}, age)) std::ranges::sort(entities, {}, age);
+}
+
+void skipBirths(World& world, std::uint32_t count) { dataOf(world).slots.skipBirths(count); }
+
 void narrowTracer(World& world, const Tracer& tracer, Interest interest) {
   dataOf(world).dispatch.tracers.narrow(tracer, std::move(interest));
 }

@@ -4,6 +4,7 @@
 #include <rondel/core/world.hpp>
 #include <utility>
 
+#include "format.hpp"
 #include "lifecycle/lifecycle.hpp"
 
 namespace rondel {
@@ -11,6 +12,26 @@ namespace rondel {
 using detail::dataOf;
 
 namespace {
+
+constexpr int mostUpdatesInAdvance = 10'000'000;
+
+/// Marks an update, for as long as it lives.
+class Updating {
+ public:
+  explicit Updating(detail::Dispatcher& dispatcher) : dispatcher_(&dispatcher), work_(dispatcher.tracers) {
+    dispatcher.isUpdating = true;
+  }
+  Updating(const Updating&) = delete;
+  Updating& operator=(const Updating&) = delete;
+  ~Updating() {
+    dispatcher_->isUpdating = false;
+    if (dispatcher_->world.logsTouches) stopLoggingTouches(*dispatcher_);
+  }
+
+ private:
+  detail::Dispatcher* dispatcher_;
+  detail::Tracers::OwnWork work_;
+};
 
 /// Dispatches `update` on each entity that listens, but for those whose only handlers are asleep.
 void updateEntities(detail::WorldData& world, double dt) {
@@ -23,6 +44,21 @@ void updateEntities(detail::WorldData& world, double dt) {
     return page == 0 ? mask & detail::placesAfter(0) : mask;  // The world entity's turn is the passes.
   };
   forSelected(world, awake, [&](Handle entity) { world.entity(entity).dispatchEvent(events::update, {dt}); });
+}
+
+/// One update, of `dt` seconds that end at `time`.
+void updateTo(detail::WorldData& world, double time, double dt) {
+  const Updating updating(world.dispatch);
+  world.clock.moveTo(time);
+  updateEntities(world, dt);
+  world.owner->worldEntity().dispatchEvent(events::update, Update{dt});
+  world.clock.expire(
+      [&](const detail::Clock::Expiry& due) { removeComponent(world, due.entity, *due.storage, "expired"); });
+  world.clock.putToSleep();
+
+  // A world that has shrunk never grows to where the store would look by itself.
+  if (++world.updates % 256 == 0) world.components.lookForWaste();
+  world.tidyIfIdle();
 }
 
 }  // namespace
@@ -79,6 +115,15 @@ std::vector<Entity> World::entities() const {
   return all;
 }
 
+std::vector<Entity> World::entitiesByAge() const {
+  std::vector<Entity> all;
+  all.reserve(size());
+  for (const std::uint32_t slot : dataOf(*this).slots.byAge()) {
+    if (slot != 0) all.push_back(entity(view_->handleAt(slot)));
+  }
+  return all;
+}
+
 std::size_t World::size() const { return dataOf(*this).slots.liveCount() - 1; }
 
 void World::broadcast(Name keyword, const Payload& data) {
@@ -90,18 +135,27 @@ void World::update(double dt) {
   world.clock.checkUpdate(dt);
   world.requireIdle("update the world");
   world.dispatch.tracers.tellOfCall({.kind = TraceEntry::Kind::callsUpdate, .seconds = dt});
-  const detail::Tracers::OwnWork work(world.dispatch.tracers);
+  updateTo(world, world.clock.now() + dt, dt);
+}
 
-  world.clock.advance(dt);
-  updateEntities(world, dt);
-  worldEntity().dispatchEvent(events::update, Update{dt});
-  world.clock.expire(
-      [&](const detail::Clock::Expiry& due) { removeComponent(world, due.entity, *due.storage, "expired"); });
-  world.clock.putToSleep();
-
-  // A world that has shrunk never grows to where the store would look by itself.
-  if (++world.updates % 256 == 0) world.components.lookForWaste();
-  world.tidyIfIdle();
+void World::advance(double seconds) {
+  detail::WorldData& world = dataOf(*this);
+  world.clock.checkUpdate(seconds);
+  world.requireIdle("advance the world");
+  world.dispatch.tracers.tellOfCall({.kind = TraceEntry::Kind::callsUpdate, .text = "advance", .seconds = seconds});
+  const double end = world.clock.now() + seconds;
+  // What stays due, as a period whose `update` is stopped does, gets one empty update and no more.
+  bool wasEmpty = false;
+  for (int updates = 0; updates == 0 || world.clock.now() < end; ++updates) {
+    if (updates == mostUpdatesInAdvance) {
+      throw RunawayError(formatted(
+          "advancing by {} seconds takes more than {} updates: lengthen the shortest period, or advance by less",
+          seconds, updates));
+    }
+    const double stop = world.clock.nextStop(end, !wasEmpty);
+    wasEmpty = stop == world.clock.now();
+    updateTo(world, stop, stop - world.clock.now());
+  }
 }
 
 double World::time() const { return dataOf(*this).clock.now(); }

@@ -155,3 +155,20 @@ TEST_CASE("the restore check and a trace do work that grows with the steps, not 
   };
   CHECK(allocations(crowd("1000"), {.trace = true}) < 2 * allocations(crowd("10"), {.trace = true}));
 }
+
+TEST_CASE("a warm rule allocates nothing, with its lists, loops, tables and functions") {
+  const Library library = load(R"x({"tables": {"chart": {"fire": {"town": 2}}}, "functions": {
+    "foes": {"takes": "u: entity", "returns": "[v for v in within(u, 9) if !dead(v) by distance(u, v), kind(v)]"}},
+    "components": {"Bolt": {"fields": {"struck": {"type": "entities"}, "deck": ["a", "b", "c"], "uses": {"default": {"a": 0}}}, "rules": [{"on": "update", "do": [
+      "struck = []", "deck = shuffle(deck)", "uses['a'] += count(entities('Life'))", "self.Kit.items = deck", "let sums = range(20)",
+      {"for": "u", "in": "take(foes(self), 3)", "do": ["struck += [u]", "sums[1] += count(keys(uses))",
+        "let hit = dispatch(u, 'damaged', {amount: lookup(chart.fire, u.Kit.motto, 0.01), source: self})", "sums += [hit.dealt]"]},
+      "destroy(spawn('mage', {Life: {max: sum(sums)}}))"]}]}},
+    "prefabs": {"mage": {"components": {"Life": {}, "Transform": {}, "Bolt": {}, "Kit": {}}}}})x",
+                               kitRegistry());
+  World world(library.registry());
+  for (int made = 0; made < 20; ++made) world.spawn(library.prefab("mage"));
+  for (int frame = 0; frame < 3; ++frame) world.update(1);
+  CHECK(allocationsIn([&] { world.update(1); }) == 0);
+  CHECK(world.entities().front().read("Bolt", "struck").items().size() == 3);
+}

@@ -203,7 +203,6 @@ class Report(InFolder):
             ["damaged → mail", "", "10"],
             ["Armor", "−8", "2"],
             ["Durability", "", "2"],
-            ["", "", ""],
             ["Life", "", "2"],
         ])
         self.open(COOKBOOK / "guardian.json")

@@ -8,7 +8,8 @@ rondel_program(rondel_benchmark_worlds)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/(memory|own_components|long_games).cpp$")
-add_executable(rondel_benchmark ${sources} peers/by_hand.cpp peers/with_signals2.cpp compiled/component.cpp)
+add_executable(rondel_benchmark ${sources} peers/by_hand.cpp peers/with_signals2.cpp peers/with_lua.cpp
+  compiled/component.cpp)
 target_include_directories(rondel_benchmark PRIVATE .)
 target_link_libraries(rondel_benchmark PRIVATE rondel_benchmark_worlds nlohmann_json::nlohmann_json)
 rondel_program(rondel_benchmark)
@@ -27,7 +28,14 @@ set(headers "-I '${PROJECT_SOURCE_DIR}/core/include' -I '${PROJECT_SOURCE_DIR}/c
 set_property(SOURCE compiling.cpp PROPERTY COMPILE_DEFINITIONS
   "COMPILE_COMPONENT=\"${compile} ${headers} '${CMAKE_CURRENT_SOURCE_DIR}/compiled/component.cpp'\""
   "COMPILE_ENTT=\"${compile_entt}\"")
-set_property(SOURCE hits.cpp PROPERTY COMPILE_DEFINITIONS
+find_package(Lua 5.4 QUIET)
+set_property(SOURCE peers/with_lua.cpp PROPERTY COMPILE_DEFINITIONS HAS_LUA=$<BOOL:${LUA_FOUND}>)
+if(LUA_FOUND)
+  target_include_directories(rondel_benchmark SYSTEM PRIVATE ${LUA_INCLUDE_DIR})
+  target_link_libraries(rondel_benchmark PRIVATE ${LUA_LIBRARIES})
+endif()
+set_property(SOURCE rules.cpp PROPERTY COMPILE_DEFINITIONS
+  HIT_WITH_SIBLINGS="${CMAKE_CURRENT_SOURCE_DIR}/hit_with_siblings.json"
   HIT_CHAIN_RULES="${PROJECT_SOURCE_DIR}/tests/scenarios/hit_chain_rules.json")
 
 add_executable(rondel_benchmark_memory memory.cpp ${PROJECT_SOURCE_DIR}/tests/support/heap.cpp)

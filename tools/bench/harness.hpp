@@ -79,6 +79,7 @@ std::vector<Measured> measure(const Workload& workload, int rounds);
 using Workloads = std::vector<Workload>;
 
 void addHits(Workloads& workloads);
+void addRules(Workloads& workloads);
 void addStructure(Workloads& workloads);
 void addEndurance(Workloads& workloads);
 void addPasses(Workloads& workloads);

@@ -1,4 +1,4 @@
-#include <rondel/prefabs.hpp>
+
 #include <rondel/scope.hpp>
 
 #include "peers/peers.hpp"
@@ -60,30 +60,6 @@ class HeardHits final : public Hits {
  private:
   double shown_ = 0;
   bool hearsHits_ = false;
-};
-
-/// The same hits, through the same four components written as rules.
-class RuleHits final : public Hits {
- public:
-  explicit RuleHits(Job hitJob) : Hits(hitJob) {
-    Registry registry = world.registry();
-    loadLibrary(registry, {HIT_CHAIN_RULES});
-    world.adopt(registry);
-    for (const Entity unit : world.entities()) {
-      for (const TypePtr& type : unit.components()) unit.removeComponent(type->name);
-      for (const char* name : {"RuleShield", "RuleArmor", "RuleLife", "RuleSpikes"})
-        unit.attachComponent(Instance(registry.findComponent(name)));
-      unit.write("RuleShield", "value", startShield.value);
-      unit.write("RuleArmor", "reduction", startArmor.reduction);
-      unit.write("RuleLife", "health", startLife.health);
-    }
-  }
-
-  double checksum() override {
-    double sum = dealt;
-    for (const Entity unit : world.entities()) sum += startLife.health - unit.read("RuleLife", "health").as<double>();
-    return sum;
-  }
 };
 
 class Unheard final : public Hits {
@@ -157,6 +133,8 @@ void addHeardHits(Workloads& workloads) {
 
 }  // namespace
 
+Factory hitsInCpp(Job job) { return make<Hits>(job); }
+
 void addHits(Workloads& workloads) {
   addOwnHits(workloads);
   addHeardHits(workloads);
@@ -170,10 +148,6 @@ void addHits(Workloads& workloads) {
       hits("hit, 100k in 8 mixes, half destroyed", {.entities = 100'000, .mixed = true, .fragmented = true}));
   workloads.push_back(hits("hit, 1M entities", million, {3, 2, 5}));
   workloads.push_back(hits<HitsInOneCall>("hit, 1M, many targets in one call", million, {1.5, 4, 10}));
-  workloads.push_back({"hit through JSON rules",
-                       thousand.visits(),
-                       make<RuleHits>(thousand),
-                       {within("C++ components", 4, make<Hits>(thousand))}});
   workloads.push_back(
       {"keyword that nobody listens to, 1k",
        thousand.visits(),

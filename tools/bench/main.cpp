@@ -39,7 +39,7 @@ void printRow(const Workload& workload, const Comparison& comparison, const Meas
 void run(std::span<char*> words) {
   Workloads workloads;
   for (const auto add :
-       {addHits, addStructure, addEndurance, addPasses, addSnapshots, addLoading, addBalance, addCompiling})
+       {addHits, addRules, addStructure, addEndurance, addPasses, addSnapshots, addLoading, addBalance, addCompiling})
     add(workloads);
   std::erase_if(workloads, [&](const Workload& workload) {
     const auto isInName = [&](const char* word) { return workload.name.find(word) != std::string::npos; };

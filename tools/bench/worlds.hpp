@@ -72,5 +72,7 @@ class Army : public InWorld {
     return mixes;
   }
 };
+/// The job's hits, through its components.
+Factory hitsInCpp(Job job);
 
 }  // namespace bench

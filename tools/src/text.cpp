@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <rondel/core/detail/spelling.hpp>
+#include <rondel/core/world.hpp>
 #include <rondel/prefabs/detail/text.hpp>
 #include <rondel/prefabs/files.hpp>
 
@@ -12,6 +14,33 @@ namespace rondel::detail {
 std::string rounded(const Value& value) {
   return value.kind() == Value::Kind::number && !value.isWhole() ? formatted("{:.12g}", value.as<double>())
                                                                  : value.str();
+}
+
+std::string rounded(const Value& value, const NameOf& name) {
+  std::vector<std::string> items;
+  if (value.kind() == Value::Kind::list) {
+    for (const Value& item : value.items()) items.push_back(rounded(item, name));
+    return formatted("[{}]", joined(items, ", "));
+  }
+  if (value.kind() == Value::Kind::map) {
+    for (const auto& [key, item] : value.entries()) items.push_back(quote(key) + ": " + rounded(item, name));
+    return formatted("{{{}}}", joined(items, ", "));
+  }
+  const std::string own = value.kind() == Value::Kind::entity ? name(value.as<Handle>()) : "";
+  return own.empty() ? rounded(value) : plain(own);
+}
+
+std::string spoken(std::span<const Value> parts, const NameOf& name) {
+  std::string text;
+  for (std::size_t index = 0; index < parts.size(); ++index)
+    text += index % 2 == 0 ? plain(parts[index].as<std::string_view>()) : rounded(parts[index], name);
+  return text;
+}
+
+std::string labelOf(Entity entity) {
+  if (!entity.alive()) return {};
+  if (entity == entity.world().worldEntity()) return "world";
+  return formatted("{}#{}", entity.prefabName().empty() ? "entity" : entity.prefabName(), entity.handle().slot);
 }
 
 std::string brief(double number) {

@@ -1,6 +1,8 @@
 #pragma once
 
-#include <rondel/core/value.hpp>
+#include <functional>
+#include <rondel/core/entity.hpp>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,6 +13,13 @@ namespace rondel::detail {
 
 /// A value for reading, not for reading back: 0.1 + 0.2 is 0.3.
 std::string rounded(const Value& value);
+/// The same, also inside lists and maps, with each entity as `name` calls it, unless that gives nothing.
+using NameOf = std::function<std::string(Handle)>;
+std::string rounded(const Value& value, const NameOf& name);
+/// An explanation, which is words and values in turn.
+std::string spoken(std::span<const Value> parts, const NameOf& name);
+/// "orc#64", "world", or nothing if it is not alive.
+std::string labelOf(Entity entity);
 /// A figure at a glance: 3.33, 0.0417, 1250.
 std::string brief(double number);
 /// "1 scenario", "2 scenarios".

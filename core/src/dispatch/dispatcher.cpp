@@ -54,7 +54,7 @@ Outcome dispatchUncached(WorldView& world, Handle subject, const Name& keyword, 
 void Dispatcher::refreshConcerns() {
   if (world.tracing == tracers.empty()) world.routes.clear();
   world.tracing = !tracers.empty();
-  world.concerns = otherConcerns | guests.commonConcerns() | (world.tracing ? Concern::both : 0);
+  world.concerns = otherConcerns | guests.commonConcerns() | (world.tracing || world.logsTouches ? Concern::both : 0);
 }
 
 Outcome dispatchOn(Channel& channel, WorldView& world, Handle subject, void* payload, Payload* extras) {
@@ -71,7 +71,10 @@ void addDefaults(WorldView* world, Name keyword, Payload& extras) {
   const Channel* channel = world != nullptr ? world->dispatcher->channels.find(keyword) : nullptr;
   if (channel == nullptr) return;
   for (const Field& extra : channel->info.extras) {
-    if (!extras.has(extra.name)) extras.set(extra.name, extra.initial);
+    if (extras.has(extra.name)) continue;
+    const Value* followed = extra.follows.empty() ? nullptr : extras.find(extra.follows);
+    if (extra.follows.empty() || followed != nullptr)
+      extras.set(extra.name, followed != nullptr ? *followed : extra.initial);
   }
 }
 

@@ -3,6 +3,7 @@
 #include <array>
 #include <deque>
 #include <functional>
+#include <rondel/core/detail/rule_support.hpp>
 #include <vector>
 
 #include "dispatch/event_queue.hpp"
@@ -56,6 +57,8 @@ struct Dispatcher {
   Tracers tracers;
   Deferred deferred;
   SpawnLog spawnLog;
+  TouchLog touches;
+  bool isUpdating = false;
 
   /// The world's own work for when no frame at all is left, and whether it has any.
   std::function<void()> tidy;
@@ -79,7 +82,7 @@ struct Dispatcher {
   std::vector<Payload> spareExtras;
   std::deque<Payload> frameExtras;
 
-  /// After a change to the tracers, to `otherConcerns`, or to the listeners that hear all.
+  /// After a change to the tracers, to `logsTouches`, to `otherConcerns`, or to the listeners that hear all.
   void refreshConcerns();
   [[nodiscard]] bool isUntidy() const {
     return wantsTidying || world.store->wantsSweep() || guests.hasRemoved() || channels.hasOldTables();
@@ -115,6 +118,10 @@ bool wasLost(const Frame& frame, const Step& step);
 // routes.cpp
 /// The one place that chooses the way through a keyword's chains. A null channel is one that the world does not know.
 Route routeOf(const WorldView& world, const Channel* channel);
+
+// touches.cpp
+/// For when anything may change unseen.
+void stopLoggingTouches(Dispatcher& dispatcher);
 
 // walk.cpp
 /// Keeps an entity out of the loops that are running.

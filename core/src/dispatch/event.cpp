@@ -41,7 +41,8 @@ Value Event<>::value(Name name) const {
   if (const Field* field = fieldOf(*frame_, name)) return field->read(frame_->payload);
   if (const Value* given = frame_->extras != nullptr ? frame_->extras->find(name) : nullptr) return *given;
   const Field* declared = infoOf(*frame_).findValue(name);
-  return declared != nullptr ? declared->initial : Value();
+  if (declared == nullptr) return {};
+  return declared->follows.empty() ? declared->initial : value(declared->follows);
 }
 
 void Event<>::set(Symbol name, Value value) const {

@@ -9,8 +9,9 @@ namespace {
 void endOutermost(Dispatcher& dispatcher, const Frame* below) {
   dispatcher.world.events = 0;
   dispatcher.queued = 0;
+  if (!dispatcher.world.holdsWork) dispatcher.world.work = 0;
   if (below == nullptr) dispatcher.losses.clear();
-  dispatcher.world.pending = Pending::no;
+  dispatcher.world.pending = dispatcher.world.logsTouches ? Pending::yes : Pending::no;
 }
 
 }  // namespace
@@ -69,6 +70,11 @@ void settle(WorldView& world) {
   }
   endOutermost(dispatcher, world.top);
   if (world.top == nullptr && dispatcher.isUntidy()) dispatcher.tidy();
+}
+
+void settleAfter(WorldView& world, Handle subject) {
+  if (world.logsTouches) logTouch(world, subject);
+  settle(world);
 }
 
 void abandon(Frame& frame) noexcept {

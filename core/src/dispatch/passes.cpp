@@ -43,7 +43,9 @@ class PassScope {
 
 void runPass(Frame& frame, void (*pass)(WorldView& world, const Step& self, double dt)) {
   const PassScope scope(frame);
+  stopLoggingTouches(*frame.world->dispatcher);
   pass(*frame.world, *frame.step, static_cast<const Update*>(frame.payload)->dt);
+  stopLoggingTouches(*frame.world->dispatcher);
 }
 
 }  // namespace rondel::detail

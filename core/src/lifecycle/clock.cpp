@@ -13,8 +13,11 @@ namespace {
 /// Ten updates of 0.1 s fall just short of a second, and must still end a duration of one.
 constexpr double tolerance = 1e-6;
 
+/// A little early, as a rule adds up its periods in another order, which rounds otherwise.
+bool isNear(double time, double now) { return time * (1 - 1e-12) <= now + tolerance; }
+
 double wakeTimeOf(const Storage& storage, std::uint32_t slot) {
-  return storage.type().wakeTime(storage.type(), storage.address(slot));
+  return storage.type().nextPeriodEnd(storage.type(), storage.address(slot));
 }
 
 }  // namespace
@@ -69,17 +72,43 @@ void Clock::reset(double now) {
 void Clock::learn() {
   periodic_.clear();
   for (Storage& storage : store_->storages()) {
-    if (storage.type().wakeTime != nullptr) periodic_.push_back(&storage);
+    if (storage.type().nextPeriodEnd != nullptr) periodic_.push_back(&storage);
   }
 }
 
-void Clock::advance(double dt) {
-  now_ += dt;
+void Clock::moveTo(double time) {
+  now_ = time;
   takeDue();
 }
 
+double Clock::nextStop(double end, bool mayBeEmpty) {
+  putToSleep();
+  const auto stopAt = [&](double time) {
+    if (time > now_ || mayBeEmpty) end = std::min(end, std::max(time, now_));
+  };
+  for (const Storage* storage : periodic_) {
+    for (std::uint32_t page = 0; page < storage->pages.size(); ++page) {
+      forSlots(page, storage->present(page) & ~storage->asleep.page(page),
+               [&](std::uint32_t slot) { stopAt(wakeTimeOf(*storage, slot)); });
+    }
+  }
+  // A stale entry must not cut the time, as a restored world would not have it.
+  for (takeDue(); !queue_.empty() && !isCurrent(queue_.front()); queue_.pop_back())
+    std::pop_heap(queue_.begin(), queue_.end());
+  if (!queue_.empty()) stopAt(queue_.front().time);
+  for (const Expiry& expiry : expired_) {
+    if (expiry.storage->expiry(expiry.entity.slot) == expiry.time) stopAt(expiry.time);
+  }
+  return end;
+}
+
+bool Clock::isCurrent(const Entry& entry) {
+  if (!entry.wakes) return entry.storage->expiry(entry.slot) == entry.time;
+  return entry.storage->asleep.has(entry.slot) && wakeTimeOf(*entry.storage, entry.slot) == entry.time;
+}
+
 void Clock::takeDue() {
-  while (!queue_.empty() && queue_.front().time <= now_ + tolerance) {
+  while (!queue_.empty() && isNear(queue_.front().time, now_)) {
     std::pop_heap(queue_.begin(), queue_.end());
     const Entry entry = queue_.back();
     queue_.pop_back();
@@ -93,10 +122,10 @@ void Clock::takeDue() {
 
 void Clock::putToSleep() {
   for (Storage* storage : periodic_) {
-    for (std::uint32_t page = 0; page < storage->pages.size(); ++page) {
+    for (std::uint32_t page = 0; storage->type().sleeps && page < storage->pages.size(); ++page) {
       forSlots(page, storage->present(page) & ~storage->asleep.page(page), [&](std::uint32_t slot) {
         const double time = wakeTimeOf(*storage, slot);
-        if (!(time > now_ + tolerance)) return;
+        if (std::isnan(time) || isNear(time, now_)) return;
         storage->asleep.add(slot);
         push({time, storage, slot, true});
       });

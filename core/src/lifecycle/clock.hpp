@@ -34,7 +34,10 @@ class Clock {
   void reset(double now);
 
   /// Moves the time on, and wakes the components whose period has come.
-  void advance(double dt);
+  void moveTo(double time);
+  /// When the next update of an `advance` ends: at the first duration or period that is due, or else at `end`. What is
+  /// due already counts only if the update `mayBeEmpty`.
+  double nextStop(double end, bool mayBeEmpty);
   /// Lets each component that only counts periods sleep until its next.
   void putToSleep();
   /// Calls `remove(expiry)` for each component whose time is up, the earliest first.
@@ -68,6 +71,7 @@ class Clock {
   void takeDue();
   void sortExpired();
   [[nodiscard]] bool isCurrent(const Expiry& expiry) const;
+  [[nodiscard]] static bool isCurrent(const Entry& entry);
 
   const WorldView* world_;
   Store* store_;
@@ -77,7 +81,7 @@ class Clock {
   std::vector<Entry> queue_;
   std::size_t rebuildAt_ = 1024;
   std::vector<Expiry> expired_;
-  /// The storages whose components can sleep.
+  /// The storages whose components count periods.
   std::vector<Storage*> periodic_;
 };
 

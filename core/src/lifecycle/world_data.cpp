@@ -16,6 +16,7 @@ const WorldOptions& checked(const WorldOptions& options) {
   require("capacity", options.capacity.value_or(1), 1, 4'000'000'000);
   require("maxNesting", options.maxNesting, 0, 10'000);
   require("maxEvents", options.maxEvents, 0, std::numeric_limits<std::int64_t>::max());
+  require("maxWork", options.maxWork, 0, std::int64_t{1} << 62U);
   require("maxGeneration", options.maxGeneration, 1, 0xffff'ffff);
   return options;
 }
@@ -33,6 +34,7 @@ WorldData::WorldData(const Registry& initial, const WorldOptions& worldOptions)
       random(options.seed) {
   maxEvents = options.maxEvents;
   maxNesting = options.maxNesting;
+  maxWork = options.maxWork;
   store = &components;
   dispatcher = &dispatch;
   dispatch.tidy = [this] { tidy(); };

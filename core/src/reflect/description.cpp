@@ -1,4 +1,5 @@
 
+#include <algorithm>
 #include <rondel/core/detail/description.hpp>
 #include <rondel/core/detail/spelling.hpp>
 #include <rondel/core/error.hpp>
@@ -8,6 +9,23 @@
 
 namespace rondel::detail {
 namespace {
+
+/// The types whose `describe` is running, each for a field of the one before.
+std::vector<TypeGetter>& openDescriptions() {
+  thread_local std::vector<TypeGetter> open;
+  return open;
+}
+
+/// All that decides whether objects of two types can be used as each other.
+std::string layoutOf(const Field& field) {
+  std::string layout =
+      formatted(".{} {} {} {}", field.name.view(), field.offset, static_cast<int>(field.type->kind), field.type->str());
+  const FieldType& leaf = field.type->leaf();
+  if (leaf.kind == FieldType::Kind::record) layout += formatted(" {}", leaf.record().layout);
+  for (const Choice& choice : field.choices)
+    layout += leaf.kind == FieldType::Kind::symbol ? ' ' + choice.name.str() : "";
+  return layout;
+}
 
 /// A name with a dot could not be told apart in a path such as hero.Life.health, and `$` starts an edit.
 bool isPlainName(Symbol name) {
@@ -43,10 +61,7 @@ TypePtr finishType(TypeInfo type, const void* defaults) {
     field.initial = field.read(defaults);
   }
   std::string layout = formatted("{} {} {}", type.name.view(), type.size, type.trivial);
-  forState(type, [&](const Field& field) {
-    layout += formatted(".{} {} {} {}", field.name.view(), field.offset, static_cast<int>(field.type->kind),
-                        field.type->str());
-  });
+  forState(type, [&](const Field& field) { layout += layoutOf(field); });
   type.layout = Name(layout).hash();
   for (const HandlerInfo& handler : type.handlers) {
     if (handler.of != HandlerOptions::Scope::self)
@@ -60,8 +75,10 @@ TypePtr finishType(TypeInfo type, const void* defaults) {
   return std::make_shared<const TypeInfo>(std::move(type));
 }
 
-Description::Description() = default;
-Description::~Description() = default;
+bool isBeingDescribed(TypeGetter type) { return std::ranges::count(openDescriptions(), type) != 0; }
+
+Description::Description(TypeGetter described) { openDescriptions().push_back(described); }
+Description::~Description() { openDescriptions().pop_back(); }
 
 void Description::name(Name name, std::string_view doc) {
   type_.name = name;

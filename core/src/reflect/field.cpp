@@ -1,6 +1,9 @@
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
+#include <rondel/core/detail/codec.hpp>
+#include <rondel/core/detail/description.hpp>
 #include <rondel/core/detail/spelling.hpp>
 #include <rondel/core/detail/values.hpp>
 #include <rondel/core/error.hpp>
@@ -30,7 +33,7 @@ Value choiceNumber(const Field& field, const Value& value) {
 }
 
 void checkLeaf(const Field& field, const FieldType& type, const Value& value) {
-  if (type.kind == Kind::choice && !field.choices.empty()) {
+  if ((type.kind == Kind::choice || type.kind == Kind::symbol) && !field.choices.empty()) {
     (void)choiceNumber(field, value.as<std::string>());
     return;
   }
@@ -51,8 +54,24 @@ void checkLeaf(const Field& field, const FieldType& type, const Value& value) {
   }
 }
 
+void checkRecord(const TypeInfo& record, const Value& value) {
+  for (const auto& [name, item] : value.entries()) {
+    const Field& field = record.field(name);
+    std::string fault = field.fault(item);
+    const Value* limit = field.atMost.empty() ? nullptr : value.find(field.atMost.view());
+    if (fault.empty() && limit != nullptr && item.as<double>() > limit->as<double>())
+      fault = formatted("must be at most {}, which is {}, not {}", field.atMost.view(), limit->str(), item.str());
+    if (!fault.empty()) throw Error(formatted("has a field {} that {}", detail::quote(name), fault));
+  }
+}
+
 void check(const Field& field, const FieldType& type, const Value& value) {
-  if (type.kind == Kind::list) {
+  if (type.kind == Kind::optional) {
+    if (!value.isNull()) check(field, *type.item, value);
+  } else if (type.kind == Kind::record) {
+    checkRecord(type.record(), value);
+  } else if (type.kind == Kind::list) {
+    if (type.fixedSize) detail::requireSize(value, *type.fixedSize);
     for (const Value& item : value.items()) check(field, *type.item, item);
   } else if (type.kind == Kind::map) {
     for (const auto& entry : value.entries()) check(field, *type.item, entry.second);
@@ -76,7 +95,10 @@ Value::Kind FieldType::valueKind() const {
     case Kind::list:
       return Value::Kind::list;
     case Kind::map:
+    case Kind::record:
       return Value::Kind::map;
+    case Kind::optional:
+      return item->valueKind();
     default:
       return Value::Kind::number;
   }
@@ -85,8 +107,49 @@ Value::Kind FieldType::valueKind() const {
 std::string FieldType::str() const {
   if (kind == Kind::integer) return "a whole number";
   if (kind == Kind::choice) return "a choice";
+  if (kind == Kind::record) return "a record " + record().name.str();
+  if (kind == Kind::optional) return item->str() + " or null";
+  if (fixedSize) return formatted("a list of {} (each {})", *fixedSize, item->str());
   const std::string name(detail::kindName(valueKind()));
   return item == nullptr ? name : formatted("{} (each {})", name, item->str());
+}
+
+const TypeInfo& FieldType::record() const {
+  if (detail::isBeingDescribed(code.record))
+    throw Error("a described struct cannot contain itself, even in a list: keep the parts in one list, by number");
+  return *code.record();
+}
+
+bool FieldType::contains(Kind wanted) const {
+  if (kind == wanted) return true;
+  if (kind != Kind::record) return item != nullptr && item->contains(wanted);
+  return std::ranges::any_of(record().fields, [&](const Field& field) { return field.type->contains(wanted); });
+}
+
+Value detail::readRecord(const TypeInfo& type, const void* object) {
+  Value::Map entries;
+  entries.reserve(type.fields.size());
+  for (const Field& field : type.fields) entries.emplace_back(field.name.view(), field.read(object));
+  return entries;
+}
+
+void detail::writeRecord(const TypeInfo& type, void* object, const Value& value) {
+  for (const auto& [name, item] : value.entries()) type.field(name).write(object, item);
+  for (const Field& field : type.fields) {
+    if (!field.follows.empty() && value.find(field.name.view()) == nullptr)
+      field.write(object, type.field(field.follows).read(object));
+  }
+}
+
+void detail::requireSize(const Value& list, std::size_t size) {
+  if (!list.isNull() && list.items().size() != size)
+    throw Error(formatted("must have exactly {} items, not {}", size, list.items().size()));
+}
+
+bool detail::isSoleOwner(long owners) {
+  // Orders the caller's writes after all that the last other owner did before it let go.
+  if (owners == 1) std::atomic_thread_fence(std::memory_order_acquire);
+  return owners == 1;
 }
 
 Value Field::read(const void* object) const {

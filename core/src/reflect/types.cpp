@@ -64,7 +64,10 @@ Instance converted(const TypeInfo& from, const void* object, const TypePtr& to) 
   Instance result(to);
   forState(*to, [&](const Field& field) {
     const Field* old = findState(from, field.name);
-    if (old != nullptr && old->type->str() == field.type->str()) field.write(result.data(), old->read(object));
+    if (old == nullptr || old->type->str() != field.type->str()) return;
+    const Value value = old->read(object);
+    // A word that is no longer among the choices gives way to the default.
+    if (field.choices.empty() || field.fault(value).empty()) field.write(result.data(), value);
   });
   return result;
 }

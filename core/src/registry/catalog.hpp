@@ -27,9 +27,11 @@ struct Catalog {
   std::vector<EventInfo> events;
   std::vector<Fusion> fusions;
   std::shared_ptr<const PrefabTable> prefabs = std::make_shared<const PrefabTable>();
+  std::shared_ptr<const std::vector<RuleWord>> words = std::make_shared<const std::vector<RuleWord>>();
 
   /// Takes those of another table, but for any that are older than its own.
   void mergePrefabs(const std::shared_ptr<const PrefabTable>& other);
+  void mergeWords(std::span<const RuleWord> others);
 };
 
 struct PrefabData {

@@ -35,6 +35,7 @@ Registry WorldRegistry::merged(const Registry& other, Adoption how) const {
   }
   for (const Fusion& fusion : Access::catalog(other).fusions) Access::fuse(both, fusion);
   Access::edit(both).mergePrefabs(Access::catalog(other).prefabs);
+  Access::edit(both).mergeWords(*Access::catalog(other).words);
   return both;
 }
 

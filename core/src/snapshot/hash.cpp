@@ -26,6 +26,8 @@ class Digest {
   void addValue(const Value& value) {
     switch (value.kind()) {
       case Value::Kind::null:
+        add(2);
+        break;
       case Value::Kind::boolean:
         add(value.as<bool>() ? 1 : 0);
         break;
@@ -84,6 +86,7 @@ std::uint64_t World::hash() const {
     if (alive)
       world.components.forComponents(slot, [&](const detail::Storage& storage) { digest.addComponent(storage, slot); });
   }
+  for (const std::uint32_t slot : world.slots.byAge()) digest.add(slot);
   return digest.value();
 }
 

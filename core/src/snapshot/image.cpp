@@ -73,9 +73,15 @@ WorldImage detail::imageHeading(const World& world) {
 
 void detail::forRecords(const World& world, const std::function<void(WorldImage::Record)>& visit) {
   const WorldData& data = dataOf(world);
+  // Equal states must give equal images, so the births have no gaps, and are all 0 if slot order says as much.
+  const std::vector<std::uint32_t> byAge = data.slots.byAge();
+  std::vector<std::uint32_t> births(data.slotWords.size());
+  if (!std::ranges::is_sorted(byAge)) {
+    for (std::uint32_t rank = 0; rank < byAge.size(); ++rank) births[byAge[rank]] = rank;
+  }
   for (std::uint32_t slot = 0; slot < data.slotWords.size(); ++slot) {
     if ((data.slotWords[slot] & aliveBit) == 0) continue;
-    WorldImage::Record entity{data.handleAt(slot)};
+    WorldImage::Record entity{.handle = data.handleAt(slot), .birth = births[slot]};
     data.components.forComponents(slot, [&](const Storage& storage) {
       Instance value(storage.typePtr());
       copyState(storage.type(), value.data(), storage.address(slot));
@@ -113,6 +119,7 @@ void detail::SnapshotBuilder::add(const WorldImage::Record& entity) {
   WorldData& world = dataOf(staged_);
   const std::uint32_t slot = entity.handle.slot;
   world.slotWords[slot] |= aliveBit;
+  births_.emplace_back(slot != 0 ? entity.birth : 0, slot);
   for (const WorldImage::Component& component : entity.components) {
     Storage& storage = world.components.storage(*component.value.type());
     std::vector<Priority> moved = component.priorities;
@@ -140,6 +147,8 @@ Snapshot detail::SnapshotBuilder::finish() {
       page.usable &= ~bitOf(slot);
     }
   }
+  std::ranges::sort(births_);
+  for (const auto& [birth, slot] : births_) slots.births[slot] = slots.nextBirth++;
   world.slots.copyFrom(slots);
   return staged_.save();
 }

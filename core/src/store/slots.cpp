@@ -38,6 +38,22 @@ std::string Slots::label(Handle handle) const {
   return formatted("{}#{}", kind.empty() ? "entity" : kind.view(), handle.slot);
 }
 
+std::vector<std::uint32_t> Slots::byAge() const {
+  std::vector<std::uint32_t> slots;
+  slots.reserve(live_);
+  for (std::uint32_t slot = 0; slot < words_.size(); ++slot) {
+    if ((words_[slot] & aliveBit) != 0) slots.push_back(slot);
+  }
+  const auto age = [this](std::uint32_t slot) { return births_[slot]; };
+  if (!std::ranges::is_sorted(slots, {}, age)) std::ranges::sort(slots, {}, age);
+  return slots;
+}
+
+void Slots::renumberBirths() {
+  nextBirth_ = 0;
+  for (const std::uint32_t slot : byAge()) births_[slot] = nextBirth_++;
+}
+
 Column& Slots::column(std::size_t number) {
   if (number == columnCount()) columns_.push_back(std::make_unique<Column>(words_.size()));
   return number == 0 ? words_ : *columns_[number - 1];
@@ -56,6 +72,8 @@ void Slots::copyTo(Copy& copy) const {
   copy.kinds.clear();
   for (const Kind& kind : kinds_) copy.kinds.push_back(kind.name);
   copy.live = live_;
+  copy.births = births_;
+  copy.nextBirth = nextBirth_;
 }
 
 void Slots::copyFrom(const Copy& copy) {
@@ -66,6 +84,8 @@ void Slots::copyFrom(const Copy& copy) {
   for (std::size_t index = 0; index < std::min(columns_.size(), copy.columns.size()); ++index)
     std::ranges::copy(copy.columns[index], columns_[index]->begin());
   live_ = copy.live;
+  std::ranges::copy(copy.births, births_.begin());
+  nextBirth_ = copy.nextBirth;
   setPages(copy.pages, copy.kinds);
 }
 
@@ -87,6 +107,7 @@ void Slots::setPages(const std::vector<PageState>& pages, const std::vector<Symb
 /// Routes point into the columns, so they are forgotten whenever one moves.
 void Slots::resizeColumns() {
   world_->slotWords = words_;
+  births_.resize(words_.size());
   for (const auto& column : columns_) {
     if (column->capacity() < words_.size()) world_->routes.clear();
     column->resize(words_.size());
@@ -158,6 +179,7 @@ void Slots::validate(std::size_t waiting) const {
       const bool alive = (words_[slot] & aliveBit) != 0;
       live += alive ? 1 : 0;
       requireInvariant(!alive || (page.usable & ~page.free & bitOf(slot)) != 0, "a live entity's slot is taken");
+      requireInvariant(!alive || births_[slot] < nextBirth_, "the next entity will be the youngest");
       requireInvariant(alive || words_[slot] == generationOf(words_[slot]), "an empty slot has no bits");
     });
     taken += static_cast<std::size_t>(std::popcount(page.usable & ~page.free));

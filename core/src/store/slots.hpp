@@ -1,12 +1,13 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <rondel/core/detail/world_view.hpp>
 #include <vector>
 
 namespace rondel::detail {
 
-/// Hands out slots, and keeps each one's word and columns.
+/// Hands out slots, and keeps each one's word, columns and birth.
 ///
 /// Each page serves one kind (a prefab's name), so that like entities lie together. A spawn takes its kind's lowest
 /// free slot. A kind that has none takes over the lowest empty page if enough are empty, and otherwise gets a new one.
@@ -25,6 +26,12 @@ class Slots {
   /// As messages call an entity: "knight#64".
   [[nodiscard]] std::string label(Handle handle) const;
 
+  /// A number that is lower for an entity that was spawned earlier. Only the order is state.
+  [[nodiscard]] std::uint32_t birthOf(std::uint32_t slot) const { return births_[slot]; }
+  /// The live entities' slots, oldest first.
+  [[nodiscard]] std::vector<std::uint32_t> byAge() const;
+  void skipBirths(std::uint32_t count) { nextBirth_ += std::min(count, lastBirth - nextBirth_); }
+
   /// Column 0 is the slots' own words. Asking for the one after the last adds it. A column stays where it is.
   Column& column(std::size_t number);
   [[nodiscard]] std::size_t columnCount() const { return 1 + columns_.size(); }
@@ -41,6 +48,8 @@ class Slots {
     std::vector<Column> columns{};
     std::vector<PageState> pages{};
     std::vector<Symbol> kinds{};
+    std::vector<std::uint32_t> births{};
+    std::uint32_t nextBirth = 0;
     std::size_t live = 0;
   };
   void copyTo(Copy& copy) const;
@@ -53,6 +62,8 @@ class Slots {
     return open.front() * pageSize + firstPlace(pages_[open.front()].free);
   }
   void take(std::uint32_t slot) {
+    if (nextBirth_ == lastBirth) renumberBirths();
+    births_[slot] = nextBirth_++;
     PageState& page = pages_[pageOf(slot)];
     if (page.free == page.usable) noteEmpty(pageOf(slot), false);
     page.free &= ~bitOf(slot);
@@ -67,10 +78,12 @@ class Slots {
     if (open.empty() || open.front() != number) return 0;
     PageState& page = pages_[number];
     const Mask free = page.free;
-    if ((free & (free - 1)) == 0 || free == page.usable) return 0;
+    if ((free & (free - 1)) == 0 || free == page.usable || nextBirth_ == lastBirth) return 0;
     page.free = free & (free - 1);
     ++live_;
-    return number * pageSize + firstPlace(free);
+    const std::uint32_t slot = number * pageSize + firstPlace(free);
+    births_[slot] = nextBirth_++;
+    return slot;
   }
   /// Makes the slot's handle stale, and clears its bits. The slot is not handed out again before `release`.
   void vacate(std::uint32_t slot) {
@@ -93,6 +106,7 @@ class Slots {
 
  private:
   static constexpr std::uint32_t retired = 0;
+  static constexpr std::uint32_t lastBirth = 0xffff'ffff;
 
   struct Kind {
     Symbol name;
@@ -109,11 +123,15 @@ class Slots {
   void noteEmpty(std::uint32_t page, bool empty);
   void setPages(const std::vector<PageState>& pages, const std::vector<Symbol>& kinds);
   void resizeColumns();
+  /// Closes the gaps that the destroyed have left, when the numbers have run out.
+  void renumberBirths();
 
   WorldView* world_;
   std::uint32_t maxGeneration_;
   Column words_;
   std::vector<std::unique_ptr<Column>> columns_;
+  std::vector<std::uint32_t> births_;
+  std::uint32_t nextBirth_ = 0;
   std::vector<PageState> pages_;
   std::vector<Kind> kinds_;
   KeyTable<std::uint32_t> kindNumbers_;  // One more than the index.

@@ -34,6 +34,21 @@ Value applyToMap(const Value& old, const Edit& edit, const Field& field, Report*
   return Value::Map(entries.begin(), entries.end());
 }
 
+Value applyToRecord(const Value& old, const Edit& edit, Report* report) {
+  const Value before = old.isNull() ? defaultsOf(*edit.record) : old;
+  Value::Map entries;
+  for (const Field& field : edit.record->fields) {
+    Value value = *before.find(field.name.view());
+    // One that has had no value of its own goes on following.
+    if (!field.follows.empty() && value == *before.find(field.follows.view()))
+      value = std::ranges::find(entries, field.follows.view(), &Value::Map::value_type::first)->second;
+    const auto part = std::ranges::find(edit.parts, field.name.view(), &Edit::key);
+    const bool isEdited = part != edit.parts.end() && part->op != Op::broken;
+    entries.emplace_back(field.name.view(), isEdited ? applyEdit(value, *part, field, report) : value);
+  }
+  return entries;
+}
+
 Value applyToList(const Value& old, const Edit& edit, const Field& field, Report* report) {
   Value::List items = old.items();
   for (const Edit& part : edit.parts) {
@@ -55,7 +70,7 @@ Value applyEdit(const Value& old, const Edit& edit, const Field& field, Report* 
     case Op::multiply:
       return old.as<double>() * edit.value.as<double>();
     case Op::merge:
-      return applyToMap(old, edit, field, report);
+      return edit.record != nullptr ? applyToRecord(old, edit, report) : applyToMap(old, edit, field, report);
     case Op::each:
       return applyToList(old, edit, field, report);
     default:
@@ -67,9 +82,13 @@ bool nearly(double a, double b) { return std::abs(a - b) <= 1e-9 * std::max(1.0,
 
 /// Rounding in `$add` and `$multiply` must not make 10 × 1.1 a fraction, or 0.3 - 0.1 - 0.2 negative.
 Value snapped(const Value& value, const Field& field, const FieldType& type) {
-  if (type.kind == FieldType::Kind::map) {
+  if (type.kind == FieldType::Kind::optional) return value.isNull() ? value : snapped(value, field, *type.item);
+  if (type.valueKind() == Value::Kind::map) {
     Value::Map entries = value.entries();
-    for (auto& entry : entries) entry.second = snapped(entry.second, field, *type.item);
+    for (auto& [key, item] : entries) {
+      const Field* own = type.item == nullptr ? type.record().findField(key) : nullptr;
+      item = own != nullptr ? snapped(item, *own, *own->type) : snapped(item, field, *type.item);
+    }
     return entries;
   }
   if (!type.isNumber()) return value;

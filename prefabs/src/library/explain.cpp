@@ -7,6 +7,7 @@
 #include <rondel/prefabs/library.hpp>
 
 #include "library/loader.hpp"
+#include "rules/compile/words.hpp"
 
 namespace rondel::detail {
 namespace {
@@ -75,6 +76,20 @@ void addSettings(Explanation::Component& component, const std::string& name, con
 }
 
 }  // namespace
+
+const std::optional<Prefab>& worldOf(const Library& library) { return dataOf(library).world; }
+
+std::vector<WordSummary> summarizeWords(const Registry& registry) {
+  std::vector<WordSummary> all;
+  for (const RuleWord& word : ruleWords(registry)) {
+    if (word.kind == RuleWord::Kind::table) {
+      all.push_back({true, word.name.str(), nameOf(static_cast<const lang::Table*>(word.compiled.get())->type)});
+    } else {
+      all.push_back({false, lang::usageOf(word), nameOf(lang::resultOf(word)), word.doc});
+    }
+  }
+  return all;
+}
 
 Explanation explain(const Library& library, std::string_view name) {
   const LibraryData* data = &dataOf(library);

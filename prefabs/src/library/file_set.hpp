@@ -20,6 +20,9 @@ struct File {
   Json prefabs;
   Json seed;
   Json steps;
+  Json tables;
+  Json functions;
+  Json world;
 };
 
 /// Reads files, each once, and each after what it includes.

@@ -1,4 +1,5 @@
 
+#include <rondel/core/detail/rule_support.hpp>
 #include <rondel/core/detail/spelling.hpp>
 #include <rondel/prefabs/library.hpp>
 
@@ -29,6 +30,13 @@ std::optional<Prefab> Library::findPrefab(Name name) const {
 }
 
 std::span<const Prefab> Library::prefabs() const { return data_->prefabs; }
+
+void Library::setUpWorld(World& world) const {
+  if (!data_->world) return;
+  introduce(detail::viewOf(world), *data_->world);
+  for (const Prefab::Part& part : data_->world->parts())
+    detail::attachWithPriorities(world.worldEntity(), part.value, {}, part.priorities);
+}
 
 const Registry& Library::registry() const { return data_->registry; }
 

@@ -1,8 +1,12 @@
 #include "library/loader.hpp"
 
 #include <algorithm>
+#include <deque>
+#include <rondel/core/detail/spelling.hpp>
 
+#include "format.hpp"
 #include "rules/compile/declarations.hpp"
+#include "rules/compile/functions.hpp"
 
 namespace rondel::detail {
 
@@ -34,23 +38,26 @@ Draft Loader::inherit(const Definition& definition, Lineage& lineage) const {
 }
 
 void Loader::resolve() {
-  std::vector<Json> events;
-  std::vector<Json> components;
-  for (const File& file : files.files()) {
-    library_->sources.push_back(file.document->source);
-    events.push_back(file.events);
-    components.push_back(file.components);
-  }
-  declareEvents(events, reader, library_->registry);
-  DefinedComponents defined(components, reader, library_->registry);
+  for (const File& file : files.files()) library_->sources.push_back(file.document->source);
+  const auto sections = [&](Json File::* section) {
+    std::vector<Json> all;
+    for (const File& file : files.files()) all.push_back(file.*section);
+    return all;
+  };
+  lang::declareEvents(sections(&File::events), reader, words, library_->registry);
+  lang::DefinedComponents defined(sections(&File::components), reader, words, library_->registry);
+  lang::DefinedWords named(sections(&File::tables), sections(&File::functions), reader, library_->registry);
   components_ = ComponentNames(library_->registry, files.complete());
 
   EntityNames entities;
   Definitions& definitions = library_->definitions;
   definitions = Definitions(files, components_, ValueReader(reader, words, entities));
 
-  const auto isAbstract = [&](std::size_t index) { return definitions.all()[index].abstract; };
-  defined.compileRules({&library_->registry, &definitions.names(), isAbstract, files.complete()});
+  const auto isAbstract = [this](std::size_t index) { return library_->definitions.all()[index].abstract; };
+  context = {reader,     &library_->registry, &definitions.names(),
+             isAbstract, files.complete(),    checksOrder ? &lints : nullptr};
+  named.compileFunctions(context);
+  defined.compileRules(context);
 
   const std::size_t count = definitions.all().size();
   const bool stepsFollow =
@@ -81,10 +88,54 @@ void Loader::resolve() {
   // Taken back from the registry, each brings the others along to a world that was made before this load.
   library_->registry.addPrefabs(library_->prefabs);
   for (Prefab& prefab : library_->prefabs) prefab = library_->registry.findPrefab(prefab.name()).value_or(prefab);
+  resolveWorld(ValueReader(reader, words, entities));
+}
+
+void Loader::resolveWorld(const ValueReader& values) {
+  std::deque<Edits> edits;
+  Draft draft;
+  for (const File& file : files.files()) {
+    if (!file.world) continue;
+    draft.apply(edits.emplace_back(readEdits(file.world, components_, values)), &report);
+    library_->worldPlace = file.world.keyPlace();
+  }
+  if (edits.empty()) return;
+  library_->world.emplace(library_->registry, Symbol(), draft.finish("world", report));
+  if (checksOrder) warnOfTies(*library_->world, library_->worldPlace, report, ties);
+}
+
+void Loader::checkPrefabNames() {
+  const Definitions& definitions = library_->definitions;
+  for (const auto& [name, place] : words.prefabNames) {
+    const std::optional<std::size_t> index = definitions.names().find(name);
+    if (index && definitions.all()[*index].abstract) {
+      report.error(place, formatted("the prefab {} is abstract, and cannot be spawned", quote(name)));
+    } else if (!index && files.complete() && !library_->registry.findPrefab(name)) {
+      report.error(place, formatted("unknown prefab {}{}", quote(name), report.hint(name, definitions.names().all())));
+    }
+  }
+}
+
+void Loader::lint() {
+  for (const Prefab& prefab : library_->prefabs) lints.given(prefab.parts(), prefab.name());
+  for (const Prefab::Part& part : library_->world ? library_->world->parts() : std::span<const Prefab::Part>()) {
+    lints.given({&part, 1}, {});
+    lints.attached(part.value.type()->name, {}, true, false);
+  }
+  for (const TypePtr& type : library_->registry.components()) {
+    for (const Field& field : type->fields) lints.given(field, field.initial);
+  }
+  for (const EventInfo& event : library_->registry.events()) {
+    for (const Field& extra : event.extras) lints.given(extra, extra.initial);
+  }
+  words.forEach([&](Symbol vocabulary, std::string_view word) { lints.given(Field{{}, vocabulary}, word); });
+  lints.warn(report);
 }
 
 Library Loader::finish() {
   words.warnOfSlips(report);
+  checkPrefabNames();
+  if (checksOrder && report.errors() == 0) lint();
   library_->warnings = report.finish();
   return Library(library_);
 }

@@ -3,6 +3,7 @@
 #include <rondel/prefabs/library.hpp>
 
 #include "library/definitions.hpp"
+#include "rules/compile/context.hpp"
 #include "rules/compile/ties.hpp"
 
 namespace rondel::detail {
@@ -16,6 +17,9 @@ struct LibraryData {
   /// For each definition, its place in `prefabs`, unless it is abstract.
   std::vector<std::optional<std::size_t>> prefabOf;
   std::vector<Diagnostic> warnings;
+  /// What the "world" sections give the world entity, if there are any, and the last of them.
+  std::optional<Prefab> world;
+  Place worldPlace;
 
   /// The number of a definition. Throws `Error` if there is none.
   [[nodiscard]] std::size_t require(std::string_view name) const;
@@ -44,9 +48,15 @@ class Loader {
   Words words;
   bool checksOrder;
   Ties ties;
+  lang::Lints lints;
+  /// Good after `resolve`.
+  lang::Context context{reader};
 
  private:
   Draft inherit(const Definition& definition, Lineage& lineage) const;
+  void resolveWorld(const ValueReader& values);
+  void checkPrefabNames();
+  void lint();
 
   std::shared_ptr<LibraryData> library_;
   ComponentNames components_;

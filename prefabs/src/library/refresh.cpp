@@ -5,6 +5,8 @@
 #include <map>
 #include <rondel/prefabs/library.hpp>
 
+#include "library/loader.hpp"
+
 namespace rondel {
 namespace {
 
@@ -46,7 +48,8 @@ void refreshComponent(Entity entity, const Prefab::Part& before, const Prefab::P
       const Value limit = entity.read(type.name, field.atMost);
       if (value.as<double>() > limit.as<double>()) value = limit;
     }
-    if (value != live) entity.write(type.name, field.name, value);
+    if (value != live && (field.choices.empty() || field.fault(value).empty()))
+      entity.write(type.name, field.name, value);
   }
   if (entity.priorities(type.name) == before.priorities) entity.setPriorities(type.name, after.priorities);
 }
@@ -68,10 +71,19 @@ void refreshEntity(Entity entity, const Prefab& before, const Prefab& after) {
   }
 }
 
+void refreshWorldEntity(Entity entity, const Library& before, const Library& after) {
+  const Prefab none(after.registry(), {}, {});
+  const Prefab old = dataOf(before).world.value_or(none);
+  if (std::ranges::all_of(old.parts(),
+                          [&](const Prefab::Part& part) { return entity.hasComponent(part.value.type()->name); }))
+    refreshEntity(entity, old, dataOf(after).world.value_or(none));
+}
+
 }  // namespace
 
 std::size_t refreshEntities(World& world, const Library& before, const Library& after) {
   world.adopt(after.registry());
+  refreshWorldEntity(world.worldEntity(), before, after);
   std::map<std::string_view, std::optional<std::pair<Prefab, Prefab>>> changes;
   std::size_t count = 0;
   for (const Entity entity : world.entities()) {

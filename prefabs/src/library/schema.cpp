@@ -39,12 +39,30 @@ Map closed(Map properties, List required = {}) {
   return schema;
 }
 
+Map fieldSchema(const Field& field, const Map& schema) {
+  Map described =
+      documented(field.doc + (field.follows.empty() ? "" : " By default, " + field.follows.str() + "."), schema);
+  if (field.follows.empty()) described.emplace_back("default", field.initial);
+  return described;
+}
+
+Map propertiesOf(const TypeInfo& type, Map (*schemaOf)(const Field&, const FieldType&)) {
+  Map properties;
+  for (const Field& field : type.fields)
+    properties.emplace_back(field.name.view(), fieldSchema(field, schemaOf(field, *field.type)));
+  return properties;
+}
+
 Map valueSchema(const Field& field, const FieldType& type) {
+  if (type.kind == Kind::record) return closed(propertiesOf(type.record(), valueSchema));
+  if (type.kind == Kind::optional) return anyOf({valueSchema(field, *type.item), typed("null")});
+  if (type.fixedSize)
+    return with(listOf(valueSchema(field, *type.item)), {{"minItems", *type.fixedSize}, {"maxItems", *type.fixedSize}});
   if (type.kind == Kind::list) return listOf(valueSchema(field, *type.item));
   if (type.kind == Kind::map) return mapOf(valueSchema(field, *type.item));
   if (type.kind == Kind::boolean) return typed("boolean");
   if (type.kind == Kind::entity) return {{"type", List{"string", "null"}}};
-  if (type.kind == Kind::string || type.kind == Kind::symbol) return typed("string");
+  if (type.kind == Kind::string || (type.kind == Kind::symbol && field.choices.empty())) return typed("string");
   if (!field.choices.empty()) {
     List names;
     for (const Choice& choice : field.choices) names.emplace_back(choice.name);
@@ -61,22 +79,18 @@ Map valueSchema(const Field& field, const FieldType& type) {
 
 Map editSchema(const Field& field, const FieldType& type) {
   if (type.kind == Kind::map) return mapOf(anyOf({editSchema(field, *type.item), typed("null")}));
+  if (type.kind == Kind::record) return closed(propertiesOf(type.record(), editSchema));
+  if (type.kind == Kind::optional) return anyOf({editSchema(field, *type.item), typed("null")});
   Map value = valueSchema(field, type);
-  if (type.kind == Kind::list) return anyOf({value, closed({{"$append", value}, {"$remove", value}})});
+  if (type.kind == Kind::list) {
+    const Map items = listOf(valueSchema(field, *type.item));
+    return anyOf({value, closed({{"$append", items}, {"$remove", items}})});
+  }
   return type.isNumber() ? anyOf({value, reference("arithmetic")}) : value;
 }
 
-Map fieldSchema(const Field& field, const Map& schema) {
-  Map described =
-      documented(field.doc + (field.follows.empty() ? "" : " By default, " + field.follows.str() + "."), schema);
-  if (field.follows.empty()) described.emplace_back("default", field.initial);
-  return described;
-}
-
 Map componentSchema(const TypeInfo& type) {
-  Map properties;
-  for (const Field& field : type.fields)
-    properties.emplace_back(field.name.view(), fieldSchema(field, editSchema(field, *field.type)));
+  Map properties = propertiesOf(type, editSchema);
   Map movable;
   for (const HandlerInfo& handler : type.handlers) {
     if (handler.pass || !detail::priorityFault(type, handler.keyword).empty()) continue;
@@ -134,7 +148,15 @@ Map stepSchema(const Registry& registry) {
                 {"kind", typed("string")}}),
           step("dispatch", "A keyword.", {{"type", "string"}, {"examples", keywords}},
                {{"to", name}, {"data", typed("object")}, {"times", repeats}}, "to"),
-          step("update", "Seconds to advance the world by.", seconds, {{"times", repeats}}),
+          step("update", "Seconds to pass, in one update.", seconds, {{"times", repeats}}),
+          step("advance", "Seconds to pass, in updates that end just when something is due.", seconds,
+               {{"times", repeats}}),
+          step("do", "Statements of the rule language, with the scenario's names as entities.",
+               reference("statements")),
+          step("check", "A condition that must hold.", typed("string")),
+          step("repeat", "Steps to run again and again.", listOf(reference("step")),
+               {{"times", repeats},
+                {"until", documented("A condition that ends it, tested before each round.", typed("string"))}}),
           step("attach", "A component.", component, {{"to", name}, {"with", typed("object")}, {"for", seconds}}, "to"),
           step("remove", "A component, if it is there.", component, {{"from", name}}, "from"),
           step("destroy", "A name that an earlier step bound.", typed("string")),
@@ -159,15 +181,35 @@ Map prefabSchema() {
 }
 
 Map declarationSchema() {
-  const Map plain = anyOf({Map{{"type", List{"number", "boolean", "string"}}}, listOf(typed("string"))});
   const Map text = typed("string");
-  return anyOf({plain,
-                closed({{"default", anyOf({plain, mapOf(typed("number"))})},
-                        {"min", typed("number")},
-                        {"max", typed("number")},
-                        {"doc", text}},
-                       {"default"}),
-                closed({{"type", Map{{"const", "entity"}}}, {"doc", text}}, {"type"})});
+  const Map plain = anyOf({Map{{"type", List{"number", "boolean", "string"}}}, listOf(text), listOf(typed("number"))});
+  const List types{"number", "flag", "text", "entity", "prefab", "numbers", "texts", "entities", "prefabs"};
+  const Map options = closed({{"default", anyOf({plain, mapOf(typed("number")), typed("null")})},
+                              {"type", Map{{"enum", types}}},
+                              {"min", typed("number")},
+                              {"max", typed("number")},
+                              {"choices", documented("The only words that it may hold.", oneOrMany(text))},
+                              {"atMost", documented("Another field, which it may not exceed.", text)},
+                              {"follows", documented("Another field, whose value is its default.", text)},
+                              {"doc", text}});
+  List needs;
+  for (const char* key : {"default", "type", "choices", "follows"}) needs.emplace_back(Map{{"required", List{key}}});
+  return anyOf({plain, with(options, anyOf(needs))});
+}
+
+Map loopSchema() {
+  return closed({{"for", documented("A name for each item.", typed("string"))},
+                 {"in", documented("A list.", typed("string"))},
+                 {"do", reference("statements")},
+                 {"doc", typed("string")}},
+                {"for", "in", "do"});
+}
+
+Map functionSchema() {
+  return closed({{"takes", documented("Each parameter, as in \"target: entity\".", oneOrMany(typed("string")))},
+                 {"do", reference("statements")},
+                 {"returns", documented("Its result. It sees the lets of \"do\".", typed("string"))},
+                 {"doc", typed("string")}});
 }
 
 Map branchSchema(const Map& more = {}) {
@@ -182,8 +224,8 @@ Map branchSchema(const Map& more = {}) {
 Map definitionSchema() {
   const Map rule = branchSchema({
       {"on", documented("The keyword that it handles.", typed("string"))},
-      {"every", documented("In place of \"on\": runs once for each full period of this many seconds.",
-                           {{"type", "number"}, {"exclusiveMinimum", 0}})},
+      {"every", documented("In place of \"on\": runs once for each full period of this many seconds, or of a field's.",
+                           {{"type", List{"number", "string"}}, {"exclusiveMinimum", 0}})},
       {"priority", documented("Higher runs first.", typed("integer"))},
       {"always", documented("Runs even after a stop.", typed("boolean"))},
   });
@@ -239,7 +281,8 @@ std::string jsonSchema(const Registry& registry) {
   }
   definitions.emplace_back("componentName", componentNameSchema(registry));
   definitions.emplace_back("declaration", declarationSchema());
-  definitions.emplace_back("statements", oneOrMany(anyOf({typed("string"), branchSchema()})));
+  definitions.emplace_back("statements", oneOrMany(anyOf({typed("string"), branchSchema(), loopSchema()})));
+  definitions.emplace_back("step", stepSchema(registry));
   const Map number = typed("number");
   definitions.emplace_back("components", Map{{"type", "object"},
                                              {"properties", components},
@@ -258,9 +301,13 @@ std::string jsonSchema(const Registry& registry) {
       {"events", documented("New keywords, and extra values on old ones, with their defaults.",
                             mapOf(mapOf(reference("declaration"))))},
       {"components", documented("Components that need no C++.", mapOf(definitionSchema()))},
+      {"tables", documented("Constants for rules, nested to any depth.",
+                            mapOf({{"type", List{"object", "array", "number", "boolean"}}}))},
+      {"functions", documented("Functions for rules.", mapOf(functionSchema()))},
+      {"world", documented("Edits to the world entity's components.", reference("components"))},
       {"prefabs", documented("Kinds of unit, by name.", mapOf(prefabSchema()))},
       {"seed", documented("Seeds the world's random generator.", {{"type", "integer"}, {"minimum", 0}})},
-      {"steps", documented("What makes this file a scenario.", listOf(stepSchema(registry)))},
+      {"steps", documented("What makes this file a scenario.", listOf(reference("step")))},
   });
   // The last two are VS Code's own keywords.
   const Map heading{{"$schema", "http://json-schema.org/draft-07/schema#"},

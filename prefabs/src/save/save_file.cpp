@@ -1,7 +1,7 @@
 
+#include <algorithm>
 #include <rondel/core/detail/image_parts.hpp>
 #include <rondel/core/detail/spelling.hpp>
-#include <rondel/core/detail/values.hpp>
 #include <rondel/prefabs/files.hpp>
 #include <rondel/prefabs/save_file.hpp>
 
@@ -28,14 +28,46 @@ void requireUtf8(const Value& value, std::string_view what) {
   }
 }
 
+/// The value, with its handles as text.
+Value savedForm(const Value& value, const FieldType& type) {
+  using Kind = FieldType::Kind;
+  if (value.isNull() || !type.contains(Kind::entity)) return value;
+  if (type.kind == Kind::entity) return handleText(value.as<Handle>());
+  // Null would say that the optional is empty.
+  if (type.kind == Kind::optional) return value == Handle{} ? "0:0" : savedForm(value, *type.item);
+  if (type.kind == Kind::list) {
+    Value::List items = value.items();
+    for (Value& item : items) item = savedForm(item, *type.item);
+    return items;
+  }
+  Value::Map entries = value.entries();
+  for (auto& [key, item] : entries)
+    item = savedForm(item, type.item != nullptr ? *type.item : *type.record().field(key).type);
+  return entries;
+}
+
+/// Whether the first release could neither have written it, nor read it.
+bool needsVersion2(const WorldImage::Record& entity) {
+  using Kind = FieldType::Kind;
+  return entity.birth != 0 || std::ranges::any_of(entity.components, [](const WorldImage::Component& component) {
+           const TypeInfo& type = *component.value.type();
+           const auto isNew = [&](const Field& field) {
+             const FieldType& own = *field.type;
+             const bool isNewList =
+                 !type.definition.isNull() && own.kind == Kind::list && own.item->kind != Kind::symbol;
+             return isNewList || own.fixedSize || own.contains(Kind::record) || own.contains(Kind::optional) ||
+                    field.name.view().ends_with(" length");
+           };
+           return std::ranges::any_of(type.fields, isNew) || std::ranges::any_of(type.bookkeeping, isNew);
+         });
+}
+
 Value componentValue(const WorldImage::Component& component) {
   Value::Map fields;
   forState(*component.value.type(), [&](const Field& field) {
     const Value value = field.read(component.value.data());
     requireUtf8(value, field.name.view());
-    fields.emplace_back(field.name.view(), detail::mapItems(value, [](const Value& item) {
-                          return item.kind() == Value::Kind::entity ? handleText(item.as<Handle>()) : item;
-                        }));
+    fields.emplace_back(field.name.view(), savedForm(value, *field.type));
   });
   Value::Map priorities;
   for (const Priority& moved : component.priorities) priorities.emplace_back(moved.keyword.view(), moved.priority);
@@ -48,7 +80,10 @@ Value entityValue(const WorldImage::Record& entity) {
   Value::Map components;
   for (const WorldImage::Component& component : entity.components)
     components.emplace_back(component.value.type()->name.view(), componentValue(component));
-  return Value::Map{{"handle", handleText(entity.handle)}, {"components", std::move(components)}};
+  Value::Map record{{"handle", handleText(entity.handle)}};
+  if (entity.birth != 0) record.emplace_back("birth", entity.birth);
+  record.emplace_back("components", std::move(components));
+  return record;
 }
 
 Value namesValue(const NamedHandles& names) {
@@ -84,7 +119,7 @@ NamedHandles restoreFrom(World& world, std::unique_ptr<detail::Document> documen
 std::string formatWorld(const World& world, const NamedHandles& names) {
   const WorldImage heading = detail::imageHeading(world);
   std::string text = toJson(Value::Map{{"format", detail::saveFormat},
-                                       {"version", detail::saveVersion},
+                                       {"version", 1},
                                        {"time", heading.time},
                                        {"random", formatted("{:016x}", heading.randomState)},
                                        {"names", namesValue(names)}},
@@ -96,7 +131,12 @@ std::string formatWorld(const World& world, const NamedHandles& names) {
                              {"generations", Value::List(block.generations.begin(), block.generations.end())}});
   }
   text += "\n  ],\n  \"entities\": [";
-  detail::forRecords(world, [&](const WorldImage::Record& entity) { addLine(text, entityValue(entity)); });
+  bool isVersion2 = false;
+  detail::forRecords(world, [&](const WorldImage::Record& entity) {
+    isVersion2 = isVersion2 || needsVersion2(entity);
+    addLine(text, entityValue(entity));
+  });
+  if (isVersion2) text[text.find('1', text.find("\"version\""))] = '2';
   text += "\n  ]\n}\n";
   return text;
 }

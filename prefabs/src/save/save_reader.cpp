@@ -88,11 +88,12 @@ class SaveReader {
   }
 
   WorldImage::Record entity(Json json) {
-    const auto [id, components] = reader_.keys(json, "an entity", "handle", "components");
+    const auto [id, components, birth] = reader_.keys(json, "an entity", "handle", "components", "birth");
     WorldImage::Record entity;
     if (!require(json, {{id, "handle"}, {components, "components"}}) || !reader_.isObject(components, "\"components\""))
       return entity;
     entity.handle = handle(id);
+    entity.birth = reader_.whole(birth, "\"birth\"", 0, 0xffff'ffff).value_or(0).as<std::uint32_t>();
     for (const Json member : components) {
       const TypePtr type = components_.component(reader_, member.key(), member.keyPlace());
       if (type && reader_.isObject(member, type->name.view())) entity.components.push_back(component(type, member));
@@ -143,6 +144,15 @@ class SaveReader {
 
   Value value(Json json, const Field& field, const FieldType& type) {
     const std::string_view what = field.name.view();
+    if (type.kind == Kind::optional) return json.isNull() ? Value() : value(json, field, *type.item);
+    if (type.kind == Kind::record && json.isObject()) {
+      Value::Map entries;
+      for (const Json member : json) {
+        if (const Field* own = matchField(reader_, type.record(), member.key(), member.keyPlace()))
+          entries.emplace_back(own->name.view(), value(member, *own, *own->type));
+      }
+      return entries;
+    }
     if (type.kind == Kind::entity) return handle(json);
     if (type.kind == Kind::float32 || type.kind == Kind::float64) return real(json, what);
     if (type.kind == Kind::list && json.isList()) {

@@ -15,10 +15,6 @@ struct LastDispatch {
   bool flawed = false;
 };
 
-/// One member of a `set` step. Reports what is wrong, and then returns nothing.
-std::optional<Scenario::Set::Item> readAssignment(Json member, const ComponentNames& components,
-                                                  const ValueReader& values);
-
 /// One member of an `expect` step. Reports what is wrong, and then returns nothing.
 std::optional<Scenario::Expectation> readExpectation(Json member, const ComponentNames& components,
                                                      const ValueReader& values,

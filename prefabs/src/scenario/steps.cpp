@@ -5,34 +5,44 @@
 #include <rondel/core/detail/values.hpp>
 
 #include "format.hpp"
+#include "rules/compile/checker.hpp"
 #include "save/save_reader.hpp"
 #include "scenario/expectations.hpp"
+#include "scenario/paths.hpp"
 #include "text/unicode.hpp"
 
 namespace rondel::detail {
 namespace {
 
 constexpr std::uint64_t mostRepeats = 10'000'000;
+constexpr std::int64_t roundsUntil = 10'000;
 
 using Action = decltype(Scenario::Step::action);
 
 class StepReader {
  public:
-  explicit StepReader(Loader& loader)
-      : loader_(&loader), reader_(loader.reader), values_(reader_, loader.words, names_) {
+  StepReader(Loader& loader, std::vector<Scenario::Step>& steps)
+      : loader_(&loader), steps_(&steps), reader_(loader.reader), values_(reader_, loader.words, names_) {
     names_.allowsHandles = true;
     for (const EventInfo& event : registry().events()) keywords_.add(event.keyword.view());
+  }
+
+  void readAll(Json steps) {
+    for (const Json step : steps) {
+      if (std::optional<Action> action = read(step)) steps_->push_back({step.place().location(), *std::move(action)});
+    }
   }
 
   /// Reports what is wrong, and may then return nothing.
   std::optional<Action> read(Json step) {
     using Read = std::optional<Action> (StepReader::*)(Json);
-    static constexpr std::array<std::string_view, 11> verbs{
-        "spawn", "dispatch", "update", "attach", "remove", "destroy", "expect", "save", "restore", "load", "set"};
+    static constexpr std::array<std::string_view, 15> verbs{"spawn",   "dispatch", "update", "attach",  "remove",
+                                                            "destroy", "expect",   "save",   "restore", "load",
+                                                            "set",     "advance",  "do",     "check",   "repeat"};
     static constexpr std::array<Read, verbs.size()> reads{
-        &StepReader::spawn,   &StepReader::dispatch, &StepReader::update, &StepReader::attach,
-        &StepReader::remove,  &StepReader::destroy,  &StepReader::expect, &StepReader::save,
-        &StepReader::restore, &StepReader::load,     &StepReader::set};
+        &StepReader::spawn,   &StepReader::dispatch, &StepReader::update, &StepReader::attach,  &StepReader::remove,
+        &StepReader::destroy, &StepReader::expect,   &StepReader::save,   &StepReader::restore, &StepReader::load,
+        &StepReader::set,     &StepReader::advance,  &StepReader::run,    &StepReader::check,   &StepReader::repeat};
     if (!reader_.isObject(step, "a step")) return std::nullopt;
     std::optional<std::size_t> chosen;
     for (const Json member : step) {
@@ -150,7 +160,10 @@ class StepReader {
     draft.apply(own, &report());
     draft.apply(further, &report());
     Prefab made(registry(), name, draft.finish({}, report()));
-    if (loader_->checksOrder) warnOfTies(made, what.place(), report(), loader_->ties);
+    if (loader_->checksOrder) {
+      warnOfTies(made, what.place(), report(), loader_->ties);
+      loader_->lints.given(made.parts(), {});
+    }
     return made;
   }
 
@@ -172,6 +185,7 @@ class StepReader {
         if (payload.has(field.name))
           report().error(member.keyPlace(), formatted("duplicate key {}", quote(field.name.view())));
         payload.set(field.name, values_.read(member, field, *field.type).value_or(Value()));
+        if (loader_->checksOrder) loader_->lints.given(field, *payload.find(field.name));
         continue;
       }
       if (const std::string_view likely = likelySpelling(member.key(), known.all()); !likely.empty()) {
@@ -204,6 +218,45 @@ class StepReader {
     return Scenario::Update{reader_.seconds(dt, "\"update\"").value_or(0), repeats(times, "\"times\"")};
   }
 
+  std::optional<Action> advance(Json step) {
+    const auto [seconds, times, doc] = keys(step, "advance", "times");
+    return Scenario::Update{reader_.seconds(seconds, "\"advance\"").value_or(0), repeats(times, "\"times\""), true};
+  }
+
+  Scenario::Code code(Json statements, Json condition) {
+    const auto function = std::make_shared<lang::Function>();
+    const EventInfo* event = last_ ? last_->event : nullptr;
+    lang::Checker(loader_->context, function->program, "in this step")
+        .step(*function, names_.names, last_ ? lang::resultTypeOf(event) : nullptr, statements, condition);
+    Scenario::Code made{function, {}, event != nullptr ? event->keyword : Symbol()};
+    for (const auto& [name, type] : function->parameters)
+      made.inputs.push_back(name != "event" ? std::optional(indexOf(name.view())) : std::nullopt);
+    return made;
+  }
+
+  std::optional<Action> run(Json step) { return Scenario::Do{code(keys(step, "do").front(), {})}; }
+
+  std::optional<Action> check(Json step) {
+    const auto [condition, doc] = keys(step, "check");
+    Scenario::Check check{code({}, condition)};
+    check.expectation.where = condition.place().location();
+    check.expectation.isCondition = true;
+    check.expectation.path = condition.isText() ? condition.text() : "";
+    return check;
+  }
+
+  std::optional<Action> repeat(Json step) {
+    const auto [body, times, until, doc] = keys(step, "repeat", "times", "until");
+    if (!reader_.isList(body, "\"repeat\"")) return std::nullopt;
+    const std::size_t begin = steps_->size();
+    steps_->push_back({step.place().location()});
+    readAll(body);
+    // Its condition may name what its steps bind.
+    (*steps_)[begin].action = Scenario::Repeat{until && !times ? roundsUntil : repeats(times, "\"times\""),
+                                               until ? std::optional(code({}, until)) : std::nullopt, steps_->size()};
+    return Scenario::RepeatEnd{begin};
+  }
+
   std::optional<Action> attach(Json step) {
     const auto [name, to, with, duration, doc] = keys(step, "attach", "to", "with", "for");
     const std::optional<Scenario::NameIndex> entity = target(step, to, "\"to\"");
@@ -221,6 +274,10 @@ class StepReader {
     Draft draft;
     draft.apply(edits, &report());
     Prefab::Part part = std::move(draft.finish({}, report()).front());
+    if (loader_->checksOrder) {
+      loader_->lints.given({&part, 1}, {});
+      loader_->lints.attached(part.value.type()->name, name.place(), entity == 0U, false);
+    }
     return Scenario::Attach{std::move(part.value), entity.value_or(0), seconds, std::move(part.priorities)};
   }
 
@@ -279,6 +336,7 @@ class StepReader {
   }
 
   Loader* loader_;
+  std::vector<Scenario::Step>* steps_;
   Reader reader_;
   EntityNames names_;
   Names labels_;
@@ -291,20 +349,19 @@ class StepReader {
 
 void readSteps(Json steps, const LoadOptions& options, Loader& loader, Scenario& scenario) {
   if (!loader.reader.isList(steps, "\"steps\"")) return;
-  StepReader reader(loader);
-  const auto add = [&](Json step, std::optional<Action> action) {
-    if (!action) return false;
-    scenario.steps.push_back({step.place().location(), *std::move(action)});
-    return true;
-  };
+  StepReader reader(loader, scenario.steps);
   std::unique_ptr<Document> start;
   if (!options.start.empty()) {
     if (options.watch != nullptr) options.watch->add(options.start);
     start = readDocument(options.start, loader.report, {}, largestSave);
-    // Without its names, every step would seem wrong.
-    if (!start || !add(Json(*start), reader.loadFrom(Json(*start)))) return;
+    std::optional<Action> load = start ? reader.loadFrom(Json(*start)) : std::nullopt;
+    if (!load) return;  // Without its names, every step would seem wrong.
+    scenario.steps.push_back({Json(*start).place().location(), *std::move(load)});
+  } else if (const LibraryData& library = loader.library(); library.world) {
+    for (const auto& [value, priorities] : library.world->parts())
+      scenario.steps.push_back({library.worldPlace.location(), Scenario::Attach{value, 0, {}, priorities}});
   }
-  for (const Json step : steps) add(step, reader.read(step));
+  reader.readAll(steps);
   scenario.names.assign(reader.names().names.all().begin(), reader.names().names.all().end());
   scenario.handles = reader.names().handles;
 }

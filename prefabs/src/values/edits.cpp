@@ -46,7 +46,23 @@ Edit readListEdit(Json json, const Field& field, const FieldType& type, const Va
   return edit;
 }
 
+Edit readEdit(Json json, const Field& field, const FieldType& type, const ValueReader& values);
+
+Edit readRecordEdit(Json json, const TypeInfo& record, const ValueReader& values) {
+  Edit merge{.op = Op::merge, .place = json.place(), .record = &record};
+  for (const Json member : json) {
+    const Field* own = matchField(values.reader(), record, member.key(), member.keyPlace());
+    if (own == nullptr) return {};
+    if (const auto earlier = std::ranges::find(merge.parts, own->name.view(), &Edit::key); earlier != merge.parts.end())
+      values.reader().duplicate(member, own->name.view(), earlier->place);
+    merge.parts.push_back(readEdit(member, *own, *own->type, values));
+    merge.parts.back().key = own->name.view();
+  }
+  return merge;
+}
+
 Edit readEdit(Json json, const Field& field, const FieldType& type, const ValueReader& values) {
+  if (type.kind == Kind::optional && !json.isNull()) return readEdit(json, field, *type.item, values);
   if (type.isNumber() && json.isObject() && json.size() != 0) return readArithmetic(json, field, values.reader());
   if (hasOperator(json)) {
     if (type.kind == Kind::list) return readListEdit(json, field, type, values);
@@ -55,6 +71,7 @@ Edit readEdit(Json json, const Field& field, const FieldType& type, const ValueR
                                     field.name.view(), type.str()));
     return {};
   }
+  if (type.kind == Kind::record && json.isObject()) return readRecordEdit(json, type.record(), values);
   if (type.kind == Kind::map && json.isObject()) {
     Edit merge{Op::merge, json.place()};
     for (const Json member : json) {
@@ -101,17 +118,6 @@ ComponentNames::ComponentNames(const Registry& registry, bool complete)
 TypePtr ComponentNames::component(const Reader& reader, std::string_view typed, Place place) const {
   const auto found = complete_ ? reader.match(typed, place, names_, "component") : reader.lookUp(typed, place, names_);
   return found ? types_[*found] : nullptr;
-}
-
-const Field* matchField(const Reader& reader, const TypeInfo& type, std::string_view typed, Place place) {
-  if (const Field* exact = type.findField(typed)) return exact;
-  Names names;
-  for (const Field& field : type.fields) names.add(field.name.view());
-  if (const auto found = reader.lookUp(typed, place, names)) return &type.fields[*found];
-  if (typed.starts_with('$') || folded(typed) == "priority") names.add("$priority");
-  reader.report().error(
-      place, formatted("{} has no field {}{}", type.name.view(), quote(typed), spellingHint(typed, names.all())));
-  return nullptr;
 }
 
 ComponentEdit readComponentEdit(TypePtr type, Place place, Json fields, const ValueReader& values) {

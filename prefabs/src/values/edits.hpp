@@ -28,6 +28,8 @@ struct Edit {
   Value value{};
   std::string key{};
   std::vector<Edit> parts{};
+  /// For a merge into a struct, whose fields are then the keys.
+  const TypeInfo* record = nullptr;
 };
 
 /// What a file does to one component.
@@ -62,15 +64,13 @@ class ComponentNames {
 
   /// Null, and an error, if there is none.
   [[nodiscard]] TypePtr component(const Reader& reader, std::string_view typed, Place place) const;
+  [[nodiscard]] bool has(std::string_view name) const { return names_.find(name).has_value(); }
 
  private:
   std::vector<TypePtr> types_;
   Names names_;
   bool complete_;
 };
-
-/// Null, and an error, if there is none.
-const Field* matchField(const Reader& reader, const TypeInfo& type, std::string_view typed, Place place);
 
 /// A `$priority` object, for the component that `edit` is about.
 void readPriorities(Json json, ComponentEdit& edit, const Reader& reader);

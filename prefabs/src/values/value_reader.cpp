@@ -1,10 +1,12 @@
 #include "values/value_reader.hpp"
 
+#include <algorithm>
 #include <rondel/core/detail/codec.hpp>
 #include <rondel/core/detail/spelling.hpp>
 #include <rondel/prefabs/detail/numbers.hpp>
 
 #include "format.hpp"
+#include "text/unicode.hpp"
 
 namespace rondel::detail {
 
@@ -26,6 +28,23 @@ Names valueNames(const EventInfo* event) {
   }
   for (const Field& extra : event->extras) names.add(extra.name.view());
   return names;
+}
+
+const Field* matchField(const Reader& reader, const TypeInfo& type, std::string_view typed, Place place) {
+  if (const Field* exact = type.findField(typed)) return exact;
+  Names names;
+  for (const Field& field : type.fields) names.add(field.name.view());
+  if (const auto found = reader.lookUp(typed, place, names)) return &type.fields[*found];
+  if (typed.starts_with('$') || folded(typed) == "priority") names.add("$priority");
+  reader.report().error(
+      place, formatted("{} has no field {}{}", type.name.view(), quote(typed), spellingHint(typed, names.all())));
+  return nullptr;
+}
+
+Value defaultsOf(const TypeInfo& type) {
+  Value::Map entries;
+  for (const Field& field : type.fields) entries.emplace_back(field.name.view(), field.initial);
+  return entries;
 }
 
 std::string faultAs(const Field& field, const FieldType& type, const Value& value) {
@@ -55,10 +74,19 @@ std::optional<std::uint32_t> ValueReader::entity(std::string_view name, Place pl
 std::optional<Value> ValueReader::readTree(Json json, const Field& field, const FieldType& type, bool ranged) const {
   const std::size_t errors = report().errors();
   Value value;
-  if (type.kind == Kind::list) {
+  if (type.kind == Kind::optional) return json.isNull() ? value : readTree(json, field, *type.item, ranged);
+  if (type.kind == Kind::record) {
+    if (!reader_.isObject(json, field.name.view())) return std::nullopt;
+    value = readRecord(json, type.record(), ranged);
+    const std::string fault = ranged && report().errors() == errors ? faultAs(field, type, value) : "";
+    if (!fault.empty()) report().error(json.place(), formatted("{} {}", field.name.view(), fault));
+  } else if (type.kind == Kind::list) {
     if (!reader_.isList(json, field.name.view())) return std::nullopt;
     Value::List items;
     for (const Json item : json) items.push_back(readTree(item, field, *type.item, ranged).value_or(Value()));
+    if (type.fixedSize && items.size() != *type.fixedSize)
+      report().error(json.place(), formatted("{} must have exactly {} items, not {}", field.name.view(),
+                                             *type.fixedSize, items.size()));
     value = std::move(items);
   } else if (type.kind == Kind::map) {
     if (!reader_.isObject(json, field.name.view())) return std::nullopt;
@@ -76,6 +104,24 @@ std::optional<Value> ValueReader::readTree(Json json, const Field& field, const 
   return report().errors() == errors ? std::optional(value) : std::nullopt;
 }
 
+Value ValueReader::readRecord(Json json, const TypeInfo& type, bool ranged) const {
+  Value::Map entries = defaultsOf(type).entries();
+  const auto indexOf = [&](const Field* field) { return static_cast<std::size_t>(field - type.fields.data()); };
+  std::vector<Json> given(entries.size());
+  for (const Json member : json) {
+    const Field* field = matchField(reader_, type, member.key(), member.keyPlace());
+    if (field == nullptr) continue;
+    if (const Json earlier = std::exchange(given[indexOf(field)], member))
+      reader_.duplicate(member, field->name.view(), earlier.keyPlace());
+    entries[indexOf(field)].second = readTree(member, *field, *field->type, ranged).value_or(Value());
+  }
+  for (const Field& field : type.fields) {
+    if (!given[indexOf(&field)] && !field.follows.empty())
+      entries[indexOf(&field)].second = entries[indexOf(type.findField(field.follows))].second;
+  }
+  return entries;
+}
+
 std::optional<Value> ValueReader::readLeaf(Json json, const Field& field, const FieldType& type) const {
   const std::string_view what = field.name.view();
   if (type.kind == Kind::boolean) return reader_.boolean(json, what);
@@ -89,13 +135,14 @@ std::optional<Value> ValueReader::readLeaf(Json json, const Field& field, const 
 
   const std::optional<std::string_view> text = reader_.text(json, what);
   if (!text) return std::nullopt;
-  if (type.kind == Kind::choice) {
+  if (type.kind == Kind::choice || (type.kind == Kind::symbol && !field.choices.empty())) {
     Names choices;
     for (const Choice& choice : field.choices) choices.add(choice.name.view());
     const auto chosen = reader_.match(*text, json.place(), choices, what);
     return chosen ? std::optional<Value>(field.choices[*chosen].name) : std::nullopt;
   }
   words_->note(field.vocabulary, *text, json.place());
+  if (field.namesPrefab && !text->empty()) words_->prefabNames.emplace_back(*text, json.place());
   return type.kind == Kind::symbol ? Value(Symbol(*text)) : Value(*text);
 }
 

@@ -44,6 +44,7 @@ class ValueReader {
 
  private:
   [[nodiscard]] std::optional<Value> readTree(Json json, const Field& field, const FieldType& type, bool ranged) const;
+  [[nodiscard]] Value readRecord(Json json, const TypeInfo& type, bool ranged) const;
   [[nodiscard]] std::optional<Value> readLeaf(Json json, const Field& field, const FieldType& type) const;
 
   Reader reader_;
@@ -56,6 +57,12 @@ std::optional<Handle> parseHandle(std::string_view text);
 
 /// The names of an event's fields and declared extra values.
 Names valueNames(const EventInfo* event);
+
+/// Null, and an error, if there is none.
+const Field* matchField(const Reader& reader, const TypeInfo& type, std::string_view typed, Place place);
+
+/// A struct's fields with their defaults.
+Value defaultsOf(const TypeInfo& type);
 
 /// `Field::fault`, for a value of the field or of one of its items.
 std::string faultAs(const Field& field, const FieldType& type, const Value& value);

@@ -9,9 +9,6 @@
 namespace rondel::detail {
 namespace {
 
-/// With more words than this, they are generated, and comparing each with each would be slow.
-constexpr std::size_t mostCompared = 500;
-
 std::string withoutDigits(std::string_view word) {
   std::string letters(word);
   std::erase_if(letters, [](char letter) { return letter >= '0' && letter <= '9'; });
@@ -19,6 +16,8 @@ std::string withoutDigits(std::string_view word) {
 }
 
 }  // namespace
+
+bool differOnlyInDigits(std::string_view a, std::string_view b) { return withoutDigits(a) == withoutDigits(b); }
 
 void Words::note(Symbol vocabulary, std::string_view word, Place place, Place table) {
   if (vocabulary.empty() || word.empty()) return;
@@ -32,13 +31,13 @@ void Words::note(Symbol vocabulary, std::string_view word, Place place, Place ta
 void Words::warnOfSlips(Report& report) const {
   const auto standing = [](const Use& use) { return std::tuple(use.table.source != nullptr, use.count, ~use.order); };
   for (const auto& [vocabulary, uses] : uses_) {
-    if (uses.size() > mostCompared) continue;
+    if (uses.size() > mostWordsCompared) continue;
     for (const auto& [word, use] : uses) {
       std::vector<std::string_view> better;
       for (const auto& [other, otherUse] : uses) {
         // Two keys side by side, or two words that are numbered, are meant to differ.
         const bool meant =
-            (use.table.source != nullptr && use.table == otherUse.table) || withoutDigits(other) == withoutDigits(word);
+            (use.table.source != nullptr && use.table == otherUse.table) || differOnlyInDigits(other, word);
         if (!meant && standing(otherUse) > standing(use)) better.push_back(other);
       }
       if (const std::string_view likely = likelySpelling(word, better); !likely.empty()) {

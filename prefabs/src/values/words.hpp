@@ -3,10 +3,16 @@
 #include <map>
 #include <rondel/core/symbol.hpp>
 #include <string>
+#include <vector>
 
 #include "text/report.hpp"
 
 namespace rondel::detail {
+
+/// With more words than this, they are generated, and comparing each with each would be slow.
+inline constexpr std::size_t mostWordsCompared = 500;
+/// Words that are numbered are meant to differ.
+bool differOnlyInDigits(std::string_view a, std::string_view b);
 
 /// The words that files use from open sets, such as elements. No list says which are right, so a slip shows only as a
 /// word that is nearly a better established one.
@@ -15,6 +21,16 @@ class Words {
   /// `table` is the map that it is a key of, if any.
   void note(Symbol vocabulary, std::string_view word, Place place, Place table = {});
   void warnOfSlips(Report& report) const;
+  /// Calls `visit(vocabulary, word)` for each.
+  template <class Visit>
+  void forEach(Visit visit) const {
+    for (const auto& [vocabulary, uses] : uses_) {
+      for (const auto& use : uses) visit(vocabulary, use.first);
+    }
+  }
+
+  /// The text of fields that name a prefab, which is checked once all prefabs are known.
+  std::vector<std::pair<std::string, Place>> prefabNames;
 
  private:
   struct Use {

@@ -14,6 +14,7 @@
  * @property {Figure} [dealt] By the end of a dispatch.
  * @property {string} [stoppedBy] The component that stopped a dispatch.
  * @property {string[]} [notes] A dispatch's values, or a handler's changes.
+ * @property {string[]} [why] A rule's statements, with their values.
  * @property {boolean} [stops]
  * @property {string} [text]
  * @property {string} [origin]

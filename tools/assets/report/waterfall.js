@@ -36,6 +36,7 @@ function effectsOf(line) {
   const cell = html("td");
   parts.forEach((part, index) => cell.append(index > 0 ? " " : "", html("span", {}, index + 1 < parts.length ? part + "," : part)));
   if (line.stops) cell.append(" ", html("strong", { class: "stop" }, "■ stops it"));
+  if (line.why) cell.append(html("ul", { class: "why" }, ...line.why.map((reason) => html("li", {}, reason))));
   if (line.origin) cell.append(html("small", {}, line.origin));
   return cell;
 }

@@ -36,4 +36,7 @@ Factory regeneration();
 Factory motion();
 }  // namespace with_entt
 
+/// The hit as a script, with a table for each entity and a list of its handlers. Empty without Lua.
+Factory withLua(Job job);
+
 }  // namespace bench

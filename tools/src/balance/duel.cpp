@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <list>
+#include <rondel/core/detail/rule_support.hpp>
+#include <rondel/prefabs/detail/explanation.hpp>
 #include <rondel/prefabs/detail/text.hpp>
 
 #include "balance/fight_error.hpp"
@@ -11,19 +13,24 @@
 namespace rondel::detail {
 namespace {
 
-/// A component's definition without what changes no result: docs, and the order of keys. `keysAreNames` says that this
-/// object's keys are the user's own, of which one may well be "doc".
-Value essenceOf(const Value& value, bool keysAreNames = false) {
+/// Whether an object's keys are the format's, or the user's own, of which one may well be "doc"; and those inside it
+/// too.
+enum class Keys : std::uint8_t { words, names, allNames };
+
+/// A definition without what changes no result: docs, and the order of keys.
+Value essenceOf(const Value& value, Keys keys = Keys::words) {
+  const Keys inner = keys == Keys::allNames ? keys : Keys::words;
   if (value.kind() == Value::Kind::list) {
     Value::List items = value.items();
-    for (Value& item : items) item = essenceOf(item);
+    for (Value& item : items) item = essenceOf(item, inner);
     return items;
   }
   if (value.kind() != Value::Kind::map) return value;
   Value::Map entries;
   for (const auto& [key, item] : value.entries()) {
-    const std::string word = keysAreNames ? "" : folded(key);
-    if (word != "doc") entries.emplace_back(key, essenceOf(item, word == "fields" || word == "default"));
+    const std::string word = keys != Keys::words ? "" : folded(key);
+    if (word != "doc")
+      entries.emplace_back(key, essenceOf(item, word == "fields" || word == "default" ? Keys::names : inner));
   }
   return sortedMap(std::move(entries));
 }
@@ -89,6 +96,13 @@ std::string fingerprintOf(const Library& library) {
   }
   for (const Prefab& prefab : registry.prefabs())
     all.emplace_back(formatted("prefab {}", prefab.name()), valueOf(prefab));
+  for (const RuleWord& word : ruleWords(registry)) {
+    const bool isTable = word.kind == RuleWord::Kind::table;
+    if (word.compiled)
+      all.emplace_back((isTable ? "table " : "function ") + word.name.str(),
+                       essenceOf(word.definition, isTable ? Keys::allNames : Keys::words));
+  }
+  if (const std::optional<Prefab>& world = worldOf(library)) all.emplace_back("world", valueOf(*world));
   return formatted("{:016x}", Name(toJson(sortedMap(std::move(all)))).hash());
 }
 
@@ -100,7 +114,7 @@ Duel runDuel(const DuelPlan& plan, const Library& library, const Crew& crew) {
   };
   std::list<Corner> corners;
   shareOut(plan.ownRuns(), crew, [&] {
-    return [&, &own = corners.emplace_back(Corner{Ring(library.registry(), plan.maxEntities)})](const Job& job) {
+    return [&, &own = corners.emplace_back(Corner{Ring(library, plan.maxEntities)})](const Job& job) {
       const std::uint64_t run = job.number * plan.shards + plan.shard;
       const Bout bout{&prefabs.front(), &prefabs.back(), true, seedOfRun(plan.seed, run), plan.tick, &job};
       own.tally.add(namingFight(bout, run, [&] { return own.ring.fight(bout); }));

@@ -60,7 +60,7 @@ Value duelScenario(const DuelPlan& plan, std::uint64_t run, const Library& libra
   std::optional<Ending> ending;
   std::string outcome;
   try {
-    ending = Ring(library.registry(), plan.maxEntities).fight(bout, &beats);
+    ending = Ring(library, plan.maxEntities).fight(bout, &beats);
     outcome = verdict(*ending);
   } catch (const Error&) {
     outcome = "an error";

@@ -44,11 +44,11 @@ bool MatrixCell::differsFrom(const MatrixCell& other) const {
          deaths * other.runs != other.deaths * runs;
 }
 
-Matrix fillMatrix(Matrix matrix, const Registry& registry, const MatrixOptions& options) {
+Matrix fillMatrix(Matrix matrix, const Library& library, const MatrixOptions& options) {
   const std::size_t columns = matrix.defenders.size();
   matrix.cells.resize(matrix.attackers.size() * columns);
   shareOut(matrix.cells.size(), options.crew, [&] {
-    return [&, ring = std::make_shared<Ring>(registry, options.maxEntities)](const Job& job) {
+    return [&, ring = std::make_shared<Ring>(library, options.maxEntities)](const Job& job) {
       const std::uint64_t cell = job.number;
       matrix.cells[cell] = fillCell(
           *ring, {.first = &matrix.attackers[cell / columns], .second = &matrix.defenders[cell % columns], .job = &job},

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <rondel/core.hpp>
+#include <rondel/prefabs/library.hpp>
 #include <string>
 #include <vector>
 
@@ -44,7 +45,7 @@ struct MatrixOptions {
   Crew crew{};
 };
 
-Matrix fillMatrix(Matrix matrix, const Registry& registry, const MatrixOptions& options);
+Matrix fillMatrix(Matrix matrix, const Library& library, const MatrixOptions& options);
 
 /// The keys of a cell in JSON, but for the names.
 Value::Map cellEntries(const MatrixCell& cell);

@@ -90,12 +90,13 @@ const TypePtr& refereeType() {
   return type;
 }
 
-Ring::Ring(const Registry& registry, std::optional<std::uint64_t> maxEntities)
-    : registry_(withReferee(registry)),
+Ring::Ring(const Library& library, std::optional<std::uint64_t> maxEntities)
+    : library_(library),
+      registry_(withReferee(library.registry())),
       options_{.capacity = maxEntities.value_or(spareEntities)},
       world_(registry_, options_),
       empty_(world_.save()),
-      hasHooks_(std::ranges::any_of(registry.components(), hasOwnHooks)) {}
+      hasHooks_(std::ranges::any_of(registry_.components(), hasOwnHooks)) {}
 
 void Ring::clear(std::uint64_t seed) {
   // A restore is much quicker than a new world, but it runs no detach hook, and leaves the world entity its listeners.
@@ -105,6 +106,7 @@ void Ring::clear(std::uint64_t seed) {
     world_.restore(empty_);
   }
   world_.random() = Random(seed);
+  library_.setUpWorld(world_);
 }
 
 Ending Ring::fight(const Bout& bout, std::vector<Beat>* beats) {

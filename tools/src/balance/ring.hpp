@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <rondel/core.hpp>
+#include <rondel/prefabs/library.hpp>
 #include <vector>
 
 #include "balance/workers.hpp"
@@ -59,7 +60,7 @@ inline constexpr Keyword<> bothAttack{"rondel:bothAttack"};
 /// Holds fights one after another, each in a world as good as new. Each thread needs its own.
 class Ring {
  public:
-  Ring(const Registry& registry, std::optional<std::uint64_t> maxEntities);
+  Ring(const Library& library, std::optional<std::uint64_t> maxEntities);
 
   /// Throws what the fighters' handlers throw. `beats`, if given, gets all that was done.
   Ending fight(const Bout& bout, std::vector<Beat>* beats = nullptr);
@@ -71,6 +72,7 @@ class Ring {
   std::array<Entity, 2> enter(const Bout& bout);
   static void volley(std::array<Entity, 2> units, std::array<bool, 2> due, Ending& ending);
 
+  Library library_;
   Registry registry_;
   WorldOptions options_;
   World world_;

@@ -95,7 +95,7 @@ class CommandLine {
       : app_("Replays, checks and balances units and scenarios that are written in JSON.", program),
         request_{registry} {
     app_.formatter(std::make_shared<HelpFormatter>());
-app_.set_version_flag("--version", "rondel " RONDEL_VERSION);
+    app_.set_version_flag("--version", "rondel " RONDEL_VERSION);
     app_.footer(
         "Exit status: 0 all is well; 1 an expectation failed, or diff found a change; 2 bad input or usage, or an "
         "error while running.");
@@ -183,6 +183,7 @@ app_.set_version_flag("--version", "rondel " RONDEL_VERSION);
     CLI::App& run = add("run", "Run each scenario on its own", detail::runCommand);
     addPaths(run, "Scenario files, or folders of them");
     run.add_flag("--trace", request_.trace, "Show each handler, with what it changed");
+    run.add_flag("--explain", request_.explain, "Trace, and show each statement of a rule with its values");
     run.add_flag("--json", request_.json, "Print one line of JSON for each scenario");
     addText(run, "--junit", "FILE", "Also write the results as JUnit XML", request_.junit);
     addNumber(run, "--seed", request_.seed, "Use this seed in place of each file's");

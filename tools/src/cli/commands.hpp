@@ -17,6 +17,7 @@ struct Request {
   bool strict = false;
   bool json = false;
   bool trace = false;
+  bool explain = false;
   bool watch = false;
   bool markdown = false;
   std::optional<std::uint64_t> seed{};

@@ -105,7 +105,7 @@ Matrix runMatrix(const Request& request, const Library& library, Console& consol
   if (request.strict && !warnings.empty()) throw LoadError(std::move(warnings));
   console.show(warnings);
   Progress progress(console);
-  return fillMatrix(std::move(matrix), library.registry(),
+  return fillMatrix(std::move(matrix), library,
                     {request.runs.value_or(defaultRuns), request.seed.value_or(0), request.tick.value_or(defaultTick),
                      request.maxEntities, progress.crew(request)});
 }

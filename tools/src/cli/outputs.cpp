@@ -23,7 +23,8 @@ constexpr std::array outputStarts{R"({"format":"rondelsave")",
                                   R"({"blocks":)"};
 
 bool namesSourceKey(std::string_view text) {
-  for (const std::string_view key : {"steps", "prefabs", "components", "events", "include"}) {
+  for (const std::string_view key :
+       {"steps", "prefabs", "components", "events", "include", "tables", "functions", "world"}) {
     for (const char* after : {"\":", "\"{", "\"[", "':", "”:", ":{", ":["}) {
       if (text.find(std::string(key) + after) != std::string_view::npos) return true;
     }

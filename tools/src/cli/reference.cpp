@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <rondel/prefabs/detail/explanation.hpp>
 #include <rondel/prefabs/schema.hpp>
 
 #include "cli/inputs.hpp"
@@ -27,13 +28,18 @@ std::string typeOfField(const Field& field) {
   if (!field.atMost.empty()) parts.push_back("at most " + field.atMost.str());
   for (const Choice& choice : field.choices) parts.push_back(Value(choice.name).str());
   if (field.type->shared) parts.emplace_back("shared");
+  if (field.namesPrefab) parts.emplace_back("a prefab's name");
   return joined(parts, ", ");
 }
 
-void addFields(Entry& entry, const std::vector<Field>& fields) {
+void addFields(Entry& entry, const std::vector<Field>& fields, const std::string& prefix = "") {
   for (const Field& field : fields) {
-    entry.fields.push_back({field.name.str(), field.follows.empty() ? field.initial.str() : field.follows.str(),
-                            typeOfField(field), field.doc});
+    const std::string name = prefix + field.name.str();
+    entry.fields.push_back(
+        {name, field.follows.empty() ? field.initial.str() : field.follows.str(), typeOfField(field), field.doc});
+    const FieldType& leaf = field.type->leaf();
+    const bool isMany = field.type->kind == FieldType::Kind::list || field.type->kind == FieldType::Kind::map;
+    if (leaf.kind == FieldType::Kind::record) addFields(entry, leaf.record().fields, name + (isMany ? "[]." : "."));
   }
 }
 
@@ -90,6 +96,14 @@ Status componentsCommand(const Request& request, Console& console) {
   for (const TypePtr& type : library.registry().components()) text += render(entryOf(*type));
   text += request.markdown ? "\n## Keywords\n" : "\nKEYWORDS\n";
   for (const EventInfo& event : library.registry().events()) text += render(entryOf(event));
+  std::optional<bool> listsTables;
+  for (const WordSummary& word : summarizeWords(library.registry())) {
+    if (std::exchange(listsTables, word.isTable) != word.isTable) {
+      text += request.markdown ? (word.isTable ? "\n## Tables\n" : "\n## Functions\n")
+                               : (word.isTable ? "\nTABLES\n" : "\nFUNCTIONS\n");
+    }
+    text += render({word.usage, word.doc, {formatted("{} {}.", word.isTable ? "It is" : "Gives", word.gives)}, {}});
+  }
   deliver(request, console, text);
   return Status::ok;
 }

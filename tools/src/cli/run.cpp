@@ -23,7 +23,8 @@ Replay runFile(const Request& request, const std::filesystem::path& file, Consol
                              .seed = request.seed,
                              .checkRestore = request.checkRestore,
                              .save = request.save,
-                             .maxEntities = request.maxEntities});
+                             .maxEntities = request.maxEntities,
+                             .explain = request.explain});
   } catch (const LoadError& error) {
     console.show(error.diagnostics());
     return {.file = file.string(),
@@ -60,7 +61,7 @@ Status runOnce(const Request& request, Console& console, FileWatch* watch) {
     Replay& result = results.emplace_back(runFile(request, file, console, watch));
     times.emplace_back(std::chrono::steady_clock::now() - start);
     if (request.json) {
-      console.out << resultJson(result, request.trace);
+      console.out << resultJson(result, request.trace || request.explain);
       if (result.error) console.show({&*result.error, 1});
     } else {
       print(result, console);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <rondel/core/detail/rule_support.hpp>
 #include <rondel/core/detail/values.hpp>
 
 #include "format.hpp"
@@ -22,6 +23,9 @@ bool isFinite(const Value& value) {
 Value overDefault(const Value& value, const Value& initial) {
   if (value.kind() != Value::Kind::map) return value;
   Value::Map entries = value.entries();
+  for (auto& [key, item] : entries) {
+    if (const Value* old = initial.find(key)) item = overDefault(item, *old);
+  }
   for (const auto& entry : initial.entries()) {
     if (value.find(entry.first) == nullptr) entries.emplace_back(entry.first, nullptr);
   }
@@ -31,6 +35,16 @@ Value overDefault(const Value& value, const Value& initial) {
 Value declarationOf(const Field& extra) {
   if (extra.type->kind == FieldType::Kind::entity) return Value::Map{{"type", "entity"}};
   Value::Map declaration{{"default", extra.initial}};
+  const bool isList = extra.type->kind == FieldType::Kind::list;
+  const FieldType& leaf = extra.type->leaf();
+  if (extra.namesPrefab) declaration.emplace_back("type", isList ? "prefabs" : "prefab");
+  if (isList && leaf.kind != FieldType::Kind::symbol)
+    declaration.emplace_back("type", leaf.isNumber() ? "numbers" : "entities");
+  Value::List choices;
+  for (const Choice& choice : extra.choices) choices.emplace_back(choice.name);
+  if (!choices.empty()) declaration.emplace_back("choices", std::move(choices));
+  if (!extra.atMost.empty()) declaration.emplace_back("atMost", extra.atMost);
+  if (!extra.follows.empty()) declaration.emplace_back("follows", extra.follows);
   if (std::isfinite(extra.min)) declaration.emplace_back("min", extra.min);
   if (std::isfinite(extra.max)) declaration.emplace_back("max", extra.max);
   return declaration;
@@ -114,7 +128,16 @@ Value::Map Notation::definitions(const Registry& registry) {
   for (const TypePtr& type : registry.components()) {
     if (!type->definition.isNull()) components.emplace_back(type->name.view(), type->definition);
   }
-  return {{"events", std::move(events)}, {"components", std::move(components)}, {"prefabs", std::move(prefabs)}};
+  Value::Map all{{"events", std::move(events)}, {"components", std::move(components)}, {"prefabs", std::move(prefabs)}};
+  for (const auto& [kind, key] :
+       {std::pair(RuleWord::Kind::table, "tables"), {RuleWord::Kind::function, "functions"}}) {
+    Value::Map words;
+    for (const RuleWord& word : ruleWords(registry)) {
+      if (word.kind == kind && word.compiled) words.emplace_back(word.name.view(), word.definition);
+    }
+    if (!words.empty()) all.emplace_back(key, std::move(words));
+  }
+  return all;
 }
 
 }  // namespace rondel::detail

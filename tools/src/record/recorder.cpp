@@ -56,7 +56,7 @@ class Recorder::Tape final : public Tracer {
     // What a spawn or an attach brings can be read once it is in place.
     awaited_ = entry.kind;
     seconds_ = entry.seconds;
-    if (entry.kind == Kind::callsUpdate) take({{"update", entry.seconds.value_or(0)}});
+    if (entry.kind == Kind::callsUpdate) take({{entry.text.empty() ? "update" : "advance", entry.seconds.value_or(0)}});
     if (entry.kind == Kind::callsRemove) take({{"remove", entry.component}, {"from", notation_.name(entry.entity)}});
     if (entry.kind == Kind::callsDestroy) take({{"destroy", notation_.name(entry.entity)}});
     if (entry.kind == Kind::callsDispatch) dispatched(entry);

@@ -1,5 +1,6 @@
 #include "replay/blame.hpp"
 
+#include <deque>
 #include <list>
 
 #include "format.hpp"
@@ -15,8 +16,10 @@ constexpr std::size_t longestTrace = 200;
 
 /// One round of one step.
 struct Moment {
-  std::size_t step = 0;
+  /// How many steps were taken before it.
+  std::size_t taken = 0;
   std::int64_t round = 0;
+  std::size_t step = 0;
 
   friend auto operator<=>(const Moment&, const Moment&) = default;
 };
@@ -26,57 +29,67 @@ struct Inquiry {
   Observation last{};
   std::optional<Moment> change{};
   std::string changedFrom{};
+  /// The last rounds of the latest steps since then that ran handlers.
+  std::deque<Moment> since{};
   /// The moments to trace, and their traces.
   std::map<Moment, std::string> traces{};
 };
 
-/// Plays the steps before `end`, and leaves each round to `play(moment, perform)`.
+/// Takes `count` steps, and leaves each round to `play(moment, perform)`.
 template <class Play>
-void playUntil(Player& player, const Scenario& scenario, std::size_t end, Play play) {
-  for (std::size_t index = 0; index < end; ++index) {
-    const Scenario::Step& step = scenario.steps[index];
+void playUntil(Player& player, const Scenario& scenario, std::size_t count, Play play) {
+  for (std::size_t taken = 0, index = 0; taken < count; ++taken, index = player.after(index)) {
+    const Scenario::Step& step = scenario.steps.at(index);
     for (std::int64_t round = 0; round < Player::rounds(step); ++round)
-      play(Moment{index, round}, [&] { player.perform(step); });
+      play(Moment{taken, round, index}, [&] { player.perform(step); });
   }
 }
 
 bool dispatches(const Scenario::Step& step) { return std::holds_alternative<Scenario::Dispatch>(step.action); }
 
-void findChanges(const Scenario& scenario, const ReplayOptions& options, std::vector<Inquiry>& inquiries) {
-  Player player(scenario, options);
-  for (Inquiry& inquiry : inquiries) inquiry.last = observe(player, *inquiry.check.expectation);
-  playUntil(player, scenario, inquiries.back().check.step, [&](Moment moment, const auto& perform) {
-    perform();
-    for (Inquiry& inquiry : inquiries) {
-      if (moment.step >= inquiry.check.step) continue;
-      if (!inquiry.check.expectation->entity) {
-        if (dispatches(scenario.steps[moment.step])) inquiry.change = moment;
-        continue;
-      }
-      Observation now = observe(player, *inquiry.check.expectation);
-      if (now.sameAs(inquiry.last)) continue;
-      inquiry.change = moment;
-      inquiry.changedFrom = inquiry.last.gone.empty() ? shown(player, inquiry.last) : "";
-      inquiry.last = std::move(now);
-    }
-  });
+bool runsHandlers(const Scenario::Step& step) {
+  return dispatches(step) || std::holds_alternative<Scenario::Update>(step.action) ||
+         std::holds_alternative<Scenario::Do>(step.action);
 }
 
-void chooseMoments(const Scenario& scenario, Inquiry& inquiry) {
-  if (inquiry.change) inquiry.traces[*inquiry.change];
-  if (!inquiry.check.expectation->entity) return;
-  for (std::size_t index = inquiry.check.step; index-- > 0 && inquiry.traces.size() <= lookBack;) {
-    const Scenario::Step& step = scenario.steps[index];
-    const Moment last{index, Player::rounds(step) - 1};
-    if (inquiry.change && last <= *inquiry.change) break;
-    if (last.round >= 0 && (dispatches(step) || std::holds_alternative<Scenario::Update>(step.action)))
-      inquiry.traces[last];
+void follow(Inquiry& inquiry, const Player& player, Moment moment) {
+  const Scenario::Step& step = player.scenario().steps[moment.step];
+  const Scenario::Expectation& expectation = *inquiry.check.expectation;
+  if (!expectation.entity) {
+    if (expectation.isCondition ? runsHandlers(step) : dispatches(step)) inquiry.change = moment;
+    return;
+  }
+  if (Observation now = observe(player, expectation); !now.sameAs(inquiry.last)) {
+    inquiry.change = moment;
+    inquiry.changedFrom = inquiry.last.gone.empty() ? shown(player, inquiry.last) : "";
+    inquiry.last = std::move(now);
+    inquiry.since.clear();
+  } else if (runsHandlers(step) && moment.round + 1 == Player::rounds(step)) {
+    inquiry.since.push_back(moment);
+    if (inquiry.since.size() > lookBack) inquiry.since.pop_front();
+  }
+}
+
+void chooseMoments(const Scenario& scenario, const ReplayOptions& options, std::vector<Inquiry>& inquiries) {
+  Player player(scenario, options);
+  for (Inquiry& inquiry : inquiries) {
+    if (inquiry.check.expectation->entity) inquiry.last = observe(player, *inquiry.check.expectation);
+  }
+  playUntil(player, scenario, inquiries.back().check.taken, [&](Moment moment, const auto& perform) {
+    perform();
+    for (Inquiry& inquiry : inquiries) {
+      if (moment.taken < inquiry.check.taken) follow(inquiry, player, moment);
+    }
+  });
+  for (Inquiry& inquiry : inquiries) {
+    if (inquiry.change) inquiry.traces[*inquiry.change];
+    for (const Moment moment : inquiry.since) inquiry.traces[moment];
   }
 }
 
 void traceMoments(const Scenario& scenario, const ReplayOptions& options, std::vector<Inquiry>& inquiries) {
   Player player(scenario, options);
-  playUntil(player, scenario, inquiries.back().check.step, [&](Moment moment, const auto& perform) {
+  playUntil(player, scenario, inquiries.back().check.taken, [&](Moment moment, const auto& perform) {
     std::list<std::pair<std::string*, TraceLog>> logs;
     for (Inquiry& inquiry : inquiries) {
       const auto trace = inquiry.traces.find(moment);
@@ -84,10 +97,12 @@ void traceMoments(const Scenario& scenario, const ReplayOptions& options, std::v
       TraceLog& log = logs.emplace_back(&trace->second, player.world()).second;
       player.introduce(log);
       log.limit(longestTrace);
-      if (const auto name = inquiry.check.expectation->entity) log.focus(player.entity(*name));
+      log.explain();
+      const Scenario::Expectation& expectation = *inquiry.check.expectation;
+      if (expectation.entity && expectation.through.empty()) log.focus(player.entity(*expectation.entity));
     }
     perform();
-    for (auto& [text, log] : logs) *text = log.str() + (log.cut() ? "... and more: run it with --trace\n" : "");
+    for (auto& [text, log] : logs) *text = log.str() + (log.cut() ? "... and more: run it with --explain\n" : "");
   });
 }
 
@@ -101,13 +116,17 @@ std::string section(const Scenario& scenario, std::string_view heading, Moment m
 }
 
 std::string explain(const Scenario& scenario, const Inquiry& inquiry) {
-  std::string text = "No step changed it.\n";
+  const bool isCondition = inquiry.check.expectation->isCondition;
+  std::string text = isCondition ? "" : "No step changed it.\n";
   if (inquiry.change) {
     const std::string from = inquiry.changedFrom.empty()
                                  ? "It was last set by"
                                  : formatted("It was last changed, from {}, by", inquiry.changedFrom);
-    text = section(scenario, inquiry.check.expectation->entity ? from : "The event came from", *inquiry.change,
-                   inquiry.traces.at(*inquiry.change));
+    text = section(scenario,
+                   inquiry.check.expectation->entity ? from
+                   : isCondition                     ? "Before it came"
+                                                     : "The event came from",
+                   *inquiry.change, inquiry.traces.at(*inquiry.change));
   }
   // Often the fault is a handler that kept the value from changing.
   for (auto trace = inquiry.traces.rbegin(); trace != inquiry.traces.rend() && trace->first != inquiry.change;
@@ -125,8 +144,7 @@ std::vector<std::string> blame(const Scenario& scenario, const ReplayOptions& op
   std::vector<Inquiry> inquiries;
   for (const FailedCheck& check : checks) inquiries.push_back({check});
   try {
-    findChanges(scenario, options, inquiries);
-    for (Inquiry& inquiry : inquiries) chooseMoments(scenario, inquiry);
+    chooseMoments(scenario, options, inquiries);
     traceMoments(scenario, options, inquiries);
   } catch (const std::exception& error) {
     return {checks.size(),

@@ -6,7 +6,8 @@
 namespace rondel::detail {
 
 struct FailedCheck {
-  std::size_t step = 0;
+  /// How many steps were taken before it.
+  std::size_t taken = 0;
   const Scenario::Expectation* expectation = nullptr;
 };
 

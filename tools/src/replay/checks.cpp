@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <rondel/core/detail/spelling.hpp>
 
 #include "format.hpp"
 #include "text.hpp"
@@ -70,26 +69,6 @@ class Comparison {
   bool isFloat_;
 };
 
-bool isFloatField(const Player& player, const Scenario::Expectation& expectation) {
-  const Registry& registry = player.world().registry();
-  const EventInfo* event = expectation.entity ? nullptr : registry.findEvent(player.keyword());
-  const TypePtr type = event != nullptr ? event->payload : registry.findComponent(expectation.component);
-  const Field* field = type ? type->findField(expectation.field) : nullptr;
-  return field != nullptr && field->type->leaf().kind == FieldType::Kind::float32;
-}
-
-Observation descend(Value value, const std::vector<std::string>& keys) {
-  for (const std::string& key : keys) {
-    const Value* item = value.kind() == Kind::map ? value.find(key) : nullptr;
-    for (std::size_t index = 0; value.kind() == Kind::list && index < value.items().size(); ++index) {
-      if (std::to_string(index) == key) item = &value.items()[index];
-    }
-    if (item == nullptr) return {{}, formatted("there is no {} in {}", quote(key), value.str()), true};
-    value = Value(*item);
-  }
-  return {value};
-}
-
 std::string showRange(const Scenario::Expectation& range) {
   if (range.min && range.max) return formatted("from {} to {}", *range.min, *range.max);
   return range.min ? formatted("at least {}", *range.min) : formatted("at most {}", range.max.value_or(0));
@@ -97,38 +76,31 @@ std::string showRange(const Scenario::Expectation& range) {
 
 }  // namespace
 
-bool Observation::sameAs(const Observation& other) const {
-  return gone == other.gone && (value == other.value || value.str() == other.value.str());
-}
-
-Observation observe(const Player& player, const Scenario::Expectation& expectation) {
-  if (!expectation.entity) {
-    if (expectation.field == "stoppedBy")
-      return {player.outcome().stopped() ? Value(player.outcome().stoppedBy()) : Value()};
-    return descend(player.event().get<Value>(expectation.field), expectation.keys);
-  }
-  const Entity entity = player.entity(*expectation.entity);
-  if (expectation.component.empty()) return {entity.alive()};
-  if (expectation.field.empty()) return {entity.hasComponent(expectation.component)};
-  const auto name = [&] { return plain(expectation.path.substr(0, expectation.path.find('.'))); };
-  if (!entity.alive()) return {{}, name() + " is destroyed"};
-  if (!entity.hasComponent(expectation.component))
-    return {{}, formatted("{} has no {}", name(), plain(expectation.component.view()))};
-  return descend(entity.read(expectation.component, expectation.field), expectation.keys);
-}
-
 std::string shown(const Player& player, const Observation& observation) {
   return observation.gone.empty() ? rounded(player.named(observation.value)) : formatted("gone ({})", observation.gone);
+}
+
+std::optional<Failure> check(const Player& player, const Scenario::Check& step) {
+  if (player.held()) return std::nullopt;
+  const auto name = [&](Handle entity) {
+    const auto found = player.names().find(entity);
+    return found != player.names().end() ? player.scenario().names[found->second]
+                                         : labelOf(player.world().entity(entity));
+  };
+  std::string parts;
+  for (const std::vector<Value>& sentence : player.parts()) parts += spoken(sentence, name) + '\n';
+  return Failure{step.expectation.where, step.expectation.path, "true", "false",
+                 "Its parts were:\n" + indented(parts, 8)};
 }
 
 std::optional<Failure> check(const Player& player, const Scenario::Expectation& expectation) {
   const bool isRange = expectation.min || expectation.max;
   const Value expected = player.bound(expectation.value);
   Observation actual = observe(player, expectation);
-  const bool isExtra = !expectation.entity && expectation.field != "stoppedBy";
+  const bool isExtra = !expectation.entity && expectation.through.empty() && expectation.field != "stoppedBy";
   if (isExtra && actual.value.isNull()) actual.value = zeroLike(isRange ? Value(0) : expected);
 
-  const Comparison comparison(player, isFloatField(player, expectation));
+  const Comparison comparison(player, expectation.isFloat);
   if (!actual.gone.empty()) {
     if (!isRange && expected.isNull() && actual.lacksKey) return std::nullopt;
   } else if (isRange ? comparison.within(actual.value, expectation) : comparison.matches(actual.value, expected)) {

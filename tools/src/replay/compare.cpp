@@ -89,6 +89,11 @@ std::vector<Difference> compareWorlds(const World& first, const World& second) {
     if (both.first != nullptr && both.second != nullptr)
       comparer.compare(handle, both.first->components, both.second->components);
   }
+  // A spawn or a destroy too many shifts the others' ages, which is no news.
+  if (std::ranges::equal(a.entities, b.entities, {}, &WorldImage::Record::handle, &WorldImage::Record::handle)) {
+    for (std::size_t index = 0; index < a.entities.size(); ++index)
+      comparer.note(a.entities[index].handle, {}, "$birth", a.entities[index].birth, b.entities[index].birth);
+  }
   comparer.note({}, {}, "random", a.randomState, b.randomState);
   const auto sameBlock = [](const auto& x, const auto& y) {
     return x.prefab == y.prefab && x.generations == y.generations;

@@ -4,6 +4,8 @@
 #include <rondel/core/detail/values.hpp>
 
 #include "entity_limit.hpp"
+#include "format.hpp"
+#include "replay/paths.hpp"
 
 namespace rondel::detail {
 namespace {
@@ -15,7 +17,7 @@ Value mapHandles(const Value& value, const Change& change) {
   });
 }
 
-bool holdsEntities(const Field& field) { return field.type->leaf().kind == FieldType::Kind::entity; }
+bool holdsEntities(const Field& field) { return field.type->contains(FieldType::Kind::entity); }
 
 WorldOptions worldFor(const Scenario& scenario, const ReplayOptions& options) {
   std::uint64_t limit = spareEntities;
@@ -46,6 +48,12 @@ std::int64_t Player::rounds(const Scenario::Step& step) {
   return update != nullptr ? update->times : 1;
 }
 
+bool Player::acts(const Scenario::Step& step) {
+  const auto& action = step.action;
+  return !std::holds_alternative<Scenario::Expect>(action) && !std::holds_alternative<Scenario::Check>(action) &&
+         !std::holds_alternative<Scenario::Repeat>(action) && !std::holds_alternative<Scenario::RepeatEnd>(action);
+}
+
 void Player::perform(const Scenario::Step& step) {
   std::visit([this](const auto& action) { act(action); }, step.action);
 }
@@ -72,7 +80,7 @@ void Player::act(const Scenario::Dispatch& step) {
   outcome_ = entity(step.to).dispatchEvent(step.keyword, event_);
 }
 
-void Player::act(const Scenario::Update& step) { world_.update(step.dt); }
+void Player::act(const Scenario::Update& step) { step.isExact ? world_.advance(step.dt) : world_.update(step.dt); }
 
 void Player::act(const Scenario::Attach& step) {
   attachWithPriorities(entity(step.to), bound(step.component), step.seconds, step.priorities);
@@ -106,8 +114,42 @@ void Player::act(const Scenario::Load& step) {
 }
 
 void Player::act(const Scenario::Set& step) {
-  for (const Scenario::Set::Item& item : step.items)
-    entity(item.entity).write(item.component, item.field, bound(item.value));
+  for (const Scenario::Set::Item& item : step.items) assign(*this, item, bound(item.value));
+}
+
+Value Player::run(const Scenario::Code& code, std::vector<std::vector<Value>>* explanation) {
+  std::vector<Value> arguments;
+  for (const std::optional<Scenario::NameIndex>& name : code.inputs) {
+    Value::Map event;
+    if (!name && (code.keyword.empty() || code.keyword == keyword_)) {
+      for (const auto& [key, value] : event_) event.emplace_back(key.view(), value);
+      event.insert(event.end(), {{"stopped", outcome_.stopped()}, {"stoppedBy", outcome_.stoppedBy()}});
+    }
+    arguments.push_back(name ? Value(handles_[*name]) : Value(std::move(event)));
+  }
+  return code.run(world_, arguments, explanation);
+}
+
+void Player::act(const Scenario::Check& step) {
+  parts_.clear();
+  held_ = run(step.code, &parts_).as<bool>();
+}
+
+void Player::act(const Scenario::Repeat& step) {
+  if (!std::exchange(isComingRound_, false)) repeats_.push_back(0);
+  const bool isOut = repeats_.back()++ == step.times;
+  if (step.until ? run(*step.until).as<bool>() : isOut) {
+    repeats_.pop_back();
+    jump_ = step.end + 1;
+  } else if (isOut) {
+    throw Error(
+        formatted(R"("until" does not hold after {} rounds: mend the condition, or raise "times")", step.times));
+  }
+}
+
+void Player::act(const Scenario::RepeatEnd& step) {
+  isComingRound_ = true;
+  jump_ = step.begin;
 }
 
 Instance Player::bound(Instance component) const {

@@ -4,6 +4,7 @@
 #include <optional>
 #include <rondel/tools/replay.hpp>
 #include <rondel/tools/trace_log.hpp>
+#include <utility>
 
 namespace rondel::detail {
 
@@ -18,14 +19,23 @@ class Player {
   static std::int64_t rounds(const Scenario::Step& step);
   /// Does nothing for an `expect` step.
   void perform(const Scenario::Step& step);
+  /// The index of the step to take after all rounds of this one. A `repeat` leads elsewhere than to the next.
+  std::size_t after(std::size_t index) { return std::exchange(jump_, std::nullopt).value_or(index + 1); }
+  /// Whether a step is there to change the world, and not only to look at it or to steer.
+  static bool acts(const Scenario::Step& step);
+  [[nodiscard]] bool isRepeating() const { return !repeats_.empty(); }
 
   [[nodiscard]] World& world() { return world_; }
+  [[nodiscard]] const Scenario& scenario() const { return *scenario_; }
   [[nodiscard]] const World& world() const { return world_; }
   [[nodiscard]] Entity entity(Scenario::NameIndex name) const { return world_.entity(handles_[name]); }
   /// Of the last `dispatch` step.
   [[nodiscard]] Symbol keyword() const { return keyword_; }
   [[nodiscard]] const Payload& event() const { return event_; }
   [[nodiscard]] Outcome outcome() const { return outcome_; }
+  /// Of the last `check` step: whether it held, and its parts.
+  [[nodiscard]] bool held() const { return held_; }
+  [[nodiscard]] const std::vector<std::vector<Value>>& parts() const { return parts_; }
 
   /// A scenario's value, with real handles in place of those that stand for names.
   [[nodiscard]] Value bound(const Value& value) const;
@@ -50,6 +60,12 @@ class Player {
   void act(const Scenario::Load& step);
   void act(const Scenario::Set& step);
   void act(const Scenario::Expect& /*step*/) {}
+  void act(const Scenario::Do& step) { run(step.code); }
+  void act(const Scenario::Check& step);
+  void act(const Scenario::Repeat& step);
+  void act(const Scenario::RepeatEnd& step);
+
+  Value run(const Scenario::Code& code, std::vector<std::vector<Value>>* explanation = nullptr);
 
   [[nodiscard]] Instance bound(Instance component) const;
   void bind(Scenario::NameIndex name, Handle entity);
@@ -64,6 +80,12 @@ class Player {
   Symbol keyword_;
   Payload event_;
   Outcome outcome_;
+  bool held_ = false;
+  std::vector<std::vector<Value>> parts_;
+  /// The rounds that each running `repeat` has begun, and whether the innermost has just ended one.
+  std::vector<std::int64_t> repeats_;
+  bool isComingRound_ = false;
+  std::optional<std::size_t> jump_;
 };
 
 }  // namespace rondel::detail

@@ -2,6 +2,7 @@
 #include <ostream>
 #include <rondel/prefabs/save_file.hpp>
 #include <rondel/tools/replay.hpp>
+#include <set>
 
 #include "entity_limit.hpp"
 #include "format.hpp"
@@ -20,21 +21,27 @@ using detail::Player;
 constexpr std::size_t mostExplained = 100;
 /// Past this many lines, the rest of a step runs untraced.
 constexpr std::size_t longestStepTrace = 2000;
+/// Past this many bytes, the rest of a `repeat` runs untraced.
+constexpr std::size_t longestRepeatTrace = 1'000'000;
 /// An update's trace keeps to the named entities, unless there are more than this.
 constexpr std::size_t mostFocused = 32;
 
 class Run {
  public:
   Run(const Scenario& scenario, const ReplayOptions& options)
-      : scenario_(&scenario), options_(options), player_(scenario, options) {}
+      : scenario_(&scenario), options_(options), player_(scenario, options) {
+    options_.trace = options.trace || options.explain;
+  }
 
   Replay toEnd() {
     result_.file = scenario_->file;
     result_.warnings.assign(scenario_->library.warnings().begin(), scenario_->library.warnings().end());
-    for (std::size_t index = 0; index < scenario_->steps.size() && !result_.error; ++index) take(index);
+    for (std::size_t index = 0; index < scenario_->steps.size() && !result_.error;
+         index = player_.after(index), ++taken_)
+      take(index);
 
     const std::vector<std::string> traces = blame(*scenario_, options_, failed_);
-    for (std::size_t index = 0; index < traces.size(); ++index) result_.failures[index].trace = traces[index];
+    for (std::size_t index = 0; index < traces.size(); ++index) result_.failures[index].trace += traces[index];
     if (options_.checkRestore && !result_.error) result_.error = checkRestore(*scenario_, options_);
     if (!options_.save.empty() && !result_.error) saveWorld(player_.world(), options_.save, boundNames());
     result_.time = player_.world().time();
@@ -54,12 +61,18 @@ class Run {
   void take(std::size_t index) {
     const Scenario::Step& step = scenario_->steps[index];
     try {
+      noteRepeat();
       if (const auto* expect = std::get_if<Scenario::Expect>(&step.action)) {
-        for (const Scenario::Expectation& expectation : expect->expectations) verify(index, expectation);
+        for (const Scenario::Expectation& expectation : expect->expectations) {
+          verified(expectation, check(player_, expectation),
+                   traces() ? shown(player_, observe(player_, expectation)) : "");
+        }
         return;
       }
-      std::int64_t round = options_.trace ? takeTraced(step) : 0;
+      std::int64_t round = traces() && Player::acts(step) ? takeTraced(step) : 0;
       for (; round < Player::rounds(step); ++round) player_.perform(step);
+      if (const auto* checked = std::get_if<Scenario::Check>(&step.action))
+        verified(checked->expectation, check(player_, *checked), "true");
     } catch (const RuleError& error) {
       result_.error = {.where = error.where(),
                        .message = formatted("{}, in the step at {}", error.reason(), step.where.str())};
@@ -70,17 +83,27 @@ class Run {
     }
   }
 
-  void verify(std::size_t step, const Scenario::Expectation& expectation) {
-    ++result_.expectations;
-    std::optional<Failure> failure = check(player_, expectation);
-    if (options_.trace) {
-      result_.trace += failure ? formatted("FAILED: {}\n", failure->message())
-                               : formatted("ok: {} is {}\n", detail::plain(expectation.path),
-                                           shown(player_, observe(player_, expectation)));
+  [[nodiscard]] bool traces() const { return options_.trace && !isRepeatCut_; }
+
+  void noteRepeat() {
+    if (!player_.isRepeating()) {
+      repeatTraceStart_ = result_.trace.size();
+      isRepeatCut_ = false;
+    } else if (traces() && result_.trace.size() - repeatTraceStart_ > longestRepeatTrace) {
+      result_.trace += "... the trace of this repeat ends here\n";
+      isRepeatCut_ = true;
     }
-    if (!failure) return;
+  }
+
+  void verified(const Scenario::Expectation& expectation, std::optional<Failure> failure, std::string_view value) {
+    ++result_.expectations;
+    if (traces()) {
+      result_.trace += failure ? formatted("FAILED: {}\n", failure->message())
+                               : formatted("ok: {} is {}\n", detail::plain(expectation.path), value);
+    }
+    if (!failure || !everFailed_.insert(&expectation).second) return;
     result_.failures.push_back(*std::move(failure));
-    if (failed_.size() < mostExplained) failed_.push_back({step, &expectation});
+    if (failed_.size() < mostExplained) failed_.push_back({taken_, &expectation});
   }
 
   /// Returns how many rounds it took.
@@ -95,6 +118,7 @@ class Run {
     TraceLog log(player_.world());
     player_.introduce(log);
     log.limit(longestStepTrace);
+    if (options_.explain) log.explain();
     if (updates && player_.names().size() <= mostFocused) {
       for (const auto& name : player_.names()) log.focus(name.first);
     }
@@ -119,6 +143,11 @@ class Run {
   Player player_;
   Replay result_;
   std::vector<detail::FailedCheck> failed_;
+  std::set<const Scenario::Expectation*> everFailed_;
+  /// How many steps have been taken, counting each time that a `repeat` comes to one.
+  std::size_t taken_ = 0;
+  std::size_t repeatTraceStart_ = 0;
+  bool isRepeatCut_ = false;
 };
 
 }  // namespace

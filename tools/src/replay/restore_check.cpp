@@ -17,13 +17,16 @@ class Allowance {
  public:
   void earn() { left_ += 32; }
   bool spend(const World& world) {
-    if (world.size() > left_) return false;
-    left_ -= world.size();
+    // Even an empty world takes a while to make, and a repeat can come to millions of steps.
+    const std::size_t cost = world.size() + (++checks_ > 10'000 ? 2000 : 0);
+    if (cost > left_) return false;
+    left_ -= cost;
     return true;
   }
 
  private:
   std::size_t left_ = 100'000;
+  std::size_t checks_ = 0;
 };
 
 /// Only described fields make it into an image, and a new world has nothing else to remember them by.
@@ -47,7 +50,8 @@ std::optional<Diagnostic> checkRestore(const Scenario& scenario, const ReplayOpt
   Player interrupted(scenario, options);
   Allowance allowance;
   Location lastAlike;
-  for (const Scenario::Step& step : scenario.steps) {
+  for (std::size_t index = 0, next = 0; index < scenario.steps.size(); index = next) {
+    const Scenario::Step& step = scenario.steps[index];
     const std::int64_t rounds = Player::rounds(step);
     const std::int64_t interval = rounds / mostChecksAStep + 1;
     std::string fault;
@@ -65,7 +69,9 @@ std::optional<Diagnostic> checkRestore(const Scenario& scenario, const ReplayOpt
         lastAlike = step.where;
         moveThroughSave(interrupted.world());
       }
-      if (fault.empty() && &step == &scenario.steps.back()) compare();
+      next = plain.after(index);
+      if (interrupted.after(index) != next && compare()) fault = "one ends this repeat, and the other does not";
+      if (fault.empty() && next == scenario.steps.size()) compare();
     } catch (const std::exception& error) {
       fault = formatted("the other threw: {}", error.what());
     }

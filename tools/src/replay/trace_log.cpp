@@ -1,10 +1,13 @@
 
 #include <algorithm>
+#include <rondel/core/detail/rule_support.hpp>
+#include <rondel/core/detail/values.hpp>
 #include <rondel/tools/trace_log.hpp>
 #include <tuple>
 
 #include "format.hpp"
 #include "replay/value_watch.hpp"
+#include "text.hpp"
 
 namespace rondel {
 namespace {
@@ -33,7 +36,16 @@ TraceLog::TraceLog(World& world) : world_(&world), watch_(std::make_unique<detai
   world.addTracer(*this);
 }
 
-TraceLog::~TraceLog() { world_->removeTracer(*this); }
+TraceLog::~TraceLog() { stop(); }
+
+void TraceLog::stop() {
+  world_->removeTracer(*this);
+  if (std::exchange(explains_, false)) --detail::viewOf(*world_).explainers;
+}
+
+void TraceLog::explain() {
+  if (!cut_ && !std::exchange(explains_, true)) ++detail::viewOf(*world_).explainers;
+}
 
 void TraceLog::focus(Handle entity) {
   focus_.push_back(entity);
@@ -65,11 +77,7 @@ void TraceLog::clear() {
 }
 
 void TraceLog::remember(Entity entity) {
-  if (!entity.alive() || labels_.contains(entity)) return;
-  const std::string_view kind = entity.prefabName();
-  labels_[entity] = entity == world_->worldEntity()
-                        ? "world"
-                        : formatted("{}#{}", kind.empty() ? "entity" : kind, entity.handle().slot);
+  if (entity.alive() && !labels_.contains(entity)) labels_[entity] = detail::labelOf(entity);
 }
 
 void TraceLog::record(const TraceEntry& entry) {
@@ -83,7 +91,7 @@ void TraceLog::record(const TraceEntry& entry) {
   cut_ = true;
   lines_.resize(limit_);
   running_.clear();
-  world_->removeTracer(*this);
+  stop();
 }
 
 void TraceLog::writeDown(const TraceEntry& entry) {
@@ -119,7 +127,16 @@ void TraceLog::writeDown(const TraceEntry& entry) {
     case Entry::removed:
       return note(entry, formatted("removed {} from ", entry.component), entry.text.empty() ? "" : ": its time was up");
     case Entry::note:
-      return note(entry, std::string(entry.text));
+      if (!explains_ || entry.parts.empty())
+        return entry.parts.empty() || !entry.text.empty() ? note(entry, std::string(entry.text)) : void();
+      for (const Value& part : entry.parts) {
+        detail::mapItems(part, [&](const Value& item) {
+          if (item.kind() == Value::Kind::entity) remember(world_->entity(item.as<Handle>()));
+          return item;
+        });
+      }
+      lines_.push_back({.depth = running_.size(), .parts = {entry.parts.begin(), entry.parts.end()}});
+      return;
     default:
       return;
   }

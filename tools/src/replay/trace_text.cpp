@@ -17,13 +17,19 @@ bool isHandler(const TraceLine& line) {
 
 }  // namespace
 
+std::string TraceLog::nameOf(Handle entity) const {
+  if (std::string name = name_ ? name_(entity) : ""; !name.empty()) return name;
+  const auto label = labels_.find(entity);
+  return label != labels_.end() ? label->second : "";
+}
+
 std::string TraceLog::show(const Value& value) const {
-  if (value.kind() == Value::Kind::entity) {
-    if (const std::string name = name_ ? name_(value.as<Handle>()) : ""; !name.empty()) return detail::plain(name);
-    if (const auto label = labels_.find(value.as<Handle>()); label != labels_.end())
-      return detail::plain(label->second);
-  }
-  return detail::rounded(value);
+  return detail::rounded(value, [this](Handle entity) { return nameOf(entity); });
+}
+
+std::string TraceLog::show(const TraceLine& note) const {
+  if (!note.parts.empty()) return detail::spoken(note.parts, [this](Handle entity) { return nameOf(entity); });
+  return detail::plain(note.text) + (note.entity ? show(note.entity) : "") + note.tail;
 }
 
 std::string TraceLog::show(const TraceLine& line, const TraceLine::Change& change) const {
@@ -68,7 +74,7 @@ std::string TraceLog::str() const {
     } else if (line.kind == TraceLine::Kind::dispatch) {
       text += indent + showDispatch(line);
     } else {
-      text += indent + detail::plain(line.text) + (line.entity ? show(line.entity) : "") + line.tail;
+      text += indent + show(line);
     }
     text += '\n';
   }

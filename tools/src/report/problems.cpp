@@ -1,6 +1,7 @@
 #include "report/problems.hpp"
 
 #include <algorithm>
+#include <map>
 
 namespace rondel::detail {
 namespace {
@@ -12,26 +13,40 @@ constexpr std::size_t mostPlaced = 100;
 
 Problems::Problems(const Player& player, const Scenario& scenario, const Replay& result)
     : player_(&player), scenario_(&scenario), result_(&result) {
+  std::map<std::pair<std::string, std::string>, const Failure*> failures;
+  for (const Failure& failure : std::span(result.failures).first(std::min(result.failures.size(), mostPlaced)))
+    failures[{failure.where.str(), failure.path}] = &failure;
+  const auto place = [&](const Scenario::Step& step, const Scenario::Expectation& expectation) {
+    const auto found = failures.empty() ? failures.end() : failures.find({expectation.where.str(), expectation.path});
+    if (found != failures.end())
+      failed_.push_back(
+          {found->second, &step, &expectation, expectation.entity ? observe(player, expectation) : Observation()});
+  };
   for (const Scenario::Step& step : scenario.steps) {
-    const auto* expect = std::get_if<Scenario::Expect>(&step.action);
-    if (expect == nullptr) continue;
-    for (const Scenario::Expectation& expectation : expect->expectations) {
-      if (failed_.size() == std::min(result.failures.size(), mostPlaced)) return;
-      const Failure& next = result.failures[failed_.size()];
-      if (next.path == expectation.path && next.where.str() == expectation.where.str())
-        failed_.push_back({&next, &step, &expectation, observe(player, expectation)});
+    if (const auto* checked = std::get_if<Scenario::Check>(&step.action)) place(step, checked->expectation);
+    if (const auto* expect = std::get_if<Scenario::Expect>(&step.action)) {
+      for (const Scenario::Expectation& expectation : expect->expectations) place(step, expectation);
     }
+  }
+  std::ranges::sort(failed_, {}, &Failed::failure);
+}
+
+void Problems::passBy(const Scenario::Step& step) {
+  for (Failed& failed : failed_) {
+    if (failed.step != &step || failed.hasFailed) continue;
+    failed.hasFailed =
+        failed.expectation->isCondition ? !player_->held() : check(*player_, *failed.expectation).has_value();
   }
 }
 
 void Problems::endRound(const Scenario::Step& step, const Round& round) {
   for (Failed& failed : failed_) {
-    if (&step > failed.step) continue;
+    if (failed.hasFailed) continue;
     failed.checked = round;
     if (failed.expectation->entity) {
       const Observation before = std::exchange(failed.seen, observe(*player_, *failed.expectation));
       if (!failed.seen.sameAs(before)) failed.changed = round;
-    } else if (std::holds_alternative<Scenario::Dispatch>(step.action)) {
+    } else if (failed.expectation->isCondition || std::holds_alternative<Scenario::Dispatch>(step.action)) {
       failed.changed = round;  // A path that starts with `event` is about the latest dispatch step.
     }
   }

@@ -13,6 +13,8 @@ class Problems {
   Problems(const Player& player, const Scenario& scenario, const Replay& result);
 
   void endRound(const Scenario::Step& step, const Round& round);
+  /// For a step that does not act, once it has been performed.
+  void passBy(const Scenario::Step& step);
 
   /// The page's `Problem`s. `last` is the round in which the run ended.
   [[nodiscard]] Value data(const Round& last) const;
@@ -28,6 +30,7 @@ class Problems {
     /// The last round before the check, and the last one of those that changed the value.
     Round checked{};
     Round changed{};
+    bool hasFailed = false;
   };
 
   const Player* player_;

@@ -77,6 +77,18 @@ class Playback {
   Playback(const Scenario& scenario, const ReplayOptions& options, const Replay& result)
       : scenario_(&scenario), player_(scenario, options), charts_(player_), problems_(player_, scenario, result) {}
 
+  void play() {
+    for (std::size_t index = 0; index < scenario_->steps.size(); index = player_.after(index)) {
+      const Scenario::Step& step = scenario_->steps[index];
+      if (Player::acts(step)) {
+        for (std::int64_t round = 0; round < Player::rounds(step); ++round) playRound(step);
+      } else {
+        player_.perform(step);
+        problems_.passBy(step);
+      }
+    }
+  }
+
   void playRound(const Scenario::Step& step) {
     const double began = player_.world().time();
     round_ = round_.next(step);
@@ -129,10 +141,7 @@ class Playback {
 Value scenarioSection(const Scenario& scenario, const ReplayOptions& options, const Replay& result) {
   Playback playback(scenario, options, result);
   try {
-    for (const Scenario::Step& step : scenario.steps) {
-      if (std::holds_alternative<Scenario::Expect>(step.action)) continue;
-      for (std::int64_t round = 0; round < Player::rounds(step); ++round) playback.playRound(step);
-    }
+    playback.play();
   } catch (const std::exception&) {
     if (!result.error) throw;
   }

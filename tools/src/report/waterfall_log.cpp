@@ -1,6 +1,7 @@
 #include "report/waterfall_log.hpp"
 
 #include <array>
+#include <map>
 #include <rondel/core/detail/inspection.hpp>
 
 namespace rondel::detail {
@@ -16,7 +17,7 @@ Value::Map lineData(const TraceLog& log, const TraceLine& line) {
   constexpr std::array kinds{"dispatch", "handler", "skipped", "note"};
   Value::Map data{{"kind", kinds.at(static_cast<std::size_t>(line.kind))}};
   if (line.kind == TraceLine::Kind::note) {
-    data.emplace_back("text", line.text + (line.entity ? log.show(line.entity) : "") + line.tail);
+    data.emplace_back("text", log.show(line));
     return data;
   }
   Value::List notes;
@@ -41,7 +42,7 @@ WaterfallLog::WaterfallLog(World& world) : world_(&world) {
   // `record` needs the log to have heard of each entry already, and a world tells its latest tracer first.
   world.addTracer(*this);
   narrowTracer(world, *this, [](std::uint32_t /*page*/, Name /*keyword*/) { return Mask{0}; });  // The log chooses.
-  log_.emplace(world);
+  log_.emplace(world).explain();
 }
 
 WaterfallLog::~WaterfallLog() { world_->removeTracer(*this); }
@@ -96,6 +97,14 @@ void WaterfallLog::endDispatch() {
 
 Value::List WaterfallLog::data(std::size_t first, std::size_t end) const {
   const auto depthOf = [&](std::size_t index) { return lines()[index].depth - lines()[first].depth; };
+  // Each handler's line carries the explanations of its rule, which follow it at its own depth.
+  std::map<std::size_t, Value::List> reasons;
+  std::map<std::size_t, std::size_t> handlerAtDepth;
+  for (std::size_t index = first; index < end; ++index) {
+    const TraceLine& line = lines()[index];
+    if (line.kind == TraceLine::Kind::handler) handlerAtDepth[line.depth] = index;
+    if (!line.parts.empty()) reasons[handlerAtDepth[line.depth]].emplace_back(log_->show(line));
+  }
   Value::List all;
   for (std::size_t index = first; index < end; ++index) {
     const Figures& figures = figures_[index];
@@ -104,7 +113,8 @@ Value::List WaterfallLog::data(std::size_t first, std::size_t end) const {
     if (figures.amount) line.emplace_back("amount", Value::List{figures.amount->before, figures.amount->after});
     if (figures.dealt != 0) line.emplace_back("dealt", figures.dealt);
     if (!figures.stoppedBy.empty()) line.emplace_back("stoppedBy", figures.stoppedBy);
-    all.emplace_back(std::move(line));
+    if (const auto own = reasons.find(index); own != reasons.end()) line.emplace_back("why", own->second);
+    if (lines()[index].parts.empty()) all.emplace_back(std::move(line));
     for (const Span& span : figures.resumed) {
       if (span.handlerLine < first) continue;  // That handler sent the first dispatch, and is not shown.
       all.emplace_back(Value::Map{{"kind", "resumed"},

@@ -16,7 +16,7 @@ struct Armor {
     spec.name("Armor", "Subtracts from each hit that is not piercing, down to 0.");
     spec.field("reduction", &Armor::reduction, {.min = 0, .doc = "Taken off each hit."});
     spec.on<&Armor::onDamaged>(events::damaged, {.priority = 100});
-    spec.effects({.writes = {"event.amount"}});
+    spec.effects({.writes = {"event.amount"}, .reads = {"event.piercing", "self.Armor.reduction"}});
   }
 };
 

@@ -31,9 +31,10 @@ struct Attack {
     spec.field("cooldown", &Attack::cooldown,
                {.min = 0, .doc = "Seconds between attacks, for whoever sends `attack`."});
     spec.on<&Attack::prepare>(events::attack, {.priority = 1000});
-    spec.effects({.writes = {"event.amount", "event.element"}});
+    spec.effects({.writes = {"event.amount", "event.element"}, .reads = {"self.Attack.damage", "self.Attack.element"}});
     spec.on<&Attack::deliver>(events::attack);
-    spec.effects({.writes = {"event.dealt"}});
+    spec.effects(
+        {.writes = {"event.dealt"}, .reads = {"event.amount", "event.element", "event.target", "self.Attack.hits"}});
   }
 };
 

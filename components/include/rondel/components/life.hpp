@@ -31,9 +31,10 @@ struct Life {
     spec.field("max", &Life::max, {.min = 0, .doc = "The most health."});
     spec.field("health", &Life::health, {.min = 0, .atMost = "max", .follows = "max", .doc = "Health left."});
     spec.on<&Life::onDamaged>(events::damaged);
-    spec.effects({.writes = {"event.dealt", "self.Life.health"}});
+    spec.effects(
+        {.writes = {"event.dealt", "self.Life.health"}, .reads = {"event.amount", "event.source", "self.Life.health"}});
     spec.on<&Life::onHealed>(events::healed);
-    spec.effects({.writes = {"self.Life.health"}});
+    spec.effects({.writes = {"self.Life.health"}, .reads = {"event.amount", "self.Life.max"}});
   }
 };
 

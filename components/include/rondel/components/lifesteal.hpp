@@ -17,6 +17,7 @@ struct Lifesteal {
     spec.name("Lifesteal", "Heals the attacker by part of the damage that an attack dealt to another.");
     spec.field("fraction", &Lifesteal::fraction, {.min = 0, .doc = "The part gained."});
     spec.on<&Lifesteal::onAttack>(events::attack, {.priority = -100});
+    spec.effects({.reads = {"event.dealt", "event.target", "self.Lifesteal.fraction"}});
   }
 };
 

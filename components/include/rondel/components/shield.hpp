@@ -24,7 +24,9 @@ struct Shield {
     spec.field("value", &Shield::value,
                {.min = 0, .atMost = "max", .follows = "max", .doc = "What it can still absorb."});
     spec.on<&Shield::onDamaged>(events::damaged, {.priority = 200});
-    spec.effects({.writes = {"event.amount", "event.absorbed", "self.Shield.value"}, .stops = true});
+    spec.effects({.writes = {"event.amount", "event.absorbed", "self.Shield.value"},
+                  .stops = true,
+                  .reads = {"event.piercing"}});
   }
 };
 

@@ -19,6 +19,7 @@ struct SpikedArmor {
               "Returns part of the damage dealt to its source, as a reflected hit, which is not returned again.");
     spec.field("fraction", &SpikedArmor::fraction, {.min = 0, .doc = "The part returned."});
     spec.on<&SpikedArmor::onDamaged>(events::damaged, {.priority = -100});
+    spec.effects({.reads = {"event.dealt", "event.source", "event.reflected", "self.SpikedArmor.fraction"}});
   }
 };
 

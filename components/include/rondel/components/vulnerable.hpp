@@ -14,7 +14,7 @@ struct Vulnerable {
     spec.name("Vulnerable", "Multiplies each hit.");
     spec.field("factor", &Vulnerable::factor, {.min = 0, .doc = "What hits are multiplied by."});
     spec.on<&Vulnerable::onDamaged>(events::damaged, {.priority = 400});
-    spec.effects({.writes = {"event.amount"}});
+    spec.effects({.writes = {"event.amount"}, .reads = {"self.Vulnerable.factor"}});
   }
 };
 

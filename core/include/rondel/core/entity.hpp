@@ -78,6 +78,10 @@ class Entity {
     detail::prefetchLine(&world_->slotWords[handle_.slot]);
     (detail::lookUp<T, true>(*world_).template prefetch<T>(handle_.slot), ...);
   }
+  /// Says that you have written to one of its components through a pointer, so that `within` sees that at once.
+  void touch() const {
+    if (world_ != nullptr && world_->logsTouches) detail::logTouch(*world_, handle_);
+  }
   /// The checked form of a pointer to its `T`.
   template <class T>
   [[nodiscard]] Ref<T> ref() const {

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <memory>
 #include <optional>
 #include <rondel/core/value.hpp>
 #include <string>
@@ -12,11 +13,16 @@
 
 namespace rondel {
 
+struct TypeInfo;
+struct FieldType;
+
 /// One value of an enum field, and its name in files.
 struct Choice {
   template <class Enum>
     requires std::is_enum_v<Enum>
   Choice(Symbol label, Enum value) : name(label), number(static_cast<std::underlying_type_t<Enum>>(value)) {}
+  /// For a `Symbol` field that takes only some words.
+  explicit Choice(Symbol word) : name(word), number(word) {}
 
   Symbol name;
   Value number;
@@ -37,6 +43,8 @@ struct FieldOptions {
   /// warns of a word that is nearly another.
   Symbol vocabulary{};
   std::string doc{};
+  /// Whether its text is a prefab's name, or empty. The loader then refuses any other.
+  bool namesPrefab = false;
 };
 
 namespace detail {
@@ -45,30 +53,67 @@ struct FieldCode {
   Value (*read)(const void* member) = nullptr;
   void (*write)(void* member, const Value& value) = nullptr;
   void (*assign)(void* member, const void* from) = nullptr;
-  /// Looks for a key in a map, or for text in a list, without allocating. Gives the key's number if it has one, else 0.
-  std::optional<double> (*find)(const void* member, std::string_view text) = nullptr;
+  // Ways into a list, a map or an optional that make no `Value`.
+
+  using Visitor = void (*)(void* context, Name key, const void* item);
+  /// Gives an item its value, and returns its key if it is a map's.
+  using Filler = std::string_view (*)(void* context, std::size_t index, void* item);
+
+  std::size_t (*count)(const void* member) = nullptr;
+  void (*visit)(const void* member, Visitor visitor, void* context) = nullptr;
+  /// Replaces all its items.
+  void (*fill)(void* member, std::size_t count, Filler filler, void* context) = nullptr;
+  /// The item at an index below `count`, or under a key. Null for a key that is absent, unless it `adds`.
+  /// A `std::vector<bool>`, whose items have no address, lacks it.
+  void* (*item)(void* member, std::size_t index, Name key, bool adds) = nullptr;
+
+  /// For a `Shared<>`: what it holds. If it `edits`, that is this member's alone.
+  void* (*open)(void* member, bool edits) = nullptr;
+  const FieldType* opened = nullptr;
+
+  /// For a described struct.
+  const std::shared_ptr<const TypeInfo>& (*record)() = nullptr;
 };
 }  // namespace detail
 
 /// The C++ type of a field.
 struct FieldType {
-  enum class Kind : std::uint8_t { boolean, integer, float32, float64, string, symbol, choice, entity, list, map };
+  enum class Kind : std::uint8_t {
+    boolean,
+    integer,
+    float32,
+    float64,
+    string,
+    symbol,
+    choice,
+    entity,
+    list,
+    map,
+    record,    ///< A described struct. It reads as a map, in the order of its fields.
+    optional,  ///< It reads as its item, or as null.
+  };
 
   Kind kind = Kind::boolean;
   /// The range of an integer, or of an enum's underlying type.
   std::int64_t lowest = 0;
   std::uint64_t highest = 0;
-  /// What a list or a map holds.
+  /// What a list, a map or an optional holds.
   const FieldType* item = nullptr;
   /// Whether it is a `Shared<>`.
   bool shared = false;
   detail::FieldCode code{};
+  /// For a `std::array`, which is a list, its size.
+  std::optional<std::size_t> fixedSize{};
 
   [[nodiscard]] bool isNumber() const {
     return kind == Kind::integer || kind == Kind::float32 || kind == Kind::float64;
   }
-  /// What it holds in the end: itself, unless it is a list or a map.
+  /// What it holds in the end: itself, unless it is a list, a map or an optional.
   [[nodiscard]] const FieldType& leaf() const { return item != nullptr ? item->leaf() : *this; }
+  /// A record's fields. Throws `Error` if the struct contains itself.
+  [[nodiscard]] const TypeInfo& record() const;
+  /// Whether it is of that kind, or has one of that kind anywhere inside.
+  [[nodiscard]] bool contains(Kind wanted) const;
   /// The kind of `Value` that it reads as.
   [[nodiscard]] Value::Kind valueKind() const;
   /// As messages and docs call it: "a whole number", "a list of text".

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <rondel/core/detail/function.hpp>
 #include <rondel/core/detail/fusion.hpp>
 #include <rondel/core/spec.hpp>
 #include <span>
@@ -27,10 +28,9 @@ struct EventInfo {
 
 namespace detail {
 struct Catalog;
-
 }  // namespace detail
 
-/// The components, keywords and prefabs that worlds and files may use. It is a value, and cheap to copy.
+/// The components, keywords, functions and prefabs that worlds and files may use. It is a value, and cheap to copy.
 /// A call that throws changes nothing.
 class Registry {
  public:
@@ -71,6 +71,29 @@ class Registry {
         {{detail::typeGetter<typename detail::PartsOf<Handlers>::Component>(), detail::methodId<Handlers>()}...}));
   }
 
+  struct FunctionOptions {
+    /// Promises that it changes nothing, and rolls no dice.
+    bool pure = false;
+    /// For `rondel components`.
+    std::string doc{};
+  };
+  /// Lets rules call a function, which takes the place of any other of that name, a built-in one too. Its parameters
+  /// and its result are `Entity`, `std::string_view`, any type of field, or vectors or spans of these. A `World&` is
+  /// given to it unasked, and a rule may leave out a last `std::optional`. An `Error` that it throws becomes a
+  /// `RuleError`. Throws `Error` if a rule could not write the name.
+  ///
+  ///     registry.addFunction<&lineOfSight>("lineOfSight", {.pure = true});
+  template <auto Function>
+  void addFunction(Name name, const FunctionOptions& options) {
+    addFunction(name, options.doc, detail::nativeFunction<Function>(+Function, options.pure));
+  }
+  template <auto Function>
+  void addFunction(Name name) {
+    addFunction<Function>(name, FunctionOptions());
+  }
+  /// Whether C++ or a file has added one of that name.
+  [[nodiscard]] bool hasFunction(Name name) const;
+
   /// Lets components spawn these by name, through `World::prefab`. Each replaces any other of its name.
   /// `loadLibrary` does this for the prefabs that it loads.
   void addPrefabs(std::span<const Prefab> prefabs);
@@ -88,6 +111,7 @@ class Registry {
   friend struct detail::Access;
   void addEvent(Name keyword, std::string_view doc, const Payload& extras, detail::TypeGetter payload);
   void fuse(const detail::Fusion& fusion);
+  void addFunction(Name name, std::string_view doc, detail::NativeFunction function);
   detail::Catalog& edit();
 
   std::shared_ptr<detail::Catalog> catalog_;

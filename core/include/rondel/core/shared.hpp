@@ -7,13 +7,18 @@
 
 namespace rondel {
 
+namespace detail {
+template <class M>
+struct Codec;
+}
+
 /// A read-only field that is held once for all the instances of a prefab. In files it is an ordinary `T`.
 /// Assigning a new value changes only that one instance.
 template <class T>
 class Shared {
  public:
   Shared() = default;
-  Shared(T value) : value_(std::make_shared<const T>(std::move(value))) {}
+  Shared(T value) : value_(std::make_shared<T>(std::move(value))) {}
   template <class Container = T>
   Shared(std::initializer_list<typename Container::value_type> items) : Shared(T(items)) {}
 
@@ -24,7 +29,9 @@ class Shared {
   const T* operator->() const { return &**this; }
 
  private:
-  std::shared_ptr<const T> value_;
+  friend struct detail::Codec<Shared>;
+
+  std::shared_ptr<T> value_;
 };
 
 }  // namespace rondel

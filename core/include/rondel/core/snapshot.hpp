@@ -47,6 +47,8 @@ struct WorldImage {
   struct Record {
     Handle handle{};
     std::vector<Component> components{};
+    /// Lower for an entity that was spawned earlier. Equals count in slot order.
+    std::uint32_t birth = 0;
   };
 
   double time = 0;

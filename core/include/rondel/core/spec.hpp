@@ -18,7 +18,7 @@ struct BatchOptions {
 };
 
 /// What a struct's `static void describe(Spec<T>&)` fills in. That one description gives loading, validation, the
-/// schema, saving, tracing and docs. A payload struct uses only `name` and `field`.
+/// schema, saving, tracing and docs. A payload, or a struct that is a field of another, uses only `name` and `field`.
 template <class T>
 class Spec {
   static_assert(std::is_default_constructible_v<T> && std::is_move_assignable_v<T>,
@@ -117,7 +117,11 @@ class Spec {
     spec.type_->cppName = detail::cppName<T>();
     spec.type_->lifetime = detail::lifetimeOf<T>;
     spec.type_->tag = &detail::typeTag<T>;
-    T::describe(spec);
+    if constexpr (requires { T::describe(spec); }) {
+      T::describe(spec);
+    } else {
+      Describe<T>::describe(spec);
+    }
     return spec.type_.finish(&spec.defaults_);
   }
 
@@ -129,7 +133,7 @@ class Spec {
   }
 
   T defaults_ = T();
-  detail::Description type_;
+  detail::Description type_{&typeOf<T>};
 };
 
 template <class T>

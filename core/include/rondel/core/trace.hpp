@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <rondel/core/event.hpp>
+#include <span>
 #include <string_view>
 
 namespace rondel {
@@ -20,10 +21,10 @@ struct TraceEntry {
     destroyed,
     attached,
     removed,  ///< `text` is "expired" if its time was up.
-    note,     ///< From `World::note`.
+    note,     ///< From `World::note`; or, if it has `parts`, how a rule came to a value.
     /// The game is about to make this call, from outside any handler. Nothing has changed yet.
     callsDispatch,
-    callsUpdate,
+    callsUpdate,  ///< `text` is "advance" if that is the call.
     callsSpawn,
     callsAttach,
     callsRemove,
@@ -41,6 +42,8 @@ struct TraceEntry {
   std::string_view text{};
   /// An update's dt, or an attach's duration.
   std::optional<double> seconds{};
+  /// An explanation: words, then a value, then words, and so on. There are none unless a `TraceLog` has asked for them.
+  std::span<const Value> parts{};
 };
 
 /// Watches a world: see `World::addTracer`. It may read the world, and must not change it.

@@ -33,6 +33,8 @@ struct HandlerEffects {
   /// As a rule names them: "event.amount", "self.Life.health".
   std::vector<Symbol> writes{};
   bool stops = false;
+  /// Those that its result depends on, named likewise.
+  std::vector<Symbol> reads{};
 };
 
 /// One handler or pass that a component declares.
@@ -63,9 +65,15 @@ struct TypeInfo : detail::TypeCode {
 template <class T>
 class Spec;
 
-/// A component or a payload: a struct with `static void describe(Spec<T>&)`.
+/// Specialise it, with a `static void describe(Spec<T>&)`, for a struct that you cannot add to, such as `glm::vec2`.
 template <class T>
-concept Described = !std::is_const_v<T> && requires(Spec<T>& spec) { T::describe(spec); };
+struct Describe {};
+
+/// A component, a payload or a part of one: a struct with `static void describe(Spec<T>&)`, or with a `Describe<T>`.
+template <class T>
+concept Described =
+    !std::is_const_v<T> &&
+    (requires(Spec<T>& spec) { T::describe(spec); } || requires(Spec<T>& spec) { Describe<T>::describe(spec); });
 
 namespace detail {
 template <class T>

@@ -26,6 +26,9 @@ struct WorldOptions {
   std::int64_t maxEvents = 1'000'000;
   /// How many entities may use one slot in turn, before it is retired.
   std::uint32_t maxGeneration = 0xffff'ffff;
+  /// Under one outermost dispatch: how many steps rules may take in loops, lists and functions. A step is about one
+  /// operator, or one item of a list. Past it, `RunawayError` is thrown.
+  std::int64_t maxWork = 100'000'000;
 };
 
 /// Components that `World::each` must not find: `without<Shield, Armor>`.
@@ -69,6 +72,8 @@ class World {
   /// The live entities, in visiting order, and their number. Neither counts the world entity.
   [[nodiscard]] std::vector<Entity> entities() const;
   [[nodiscard]] std::size_t size() const;
+  /// The same entities in the order in which they were spawned, which every release keeps.
+  [[nodiscard]] std::vector<Entity> entitiesByAge() const;
 
   /// Calls `body(T&...)` or `body(Entity, T&...)` for each entity that has all of `T`, and none of those excluded.
   /// A body that takes a `T` by value changes only a copy.
@@ -121,11 +126,14 @@ class World {
   /// Advances the time, dispatches `update` on each entity that listens, runs the passes, and removes the components
   /// whose time is up. Throws `Error`, and changes nothing, inside a dispatch or if `dt` is negative or not finite.
   void update(double dt);
+  /// A run of updates, each ending just when the next period or duration is due, so that what is timed does not depend
+  /// on how the time is cut. Throws as `update` does, and `RunawayError` after 10,000,000 updates.
+  void advance(double seconds);
   /// The sum of all `dt` so far.
   [[nodiscard]] double time() const;
   [[nodiscard]] Random& random();
-  /// A digest of all that is state: entities, described fields, priorities, durations, the time and the generator.
-  /// Equal states give equal hashes on every platform, within one release.
+  /// A digest of all that is state: entities, the order of their ages, described fields, priorities, durations, the
+  /// time and the generator. Equal states give equal hashes on every platform, within one release.
   [[nodiscard]] std::uint64_t hash() const;
 
   /// Saving, restoring and going on equals never having stopped. Both throw `Error` inside a dispatch.

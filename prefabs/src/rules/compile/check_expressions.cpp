@@ -1,121 +1,187 @@
-// An expression leaves its value in the first cell that was free, or where it already lies, and frees the cells above.
-
 #include "format.hpp"
 #include "rules/compile/checker.hpp"
+#include "rules/vm/lists.hpp"
 
-namespace rondel::detail {
+namespace rondel::detail::lang {
 
-using Kind = Expression::Kind;
+namespace {
 
-Checker::Typed Checker::value(const Expression& expression) {
-  const Token& token = expression.token;
+using Syntax = Expression::Kind;
+
+bool isNull(const Expression& expression) {
+  return expression.kind == Syntax::leaf && expression.token.kind == Token::Kind::name &&
+         expression.token.text == "null";
+}
+
+}  // namespace
+
+Node* Checker::anyValue(const Expression& expression, const TypeRef& hint) {
+  Node* made = nullptr;
+  // clang-format off
   switch (expression.kind) {
-    case Kind::call:
-      return function(expression);
-    case Kind::unary:
-      return unary(expression);
-    case Kind::chain:
-      return expression.marks.front().text == "&&" || expression.marks.front().text == "||" ? logic(expression)
-                                                                                            : chain(expression);
-    case Kind::choice:
-      return choice(expression);
-    case Kind::record:
-      fail(token, "values in braces are only for dispatch, queue and attach");
-    default:
-      return read(reference(expression), token);
+    case Syntax::leaf: made = name(expression.token); break;
+    case Syntax::path: made = path(expression); break;
+    case Syntax::call: made = call(expression, false); break;
+    case Syntax::unary: made = unary(expression); break;
+    case Syntax::chain: made = chain(expression); break;
+    case Syntax::choice: made = choice(expression, hint); break;
+    case Syntax::record: made = braces(expression, hint); break;
+    case Syntax::list: made = list(expression, hint); break;
+    case Syntax::comprehension: made = comprehension(expression, hint); break;
   }
+  // clang-format on
+  made->span = {expression.begin, expression.end};
+  return made;
 }
 
-Operand Checker::value(const Expression& expression, Type type, std::string_view what) {
-  const Typed result = value(expression);
-  require(result, type, expression.token, what);
-  return result.at;
+Node* Checker::value(const Expression& expression, const TypeRef& hint) {
+  return opened(expression.token, anyValue(expression, hint));
 }
 
-Checker::Typed Checker::unary(const Expression& expression) {
+Node* Checker::valueOf(const Expression& expression, const TypeRef& type, std::string_view what) {
+  const bool mayBeAbsent = known(type).kind == Kind::optional;
+  if (mayBeAbsent && isNull(expression)) return row(expression.token, type, {});
+  Node* given = mayBeAbsent ? anyValue(expression, known(type).item) : value(expression, type);
+  if (mayBeAbsent && known(given->type).kind != Kind::optional && unify(given->type, known(type).item))
+    return row(expression.token, type, {given});
+  require(given, type, expression.token, what);
+  return given;
+}
+
+Node* Checker::valueOf(const Expression& expression, Kind kind, std::string_view what) {
+  return valueOf(expression, simple(kind), what);
+}
+
+void Checker::require(const Node* value, const TypeRef& type, const Token& token, std::string_view what) {
+  if (unify(value->type, type)) return;
+  const bool wantsList = known(type).kind == Kind::list && unify(value->type, known(type).item);
+  fail(token, formatted("{} must be {}, not {}{}", what, nameOf(type), nameOf(value->type),
+                        wantsList ? ": put it in brackets" : ""));
+}
+
+Node* Checker::unary(const Expression& expression) {
   const bool negates = expression.token.text == "-";
-  const Type type = negates ? Type::number : Type::flag;
-  const std::size_t firstFree = cellsInUse_;
-  const Operand operand = value(expression.parts.front(), type, formatted("what follows {}", expression.token.text));
-  cellsInUse_ = firstFree;
-  return compute(expression.token, type, negates ? Opcode::negate : Opcode::invert, operand);
+  Node* operand = valueOf(expression.parts.front(), negates ? Kind::number : Kind::flag,
+                          formatted("what follows {}", expression.token.text));
+  if (!negates) return node(Node::Kind::negation, operand->type, {operand});
+  if (operand->kind == Node::Kind::constant) return constant(Kind::number, Cell::of(0.0 - operand->constant.number()));
+  return calculation(expression.token, Calculation::subtract, constant(Kind::number, {}), operand);
 }
 
-Checker::Typed Checker::logic(const Expression& chain) {
-  const Token& sign = chain.marks.front();
-  const Operand result = scratch(sign);
-  const std::size_t firstFree = cellsInUse_;
-  std::vector<std::uint32_t> exits;
-  for (const Expression& part : chain.parts) {
-    cellsInUse_ = firstFree - 1;
-    copy(part.token, {Type::flag, value(part, Type::flag, formatted("each side of {}", sign.text))}, result);
-    if (&part != &chain.parts.back())
-      exits.push_back(emit(part.token, {.op = sign.text == "||" ? Opcode::jumpIf : Opcode::jumpUnless, .a = result}));
+Node* Checker::chain(const Expression& chain) {
+  if (const std::string& sign = chain.marks.front().text; sign == "&&" || sign == "||") {
+    std::vector<Node*> parts;
+    for (const Expression& part : chain.parts)
+      parts.push_back(valueOf(part, Kind::flag, formatted("each side of {}", sign)));
+    return node(sign == "&&" ? Node::Kind::all : Node::Kind::any, simple(Kind::flag), std::move(parts));
   }
-  for (const std::uint32_t exit : exits) land(exit);
-  cellsInUse_ = firstFree;
-  return {Type::flag, result};
-}
-
-Checker::Typed Checker::chain(const Expression& chain) {
-  const std::size_t firstFree = cellsInUse_;
-  Typed left = value(chain.parts.front());
+  Node* left = anyValue(chain.parts.front());
   for (std::size_t index = 0; index < chain.marks.size(); ++index) {
-    const Typed right = value(chain.parts[index + 1]);
-    cellsInUse_ = firstFree;
-    left = binary(chain.marks[index], left, right);
+    const Token& sign = chain.marks[index];
+    const Expression& written = chain.parts[index + 1];
+    const bool compares = sign.text == "==" || sign.text == "!=";
+    const Field* origin = left->origin;
+    Node* right = nullptr;
+    if (compares) {
+      left = equality(sign, left, written, index == 0 && isNull(chain.parts.front()));
+    } else {
+      left = opened(sign, left);
+      right = value(written, left->type);
+      if (sign.text == "in" && index == 0) checkWords(chain.parts.front(), right->origin, false);
+      left = sign.text == "in" ? membership(sign, left, right) : binary(sign, left, right);
+    }
+    if (compares && index == 0 && left->parts.size() == 2)
+      checkWords(chain.parts.front(), left->parts.back()->origin, false);
+    if (sign.text != "+") checkWords(written, origin, false);
+    left->span = {chain.begin, written.outerEnd};
   }
   return left;
 }
 
-Checker::Typed Checker::binary(const Token& sign, Typed left, Typed right) {
+Node* Checker::equality(const Token& sign, Node* left, const Expression& written, bool leftIsNull) {
+  const bool inverts = sign.text == "!=";
+  const auto finished = [&](Node* same) { return inverts ? node(Node::Kind::negation, same->type, {same}) : same; };
+  Node* right = anyValue(written, known(left->type).kind == Kind::optional ? known(left->type).item : left->type);
+  if (Node* other = leftIsNull ? right : left;
+      (leftIsNull || isNull(written)) && known(other->type).kind == Kind::optional)
+    return finished(action(sign, isAbsent, simple(Kind::flag), {other}));
+
+  left = opened(sign, left);
+  right = opened(sign, right);
+  if (!unify(left->type, right->type))
+    fail(sign, formatted("cannot compare {} with {}", nameOf(left->type), nameOf(right->type)));
+  const Kind kind = known(left->type).kind;
+  if (kind != Kind::number && kind != Kind::entity && kind != Kind::text)
+    return finished(action(sign, areEqual, simple(Kind::flag), {left, right}));
+  Node* same = node(Node::Kind::comparison, simple(Kind::flag), {left, right});
+  same->comparison = kind == Kind::number ? Comparison::sameNumber
+                     : kind == Kind::text ? Comparison::sameText
+                                          : Comparison::sameEntity;
+  same->inverts = inverts;
+  return same;
+}
+
+Node* Checker::membership(const Token& sign, Node* wanted, Node* container) {
+  const Type& type = known(container->type);
+  if (type.kind != Kind::list && type.kind != Kind::map)
+    fail(sign,
+         formatted("what follows \"in\" must be a list or a map, not {}{}", nameOf(container->type), type.conflict));
+  require(wanted, type.kind == Kind::map ? simple(Kind::text) : type.item, sign, "what stands before \"in\"");
+  const bool mayComeFirst = !container->effects.changes && !container->effects.rolls && !wanted->effects.changes;
+  if (type.kind == Kind::map && isReachable(container) && mayComeFirst) {
+    Node* found = item(sign, container, wanted);
+    found->site->number = readPresence;
+    found->type = simple(Kind::flag);
+    return found;
+  }
+  Node* found = action(sign, isIn, simple(Kind::flag), {wanted, container});
+  found->site->type = container->type;
+  container->peeks = true;
+  if (container->kind == Node::Kind::constant) container->shown = Node::Shown::asWritten;
+  return found;
+}
+
+Node* Checker::binary(const Token& sign, Node* left, Node* right) {
   const std::string_view text = sign.text;
-  if (text == "in") {
-    require(left, Type::text, sign, "what stands before \"in\"");
-    if (right.type != Type::map) require(right, Type::list, sign, "what follows \"in\"");
-    return compute(sign, Type::flag, Opcode::contains, right.at, left.at);
+  if (text == "+" && (known(left->type).kind == Kind::list || known(right->type).kind == Kind::list)) {
+    const bool leftIsList = known(left->type).kind == Kind::list;
+    require(leftIsList ? right : left, (leftIsList ? left : right)->type, sign, "what is added to a list");
+    Node* joined = action(sign, joinLists, left->type, {left, right});
+    joined->origin = left->origin;
+    return joined;
   }
-  if (text == "==" || text == "!=") {
-    if (left.type != right.type || left.type >= Type::list)
-      fail(sign, formatted("cannot compare {} with {}", nameOf(left.type), nameOf(right.type)));
-    constexpr std::array comparisons{Opcode::sameNumber, Opcode::sameFlag, Opcode::sameText, Opcode::sameEntity};
-    const Typed same =
-        compute(sign, Type::flag, comparisons.at(static_cast<std::size_t>(left.type)), left.at, right.at);
-    if (text == "!=") emit(sign, {.op = Opcode::invert, .result = same.at, .a = same.at});
-    return same;
+  for (const Node* side : {left, right}) require(side, simple(Kind::number), sign, formatted("each side of {}", text));
+  if (text == "%") return action(sign, remainderOf, left->type, {left, right});
+  if (text.front() != '<' && text.front() != '>') {
+    using enum Calculation;
+    return calculation(sign, std::array{add, subtract, multiply, divide}.at(std::string_view("+-*/").find(text)), left,
+                       right);
   }
-  for (const Typed side : {left, right}) require(side, Type::number, sign, formatted("each side of {}", text));
-  if (text.front() == '>') std::swap(left, right);
-  if (text.front() == '<' || text.front() == '>')
-    return compute(sign, Type::flag, text.size() == 1 ? Opcode::less : Opcode::atMost, left.at, right.at);
-  constexpr std::array operations{Opcode::add, Opcode::subtract, Opcode::multiply, Opcode::divide, Opcode::remainder};
-  return compute(sign, Type::number, operations.at(std::string_view("+-*/%").find(text)), left.at, right.at);
+  Node* test = node(Node::Kind::comparison, simple(Kind::flag), {left, right});
+  test->comparison = text.size() == 1 ? Comparison::less : Comparison::atMost;
+  test->swaps = text.front() == '>';
+  return test;
 }
 
-Checker::Typed Checker::choice(const Expression& choice) {
-  const Operand result = scratch(choice.token);
-  const std::size_t firstFree = cellsInUse_;
-  std::optional<Type> type;
-  const auto outcome = [&](const Expression& part) {
-    cellsInUse_ = firstFree - 1;
-    const Typed chosen = value(part);
-    require(chosen, type.value_or(chosen.type), part.token, "this result, like the first,");
-    type = copy(part.token, chosen, result).type;
-  };
-  std::vector<std::uint32_t> exits;
-  for (std::size_t index = 0; index + 1 < choice.parts.size(); index += 2) {
-    const Expression& condition = choice.parts[index];
-    cellsInUse_ = firstFree - 1;
-    const std::uint32_t next =
-        emit(condition.token, {.op = Opcode::jumpUnless, .a = value(condition, Type::flag, "what stands before ?")});
-    outcome(choice.parts[index + 1]);
-    exits.push_back(emit(choice.parts[index + 1].token, {.op = Opcode::jump}));
-    land(next);
-  }
-  outcome(choice.parts.back());
-  for (const std::uint32_t exit : exits) land(exit);
-  cellsInUse_ = firstFree;
-  return {type.value_or(Type::number), result};
+Node* Checker::calculation(const Token& token, Calculation how, Node* left, Node* right) {
+  Node* made = node(Node::Kind::calculation, simple(Kind::number), {left, right});
+  made->calculation = how;
+  made->site = siteAt(placeOf(token));
+  return made;
 }
 
-}  // namespace rondel::detail
+Node* Checker::choice(const Expression& choice, const TypeRef& hint) {
+  std::vector<Node*> parts;
+  TypeRef type;
+  for (const Expression& part : choice.parts) {
+    if (parts.size() % 2 == 0 && &part != &choice.parts.back()) {
+      parts.push_back(valueOf(part, Kind::flag, "what stands before ?"));
+    } else {
+      parts.push_back(type ? valueOf(part, type, "this result, like the first,") : value(part, hint));
+      type = parts.back()->type;
+    }
+  }
+  return node(Node::Kind::choice, type, std::move(parts));
+}
+
+}  // namespace rondel::detail::lang

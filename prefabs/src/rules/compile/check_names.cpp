@@ -1,4 +1,3 @@
-
 #include <algorithm>
 #include <rondel/core/detail/spelling.hpp>
 
@@ -7,31 +6,46 @@
 #include "rules/compile/layout.hpp"
 #include "values/value_reader.hpp"
 
-namespace rondel::detail {
+namespace rondel::detail::lang {
+
 namespace {
 
-using Of = RuleMember::Of;
+using Of = Member::Of;
+using Syntax = Expression::Kind;
 
-/// Whether instructions can read it where it lies.
-bool isNative(const Field& field) {
-  using Kind = FieldType::Kind;
-  const Kind kind = field.type->kind;
-  return !field.type->shared &&
-         (kind == Kind::float64 || kind == Kind::boolean || kind == Kind::symbol || kind == Kind::entity);
-}
-
-RuleMember memberOf(const TypeInfo& type, const Field& field, Of of) {
-  const bool isLimit = std::ranges::count(type.fields, field.name, &Field::atMost) != 0;
-  return {of,        field,       field.atMost.empty() ? std::nullopt : std::optional(type.field(field.atMost)),
-          type.name, type.layout, isLimit ? withoutRules(type) : nullptr};
+bool isText(const Expression& expression) {
+  return expression.kind == Syntax::leaf && expression.token.kind == Token::Kind::text;
 }
 
 }  // namespace
 
+Member memberOf(const TypeInfo& type, const Field& field, Of of) {
+  const bool isLimit = std::ranges::count(type.fields, field.name, &Field::atMost) != 0;
+  return {of,
+          type.name,
+          type.layout,
+          field.offset,
+          {},
+          field,
+          field.type,
+          field.atMost.empty() ? nullptr : std::make_shared<const Field>(type.field(field.atMost)),
+          isLimit ? withoutRules(type) : nullptr};
+}
+
+TypeRef resultTypeOf(const EventInfo* event) {
+  Type result{Type::Kind::record};
+  const Names names = valueNames(event);
+  for (const std::string_view name : names.all())
+    result.columns.push_back({name, typeOfField(*event->findValue(name))});
+  result.columns.push_back({"stopped", simple(Type::Kind::flag)});
+  result.columns.push_back({"stoppedBy", simple(Type::Kind::text)});
+  return std::make_shared<const Type>(std::move(result));
+}
+
 std::size_t Checker::match(const Token& token, const Names& names, std::string_view unknown,
                            bool mayBeElsewhere) const {
   if (const auto exact = names.find(token.text)) return *exact;
-  if (const auto loose = reader_.lookUp(token.text, text_.placeInText(token.offset), names)) return *loose;
+  if (const auto loose = reader_.lookUp(token.text, placeOf(token), names)) return *loose;
   if (mayBeElsewhere && !context_.complete) fail(token, "");
   fail(token, formatted("{} {}{}", unknown, quote(token.text), reader_.report().hint(token.text, names.all())));
 }
@@ -43,13 +57,14 @@ TypePtr Checker::component(const Token& token) const {
   return context_.registry->components()[match(token, names, "unknown component", true)];
 }
 
-RuleMember Checker::field(const TypeInfo& type, const Token& token, Of of) const {
+Member Checker::field(const TypeInfo& type, const Token& token, Of of) const {
+  if (const Field* exact = type.findField(token.text)) return memberOf(type, *exact, of);
   Names names;
-  for (const Field& known : type.fields) names.add(known.name.view());
+  for (const Field& own : type.fields) names.add(own.name.view());
   return memberOf(type, type.fields[match(token, names, formatted("{} has no field", type.name.view()))], of);
 }
 
-RuleMember Checker::eventMember(const EventInfo* event, std::string_view keyword, const Token& token) const {
+Member Checker::eventMember(const EventInfo* event, std::string_view keyword, const Token& token) const {
   const Names names = valueNames(event);
   if (names.all().empty() && context_.complete)
     fail(token, formatted("{} has no values: declare {} under \"events\", or if the keyword has a C++ payload, call "
@@ -57,87 +72,200 @@ RuleMember Checker::eventMember(const EventInfo* event, std::string_view keyword
                           quote(keyword), quote(token.text)));
   const std::string_view name =
       names.all()[match(token, names, formatted("{} declares no value", quote(keyword)), true)];
-  const Field* own = event->payload ? event->payload->findField(name) : nullptr;
-  return own != nullptr ? memberOf(*event->payload, *own, Of::payload) : RuleMember{Of::extra, *event->findValue(name)};
+  if (const Field* own = event->payload ? event->payload->findField(name) : nullptr)
+    return memberOf(*event->payload, *own, Of::payload);
+  return {.of = Of::extra, .field = *event->findValue(name), .type = event->findValue(name)->type};
 }
 
-Checker::Reference Checker::eventValue(const Token& token) {
-  const RuleMember member =
-      eventMember(context_.registry->findEvent(handler_->keyword), handler_->keyword.view(), token);
-  return {{typeOf(member.field, token)}, member, {}, true, "event." + member.field.name.str()};
+Node* Checker::member(const Token& token, Member member, Node* object, std::string path) {
+  Node* made = action(token, readMember, typeOfField(member.field), {object});
+  made->kind = Node::Kind::field;
+  made->site->detail = made->member = std::make_shared<Member>(std::move(member));
+  made->site->type = made->type;
+  made->origin = &made->member->field;
+  made->shown = Node::Shown::asValue;
+  made->path = std::move(path);
+  touches_.reads.emplace_back(made->path);
+  return made;
 }
 
-Checker::Reference Checker::name(const Token& token) {
-  if (token.kind == Token::Kind::number) return {{Type::number, constant(token.number)}};
-  if (token.kind == Token::Kind::text) return {{Type::text, constant(Symbol(token.text))}};
+Node* Checker::eventValue(const Token& token) {
+  Member value = eventMember(context_.registry->findEvent(keyword_), keyword_.view(), token);
+  std::string path = "event." + value.field.name.str();
+  return member(token, std::move(value), read(*given_[payloadCell]), std::move(path));
+}
+
+Node* Checker::findName(const Token& token) {
   const std::string& word = token.text;
-  if (word == "true" || word == "false") return {{Type::flag, constant(word == "true")}};
-  if (word == "null" || word == "world")
-    return {.value = {Type::entity, constant(word == "null" ? Handle{} : Handle{0, 1})}, .path = word};
-  if (word == "self") return {.value = compute(token, Type::entity, Opcode::self), .path = word};
-  if (word == "time") return {compute(token, Type::number, Opcode::time)};
-  if (word == "event") fail(token, "say which of the event's values, as in event.amount");
+  const auto named = [&](Node* made, Node::Shown shown) {
+    made->path = word;
+    made->shown = shown;
+    return made;
+  };
+  if (word == "true" || word == "false") return constant(Kind::flag, Cell::of(word == "true"));
+  if (word == "null") return constant(Kind::entity, {});
+  if (word == "world") return named(constant(Kind::entity, Cell::of(Handle{0, 1})), Node::Shown::asWritten);
+  if (word == "time") return named(action(token, worldTime, simple(Kind::number), {}), Node::Shown::asValue);
+  if (word == "self" && component_ != nullptr) return named(read(*given_[selfCell]), Node::Shown::asWritten);
 
-  for (auto local = locals_.rbegin(); local != locals_.rend(); ++local) {
-    if (local->name != word) continue;
-    if (!local->value) fail(token, "");
-    return {.value = *local->value, .assignable = true, .path = word};
+  for (auto local = scope_.rbegin(); local != scope_.rend(); ++local) {
+    if ((*local)->name != word) continue;
+    if (!(*local)->type) fail(token, "");
+    return named(read(**local), Node::Shown::asValue);
   }
-  if (const Field* own = component_->findField(word)) {
-    return {{typeOf(*own, token)},
-            memberOf(*component_, *own, Of::own),
-            {},
-            true,
-            formatted("self.{}.{}", component_->name.view(), word)};
+  if (const Field* own = component_ != nullptr ? component_->findField(word) : nullptr) {
+    return member(token, memberOf(*component_, *own, Of::own), read(*given_[ownCell]),
+                  formatted("self.{}.{}", component_->name.view(), word));
   }
+  if (scenarioNames_ != nullptr && (word == "event" ? lastEvent_ != nullptr : scenarioNames_->find(word).has_value())) {
+    auto used = std::ranges::find(given_, word, &Local::name);
+    if (used == given_.end())
+      used =
+          given_.insert(used, &locals_.emplace_back(Local{word, word == "event" ? lastEvent_ : simple(Kind::entity)}));
+    return read(**used);
+  }
+  const RuleWord* table = findRuleWord(*context_.registry, RuleWord::Kind::table, word);
+  if (table == nullptr) return nullptr;
+  const auto& compiled = *static_cast<const Table*>(table->compiled.get());
+  if (!compiled.type) fail(token, "");
+  program_->tables.push_back(table->compiled);
+  Node* made = node(Node::Kind::constant, compiled.type);
+  made->constant = compiled.value;
+  return named(made, known(compiled.type).isPlain() ? Node::Shown::asValue : Node::Shown::asWritten);
+}
 
+void Checker::failUnknown(const Token& token, const Names& names) const {
+  const std::string& word = token.text;
+  if (word == "event" && component_ != nullptr) fail(token, "say which of the event's values, as in event.amount");
+  if (word == "event" && scenarioNames_ != nullptr)
+    fail(token, "\"event\" is the last dispatch step's, and there has been none");
+  if (word == "event" || word == "self") {
+    fail(token, scenarioNames_ != nullptr
+                    ? "a step has no self: name an entity that an earlier step has bound with \"as\""
+                    : formatted("a function has no {}: pass what it needs under \"takes\"", word));
+  }
   if (context_.registry->findComponent(word))
-    fail(token, formatted("{} is a component: say whose, as in self.{}", quote(word), word));
-  const EventInfo* event = context_.registry->findEvent(handler_->keyword);
+    fail(token, formatted("{} is a component: say whose, as in {}.{}", quote(word),
+                          component_ != nullptr ? "self" : "entity", word));
+  const EventInfo* event = component_ != nullptr ? context_.registry->findEvent(keyword_) : nullptr;
   if (event != nullptr && event->findValue(word) != nullptr)
     fail(token, formatted("unknown name {}; did you mean event.{}?", quote(word), word));
-  Names names(std::span<const std::string_view>{reservedWords}.first(7));
-  for (const Local& local : locals_) names.add(local.name);
-  for (const Field& own : component_->fields) names.add(own.name.view());
-  return name({Token::Kind::name, token.offset, std::string(names.all()[match(token, names, "unknown name")])});
+  if (context_.registry->hasFunction(word) || std::ranges::count(builtins(), word, &Builtin::name) != 0)
+    fail(token, formatted("unknown name {}: to call that function, write {}(...)", quote(word), word));
+  fail(token,
+       context_.complete ? formatted("unknown name {}{}", quote(word), reader_.report().hint(word, names.all())) : "");
 }
 
-Checker::Reference Checker::reference(const Expression& expression) {
-  if (expression.kind == Expression::Kind::leaf) return name(expression.token);
-  if (expression.kind != Expression::Kind::path) return {value(expression)};
+Node* Checker::name(const Token& token) {
+  if (token.kind == Token::Kind::number) return constant(Kind::number, Cell::of(token.number));
+  if (token.kind == Token::Kind::text) return constant(Kind::text, Cell::of(Symbol(token.text)));
+  if (Node* found = findName(token)) return found;
 
-  const Expression& head = expression.parts.front();
-  const std::size_t firstFree = cellsInUse_;
-  std::span<const Token> names = expression.marks;
-  const bool ofEvent =
-      head.kind == Expression::Kind::leaf && head.token.kind == Token::Kind::name && head.token.text == "event";
-  Reference current = ofEvent ? eventValue(names.front()) : reference(head);
-  for (names = names.subspan(ofEvent ? 1 : 0); !names.empty(); names = names.subspan(2)) {
-    if (current.value.type == Type::map) fail(names.front(), "to read a map, write lookup(map, 'key', fallback)");
-    require(current.value, Type::entity, names.front(), "what stands before this dot");
-    const TypePtr type = component(names.front());
-    if (names.size() == 1)
-      fail(names.front(), formatted("go on with a field of {0}, or ask has(entity, '{0}')", type->name.view()));
-    if (current.member) cellsInUse_ = firstFree;
-    const Operand entity = read(current, names.front()).at;
-    const RuleMember member = field(*type, names[1], Of::entity);
-    const std::string owner = current.path.size() < 200 ? current.path : "...";
-    current = {{typeOf(member.field, names[1])},
-               member,
-               entity,
-               true,
-               formatted("{}.{}.{}", owner, type->name.view(), member.field.name.view())};
+  Names names(std::span<const std::string_view>{reservedWords}.first(7));
+  const auto add = [&](std::string_view name) {
+    if (!names.find(name)) names.add(name);
+  };
+  for (const Local* local : scope_) add(local->name);
+  for (const Field& own : component_ != nullptr ? std::span<const Field>(component_->fields) : std::span<const Field>())
+    add(own.name.view());
+  for (const std::string_view bound :
+       scenarioNames_ != nullptr ? scenarioNames_->all() : std::span<const std::string_view>())
+    add(bound);
+  for (const RuleWord& word : ruleWords(*context_.registry)) {
+    if (word.kind == RuleWord::Kind::table) add(word.name.view());
+  }
+  const EventInfo* event = component_ != nullptr ? context_.registry->findEvent(keyword_) : nullptr;
+  const bool meansOther =
+      context_.registry->findComponent(token.text) || (event != nullptr && event->findValue(token.text) != nullptr);
+  const auto loose = meansOther ? std::nullopt : reader_.lookUp(token.text, placeOf(token), names);
+  const Token meant{Token::Kind::name, token.offset, loose ? std::string(names.all()[*loose]) : token.text};
+  if (Node* found = findName(meant)) return found;
+  failUnknown(meant, names);
+}
+
+Node* Checker::componentField(Node* entity, std::span<const Token> names) {
+  if (!unify(entity->type, simple(Kind::entity))) {
+    const bool isList = known(entity->type).kind == Kind::list;
+    fail(names.front(),
+         formatted("what stands before this dot must be an entity, a record or a map, not {}{}", nameOf(entity->type),
+                   isList ? ": write count(list), list[0] or [x.Life.health for x in list]" : ""));
+  }
+  const TypePtr type = component(names.front());
+  if (names.size() == 1 || names[1].kind != Token::Kind::name)
+    fail(names.front(), formatted("go on with a field of {0}, or ask has(entity, '{0}')", type->name.view()));
+  if (entity->path == "self" && std::ranges::count(routine_.siblings, type->layout) == 0)
+    routine_.siblings.push_back(type->layout);
+  if (entity->path == "world" && context_.lints != nullptr)
+    context_.lints->usedOnWorld(type->name, placeOf(names.front()));
+  Member own = field(*type, names[1], Of::entity);
+  const bool hasName = !entity->path.empty() && entity->path.size() < 200;
+  std::string path = formatted("{}.{}.{}", hasName ? entity->path : "...", type->name.view(), own.field.name.view());
+  return member(names[1], std::move(own), entity, std::move(path));
+}
+
+Node* Checker::path(const Expression& path) {
+  const Expression& head = path.parts.front();
+  std::span<const Token> marks = path.marks;
+  const bool ofEvent = component_ != nullptr && head.kind == Syntax::leaf && head.token.kind == Token::Kind::name &&
+                       head.token.text == "event" && marks.front().kind == Token::Kind::name;
+  Node* current = ofEvent ? eventValue(marks.front()) : anyValue(head);
+  if (ofEvent) current->span = {path.begin, marks.front().end};
+  const Expression* index = &head;
+  for (marks = marks.subspan(ofEvent ? 1 : 0); !marks.empty(); marks = marks.subspan(1)) {
+    const Token& mark = marks.front();
+    current = opened(mark, current);
+    const Kind kind = known(current->type).kind;
+    if (mark.kind != Token::Kind::name) {
+      Node* key = value(*++index);
+      if (kind == Kind::map) checkWords(*index, current->origin, false);
+      current = item(mark, current, key);
+    } else if (kind == Kind::record) {
+      current = column(mark, current);
+    } else if (kind == Kind::map) {
+      current = item(mark, current, constant(Kind::text, Cell::of(Symbol(mark.text))));
+    } else {
+      current = componentField(current, marks);
+      marks = marks.subspan(1);
+    }
+    current->span = {path.begin, marks.front().end};
   }
   return current;
 }
 
-Checker::Typed Checker::read(const Reference& reference, const Token& token) {
-  if (!reference.member) return reference.value;
-  const RuleMember& member = *reference.member;
-  if ((member.of == Of::own || member.of == Of::payload) && isNative(member.field) && !spawns_) {
-    return {reference.value.type, Operand::at(member.of == Of::own ? Base::own : Base::payload, member.field.offset)};
-  }
-  return compute(token, reference.value.type, Opcode::load, reference.entity, {}, add(member));
+Symbol Checker::prefab(const Token& token) const {
+  const Names& prefabs = *context_.prefabs;
+  if (!prefabs.find(token.text) && context_.registry->findPrefab(token.text)) return token.text;
+  const std::size_t index = match(token, prefabs, "unknown prefab", true);
+  if (context_.isAbstract(index))
+    fail(token, formatted("the prefab {} is abstract, and cannot be spawned", quote(token.text)));
+  return prefabs.all()[index];
 }
 
-}  // namespace rondel::detail
+void Checker::checkWords(const Expression& expression, const Field* field, bool isGiven) {
+  if (field == nullptr) return;
+  if (isText(expression)) return checkWord(expression.token, field, isGiven);
+  const auto builtin = std::ranges::find(builtins(), expression.token.text, &Builtin::name);
+  const bool selects =
+      expression.kind == Syntax::call && builtin != builtins().end() && (builtin->traits & Builtin::selects) != 0;
+  const bool joins = expression.kind == Syntax::chain && expression.marks.front().text == "+";
+  for (std::size_t index = 0; index < expression.parts.size(); ++index) {
+    const bool isOutcome =
+        expression.kind == Syntax::choice && (index % 2 == 1 || index + 1 == expression.parts.size());
+    if (isOutcome || joins || expression.kind == Syntax::list || (selects && index == 0))
+      checkWords(expression.parts[index], field, isGiven);
+  }
+}
+
+void Checker::checkWord(const Token& word, const Field* field, bool isGiven) {
+  if (word.text.empty()) return;
+  if (field->namesPrefab && isGiven && prefab(word) != word.text)
+    fail(word, formatted("write {} exactly as it is defined", quote(prefab(word).view())));
+  if (field->namesPrefab && !isGiven && context_.complete && !context_.prefabs->find(word.text) &&
+      !context_.registry->findPrefab(word.text)) {
+    reader_.report().warning(placeOf(word), formatted("no prefab is named {}{}", quote(word.text),
+                                                      reader_.report().hint(word.text, context_.prefabs->all())));
+  }
+  if (context_.lints != nullptr && !field->namesPrefab) context_.lints->word(*field, word.text, placeOf(word), isGiven);
+}
+
+}  // namespace rondel::detail::lang

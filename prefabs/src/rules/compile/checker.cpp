@@ -1,190 +1,160 @@
 #include "rules/compile/checker.hpp"
 
 #include <algorithm>
-#include <rondel/core/detail/spelling.hpp>
 
 #include "format.hpp"
-#include "rules/compile/threading.hpp"
+#include "rules/compile/emitter.hpp"
 
-namespace rondel::detail {
+namespace rondel::detail::lang {
 
-Checker::Checker(const RuleContext& context, Reader reader, const TypeInfo& component, HandlerInfo& handler,
-                 Program& program)
-    : context_(context), reader_(reader), component_(&component), handler_(&handler), program_(&program) {}
+namespace {
 
-void Checker::rule(Json condition, Json then, Json otherwise) {
-  program_->code.clear();
-  program_->places.clear();
-  branch(condition, then, otherwise);
-  program_->code.emplace_back();
-  program_->places.emplace_back();
-  thread(*program_);
+void keepEachOnce(std::vector<Symbol>& paths) {
+  std::ranges::sort(paths);
+  paths.erase(std::ranges::unique(paths).begin(), paths.end());
 }
 
-template <class Work>
-void Checker::attempt(Json text, Work work) {
+}  // namespace
+
+Checker::Checker(const Context& context, Program& program, std::string owner)
+    : context_(context),
+      reader_(context.reader),
+      program_(&program),
+      owner_(std::make_shared<const std::string>(std::move(owner))),
+      errorsBefore_(reader_.report().errors()) {}
+
+void Checker::rule(const TypeInfo& component, HandlerInfo& handler, Place place, Json condition, Json then,
+                   Json otherwise) {
+  component_ = &component;
+  keyword_ = handler.keyword;
+  routine_ = {.isRule = true, .place = place};
+  while (given_.size() <= selfCell) given_.push_back(&locals_.emplace_back(Local{.type = simple(Kind::entity)}));
+  branch(condition, then, otherwise, routine_.body);
+  finish();
+  handler.effects = touches_;
+  handler.entry = program_->plain.data();
+}
+
+void Checker::function(Function& function, Place place, Json statements, Json returns) {
+  routine_.place = place;
+  for (const auto& [name, type] : function.parameters) given_.push_back(&declare(name.str(), type));
+  block(statements, routine_.body);
+  if (reader_.text(returns, "\"returns\"")) {
+    attempt(returns, [&] {
+      Node* result = value(parseExpression(returns.text()));
+      function.result = result->type;
+      routine_.result = explained(result, "", {0, source_->size()}, Wording::Form::withResult);
+    });
+  }
+  finish();
+  // An empty list would otherwise take its type from the first caller.
+  const TypeRef* innermost = &function.result;
+  while (known(*innermost).item) innermost = &known(*innermost).item;
+  if (known(*innermost).kind == Kind::unknown) unify(*innermost, simple(Kind::number));
+
+  function.state = isBroken_ ? Function::State::broken : Function::State::compiled;
+  function.effects = effects_;
+  function.touches = touches_;
+  function.cost = cost_ + 2;
+  function.depth = depth_ + 1;
+}
+
+void Checker::step(Function& function, const Names& names, TypeRef event, Json statements, Json condition) {
+  scenarioNames_ = &names;
+  lastEvent_ = std::move(event);
+  routine_.place = (condition ? condition : statements).place();
+  block(statements, routine_.body);
+  if (condition) {
+    routine_.result = this->condition(condition, "");
+    routine_.explainsNames = true;
+    function.result = simple(Kind::flag);
+  }
+  finish();
+  for (const Local* local : given_) function.parameters.push_back({local->name, local->type});
+}
+
+void Checker::finish() {
+  keepEachOnce(touches_.reads);
+  keepEachOnce(touches_.writes);
+  routine_.parameters.assign(given_.begin(), given_.end());
+  isBroken_ = isBroken_ || reader_.report().errors() != errorsBefore_;
+  if (!isBroken_) isBroken_ = !emit(routine_, *program_, *siteAt(routine_.place), reader_.report());
+}
+
+bool Checker::attempt(Json text, const std::function<void()>& work) {
   text_ = text;
-  spawns_ = text.text().find("spawn") != std::string_view::npos;
+  source_ = std::make_shared<const std::string>(text.text());
+  const std::size_t locals = scope_.size();
+  const std::size_t loops = loops_.size();
   try {
     work();
+    return true;
   } catch (Mistake& mistake) {
     if (!mistake.message.empty()) reader_.report().error(text.placeInText(mistake.offset), std::move(mistake.message));
   }
-  cellsInUse_ = locals_.size();
-}
-
-void Checker::branch(Json condition, Json then, Json otherwise) {
-  std::optional<std::uint32_t> skip;
-  if (reader_.text(condition, "\"if\"")) {
-    attempt(condition, [&] {
-      const Expression test = parseExpression(condition.text());
-      skip = emit(test.token, {.op = Opcode::skipUnless,
-                               .a = value(test, Type::flag, "a condition"),
-                               .b = Operand::at(Base::none, program_->conditions.size())});
-      program_->conditions.emplace_back(condition.text());
-    });
-  }
-  if (otherwise && !condition) reader_.report().error(otherwise.keyPlace(), R"("else" needs an "if" beside it)");
-  block(then);
-  if (!otherwise) {
-    if (skip) land(*skip);
-    return;
-  }
-  const auto over = static_cast<std::uint32_t>(program_->code.size());
-  program_->code.push_back({.op = Opcode::jump});
-  program_->places.emplace_back();
-  if (skip) land(*skip);
-  block(otherwise);
-  land(over);
-}
-
-void Checker::block(Json statements) {
-  const std::size_t outerLocals = locals_.size();
-  const auto one = [&](Json item) {
-    if (item.isText()) return attempt(item, [&] { statement(parseStatement(item.text())); });
-    if (!item.isObject()) return reader_.mismatch(item, "a statement", R"(text, or an object with "if" and "do")");
-    const auto [condition, then, otherwise, doc] = reader_.keys(item, "a nested statement", "if", "do", "else", "doc");
-    if (!then && !otherwise) reader_.report().error(item.place(), "this needs \"do\"");
-    branch(condition, then, otherwise);
-  };
-  if (statements && statements.isList()) {
-    for (const Json item : statements) one(item);
-  } else if (statements) {
-    one(statements);
-  }
-  locals_.resize(outerLocals);
-  cellsInUse_ = outerLocals;
-}
-
-void Checker::statement(const Statement& statement) {
-  if (statement.declares) return declare(statement);
-  if (statement.target) return assign(statement);
-  if (statement.value.kind != Expression::Kind::call)
-    fail(statement.value.token, "this does nothing: a statement assigns with =, or calls something such as stop()");
-  action(statement.value);
-}
-
-void Checker::declare(const Statement& statement) {
-  const Expression& target = statement.target.value();
-  const Token& name = target.token;
-  if (target.kind != Expression::Kind::leaf || name.kind != Token::Kind::name ||
-      std::ranges::count(reservedWords, name.text) != 0) {
-    fail(name, "let needs a name of your own");
-  }
-  const Operand cell = scratch(name);
-  --cellsInUse_;  // So that the value is mostly worked out right there.
-  try {
-    const Typed initial = value(statement.value);
-    if (initial.type >= Type::list)
-      fail(statement.value.token, "let cannot hold a list or a map: name the field where it is used");
-    locals_.push_back({name.text, copy(name, initial, cell)});
-  } catch (const Mistake&) {
-    locals_.push_back({name.text, {}});
-    throw;
-  }
-}
-
-void Checker::assign(const Statement& statement) {
-  const Token& start = statement.target.value().token;
-  const Reference target = reference(*statement.target);
-  if (!target.assignable) fail(start, "only a field, an event's value or a let can be assigned");
-
-  const Token& sign = statement.sign;
-  const Type type = target.value.type;
-  if (sign.text != "=") require(target.value, Type::number, start, formatted("what {} changes", sign.text));
-  Typed result{type, value(statement.value, type, target.path)};
-  if (sign.text != "=")
-    result = binary({Token::Kind::sign, sign.offset, sign.text.substr(0, 1)}, read(target, start), result);
-  if (!target.member) {
-    copy(sign, result, target.value.at);
-    return;
-  }
-  emit(start, {.op = Opcode::store, .index = add(*target.member), .a = target.entity, .b = result.at});
-  handler_->effects.writes.emplace_back(target.path);
+  // Only a `let` that has failed stays in scope, so that its uses are not blamed too.
+  const auto gone = std::remove_if(scope_.begin() + static_cast<std::ptrdiff_t>(locals), scope_.end(),
+                                   [](const Local* local) { return local->type != nullptr; });
+  scope_.erase(gone, scope_.end());
+  loops_.resize(loops);
+  isBroken_ = true;
+  return false;
 }
 
 void Checker::fail(const Token& token, std::string message) { throw Mistake{token.offset, std::move(message)}; }
 
-std::string_view Checker::nameOf(Type type) {
-  constexpr std::array names{"a number", "true or false", "text", "an entity", "a list", "a map"};
-  return names.at(static_cast<std::size_t>(type));
+void Checker::lint(const Token& token, std::string message) const {
+  if (context_.lints != nullptr) reader_.report().warning(placeOf(token), std::move(message));
 }
 
-Checker::Type Checker::typeOf(const Field& field, const Token& token) {
-  const FieldType& type = *field.type;
-  if (type.item != nullptr && type.code.find == nullptr) {
-    fail(token, formatted("{} is {}, and rules can use only lists of text and maps of numbers", field.name.view(),
-                          type.str()));
-  }
-  if (type.isNumber() || (type.kind == FieldType::Kind::choice && field.choices.empty())) return Type::number;
-  if (type.item != nullptr) return type.kind == FieldType::Kind::list ? Type::list : Type::map;
-  if (type.kind == FieldType::Kind::boolean) return Type::flag;
-  return type.kind == FieldType::Kind::entity ? Type::entity : Type::text;
+Site* Checker::siteAt(Place place) {
+  return &program_->sites.emplace_front(
+      Site{place.location(), owner_, loops_.empty() ? nullptr : loops_.back().site, perform});
 }
 
-void Checker::require(Typed value, Type type, const Token& token, std::string_view what) {
-  if (value.type != type) fail(token, formatted("{} must be {}, not {}", what, nameOf(type), nameOf(value.type)));
+Node* Checker::node(Node::Kind kind, TypeRef type, std::vector<Node*> parts) {
+  Node& made =
+      nodes_.emplace_back(Node{.kind = kind, .type = std::move(type), .parts = std::move(parts), .source = source_});
+  for (const Node* part : made.parts) made.effects |= part->effects;
+  ++cost_;
+  return &made;
 }
 
-Operand Checker::scratch(const Token& token) {
-  if (cellsInUse_ >= scratchCells)
-    fail(token, formatted("this rule holds more than the limit of {} values at once: split it", scratchCells));
-  program_->cells = std::max(program_->cells, cellsInUse_ + 1);
-  return Operand::at(Base::scratch, cellsInUse_++ * sizeof(Cell));
+Node* Checker::constant(Kind kind, Cell value) {
+  Node* made = node(Node::Kind::constant, simple(kind));
+  made->constant = value;
+  return made;
 }
 
-Operand Checker::constantCell(const Cell& cell) {
-  program_->constants.push_back(cell);
-  return Operand::at(Base::constants, (program_->constants.size() - 1) * sizeof(Cell));
+Node* Checker::action(const Token& token, Action work, TypeRef type, std::vector<Node*> parts) {
+  Node* made = node(Node::Kind::action, std::move(type), std::move(parts));
+  made->site = siteAt(placeOf(token));
+  made->site->action = work;
+  if (!made->parts.empty()) made->site->type = made->parts.front()->type;
+  return made;
 }
 
-std::uint32_t Checker::emit(const Token& token, Instruction instruction) {
-  program_->code.push_back(instruction);
-  program_->places.push_back(text_.placeInText(token.offset).location());
-  return static_cast<std::uint32_t>(program_->code.size() - 1);
+Node* Checker::read(Local& local) {
+  Node* made = node(Node::Kind::local, local.type);
+  made->local = &local;
+  made->path = local.name;
+  return made;
 }
 
-Checker::Typed Checker::compute(const Token& token, Type type, Opcode op, Operand a, Operand b, std::uint32_t index) {
-  const Operand result = scratch(token);
-  emit(token, {op, index, result, a, b});
-  return {type, result};
+Local& Checker::declare(std::string name, TypeRef type) {
+  return *scope_.emplace_back(&locals_.emplace_back(
+      Local{.name = std::move(name), .type = std::move(type), .isAssignable = true, .loops = loops_.size()}));
 }
 
-Checker::Typed Checker::copy(const Token& token, Typed value, Operand to) {
-  const Opcode op = value.type == Type::flag   ? Opcode::copyFlag
-                    : value.type >= Type::list ? Opcode::copyCollection
-                                               : Opcode::copy;
-  if (value.at.base != to.base || value.at.offset != to.offset) emit(token, {.op = op, .result = to, .a = value.at});
-  return {value.type, to};
+Node* Checker::explained(Node* part, std::string lead, Span span, Wording::Form form,
+                         std::vector<Wording::Hole> holes) {
+  // The statement's own line shows the result of its outermost part, so that needs no other.
+  if (!part->effects.changes && form != Wording::Form::alone) part->shown = Node::Shown::asWritten;
+  const bool isSpeltOut = part->kind == Node::Kind::constant || part->shown != Node::Shown::asWritten;
+  if (isSpeltOut && form == Wording::Form::withResult && part->path.empty()) form = Wording::Form::alone;
+  Node* made = node(Node::Kind::statement, part->type, {part});
+  made->wording = std::make_shared<const Wording>(Wording{source_, span, std::move(lead), form, std::move(holes)});
+  return made;
 }
 
-void Checker::land(std::uint32_t jump) {
-  program_->code[jump].index = static_cast<std::uint32_t>(program_->code.size());
-}
-
-std::uint32_t Checker::add(RuleMember member) {
-  program_->members.push_back(std::move(member));
-  return static_cast<std::uint32_t>(program_->members.size() - 1);
-}
-
-}  // namespace rondel::detail
+}  // namespace rondel::detail::lang

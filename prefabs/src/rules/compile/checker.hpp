@@ -1,136 +1,163 @@
 #pragma once
 
-#include <array>
-#include <cstring>
-#include <functional>
-#include <rondel/core/prefab.hpp>
+#include <deque>
 
+#include "rules/compile/context.hpp"
+#include "rules/compile/words.hpp"
 #include "rules/syntax/parser.hpp"
-#include "rules/vm/program.hpp"
-#include "text/reader.hpp"
+#include "rules/vm/actions.hpp"
+#include "rules/vm/builtins.hpp"
 
-namespace rondel::detail {
-
-/// All that the rules of one load may name.
-struct RuleContext {
-  const Registry* registry = nullptr;
-  /// The prefabs of this load, and for each whether it is abstract.
-  const Names* prefabs = nullptr;
-  std::function<bool(std::size_t)> isAbstract{};
-  /// If not, an unknown name may be in a file that was refused.
-  bool complete = true;
-};
-
-/// The words of the language itself, which cannot name a field or a `let`.
-inline constexpr std::array<std::string_view, 9> reservedWords{"true", "false", "null", "self", "world",
-                                                               "time", "event", "let",  "in"};
+namespace rondel::detail::lang {
 
 /// A keyword that a rule names, or null if it is a new one. A near miss of a known one is an error.
 const EventInfo* findKeyword(const Registry& registry, const Reader& reader, std::string_view typed, Place place);
 
-/// Checks one rule's names and types, and compiles it as it goes.
+/// What a dispatch gives: the payload's fields, the extra values, `stopped` and `stoppedBy`.
+TypeRef resultTypeOf(const EventInfo* event);
+
+/// Makes a typed tree of one rule, function or step, and has that emitted into `program`. It reports each statement's
+/// first mistake. `owner` is for errors at run time: "in a rule of Hex".
 class Checker {
  public:
-  Checker(const RuleContext& context, Reader reader, const TypeInfo& component, HandlerInfo& handler, Program& program);
+  Checker(const Context& context, Program& program, std::string owner);
 
-  /// The "if", "do" and "else" of a rule. Reports each statement's first mistake.
-  void rule(Json condition, Json then, Json otherwise);
+  void rule(const TypeInfo& component, HandlerInfo& handler, Place place, Json condition, Json then, Json otherwise);
+  /// Its parameters must be set.
+  void function(Function& function, Place place, Json statements, Json returns);
+  /// Statements or a condition. It becomes a function, whose parameters are the `names` that it uses, and `event`,
+  /// which has that type unless it is null.
+  void step(Function& function, const Names& names, TypeRef event, Json statements, Json condition);
 
  private:
-  enum class Type : std::uint8_t { number, flag, text, entity, list, map };
-  struct Typed {
-    Type type = Type::number;
-    Operand at{};
-  };
-  /// What a name or a path stands for.
-  struct Reference {
-    Typed value{};
-    /// Empty for a `let`, and for what cannot be assigned.
-    std::optional<RuleMember> member{};
-    Operand entity{};
-    bool assignable = false;
-    /// As `HandlerEffects` names it.
-    std::string path{};
-  };
-  struct Local {
-    std::string name;
-    /// Empty if its `let` had a mistake.
-    std::optional<Typed> value;
+  using Statements = std::vector<CheckedStatement>;
+  using Kind = Type::Kind;
+  struct OpenLoop {
+    const Site* site = nullptr;
+    bool keepsWhatItMakes = false;
   };
 
-  // checker.cpp: statements, and what all parts share.
-  void branch(Json condition, Json then, Json otherwise);
-  void block(Json statements);
-  template <class Work>
-  void attempt(Json text, Work work);
-  void statement(const Statement& statement);
-  void declare(const Statement& statement);
-  void assign(const Statement& statement);
-
+  // checker.cpp: the three kinds of code, and what all parts share.
+  void finish();
+  /// Does the work for one string, and returns whether that had no mistake.
+  bool attempt(Json text, const std::function<void()>& work);
   [[noreturn]] static void fail(const Token& token, std::string message);
-  static std::string_view nameOf(Type type);
-  static Type typeOf(const Field& field, const Token& token);
-  static void require(Typed value, Type type, const Token& token, std::string_view what);
-  Operand scratch(const Token& token);
-  template <class T>
-  Operand constant(T value);
-  Operand constantCell(const Cell& cell);
-  std::uint32_t emit(const Token& token, Instruction instruction);
-  Typed compute(const Token& token, Type type, Opcode op, Operand a = {}, Operand b = {}, std::uint32_t index = 0);
-  Typed copy(const Token& token, Typed value, Operand to);
-  void land(std::uint32_t jump);
-  std::uint32_t add(RuleMember member);
+  void lint(const Token& token, std::string message) const;
+  [[nodiscard]] Place placeOf(const Token& token) const { return text_.placeInText(token.offset); }
+  Site* siteAt(Place place);
+  Node* node(Node::Kind kind, TypeRef type, std::vector<Node*> parts = {});
+  Node* constant(Kind kind, Cell value);
+  Node* action(const Token& token, Action work, TypeRef type, std::vector<Node*> parts);
+  Node* read(Local& local);
+  Local& declare(std::string name, TypeRef type);
+  /// `part`, as a statement that is explained by `lead` and the text of `span`.
+  Node* explained(Node* part, std::string lead, Span span, Wording::Form form, std::vector<Wording::Hole> holes = {});
+
+  // check_statements.cpp
+  void block(Json statements, Statements& into);
+  void scoped(Json statements, Statements& into);
+  void branch(Json condition, Json then, Json otherwise, Statements& into);
+  void loop(Json object, Statements& into);
+  Node* condition(Json text, std::string_view lead);
+  CheckedStatement statement(const Statement& statement);
+  CheckedStatement let(const Statement& statement);
+  CheckedStatement assignment(const Statement& statement);
+  Node* assignedValue(const Statement& statement, Node* target, Statements& before);
+  void hold(Node*& part, Statements& into);
+  static void requireOwnName(const Token& name, std::string_view who);
 
   // check_expressions.cpp
-  Typed value(const Expression& expression);
-  Operand value(const Expression& expression, Type type, std::string_view what);
-  Typed unary(const Expression& expression);
-  Typed logic(const Expression& chain);
-  Typed chain(const Expression& chain);
-  Typed binary(const Token& sign, Typed left, Typed right);
-  Typed choice(const Expression& choice);
+  /// An optional stays one in the first, and is opened in the second. `hint` says what braces would make.
+  Node* anyValue(const Expression& expression, const TypeRef& hint = {});
+  Node* value(const Expression& expression, const TypeRef& hint = {});
+  Node* valueOf(const Expression& expression, const TypeRef& type, std::string_view what);
+  Node* valueOf(const Expression& expression, Kind kind, std::string_view what);
+  static void require(const Node* value, const TypeRef& type, const Token& token, std::string_view what);
+  Node* unary(const Expression& expression);
+  Node* chain(const Expression& chain);
+  Node* equality(const Token& sign, Node* left, const Expression& right, bool leftIsNull);
+  Node* membership(const Token& sign, Node* item, Node* container);
+  Node* binary(const Token& sign, Node* left, Node* right);
+  Node* calculation(const Token& token, Calculation how, Node* left, Node* right);
+  Node* choice(const Expression& choice, const TypeRef& hint);
+
+  // check_lists.cpp
+  Node* row(const Token& token, TypeRef type, std::vector<Node*> items);
+  Node* list(const Expression& list, const TypeRef& hint);
+  Node* braces(const Expression& braces, const TypeRef& hint);
+  Node* comprehension(const Expression& expression, const TypeRef& hint);
+  /// What a loop goes over.
+  Node* source(const Expression& expression);
+  Node* item(const Token& token, Node* container, Node* index);
+  Node* column(const Token& name, Node* record);
+  Node* opened(const Token& token, Node* value);
+  /// Whether a field's way can go on into it, so that only the item is read and not the whole.
+  static bool isReachable(const Node* container);
 
   // check_names.cpp
-  Reference reference(const Expression& expression);
-  Reference name(const Token& token);
-  Reference eventValue(const Token& token);
-  Typed read(const Reference& reference, const Token& token);
+  Node* name(const Token& token);
+  Node* findName(const Token& token);
+  [[noreturn]] void failUnknown(const Token& token, const Names& names) const;
+  Node* path(const Expression& path);
+  Node* member(const Token& token, Member member, Node* object, std::string path);
+  Node* componentField(Node* entity, std::span<const Token> names);
+  Node* eventValue(const Token& token);
   std::size_t match(const Token& token, const Names& names, std::string_view unknown,
                     bool mayBeElsewhere = false) const;
   TypePtr component(const Token& token) const;
-  RuleMember field(const TypeInfo& type, const Token& token, RuleMember::Of of) const;
-  RuleMember eventMember(const EventInfo* event, std::string_view keyword, const Token& token) const;
+  Member field(const TypeInfo& type, const Token& token, Member::Of of) const;
+  Member eventMember(const EventInfo* event, std::string_view keyword, const Token& token) const;
+  /// Checks the text that is spelt out in an expression, which is given to a field or compared with it.
+  void checkWords(const Expression& expression, const Field* field, bool isGiven);
+  void checkWord(const Token& word, const Field* field, bool isGiven);
+  Symbol prefab(const Token& token) const;
 
   // check_calls.cpp
-  Typed function(const Expression& call);
-  Typed arithmetic(const Expression& call);
-  void action(const Expression& call);
-  void send(const Expression& call);
-  void attach(const Expression& call);
-  template <class Find>
-  void fill(RecordLiteral& values, const Expression* record, Find find);
-  Symbol prefab(const Token& token) const;
-  static void count(const Expression& call, std::size_t fewest, std::size_t most, std::string_view usage);
+  Node* call(const Expression& call, bool isStatement);
+  Node* callWord(const Expression& call, const RuleWord& word);
+  Node* callBuiltin(const Expression& call, const Builtin& builtin, bool isStatement);
+  Node* argument(const Expression& call, std::size_t index, char letter, const Node* first);
+  Node* lookup(const Expression& call);
+  Node* send(const Expression& call, const Builtin& builtin, bool isStatement);
+  Node* attach(const Expression& call);
+  Node* spawn(const Expression& call);
+  void fill(Filling& filling, const Expression* braces, std::vector<Node*>& arguments,
+            const std::function<Member(const Token&)>& find);
   static const Token& literal(const Expression& argument, std::string_view what);
 
-  const RuleContext& context_;
+  const Context& context_;
   Reader reader_;
-  const TypeInfo* component_;
-  HandlerInfo* handler_;
   Program* program_;
+  std::shared_ptr<const std::string> owner_;
+  std::size_t errorsBefore_;
+  bool isBroken_ = false;
+
+  // What the code may name. Each is null where it has none.
+  const TypeInfo* component_ = nullptr;
+  Symbol keyword_;
+  const Names* scenarioNames_ = nullptr;
+  TypeRef lastEvent_;
+
+  Routine routine_;
+  std::deque<Node> nodes_;
+  std::deque<Local> locals_;
+  std::vector<Local*> scope_;
+  /// A rule's given cells, or the names that a step has used so far.
+  std::vector<Local*> given_;
+  std::vector<OpenLoop> loops_;
+
+  /// Of all that has been checked so far.
+  Effects effects_;
+  HandlerEffects touches_;
+  std::size_t cost_ = 0;
+  int depth_ = 0;
+
   /// The string that is being checked.
   Json text_;
-  std::vector<Local> locals_;
-  std::size_t cellsInUse_ = 0;
-  /// Whether this statement may run handlers, which could change a field between its reading and its use.
-  bool spawns_ = false;
+  std::shared_ptr<const std::string> source_;
 };
 
-template <class T>
-Operand Checker::constant(T value) {
-  Cell cell{};
-  std::memcpy(cell.bytes, &value, sizeof(value));
-  return constantCell(cell);
-}
+/// The way to a field of a struct or a component.
+Member memberOf(const TypeInfo& type, const Field& field, Member::Of of);
 
-}  // namespace rondel::detail
+}  // namespace rondel::detail::lang

@@ -6,29 +6,29 @@
 #include <rondel/core/world.hpp>
 
 #include "format.hpp"
+#include "rules/compile/checker.hpp"
+#include "rules/compile/fields.hpp"
 #include "rules/compile/layout.hpp"
 #include "rules/vm/rule_steps.hpp"
 #include "text/unicode.hpp"
+#include "values/edits.hpp"
 
-namespace rondel::detail {
+namespace rondel::detail::lang {
 namespace {
 
 bool sameDeclaration(const Field& a, const Field& b) {
-  return a.type == b.type && a.initial == b.initial && a.min == b.min && a.max == b.max;
-}
-
-/// The attach hook of a component that has `every` rules.
-void startPeriods(const TypeInfo& type, void* component, Entity self) {
-  for (std::size_t index = 0; index < type.bookkeeping.size(); index += 2)
-    type.bookkeeping[index].write(component, self.world().time());
+  return a.type == b.type && a.initial == b.initial && a.min == b.min && a.max == b.max && a.atMost == b.atMost &&
+         a.follows == b.follows && a.namesPrefab == b.namesPrefab &&
+         std::ranges::equal(a.choices, b.choices, {}, &Choice::name, &Choice::name);
 }
 
 /// Named after the period, so that a reload which changes it starts the count afresh.
-void addPeriod(TypeInfo& type, double every) {
-  std::string name = formatted("$every {}", every);
+void addPeriod(TypeInfo& type, const Rule& rule) {
+  std::string name = rule.everyField ? "$every " + rule.everyField->name.str() : formatted("$every {}", rule.every);
   while (findState(type, name + " since") != nullptr) name += '+';
   type.bookkeeping.push_back({{}, name + " since", &fieldType<double>, 0, Period{}.since});
   type.bookkeeping.push_back({{}, name + " done", &fieldType<double>, 0, Period{}.done});
+  if (rule.everyField) type.bookkeeping.push_back({{}, name + " length", &fieldType<double>, 0, Period{}.length});
 }
 
 }  // namespace
@@ -46,25 +46,24 @@ const EventInfo* findKeyword(const Registry& registry, const Reader& reader, std
   return registry.findEvent(likely);
 }
 
-void declareEvents(std::span<const Json> sections, const Reader& reader, Registry& registry) {
+void declareEvents(std::span<const Json> sections, const Reader& reader, Words& words, Registry& registry) {
   Names known;
   for (const EventInfo& event : registry.events()) known.add(event.keyword.view());
   std::map<std::pair<Symbol, Symbol>, std::pair<Field, Place>> declared;
-  const auto declare = [&](EventInfo& event, Json member) {
-    const std::optional<Field> extra = readDeclaration(member, reader);
-    if (!extra) return;
+  const auto declare = [&](EventInfo& event, const Declaration& declaration) {
+    const auto& [extra, member] = declaration;
     const EventInfo* old = registry.findEvent(event.keyword);
     const auto& [first, place] =
-        declared.try_emplace({event.keyword, extra->name}, *extra, member.keyPlace()).first->second;
-    if (extra->name == "stoppedBy" ||
-        (old != nullptr && old->payload && old->payload->findField(extra->name) != nullptr)) {
+        declared.try_emplace({event.keyword, extra.name}, extra, member.keyPlace()).first->second;
+    if (extra.name == "stoppedBy" ||
+        (old != nullptr && old->payload && old->payload->findField(extra.name) != nullptr)) {
       reader.report().error(member.keyPlace(),
                             formatted("{} already has the value {}", quote(event.keyword.view()), quote(member.key())));
-    } else if (!sameDeclaration(first, *extra)) {
+    } else if (!sameDeclaration(first, extra)) {
       reader.report().error(member.keyPlace(),
                             formatted("{} is declared otherwise at {}", quote(member.key()), place.location().str()));
     } else {
-      event.extras.push_back(*extra);
+      event.extras.push_back(extra);
     }
   };
   for (const Json section : sections) {
@@ -73,14 +72,19 @@ void declareEvents(std::span<const Json> sections, const Reader& reader, Registr
       const std::optional<std::size_t> index = reader.lookUp(member.key(), member.keyPlace(), known);
       EventInfo event{.keyword = index ? known.all()[*index] : member.key()};
       if (!reader.isObject(member, "a keyword's values")) continue;
-      for (const Json value : member) declare(event, value);
+      const EventInfo* old = registry.findEvent(event.keyword);
+      std::vector<Field> others = old != nullptr ? old->extras : std::vector<Field>();
+      if (old != nullptr && old->payload)
+        others.insert(others.end(), old->payload->fields.begin(), old->payload->fields.end());
+      for (const Declaration& value : readDeclarations(member, others, reader, words)) declare(event, value);
       registry.addEvent(event);
     }
   }
 }
 
-DefinedComponents::DefinedComponents(std::span<const Json> sections, const Reader& reader, Registry& registry)
-    : reader_(reader) {
+DefinedComponents::DefinedComponents(std::span<const Json> sections, const Reader& reader, Words& words,
+                                     Registry& registry)
+    : reader_(reader), words_(&words) {
   // Keywords that only an "on" declares are no measure of each other's spelling.
   const Registry declared = registry;
   for (const Json section : sections) {
@@ -116,36 +120,43 @@ TypePtr DefinedComponents::define(Json member, const Registry& registry) {
   type.definition = member.isObject() ? member.value() : Value::Map();
   type.revision = old ? old->revision + 1 : 0;
   if (reader_.isObject(fields, "\"fields\"")) {
-    for (const Json field : fields) {
-      if (std::ranges::count(reservedWords, field.key()) != 0) {
-        reader_.report().error(field.keyPlace(), formatted("{} is a word of the rule language, and cannot name a field",
-                                                           quote(field.key())));
-      } else if (std::optional<Field> declared = readDeclaration(field, reader_)) {
-        type.fields.push_back(*std::move(declared));
+    for (const auto& [field, written] : readDeclarations(fields, {}, reader_, *words_)) {
+      if (std::ranges::count(reservedWords, written.key()) == 0) {
+        type.fields.push_back(field);
+      } else {
+        reader_.report().error(
+            written.keyPlace(),
+            formatted("{} is a word of the rule language, and cannot name a field", quote(written.key())));
       }
     }
   }
-  std::vector<Rule> read;
+  std::vector<Uncompiled> read;
   if (reader_.isList(rules, "\"rules\"")) {
     for (const Json rule : rules) readRule(rule, registry, type, read);
   }
-  if (!type.bookkeeping.empty()) type.onAttach = startPeriods;
-  const auto hearsEachUpdate = [](const HandlerInfo& handler) {
-    return handler.run == ruleStep && Name(handler.keyword) == events::update;
-  };
-  if (!type.bookkeeping.empty() && std::ranges::none_of(type.handlers, hearsEachUpdate)) type.wakeTime = nextPeriodEnd;
+  if (!type.bookkeeping.empty()) {
+    type.onAttach = startPeriods;
+    type.nextPeriodEnd = nextPeriodEnd;
+    type.sleeps = true;
+  }
+  for (std::size_t index = 0; index < read.size(); ++index)
+    type.sleeps = type.sleeps && (Name(type.handlers[index].keyword) != events::update || read[index].rule->every != 0);
 
   const auto finished = std::make_shared<TypeInfo>(layOut(std::move(type)));
-  std::size_t period = 0;
-  for (const Rule& rule : read) {
-    if (rule.program->every != 0) rule.program->periodOffset = finished->bookkeeping[2 * period++].offset;
+  std::size_t kept = 0;
+  for (const Uncompiled& one : read) {
+    Rule& rule = *one.rule;
+    if (!rule.isPeriodic()) continue;
+    if (rule.everyField) *rule.everyField = finished->field(rule.everyField->name);
+    rule.periodOffset = finished->bookkeeping[std::exchange(kept, kept + (rule.everyField ? 3 : 2))].offset;
   }
   names_.add(finished->name.view());
   components_.push_back({finished, member.keyPlace(), std::move(read)});
   return finished;
 }
 
-void DefinedComponents::readRule(Json json, const Registry& registry, TypeInfo& type, std::vector<Rule>& rules) const {
+void DefinedComponents::readRule(Json json, const Registry& registry, TypeInfo& type,
+                                 std::vector<Uncompiled>& rules) const {
   const std::size_t errors = reader_.report().errors();
   const auto [on, every, priority, always, condition, then, otherwise, doc] =
       reader_.keys(json, "a rule", "on", "every", "priority", "always", "if", "do", "else", "doc");
@@ -157,35 +168,45 @@ void DefinedComponents::readRule(Json json, const Registry& registry, TypeInfo& 
     return;
   }
   const std::optional<std::string_view> typed = on ? reader_.text(on, "\"on\"") : events::update.view();
-  const std::optional<double> period = reader_.seconds(every, "\"every\"");
-  if (period == 0.0) reader_.mismatch(every, "\"every\"", "above zero");
   if (!typed) return;
   const EventInfo* event = findKeyword(registry, reader_, *typed, (on ? on : every).place());
 
-  const auto program = std::make_shared<Program>();
-  program->component = type.name;
-  program->where = json.place().location();
-  program->every = period.value_or(0);
-  if (program->every != 0) addPeriod(type, program->every);
+  const auto rule = std::make_shared<Rule>();
+  rule->component = type.name;
+  rule->where = json.place().location();
+  if (every) readPeriod(every, type, *rule);
   HandlerInfo& handler = type.handlers.emplace_back();
   handler.priority = reader_.priority(priority).value_or(0);
   handler.always = reader_.boolean(always, "\"always\"").value_or(false);
   handler.keyword = event != nullptr ? event->keyword : Symbol(*typed);
-  handler.origin = formatted("{}:{}", program->where.file(), program->where.line());
-  handler.run = program->every != 0 ? periodicStep : ruleStep;
+  handler.origin = formatted("{}:{}", rule->where.file(), rule->where.line());
+  handler.run = rule->isPeriodic() ? periodicStep : ruleStep;
   handler.runner = &ruleRunner;
-  handler.context = program;
-  rules.push_back({condition, then, otherwise, program});
+  handler.context = rule;
+  rules.push_back({json.place(), condition, then, otherwise, rule});
 }
 
-void DefinedComponents::compileRules(const RuleContext& context) {
+void DefinedComponents::readPeriod(Json every, TypeInfo& type, Rule& rule) const {
+  if (every.isText() && isName(trimmed(every.text()))) {
+    const Field* field = matchField(reader_, type, every.text(), every.place());
+    if (field != nullptr && !field->type->isNumber())
+      reader_.mismatch(every, "\"every\"", "seconds, or a field that is a number");
+    if (field != nullptr && field->type->isNumber()) rule.everyField = std::make_unique<Field>(*field);
+  } else if (const std::optional<double> seconds = reader_.seconds(every, "\"every\"")) {
+    if (*seconds == 0) reader_.mismatch(every, "\"every\"", "above zero");
+    rule.every = *seconds;
+  }
+  if (rule.isPeriodic()) addPeriod(type, rule);
+}
+
+void DefinedComponents::compileRules(const Context& context) {
   for (Component& component : components_) {
     for (std::size_t index = 0; index < component.rules.size(); ++index) {
-      const Rule& rule = component.rules[index];
-      Checker(context, reader_, *component.type, component.type->handlers[index], *rule.program)
-          .rule(rule.condition, rule.then, rule.otherwise);
+      const auto& [place, condition, then, otherwise, rule] = component.rules[index];
+      Checker(context, rule->program, formatted("in a rule of {}", component.type->name.view()))
+          .rule(*component.type, component.type->handlers[index], place, condition, then, otherwise);
     }
   }
 }
 
-}  // namespace rondel::detail
+}  // namespace rondel::detail::lang

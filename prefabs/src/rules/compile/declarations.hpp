@@ -5,40 +5,45 @@
 #include <memory>
 #include <vector>
 
-#include "rules/compile/checker.hpp"
+#include "rules/compile/context.hpp"
+#include "rules/vm/rule_steps.hpp"
+#include "values/words.hpp"
 
-namespace rondel::detail {
+namespace rondel::detail::lang {
 
-void declareEvents(std::span<const Json> sections, const Reader& reader, Registry& registry);
+void declareEvents(std::span<const Json> sections, const Reader& reader, Words& words, Registry& registry);
 
 /// Rules may name components and prefabs of any file, so components are registered first and compiled later.
 class DefinedComponents {
  public:
-  DefinedComponents(std::span<const Json> sections, const Reader& reader, Registry& registry);
+  DefinedComponents(std::span<const Json> sections, const Reader& reader, Words& words, Registry& registry);
 
-  void compileRules(const RuleContext& context);
+  void compileRules(const Context& context);
 
  private:
-  struct Rule {
+  struct Uncompiled {
+    Place place;
     Json condition;
     Json then;
     Json otherwise;
-    std::shared_ptr<Program> program;
+    std::shared_ptr<Rule> rule;
   };
   struct Component {
     std::shared_ptr<TypeInfo> type;
     Place place;
     /// One for each handler.
-    std::vector<Rule> rules;
+    std::vector<Uncompiled> rules;
   };
 
   bool mayDefine(Json member, const Registry& registry) const;
   TypePtr define(Json member, const Registry& registry);
-  void readRule(Json json, const Registry& registry, TypeInfo& type, std::vector<Rule>& rules) const;
+  void readRule(Json json, const Registry& registry, TypeInfo& type, std::vector<Uncompiled>& rules) const;
+  void readPeriod(Json every, TypeInfo& type, Rule& rule) const;
 
   Reader reader_;
+  Words* words_;
   std::vector<Component> components_;
   Names names_;
 };
 
-}  // namespace rondel::detail
+}  // namespace rondel::detail::lang

@@ -1,14 +1,15 @@
 #pragma once
 
-#include <optional>
+#include <map>
+#include <rondel/core/shared.hpp>
 #include <rondel/core/type_info.hpp>
-
-#include "text/reader.hpp"
 
 namespace rondel::detail {
 
-/// A member of "fields", or of an event: its name, type, default and range. Reports what is wrong.
-std::optional<Field> readDeclaration(Json member, const Reader& reader);
+/// The C++ types of the lists and maps that files declare. Each is shared with the prefab until a rule assigns it.
+template <class Item>
+using SharedList = Shared<std::vector<Item>>;
+using SharedMap = Shared<std::map<Symbol, double>>;
 
 /// A type that a rule may hold, or hold something that holds it, without keeping itself alive.
 TypePtr withoutRules(const TypeInfo& type);

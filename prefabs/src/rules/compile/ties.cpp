@@ -19,9 +19,12 @@ std::string conflictOf(const Link& first, const Link& second) {
   const auto& writes = first.handler->effects.writes;
   const auto both = std::ranges::find_first_of(writes, second.handler->effects.writes);
   if (both != writes.end()) return formatted("both write {}", both->view());
-  for (const auto& [stopper, other] : {std::pair(first, second), std::pair(second, first)}) {
-    if (stopper.handler->effects.stops && !other.handler->always)
-      return formatted("{} can stop {}", stopper.component, other.component);
+  for (const auto& [one, other] : {std::pair(first, second), std::pair(second, first)}) {
+    const auto& written = one.handler->effects.writes;
+    if (const auto read = std::ranges::find_first_of(written, other.handler->effects.reads); read != written.end())
+      return formatted("{} writes {}, which {} reads", one.component, read->view(), other.component);
+    if (one.handler->effects.stops && !other.handler->always)
+      return formatted("{} can stop {}", one.component, other.component);
   }
   return {};
 }

@@ -3,30 +3,18 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <rondel/core/detail/rule_support.hpp>
 #include <rondel/core/detail/spelling.hpp>
 #include <utility>
 
 #include "format.hpp"
 
-namespace rondel::detail {
+namespace rondel::detail::lang {
 namespace {
 
 using Kind = Token::Kind;
 
 bool isDigit(char letter) { return letter >= '0' && letter <= '9'; }
-
-/// Any script will do, but not the block of general punctuation, which has the curly quotes and the dashes.
-bool continuesName(std::string_view rest) {
-  const auto byte = static_cast<unsigned char>(rest.front());
-  if (byte >= 0x80) return !rest.starts_with("\xe2\x80") && !rest.starts_with("\u00a0");
-  return isDigit(rest.front()) || byte == '_' || ((byte | 0x20U) >= 'a' && (byte | 0x20U) <= 'z');
-}
-
-std::size_t nameSize(std::string_view rest) {
-  std::size_t size = 0;
-  while (size < rest.size() && continuesName(rest.substr(size))) ++size;
-  return size;
-}
 
 Token takeNumber(std::string_view source, std::size_t& at) {
   Token token{Kind::number, at};
@@ -53,9 +41,9 @@ Token takeText(std::string_view source, std::size_t& at) {
 }
 
 Token takeSign(std::string_view source, std::size_t& at) {
-  constexpr std::array<std::string_view, 27> signs{
-      "||", "&&", "==", "!=", "<=", ">=", "+=", "-=", "*=", "/=", "<", ">", "+", "-",
-      "*",  "/",  "%",  "!",  "?",  ":",  "=",  "(",  ")",  "{",  "}", ",", "."};
+  constexpr std::array<std::string_view, 29> signs{
+      "||", "&&", "==", "!=", "<=", ">=", "+=", "-=", "*=", "/=", "<", ">", "+", "-", "*",
+      "/",  "%",  "!",  "?",  ":",  "=",  "(",  ")",  "{",  "}",  ",", ".", "[", "]"};
   const std::string_view rest = source.substr(at);
   const auto* sign = std::ranges::find_if(signs, [&](std::string_view known) { return rest.starts_with(known); });
   if (sign != signs.end()) return {Kind::sign, std::exchange(at, at + sign->size()), std::string(*sign)};
@@ -86,11 +74,10 @@ std::vector<Token> tokenize(std::string_view source) {
     } else {
       tokens.push_back(takeSign(source, at));
     }
+    if (!tokens.empty() && tokens.back().end == 0) tokens.back().end = at;
   }
   tokens.push_back({Kind::end, source.size()});
   return tokens;
 }
 
-bool isName(std::string_view text) { return !text.empty() && !isDigit(text.front()) && nameSize(text) == text.size(); }
-
-}  // namespace rondel::detail
+}  // namespace rondel::detail::lang

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-namespace rondel::detail {
+namespace rondel::detail::lang {
 
 /// Thrown by the lexer, the parser and the checker, and reported for the one statement that it is in.
 struct Mistake {
@@ -23,12 +23,11 @@ struct Token {
   /// As written; but for text, what is between the quotes.
   std::string text{};
   double number = 0;
+  /// Just past its last byte.
+  std::size_t end = 0;
 };
 
 /// The last is an `end`.
 std::vector<Token> tokenize(std::string_view source);
 
-/// Whether a rule could write it as a name.
-bool isName(std::string_view text);
-
-}  // namespace rondel::detail
+}  // namespace rondel::detail::lang

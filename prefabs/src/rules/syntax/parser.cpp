@@ -7,7 +7,7 @@
 
 #include "format.hpp"
 
-namespace rondel::detail {
+namespace rondel::detail::lang {
 namespace {
 
 using Kind = Expression::Kind;
@@ -43,7 +43,7 @@ class Parser {
       expect(":");
       choice.parts.push_back(chain(0));
     }
-    return choice;
+    return closed(choice, choice.parts.front().outerBegin);
   }
 
   void finish() const {
@@ -58,6 +58,8 @@ class Parser {
     throw Mistake{token.offset, std::move(message)};
   }
   [[noreturn]] void unexpected(std::string_view wanted) const {
+    if (next().kind == Token::Kind::number && next().text.starts_with('.'))
+      fail(next(), "for an item of a list, write its number in brackets: list[0]");
     fail(next(),
          formatted("expected {}, not {}", wanted, next().kind == Token::Kind::end ? "the end" : quote(next().text)));
   }
@@ -70,6 +72,13 @@ class Parser {
   bool accept(std::string_view text) { return at(text) && ++position_ != 0; }
   void expect(std::string_view text) {
     if (!accept(text)) unexpected(quote(text));
+  }
+
+  /// Takes an expression whose last token has just been read.
+  Expression closed(Expression& expression, std::size_t begin) const {
+    expression.outerBegin = expression.begin = begin;
+    expression.outerEnd = expression.end = tokens_[position_ - 1].end;
+    return std::move(expression);
   }
 
   template <class Parse>
@@ -96,44 +105,84 @@ class Parser {
       run.marks.push_back(take());
       run.parts.push_back(chain(level + 1));
     }
-    return run;
+    return closed(run, run.parts.front().outerBegin);
   }
 
   Expression unary() {
     if (!at("!") && !at("-")) return path();
     Expression result{Kind::unary, take()};
     result.parts.push_back(deeper([this] { return unary(); }));
-    return result;
+    return closed(result, result.token.offset);
   }
 
   Expression path() {
     Expression first = primary();
-    if (!at(".")) return first;
+    if (!at(".") && !at("[")) return first;
     Expression result{Kind::path, first.token};
     result.parts.push_back(std::move(first));
-    while (accept(".")) {
-      if (next().kind != Token::Kind::name) unexpected("a name after the dot");
+    while (at(".") || at("[")) {
+      if (accept(".")) {
+        if (next().kind != Token::Kind::name) unexpected("a name after the dot");
+        result.marks.push_back(take());
+        continue;
+      }
       result.marks.push_back(take());
+      result.parts.push_back(nested());
+      if (at(":")) fail(next(), "for a part of a list, write take(list, count) or drop(list, count)");
+      result.marks.back().end = next().end;
+      expect("]");
     }
-    return result;
+    return closed(result, result.parts.front().outerBegin);
   }
 
   Expression primary() {
+    const std::size_t begin = next().offset;
     if (accept("(")) {
       Expression inner = nested();
+      inner.outerBegin = begin;
+      inner.outerEnd = next().end;
       expect(")");
       return inner;
     }
     if (at("{")) return record();
+    if (at("[")) return list();
     if (next().kind == Token::Kind::sign || next().kind == Token::Kind::end) unexpected("a value");
     Expression result{Kind::leaf, take()};
-    if (result.token.kind != Token::Kind::name || !accept("(")) return result;
+    if (result.token.kind != Token::Kind::name || !accept("(")) return closed(result, begin);
     result.kind = Kind::call;
     while (!accept(")")) {
       result.parts.push_back(nested());
+      if (at("for")) fail(next(), "a comprehension needs brackets of its own: sum([x for x in xs])");
       if (!at(")") && !accept(",")) unexpected("a comma or \")\"");
     }
-    return result;
+    return closed(result, begin);
+  }
+
+  Expression list() {
+    Expression result{Kind::list, take()};
+    while (!accept("]")) {
+      result.parts.push_back(nested());
+      if (result.parts.size() == 1 && accept("for")) return comprehension(result);
+      if (!at("]") && !accept(",")) unexpected("a comma or \"]\"");
+    }
+    return closed(result, result.token.offset);
+  }
+
+  Expression comprehension(Expression& result) {
+    result.kind = Kind::comprehension;
+    if (next().kind != Token::Kind::name) unexpected("a name, as in [x for x in xs]");
+    result.marks.push_back(take());
+    expect("in");
+    result.parts.push_back(nested());
+    if (at("if")) {
+      result.marks.push_back(take());
+      result.parts.push_back(nested());
+    }
+    for (bool more = accept("by"); more; more = accept(",")) result.parts.push_back(nested());
+    if (at("if")) fail(next(), "write one \"if\", with && between its conditions, and put it before \"by\"");
+    if (at("for")) fail(next(), "a comprehension has one \"for\": for more, write a loop of statements");
+    if (!accept("]")) unexpected(R"("if", "by" or "]")");
+    return closed(result, result.token.offset);
   }
 
   Expression record() {
@@ -145,7 +194,7 @@ class Parser {
       result.parts.push_back(nested());
       if (!at("}") && !accept(",")) unexpected("a comma or \"}\"");
     }
-    return result;
+    return closed(result, result.token.offset);
   }
 
   std::vector<Token> tokens_;
@@ -169,4 +218,4 @@ Statement parseStatement(std::string_view source) {
   return statement;
 }
 
-}  // namespace rondel::detail
+}  // namespace rondel::detail::lang

@@ -1,165 +1,202 @@
+#include "rules/vm/actions.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <rondel/core/detail/extras.hpp>
 
 #include "format.hpp"
-#include "rules/vm/evaluator.hpp"
+#include "rules/vm/convert.hpp"
+#include "rules/vm/explain.hpp"
 
-namespace rondel::detail {
+namespace rondel::detail::lang {
+
 namespace {
 
-using Of = RuleMember::Of;
-
-/// A payload or a component with its defaults, on the stack if it is of ordinary size.
-class Temporary {
+/// Payloads or components with their defaults, in the arena.
+class Temporaries {
  public:
-  explicit Temporary(const TypePtr& type) : type_(type.get()) {
-    if (type_ == nullptr) return;
-    if (type_->size > inside_.size() || type_->alignment > alignof(std::max_align_t)) {
-      data_ = outside_.emplace(type).data();
-    } else {
-      type_->lifetime.construct(*type_, inside_.data());
-      data_ = inside_.data();
+  Temporaries(std::span<const Filling> fillings, Arena& arena)
+      : fillings_(fillings), objects_(arena.take(fillings.size())), arena_(&arena) {}
+  Temporaries(const Temporaries&) = delete;
+  Temporaries& operator=(const Temporaries&) = delete;
+  ~Temporaries() {
+    for (std::size_t index = 0; index < made_; ++index) {
+      if (const TypePtr& type = fillings_[index].type) type->lifetime.destroy(*type, objects_[index].as<void*>());
     }
   }
-  Temporary(const Temporary&) = delete;
-  Temporary& operator=(const Temporary&) = delete;
-  ~Temporary() {
-    if (data_ == inside_.data()) type_->lifetime.destroy(*type_, data_);
+
+  /// The object for the next filling, or null if that has no type.
+  void* next() {
+    void* object = nullptr;
+    if (const TypePtr& type = fillings_[made_].type) {
+      std::size_t room = type->size + type->alignment;
+      object = arena_->take(room / sizeof(Cell) + 1);
+      type->lifetime.construct(*type, std::align(type->alignment, type->size, object, room));
+    }
+    objects_[made_++] = Cell::of(object);
+    return object;
   }
 
-  [[nodiscard]] void* data() const { return data_; }
+ private:
+  std::span<const Filling> fillings_;
+  Cell* objects_;
+  Arena* arena_;
+  std::size_t made_ = 0;
+};
+
+/// A field or an extra value, as it stands.
+Value valueNamed(const Filling& filling, const void* object, const Payload* extras, Symbol name) {
+  if (const Field* field = filling.type ? filling.type->findField(name) : nullptr) return field->read(object);
+  const Value* given = extras->find(name);
+  return given != nullptr ? *given : std::ranges::find(filling.extras, name, &Field::name)->initial;
+}
+
+/// `base` is a prefab's component that the object started as. A field in which that has a value of its own keeps it.
+void fill(const Filling& filling, void* object, Payload* extras, const Call& call, const Instance* base = nullptr) {
+  const auto number = [&](Symbol name) { return valueNamed(filling, object, extras, name).as<double>(); };
+  for (const auto& [member, argument] : filling.items) {
+    const Field& field = member.field;
+    if (!argument && base != nullptr && base->get(field.name) != base->get(field.follows)) continue;
+    const Cell value = argument ? call[*argument] : Cell::of(number(field.follows));
+    if (member.of != Member::Of::extra) {
+      assignFresh(member, object, value, call);
+    } else {
+      const std::optional<double> limit = field.atMost.empty() ? std::nullopt : std::optional(number(field.atMost));
+      extras->set(field.name, extraFor(member, value, limit, call));
+    }
+  }
+  if (filling.type) keepWithinLimits(*filling.type, object, {});
+}
+
+Cell resultOf(const Filling& filling, const void* payload, const Payload& extras, Outcome outcome, const Call& call) {
+  const std::vector<Type::Column>& columns = known(call.site.type).columns;
+  const Cell result = call.arena().row(columns.size());
+  std::size_t index = 0;
+  for (const Field& field : filling.type ? std::span<const Field>(filling.type->fields) : std::span<const Field>())
+    result.items()[index++] =
+        load(field, *field.type, static_cast<const std::byte*>(payload) + field.offset, call.arena());
+  for (const Field& extra : filling.extras) {
+    result.items()[index] =
+        fromExtra(extra, valueNamed(filling, payload, &extras, extra.name), known(columns[index].type), call.arena());
+    ++index;
+  }
+  result.items()[index] = Cell::of(outcome.stopped());
+  result.items()[index + 1] = Cell::of(Symbol(outcome.stoppedBy()));
+  return result;
+}
+
+Cell send(const Call& call, bool queues) {
+  const auto& filling = call.site.get<Filling>();
+  Temporaries temporary({&filling, 1}, call.arena());
+  void* payload = temporary.next();
+  BorrowedExtras extras(call.view());
+  fill(filling, payload, &extras.values, call);
+  const PayloadRef sent{payload, filling.type ? filling.type->tag : nullptr};
+  Outcome outcome;
+  if (!call.entity(0).alive()) {
+    if (call.view().explainers != 0)
+      say(call.view(), {formatted("{} reaches nobody: its target is {}", filling.keyword.view(),
+                                  call[0].entity() ? "gone" : "null")});
+  } else if (queues) {
+    enqueue(call.view(), call[0].entity(), filling.keyword, sent, extras.values.empty() ? nullptr : &extras.values);
+  } else {
+    outcome = dispatch(&call.view(), call[0].entity(), filling.keyword, sent, &extras.values);
+  }
+  return known(call.site.type).kind == Type::Kind::record ? resultOf(filling, payload, extras.values, outcome, call)
+                                                          : Cell{};
+}
+
+Prefab prefabNamed(const Call& call) {
+  try {
+    return call.world().prefab(call[0].text());
+  } catch (const Error& error) {
+    throw Fault(error.what());
+  }
+}
+
+class Arguments final : public NativeCall {
+ public:
+  Arguments(const Call& call, const NativeFunction& function)
+      : NativeCall(call.view()), call_(&call), function_(&function) {}
+
+  void take(void* object) override {
+    const FieldType& type = *function_->parameters[next_];
+    store(unranged(), type, object, fitted(unranged(), type, (*call_)[next_++], call_->arena()), call_->arena());
+  }
+  std::string_view takeText() override { return (*call_)[next_++].text().view(); }
+  void give(const void* object) override { result = load(unranged(), *function_->result, object, call_->arena()); }
+
+  Cell result{};
 
  private:
-  const TypeInfo* type_;
-  void* data_ = nullptr;
-  alignas(std::max_align_t) std::array<std::byte, 256> inside_;
-  std::optional<Instance> outside_;
+  static const Field& unranged() {
+    static const Field field{{}, "an argument"};
+    return field;
+  }
+
+  const Call* call_;
+  const NativeFunction* function_;
+  std::size_t next_ = 0;
 };
 
 }  // namespace
 
-const StorageView* Evaluator::storage(const Instruction& at, Symbol component, std::uint64_t layout) const {
-  const StorageView* found = frame_->world->storages.find(layout);
-  if (found == nullptr)
-    fail(at, formatted("{} has been defined anew since this rule was loaded: load the two together", component.view()));
-  return found;
-}
+Cell dispatchEvent(const Call& call) { return send(call, false); }
 
-void* Evaluator::object(const Instruction& at, const RuleMember& member) const {
-  if (member.of != Of::entity) return start(member.of == Of::own ? Base::own : Base::payload);
-  const auto owner = get<Handle>(at.a);
-  const StorageView& components = *storage(at, member.component, member.layout);
-  return frame_->world->alive(owner) && components.has(owner.slot) ? components.address(owner.slot) : nullptr;
-}
+Cell queueEvent(const Call& call) { return send(call, true); }
 
-void Evaluator::load(const Instruction& at) {
-  const RuleMember& member = program_->members[at.index];
-  if (member.of != Of::extra) return loadMember(member.field, object(at, member), cell(at.result), texts_);
-  const Value* given = frame_->extras != nullptr ? frame_->extras->find(member.field.name) : nullptr;
-  if (given != nullptr && !given->isNull() && given->kind() != member.field.type->valueKind()) {
-    fail(at,
-         formatted("event.{} must be {}, not {}", member.field.name.view(), member.field.type->str(), given->str()));
-  }
-  loadValue(member.field, given != nullptr ? *given : member.field.initial, cell(at.result), texts_);
-}
-
-void Evaluator::store(const Instruction& at) {
-  const RuleMember& member = program_->members[at.index];
-  void* const target = member.of != Of::extra ? object(at, member) : nullptr;
-  located(at, [&] {
-    if (member.of == Of::extra)
-      Event<>(*frame_, frame_->subject).set(member.field.name, valueFor(member, nullptr, cell(at.b), texts_));
-    if (target == nullptr) return;
-    if (member.owner) {
-      limits_.add() = {&member, member.of == Of::entity ? get<Handle>(at.a) : Handle{},
-                       member.field.read(target).as<double>()};
-    }
-    storeMember(member, target, cell(at.b), texts_);
-  });
-}
-
-Evaluator::~Evaluator() {
-  for (const WrittenLimit& written : limits_.all()) {
-    const RuleMember& member = *written.member;
-    const StorageView* storage = frame_->world->storages.find(member.layout);
-    const bool isThere =
-        frame_->world->alive(written.entity) && storage != nullptr && storage->has(written.entity.slot);
-    void* object = member.of != Of::entity ? start(member.of == Of::own ? Base::own : Base::payload)
-                   : isThere               ? storage->address(written.entity.slot)
-                                           : nullptr;
-    if (object != nullptr && member.field.read(object).as<double>() < written.before)
-      keepWithinLimits(*member.owner, object, member.field.name);
-  }
-}
-
-void Evaluator::fill(const Instruction& at, const RecordLiteral& values, void* object, Payload* extras) {
-  located(at, [&] {
-    for (const auto& [member, value] : values.items) {
-      if (!value) {
-        member.field.write(object, values.type->field(member.field.follows).read(object));
-      } else if (member.of == Of::extra) {
-        extras->set(member.field.name, valueFor(member, nullptr, cell(*value), texts_));
-      } else {
-        storeMember(member, object, cell(*value), texts_);
-      }
-    }
-    if (values.type) keepWithinLimits(*values.type, object, {});
-  });
-}
-
-void Evaluator::send(const Instruction& at) {
-  const RecordLiteral& values = program_->records[at.index];
-  const auto target = get<Handle>(at.a);
-  const Temporary payload(values.type);
-  BorrowedExtras extras(*frame_->world);
-  fill(at, values, payload.data(), &extras.values);
-  const PayloadRef sent{payload.data(), values.type ? values.type->tag : nullptr};
-  if (at.op == Opcode::dispatch) {
-    dispatch(frame_->world, target, values.keyword, sent, &extras.values);
-  } else if (frame_->world->alive(target)) {
-    enqueue(*frame_->world, target, values.keyword, sent, extras.values.empty() ? nullptr : &extras.values);
-  }
-}
-
-void Evaluator::attach(const Instruction& at) {
-  const RecordLiteral& values = program_->records[at.index];
-  const Temporary component(values.type);
-  fill(at, values, component.data(), nullptr);
-  const std::optional<double> seconds = values.seconds ? std::optional(get<double>(*values.seconds)) : std::nullopt;
+Cell attachComponent(const Call& call) {
+  const auto& filling = call.site.get<Filling>();
+  Temporaries temporary({&filling, 1}, call.arena());
+  void* component = temporary.next();
+  fill(filling, component, nullptr, call);
+  const std::optional<double> seconds =
+      call.site.number != 0 ? std::optional(call.arguments.back().number()) : std::nullopt;
   if (seconds && !(*seconds >= 0 && std::isfinite(*seconds)))
-    fail(at, formatted("a duration must be finite and not negative, and this is {}", *seconds));
-  if (entity(at.a).alive())
-    detail::attach(*frame_->world, get<Handle>(at.a), *storage(at, values.type->name, values.type->layout),
-                   component.data(), seconds);
+    throw Fault(formatted("a duration must be finite and not negative, and this is {}", *seconds));
+  if (call.entity(0).alive())
+    attach(call.view(), call[0].entity(), storageFor(call, filling.type->name, filling.type->layout), component,
+           seconds);
+  return {};
 }
 
-void Evaluator::act(const Instruction& at) {
-  const auto give = [&](auto value) { setCell(cell(at.result), value); };
-  const Event<> event(*frame_, frame_->subject);
-  World& world = event.world();
-  // clang-format off
-  switch (at.op) {
-    case Opcode::contains: return give(findIn(get<Collection>(at.a), get<Symbol>(at.b)).has_value());
-    case Opcode::lookup: return give(findIn(get<Collection>(at.a), get<Symbol>(at.b)).value_or(get<double>(at.result)));
-    case Opcode::chance: return give(world.random().chance(get<double>(at.a)));
-    case Opcode::alive: return give(entity(at.a).alive());
-    case Opcode::has: return give(entity(at.a).hasComponent(program_->members[at.index].component));
-    case Opcode::load: return load(at);
-    case Opcode::store: return store(at);
-    case Opcode::time: return give(world.time());
-    case Opcode::stopped: return give(event.stopped());
-    case Opcode::spawn: return give(world.spawn(world.prefab(get<Symbol>(at.a))).handle());
-    case Opcode::skipUnless: return world.note(formatted("false: {}", program_->conditions[at.b.offset]));
-    case Opcode::stop: return event.stopEvent();
-    case Opcode::forward: event.forward(get<Handle>(at.a)); return;
-    case Opcode::remove: entity(at.a).removeComponent(program_->members[at.index].component); return;
-    case Opcode::attach: return attach(at);
-    case Opcode::destroy:
-      if (entity(at.a) == world.worldEntity()) fail(at, "the world entity cannot be destroyed");
-      return entity(at.a).destroy();
-    default: return send(at);
+Cell spawnPrefab(const Call& call) {
+  const auto& fillings = call.site.get<std::vector<Filling>>();
+  const Prefab prefab = prefabNamed(call);
+  if (fillings.empty()) return Cell::of(spawn(call.view(), prefab));
+
+  introduce(call.view(), prefab);
+  Temporaries temporaries(fillings, call.arena());
+  auto* given = reinterpret_cast<Movable*>(call.arena().take(fillings.size() * 2));
+  for (const Filling& filling : fillings) {
+    const TypeInfo& type = *filling.type;
+    void* component = temporaries.next();
+    const Prefab::Part* part = prefab.findPart(type.name);
+    if (part != nullptr && part->value.type()->layout != type.layout) failRedefined(call.site, type.name);
+    if (part != nullptr) copyState(type, component, part->value.data());
+    fill(filling, component, nullptr, call, part != nullptr ? &part->value : nullptr);
+    std::construct_at(given + (&filling - fillings.data()),
+                      Movable{&storageFor(call, type.name, type.layout), component});
   }
-  // clang-format on
+  return Cell::of(spawn(call.view(), &prefab, {given, fillings.size()}));
 }
 
-}  // namespace rondel::detail
+Cell callNative(const Call& call) {
+  const auto& function = call.site.get<RuleWord>();
+  Arguments arguments(call, function.native);
+  try {
+    function.native.run(arguments);
+  } catch (const RuleError&) {  // These three come from the handlers that it ran, and say all that there is to say.
+    throw;
+  } catch (const RunawayError&) {
+    throw;
+  } catch (const CapacityError&) {
+    throw;
+  } catch (const Error& error) {
+    throw Fault(formatted("in {}: {}", function.name.view(), error.what()));
+  }
+  if (call.view().work > call.view().maxWork) call.spend(0);
+  return arguments.result;
+}
+
+}  // namespace rondel::detail::lang

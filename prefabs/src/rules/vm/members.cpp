@@ -1,109 +1,208 @@
 #include "rules/vm/members.hpp"
 
-#include <rondel/core/detail/values.hpp>
-#include <rondel/core/error.hpp>
+#include <algorithm>
+#include <cmath>
+#include <rondel/core/detail/spelling.hpp>
 
 #include "format.hpp"
+#include "rules/vm/convert.hpp"
+#include "rules/vm/explain.hpp"
+#include "rules/vm/lists.hpp"
 
-namespace rondel::detail {
+namespace rondel::detail::lang {
+
 namespace {
 
+using Of = Member::Of;
 using Kind = FieldType::Kind;
 
-bool holdsNumber(const Field& field) {
-  return field.type->isNumber() || (field.type->kind == Kind::choice && field.choices.empty());
+/// Null if the entity is gone, or lacks the component.
+std::byte* objectOf(const Member& member, const Call& call) {
+  if (member.of != Of::entity) return call[0].as<std::byte*>();
+  const StorageView& storage = storageFor(call, member.component, member.layout);
+  return call.entity(0).alive() && storage.has(call[0].entity().slot) ? storage.address(call[0].entity().slot)
+                                                                      : nullptr;
 }
 
-Value numberFor(const RuleMember& member, const void* object, double number) {
-  const Field& field = member.field;
-  if (!std::isfinite(number))
-    throw Error(formatted("{} would be {}, which is not a finite number", field.name.view(), number));
-  if (member.limit) number = std::min(number, member.limit->read(object).as<double>());
-  number = std::clamp(number, field.min, field.max);
-  if (field.type->kind == Kind::float64) return number;
-  if (field.type->kind == Kind::float32)
-    return std::clamp<double>(number, std::numeric_limits<float>::lowest(), std::numeric_limits<float>::max());
+[[noreturn]] void failMissing(const FieldType& type, void* container, Cell argument) {
+  if (type.kind == Kind::list) failIndex(argument.number(), container != nullptr ? type.code.count(container) : 0);
+  std::vector<std::string_view> keys;
+  const auto addKey = [](void* all, Name key, const void* /*item*/) {
+    static_cast<decltype(keys)*>(all)->push_back(key.view());
+  };
+  if (container != nullptr) type.code.visit(container, addKey, &keys);
+  std::ranges::sort(keys);
+  failKey(argument.text(), keys);
+}
 
-  if (number <= static_cast<double>(field.type->lowest)) return field.type->lowest;
-  if (number >= static_cast<double>(field.type->highest)) return field.type->highest;
-  if (std::abs(number - std::round(number)) > 1e-9) {
-    throw Error(
-        formatted("{} is a whole number, and cannot hold the fraction {}: round it", field.name.view(), number));
+/// What to do where the last hop finds nothing.
+enum class AtEnd : std::uint8_t { fail, giveNull, tryOut, add };
+
+/// Null if the way leads through something that is absent.
+std::byte* follow(const Member& member, std::byte* object, const Call& call, AtEnd atEnd) {
+  const bool edits = atEnd == AtEnd::add;
+  std::byte* at = object != nullptr ? object + member.offset : nullptr;
+  std::size_t next = 1;
+  for (const Member::Hop& hop : member.hops) {
+    const FieldType* type = hop.through;
+    void* container = at != nullptr ? opened(type, at, edits) : nullptr;
+    void* item = type->kind == Kind::record ? container : nullptr;
+    if (type->kind == Kind::optional && container != nullptr) item = type->code.item(container, 0, "", edits);
+    if (type->kind == Kind::list || type->kind == Kind::map) {
+      const Cell argument = call[next++];
+      const std::size_t count = container != nullptr ? type->code.count(container) : 0;
+      const bool isLast = &hop == &member.hops.back();
+      if (type->kind == Kind::list) {
+        if (const auto index = indexWithin(argument.number(), count))
+          item = type->code.item(container, *index, "", false);
+      } else if (container != nullptr) {
+        call.spend(count);
+        item = type->code.item(container, 0, argument.text(), edits && isLast);
+      }
+      const bool mayLack = isLast && (atEnd == AtEnd::giveNull || (atEnd == AtEnd::tryOut && type->kind == Kind::map));
+      if (item == nullptr && !mayLack) failMissing(*type, container, argument);
+    }
+    at = item != nullptr ? static_cast<std::byte*>(item) + hop.offset : nullptr;
   }
-  return std::round(number);
+  return at;
+}
+
+void explainClamp(const Member& member, double wanted, double kept, WorldView& world) {
+  if (world.explainers != 0 && std::abs(wanted - kept) > 1e-9)
+    say(world, {formatted("{} cannot be ", member.field.name.view()), wanted,
+                kept < wanted ? ": its most is " : ": its least is ", kept});
+}
+
+double fitNumber(const Member& member, double wanted, std::optional<double> limit, WorldView& world) {
+  const double kept =
+      fitted(member.field, *member.type, limit && std::isfinite(wanted) ? std::min(wanted, *limit) : wanted);
+  explainClamp(member, wanted, kept, world);
+  return kept;
+}
+
+/// `at` is the member's address, or null if it is yet to be added.
+std::optional<double> limitAt(const Member& member, const std::byte* at) {
+  if (!member.limit) return std::nullopt;
+  return (at != nullptr ? member.limit->read(at - member.field.offset) : member.limit->initial).as<double>();
+}
+
+Cell fit(const Member& member, Cell value, std::optional<double> limit, const Call& call) {
+  if (member.type->isNumber()) return Cell::of(fitNumber(member, value.number(), limit, call.view()));
+  return fitted(member.field, *member.type, value, call.arena());
+}
+
+Cell readExtra(const Member& member, const Call& call) {
+  const Field& extra = member.field;
+  const Value* given = call.frame.extras != nullptr ? call.frame.extras->find(extra.name) : nullptr;
+  if (given == nullptr && !extra.follows.empty())
+    return Cell::of(Event<>(call.frame, call.frame.subject).get<double>(extra.follows));
+  return fromExtra(extra, given != nullptr ? *given : extra.initial, known(call.site.type), call.arena());
+}
+
+void writeExtra(const Member& member, const Call& call) {
+  const Event<> event(call.frame, call.frame.subject);
+  try {
+    const Symbol limit = member.field.atMost;
+    event.set(member.field.name,
+              extraFor(member, call.arguments.back(),
+                       limit.empty() ? std::nullopt : std::optional(event.get<double>(limit)), call));
+  } catch (const Error& error) {
+    throw Fault(error.what());
+  }
 }
 
 }  // namespace
 
-Symbol TextCopies::add(std::string_view text) {
-  if (text.empty()) return {};
-  std::unique_ptr<Copy>& copy = copies_.add();
-  if (!copy) copy = std::make_unique<Copy>();
-  copy->name = copy->text.assign(text);
-  return Uninterned::symbolFor(copy->name);
+void failRedefined(const Site& site, Symbol component) {
+  fail(site, formatted("{} has been defined anew since this rule was loaded: load the two together", component.view()));
 }
 
-Symbol TextCopies::add(const Value& text) {
-  return Uninterned::isFreeText(text) ? add(text.as<std::string_view>()) : text.as<Symbol>();
+const StorageView& storageFor(const Call& call, Symbol component, std::uint64_t layout) {
+  const StorageView* found = call.view().storages.find(layout);
+  if (found == nullptr) failRedefined(call.site, component);
+  return *found;
 }
 
-Value TextCopies::lasting(Symbol text) const {
-  const auto isBehind = [&](const auto& copy) { return copy->text.data() == text.view().data(); };
-  return std::ranges::any_of(copies_.all(), isBehind) ? Value(text.view()) : Value(text);
-}
-
-void keepWithinLimits(const TypeInfo& type, void* object, Symbol lowered) {
-  for (const Field& field : type.fields) {
-    if (field.atMost.empty() || (!lowered.empty() && field.atMost != lowered)) continue;
-    const auto limit = type.field(field.atMost).read(object).as<double>();
-    if (!(field.read(object).as<double>() > limit) || !std::isfinite(limit)) continue;
-    field.write(object,
-                numberFor({.field = field}, object, field.type->kind == Kind::integer ? std::floor(limit) : limit));
-    keepWithinLimits(type, object, field.name);
+Cell fromExtra(const Field& extra, const Value& value, const Type& type, Arena& arena) {
+  try {
+    return fromValue(value, type, arena);
+  } catch (const Error& error) {
+    throw Fault(formatted("event.{} {}", extra.name.view(), error.what()));
   }
 }
 
-void loadValue(const Field& field, const Value& value, std::byte* cell, TextCopies& texts) {
-  if (field.type->item != nullptr) return setCell(cell, Collection{&value, nullptr});
-  if (holdsNumber(field)) return setCell(cell, value.as<double>());
-  if (field.type->kind == Kind::boolean) return setCell(cell, value.as<bool>());
-  if (field.type->kind == Kind::entity) return setCell(cell, value.as<Handle>());
-  setCell(cell, value.kind() == Value::Kind::text ? texts.add(value) : Symbol());
+Value extraFor(const Member& member, Cell value, std::optional<double> limit, const Call& call) {
+  const Cell kept = fit(member, value, limit, call);
+  if (member.type->isNumber()) return kept.number();
+  if (member.type->kind == Kind::boolean) return kept.flag();
+  return toValue(kept, *typeOfField(member.field), call.arena());
 }
 
-void loadMember(const Field& field, const void* object, std::byte* cell, TextCopies& texts) {
-  if (object == nullptr) return setCell(cell, Collection{});  // All zero bits, which is each type's zero.
-  const std::byte* member = static_cast<const std::byte*>(object) + field.offset;
-  if (field.type->item != nullptr) return setCell(cell, Collection{member, field.type});
-  if (!field.type->shared && field.type->kind == Kind::float64) return setCell(cell, cellAs<double>(member));
-  if (!field.type->shared && field.type->kind == Kind::string)
-    return setCell(cell, texts.add(std::string_view(*reinterpret_cast<const std::string*>(member))));
-  loadValue(field, field.read(object), cell, texts);
+Cell readMember(const Call& call) {
+  const auto& member = call.site.get<Member>();
+  if (member.of == Of::extra) return readExtra(member, call);
+  const std::size_t reading = call.site.number;
+  std::byte* object = objectOf(member, call);
+  if (object == nullptr && reading == readToAssign) return {};
+  std::byte* at = follow(member, object, call, reading >= readPresence ? AtEnd::giveNull : AtEnd::fail);
+  if (reading == readPresence) return Cell::of(at != nullptr);
+  if (at == nullptr) return reading == readOrElse ? call.arguments.back() : Cell{};
+  if (reading != readCount) return load(member.field, *member.type, at, call.arena());
+  const FieldType* type = member.type;
+  const void* container = opened(type, at, false);
+  return Cell::of(static_cast<double>(type->code.count(container)));
 }
 
-Value valueFor(const RuleMember& member, const void* object, const std::byte* cell, const TextCopies& texts) {
-  const Field& field = member.field;
-  if (holdsNumber(field)) return numberFor(member, object, cellAs<double>(cell));
-  if (field.type->kind == Kind::boolean) return cellAs<bool>(cell);
-  if (field.type->kind == Kind::entity) return cellAs<Handle>(cell);
-  if (field.type->item == nullptr) return texts.lasting(cellAs<Symbol>(cell));
+Cell writeMember(const Call& call) {
+  const auto& member = call.site.get<Member>();
+  std::byte* object = member.of != Of::extra ? objectOf(member, call) : nullptr;
+  if (member.of == Of::extra) writeExtra(member, call);
+  if (object == nullptr) return {};
 
-  const auto [source, type] = cellAs<Collection>(cell);
-  if (source == nullptr) return {};
-  const auto inRange = [&](const Value& item) {
-    return item.kind() == Value::Kind::number ? Value(std::clamp(item.as<double>(), field.min, field.max)) : item;
-  };
-  return mapItems(type != nullptr ? type->code.read(source) : *static_cast<const Value*>(source), inRange);
+  // All that can fail comes before the first change.
+  const Cell value =
+      fit(member, call.arguments.back(), limitAt(member, follow(member, object, call, AtEnd::tryOut)), call);
+  std::byte* at = follow(member, object, call, AtEnd::add);
+  const bool waits = member.limited && member.hops.empty();
+  if (waits) {
+    call.scratch.limits.push_back({&call.site, member.of == Of::entity ? call[0].entity() : Handle{}, object,
+                                   member.type->code.read(at).as<double>()});
+  }
+  store(member.field, *member.type, at, value, call.arena());
+  // An item may have moved by the rule's end.
+  if (member.limited && !waits) keepWithinLimits(*member.limited, at - member.field.offset, member.field.name);
+  return {};
 }
 
-std::optional<double> findIn(Collection collection, Symbol key) {
-  if (collection.member == nullptr) return std::nullopt;
-  if (collection.type != nullptr) return collection.type->code.find(collection.member, key.view());
-  const auto& value = *static_cast<const Value*>(collection.member);
-  if (value.kind() == Value::Kind::list)
-    return std::ranges::count(value.items(), Value(key)) != 0 ? std::optional(0.0) : std::nullopt;
-  const Value* found = value.find(key.view());
-  return found != nullptr ? std::optional(found->as<double>()) : std::nullopt;
+void assignNumber(const Site& assignment, std::byte* object, double number, WorldView& world) {
+  const auto& member = assignment.get<Member>();
+  std::byte* at = object + member.offset;
+  try {
+    member.type->code.write(at, fitNumber(member, number, limitAt(member, at), world));
+  } catch (const Fault& fault) {
+    fail(assignment, fault.what());
+  }
 }
 
-}  // namespace rondel::detail
+void assignFresh(const Member& member, void* object, Cell value, const Call& call) {
+  std::byte* at = static_cast<std::byte*>(object) + member.offset;
+  store(member.field, *member.type, at, fit(member, value, limitAt(member, at), call), call.arena());
+}
+
+void followLimit(const Scratch::WrittenLimit& written, WorldView& world) {
+  const auto& member = written.assignment->get<Member>();
+  auto* object = static_cast<std::byte*>(written.object);
+  if (member.of == Of::entity) {
+    const StorageView* storage = world.storages.find(member.layout);
+    if (storage == nullptr || !world.alive(written.entity) || !storage->has(written.entity.slot)) return;
+    object = storage->address(written.entity.slot);
+  }
+  std::byte* holder = object + member.offset - member.field.offset;
+  const Value limit = member.field.read(holder);
+  if (limit.as<double>() < written.before && keepWithinLimits(*member.limited, holder, member.field.name) &&
+      world.explainers != 0) {
+    say(world, {formatted("what {} limits comes down to ", member.field.name.view()), limit});
+  }
+}
+
+}  // namespace rondel::detail::lang

@@ -1,78 +1,63 @@
 #pragma once
 
-// Carries values between a rule's cells and fields of any C++ type.
-
-#include <algorithm>
-#include <cmath>
-#include <cstring>
+// Reading and writing a field, an extra value, or something inside one.
 
 #include "rules/vm/program.hpp"
-#include "rules/vm/run_stack.hpp"
 
-namespace rondel::detail {
+namespace rondel::detail::lang {
 
-template <class T>
-T cellAs(const std::byte* cell) {
-  T value;
-  std::memcpy(&value, cell, sizeof(T));
-  return value;
-}
-
-template <class T>
-void setCell(std::byte* cell, const T& value) {
-  std::memcpy(cell, &value, sizeof(T));
-}
-
-/// Free text that a rule has read, such as a `std::string`. Interning it would keep it for good, so its cell gets a
-/// `Symbol` that points to a copy, which lasts until the rule ends. Symbols compare by their text, so it does as any
-/// other.
-class TextCopies {
- public:
-  Symbol add(std::string_view text);
-  Symbol add(const Value& text);
-  /// What to store of a cell's text: never one of these symbols.
-  [[nodiscard]] Value lasting(Symbol text) const;
-
- private:
-  struct Copy {
-    std::string text{};
-    Name name = "";
+/// The way from a component or a payload to a value in it.
+struct Member {
+  enum class Of : std::uint8_t { own, payload, extra, entity };
+  /// Into a list or a map, by an argument; or into an optional or a `Shared<>`. Then on by `offset`.
+  struct Hop {
+    const FieldType* through = nullptr;
+    std::size_t offset = 0;
   };
 
-  RunStack<std::unique_ptr<Copy>> copies_;
+  Of of = Of::own;
+  Symbol component{};
+  std::uint64_t layout = 0;
+  /// To the first hop, or if there is none, all the way.
+  std::size_t offset = 0;
+  std::vector<Hop> hops{};
+  /// The last field on the way, which gives the range, and the type at the end of the way.
+  Field field{};
+  const FieldType* type = nullptr;
+  /// If the way ends at that field: the field that it may not exceed; and its struct, if it is the limit of another.
+  std::shared_ptr<const Field> limit{};
+  TypePtr limited{};
 };
 
-/// Brings down each field that is above its limit; if `lowered` is given, only those that it limits, and theirs in
-/// turn.
-void keepWithinLimits(const TypeInfo& type, void* object, Symbol lowered);
+/// A site's `number`, for `readMember`.
+enum Reading : std::uint8_t {
+  readValue,
+  /// The same, but with no component, a missing item reads as zero too.
+  readToAssign,
+  readCount,
+  /// Whether the last hop finds something.
+  readPresence,
+  /// The last argument, if the last hop finds nothing.
+  readOrElse,
+};
 
-/// A null `object` gives zero, false, empty or null.
-void loadMember(const Field& field, const void* object, std::byte* cell, TextCopies& texts);
-/// `value` must outlive the statement, if it is a list or a map.
-void loadValue(const Field& field, const Value& value, std::byte* cell, TextCopies& texts);
+/// The site's detail is the `Member`. The arguments are the entity, or else the object or anything; then one for each
+/// hop into a list or a map; and then the value to write.
+Cell readMember(const Call& call);
+Cell writeMember(const Call& call);
+/// `writeMember`, for a number with no hop on its way.
+void assignNumber(const Site& assignment, std::byte* object, double number, WorldView& world);
+/// Gives a member with no hops its value, in an object that is in no world yet.
+void assignFresh(const Member& member, void* object, Cell value, const Call& call);
+/// The value for an extra, within its range and no more than `limit`.
+Value extraFor(const Member& member, Cell value, std::optional<double> limit, const Call& call);
+/// Throws `Fault` if the value is not of the extra's type.
+Cell fromExtra(const Field& extra, const Value& value, const Type& type, Arena& arena);
 
-/// A cell as a value for the member, within its range. `object` has its limit, if it has one.
-/// Throws `Error` for a number that is not finite, or a fraction for an integer.
-Value valueFor(const RuleMember& member, const void* object, const std::byte* cell, const TextCopies& texts);
+/// At a rule's end: if it has lowered this limit, brings down what that limits.
+void followLimit(const Scratch::WrittenLimit& written, WorldView& world);
 
-inline void storeMember(const RuleMember& member, void* object, const std::byte* cell, const TextCopies& texts) {
-  const Field& field = member.field;
-  auto* const bytes = static_cast<std::byte*>(object);
-  const auto isDouble = [](const Field& one) {
-    return one.type->kind == FieldType::Kind::float64 && !one.type->shared;
-  };
-  // Most writes are of a double, and need no `Value`.
-  if (isDouble(field) && (!member.limit || isDouble(*member.limit))) {
-    const auto number = cellAs<double>(cell);
-    if (std::isfinite(number)) {
-      const double most = member.limit ? std::min(field.max, cellAs<double>(bytes + member.limit->offset)) : field.max;
-      setCell(bytes + field.offset, std::max(std::min(number, most), field.min));
-      return;
-    }
-  }
-  field.write(object, valueFor(member, object, cell, texts));
-}
+[[noreturn]] RONDEL_COLD void failRedefined(const Site& site, Symbol component);
+const StorageView& storageFor(const Call& call, Symbol component, std::uint64_t layout);
 
-std::optional<double> findIn(Collection collection, Symbol key);
-
-}  // namespace rondel::detail
+}  // namespace rondel::detail::lang

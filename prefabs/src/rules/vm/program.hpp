@@ -1,191 +1,166 @@
 #pragma once
 
-// A compiled rule: what the checker makes and the evaluator runs.
+// Compiled code, and the machine that runs it. docs/architecture.md has the whole way from text to here.
 
-#include <algorithm>
-#include <cstdint>
-#include <list>
+#include <forward_list>
 #include <optional>
-#include <rondel/core/type_info.hpp>
+#include <rondel/core.hpp>
+#include <rondel/core/detail/rule_support.hpp>
 #include <rondel/prefabs/diagnostic.hpp>
-#include <vector>
 
-#include "rules/vm/moves.hpp"
+#include "rules/vm/cell.hpp"
+#include "rules/vm/type.hpp"
 
-namespace rondel::detail {
+namespace rondel::detail::lang {
 
-enum class Base : std::uint8_t { none, scratch, constants, own, payload };
-
-/// Where a value lies. An instruction reads the rule's own fields and the payload's in place, with no load.
-struct Operand {
-  static Operand at(Base base, std::size_t offset) { return {static_cast<std::uint32_t>(offset), base}; }
-
-  bool operator==(const Operand&) const = default;
-
-  std::uint32_t offset = 0;
-  Base base = Base::none;
-};
-
-/// A list or a map, as a rule holds one.
-struct Collection {
-  /// Null for an empty one.
-  const void* member = nullptr;
-  /// Null if `member` is a `Value`.
-  const FieldType* type = nullptr;
-};
-
-/// Room for any value: a double, a bool, a `Symbol`, a `Handle` or a `Collection`.
-struct Cell {
-  alignas(8) std::byte bytes[sizeof(Collection)];
-};
+/// The cells that a rule is given. A function has only the first, for its way back and then its result.
+inline constexpr std::uint32_t ownCell = 0;
+inline constexpr std::uint32_t payloadCell = 1;
+inline constexpr std::uint32_t selfCell = 2;
+inline constexpr std::uint32_t resultCell = 0;
 
 /// Enough for the deepest expression, with hundreds of `let`s.
-inline constexpr std::size_t scratchCells = 1024;
-/// Nested dispatches pile their cells up on the stack, so an ordinary rule takes only this many.
-inline constexpr std::size_t quickCells = 32;
+inline constexpr std::uint32_t mostCellsOfOne = 1024;
+/// Nested dispatches pile their cells up on the call stack, so a rule that needs more than this moves to the arena.
+inline constexpr std::uint32_t stackCells = 32;
 
-enum class Opcode : std::uint8_t {
-  // result = a
-  copy,
-  copyFlag,
-  copyCollection,
-  // result = a op b
-  add,
-  subtract,
-  multiply,
-  divide,
-  remainder,
-  min,
-  max,
-  floor,
-  ceil,
-  round,
-  roundHalfDown,
-  roll,
-  less,
-  atMost,
-  sameNumber,
-  sameFlag,
-  sameText,
-  sameEntity,
-  contains,
-  lookup,  // Leaves the result as it is if there is no such key.
-  // result = op a
-  negate,
-  abs,
-  invert,
-  chance,
-  alive,
-  has,   // Of members[index].
-  load,  // members[index], of the entity a if it is another's.
-  // result = ...
-  self,
-  time,
-  stopped,
-  spawn,
-  // To `index`.
-  jump,
-  jumpIf,
-  jumpUnless,
-  skipUnless,  // An "if": also tells the trace the condition, which is `conditions[b.offset]`.
-  // Statements.
-  store,  // members[index] = b
-  stop,
-  forward,
-  destroy,
-  remove,
-  dispatch,  // records[index] to a
-  queue,
-  attach,
-  end,
+struct Op;
+struct Site;
+struct Scratch;
+class Call;
+
+/// Does an instruction's work and, as its last act, calls the next one's. Returns null at the end of the rule, or else
+/// the instruction with which the machine's loop is to go on.
+using QuickStep = const Op* (*)(const Op* op, Cell* cells, Frame& frame);
+/// Runs from the machine's loop, so it may use the arena, run handlers, and move to other cells.
+using SlowStep = const Op* (*)(const Op* op, Cell*& cells, Frame& frame, Scratch& scratch);
+/// Works out a value from arguments that lie side by side. Most of the language is these.
+using Action = Cell (*)(const Call& call);
+
+/// A cell; or a member of the object that the cell points to; or, in an instruction that takes a constant, its bits.
+struct Address {
+  std::uint32_t cell = 0;
+  std::uint32_t offset = 0;
 };
 
-/// The operations from `add` to `max`, but for `remainder`.
-RONDEL_INLINE double calculated(Opcode op, double a, double b) {
-  if (op == Opcode::add) return a + b;
-  if (op == Opcode::subtract) return a - b;
-  if (op == Opcode::multiply) return a * b;
-  if (op == Opcode::divide) return a / b;
-  return op == Opcode::min ? std::min(a, b) : std::max(a, b);
-}
-
-/// `less`, `atMost` or `sameNumber`.
-RONDEL_INLINE bool compared(Opcode op, double a, double b) {
-  if (op == Opcode::less) return a < b;
-  return op == Opcode::atMost ? a <= b : a == b;
-}
-
-struct Instruction {
-  Opcode op = Opcode::end;
-  std::uint32_t index = 0;
-  /// A scratch cell, if it has one.
-  Operand result{};
-  Operand a{};
-  Operand b{};
+/// An instruction. It fills a cache line.
+struct Op {
+  QuickStep run = nullptr;
+  /// For an action: its first argument's cell, and in `offset` how many it has.
+  Address a{};
+  Address b{};
+  Address into{};
+  /// The range of the field that takes the result, and the offset of the field that is its limit.
+  double min = 0;
+  double max = 0;
+  std::uint32_t limit = 0;
+  /// From this instruction to the one that it may jump to.
+  std::int32_t jump = 0;
+  const Site* site = nullptr;
 };
 
-/// A field or an extra value that a rule reads or writes, or a component that it names.
-struct RuleMember {
-  enum class Of : std::uint8_t { own, payload, extra, entity };
+/// What an instruction knows besides, and seldom needs.
+struct Site {
+  Location where{};
+  /// "in a rule of Hex", and the innermost loop around it.
+  std::shared_ptr<const std::string> owner{};
+  const Site* loop = nullptr;
 
-  Of of = Of::own;
-  Field field{};
-  /// The field that it may not exceed.
-  std::optional<Field> limit{};
-  Symbol component{};
-  std::uint64_t layout = 0;
-  /// Its component or payload, without rules. Null unless this field is the limit of another.
-  TypePtr owner{};
+  SlowStep step = nullptr;
+  Action action = nullptr;
+  /// That of the first argument, for an action that depends on it.
+  TypeRef type{};
+  /// The steps that a loop's turn or a function's call counts as; a record's column; or a way to read a member.
+  std::size_t number = 0;
+  /// Whatever its action wants.
+  std::shared_ptr<const void> detail{};
+  /// For a calculation whose result goes to a field, the site of that assignment.
+  const Site* assignment = nullptr;
+
+  template <class T>
+  [[nodiscard]] const T& get() const {
+    return *static_cast<const T*>(detail.get());
+  }
 };
 
-/// The values in braces that make a payload to send, or a component to attach.
-struct RecordLiteral {
-  struct Item {
-    RuleMember member;
-    /// Empty if it takes the value of the field that it follows.
-    std::optional<Operand> value;
+/// A rule, a function, or a scenario's code.
+struct Program {
+  /// One emitter writes both from one tree. The second also tells the trace what it does.
+  std::vector<Op> plain{};
+  std::vector<Op> traced{};
+  std::forward_list<Site> sites{};
+  /// The lists that it spells out, and the tables that its constants point into.
+  Arena constants = Arena::forConstants();
+  std::vector<std::shared_ptr<const void>> tables{};
+  /// The most cells that it uses at once, with those of the functions that it calls.
+  std::size_t cells = 0;
+};
+
+/// Words, then a value, then words, and so on.
+using Sentence = std::vector<Value>;
+
+/// What a thread's running rules keep outside the call stack. A nested run piles its own on top.
+struct Scratch {
+  /// A field that is the limit of another, as it was before the rule wrote to it.
+  struct WrittenLimit {
+    const Site* assignment = nullptr;
+    Handle entity{};
+    void* object = nullptr;
+    double before = 0;
+  };
+  /// The value of a part of a statement, until that statement has been explained.
+  struct Part {
+    const void* wording = nullptr;
+    std::size_t hole = 0;
+    Value value{};
   };
 
-  Symbol keyword{};
-  /// Null for a keyword that has only extra values. It has no rules, which would make a cycle.
-  TypePtr type{};
-  /// In the order of the fields, so that a limit is set before what it limits.
-  std::vector<Item> items{};
-  std::optional<Operand> seconds{};
+  Arena arena;
+  std::vector<WrittenLimit> limits;
+  std::vector<Part> parts;
+  std::vector<Handle> entities;
+  /// If not null, it also gets what is explained outside any dispatch.
+  std::vector<Sentence>* listener = nullptr;
 };
 
-struct Program {
-  Program() = default;
-  Program(const Program&) = delete;
-  Program& operator=(const Program&) = delete;
+Scratch& threadScratch();
 
-  /// A copy of the first move, which spares a load.
-  Move start{.run = handOver};
-  /// One for each instruction, or none if it needs more than `quickCells`.
-  std::vector<Move> moves{};
-  std::list<Move> pauses{};
-  std::vector<Instruction> code{Instruction{}};
-  /// For each instruction, for its errors.
-  std::vector<Location> places{Location{}};
-  std::vector<Cell> constants{};
-  std::vector<std::string> conditions{};
-  std::vector<RuleMember> members{};
-  std::vector<RecordLiteral> records{};
-  /// The most scratch cells that it uses at once.
-  std::size_t cells = 0;
+/// An action at work.
+class Call {
+ public:
+  std::span<Cell> arguments;
+  Frame& frame;
+  const Site& site;
+  Scratch& scratch;
 
-  Symbol component{};
-  Location where{};
-  /// For an `every` rule: the period, and where in the component its `Period` is.
-  double every = 0;
-  std::size_t periodOffset = 0;
+  Cell operator[](std::size_t index) const { return arguments[index]; }
+  [[nodiscard]] WorldView& view() const { return *frame.world; }
+  [[nodiscard]] World& world() const { return *frame.world->owner; }
+  [[nodiscard]] Arena& arena() const { return scratch.arena; }
+  [[nodiscard]] Entity entity(std::size_t index) const { return {view(), arguments[index].entity()}; }
+  /// Throws `RunawayError` past the world's `maxWork`. What it takes from the arena counts without this.
+  void spend(std::size_t steps) const;
 };
 
-/// The bookkeeping of an `every` rule.
-struct Period {
-  /// The world time at which the component was attached, or negative if that is not known yet.
-  double since = -1;
-  double done = 0;
-};
+[[noreturn]] RONDEL_COLD void fail(const Site& site, std::string_view reason);
 
-}  // namespace rondel::detail
+/// The machine's loop. However it ends, a field above a limit that the code has lowered comes down to that.
+void runFrom(const Op* op, Cell* cells, Frame& frame);
+
+/// The `QuickStep` of each instruction that has a `SlowStep`, and those.
+const Op* handOver(const Op* op, Cell* cells, Frame& frame);
+/// `into = action(a...)`
+const Op* perform(const Op* op, Cell*& cells, Frame& frame, Scratch& scratch);
+/// The first instruction of a rule that needs more than `stackCells`. The site's number says how many.
+const Op* moveToArena(const Op* op, Cell*& cells, Frame& frame, Scratch& scratch);
+/// The function's cells start at `into`, and the site's detail is its `Program`. If `b.cell` is 0, it runs untraced.
+const Op* callFunction(const Op* op, Cell*& cells, Frame& frame, Scratch& scratch);
+/// Ends a function, whose result is in `a`.
+const Op* giveBack(const Op* op, Cell*& cells, Frame& frame, Scratch& scratch);
+
+/// The cells of a loop, from `a` on.
+enum LoopCell : std::uint8_t { loopList, loopIndex, loopMark, loopItem };
+/// Takes the list's next item, or else jumps. Unless `b.cell` is 0, each turn frees what the last took from the arena.
+const Op* nextTurn(const Op* op, Cell*& cells, Frame& frame, Scratch& scratch);
+
+}  // namespace rondel::detail::lang

@@ -1,16 +1,39 @@
 #pragma once
 
-#include <rondel/core/type_info.hpp>
+#include "rules/vm/program.hpp"
 
-namespace rondel::detail {
+namespace rondel::detail::lang {
 
-/// The steps that stand in a chain for an `on` rule and an `every` rule. Their handler's context is the `Program`.
+/// A handler's context.
+struct Rule {
+  Program program{};
+  Symbol component{};
+  Location where{};
+  /// For an `every` rule: its seconds, or the field that has them; and where in the component its `Period` is.
+  double every = 0;
+  std::unique_ptr<Field> everyField{};
+  std::size_t periodOffset = 0;
+
+  [[nodiscard]] bool isPeriodic() const { return every != 0 || everyField; }
+};
+
+/// The bookkeeping of an `every` rule.
+struct Period {
+  /// The world time from which it counts, or negative if that is not known yet.
+  double since = -1;
+  double done = 0;
+  /// Only if a field has its seconds: what they were for the periods that are `done`.
+  double length = 0;
+};
+
+/// The steps that stand in a chain for an `on` rule and an `every` rule.
 void ruleStep(void* component, void* payload, Frame& frame);
 void periodicStep(void* component, void* payload, Frame& frame);
 /// Has `ruleStep` inlined.
 extern const Runner ruleRunner;
 
-/// `TypeCode::wakeTime`, for a component whose only rules for `update` are `every` rules.
+/// For `TypeCode`.
 double nextPeriodEnd(const TypeInfo& type, const void* component);
+void startPeriods(const TypeInfo& type, void* component, Entity self);
 
-}  // namespace rondel::detail
+}  // namespace rondel::detail::lang

@@ -22,12 +22,14 @@ struct ReplayOptions {
   std::filesystem::path save{};
   /// A spawn past this many live entities is an error. By default it is 2,000,000 more than the steps spawn or load.
   std::optional<std::uint64_t> maxEntities{};
+  /// Fills `Replay::trace`, and has it explain each number of a rule, as `TraceLog::explain` does.
+  bool explain = false;
 };
 
-/// An expectation that did not hold.
+/// An expectation that did not hold. One in a `repeat` is listed for the first time that it failed.
 struct Failure {
   Location where{};
-  /// "hero.Life.health", "70" and "50".
+  /// "hero.Life.health", "70" and "50". For a `check` step, its condition, "true" and "false".
   std::string path{};
   std::string expected{};
   std::string actual{};

@@ -42,6 +42,8 @@ struct TraceLine {
   std::string tail{};
   /// A rule's file and line.
   std::string origin{};
+  /// A note that explains a number has these in place of `text`: words and values in turn.
+  std::vector<Value> parts{};
 };
 
 /// Writes down what happens in a world while it lives: each handler with what it changed, nested dispatches, who
@@ -62,6 +64,9 @@ class TraceLog final : private Tracer {
   void focus(Handle entity);
   /// Keeps only the dispatches of these keywords, with all that happens inside them.
   void keepOnly(std::vector<Symbol> keywords);
+  /// From now on, also writes down each statement of a rule with its values, each die, each condition with its parts,
+  /// each clamp, and each dispatch that found its target gone.
+  void explain();
   /// Once it has more lines than this, it keeps that many, stops for good, and is `cut`.
   void limit(std::size_t lines) { limit_ = lines; }
   [[nodiscard]] bool cut() const { return cut_; }
@@ -72,6 +77,8 @@ class TraceLog final : private Tracer {
   [[nodiscard]] std::string show(const Value& value) const;
   /// One of a line's changes: "health 100 -> 70".
   [[nodiscard]] std::string show(const TraceLine& line, const TraceLine::Change& change) const;
+  /// The whole text of a note.
+  [[nodiscard]] std::string show(const TraceLine& note) const;
   void clear();
 
  private:
@@ -80,6 +87,8 @@ class TraceLog final : private Tracer {
   void record(const TraceEntry& entry) override;
   void writeDown(const TraceEntry& entry);
   void narrow();
+  void stop();
+  [[nodiscard]] std::string nameOf(Handle entity) const;
   [[nodiscard]] bool isBetweenTurns() const;
   void beginDispatch(const TraceEntry& entry);
   void endDispatch(const TraceEntry& entry);
@@ -105,6 +114,7 @@ class TraceLog final : private Tracer {
   std::vector<Symbol> keywords_;
   std::size_t limit_ = std::numeric_limits<std::size_t>::max() / 2;
   bool cut_ = false;
+  bool explains_ = false;
   /// The values as the running handler last left them.
   std::unique_ptr<detail::ValueWatch> watch_;
 };

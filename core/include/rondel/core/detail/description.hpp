@@ -17,12 +17,14 @@ void forState(const TypeInfo& type, Visit visit) {
 const Field* findState(const TypeInfo& type, Name field);
 /// Assigns the described fields and the bookkeeping, and no other members.
 void copyState(const TypeInfo& type, void* object, const void* from);
+/// Whether this thread is inside that type's `describe`.
+bool isBeingDescribed(TypeGetter type);
 
 /// The part of a `Spec` that is the same for every type. It is compiled once, and not in each file that has a
 /// component.
 class Description {
  public:
-  Description();
+  explicit Description(TypeGetter described);
   Description(const Description&) = delete;
   Description& operator=(const Description&) = delete;
   ~Description();

@@ -26,6 +26,8 @@ void resume(Frame& frame, const Guest& guest);
 Mask runPlainly(Frame& frame, const StepTable& table, Mask due);
 /// If no dispatch is running any more, runs the queued events and frees what was removed.
 void settle(WorldView& world);
+/// The same, for a frame about this entity that has just ended.
+void settleAfter(WorldView& world, Handle subject);
 /// Leaves a frame that an exception passes through.
 void abandon(Frame& frame) noexcept;
 /// The component whose handler is running innermost.
@@ -65,7 +67,7 @@ RONDEL_INLINE void push(WorldView& world, Frame& frame) {
 RONDEL_INLINE void pop(WorldView& world, const Frame& frame) {
   world.top = frame.parent;
   if (world.pending != Pending::no) [[unlikely]] {
-    settle(world);
+    settleAfter(world, frame.subject);
   }
 }
 

@@ -25,6 +25,8 @@ class SnapshotBuilder {
   const WorldImage* heading_;
   World staged_;
   std::optional<Handle> last_;
+  /// Each entity's birth and slot.
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> births_;
 };
 
 }  // namespace rondel::detail

@@ -10,6 +10,8 @@ namespace rondel::detail {
 /// Throws `Error` if the world's records contradict each other. It may be called inside a handler, and looks at
 /// everything.
 void validate(const World& world);
+/// Numbers the next spawns as if that many others had come and gone.
+void skipBirths(World& world, std::uint32_t count);
 
 /// Gives the slots of a page on which a tracer wants to see a keyword.
 using Interest = std::function<Mask(std::uint32_t page, Name keyword)>;

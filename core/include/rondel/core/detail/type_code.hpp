@@ -55,6 +55,8 @@ struct HandlerCode {
   TypeGetter payload = nullptr;  ///< Null if it takes any payload.
   MethodId method{};             ///< By which a fusion finds it.
   std::shared_ptr<const void> context{};
+  /// For a rule, its first instruction, which `context` keeps alive.
+  const void* entry = nullptr;
 };
 
 struct TypeCode {
@@ -76,8 +78,10 @@ struct TypeCode {
   Hook onAttach = nullptr;
   Hook onDetach = nullptr;
   Hook onLink = nullptr;
-  /// Set if its handlers of `update` only count periods. It gives a world time before which they have nothing to do.
-  double (*wakeTime)(const TypeInfo&, const void* component) = nullptr;
+  /// Set if it counts periods. It gives the world time at which the next one ends.
+  double (*nextPeriodEnd)(const TypeInfo&, const void* component) = nullptr;
+  /// Whether its handlers of `update` have nothing to do until then, whatever happens.
+  bool sleeps = false;
 };
 
 }  // namespace rondel::detail

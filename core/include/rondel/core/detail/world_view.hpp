@@ -43,6 +43,15 @@ struct WorldView {
   std::int64_t events = 0;
   std::int64_t maxEvents = 0;
   int maxNesting = 0;
+  /// The steps that rules have taken under the outermost call. A scenario's code is such a call, though it is no
+  /// dispatch, so it `holdsWork`.
+  std::int64_t work = 0;
+  std::int64_t maxWork = 0;
+  bool holdsWork = false;
+  /// Whether the `TouchLog` is being kept. `pending` is then never cleared.
+  bool logsTouches = false;
+  /// How many tracers want each number of a rule explained.
+  int explainers = 0;
   /// Entities spawned while a loop over entities runs.
   std::uint32_t spawnsInLoops = 0;
   World* owner = nullptr;
@@ -76,6 +85,9 @@ struct WorldView {
     if (top != nullptr) pending = Pending::yes;
   }
 };
+
+/// Only while the world `logsTouches`.
+void logTouch(WorldView& world, Handle entity);
 
 /// The storage of a type that is not at its first place in the cache: an empty one if the type is not registered, and
 /// null if `requireStorage` would throw for another reason. As it changes nothing, a loop can do the rest of a look-up

@@ -45,4 +45,19 @@ struct Explanation {
 /// Also of an abstract one. Throws `Error` if there is none.
 Explanation explain(const Library& library, std::string_view name);
 
+/// What the "world" sections give the world entity, if there are any.
+const std::optional<Prefab>& worldOf(const Library& library);
+
+/// A function or a table, for people.
+struct WordSummary {
+  bool isTable = false;
+  /// "foes(u: entity)", and "a list of entities".
+  std::string usage{};
+  std::string gives{};
+  std::string doc{};
+};
+
+/// Those of a registry, which does not hold the language's own.
+std::vector<WordSummary> summarizeWords(const Registry& registry);
+
 }  // namespace rondel::detail

@@ -10,6 +10,10 @@
 
 namespace rondel::detail {
 
+namespace lang {
+struct Function;
+}
+
 /// A scenario's steps.
 ///
 /// Its entities do not exist yet, so steps know them by their place in `names`. A handle in any value here stands for
@@ -31,6 +35,8 @@ struct Script {
   struct Update {
     double dt = 0;
     std::int64_t times = 1;
+    /// Whether it is an `advance`.
+    bool isExact = false;
   };
   struct Attach {
     Instance component;
@@ -58,26 +64,35 @@ struct Script {
     std::size_t entities = 0;
     std::vector<std::pair<NameIndex, Handle>> names{};
   };
+  /// A field of a component, or a value of the event, and then the items and the fields of structs inside it.
+  struct Hop {
+    /// Each is empty if the path ends before it. So is the component for a value of the event.
+    Symbol component{};
+    Symbol field{};
+    std::vector<std::string> keys{};
+  };
+  struct Path : Hop {
+    /// As written: "hero.Life.health".
+    std::string path{};
+    /// Empty if it starts with `event`.
+    std::optional<NameIndex> entity{};
+    /// The hops before its own, each of which ends at an entity.
+    std::vector<Hop> through{};
+  };
+
   struct Set {
-    struct Item {
-      NameIndex entity = 0;
-      Symbol component{};
-      Symbol field{};
+    struct Item : Path {
       Value value{};
     };
     std::vector<Item> items{};
   };
 
-  struct Expectation {
+  struct Expectation : Path {
     Location where{};
-    /// As written: "hero.Life.health".
-    std::string path{};
-    /// Empty for a path that starts with `event`.
-    std::optional<NameIndex> entity{};
-    /// Each is empty if the path ends before it.
-    Symbol component{};
-    Symbol field{};
-    std::vector<std::string> keys{};
+    /// Whether a number that it meets is stored as a float.
+    bool isFloat = false;
+    /// Whether it stands for a `check` step.
+    bool isCondition = false;
     /// What is expected: `value`, unless either end of a range is given.
     Value value{};
     std::optional<double> min{};
@@ -87,9 +102,40 @@ struct Script {
     std::vector<Expectation> expectations{};
   };
 
+  /// Statements or a condition, compiled.
+  struct Code {
+    std::shared_ptr<const lang::Function> function{};
+    /// For each of its parameters: a name, or else the result of the last dispatch step, if that had this keyword.
+    std::vector<std::optional<NameIndex>> inputs{};
+    Symbol keyword{};
+
+    /// `explanation`, if given, gets words and values in turn for each part of a condition. Throws what rules throw.
+    Value run(World& world, std::span<const Value> arguments,
+              std::vector<std::vector<Value>>* explanation = nullptr) const;
+  };
+  struct Do {
+    Code code{};
+  };
+  /// The expectation has only its place, and the condition as its path.
+  struct Check {
+    Code code{};
+    Expectation expectation{};
+  };
+  /// The steps of a `repeat` lie between these two, each of which has the other's index.
+  struct Repeat {
+    std::int64_t times = 1;
+    std::optional<Code> until{};
+    std::size_t end = 0;
+  };
+  struct RepeatEnd {
+    std::size_t begin = 0;
+  };
+
   struct Step {
     Location where{};
-    std::variant<Update, Spawn, Dispatch, Attach, Remove, Destroy, Save, Restore, Load, Set, Expect> action = Update{};
+    std::variant<Update, Spawn, Dispatch, Attach, Remove, Destroy, Save, Restore, Load, Set, Expect, Do, Check, Repeat,
+                 RepeatEnd>
+        action = Update{};
   };
 
   /// The first is "world".

@@ -1,0 +1,185 @@
+#include "rules/compile/fields.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <rondel/core/detail/rule_support.hpp>
+#include <rondel/core/detail/spelling.hpp>
+
+#include "format.hpp"
+#include "rules/compile/layout.hpp"
+#include "values/value_reader.hpp"
+
+namespace rondel::detail::lang {
+
+namespace {
+
+using Kind = FieldType::Kind;
+
+constexpr std::array<std::string_view, 9> typeNames{"number",  "flag",  "text",     "entity", "prefab",
+                                                    "numbers", "texts", "entities", "prefabs"};
+constexpr std::array<const FieldType*, 9> types{&fieldType<double>,
+                                                &fieldType<bool>,
+                                                &fieldType<Symbol>,
+                                                &fieldType<Handle>,
+                                                &fieldType<Symbol>,
+                                                &fieldType<SharedList<double>>,
+                                                &fieldType<SharedList<Symbol>>,
+                                                &fieldType<SharedList<Handle>>,
+                                                &fieldType<SharedList<Symbol>>};
+
+const FieldType* typeOfDefault(Json initial, const Field& field) {
+  // With a range, text can only be a number in quotes.
+  const bool hasRange = std::isfinite(field.min) || std::isfinite(field.max);
+  if (initial.isNumber() || (initial.isText() && hasRange)) return &fieldType<double>;
+  if (initial.isBoolean()) return &fieldType<bool>;
+  if (initial.isText()) return &fieldType<Symbol>;
+  if (initial.isObject()) return &fieldType<SharedMap>;
+  if (!initial.isList()) return nullptr;
+  const bool ofNumbers = hasRange || (initial.size() != 0 && initial.begin().isNumber());
+  return ofNumbers ? &fieldType<SharedList<double>> : &fieldType<SharedList<Symbol>>;
+}
+
+/// Reads the long form, and returns its "default".
+Json readOptions(Json member, Field& field, const Reader& reader) {
+  const auto [initial, min, max, doc, type, choices, atMost, follows] =
+      reader.keys(member, "a field (a map of numbers goes under \"default\")", "default", "min", "max", "doc", "type",
+                  "choices", "atMost", "follows");
+  field.doc = reader.text(doc, "\"doc\"").value_or("");
+  field.min = reader.number(min, "\"min\"").value_or(field.min).as<double>();
+  field.max = reader.number(max, "\"max\"").value_or(field.max).as<double>();
+  if (field.min > field.max) reader.report().error(max.place(), "this max is below the min");
+  field.max = std::max(field.min, field.max);
+  field.atMost = reader.text(atMost, "\"atMost\"").value_or("");
+  field.follows = reader.text(follows, "\"follows\"").value_or("");
+  for (const Json word : reader.texts(choices, "\"choices\"")) field.choices.emplace_back(Symbol(word.text()));
+
+  const auto typed = reader.text(type, "\"type\"");
+  if (const auto index = typed ? reader.match(*typed, type.place(), Names(typeNames), "type") : std::nullopt) {
+    field.type = types.at(*index);
+    field.namesPrefab = typeNames.at(*index).starts_with("prefab");
+  } else if (initial) {
+    field.type = typeOfDefault(initial, field);
+  } else if (choices || follows) {
+    field.type = choices ? &fieldType<Symbol> : &fieldType<double>;
+  }
+  const auto refuse = [&](Json key, bool fits, const char* needs) {
+    if (key && field.type != nullptr && !fits)
+      reader.report().error(key.keyPlace(), formatted("{} is for {}", quote(key.key()), needs));
+  };
+  const Kind leaf = field.type != nullptr ? field.type->leaf().kind : Kind::boolean;
+  refuse(min ? min : max, leaf == Kind::float64,
+         "a range of numbers, so the \"default\" must be a number, or a list or a map of them");
+  refuse(choices, leaf == Kind::symbol && !field.choices.empty(),
+         "text or a list of text, and needs at least one word");
+  refuse(atMost ? atMost : follows, field.type == &fieldType<double>, "a number");
+  return initial;
+}
+
+/// What it is when no "default" is given.
+Value zeroOf(const Field& field) {
+  if (field.type->kind == Kind::float64) return std::clamp(0.0, field.min, field.max);
+  if (field.type->kind == Kind::symbol) return field.choices.empty() ? Symbol() : field.choices.front().name;
+  if (field.type->kind == Kind::boolean) return false;
+  return field.type->kind == Kind::entity ? Value(Handle{}) : Value(Value::List());
+}
+
+std::optional<Field> readDeclaration(Json member, const Reader& reader, Words& words) {
+  const std::size_t errors = reader.report().errors();
+  Field field{{}, member.key()};
+  const Json initial = member.isObject() ? readOptions(member, field, reader) : member;
+  if (!member.isObject()) field.type = typeOfDefault(member, field);
+  if (!isName(member.key())) {
+    reader.report().error(member.keyPlace(), formatted("a rule could not write the name {}: use letters, digits and _",
+                                                       quote(member.key())));
+    return std::nullopt;
+  }
+  if (field.type == nullptr) {
+    if (reader.report().errors() == errors)
+      reader.report().error(member.place(), R"(a field needs a default, or a type, as in {"type": "entity"})");
+    return std::nullopt;
+  }
+  if (field.type->leaf().kind != Kind::symbol) field.choices.clear();
+  if (field.type != &fieldType<double>) field.atMost = field.follows = {};
+  // Kept even if its default is wrong, so that the rules that name it are not blamed too.
+  EntityNames none;
+  const std::optional<Value> given =
+      initial ? ValueReader(reader, words, none).read(initial, field, *field.type) : std::nullopt;
+  field.initial = given ? *given : field.type->kind == Kind::map ? Value() : zeroOf(field);
+  return field;
+}
+
+/// Puts declarations in order, each after those that it names.
+class Orderer {
+ public:
+  Orderer(std::vector<Declaration> all, std::span<const Field> others, const Reader& reader)
+      : all_(std::move(all)), others_(others), reader_(reader), states_(all_.size()) {}
+
+  std::vector<Declaration> ordered() {
+    for (std::size_t index = 0; index < all_.size(); ++index) place(index, 0);
+    return std::move(done_);
+  }
+
+ private:
+  enum class State : std::uint8_t { waiting, open, placed };
+
+  void place(std::size_t index, int depth) {
+    if (states_[index] != State::waiting) return;
+    states_[index] = State::open;
+    auto& [field, written] = all_[index];
+    const Field* followed = placeNamed(field.follows, written, depth);
+    if (followed != nullptr) field.initial = std::clamp(followed->initial.as<double>(), field.min, field.max);
+    const Field* limit = placeNamed(field.atMost, written, depth);
+    if (limit != nullptr && field.initial.as<double>() > limit->initial.as<double>()) {
+      reader_.report().error(written.keyPlace(),
+                             formatted("{} must be at most {}, which is {}, not {}", field.name.view(),
+                                       limit->name.view(), limit->initial.str(), field.initial.str()));
+    }
+    states_[index] = State::placed;
+    done_.push_back(all_[index]);
+  }
+
+  /// Null if the name is empty, or is wrong and has been emptied.
+  const Field* placeNamed(Symbol& name, Json written, int depth) {
+    if (name.empty()) return nullptr;
+    const auto own = std::ranges::find_if(all_, [&](const Declaration& one) { return one.field.name == name; });
+    const auto other = std::ranges::find(others_, name, &Field::name);
+    const Field* named = own != all_.end() ? &own->field : other != others_.end() ? &*other : nullptr;
+    const auto index = static_cast<std::size_t>(own - all_.begin());
+    std::string fault;
+    if (named == nullptr) {
+      std::vector<std::string_view> names;
+      for (const Declaration& one : all_) names.push_back(one.field.name.view());
+      for (const Field& one : others_) names.push_back(one.name.view());
+      fault = "is not declared here" + reader_.report().hint(name.view(), names);
+    } else if (!named->type->isNumber()) {
+      fault = "is no number";
+    } else if ((own != all_.end() && states_[index] == State::open) || depth == 64) {
+      fault = "leads back to it, or on through more than 64 others";
+    } else {
+      if (own != all_.end()) place(index, depth + 1);
+      return named;
+    }
+    reader_.report().error(written.keyPlace(), formatted("{} refers to {}, which {}", written.key(),
+                                                         quote(std::exchange(name, {}).view()), fault));
+    return nullptr;
+  }
+
+  std::vector<Declaration> all_;
+  std::span<const Field> others_;
+  Reader reader_;
+  std::vector<State> states_;
+  std::vector<Declaration> done_;
+};
+
+}  // namespace
+
+std::vector<Declaration> readDeclarations(Json object, std::span<const Field> others, const Reader& reader,
+                                          Words& words) {
+  std::vector<Declaration> all;
+  for (const Json member : object) {
+    if (std::optional<Field> field = readDeclaration(member, reader, words)) all.push_back({*std::move(field), member});
+  }
+  return Orderer(std::move(all), others, reader).ordered();
+}
+
+}  // namespace rondel::detail::lang

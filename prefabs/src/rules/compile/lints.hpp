@@ -1,0 +1,47 @@
+#pragma once
+
+#include <map>
+#include <rondel/core/prefab.hpp>
+#include <set>
+
+#include "text/report.hpp"
+
+namespace rondel::detail::lang {
+
+/// The warnings of `rondel check` that need a look at the whole load.
+class Lints {
+ public:
+  /// Text that a rule gives to a field, or compares with one.
+  void word(const Field& field, std::string_view text, Place place, bool isGiven);
+  void usedOnWorld(Symbol component, Place place) { usedOnWorld_.try_emplace(component, place); }
+  void attached(Symbol component, Place place, bool toWorld, bool isTimed);
+  /// Components that a prefab, a step or the "world" section gives.
+  void given(std::span<const Prefab::Part> parts, std::string_view prefab);
+  /// Any value that a file gives a field.
+  void given(const Field& field, const Value& value);
+
+  void warn(Report& report) const;
+
+ private:
+  struct Word {
+    /// The field's vocabulary, or else its name.
+    Symbol pool{};
+    std::string text{};
+    Place place{};
+    bool isGiven = false;
+    std::vector<Choice> choices{};
+  };
+
+  void warnOfWord(const Word& word, Report& report) const;
+
+  std::vector<Word> words_;
+  /// By pool: how often each word is given, where values in files count for more than any number of rules.
+  std::map<Symbol, std::map<std::string, std::size_t, std::less<>>> known_;
+  std::map<Symbol, Place> usedOnWorld_;
+  std::set<Symbol> onWorld_;
+  std::vector<std::pair<Symbol, Place>> timed_;
+  /// For each component, the first prefab that has it.
+  std::map<Symbol, std::string> lasting_;
+};
+
+}  // namespace rondel::detail::lang

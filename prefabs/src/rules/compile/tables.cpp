@@ -1,0 +1,136 @@
+#include "rules/compile/tables.hpp"
+
+#include <algorithm>
+#include <map>
+#include <rondel/core/detail/spelling.hpp>
+
+#include "format.hpp"
+#include "rules/vm/convert.hpp"
+
+namespace rondel::detail::lang {
+
+namespace {
+
+using Kind = Type::Kind;
+
+Kind kindOf(Json json) {
+  if (json.isNumber()) return Kind::number;
+  if (json.isBoolean()) return Kind::flag;
+  if (json.isText()) return Kind::text;
+  return json.isList() ? Kind::list : Kind::map;
+}
+
+/// Finds one type for values that stand in like places, such as a column's cells. Objects are maps if all that they
+/// hold has one type, and otherwise records.
+class TypeFinder {
+ public:
+  struct Conflict {
+    Json first;
+    Json second;
+  };
+
+  /// Null if there is none, and then `conflict` says why.
+  TypeRef typeOf(std::span<const Json> values) {
+    if (values.empty()) return simple(Kind::number);
+    looks_ += values.size();
+    if (looks_ > mostLooks)
+      throw Fault("it is too large or too irregular: split it, or give its rows the same columns");
+    const Kind kind = kindOf(values.front());
+    const auto other = std::ranges::find_if(values, [&](Json json) { return kindOf(json) != kind; });
+    if (other != values.end()) {
+      conflict = {values.front(), *other};
+      return nullptr;
+    }
+    if (kind != Kind::list && kind != Kind::map) return simple(kind);
+
+    std::vector<Json> inner;
+    for (const Json json : values) {
+      for (const Json item : json) {
+        if (!item.isNull()) inner.push_back(item);
+      }
+    }
+    if (TypeRef item = typeOf(inner)) return holding(kind, std::move(item));
+    return kind == Kind::map ? recordOf(inner) : nullptr;
+  }
+
+  static std::string describe(const Conflict& conflict) {
+    const auto one = [](Json json) {
+      return formatted("{}{} at line {}", json.key().empty() ? "" : quote(json.key()) + " is ", json.shown(),
+                       json.place().location().line());
+    };
+    return formatted("{}, and {}", one(conflict.first), one(conflict.second));
+  }
+
+  Conflict conflict;
+
+ private:
+  static constexpr std::size_t mostLooks = 50'000'000;
+
+  TypeRef recordOf(std::span<const Json> members) {
+    const Conflict why = conflict;
+    std::map<std::string_view, std::vector<Json>> columns;
+    for (const Json member : members) columns[member.key()].push_back(member);
+    Type record{Kind::record};
+    for (const auto& [name, cells] : columns) {
+      TypeRef type = typeOf(cells);
+      if (!type) return nullptr;
+      record.columns.push_back({name, std::move(type)});
+    }
+    record.conflict = formatted(" ({})", describe(why));
+    return std::make_shared<const Type>(std::move(record));
+  }
+
+  std::size_t looks_ = 0;
+};
+
+Cell cellOf(Json json, const Type& type, Arena& arena) {
+  if (json.isNull()) return {};
+  if (type.kind == Kind::text) return arena.text(json.text());
+  if (type.isPlain()) return fromValue(json.value(), type, arena);
+  std::vector<Cell> cells(type.columns.size());
+  std::vector<Cell> values;
+  for (const Json item : json) {
+    if (type.kind == Kind::list) {
+      cells.push_back(cellOf(item, *type.item, arena));
+    } else if (item.isNull()) {
+      continue;
+    } else if (type.kind == Kind::map) {
+      cells.push_back(arena.text(item.key()));
+      values.push_back(cellOf(item, *type.item, arena));
+    } else {
+      const auto column =
+          std::ranges::lower_bound(type.columns, item.key(), {}, [](const auto& one) { return one.name.view(); });
+      cells[static_cast<std::size_t>(column - type.columns.begin())] = cellOf(item, *column->type, arena);
+    }
+  }
+  cells.insert(cells.end(), values.begin(), values.end());
+  const Cell row = arena.copyOf(cells);
+  if (type.kind == Kind::map) sortEntries(row, arena);
+  return row;
+}
+
+}  // namespace
+
+Table readTable(Json json, const Reader& reader) {
+  Table table;
+  if (json.isNull() || json.isText()) {
+    reader.mismatch(json, "a table", "an object, a list, a number, true or false");
+    return table;
+  }
+  try {
+    TypeFinder finder;
+    if (const TypeRef type = finder.typeOf(std::array{json})) {
+      table.value = cellOf(json, *type, table.arena);
+      table.type = type;
+    } else {
+      reader.report().error(finder.conflict.second.place(),
+                            formatted("a list's items, and a column's cells, must be of one type: {}",
+                                      TypeFinder::describe(finder.conflict)));
+    }
+  } catch (const Fault& fault) {
+    reader.report().error(json.keyPlace(), formatted("cannot load the table {}: {}", quote(json.key()), fault.what()));
+  }
+  return table;
+}
+
+}  // namespace rondel::detail::lang

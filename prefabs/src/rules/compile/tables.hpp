@@ -1,0 +1,11 @@
+#pragma once
+
+#include "rules/compile/words.hpp"
+#include "text/reader.hpp"
+
+namespace rondel::detail::lang {
+
+/// Works out a table's type from all that is in it. Reports what is wrong, and then leaves the type null.
+Table readTable(Json json, const Reader& reader);
+
+}  // namespace rondel::detail::lang

@@ -1,0 +1,38 @@
+#pragma once
+
+// The actions that reach outside a rule with more than their arguments.
+
+#include "rules/vm/members.hpp"
+
+namespace rondel::detail::lang {
+
+/// The values in braces that make a payload to send, or a component to attach or to spawn with.
+struct Filling {
+  struct Item {
+    Member member;
+    /// Empty if it takes the value of the field that it follows.
+    std::optional<std::size_t> argument;
+  };
+
+  /// Null for a keyword that has only extra values. It has no rules, which would make a cycle.
+  TypePtr type{};
+  /// In the order of the fields, so that a limit is set before what it limits.
+  std::vector<Item> items{};
+  /// For a payload.
+  Symbol keyword{};
+  std::vector<Field> extras{};
+};
+
+// For these three the site's detail is a `Filling`, and the first argument the entity.
+
+/// If the site's type is a record, it gives one: the fields, the extra values, `stopped` and `stoppedBy`.
+Cell dispatchEvent(const Call& call);
+Cell queueEvent(const Call& call);
+/// If the site's number is not 0, the last argument is the seconds.
+Cell attachComponent(const Call& call);
+
+/// The detail is a `std::vector<Filling>`, and the first argument the prefab's name.
+Cell spawnPrefab(const Call& call);
+/// The detail is the `RuleWord`.
+Cell callNative(const Call& call);
+}  // namespace rondel::detail::lang

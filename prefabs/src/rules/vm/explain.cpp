@@ -1,0 +1,83 @@
+#include "rules/vm/explain.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "format.hpp"
+#include "rules/vm/convert.hpp"
+
+namespace rondel::detail::lang {
+
+namespace {
+
+constexpr std::size_t mostItemsShown = 12;
+constexpr std::size_t mostSentencesKept = 200;
+
+Value shown(const Call& call) { return toValue(call[0], known(call.site.type), call.arena(), mostItemsShown); }
+
+void tell(WorldView& world, std::string_view note, const Sentence& sentence) {
+  tellExplanation(world, note, sentence);
+  std::vector<Sentence>* kept = world.top == nullptr ? threadScratch().listener : nullptr;
+  if (kept == nullptr || sentence.empty()) return;
+  if (kept->size() == mostSentencesKept) kept->pop_back();  // The last is the one that counts.
+  kept->push_back(sentence);
+}
+
+/// Takes the values of its holes from the scratch.
+Sentence filledIn(const Wording& wording, Scratch& scratch) {
+  std::vector<std::optional<Value>> values(wording.holes.size());
+  for (; !scratch.parts.empty() && scratch.parts.back().wording == &wording; scratch.parts.pop_back())
+    values[scratch.parts.back().hole] = std::move(scratch.parts.back().value);
+  std::vector<std::size_t> order(values.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {}, [&](std::size_t index) {
+    return std::pair(wording.holes[index].span.begin, wording.holes[index].span.end);
+  });
+
+  Sentence sentence;
+  std::string words = wording.lead;
+  std::size_t done = wording.span.begin;
+  for (const std::size_t index : order) {
+    const Wording::Hole& hole = wording.holes[index];
+    const std::optional<Value>& value = values[index];
+    if ((!hole.words && !value) || hole.span.begin < done) continue;
+    words.append(*wording.source, done, hole.span.begin - done).append(hole.words.value_or(""));
+    done = hole.span.end;
+    if (value) sentence.insert(sentence.end(), {std::exchange(words, {}), *value});
+  }
+  sentence.emplace_back(words.append(*wording.source, done, wording.span.end - done));
+  return sentence;
+}
+
+}  // namespace
+
+void say(WorldView& world, const Sentence& sentence) { tell(world, {}, sentence); }
+
+Cell keepPart(const Call& call) {
+  if (call.view().explainers != 0)
+    call.scratch.parts.push_back({call.site.detail.get(), call.site.number, shown(call)});
+  return call[0];
+}
+
+Cell explain(const Call& call) {
+  const auto& wording = call.site.get<Wording>();
+  const bool isCondition = wording.form == Wording::Form::condition;
+  const std::string note = isCondition && !call[0].flag() ? "false: " + *wording.source : "";
+  Sentence sentence;
+  if (call.view().explainers != 0) {
+    sentence = filledIn(wording, call.scratch);
+    const bool hasValues = sentence.size() > 1;
+    if (isCondition && hasValues) {
+      const std::string first = sentence.front().as<std::string>().substr(wording.lead.size());
+      sentence.front() = formatted("{}{}: {}", wording.lead, *wording.source, first);
+    }
+    if (wording.form != Wording::Form::alone) {
+      sentence.back() = sentence.back().as<std::string>() + (isCondition ? " is " : " = ");
+      sentence.push_back(shown(call));
+    }
+  }
+  if (!note.empty() || !sentence.empty()) tell(call.view(), note, sentence);
+  return call.arguments.empty() ? Cell{} : call[0];
+}
+
+}  // namespace rondel::detail::lang

@@ -1,0 +1,38 @@
+#pragma once
+
+// The commonest instructions. Each is a small function, made for the places where its operands lie, whose last act is
+// to call the next. The standard hit as rules takes less than half the time that one switch over them all would.
+
+#include "rules/vm/program.hpp"
+
+namespace rondel::detail::lang {
+
+/// How an instruction reads an `Address`.
+enum class From : std::uint8_t { cell, constant, member };
+/// Where a calculation's result goes: a cell, a double, a double that another limits, or a 32-bit integer.
+enum class Into : std::uint8_t { cell, real, limitedReal, integer };
+enum class Calculation : std::uint8_t { copy, add, subtract, multiply, divide, min, max };
+/// `isTrue` has one operand.
+enum class Comparison : std::uint8_t { less, atMost, sameNumber, sameEntity, sameText, isTrue };
+
+/// A component that is missing reads as this many zero bytes. A member farther in is read by an action.
+inline constexpr std::size_t nearBytes = 4096;
+
+QuickStep calculation(Calculation calculation, From a, From b, Into into);
+/// Jumps if the comparison comes out as `jumpsIf`.
+QuickStep comparison(Comparison comparison, From a, From b, bool jumpsIf);
+/// `into = a`, from a member of that type to a cell, or from a cell to such a member. Null if it takes an action.
+QuickStep memberLoad(const FieldType& type);
+QuickStep memberStore(const FieldType& type);
+/// Points `into` to the component of the entity `a` whose layout is the constant `b`, or to zeros.
+QuickStep locating(From a);
+
+/// `Entity::touch`, for the entity in the cell `a`.
+const Op* touch(const Op* op, Cell* cells, Frame& frame);
+const Op* jump(const Op* op, Cell* cells, Frame& frame);
+/// An unoptimised build makes real calls from step to step. This goes back to the machine's loop, and so keeps the
+/// stack shallow.
+const Op* unwind(const Op* op, Cell* cells, Frame& frame);
+const Op* finish(const Op* op, Cell* cells, Frame& frame);
+
+}  // namespace rondel::detail::lang

@@ -1,0 +1,151 @@
+#pragma once
+
+// Writes rules at random. Each piece comes as text and as a closure, and the closures together are a tree-walking
+// interpreter over plain structs, which shares nothing with the real one but `Random`.
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <functional>
+#include <numeric>
+#include <rondel/core/random.hpp>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace test::model {
+
+/// Any value. A number, a flag or an entity (its index, or -1) is a list of one.
+using Values = std::vector<double>;
+
+struct Failed {};
+
+struct Unit {
+  double a = 2;
+  Values xs{1, 2};
+  double rival = -1;
+  double count = 10;
+  bool hasLife = true;
+  double max = 100;
+  double health = 100;
+};
+
+struct Game;
+struct Run {
+  Game* game;
+  double self = 0;
+  double n = 0;
+  double depth = 0;
+  double x = 2;
+  Values ys{3};
+  double item = 1;
+  /// Each unit whose max it has written, and what that was.
+  std::vector<std::pair<Unit*, double>> limits{};
+
+  /// A missing unit reads as zeros, and what is written to it is lost.
+  [[nodiscard]] Unit& unit(double index) const;
+};
+
+struct Piece {
+  std::string text;
+  std::function<Values(Run&)> run;
+
+  double operator()(Run& at) const { return run(at).front(); }
+};
+
+struct Game {
+  std::array<Unit, 3> units{};
+  Unit nobody{};
+  rondel::Random dice{};
+  Piece rule{};
+
+  /// Returns the event's `n`.
+  double dispatch(double target, double n, double depth) {
+    if (target < 0 || depth > 2) return n;
+    Run run{this, target, n, depth};
+    const auto end = [&] {
+      for (const auto& [unit, before] : run.limits) {
+        if (unit->hasLife && unit->max < before) unit->health = std::min(unit->health, unit->max);
+      }
+    };
+    try {
+      rule.run(run);
+    } catch (const Failed&) {
+      end();
+      throw;
+    }
+    end();
+    return run.n;
+  }
+};
+
+inline Unit& Run::unit(double index) const {
+  return index >= 0 ? game->units.at(static_cast<std::size_t>(index)) : game->nobody = {0, {}, -1, 0, false, 0, 0};
+}
+
+inline double finite(double number) { return std::isfinite(number) ? number : throw Failed{}; }
+inline Values flag(bool holds) { return {holds ? 1.0 : 0.0}; }
+inline double& itemOf(Values& list, double index) {
+  const bool isThere = std::abs(index - std::round(index)) <= 1e-9 && index > -0.5 &&
+                       std::round(index) < static_cast<double>(list.size());
+  return isThere ? list[static_cast<std::size_t>(std::round(index))] : throw Failed{};
+}
+
+/// In its text, $N stands for a number, $F a flag, $E an entity, $L a list, and $B a block.
+struct Form {
+  const char* text;
+  std::function<Values(Run&, const std::vector<Piece>&)> run;
+};
+
+using Parts = const std::vector<Piece>&;
+
+/// Works out all the parts from left to right, and then `work(run, first, second)`.
+template <class Work>
+Form strict(const char* text, Work work) {
+  return {text, [work](Run& run, Parts parts) {
+            std::array<Values, 2> values{Values{0}, Values{0}};
+            for (std::size_t index = 0; index < parts.size(); ++index) values.at(index) = parts[index].run(run);
+            if constexpr (std::is_invocable_v<Work, Run&, double, double>) {
+              return Values{static_cast<double>(work(run, values[0][0], values[1][0]))};
+            } else {
+              return Values(work(run, values[0], values[1]));
+            }
+          }};
+}
+
+/// The first forms of each list have no parts.
+const std::vector<Form>& formsOf(char kind);
+
+class Author {
+ public:
+  explicit Author(std::uint64_t seed) : random_(seed) {}
+
+  Piece block(int count, int depth) {
+    std::vector<Piece> statements;
+    std::string text;
+    while (count-- > 0) text += (text.empty() ? "[" : ", ") + statements.emplace_back(piece('S', depth)).text;
+    return {text + ']', [statements](Run& run) {
+              for (const Piece& statement : statements) statement.run(run);
+              return Values{};
+            }};
+  }
+
+ private:
+  Piece piece(char kind, int depth) {
+    if (kind == 'B') return block(2, depth);
+    const std::vector<Form>& forms = formsOf(kind);
+    const bool isLeaf = depth <= 0 || (kind != 'S' && random_.chance(0.3));
+    const auto leaves = std::ranges::count_if(
+        forms, [](const Form& form) { return std::string_view(form.text).find('$') == std::string::npos; });
+    const Form& form = forms[random_.below(static_cast<std::uint32_t>(isLeaf ? leaves : std::ssize(forms)))];
+    std::vector<Piece> parts;
+    std::string text;
+    for (const char* letter = form.text; *letter != '\0'; ++letter)
+      text += *letter == '$' ? parts.emplace_back(piece(*++letter, depth - 1)).text : std::string(1, *letter);
+    return {text, [parts, run = form.run](Run& at) { return run(at, parts); }};
+  }
+
+  rondel::Random random_;
+};
+
+}  // namespace test::model

@@ -1,0 +1,99 @@
+#include <rondel/prefabs.hpp>
+
+#include "peers/peers.hpp"
+#include "with_file.hpp"
+#include "worlds.hpp"
+
+namespace bench {
+namespace {
+
+using namespace rondel;
+
+struct Stats {
+  double health = startLife.health;
+  int shield = static_cast<int>(startShield.value);
+  int armor = static_cast<int>(startArmor.reduction);
+  int percentReturned = 20;
+
+  static void describe(Spec<Stats>& spec) {
+    spec.name("Stats");
+    spec.field("health", &Stats::health, {.min = 0});
+    spec.field("shield", &Stats::shield, {.min = 0});
+    spec.field("armor", &Stats::armor);
+    spec.field("percentReturned", &Stats::percentReturned);
+  }
+};
+
+/// The job's hits, through four components that are written as rules.
+class RuleHits final : public Army {
+ public:
+  explicit RuleHits(bool withSiblings) : Army({}), targets_(pick(units, job.order())) {
+    Registry registry = world.registry();
+    registry.add<Stats>();
+    loadLibrary(registry, {HIT_CHAIN_RULES, HIT_WITH_SIBLINGS});
+    world.adopt(registry);
+    const auto names = withSiblings ? std::vector{"Stats", "Wards", "Plate", "Flesh", "Barbs"}
+                                    : std::vector{"RuleShield", "RuleArmor", "RuleLife", "RuleSpikes"};
+    for (const Entity unit : world.entities()) {
+      for (const TypePtr& type : unit.components()) unit.removeComponent(type->name);
+      for (const char* name : names) unit.attachComponent(Instance(registry.findComponent(name)));
+      unit.write("RuleShield", "value", startShield.value);
+      unit.write("RuleArmor", "reduction", startArmor.reduction);
+      unit.write("RuleLife", "health", startLife.health);
+    }
+  }
+
+  void run() override { dealt_ = hitEach(targets_); }
+  double checksum() override {
+    double sum = dealt_;
+    for (const Entity unit : world.entities())
+      sum += startLife.health - unit.read("RuleLife", "health").as<double>() - unit.read(&Stats::health);
+    return sum;
+  }
+
+ private:
+  std::vector<Handle> targets_;
+  double dealt_ = 0;
+};
+
+/// In each update, every unit of a crowd heals the weakest of those who stand near it.
+class Auras final : public WithFile {
+ public:
+  explicit Auras(std::size_t units)
+      : WithFile(
+            R"x({"prefabs": {"priest": {"components": {"Life": {"health": 1}, "Transform": {}, "Aura": {}}}}, "components": {"Aura": {"rules": [
+          {"on": "update", "do": "dispatch(first([u for u in within(self, 3) if !dead(u) by u.Life.health]), 'healed', {amount: 0.01})"}]}}})x") {
+    Registry registry = standardRegistry();
+    const Library library = loadLibrary(registry, {file});
+    const double side = 2 * std::sqrt(static_cast<double>(units));
+    for (Random random; world_.size() < units;)
+      world_.spawn(library.prefab("priest"), Transform{random.between(0, side), random.between(0, side)});
+  }
+
+  void run() override { world_.update(dt); }
+  double checksum() override { return world_.entities().front().read(&Life::health); }
+
+ private:
+  World world_{standardRegistry()};
+};
+
+}  // namespace
+
+void addRules(Workloads& workloads) {
+  constexpr Job own{.components = Components::own};
+  workloads.push_back({"hit through JSON rules",
+                       own.visits(),
+                       make<RuleHits>(false),
+                       {within("own four", 2, hitsInCpp(own)), within("the standard four", 4, hitsInCpp({})),
+                        faster("Lua 5.4", 5, withLua({}))}});
+  workloads.push_back({"JSON rules on siblings' whole numbers",
+                       own.visits(),
+                       make<RuleHits>(true),
+                       {within("own four", 2, hitsInCpp(own)), faster("Lua 5.4", 5, withLua({}))}});
+  workloads.push_back({"an aura in JSON rules, 10k, for each entity",
+                       10'000,
+                       make<Auras>(std::size_t{10'000}),
+                       {withinOther("a tenth as many", 1.3, make<Auras>(std::size_t{1000}), 1000)}});
+}
+
+}  // namespace bench
