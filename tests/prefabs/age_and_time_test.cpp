@@ -50,7 +50,7 @@ TEST_CASE("age: spawn order survives reused slots, snapshots, saves, and numbers
       const std::uint64_t hash = world.hash();
       if (op[0] % 8 == 5) detail::skipBirths(world, 0xffff'ff00U + op[1]);
       if (op[0] % 8 == 6) world.restore(world.save());
-      if (op[0] % 8 == 7) parseWorld(world, formatWorld(world));
+      if (op[0] % 8 == 7) parseWorld(world, formatWorld(world), "a.save.json");
       detail::validate(world);
       RC_ASSERT(world.hash() == hash);
       RC_ASSERT(byAge(world) == model);
@@ -71,7 +71,7 @@ TEST_CASE("age: a save is version 2 only if it needs to be, and version 1 counts
   for (std::size_t at = 0; (at = text.find("\"birth\"")) != std::string::npos;)
     text.erase(at, text.find(',', at) + 1 - at);
   World old(standardRegistry());
-  parseWorld(old, text.replace(text.find("\"version\": 2"), 12, "\"version\": 1"));
+  parseWorld(old, text.replace(text.find("\"version\": 2"), 12, "\"version\": 1"), "a.save.json");
   CHECK(byAge(old) == std::vector{third, second});
   CHECK(old.hash() != world.hash());
   expectParts(compareWorlds(old, world).at(0).str("it"), {"$birth"});
@@ -89,7 +89,7 @@ TEST_CASE("advance: what is timed does not depend on how the time is cut, or on 
     world.spawn(library.prefab("unit"));
     for (const Op& cut : cuts) {
       world.advance(std::min(cut[0] / 250.0, std::max(0.0, 20 - world.time())));
-      if (cut[1] % 4 == 0) parseWorld(world, formatWorld(world));
+      if (cut[1] % 4 == 0) parseWorld(world, formatWorld(world), "a.save.json");
       detail::validate(world);
     }
     world.advance(std::max(0.0, 20 - world.time()));

@@ -213,7 +213,7 @@ TEST_CASE("language: work past the budget is an error that names the loop, and t
   World world(library.registry(), {.maxWork = 50'000});
   const Entity unit = world.spawn(library.prefab("unit"));
   expectParts(errorOf<RunawayError>([&] { unit.dispatchEvent("spin"); }),
-              {"50000", "maxWork", "loop is at units.json:3:", "Hex"});
+              {"50000", "maxWork", "loop is at units.json:2:", "Hex"});
   expectParts(errorOf<RunawayError>([&] { unit.dispatchEvent("split"); }), {"in the function f"});
   unit.write("Hex", "n", 0);
   for (int call = 0; call < 100; ++call) unit.dispatchEvent("step");

@@ -120,7 +120,7 @@ TEST_CASE("nested fields: saves, recordings, traces, show, the schema and the re
   const Entity chest = world.entity(loadWorld(world, "a.save.json").at("a"));
   chest.getComponent<Loot>()->thief = Handle{};
   World copy(registry);
-  parseWorld(copy, formatWorld(world));
+  parseWorld(copy, formatWorld(world), "a.save.json");
   CHECK(copy.hash() == world.hash());
   CHECK(copy.entity(chest).read(&Loot::thief).has_value());
 

@@ -199,7 +199,7 @@ TEST_CASE("rules are first-class: in $priority, traces, show, the schema, saves 
   expectParts(cli({"run", "a.json", "--trace", "--save", "a.save.json"}).out,
               {"150 Hex  (a.json:2)", "false: event.cursed", "100 Armor"});
   expectParts(cli({"show", "witch", "a.json"}).out, {"150 Hex  a.json:2"});
-  expectParts(cli({"schema", "a.json"}).out, {"cursed", "How strong."});
+  expectParts(cli({"schema", "a.json"}).out, {"How strong.", "cursed"});
 
   Registry registry = standardRegistry();
   loadLibrary(registry, {"a.json"});

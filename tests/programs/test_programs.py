@@ -65,7 +65,7 @@ class Docs(unittest.TestCase):
         return found
 
     def test_code_comes_from_the_examples(self):
-        examples = ["".join(file.read_text().split()) for file in (*ROOT.glob("docs/examples/*/*"), *ROOT.glob("tests/package/harbour/*pp"))]
+        examples = ["".join(file.read_text().split()) for file in (*ROOT.glob("docs/examples/*/*"), *ROOT.glob("tests/package/*/*pp"))]
         for block in self.blocks("cpp|json|cmake"):
             self.assertTrue(any("".join(block.split()) in example for example in examples), block)
 

@@ -1,3 +1,4 @@
+#include <cmath>
 #include <rondel/prefabs.hpp>
 
 #include "peers/peers.hpp"

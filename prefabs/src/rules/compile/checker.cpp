@@ -78,7 +78,7 @@ void Checker::finish() {
   keepEachOnce(touches_.writes);
   routine_.parameters.assign(given_.begin(), given_.end());
   isBroken_ = isBroken_ || reader_.report().errors() != errorsBefore_;
-  if (!isBroken_) isBroken_ = !emit(routine_, *program_, *siteAt(routine_.place), reader_.report());
+  if (!isBroken_) isBroken_ = !emit(routine_, *program_, Site{routine_.place.location(), owner_}, reader_.report());
 }
 
 bool Checker::attempt(Json text, const std::function<void()>& work) {

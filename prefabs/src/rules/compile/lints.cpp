@@ -37,9 +37,12 @@ void Lints::given(std::span<const Prefab::Part> parts, std::string_view prefab) 
 
 void Lints::given(const Field& field, const Value& value) {
   if (value.kind() == Value::Kind::text) known_[poolOf(field)][value.as<std::string>()] = inFile;
-  for (const Value& item : value.kind() == Value::Kind::list ? value.items() : Value().items()) given(field, item);
-  const bool isRecord = value.kind() == Value::Kind::map && field.type->leaf().kind == FieldType::Kind::record;
-  for (const auto& [key, item] : value.kind() == Value::Kind::map ? value.entries() : Value().entries()) {
+  if (value.kind() == Value::Kind::list) {
+    for (const Value& item : value.items()) given(field, item);
+  }
+  if (value.kind() != Value::Kind::map) return;
+  const bool isRecord = field.type->leaf().kind == FieldType::Kind::record;
+  for (const auto& [key, item] : value.entries()) {
     const Field* inner = isRecord ? field.type->leaf().record().findField(key) : nullptr;
     if (inner == nullptr) known_[poolOf(field)][key] = inFile;
     given(inner != nullptr ? *inner : field, item);

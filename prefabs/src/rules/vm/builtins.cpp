@@ -30,8 +30,9 @@ Cell rounding(const Call& call) {
   const double half = Nearest ? 0.5 : 0;
   const double whole = Nearest != GoesDown ? std::floor(steps + half + 1e-9) : std::ceil(steps - half - 1e-9);
   // 29 / 100 is the 0.29 that a designer types, where 29 * 0.01 is not. Adding zero makes -0 plain.
-  const double perUnit = 1 / step;
-  return finite((perUnit == std::round(perUnit) ? whole / perUnit : whole * step) + 0.0);
+  const double perUnit = std::round(1 / step);
+  const bool divides = perUnit != 0 && (perUnit == 1 / step || 1 / perUnit == step);
+  return finite((divides ? whole / perUnit : whole * step) + 0.0);
 }
 
 Cell absolute(const Call& call) { return Cell::of(std::abs(call[0].number())); }

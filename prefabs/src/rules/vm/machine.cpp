@@ -9,10 +9,11 @@ namespace rondel::detail::lang {
 namespace {
 
 [[noreturn]] RONDEL_COLD void throwOverBudget(const WorldView& world, const Site& site) {
-  const Site& named = site.loop != nullptr ? *site.loop : site;
+  const Site* loop = site.loop != nullptr ? site.loop : threadScratch().loop;
+  const Site& named = loop != nullptr ? *loop : site;
   throw RunawayError(formatted("more than {} steps of work under one call (the world's maxWork). The {} is at {}, {}",
-                               world.maxWork, site.loop != nullptr ? "loop" : "last of them", named.where.str(),
-                               *site.owner));
+                               world.maxWork, loop != nullptr ? "loop" : "last of them", named.where.str(),
+                               *named.owner));
 }
 
 void spend(WorldView& world, const Site& site, std::size_t steps) {
@@ -27,7 +28,8 @@ class RunScope {
         frame_(&frame),
         mark_(scratch.arena.mark()),
         limits_(scratch.limits.size()),
-        parts_(scratch.parts.size()) {}
+        parts_(scratch.parts.size()),
+        loop_(scratch.loop) {}
   RunScope(const RunScope&) = delete;
   RunScope& operator=(const RunScope&) = delete;
   ~RunScope() {
@@ -35,6 +37,7 @@ class RunScope {
       followLimit(scratch_->limits[index], *frame_->world);
     scratch_->limits.resize(limits_);
     scratch_->parts.resize(parts_);
+    scratch_->loop = loop_;
     scratch_->arena.release(mark_);
     if (mark_.total == 0) scratch_->arena.trim();
   }
@@ -45,6 +48,7 @@ class RunScope {
   Arena::Mark mark_;
   std::size_t limits_;
   std::size_t parts_;
+  const Site* loop_;
 };
 
 }  // namespace
@@ -110,6 +114,7 @@ const Op* nextTurn(const Op* op, Cell*& cells, Frame& frame, Scratch& scratch) {
     scratch.arena.release(loop[loopMark].as<Arena::Mark>());
   }
   if (index == loop[loopList].items().size()) return op + op->jump;
+  scratch.loop = op->site;
   spend(*frame.world, *op->site, op->site->number);
   loop[loopItem] = loop[loopList].items()[index];
   loop[loopIndex] = Cell::of(index + 1);

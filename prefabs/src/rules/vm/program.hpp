@@ -119,6 +119,8 @@ struct Scratch {
   std::vector<WrittenLimit> limits;
   std::vector<Part> parts;
   std::vector<Handle> entities;
+  /// The running rules' loop that last took a turn. It is blamed for the work of what it calls.
+  const Site* loop = nullptr;
   /// If not null, it also gets what is explained outside any dispatch.
   std::vector<Sentence>* listener = nullptr;
 };
