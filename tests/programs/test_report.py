@@ -205,6 +205,8 @@ class Report(InFolder):
             ["Durability", "", "2"],
             ["Life", "", "2"],
         ])
+        self.assertIn("hits = 2 - 1 = 1", self.texts(".why li"))
+        self.assertIn("if hits == 0: 1 == 0 is false", self.texts(".why li"))
         self.open(COOKBOOK / "guardian.json")
         self.assertIn("dealt 20 · stopped by Guarded", self.texts(".hits li")[0])
 

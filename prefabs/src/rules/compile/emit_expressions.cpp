@@ -22,7 +22,7 @@ bool startsWithPart(const Node& node) {
 /// Whether an instruction can read it where it lies.
 bool isReadInPlace(const FieldType& type) {
   using enum FieldType::Kind;
-  return type.kind == float64 || type.kind == boolean || type.kind == symbol || type.kind == entity;
+  return type.kind == float64 || type.kind == boolean || type.kind == symbol || type.kind == entity || isInt32(type);
 }
 
 }  // namespace
@@ -50,7 +50,7 @@ std::uint32_t Emitter::push(const Node& node) {
 
 void Emitter::copy(Operand value, std::uint32_t cell) {
   if (value.from == From::cell && value.address.cell == cell) return;
-  const QuickStep run = value.from == From::member ? memberLoad(*value.type)
+  const QuickStep run = value.from >= From::member ? memberLoad(*value.type)
                                                    : calculation(Calculation::copy, value.from, value.from, Into::cell);
   add({.run = run, .a = value.address, .into = {cell}});
 }
@@ -100,7 +100,7 @@ Emitter::Operand Emitter::start(const Node& node) {
 }
 
 Emitter::Operand Emitter::secondOf(const Node& node, Operand& first, std::uint32_t cell) {
-  if (first.from == From::member && node.parts.back()->effects.changes) first = settle(first, cell);
+  if (first.from >= From::member && node.parts.back()->effects.changes) first = settle(first, cell);
   return value(*node.parts.back());
 }
 
@@ -123,7 +123,7 @@ Emitter::Operand Emitter::apply(const Node& node, Operand first, std::uint32_t c
     return flagUnless(isFalse, cell);
   }
   if (node.kind == Kind::field && isNear(*node.member) && memberLoad(*node.member->type) != nullptr) {
-    const Operand member{From::member,
+    const Operand member{isInt32(*node.member->type) ? From::integer : From::member,
                          {objectOf(node, first, cell), static_cast<std::uint32_t>(node.member->offset)},
                          node.member->type};
     return isReadInPlace(*member.type) ? member : settle(member, cell);
@@ -144,7 +144,8 @@ std::uint32_t Emitter::objectOf(const Node& field, Operand owner, std::uint32_t 
   if (isKept && (located_ >> sibling & 1U) != 0) return firstSibling_ + sibling;
   free_ = cell;
   const std::uint32_t pointer = isKept ? firstSibling_ + sibling : takeCell();
-  add({locating(owner.from), owner.address, bitsOf(Cell::of(field.member->layout)), {pointer}}).site = field.site;
+  add({locating(owner.from, isKept), owner.address, bitsOf(Cell::of(field.member->layout)), {pointer}}).site =
+      field.site;
   located_ |= isKept ? Located{1} << sibling : 0;
   return pointer;
 }

@@ -21,8 +21,7 @@ std::optional<Into> quickInto(const Member& member) {
   if (member.limit)
     return isDouble(type) && isDouble(*member.limit->type) ? std::optional(Into::limitedReal) : std::nullopt;
   if (isDouble(type)) return Into::real;
-  const bool isInt32 = type.kind == FieldType::Kind::integer && type.lowest == INT32_MIN && type.highest == INT32_MAX;
-  return isInt32 ? std::optional(Into::integer) : std::nullopt;
+  return isInt32(type) ? std::optional(Into::integer) : std::nullopt;
 }
 
 }  // namespace

@@ -26,6 +26,8 @@ template <class T, From Where>
 RONDEL_INLINE T read(const Address& address, const Cell* cells) {
   if constexpr (Where == From::constant) return readAt<T>(&address);
   if constexpr (Where == From::cell) return cells[address.cell].as<T>();
+  if constexpr (Where == From::integer && std::is_same_v<T, double>)
+    return readAt<std::int32_t>(objectAt(address, cells) + address.offset);
   return readAt<T>(objectAt(address, cells) + address.offset);
 }
 
@@ -109,12 +111,24 @@ const Op* storeAs(const Op* op, Cell* cells, Frame& frame) {
 }
 
 template <From A>
-const Op* locate(const Op* op, Cell* cells, Frame& frame) {
+RONDEL_NOINLINE const Op* locate(const Op* op, Cell* cells, Frame& frame) {
   const StorageView* storage = frame.world->storages.find(read<std::uint64_t, From::constant>(op->b, cells));
   if (storage == nullptr) failRedefined(*op->site, op->site->get<Member>().component);
   const auto entity = read<Handle, A>(op->a, cells);
   const bool isThere = storage->has(entity.slot) && frame.world->handleAt(entity.slot) == entity;
   cells[op->into.cell] = Cell::of<const std::byte*>(isThere ? storage->address(entity.slot) : missing.data());
+  return goTo(op + 1, cells, frame);
+}
+
+/// The subject's slot is not used again while a dispatch runs, so its handle needs no test.
+const Op* locateSibling(const Op* op, Cell* cells, Frame& frame) {
+  const StorageView* storage =
+      frame.world->storages.findAtFirstPlace(read<std::uint64_t, From::constant>(op->b, cells));
+  const std::uint32_t slot = frame.subject.slot;
+  if (storage == nullptr || !storage->has(slot)) [[unlikely]] {
+    return locate<From::cell>(op, cells, frame);
+  }
+  cells[op->into.cell] = Cell::of(storage->address(slot));
   return goTo(op + 1, cells, frame);
 }
 
@@ -131,17 +145,25 @@ QuickStep chooseFrom(From from, Make make) {
   return choose<From::cell, From::constant, From::member>(from, make);
 }
 
+/// The same, where the operand is a number.
+template <class Make>
+QuickStep chooseFromNumber(From from, Make make) {
+  return choose<From::cell, From::constant, From::member, From::integer>(from, make);
+}
+
 bool isInteger(const FieldType& type, std::int64_t lowest, std::uint64_t highest) {
   return type.kind == FieldType::Kind::integer && type.lowest == lowest && type.highest == highest;
 }
 
 }  // namespace
 
+bool isInt32(const FieldType& type) { return isInteger(type, INT32_MIN, INT32_MAX); }
+
 QuickStep calculation(Calculation calculation, From a, From b, Into into) {
   using enum Calculation;
   return choose<copy, add, subtract, multiply, divide, min, max>(calculation, [=]<Calculation How> {
-    return chooseFrom(a, [=]<From A> {
-      return chooseFrom(b, [=]<From B> {
+    return chooseFromNumber(a, [=]<From A> {
+      return chooseFromNumber(b, [=]<From B> {
         return choose<Into::cell, Into::real, Into::limitedReal, Into::integer>(
             into, []<Into To> { return &calculate<How, A, (How == Calculation::copy ? A : B), To>; });
       });
@@ -152,8 +174,8 @@ QuickStep calculation(Calculation calculation, From a, From b, Into into) {
 QuickStep comparison(Comparison comparison, From a, From b, bool jumpsIf) {
   using enum Comparison;
   return choose<less, atMost, sameNumber, sameEntity, sameText, isTrue>(comparison, [=]<Comparison How> {
-    return chooseFrom(a, [=]<From A> {
-      return chooseFrom(b, [=]<From B> {
+    return chooseFromNumber(a, [=]<From A> {
+      return chooseFromNumber(b, [=]<From B> {
         constexpr From second = How == Comparison::isTrue ? A : B;
         return jumpsIf ? &compare<How, A, second, true> : &compare<How, A, second, false>;
       });
@@ -169,7 +191,7 @@ QuickStep memberLoad(const FieldType& type) {
   if (type.kind == Kind::boolean) return loadAs<bool, bool>;
   if (type.kind == Kind::symbol) return loadAs<Symbol, Symbol>;
   if (type.kind == Kind::entity) return loadAs<Handle, Handle>;
-  if (isInteger(type, INT32_MIN, INT32_MAX)) return loadAs<std::int32_t>;
+  if (isInt32(type)) return loadAs<std::int32_t>;
   if (isInteger(type, INT64_MIN, INT64_MAX)) return loadAs<std::int64_t>;
   if (isInteger(type, INT16_MIN, INT16_MAX)) return loadAs<std::int16_t>;
   if (isInteger(type, 0, UINT8_MAX)) return loadAs<std::uint8_t>;
@@ -182,8 +204,8 @@ QuickStep memberStore(const FieldType& type) {
   return type.kind == FieldType::Kind::entity ? storeAs<Handle> : nullptr;
 }
 
-QuickStep locating(From a) {
-  return chooseFrom(a, []<From A> { return &locate<A>; });
+QuickStep locating(From a, bool isSelf) {
+  return isSelf ? &locateSibling : chooseFrom(a, []<From A> { return &locate<A>; });
 }
 
 const Op* touch(const Op* op, Cell* cells, Frame& frame) {

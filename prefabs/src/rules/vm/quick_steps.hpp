@@ -7,8 +7,8 @@
 
 namespace rondel::detail::lang {
 
-/// How an instruction reads an `Address`.
-enum class From : std::uint8_t { cell, constant, member };
+/// How an instruction reads an `Address`. An `integer` is a member of 32 bits, which it reads as a number.
+enum class From : std::uint8_t { cell, constant, member, integer };
 /// Where a calculation's result goes: a cell, a double, a double that another limits, or a 32-bit integer.
 enum class Into : std::uint8_t { cell, real, limitedReal, integer };
 enum class Calculation : std::uint8_t { copy, add, subtract, multiply, divide, min, max };
@@ -18,6 +18,8 @@ enum class Comparison : std::uint8_t { less, atMost, sameNumber, sameEntity, sam
 /// A component that is missing reads as this many zero bytes. A member farther in is read by an action.
 inline constexpr std::size_t nearBytes = 4096;
 
+bool isInt32(const FieldType& type);
+
 QuickStep calculation(Calculation calculation, From a, From b, Into into);
 /// Jumps if the comparison comes out as `jumpsIf`.
 QuickStep comparison(Comparison comparison, From a, From b, bool jumpsIf);
@@ -25,7 +27,7 @@ QuickStep comparison(Comparison comparison, From a, From b, bool jumpsIf);
 QuickStep memberLoad(const FieldType& type);
 QuickStep memberStore(const FieldType& type);
 /// Points `into` to the component of the entity `a` whose layout is the constant `b`, or to zeros.
-QuickStep locating(From a);
+QuickStep locating(From a, bool isSelf);
 
 /// `Entity::touch`, for the entity in the cell `a`.
 const Op* touch(const Op* op, Cell* cells, Frame& frame);

@@ -11,6 +11,11 @@ template <class V>
 class KeyTable {
  public:
   [[nodiscard]] V find(std::uint64_t key) const { return entries_[indexOf(key)].value; }
+  /// Quicker, but it also gives `V{}` for the rare key that lost its first place to another.
+  [[nodiscard]] V findAtFirstPlace(std::uint64_t key) const {
+    const Entry& entry = entries_[static_cast<std::uint32_t>(key >> 32U) & mask_];
+    return entry.key == key ? entry.value : V{};
+  }
 
   void set(std::uint64_t key, V value) {
     if ((count_ + 1) * 3 > mask_) grow();
