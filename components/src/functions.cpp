@@ -1,7 +1,9 @@
 #include "functions.hpp"
 
 #include <rondel/components/faction.hpp>
+#include <rondel/core/detail/rule_support.hpp>
 
+#include "apply.hpp"
 #include "dead.hpp"
 #include "neighbours.hpp"
 
@@ -12,6 +14,7 @@ void killEntity(Entity entity, std::optional<Handle> source) {
   Life* life = entity.getComponent<Life>();
   if (life == nullptr || !(life->health > 0)) return;
   life->health = 0;
+  entity.touch();
   entity.queueEvent(events::died, {.source = source.value_or(Handle{})});
 }
 
@@ -22,7 +25,10 @@ double distanceOf(Entity a, Entity b) {
 
 template <auto Function>
 void offer(Registry& registry, Name name, bool pure, const char* doc) {
-  if (!registry.hasFunction(name)) registry.addFunction<Function>(name, {.pure = pure, .doc = doc});
+  RuleWord word{.name = name, .doc = doc, .native = nativeFunction<Function>(Function, pure)};
+  word.native.looksAround = name == Name("within");
+  if (word.native.takesEdits) word.native.needs = typeOf<Effect>()->name;
+  if (!registry.hasFunction(name)) addRuleWords(registry, {word});
 }
 
 }  // namespace
@@ -35,6 +41,10 @@ void addStandardFunctions(Registry& registry) {
   offer<&Faction::allied>(registry, "allied", true, "Whether both are of one Faction that has a name.");
   offer<&distanceOf>(registry, "distance", true, "Between the centres of two Transforms.");
   offer<&neighboursOf>(registry, "within", true, "The others whose Transform is no farther than that, oldest first.");
+  offer<&applyByName>(
+      registry, "apply", false,
+      "Applies that prefab to the target as an effect from that source, and gives the effect, or null.");
+  offer<&effectsByTag>(registry, "effects", true, "Its children that are effects: all, or those that have the tag.");
 }
 
 }  // namespace rondel::detail

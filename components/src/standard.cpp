@@ -1,4 +1,4 @@
-#include <rondel/components.hpp>
+#include <rondel/effects.hpp>
 
 #include "functions.hpp"
 
@@ -33,10 +33,16 @@ void addStandardComponents(Registry& registry) {
   all.addEvent(events::regeneration, "The entity regains health over time.");
   all.addEvent(events::shieldRegeneration, "The entity regains shield over time.");
   all.addEvent(events::draw, "The game collects what to draw. From C++ only.");
+  const auto offer = [&](Name keyword, const TypePtr& payload, const char* doc) {
+    all.addEvent({.keyword = keyword, .doc = doc, .payload = payload, .yields = true});
+  };
+  offer(events::applying, typeOf<Application>(), "An effect is about to be applied to the entity. A stop refuses it.");
+  offer(events::applied, nullptr, "The entity is an effect that has just been spawned or joined by `apply`.");
+  offer(events::turnEnded, nullptr, "The game sends it to a unit, whose effects then count a turn.");
 
   all.add<Invulnerable, Vulnerable, Resistance, Shield, Armor, Life, SpikedArmor, DestroyOnDeath>();
   all.add<HealthRegeneration, StopRegeneration, ShieldRegeneration>();
-  all.add<Attack, Lifesteal, Heal>();
+  all.add<Attack, Lifesteal, Heal, Effect, Bonus>();
   all.add<Transform, Motion, Hitbox, Faction, ContactDamage, Appearance>();
   all.fuse<&Shield::onDamaged, &Armor::onDamaged, &Life::onDamaged, &SpikedArmor::onDamaged>(events::damaged);
   detail::addStandardFunctions(all);

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <rondel/core/entity.hpp>
 #include <rondel/core/error.hpp>
+#include <rondel/stats.hpp>
 
 #include "format.hpp"
 #include "lifecycle/lifecycle.hpp"
@@ -50,10 +51,37 @@ Value Entity::read(Name component, Name field) const {
 bool Entity::write(Name component, Name field, const Value& value) const {
   detail::Storage* storage = storageWith(*this, component);
   if (storage == nullptr) return false;
-  storage->type().field(field).write(storage->address(handle_.slot), value);
-  storage->asleep.remove(handle_.slot);  // That may have been its count of periods.
-  touch();
+  const Field& own = storage->type().field(field);
+  storage->asleep.remove(handle_.slot);  // That may be its count of periods.
+  if (own.type->isNumber() &&
+      (world_->watched.has(handle_.slot) || world_->stats->fieldAt(*storage, own.offset).rule->carry != Carry::clamp)) {
+    Instance tried(storage->typePtr());
+    own.write(tried.data(), value);
+    if (assignToBase(*world_, handle_, *storage, own.offset, own.read(tried.data()).as<double>())) return true;
+  }
+  const auto write = [&] { own.write(storage->address(handle_.slot), value); };
+  writeWatched(*world_, handle_, *storage, own.offset, std::cref(write));
   return true;
+}
+
+Value Entity::base(Name component, Name field) const {
+  const detail::Storage* storage = storageWith(*this, component);
+  const std::optional<double> base =
+      storage != nullptr ? baseAt(*world_, handle_, *storage, storage->type().field(field).offset) : std::nullopt;
+  return base ? Value(*base) : read(component, field);
+}
+
+Entity::Sheet Entity::explain(Name component, Name field) const {
+  const detail::Storage* storage = storageWith(*this, component);
+  if (storage == nullptr) return {};
+  const Field& own = storage->type().field(field);
+  if (!own.type->isNumber())
+    throw Error(formatted("cannot explain {}.{}: only a number can be a stat", component.view(), field.view()));
+  const detail::Watch* stat = world_->stats->find(handle_.slot, world_->stats->fieldAt(*storage, own.offset));
+  Sheet sheet = stat != nullptr ? detail::Combiner::sheetOf(*stat, *world_) : Sheet();
+  sheet.base = base(component, field).as<double>();
+  sheet.value = read(component, field).as<double>();
+  return sheet;
 }
 
 bool Entity::attachComponent(Instance component, std::optional<double> seconds) const {
@@ -93,8 +121,10 @@ void Entity::setPriorities(Name component, std::vector<Priority> priorities) con
   if (storage == nullptr) return;
   detail::checkPriorities(storage->type(), priorities);
   detail::WorldData& world = dataOf(*world_);
+  world.dispatch.hearing.remove(handle_.slot, *storage);
   world.dispatch.guests.setPriorities(*storage, handle_.slot,
                                       std::make_shared<const std::vector<Priority>>(std::move(priorities)));
+  world.dispatch.hearing.add(handle_.slot, *storage);
   world.tidyIfIdle();
 }
 

@@ -13,15 +13,22 @@ void validate(const World& world) {
   data.components.validate();
   dispatcher.channels.validate();
   dispatcher.guests.validate();
+  dispatcher.hearing.validate();
+  data.families.validate();
+  data.statistics.validate();
   data.clock.validate();
   const bool isSettled = dispatcher.deferred.empty() && dispatcher.listed.empty() && dispatcher.losses.empty() &&
-                         data.events == 0 && data.dying.empty() && data.sealed.empty() && data.spawnsInLoops == 0;
+                         data.events == 0 && data.dying.empty() && data.sealed.empty() && data.newborn.empty() &&
+                         data.spawnsInLoops == 0;
   requireInvariant(data.top != nullptr || isSettled, "nothing waits while no dispatch runs");
 }
 
 bool worldEntityHasListeners(const World& world) {
   return std::ranges::any_of(dataOf(world).dispatch.channels.all(), [](const Channel& channel) {
-    return !channel.commonGuests.empty() || channel.guests.used.has(0);
+    const auto isListener = [](const Guest* guest) {
+      return guest->handler == nullptr && guest->kind != Step::Kind::hearer;
+    };
+    return std::ranges::any_of(channel.guestsOf(0), isListener);
   });
 }
 

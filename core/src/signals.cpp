@@ -33,7 +33,7 @@ void callThroughSignal(void* step, void* /*payload*/, Frame& frame) {
   auto& listener = *static_cast<ListenerStep*>(static_cast<Step*>(step));
   auto& link = static_cast<SignalConnection&>(*listener.connection);
   link.signal(frame);
-  if (!link.connected()) removeListener(dataOf(*frame.world), holderOf(frame).slot, listener);
+  if (!link.connected()) removeListener(dataOf(*frame.world), frame.holder.slot, listener);
 }
 
 /// From now on the listener is `slot`, called by Boost.

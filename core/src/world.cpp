@@ -46,14 +46,28 @@ void updateEntities(detail::WorldData& world, double dt) {
   forSelected(world, awake, [&](Handle entity) { world.entity(entity).dispatchEvent(events::update, {dt}); });
 }
 
+void endWhatIsDue(detail::WorldData& world, const detail::Clock::Expiry& due) {
+  if (due.storage != nullptr) return static_cast<void>(removeComponent(world, due.entity, *due.storage, "expired"));
+  detail::expire(world.entity(due.entity));
+  // One that has refused to go has no lifetime any more, unless it was given another.
+  const double* end = world.alive(due.entity) ? world.clock.lifetimes.find(due.entity.slot) : nullptr;
+  if (end == nullptr || *end != due.time) return;
+  world.clock.lifetimes.erase(due.entity.slot);
+  world.statistics.structureChanged(due.entity.slot);
+  world.statistics.settle();
+}
+
 /// One update, of `dt` seconds that end at `time`.
 void updateTo(detail::WorldData& world, double time, double dt) {
   const Updating updating(world.dispatch);
   world.clock.moveTo(time);
+  world.statistics.timeChanged();
+  world.statistics.settle();
   updateEntities(world, dt);
   world.owner->worldEntity().dispatchEvent(events::update, Update{dt});
-  world.clock.expire(
-      [&](const detail::Clock::Expiry& due) { removeComponent(world, due.entity, *due.storage, "expired"); });
+  world.clock.expire([&](const detail::Clock::Expiry& due) { endWhatIsDue(world, due); });
+  if (world.watches) world.statistics.lookAtAll();
+  world.statistics.settle();
   world.clock.putToSleep();
 
   // A world that has shrunk never grows to where the store would look by itself.
@@ -87,16 +101,12 @@ World::~World() {
 }
 
 Entity World::spawn(const Prefab& prefab, std::vector<Instance> components) {
-  detail::WorldData& world = dataOf(*this);
-  detail::introduce(world, prefab);
-  std::vector<detail::Movable> given;
-  given.reserve(components.size());
-  for (Instance& component : components) {
-    const detail::Storage& storage = world.components.storage(*component.type());
-    component = storage.fitted(std::move(component));
-    given.push_back({&storage, component.data()});
-  }
-  return entity(detail::spawn(world, &prefab, given));
+  return entity(detail::spawn(*view_, &prefab, detail::movablesOf(*view_, prefab, components)));
+}
+
+Entity Entity::spawnChild(const Prefab& prefab, std::vector<Instance> components) const {
+  detail::WorldView& view = detail::viewOf(world());
+  return {view, detail::spawn(view, &prefab, detail::movablesOf(view, prefab, components), handle_)};
 }
 
 Prefab World::prefab(Name name) const {

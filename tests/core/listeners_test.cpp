@@ -1,5 +1,5 @@
 #include <rondel/core/detail/inspection.hpp>
-#include <rondel/scope.hpp>
+#include <rondel/family.hpp>
 #include <rondel/signals.hpp>
 
 #include "support/probes.hpp"

@@ -4,7 +4,7 @@
 #include <map>
 #include <rondel/core.hpp>
 #include <rondel/core/detail/inspection.hpp>
-#include <rondel/scope.hpp>
+#include <rondel/family.hpp>
 
 #include "model/subject.hpp"
 

@@ -1,5 +1,5 @@
 
-#include <rondel/scope.hpp>
+#include <rondel/family.hpp>
 
 #include "peers/peers.hpp"
 #include "worlds.hpp"

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <rondel/core/detail/spelling.hpp>
+#include <rondel/core/detail/stat_support.hpp>
 #include <rondel/core/world.hpp>
 #include <rondel/prefabs/detail/text.hpp>
 #include <rondel/prefabs/files.hpp>
@@ -41,6 +42,14 @@ std::string labelOf(Entity entity) {
   if (!entity.alive()) return {};
   if (entity == entity.world().worldEntity()) return "world";
   return formatted("{}#{}", entity.prefabName().empty() ? "entity" : entity.prefabName(), entity.handle().slot);
+}
+
+std::string hearingOf(const HandlerOptions& options) {
+  std::vector<std::string> words;
+  if (options.of != Reach::self)
+    words.push_back(formatted("of {}", reachWords.at(static_cast<std::size_t>(options.of))));
+  if (!options.as.empty()) words.push_back("as " + options.as.str());
+  return joined(words, ", ");
 }
 
 std::string brief(double number) {

@@ -20,6 +20,8 @@ std::string rounded(const Value& value, const NameOf& name);
 std::string spoken(std::span<const Value> parts, const NameOf& name);
 /// "orc#64", "world", or nothing if it is not alive.
 std::string labelOf(Entity entity);
+/// Whose events a handler hears, as a file says it: "of parent, as source". Empty if it hears its holder.
+std::string hearingOf(const HandlerOptions& options);
 /// A figure at a glance: 3.33, 0.0417, 1250.
 std::string brief(double number);
 /// "1 scenario", "2 scenarios".

@@ -35,7 +35,7 @@ template <class P>
 boost::signals2::connection connectEvent(Entity entity, const Keyword<P>& keyword,
                                          const std::type_identity_t<EventSlot<P>>& slot, HandlerOptions options = {}) {
   detail::FrameSlot adapter([function = slot.slot_function()](detail::Frame& frame) {
-    Event<P> event(frame, detail::holderOf(frame), frame.payload);
+    Event<P> event(frame, frame.holder, frame.payload);
     function(event);
   });
   adapter.track(slot);

@@ -16,8 +16,14 @@ const Guest* guestAt(std::span<Guest* const> guests, std::uint32_t& index) {
 bool runsBefore(const Step& a, const Step& b) {
   if (a.priority != b.priority) return a.priority > b.priority;
   if (a.kind != b.kind) return a.kind < b.kind;
-  if (a.kind != Step::Kind::handler)
+  if (a.kind == Step::Kind::hearer) {
+    const auto place = [](const Step& step) {
+      return std::pair(static_cast<const Hearer&>(step).birth, static_cast<const Hearer&>(step).listenerId);
+    };
+    if (place(a) != place(b)) return place(a) < place(b);
+  } else if (a.kind != Step::Kind::handler) {
     return static_cast<const ListenerStep&>(a).id < static_cast<const ListenerStep&>(b).id;
+  }
   // One type's handlers lie in the order of their declaration.
   return a.storage != b.storage ? a.storage->name < b.storage->name : a.handler < b.handler;
 }
@@ -43,9 +49,10 @@ const Step* nextStep(ChainPlace& place) {
 }
 
 bool isConnected(const Step& step) {
-  if (step.kind == Step::Kind::handler) return true;
+  if (step.handler != nullptr || step.gone) return !step.gone;
+  if (step.kind == Step::Kind::hearer) return isConnected(*static_cast<const Hearer&>(step).source);
   const Connection* connection = static_cast<const ListenerStep&>(step).connection;
-  return !step.gone && (connection == nullptr || connection->connected());
+  return connection == nullptr || connection->connected();
 }
 
 }  // namespace rondel::detail

@@ -61,7 +61,7 @@ struct Channel {
   Channel(const Channel&) = delete;
   Channel& operator=(const Channel&) = delete;
 
-  /// Each entity's own guests, and the listeners that hear all entities.
+  /// Each entity's own guests, and the hearers of all entities.
   PagedArray<GuestList> guests;
   GuestList commonGuests;
   /// How many entities have guests of their own.
@@ -74,7 +74,21 @@ struct Channel {
   StepTable noTable{.channel = this};
   /// Every registered handler, in running order.
   std::vector<Step> handlers;
+  /// Whether any handler or listener has ever been known for it.
+  bool isHandled = false;
   Audience audience{.guests = &guests.used};
+
+  /// Those who hear it `as` a value of the payload are the guests of a channel apart, which has no keyword. They are
+  /// listed there under the entities that the value may be.
+  struct ByValue {
+    Symbol value{};
+    Channel* hearers = nullptr;
+    /// Null for an extra value.
+    const Field* field = nullptr;
+  };
+  std::vector<ByValue> byValue;
+  /// The way through for an entity that no stat watches, in a dispatch that nobody hears by value. `routeOf` sets it.
+  mutable Route ordinary;
 
   EventInfo info;
   /// The tag of a C++ type that is known to be its payload.
@@ -91,7 +105,7 @@ bool runsBefore(const Step& a, const Step& b);
 /// Gives the step at a place in a chain and moves on, or gives null at the end.
 const Step* nextStep(ChainPlace& place);
 
-/// False for a listener that has been removed, or disconnected through Boost.Signals2.
+/// False for a listener or a hearer that has been removed, or disconnected through Boost.Signals2.
 bool isConnected(const Step& step);
 
 /// Only signals.cpp knows the Boost types behind it.

@@ -1,6 +1,7 @@
 #include "dispatch/channels.hpp"
 
 #include <algorithm>
+#include <rondel/core/detail/rule_support.hpp>
 #include <rondel/core/detail/spelling.hpp>
 
 #include "format.hpp"
@@ -59,17 +60,41 @@ Channel& Channels::get(Name keyword, const TypePtr& payload) {
     byName_.set(keyword.hash(), channel);
     world_->routes.clear();
   }
+  if (!payload) return *channel;
+  if (std::exchange(channel->info.yields, false) && channel->info.payload &&
+      !sameType(*channel->info.payload, *payload))
+    setPayload(*channel, nullptr);
   checkPayload(keyword, channel->info.payload, payload);
-  if (payload && !channel->info.payload) {
+  if (!channel->info.payload) {
     requireNoClash(channel->info, *payload);
-    channel->info.payload = payload;
-    world_->routes.clear();
+    setPayload(*channel, payload);
   }
   return *channel;
 }
 
+void Channels::setPayload(Channel& channel, const TypePtr& payload) {
+  channel.info.payload = payload;
+  channel.payloadTag = nullptr;
+  for (Channel::ByValue& heard : channel.byValue) heard.field = payload ? payload->findField(heard.value) : nullptr;
+  world_->routes.clear();
+}
+
+Channel& Channels::byValue(Channel& channel, Symbol value) {
+  const auto found = std::ranges::find(channel.byValue, value, &Channel::ByValue::value);
+  if (found != channel.byValue.end()) return *found->hearers;
+  requireEntityValue(channel.info, value);
+  const Field* field = channel.info.payload ? channel.info.payload->findField(value) : nullptr;
+  return *channel.byValue.emplace_back(Channel::ByValue{value, &addList(), field}).hearers;
+}
+
 void Channels::learnKeywords(const Registry& registry) {
-  for (const EventInfo& event : registry.events()) get(event.keyword, event.payload).info.extras = event.extras;
+  for (const EventInfo& event : registry.events()) {
+    Channel& channel = get(event.keyword);
+    if (channel.info.yields && !event.payload) setPayload(channel, nullptr);
+    // The game may have given the keyword a payload of its own in this world alone.
+    if (!event.yields || !channel.info.payload) get(event.keyword, event.payload).info.yields = event.yields;
+    channel.info.extras = event.extras;
+  }
 }
 
 void Channels::learnHandlers(const Registry& registry) {
@@ -78,6 +103,8 @@ void Channels::learnHandlers(const Registry& registry) {
   for (Storage& storage : store_->storages()) {
     for (const HandlerInfo& handler : storage.type().handlers) {
       Channel& channel = get(handler.keyword);
+      channel.isHandled = true;
+      if (handler.hearsOthers()) continue;
       channel.handlers.push_back({handler.run, &storage, &channel, &handler, handler.priority, handler.always});
     }
   }
@@ -118,7 +145,8 @@ void Channels::layOutChannelsOf(std::span<Storage* const> storages) {
   for (const Storage* storage : storages) {
     for (const HandlerInfo& handler : storage->type().handlers) {
       Channel* channel = find(handler.keyword);
-      if (!handler.pass && std::ranges::count(done, channel) == 0) layOut(*done.emplace_back(channel));
+      if (!handler.pass && !handler.hearsOthers() && std::ranges::count(done, channel) == 0)
+        layOut(*done.emplace_back(channel));
     }
   }
   if (!done.empty()) world_->routes.clear();

@@ -20,6 +20,10 @@ class Channels {
   [[nodiscard]] Channel* find(std::uint64_t keyword) const { return byName_.find(keyword); }
   /// Makes it if need be. A `payload` must be the keyword's, and becomes so if it has none yet.
   Channel& get(Name keyword, const TypePtr& payload = {});
+  /// The channel that lists who hears this one as that value, which must be an entity. It makes it if need be.
+  Channel& byValue(Channel& channel, Symbol value);
+  /// A channel that has no keyword, and only lists guests.
+  Channel& addList() { return channels_.emplace_back(); }
   [[nodiscard]] std::deque<Channel>& all() { return channels_; }
 
   /// Takes a registry's keywords. `learnHandlers` takes its handlers and fusions, after the store has learnt of them.
@@ -45,6 +49,7 @@ class Channels {
 
  private:
   void layOutChannelsOf(std::span<Storage* const> storages);
+  void setPayload(Channel& channel, const TypePtr& payload);
   void layOut(Channel& channel);
   void addTable(Channel& channel, std::span<const Step> steps);
   static void writeBits(const HandlerTable& table, bool on);

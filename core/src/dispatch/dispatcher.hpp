@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "dispatch/event_queue.hpp"
-#include "dispatch/guests.hpp"
+#include "dispatch/hearing.hpp"
 #include "dispatch/tracers.hpp"
 
 namespace rondel::detail {
@@ -47,13 +47,19 @@ struct SpawnLog {
 
 /// All that runs the events of one world.
 struct Dispatcher {
-  Dispatcher(WorldView& view, Slots& worldSlots, Store& store)
-      : world(view), slots(worldSlots), channels(view, worldSlots, store), guests(view, channels), tracers(view) {}
+  Dispatcher(WorldView& view, Slots& worldSlots, Store& store, const Family& family)
+      : world(view),
+        slots(worldSlots),
+        channels(view, worldSlots, store),
+        guests(view, channels, hearing),
+        hearing(view, worldSlots, family, guests),
+        tracers(view) {}
 
   WorldView& world;
   Slots& slots;
   Channels channels;
   Guests guests;
+  Hearing hearing;
   Tracers tracers;
   Deferred deferred;
   SpawnLog spawnLog;
@@ -82,7 +88,7 @@ struct Dispatcher {
   std::vector<Payload> spareExtras;
   std::deque<Payload> frameExtras;
 
-  /// After a change to the tracers, to `logsTouches`, to `otherConcerns`, or to the listeners that hear all.
+  /// After a change to the tracers, to `logsTouches`, to `otherConcerns`, or to the hearers of all.
   void refreshConcerns();
   [[nodiscard]] bool isUntidy() const {
     return wantsTidying || world.store->wantsSweep() || guests.hasRemoved() || channels.hasOldTables();
@@ -120,6 +126,8 @@ bool wasLost(const Frame& frame, const Step& step);
 Route routeOf(const WorldView& world, const Channel* channel);
 
 // touches.cpp
+/// Only while the world `logsTouches`.
+void logTouch(WorldView& world, Handle entity);
 /// For when anything may change unseen.
 void stopLoggingTouches(Dispatcher& dispatcher);
 

@@ -34,7 +34,12 @@ void reclaim(Dispatcher& dispatcher) {
 }
 
 DeferScope::DeferScope(WorldView& world, Handle about)
-    : frame_{.flags = Frame::defers, .depth = -1, .world = &world, .subject = about, .parent = world.top} {
+    : frame_{.flags = Frame::defers,
+             .depth = -1,
+             .world = &world,
+             .subject = about,
+             .holder = about,
+             .parent = world.top} {
   if (world.top != nullptr) {
     frame_.depth = world.top->depth;
     frame_.level = world.top->level + 1;
@@ -73,7 +78,7 @@ void settle(WorldView& world) {
 }
 
 void settleAfter(WorldView& world, Handle subject) {
-  if (world.logsTouches) logTouch(world, subject);
+  touch(world, subject);
   settle(world);
 }
 
@@ -119,7 +124,7 @@ void markLost(Dispatcher& dispatcher, Handle entity, const StorageView& storage)
 }
 
 bool wasLost(const Frame& frame, const Step& step) {
-  if (step.handler == nullptr || step.handler->pass) return false;
+  if (step.kind != Step::Kind::handler || step.handler->pass) return false;
   const auto& losses = frame.world->dispatcher->losses;
   for (std::size_t link = frame.lost; link != 0; link = losses[link - 1].next) {
     if (losses[link - 1].storage == step.storage) return true;

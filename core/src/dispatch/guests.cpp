@@ -2,10 +2,13 @@
 
 #include <algorithm>
 
+#include "dispatch/dispatcher.hpp"
 #include "store/invariant.hpp"
 
 namespace rondel::detail {
 namespace {
+
+constexpr std::size_t longestSpareList = 16;
 
 // A listener's id is its number, and then the low bits of its priority. With both, a binary search finds it.
 constexpr unsigned priorityBits = 24;
@@ -21,7 +24,12 @@ int likelyPriorityOf(std::uint64_t id) {
 bool inOrder(const Guest* a, const Guest* b) { return runsBefore(*a, *b); }
 
 ListenerStep* asListener(Guest* guest) {
-  return guest->kind != Step::Kind::handler ? static_cast<ListenerStep*>(guest) : nullptr;
+  const bool isOne = guest->kind == Step::Kind::listener || guest->kind == Step::Kind::farListener;
+  return isOne ? static_cast<ListenerStep*>(guest) : nullptr;
+}
+
+bool isCommon(const Guest& guest) {
+  return guest.kind == Step::Kind::hearer && static_cast<const Hearer&>(guest).isCommon;
 }
 
 ListenerStep* findIn(std::span<Guest* const> guests, Step::Kind kind, std::uint64_t id) {
@@ -37,10 +45,6 @@ ListenerStep* findIn(std::span<Guest* const> guests, Step::Kind kind, std::uint6
   return found != guests.end() && hasId(*found) && isConnected(**found) ? asListener(*found) : nullptr;
 }
 
-GuestList& listOf(std::uint32_t slot, const Guest& guest) {
-  return guest.kind == Step::Kind::listenerToAll ? guest.channel->commonGuests : guest.channel->guests[slot];
-}
-
 void destroyFunction(ListenerStep& listener) {
   delete std::exchange(listener.connection, nullptr);
   listener.release(listener, false);
@@ -53,22 +57,35 @@ void FreeListener::operator()(ListenerStep* listener) const {
   listener->release(*listener, true);
 }
 
+Channel& Guests::homeOf(const Guest& guest) const {
+  if (guest.kind == Step::Kind::hearer) return *static_cast<const Hearer&>(guest).home;
+  return guest.kind == Step::Kind::farListener ? *farListeners_ : *guest.channel;
+}
+
+GuestList& Guests::listOf(std::uint32_t slot, const Guest& guest) const {
+  return isCommon(guest) ? guest.channel->commonGuests : homeOf(guest).guests[slot];
+}
+
 void Guests::insert(std::uint32_t slot, Guest& guest) {
-  Channel& channel = *guest.channel;
+  Channel& channel = homeOf(guest);
   GuestList& list = listOf(slot, guest);
   if (list.empty()) {
-    if (guest.kind == Step::Kind::listenerToAll || channel.hostCount++ == 0) world_->routes.clear();
+    if (isCommon(guest) || channel.hostCount++ == 0) world_->routes.clear();
     list.only = &guest;
   } else {
-    if (!list.several)
-      list.several = std::make_unique<GuestList::Several>(GuestList::Several{{std::exchange(list.only, nullptr)}});
+    if (!list.several) {
+      if (spareLists_.empty()) spareLists_.push_back(std::make_unique<GuestList::Several>());
+      list.several = std::move(spareLists_.back());
+      spareLists_.pop_back();
+      list.several->guests.push_back(std::exchange(list.only, nullptr));
+    }
     std::vector<Guest*>& guests = list.several->guests;
     guests.insert(std::ranges::upper_bound(guests, &guest, inOrder), &guest);
   }
   world_->disturb();
-  if (guest.kind == Step::Kind::listenerToAll) {
-    channel.audience.overheard = true;
+  if (isCommon(guest)) {
     ++channel.layout;
+    if (!std::exchange(channel.audience.overheard, true)) world_->dispatcher->refreshConcerns();
     return;
   }
   if (pageOf(slot) >= channelsOnPage_.size()) channelsOnPage_.resize(pageOf(slot) + 1);
@@ -79,51 +96,112 @@ void Guests::insert(std::uint32_t slot, Guest& guest) {
 
 void Guests::compact(std::uint32_t slot, Channel& channel, GuestList& list, const Guest* also) {
   const auto leaves = [&](Guest* guest) {
-    if (guest->gone) unlinked_.push_back(asListener(guest));
+    if (guest->gone) unlinked_.push_back(guest);
     return guest->gone || guest == also;
   };
   if (list.several) {
-    std::erase_if(list.several->guests, leaves);
+    std::vector<Guest*>& guests = list.several->guests;
+    std::erase_if(guests, leaves);
     list.several->gone = 0;
-    if (list.several->guests.empty()) list.several.reset();
+    if (guests.size() <= 1) {
+      list.only = !guests.empty() ? guests.front() : nullptr;
+      guests.clear();
+      if (guests.capacity() <= longestSpareList) spareLists_.push_back(std::move(list.several));
+      list.several.reset();
+    }
   } else if (list.only != nullptr && leaves(list.only)) {
     list.only = nullptr;
   }
   if (&list == &channel.commonGuests) {
-    if (std::exchange(channel.audience.overheard, !list.empty()) && list.empty()) world_->routes.clear();
     ++channel.layout;
+    if (!list.empty() || !std::exchange(channel.audience.overheard, false)) return;
+    world_->routes.clear();
+    world_->dispatcher->refreshConcerns();
   } else if (list.empty()) {
     channel.guests.erase(slot);
     if (--channel.hostCount == 0) world_->routes.clear();
   }
 }
 
+void Guests::countGone(std::uint32_t slot, const Guest& guest) {
+  GuestList& list = listOf(slot, guest);
+  if (!list.several || 2 * ++list.several->gone > list.all().size()) compact(slot, homeOf(guest), list);
+}
+
+void Guests::addHearer(std::uint32_t slot, const Hearer& hearer) {
+  Hearer& added = hearers_.take() = hearer;
+  if (added.source == nullptr) added.source = &added;
+  ++hearerCount_;
+  if (added.home != added.channel && added.channel->audience.hearersByValue++ == 0) world_->routes.clear();
+  insert(slot, added);
+}
+
+Hearer* Guests::findHearer(std::uint32_t slot, const Hearer& like) const {
+  const std::span<Guest* const> guests = like.isCommon ? like.home->commonGuests.all() : like.home->guestsOf(slot);
+  // One that was added later stands behind its equals that are gone.
+  const auto after = std::upper_bound(guests.begin(), guests.end(), &like, inOrder);
+  Guest* last = after != guests.begin() ? *std::prev(after) : nullptr;
+  return last != nullptr && !last->gone && !inOrder(last, &like) ? static_cast<Hearer*>(last) : nullptr;
+}
+
+void Guests::markGone(Hearer& hearer) {
+  hearer.gone = true;
+  --hearerCount_;
+  if (hearer.home != hearer.channel && --hearer.channel->audience.hearersByValue == 0) world_->routes.clear();
+  world_->disturb();
+}
+
+void Guests::removeHearer(std::uint32_t slot, Hearer& hearer) {
+  markGone(hearer);
+  countGone(slot, hearer);
+}
+
+void Guests::filterHearers(const std::function<bool(Hearer&)>& keep) {
+  if (hearers_.taken() == 0) return;
+  const auto filter = [&](std::uint32_t slot, Channel& channel, GuestList& list) {
+    for (Guest* guest : list.all()) {
+      if (guest->kind == Step::Kind::hearer && !guest->gone && !keep(static_cast<Hearer&>(*guest)))
+        markGone(static_cast<Hearer&>(*guest));
+    }
+    compact(slot, channel, list);
+  };
+  for (Channel& channel : channels_->all()) {
+    filter(0, channel, channel.commonGuests);
+    channel.guests.forEach([&](std::uint32_t slot, GuestList& list) { filter(slot, channel, list); });
+  }
+}
+
 ListenerStep& Guests::addListener(std::uint32_t slot, Channel& channel, ListenerPtr listener, HandlerOptions options) {
+  Channel& home = options.as.empty() ? channel : channels_->byValue(channel, options.as);
+  channel.isHandled = true;
   listener->storage = &listenerStorage_;
   listener->channel = &channel;
   listener->priority = options.priority;
   listener->always = options.always;
-  listener->kind = options.of == HandlerOptions::Scope::any ? Step::Kind::listenerToAll : Step::Kind::listener;
+  listener->kind = options.hearsOthers() ? Step::Kind::farListener : Step::Kind::listener;
   listener->id = idFor(++listenersSoFar_, options.priority);
 
   // Boost does not say when a connection ends. Looking whenever the list is full bounds its growth at a constant cost.
   if (GuestList& list = listOf(slot, *listener); list.several && list.all().size() == list.several->guests.capacity()) {
     for (Guest* guest : list.all()) {
-      if (!guest->gone && !isConnected(*guest)) markGone(*asListener(guest));
+      if (asListener(guest) != nullptr && !guest->gone && !isConnected(*guest)) markGone(slot, *asListener(guest));
     }
     list.several->guests.reserve(2 * static_cast<std::size_t>(std::ranges::count(list.all(), false, &Guest::gone)));
-    compact(slot, channel, list);
+    compact(slot, homeOf(*listener), list);
   }
   insert(slot, *listener);
+  if (options.hearsOthers()) hearing_->add(slot, *listener, options.of, home);
   return *listener.release();
 }
 
-ListenerStep* Guests::findListener(std::uint32_t slot, const Channel& channel, Listener token) {
-  ListenerStep* own = findIn(channel.guestsOf(slot), Step::Kind::listener, token.id);
-  return own != nullptr || slot != 0 ? own : findIn(channel.commonGuests.all(), Step::Kind::listenerToAll, token.id);
+ListenerStep* Guests::findListener(std::uint32_t slot, const Channel& channel, Listener token) const {
+  if (ListenerStep* own = findIn(channel.guestsOf(slot), Step::Kind::listener, token.id)) return own;
+  ListenerStep* far = findIn(farListeners_->guestsOf(slot), Step::Kind::farListener, token.id);
+  return far != nullptr && far->channel == &channel ? far : nullptr;
 }
 
-void Guests::markGone(ListenerStep& listener) {
+void Guests::markGone(std::uint32_t slot, ListenerStep& listener) {
+  if (listener.kind == Step::Kind::farListener) hearing_->remove(slot, listener);
   listener.gone = true;
   removed_.push_back(&listener);
   world_->disturb();
@@ -138,9 +216,8 @@ void Guests::disconnectFrom(std::size_t first) {
 
 void Guests::removeListener(std::uint32_t slot, ListenerStep& listener) {
   if (listener.gone) return;
-  markGone(listener);
-  GuestList& list = listOf(slot, listener);
-  if (!list.several || 2 * ++list.several->gone > list.all().size()) compact(slot, *listener.channel, list);
+  markGone(slot, listener);
+  countGone(slot, listener);
   disconnectFrom(removed_.size() - 1);
 }
 
@@ -148,13 +225,10 @@ void Guests::removeListeners(std::uint32_t slot) {
   const std::size_t first = removed_.size();
   const auto empty = [&](Channel& channel, GuestList& list) {
     for (Guest* guest : list.all()) {
-      if (asListener(guest) != nullptr && !guest->gone) markGone(*asListener(guest));
+      if (asListener(guest) != nullptr && !guest->gone) markGone(slot, *asListener(guest));
     }
     compact(slot, channel, list);
   };
-  if (slot == 0) {
-    for (Channel& channel : channels_->all()) empty(channel, channel.commonGuests);
-  }
   if (pageOf(slot) < channelsOnPage_.size()) {
     for (Channel* channel : channelsOnPage_[pageOf(slot)]) {
       if (GuestList* list = channel->guests.find(slot)) empty(*channel, *list);
@@ -209,7 +283,7 @@ void Guests::setPriorities(Storage& storage, std::uint32_t slot, SharedPrioritie
   world_->slotWords[slot] |= Concern::lifetime;
   for (const HandlerInfo& handler : storage.type().handlers) {
     const auto moved = std::ranges::find(*priorities, handler.keyword, &Priority::keyword);
-    if (handler.pass || moved == priorities->end()) continue;
+    if (handler.pass || handler.hearsOthers() || moved == priorities->end()) continue;
     Channel& channel = *channels_->find(handler.keyword);
     MovedHandler& guest = moved_[{&handler, moved->priority}];
     if (guest.run == nullptr)
@@ -224,7 +298,7 @@ void Guests::setPriorities(Storage& storage, std::uint32_t slot, SharedPrioritie
 void Guests::dropPriorities(Storage& storage, std::uint32_t slot) {
   for (const Priority& moved : storage.prioritiesAt(slot)) {
     for (const HandlerInfo& handler : storage.type().handlers) {
-      if (handler.pass || handler.keyword != moved.keyword) continue;
+      if (handler.pass || handler.hearsOthers() || handler.keyword != moved.keyword) continue;
       MovedHandler& guest = moved_.at({&handler, moved.priority});
       compact(slot, *guest.channel, listOf(slot, guest), &guest);
       --guest.users;
@@ -237,7 +311,10 @@ void Guests::freeRemoved() {
   // By index: a destructor is the user's code, and may remove more.
   for (std::size_t index = 0; index < removed_.size();) destroyFunction(*removed_[index++]);
   removed_.clear();
-  for (ListenerStep* listener : unlinked_) listener->release(*listener, true);
+  for (Guest* guest : unlinked_) {
+    ListenerStep* listener = asListener(guest);
+    listener != nullptr ? listener->release(*listener, true) : hearers_.giveBack(static_cast<Hearer&>(*guest));
+  }
   unlinked_.clear();
   if (moved_.size() > pruneAt_) prune();
 }
@@ -245,6 +322,8 @@ void Guests::freeRemoved() {
 void Guests::prune() {
   std::erase_if(moved_, [](const auto& entry) { return entry.second.users == 0; });
   pruneAt_ = 2 * moved_.size() + 64;
+  hearers_.trim();
+  spareLists_ = decltype(spareLists_)();
   for (Channel& channel : channels_->all()) channel.guests.trim();
   for (std::uint32_t page = 0; page < channelsOnPage_.size(); ++page)
     std::erase_if(channelsOnPage_[page], [&](const Channel* channel) { return channel->guests.used.page(page) == 0; });

@@ -1,6 +1,8 @@
 // The ways through a chain. There are three, from the quickest: a table alone; stretches of tables with a few guests
 // between; and a list of all the steps, which serves any chain and is the one that tells tracers.
 
+#include <algorithm>
+
 #include "dispatch/dispatcher.hpp"
 
 namespace rondel::detail {
@@ -17,26 +19,46 @@ RONDEL_NOINLINE const char* reasonToSkip(const Frame& frame, const Step& step) {
 }
 
 RONDEL_INLINE void runStep(Frame& frame, const Step& step) {
-  frame.step = &step;
-  void* object = step.kind == Step::Kind::handler ? static_cast<void*>(step.storage->address(frame.subject.slot))
-                                                  : const_cast<Step*>(&step);
-  step.run(object, frame.payload, frame);
+  if (step.kind != Step::Kind::handler) return runGuestStep(frame, step);
+  runHandlerStep(frame, step, frame.subject.slot, frame.payload);
 }
 
 void trace(Frame& frame, Kind kind, const Step& step, std::string_view text = {}) {
   if (!frame.world->tracing) return;
-  const Event<> event(frame, frame.subject);
+  const Event<> event(frame, step.kind == Step::Kind::hearer ? static_cast<const Hearer&>(step).holder : frame.subject);
   frame.world->dispatcher->tracers.tell(
       {kind, event.self(), &event, event.keyword(), step.storage->name.view(), step.priority, text});
+}
+
+/// Those who hear a dispatch by one value of its payload.
+std::span<Guest* const> hearersBy(const Channel::ByValue& heard, const WorldView& world, const void* payload,
+                                  const Payload* extras) {
+  Handle entity;
+  if (heard.field != nullptr && payload != nullptr) {
+    std::memcpy(&entity, static_cast<const std::byte*>(payload) + heard.field->offset, sizeof(entity));
+  } else if (const Value* given = extras != nullptr ? extras->find(heard.value) : nullptr) {
+    entity = given->kind() == Value::Kind::entity ? given->as<Handle>() : Handle{};
+  }
+  return world.alive(entity) ? heard.hearers->guestsOf(entity.slot) : std::span<Guest* const>();
 }
 
 /// An entity's whole chain, on top of `Dispatcher::listed` for as long as this lives.
 class StepList {
  public:
-  StepList(Dispatcher& dispatcher, const Channel& channel, std::uint32_t slot)
+  StepList(Dispatcher& dispatcher, const Channel& channel, std::uint32_t slot, const void* payload,
+           const Payload* extras)
       : all_(&dispatcher.listed), first_(all_->size()) {
     ChainPlace place{&channel, slot};
     while (const Step* step = nextStep(place)) all_->push_back(step);
+    for (const Channel::ByValue& heard : channel.byValue) {
+      for (const Guest* hearer : hearersBy(heard, dispatcher.world, payload, extras)) {
+        const auto inOrder = [](const Step* a, const Step* b) { return runsBefore(*a, *b); };
+        if (!hearer->gone)
+          all_->insert(
+              std::upper_bound(all_->begin() + static_cast<std::ptrdiff_t>(first_), all_->end(), hearer, inOrder),
+              hearer);
+      }
+    }
     end_ = all_->size();
   }
   StepList(const StepList&) = delete;
@@ -71,11 +93,12 @@ class StepList {
 Outcome enterListed(WorldView& world, Handle subject, const StepTable& table, void* payload, Payload* extras,
                     Mask /*due*/) {
   if (!world.alive(subject)) return {};
-  const StepList list(*world.dispatcher, *table.channel, subject.slot);
+  const StepList list(*world.dispatcher, *table.channel, subject.slot, payload, extras);
   // Stands in as the running step until the first handler does.
   static const StorageView nameless;
   const Step opening{.storage = &nameless, .channel = table.channel};
-  Frame outside{.step = &opening, .world = &world, .subject = subject, .payload = payload, .extras = extras};
+  Frame outside{
+      .step = &opening, .world = &world, .subject = subject, .holder = subject, .payload = payload, .extras = extras};
   if (world.tracing && world.dispatcher->tracers.gameIsCalling()) trace(outside, Kind::callsDispatch, opening);
 
   const auto run = [&](Frame& frame) {
@@ -150,8 +173,7 @@ RONDEL_NOINLINE RONDEL_FLATTEN Outcome enterInStretches(WorldView& world, Handle
   const StepTable* table = &first;
   for (std::size_t number = 0;;) {
     while (!own.empty() || !common.empty()) {
-      // Among equals an entity's own guests come first.
-      auto& from = common.empty() || (!own.empty() && own.front()->priority >= common.front()->priority) ? own : common;
+      auto& from = common.empty() || (!own.empty() && runsBefore(*own.front(), *common.front())) ? own : common;
       const Guest& guest = placed(*from.front(), channel);
       if (guest.table != number) break;
       stretches[count++] = {table, due & guest.earlier, &guest};
@@ -213,6 +235,30 @@ Outcome enterWithOwnGuests(WorldView& world, Handle subject, const StepTable& ta
   return enterWithGuest(world, subject, table, payload, extras, due, list->only);
 }
 
+Outcome enterOrdinarily(WorldView& world, Handle subject, const StepTable& table, void* payload, Payload* extras,
+                        Mask due) {
+  const Route& route = table.channel->ordinary;
+  if ((due | route.forced) == 0) return {};
+  return route.enters[due == route.whole ? 1 : 0](world, subject, table, payload, extras, due);
+}
+
+Outcome enterByValue(WorldView& world, Handle subject, const StepTable& table, void* payload, Payload* extras,
+                     Mask due) {
+  for (const Channel::ByValue& heard : table.channel->byValue) {
+    if (!hearersBy(heard, world, payload, extras).empty())
+      return enterListed(world, subject, table, payload, extras, due);
+  }
+  return enterOrdinarily(world, subject, table, payload, extras, due);
+}
+
+/// If a stat depends on the subject, the end of the dispatch must look at what the handlers have written.
+template <EnterFunction Enter>
+Outcome enterWatched(WorldView& world, Handle subject, const StepTable& table, void* payload, Payload* extras,
+                     Mask due) {
+  if (world.watched.has(subject.slot)) world.pending = Pending::yes;
+  return Enter(world, subject, table, payload, extras, due);
+}
+
 /// Null if a table alone will do.
 EnterFunction specialWay(const WorldView& world, const Channel& channel) {
   const bool hasOwn = channel.hostCount != 0;
@@ -237,6 +283,13 @@ Route routeOf(const WorldView& world, const Channel* channel) {
   if (const EnterFunction special = specialWay(world, *channel)) {
     route.forced = 1;
     route.enters = {special, special};
+  }
+  channel->ordinary = route;
+  if (channel->audience.hearersByValue != 0) {
+    route.forced = 1;
+    route.enters.fill(world.watches ? &enterWatched<&enterByValue> : &enterByValue);
+  } else if (world.watches) {
+    route.enters.fill(&enterWatched<&enterOrdinarily>);
   }
   return route;
 }

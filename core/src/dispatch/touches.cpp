@@ -12,7 +12,10 @@ TouchLog* watchTouches(WorldView& world) {
     world.pending = Pending::yes;
     dispatcher.refreshConcerns();
   }
-  for (const Frame* frame = world.top; frame != nullptr; frame = frame->parent) logTouch(world, frame->subject);
+  for (const Frame* frame = world.top; frame != nullptr; frame = frame->parent) {
+    logTouch(world, frame->subject);
+    logTouch(world, frame->holder);
+  }
   ++dispatcher.touches.uses;
   return &dispatcher.touches;
 }

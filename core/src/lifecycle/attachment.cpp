@@ -31,31 +31,62 @@ void setDuration(WorldData& world, Storage& storage, std::uint32_t slot, std::op
   }
 }
 
+/// A component as it was before it was attached again, for if a stat cannot be worked out afterwards.
+struct Replaced {
+  Replaced(const WorldData& world, std::uint32_t slot, const Storage& storage)
+      : fields(storage.typePtr()), expiry(storage.expiry(slot)) {
+    copyFields(storage.type(), fields.data(), storage.address(slot));
+    world.statistics.copyBases(slot, bases);
+    std::erase_if(bases, [&](const StatBase& base) { return base.component != storage.name; });
+  }
+
+  Instance fields;
+  std::optional<double> expiry;
+  std::vector<StatBase> bases;
+};
+
 void* attachAgain(WorldData& world, Handle entity, Storage& storage, void* value, std::optional<double> seconds) {
   const auto replace = [&] {
     storage.replace(entity.slot, value);
     setDuration(world, storage, entity.slot, seconds);
     return storage.address(entity.slot);
   };
-  if (world.isQuiet(Concern::changes, storage.concerns)) return replace();
+  if (world.isQuiet(Concern::changes, storage.concerns) && !world.watched.has(entity.slot)) return replace();
 
   DeferScope scope(world, entity);
+  const std::optional<Replaced> old =
+      world.watched.has(entity.slot) ? std::optional(Replaced(world, entity.slot, storage)) : std::nullopt;
   if (storage.runsUserDestructors() && !storage.hasHooks()) setAside(world, storage, entity.slot);
-  void* component = replace();
-  if (const Hook link = storage.type().onLink) link(storage.type(), component, world.entity(entity));
+  const auto relink = [&](void* component) {
+    world.statistics.addSubject(entity.slot, storage, false);
+    world.statistics.addHolder(entity.slot, storage, false);
+    if (const Hook link = storage.type().onLink) link(storage.type(), component, world.entity(entity));
+  };
+  relink(replace());
+  world.statistics.markFresh(entity.slot, &storage);
   traceChange(world, Kind::attached, entity, storage, "again");
+  world.statistics.settle([&] {
+    if (!old) return;
+    copyFields(storage.type(), storage.address(entity.slot), old->fields.data());
+    old->expiry ? world.clock.setExpiry(storage, entity.slot, *old->expiry) : storage.expiries.erase(entity.slot);
+    relink(storage.address(entity.slot));
+    world.statistics.setBases(old->bases);
+  });
   scope.leave();
   return stillThere(world, entity, storage);
 }
 
 void detach(WorldData& world, Handle entity, Storage& storage) {
   markLost(world.dispatch, entity, storage);
+  if (!isQuiet(world, entity, storage)) unlink(world, entity.slot, storage);
   takeOut(world, entity.slot, storage);
   SlotWord& word = world.slotWords[entity.slot];
   storage.setHandlerBits(word, entity.slot, false);
   world.disturb();
   if (storage.entityConcerns() == 0 || std::ranges::count(world.dying, entity) != 0) return;
   word = (word & ~Concern::both) | world.dispatch.guests.concernsOf(entity.slot);
+  if (world.families.has(entity.slot) || world.clock.lifetimes.used.has(entity.slot)) word |= Concern::lifetime;
+  if (world.watched.has(entity.slot)) word |= Concern::both;
   world.components.forComponents(entity.slot, [&](const Storage& other) {
     word |= other.entityConcerns() | (other.priorities.used.has(entity.slot) ? Concern::lifetime : 0);
   });
@@ -67,6 +98,16 @@ void noteAttached(WorldData& world, std::uint32_t slot, Storage& storage, const 
   storage.setHandlerBits(world.slotWords[slot], slot, true);
   world.slotWords[slot] |= storage.entityConcerns();
   if (priorities) world.dispatch.guests.setPriorities(storage, slot, priorities);
+}
+
+void link(WorldData& world, std::uint32_t slot, Storage& storage) {
+  world.dispatch.hearing.add(slot, storage);
+  if (storage.modifies()) world.statistics.addHolder(slot, storage, true);
+}
+
+void unlink(WorldData& world, std::uint32_t slot, Storage& storage) {
+  world.dispatch.hearing.remove(slot, storage);
+  world.statistics.remove(slot, storage);
 }
 
 void takeOut(WorldData& world, std::uint32_t slot, Storage& storage) {
@@ -109,8 +150,16 @@ void* attach(WorldView& view, Handle target, const StorageView& storageView, voi
   DeferScope scope(world, target);
   if (storage.runsUserDestructors() && storage.lingers(target.slot)) setAside(world, storage, target.slot);
   place();
+  world.statistics.addSubject(target.slot, storage, true);
+  link(world, target.slot, storage);
+  world.statistics.markFresh(target.slot, &storage);
   runLinkHooks(world, target);
   traceChange(world, Kind::attached, target, storage);
+  const auto undo = [&] {
+    detach(world, target, storage);
+    runLinkHooks(world, target);
+  };
+  world.statistics.settle(std::cref(undo));
   runAttachHook(world, target, storage);
   if (stillThere(world, target, storage) != nullptr)
     world.entity(target).dispatchEvent(events::componentAttached, ComponentChange{storage.name});
@@ -143,6 +192,7 @@ bool removeComponent(WorldData& world, Handle entity, Storage& storage, std::str
     detach(world, entity, storage);
     runLinkHooks(world, entity);
     traceChange(world, Kind::removed, entity, storage, reason);
+    world.statistics.settle();
     return true;
   };
   try {
@@ -162,7 +212,9 @@ void runAttachHook(WorldData& world, Handle entity, Storage& storage) {
   if (!storage.hasHooks() || stillThere(world, entity, storage) == nullptr || storage.hooked.has(entity.slot)) return;
   if (type.onAttach != nullptr) requireRoom(world);
   storage.hooked.add(entity.slot);
-  if (type.onAttach != nullptr) type.onAttach(type, storage.address(entity.slot), world.entity(entity));
+  if (type.onAttach == nullptr) return;
+  type.onAttach(type, storage.address(entity.slot), world.entity(entity));
+  touch(world, entity);
 }
 
 void runDetachHook(WorldData& world, Handle entity, Storage& storage) {

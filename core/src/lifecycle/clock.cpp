@@ -42,6 +42,16 @@ void Clock::setExpiry(Storage& storage, std::uint32_t slot, double time) {
   push({time, &storage, slot});
 }
 
+void Clock::setLifetime(std::uint32_t slot, double time) {
+  lifetimes[slot] = time;
+  push({time, nullptr, slot});
+}
+
+bool Clock::endsAt(const Storage* storage, std::uint32_t slot, double time) const {
+  const double* end = (storage != nullptr ? storage->expiries : lifetimes).find(slot);
+  return end != nullptr && *end == time;
+}
+
 void Clock::push(const Entry& entry) {
   queue_.push_back(entry);
   std::push_heap(queue_.begin(), queue_.end());
@@ -50,7 +60,8 @@ void Clock::push(const Entry& entry) {
 
 void Clock::rebuild() {
   queue_.clear();
-  std::size_t pages = 0;
+  lifetimes.forEach([&](std::uint32_t slot, double time) { queue_.push_back({time, nullptr, slot}); });
+  std::size_t pages = lifetimes.used.pageCount();
   for (Storage& storage : store_->storages()) {
     storage.expiries.forEach([&](std::uint32_t slot, double time) { queue_.push_back({time, &storage, slot}); });
     for (std::uint32_t page = 0; page < storage.asleep.pageCount(); ++page)
@@ -65,6 +76,7 @@ void Clock::rebuild() {
 
 void Clock::reset(double now) {
   now_ = now;
+  lifetimes.clear();
   queue_.clear();
   expired_.clear();
 }
@@ -97,13 +109,13 @@ double Clock::nextStop(double end, bool mayBeEmpty) {
     std::pop_heap(queue_.begin(), queue_.end());
   if (!queue_.empty()) stopAt(queue_.front().time);
   for (const Expiry& expiry : expired_) {
-    if (expiry.storage->expiry(expiry.entity.slot) == expiry.time) stopAt(expiry.time);
+    if (endsAt(expiry.storage, expiry.entity.slot, expiry.time)) stopAt(expiry.time);
   }
   return end;
 }
 
-bool Clock::isCurrent(const Entry& entry) {
-  if (!entry.wakes) return entry.storage->expiry(entry.slot) == entry.time;
+bool Clock::isCurrent(const Entry& entry) const {
+  if (!entry.wakes) return endsAt(entry.storage, entry.slot, entry.time);
   return entry.storage->asleep.has(entry.slot) && wakeTimeOf(*entry.storage, entry.slot) == entry.time;
 }
 
@@ -114,7 +126,7 @@ void Clock::takeDue() {
     queue_.pop_back();
     if (entry.wakes) {
       entry.storage->asleep.remove(entry.slot);
-    } else if (entry.storage->expiry(entry.slot) == entry.time) {
+    } else if (endsAt(entry.storage, entry.slot, entry.time)) {
       expired_.push_back({entry.time, {entry.slot, 0}, entry.storage});
     }
   }
@@ -136,10 +148,11 @@ void Clock::putToSleep() {
 void Clock::sortExpired() {
   takeDue();
   std::erase_if(expired_,
-                [](const Expiry& expiry) { return expiry.storage->expiry(expiry.entity.slot) != expiry.time; });
+                [this](const Expiry& expiry) { return !endsAt(expiry.storage, expiry.entity.slot, expiry.time); });
   for (Expiry& expiry : expired_) expiry.entity = world_->handleAt(expiry.entity.slot);
-  const auto order = [](const Expiry& expiry) {
-    return std::tuple(expiry.time, expiry.entity.slot, expiry.storage->name);
+  const auto order = [this](const Expiry& expiry) {
+    if (expiry.storage == nullptr) return std::tuple(expiry.time, true, slots_->birthOf(expiry.entity.slot), Symbol());
+    return std::tuple(expiry.time, false, expiry.entity.slot, expiry.storage->name);
   };
   std::ranges::sort(expired_, {}, order);
   expired_.erase(std::ranges::unique(expired_, {}, order).begin(), expired_.end());
@@ -147,7 +160,7 @@ void Clock::sortExpired() {
 
 /// An earlier removal's handlers may have destroyed the entity, or renewed the component.
 bool Clock::isCurrent(const Expiry& expiry) const {
-  return world_->alive(expiry.entity) && expiry.storage->expiry(expiry.entity.slot) == expiry.time;
+  return world_->alive(expiry.entity) && endsAt(expiry.storage, expiry.entity.slot, expiry.time);
 }
 
 void Clock::validate() const {
@@ -156,6 +169,13 @@ void Clock::validate() const {
   for (const Entry& entry : queue_) known.emplace_back(entry.storage, entry.slot, entry.time);
   for (const Expiry& expiry : expired_) known.emplace_back(expiry.storage, expiry.entity.slot, expiry.time);
   std::ranges::sort(known);
+  lifetimes.forEach([&](std::uint32_t slot, double time) {
+    const SlotWord needed = aliveBit | Concern::lifetime;
+    requireInvariant(
+        (world_->slotWords[slot] & needed) == needed &&
+            std::ranges::binary_search(known, std::tuple(static_cast<const Storage*>(nullptr), slot, time)),
+        "each lifetime is a live entity's, and in the queue by time");
+  });
   for (const Storage& storage : store_->storages()) {
     const auto isKnown = [&](std::uint32_t slot, double time) {
       return std::ranges::binary_search(known, std::tuple(&storage, slot, time));

@@ -3,12 +3,13 @@
 #include <optional>
 #include <vector>
 
+#include "store/slots.hpp"
 #include "store/store.hpp"
 
 namespace rondel::detail {
 
-/// The world's time, and one queue by time of all that is due later: components whose duration ends, and components
-/// that sleep until their next period. So an update costs by what is due.
+/// The world's time, and one queue by time of all that is due later: components whose duration ends, entities whose
+/// lifetime does, and components that sleep until their next period. So an update costs by what is due.
 ///
 /// The queue is no state. An entry only says where to look, and is passed over if it has gone stale.
 class Clock {
@@ -16,10 +17,11 @@ class Clock {
   struct Expiry {
     double time = 0;
     Handle entity{};
+    /// Null for a lifetime, here and in an `Entry`.
     Storage* storage = nullptr;
   };
 
-  Clock(const WorldView& world, Store& store) : world_(&world), store_(&store) {}
+  Clock(const WorldView& world, const Slots& slots, Store& store) : world_(&world), slots_(&slots), store_(&store) {}
 
   [[nodiscard]] double now() const { return now_; }
   /// Whether any component has ever had a duration.
@@ -30,6 +32,7 @@ class Clock {
   static void checkDuration(const Storage& storage, double seconds);
 
   void setExpiry(Storage& storage, std::uint32_t slot, double time);
+  void setLifetime(std::uint32_t slot, double time);
   /// For a restore, which sets the durations afresh.
   void reset(double now);
 
@@ -40,7 +43,8 @@ class Clock {
   double nextStop(double end, bool mayBeEmpty);
   /// Lets each component that only counts periods sleep until its next.
   void putToSleep();
-  /// Calls `remove(expiry)` for each component whose time is up, the earliest first.
+  /// Calls `remove(expiry)` for each component and each entity whose time is up, the earliest first. Among equals the
+  /// components come first, and then the entities by age.
   template <class Remove>
   void expire(Remove remove) {
     // If one throws, the others stay here for the next update.
@@ -54,6 +58,9 @@ class Clock {
   void learn();
 
   void validate() const;
+
+  /// The world time at which each entity that has a lifetime expires. Only `setLifetime` may add to them.
+  PagedArray<double> lifetimes;
 
  private:
   struct Entry {
@@ -71,9 +78,11 @@ class Clock {
   void takeDue();
   void sortExpired();
   [[nodiscard]] bool isCurrent(const Expiry& expiry) const;
-  [[nodiscard]] static bool isCurrent(const Entry& entry);
+  [[nodiscard]] bool isCurrent(const Entry& entry) const;
+  [[nodiscard]] bool endsAt(const Storage* storage, std::uint32_t slot, double time) const;
 
   const WorldView* world_;
+  const Slots* slots_;
   Store* store_;
   double now_ = 0;
   bool hasTimers_ = false;

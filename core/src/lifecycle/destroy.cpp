@@ -77,15 +77,33 @@ void dismantle(WorldData& world, Handle entity, bool announce) {
   world.dying.push_back(entity);
   world.slotWords[entity.slot] |= Concern::both;
   if (announce) exception.attempt([&] { world.entity(entity).dispatchEvent(events::destroyed); });
+  world.childless.push_back(entity);
+  while (const Handle child = firstChild(world, entity)) {
+    // One whose own destroy has led to this will end by itself.
+    if (std::ranges::count(world.dying, child) != 0) {
+      moveChild(world, child.slot, Family::none);
+    } else {
+      exception.attempt([&] { dismantle(world, child, announce); });
+    }
+  }
   if (world.observers && !world.ending) exception.attempt([&] { world.observers->destroyed(world.entity(entity)); });
   runDetachHooks(world, entity, exception);
   if (world.tracing)
     exception.attempt(
         [&] { world.dispatch.tracers.tell({.kind = TraceEntry::Kind::destroyed, .entity = world.entity(entity)}); });
   world.dying.pop_back();
-  world.components.forComponents(entity.slot, [&](Storage& storage) { takeOut(world, entity.slot, storage); });
+  world.childless.pop_back();
+  moveChild(world, entity.slot, Family::none);
+  world.components.forComponents(entity.slot, [&](Storage& storage) {
+    unlink(world, entity.slot, storage);
+    takeOut(world, entity.slot, storage);
+  });
+  world.families.forget(entity.slot);
+  world.statistics.forget(entity.slot);
+  world.clock.lifetimes.erase(entity.slot);
   erase(world, entity);
   world.dispatch.guests.removeListeners(entity.slot);
+  exception.attempt([&] { world.statistics.settle(); });
   exception.rethrow();
 }
 
@@ -113,6 +131,7 @@ void endWorld(WorldData& world) noexcept {
     }
   }
   // Destructors of listeners and components may still hold entities: let them find that all are gone.
+  world.dispatch.hearing.clear();
   std::ranges::fill(world.slotWords, 0);
   world.slotWords[0] = 2;  // Or the null handle would name it.
   world.dispatch.guests.removeListeners(0);

@@ -11,6 +11,9 @@ namespace rondel::detail {
 bool removeComponent(WorldData& world, Handle entity, Storage& storage, std::string_view reason = {});
 /// Gives an entity the bits, concerns and priorities of a component that has just been put in its storage.
 void noteAttached(WorldData& world, std::uint32_t slot, Storage& storage, const SharedPriorities& priorities);
+/// Lets a component that is new hear others and modify them, or ends that. The stats are then still to be settled.
+void link(WorldData& world, std::uint32_t slot, Storage& storage);
+void unlink(WorldData& world, std::uint32_t slot, Storage& storage);
 /// Takes a component out of its storage, and leaves its destructor for the end of the outermost dispatch.
 void takeOut(WorldData& world, std::uint32_t slot, Storage& storage);
 /// Moves an old value aside, so that its members' destructors, which may do anything, do not run in mid-assignment.
@@ -21,8 +24,17 @@ void runAttachHook(WorldData& world, Handle entity, Storage& storage);
 void runDetachHook(WorldData& world, Handle entity, Storage& storage);
 void runLinkHooks(WorldData& world, Handle entity);
 
+// kinship.cpp
+/// The slot of one that may be given children, or else `Family::none`.
+std::uint32_t asParent(const WorldData& world, Handle entity);
+/// Throws `Error` if a tree of that height under that parent would be too deep.
+void requireDepth(const WorldData& world, std::uint32_t parent, std::size_t height);
+/// Takes a child from its parent, if it has one, and puts it under another, if any, before that sibling. The stats are
+/// then still to be settled.
+void moveChild(WorldData& world, std::uint32_t child, std::uint32_t parent, std::uint32_t before = Family::none);
+
 // destroy.cpp
-/// Ends an entity, whatever its handlers and hooks throw. It needs a `DeferScope`.
+/// Ends an entity and its children, whatever its handlers and hooks throw. It needs a `DeferScope`.
 void dismantle(WorldData& world, Handle entity, bool announce);
 /// Runs the detach hooks of all entities, and disconnects their listeners.
 void endWorld(WorldData& world) noexcept;

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <rondel/core/detail/spelling.hpp>
 #include <rondel/core/error.hpp>
+#include <utility>
 
 #include "format.hpp"
 #include "lifecycle/lifecycle.hpp"
@@ -8,10 +9,11 @@
 namespace rondel::detail {
 namespace {
 
-/// It is good until the user's code next runs.
-SpawnPlan& planOf(WorldData& world, const Prefab* prefab) {
-  if (SpawnPlan* known = world.plans.find(prefab)) return *known;
-  if (prefab != nullptr) world.adopt(Access::registry(*prefab), Adoption::updating);
+using SharedPrefab = std::shared_ptr<const PrefabData>;
+
+/// It is good until the user's code next runs, or another is asked for. The world must know the prefab's components.
+SpawnPlan& planOf(WorldData& world, const SharedPrefab& prefab) {
+  if (SpawnPlan* known = world.plans.find(prefab.get())) return *known;
   SpawnPlan& plan = world.plans.add(prefab);
   std::vector<Storage*> storages;
   for (const SpawnPlan::Copy& copy : plan.copies) storages.push_back(copy.storage);
@@ -19,14 +21,23 @@ SpawnPlan& planOf(WorldData& world, const Prefab* prefab) {
   return plan;
 }
 
-bool isFull(const WorldData& world) {
-  return world.options.capacity && world.slots.liveCount() > static_cast<std::size_t>(*world.options.capacity);
+const SharedPrefab& introduced(WorldData& world, const Prefab* prefab) {
+  static const SharedPrefab none;
+  if (prefab == nullptr) return none;
+  if (world.plans.find(Access::data(*prefab).get()) == nullptr)
+    world.adopt(Access::registry(*prefab), Adoption::updating);
+  return Access::data(*prefab);
+}
+
+bool hasRoomFor(const WorldData& world, std::uint64_t entities) {
+  return !world.options.capacity ||
+         std::cmp_less_equal(world.slots.liveCount() - 1 + entities, *world.options.capacity);
 }
 
 [[noreturn]] void throwFull(const WorldData& world, const Prefab* prefab) {
   const std::string what = prefab != nullptr && !prefab->name().empty() ? quote(prefab->name()) : "an entity";
-  throw CapacityError(
-      formatted("cannot spawn {}: the world is at its capacity of {} entities", what, world.slots.liveCount() - 1));
+  throw CapacityError(formatted("cannot spawn {}: the world is at its capacity of {} entities", what,
+                                world.options.capacity.value_or(0)));
 }
 
 SlotWord concernsOf(std::span<const Movable> given) {
@@ -66,53 +77,121 @@ Handle place(WorldData& world, const SpawnPlan& plan, std::span<const Movable> g
   return world.handleAt(slot);
 }
 
-void announce(WorldData& world, Handle entity) {
-  // One with only a detach hook is owed that, whatever its siblings' attach hooks do.
-  world.components.forComponents(entity.slot, [&](Storage& storage) {
-    if (storage.type().onAttach == nullptr) runAttachHook(world, entity, storage);
-  });
-  try {
+/// Adds an entity and all its descendants to `newborn`, each before its children. It runs none of the user's code.
+void placeTree(WorldData& world, const SharedPrefab& prefab, std::span<const Movable> given, std::uint32_t parent,
+               Symbol role) {
+  const Handle entity = place(world, planOf(world, prefab), given);
+  const std::uint32_t slot = world.newborn.emplace_back(entity).slot;
+  if (world.watches)
+    world.components.forComponents(slot, [&](Storage& storage) { world.statistics.addSubject(slot, storage, true); });
+  world.components.forComponents(slot, [&](Storage& storage) { link(world, slot, storage); });
+  if (!role.empty()) world.families.setRole(slot, role);
+  moveChild(world, slot, parent);
+  for (const PrefabData::Child& child : prefab ? std::span(prefab->children) : std::span<const PrefabData::Child>()) {
+    for (std::uint32_t made = 0; made < child.count; ++made) placeTree(world, child.prefab, {}, slot, child.role);
+  }
+}
+
+/// The entities of one spawn, on top of `WorldData::newborn` for as long as this lives.
+class Litter {
+ public:
+  explicit Litter(WorldData& world) : world_(&world), first_(world.newborn.size()) {}
+  Litter(const Litter&) = delete;
+  Litter& operator=(const Litter&) = delete;
+  ~Litter() { world_->newborn.resize(first_); }
+
+  [[nodiscard]] Handle root() const { return world_->newborn[first_]; }
+
+  /// Calls `visit(entity)` for each that still lives.
+  template <class Visit>
+  void forEach(Visit visit) const {
+    for (std::size_t index = first_; index < world_->newborn.size(); ++index) {
+      if (const Handle entity = world_->newborn[index]; world_->alive(entity)) visit(entity);
+    }
+  }
+  /// The caller will get no handle, so nobody could destroy them.
+  void abort() const {
+    forEach([&](Handle entity) { dismantle(*world_, entity, false); });
+  }
+
+ private:
+  WorldData* world_;
+  std::size_t first_;
+};
+
+void announce(WorldData& world, const Litter& litter) {
+  if (world.watches) litter.forEach([&](Handle entity) { world.statistics.markFresh(entity.slot, nullptr); });
+  litter.forEach([&](Handle entity) {
+    // One with only a detach hook is owed that, whatever its siblings' attach hooks do.
+    world.components.forComponents(entity.slot, [&](Storage& storage) {
+      if (storage.type().onAttach == nullptr) runAttachHook(world, entity, storage);
+    });
     runLinkHooks(world, entity);
     if (world.tracing) world.dispatch.tracers.tell({.kind = TraceEntry::Kind::spawned, .entity = world.entity(entity)});
+  });
+  world.statistics.settle([&] { litter.abort(); });
+  litter.forEach([&](Handle entity) {
     world.components.forComponents(entity.slot, [&](Storage& storage) { runAttachHook(world, entity, storage); });
-    if (world.observers && world.alive(entity)) world.observers->spawned(world.entity(entity));
+  });
+  litter.forEach([&](Handle entity) {
+    if (world.observers) world.observers->spawned(world.entity(entity));
     world.entity(entity).dispatchEvent(events::spawned);
-  } catch (...) {
-    // The caller will get no handle, so nobody could destroy it.
-    if (world.alive(entity)) dismantle(world, entity, false);
-    throw;
-  }
+  });
 }
 
 }  // namespace
 
-void introduce(WorldView& world, const Prefab& prefab) { planOf(dataOf(world), &prefab); }
+void introduce(WorldView& world, const Prefab& prefab) { planOf(dataOf(world), introduced(dataOf(world), &prefab)); }
 
-Handle spawn(WorldView& view, const Prefab* prefab, std::span<const Movable> given) {
+std::vector<Movable> movablesOf(WorldView& world, const Prefab& prefab, std::span<Instance> components) {
+  introduce(world, prefab);
+  std::vector<Movable> given;
+  given.reserve(components.size());
+  for (Instance& component : components) {
+    const Storage& storage = world.store->storage(*component.type());
+    component = storage.fitted(std::move(component));
+    given.push_back({&storage, component.data()});
+  }
+  return given;
+}
+
+Handle spawn(WorldView& view, const Prefab* prefab, std::span<const Movable> given, Handle parent, Symbol role) {
   WorldData& world = dataOf(view);
   if (world.ending) return {};
-  if (isFull(world)) throwFull(world, prefab);
-  SpawnPlan& plan = planOf(world, prefab);
-  if (world.isQuiet(Concern::lifetime, plan.concerns | concernsOf(given))) {
+  if (!hasRoomFor(world, prefab != nullptr ? Access::data(*prefab)->size : 1)) throwFull(world, prefab);
+  const SharedPrefab& data = introduced(world, prefab);
+  SpawnPlan& plan = planOf(world, data);
+  if (world.isQuiet(Concern::lifetime, plan.concerns | concernsOf(given)) && !parent) {
     const Handle entity = place(world, plan, given);
     if (plan.copiesAsBytes()) plan.prepare(pageOf(entity.slot), world.dispatch.channels.layout());
     world.tidyIfIdle();
     return entity;
   }
 
+  requireDepth(world, asParent(world, parent), data ? data->height : 0);
   world.dispatch.tracers.tellOfCall({.kind = TraceEntry::Kind::callsSpawn});
   DeferScope scope(world, world.handleAt(world.slots.next(plan.kind)));
-  const Handle entity = place(world, plan, given);
-  announce(world, entity);
+  Handle root;
+  {
+    const Litter litter(world);
+    try {
+      placeTree(world, data, given, asParent(world, parent), role);
+      root = litter.root();
+      announce(world, litter);
+    } catch (...) {
+      litter.abort();
+      throw;
+    }
+  }
   scope.leave();
-  return entity;
+  return root;
 }
 
 Handle spawn(WorldView& view, const Prefab& prefab) {
   WorldData& world = dataOf(view);
-  const SpawnPlan* plan = world.plans.find(&prefab);
+  const SpawnPlan* plan = world.plans.find(Access::data(prefab).get());
   const bool isReady = plan != nullptr && plan->layout == world.dispatch.channels.layout() && world.top == nullptr &&
-                       world.isQuiet(Concern::lifetime, plan->concerns) && !isFull(world);
+                       world.isQuiet(Concern::lifetime, plan->concerns) && hasRoomFor(world, 1);
   const std::uint32_t slot = isReady ? world.slots.takeWithin(plan->kind, plan->readyPage) : 0;
   if (slot == 0) return spawn(view, &prefab, {});
   const SlotWord word = world.slotWords[slot] |= aliveBit | plan->slotBits | plan->concerns;

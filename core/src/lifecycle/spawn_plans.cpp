@@ -50,7 +50,7 @@ void SpawnPlans::forgetUnreachable() {
   sweepAt_ = plans_.size() * 2 + 64;
 }
 
-SpawnPlan& SpawnPlans::add(const Prefab* prefab) {
+SpawnPlan& SpawnPlans::add(const std::shared_ptr<const PrefabData>& prefab) {
   if (slots_->hasManyUnusedKinds()) {
     forget();
     slots_->forgetUnusedKinds();
@@ -58,13 +58,15 @@ SpawnPlan& SpawnPlans::add(const Prefab* prefab) {
   if (prefab == nullptr) return *(bare_ = &plans_.emplace_back(SpawnPlan{.kind = slots_->kindNamed({})}));
   if (plans_.size() >= sweepAt_) forgetUnreachable();
 
-  SpawnPlan plan{.kind = slots_->kindNamed(prefab->name()), .prefab = Access::data(*prefab)};
-  for (const Prefab::Part& part : prefab->parts()) {
+  SpawnPlan plan{.kind = slots_->kindNamed(prefab->name),
+                 .concerns = prefab->children.empty() ? 0 : Concern::lifetime,
+                 .prefab = prefab};
+  for (const Prefab::Part& part : prefab->parts) {
     Storage& storage = store_->storage(*part.value.type());
     const bool fits = sameType(*part.value.type(), storage.type());
     SpawnPlan::Copy& copy = plan.copies.emplace_back(SpawnPlan::Copy{
         &storage, (fits ? part.value : plan.conversions.emplace_back(storage.fitted(part.value))).data(),
-        &part == &prefab->parts().back() ? copierFor<true>(storage.stride) : copierFor<false>(storage.stride)});
+        &part == &prefab->parts.back() ? copierFor<true>(storage.stride) : copierFor<false>(storage.stride)});
     if (!part.priorities.empty()) copy.priorities = std::make_shared<const std::vector<Priority>>(part.priorities);
     plan.concerns |= storage.entityConcerns() | (copy.priorities ? Concern::lifetime : 0);
   }

@@ -44,11 +44,11 @@ class SpawnPlans {
  public:
   SpawnPlans(Slots& slots, Store& store) : slots_(&slots), store_(&store) {}
 
-  [[nodiscard]] SpawnPlan* find(const Prefab* prefab) const {
-    return prefab != nullptr ? byPrefab_.find(keyOf(Access::data(*prefab).get())) : bare_;
+  [[nodiscard]] SpawnPlan* find(const PrefabData* prefab) const {
+    return prefab != nullptr ? byPrefab_.find(keyOf(prefab)) : bare_;
   }
   /// The store must know its components. Earlier plans may be forgotten.
-  SpawnPlan& add(const Prefab* prefab);
+  SpawnPlan& add(const std::shared_ptr<const PrefabData>& prefab);
   /// For when the world's types or pages have changed.
   void forget() { *this = SpawnPlans(*slots_, *store_); }
 

@@ -28,15 +28,19 @@ WorldData::WorldData(const Registry& initial, const WorldOptions& worldOptions)
       registry(initial),
       slots(*this, options.maxGeneration),
       components(*this, registry.current()),
-      dispatch(*this, slots, components),
+      families(*this),
+      dispatch(*this, slots, components, families),
+      statistics(*this, registry.current(), dispatch, families),
       plans(slots, components),
-      clock(*this, components),
+      clock(*this, slots, components),
       random(options.seed) {
   maxEvents = options.maxEvents;
   maxNesting = options.maxNesting;
   maxWork = options.maxWork;
   store = &components;
   dispatcher = &dispatch;
+  family = &families;
+  stats = &statistics;
   dispatch.tidy = [this] { tidy(); };
   slots.take(slots.next(slots.kindNamed({})));
   dispatch.channels.learnKeywords(initial);
@@ -53,16 +57,19 @@ void WorldData::adopt(const Registry& other, Adoption how) {
   if (top != nullptr) how = Adoption::adding;
   if (!registry.knows(other, how)) {
     for (const EventInfo& event : other.events()) {
-      if (const Channel* known = dispatch.channels.find(event.keyword))
+      if (const Channel* known = dispatch.channels.find(event.keyword);
+          known != nullptr && !known->info.yields && !event.yields)
         checkPayload(event.keyword, known->info.payload, event.payload);
     }
     const Registry both = registry.merged(other, how);
+    requireUnused(both);
     const bool handlersChange =
         !std::ranges::equal(both.components(), registry.current().components()) ||
         Access::catalog(both).fusions.size() > Access::catalog(registry.current()).fusions.size();
     registry.take(both, other);
     dispatch.channels.learnKeywords(both);
-    if (handlersChange) learn();
+    handlersChange ? learn() : statistics.learn();
+    statistics.settle();
   }
   if (!postpones) return;
   postponed.push_back(other);
@@ -70,25 +77,47 @@ void WorldData::adopt(const Registry& other, Adoption how) {
   pending = Pending::yes;
 }
 
+/// A component that yields its name can do so only while no entity has it.
+void WorldData::requireUnused(const Registry& both) const {
+  for (const Storage& storage : components.storages()) {
+    if (storage.type().yields && storage.inUse && !both.findComponent(storage.name)->yields)
+      throw Error(formatted("this world uses the standard {0}, so it cannot take another {0}: rename that",
+                            storage.name.view()));
+  }
+}
+
 void WorldData::learn() {
   // A moved handler points into its type's definition, so it is moved again once that has been replaced.
   std::vector<std::tuple<Storage*, std::uint32_t, SharedPriorities>> moved;
   bool redefines = false;
   for (Storage& storage : components.storages()) {
-    if (storage.typePtr() == registry.current().findComponent(storage.name)) continue;
+    if (storage.typePtr() == registry.current().findComponent(storage.name) || storage.type().yields) continue;
     redefines = true;
     storage.priorities.forEach(
         [&](std::uint32_t slot, const SharedPriorities& own) { moved.emplace_back(&storage, slot, own); });
   }
-  for (const auto& [storage, slot, priorities] : moved) dispatch.guests.dropPriorities(*storage, slot);
-  if (redefines) dispatch.guests.prune();
+  std::vector<StatBase> bases;
+  if (redefines) {
+    statistics.copyBases(bases);
+    statistics.clear();
+    statistics.forgetTypes();
+    dispatch.hearing.clear();
+    for (const auto& [storage, slot, priorities] : moved) dispatch.guests.dropPriorities(*storage, slot);
+    dispatch.guests.prune();
+  }
 
   components.learn();
   dispatch.channels.learnHandlers(registry.current());
-  if (redefines) dispatch.channels.setAllBits();
-  for (const auto& [storage, slot, priorities] : moved) dispatch.guests.setPriorities(*storage, slot, priorities);
+  dispatch.hearing.learn(components, dispatch.channels);
+  statistics.learn();
   clock.learn();
   plans.forget();
+  if (!redefines) return;
+  dispatch.channels.setAllBits();
+  for (const auto& [storage, slot, priorities] : moved) dispatch.guests.setPriorities(*storage, slot, priorities);
+  dispatch.hearing.rebuild();
+  statistics.rebuild();
+  statistics.setBases(bases);
 }
 
 void WorldData::tidy() {
@@ -99,6 +128,9 @@ void WorldData::tidy() {
   components.sweep();
   dispatch.channels.dropUnused();
   dispatch.guests.prune();
+  families.trim();
+  clock.lifetimes.trim();
+  statistics.trim();
   plans.forget();
 }
 

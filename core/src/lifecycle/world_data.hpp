@@ -8,6 +8,7 @@
 #include "lifecycle/clock.hpp"
 #include "lifecycle/spawn_plans.hpp"
 #include "registry/world_registry.hpp"
+#include "stats/stats.hpp"
 
 namespace rondel::detail {
 
@@ -27,15 +28,21 @@ struct WorldData : WorldView {
   WorldRegistry registry;
   Slots slots;
   Store components;
+  Family families;
   Dispatcher dispatch;
+  Stats statistics;
   SpawnPlans plans;
   Clock clock;
   Random random;
 
   std::unique_ptr<Observers> observers;
-  /// The entities whose `destroy` has begun, and those of them that have come to their detach hooks and take no more.
+  /// The entities whose `destroy` has begun, those of them that take no more children, and those that have come to
+  /// their detach hooks and take no more components.
   std::vector<Handle> dying;
+  std::vector<Handle> childless;
   std::vector<Handle> sealed;
+  /// The entities of the spawns that are running, one tree on top of another.
+  std::vector<Handle> newborn;
   bool ending = false;
   std::uint64_t updates = 0;
   /// Registries that define a component anew while its old rules may be running, and the entities that were spawned
@@ -62,6 +69,7 @@ struct WorldData : WorldView {
 
  private:
   void learn();
+  void requireUnused(const Registry& both) const;
   void tidy();
   void adoptPostponed();
 };

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <rondel/core/detail/description.hpp>
 #include <rondel/core/detail/spelling.hpp>
+#include <rondel/core/entity.hpp>
 #include <rondel/core/error.hpp>
 #include <rondel/core/events.hpp>
 
@@ -50,6 +51,21 @@ void checkField(const TypeInfo& type, const Field& field) {
 
 }  // namespace
 
+std::string hearingFault(Name keyword, const HandlerOptions& options) {
+  if (options.hearsOthers() && keyword == events::update)
+    return R"(cannot hear "update" with "of" or "as", as each entity gets its own: loop over the others)";
+  if (options.of == Reach::any && !options.as.empty())
+    return R"(cannot have "as" when it is "of": "any", which hears every entity already: leave one out)";
+  return {};
+}
+
+const Field& fieldAt(const TypeInfo& type, std::size_t offset) {
+  const auto found = std::ranges::find(type.fields, offset, &Field::offset);
+  if (found == type.fields.end())
+    throw Error(formatted("that member of {} is no field: describe it with spec.field", type.name.view()));
+  return *found;
+}
+
 TypePtr finishType(TypeInfo type, const void* defaults) {
   if (type.name.empty()) throw Error(formatted("describe() must call spec.name(...), in {}", type.cppName));
   if (!isPlainName(type.name) || type.name == "listener") {
@@ -64,9 +80,8 @@ TypePtr finishType(TypeInfo type, const void* defaults) {
   forState(type, [&](const Field& field) { layout += layoutOf(field); });
   type.layout = Name(layout).hash();
   for (const HandlerInfo& handler : type.handlers) {
-    if (handler.of != HandlerOptions::Scope::self)
-      throw Error(formatted("a handler of {} cannot hear other entities: only a listener on the world entity can",
-                            type.name.view()));
+    if (const std::string fault = hearingFault(handler.keyword, handler); !fault.empty())
+      throw Error(formatted("a handler of {} {}", type.name.view(), fault));
     if (handler.sends == Symbol(events::update)) {
       throw Error(formatted("{} batches \"update\", which the world sends already: give it a keyword of its own",
                             type.name.view()));
@@ -98,6 +113,8 @@ HandlerInfo& Description::addHandler(Name keyword, HandlerOptions options, StepF
 }
 
 HandlerInfo& Description::lastHandler() { return type_.handlers.back(); }
+
+void Description::addModifier(const ModifierInfo& modifier) { type_.modifiers.push_back(modifier); }
 
 void Description::setEffects(const HandlerEffects& effects) {
   if (type_.handlers.empty())

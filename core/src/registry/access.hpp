@@ -14,6 +14,13 @@ struct Access {
   static Instance moveOut(const TypePtr& type, void* object) { return {type, object}; }
   static Catalog& edit(Registry& registry) { return registry.edit(); }
   static void fuse(Registry& registry, const Fusion& fusion) { registry.fuse(fusion); }
+  static Registry::StatTerms termsOf(double base, std::span<const Symbol> names, const std::vector<double>* amounts) {
+    Registry::StatTerms terms;
+    terms.base = base;
+    terms.names_ = names;
+    terms.amounts_ = amounts;
+    return terms;
+  }
   static const Registry& registry(const Prefab& prefab) { return prefab.registry_; }
   static const std::shared_ptr<const PrefabData>& data(const Prefab& prefab) { return prefab.data_; }
 };

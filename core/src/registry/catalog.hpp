@@ -34,9 +34,23 @@ struct Catalog {
   void mergeWords(std::span<const RuleWord> others);
 };
 
+/// How many ancestors an entity may have.
+inline constexpr std::size_t deepestFamily = 256;
+
 struct PrefabData {
+  /// It has no registry, or each reload's prefabs would keep all earlier ones.
+  struct Child {
+    std::shared_ptr<const PrefabData> prefab;
+    Symbol role;
+    std::uint32_t count = 0;
+  };
+
   Symbol name;
   std::vector<Prefab::Part> parts;
+  std::vector<Child> children{};
+  /// How many entities its tree has, and how many levels below its root.
+  std::uint64_t size = 1;
+  std::size_t height = 0;
 };
 
 /// Throws `Error` unless a keyword whose payload is `known` may be used with `given`. Either may be null.

@@ -14,20 +14,53 @@ namespace {
 
 std::string_view nameOf(const Prefab::Part& part) { return part.value.type()->name.view(); }
 
+constexpr std::uint64_t largestTree = 1'000'000;
+
+void requireKnown(const Registry& registry, const TypeInfo& type) {
+  const TypePtr registered = registry.findComponent(type.name);
+  if (!registered || !detail::sameType(*registered, type)) detail::throwUnknownComponent(registry, type.name);
+}
+
+void requireKnown(const Registry& registry, const detail::PrefabData& tree) {
+  for (const Prefab::Part& part : tree.parts) requireKnown(registry, *part.value.type());
+  for (const detail::PrefabData::Child& child : tree.children) requireKnown(registry, *child.prefab);
+}
+
 }  // namespace
 
-Prefab::Prefab(Registry registry, Symbol name, std::vector<Part> parts) : registry_(std::move(registry)) {
+Prefab::Prefab(Registry registry, Symbol name, std::vector<Part> parts)
+    : Prefab(std::move(registry), name, std::move(parts), {}) {}
+
+Prefab::Prefab(Registry registry, Symbol name, std::vector<Part> parts, const std::vector<Child>& children)
+    : registry_(std::move(registry)) {
   std::ranges::sort(parts, {}, nameOf);
   if (const auto twice = std::ranges::adjacent_find(parts, {}, nameOf); twice != parts.end()) {
     throw Error(formatted("the prefab {} has {} twice", detail::quote(name.view()), nameOf(*twice)));
   }
   for (Part& part : parts) {
-    const TypeInfo& type = *part.value.type();
-    const TypePtr registered = registry_.findComponent(type.name);
-    if (!registered || !detail::sameType(*registered, type)) detail::throwUnknownComponent(registry_, type.name);
-    detail::checkPriorities(type, part.priorities);
+    requireKnown(registry_, *part.value.type());
+    detail::checkPriorities(*part.value.type(), part.priorities);
   }
-  data_ = std::make_shared<const detail::PrefabData>(detail::PrefabData{name, std::move(parts)});
+  detail::PrefabData data{name, std::move(parts)};
+  for (const auto& [child, role, count] : children) {
+    if (count == 0) continue;
+    data.children.push_back({child.data_, role, count});
+    data.size += count * child.data_->size;
+    data.height = std::max(data.height, child.data_->height + 1);
+    if (data.size > largestTree || data.height > detail::deepestFamily) {
+      throw Error(formatted("the prefab {} has a tree past the limit of {} entities or {} levels",
+                            detail::quote(name.view()), largestTree, detail::deepestFamily));
+    }
+    if (!std::ranges::equal(child.registry_.components(), registry_.components()))
+      requireKnown(registry_, *child.data_);
+  }
+  data_ = std::make_shared<const detail::PrefabData>(std::move(data));
+}
+
+std::vector<Prefab::Child> Prefab::children() const {
+  std::vector<Child> all;
+  for (const auto& [child, role, count] : data_->children) all.push_back({{registry_, child}, role, count});
+  return all;
 }
 
 std::string_view Prefab::name() const { return data_->name.view(); }

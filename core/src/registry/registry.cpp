@@ -1,8 +1,11 @@
 
 #include <algorithm>
+#include <rondel/core/detail/rule_support.hpp>
 #include <rondel/core/detail/spelling.hpp>
+#include <rondel/core/detail/stat_support.hpp>
 #include <rondel/core/error.hpp>
 #include <rondel/core/registry.hpp>
+#include <rondel/stats.hpp>
 #include <tuple>
 
 #include "format.hpp"
@@ -38,9 +41,21 @@ const FieldType* typeOfExtra(Name keyword, const Payload::Entry& extra) {
   }
 }
 
+/// Takes the payload from a keyword that yields, if the game means something else by that name.
+void giveWay(EventInfo& offered, const EventInfo& other) {
+  if (!offered.yields || !offered.payload) return;
+  const auto isField = [&](const Field& extra) { return offered.payload->findField(extra.name) != nullptr; };
+  if ((other.payload && !detail::sameType(*other.payload, *offered.payload)) ||
+      std::ranges::any_of(other.extras, isField))
+    offered = {.keyword = offered.keyword, .extras = offered.extras};
+}
+
 /// `known`, with all that `added` says.
-EventInfo merged(EventInfo known, const EventInfo& added) {
+EventInfo merged(EventInfo known, EventInfo added) {
+  giveWay(known, added);
+  giveWay(added, known);
   detail::checkPayload(added.keyword, known.payload, added.payload);
+  known.yields = known.keyword.empty() ? added.yields : known.yields && (added.yields || !added.payload);
   known.keyword = added.keyword;
   if (!known.payload) known.payload = added.payload;
   if (!added.doc.empty()) known.doc = added.doc;
@@ -89,6 +104,19 @@ void ComponentChange::describe(Spec<ComponentChange>& spec) {
   spec.field("component", &ComponentChange::component, {.doc = "The component's name."});
 }
 
+void ParentChange::describe(Spec<ParentChange>& spec) {
+  spec.name("ParentChange");
+  spec.field("from", &ParentChange::from, {.doc = "The parent that it had, or null."});
+  spec.field("to", &ParentChange::to, {.doc = "The parent that it has, or null."});
+}
+
+void StatChange::describe(Spec<StatChange>& spec) {
+  spec.name("StatChange");
+  spec.field("stat", &StatChange::stat, {.doc = "Such as \"Life.max\"."});
+  spec.field("from", &StatChange::from, {.doc = "Its value before."});
+  spec.field("to", &StatChange::to, {.doc = "Its value after."});
+}
+
 const Field* EventInfo::findValue(Name name) const {
   if (const Field* field = payload ? payload->findField(name) : nullptr) return field;
   const auto found = std::ranges::find_if(extras, [&](const Field& extra) { return Name(extra.name) == name; });
@@ -103,6 +131,14 @@ Registry::Registry() : catalog_(std::make_shared<detail::Catalog>()) {
   addEvent(events::componentAttached,
            "The entity gained a component. Not sent for a spawn, or an attach over an existing one.");
   addEvent(events::componentRemoved, "The entity lost a component. Not sent for a destroy.");
+  const auto offer = [this](Name keyword, const TypePtr& payload, const char* doc) {
+    addEvent({.keyword = keyword, .doc = doc, .payload = payload, .yields = true});
+  };
+  offer(events::parentChanged, typeOf<ParentChange>(),
+        "The entity has another parent. Not sent for a spawn or a destroy.");
+  offer(events::expiring, nullptr, "The entity's lifetime is up. Unless this is stopped, it is then destroyed.");
+  offer(events::statChanged, typeOf<StatChange>(),
+        "Modifiers or a limit have changed a field. Queued, and not sent for the entity's own spawn.");
 }
 
 detail::Catalog& Registry::edit() {
@@ -112,7 +148,8 @@ detail::Catalog& Registry::edit() {
 
 void Registry::add(const TypePtr& component) {
   const TypePtr old = findComponent(component->name);
-  if (old && (old->definition.isNull() || component->definition.isNull())) {
+  if (old && component->yields) return;
+  if (old && !old->yields && (old->definition.isNull() || component->definition.isNull())) {
     if (detail::sameType(*old, *component) && old->cppName == component->cppName) return;
     throw Error(formatted("two different components are named {}: rename one", detail::quote(component->name.view())));
   }
@@ -126,8 +163,14 @@ void Registry::add(const TypePtr& component) {
       same = handled.insert(same, known != nullptr ? *known : EventInfo{});
     }
     *same = merged(*same, used);
+    if (!handler.as.empty()) detail::requireEntityValue(*same, handler.as);
   }
-  for (const EventInfo& event : handled) addEvent(event);
+  for (const detail::ModifierInfo& modifier : component->modifiers) detail::statOf(modifier);
+  for (const EventInfo& event : handled) {
+    addEvent(event);
+    // A rule has been compiled against the payload.
+    if (event.payload && !component->definition.isNull()) placeOfEvent(edit().events, event.keyword)->yields = false;
+  }
   auto& components = edit().components;
   const auto place = placeOfComponent(components, component->name);
   components.insert(old ? components.erase(place) : place, component);
@@ -189,6 +232,20 @@ void detail::checkPayload(Name keyword, const TypePtr& known, const TypePtr& giv
                           detail::quote(keyword.view()), known->name.view(),
                           known->name == given->name ? "another type named " : "", given->name.view()));
   }
+}
+
+void detail::requireEntityValue(const EventInfo& event, Name value) {
+  const Field* found = event.findValue(value);
+  if (found != nullptr && found->type->kind == FieldType::Kind::entity && !found->type->shared) return;
+  std::vector<std::string_view> names;
+  for (const auto& fields :
+       {std::span(event.extras), event.payload ? std::span(event.payload->fields) : std::span<const Field>()}) {
+    for (const Field& field : fields) {
+      if (field.type->kind == FieldType::Kind::entity) names.push_back(field.name.view());
+    }
+  }
+  throw Error(formatted(R"("as" must name a declared value of {} that is an entity, and {} is none{})",
+                        quote(event.keyword.view()), quote(value.view()), spellingHint(value.view(), names)));
 }
 
 void detail::throwUnknownComponent(const Registry& registry, Name component) {

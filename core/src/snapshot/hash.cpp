@@ -83,10 +83,24 @@ std::uint64_t World::hash() const {
     if (detail::placeOf(slot) == 0) digest.addText(world.slots.kindOfPage(detail::pageOf(slot)));
     const bool alive = (world.slotWords[slot] & detail::aliveBit) != 0;
     digest.add(std::uint64_t{detail::generationOf(world.slotWords[slot])} << 1U | (alive ? 1U : 0U));
-    if (alive)
-      world.components.forComponents(slot, [&](const detail::Storage& storage) { digest.addComponent(storage, slot); });
+    if (!alive) continue;
+    world.components.forComponents(slot, [&](const detail::Storage& storage) { digest.addComponent(storage, slot); });
+    if (const detail::Family::Member& member = world.families.of(slot);
+        member.parent != detail::Family::none || !member.role.empty()) {
+      digest.add(std::uint64_t{member.parent} << 32U | member.next);
+      digest.addText(member.role);
+    }
+    if (const double* end = world.clock.lifetimes.find(slot)) digest.addReal(*end);
   }
   for (const std::uint32_t slot : world.slots.byAge()) digest.add(slot);
+  std::vector<detail::StatBase> bases;
+  world.statistics.copyBases(bases);
+  for (const auto& [slot, component, field, base] : bases) {
+    digest.add(slot);
+    digest.addText(component);
+    digest.addText(field);
+    digest.addReal(base);
+  }
   return digest.value();
 }
 

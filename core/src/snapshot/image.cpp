@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <rondel/core/detail/image_parts.hpp>
 #include <rondel/core/error.hpp>
 
@@ -42,6 +43,34 @@ std::string faultOfEntity(const WorldImage& image, const WorldImage::Record& ent
     if (std::ranges::count_if(entity.components, same) > 1) return fault(formatted("has {} twice", name.view()));
     if (component.expiry && !(*component.expiry >= 0))
       return fault(formatted("has a {} that expires at {}", name.view(), *component.expiry));
+    for (const auto& [stat, base] : component.bases) {
+      const Field* field = component.value.type()->findField(stat);
+      if (field == nullptr || !field->type->isNumber())
+        return fault(formatted("has a base for {}.{}, which is no number field", name.view(), stat.view()));
+    }
+  }
+  if (entity.expiry && (!(*entity.expiry >= 0) || handle.slot == 0))
+    return fault(formatted("has a lifetime that ends at {}", *entity.expiry));
+  return {};
+}
+
+/// `families` has each entity that has children, and `isThere(handle)` says whether the image has that entity.
+template <class IsThere>
+std::string faultOfFamilies(std::span<const std::pair<Handle, std::vector<Handle>>> families, IsThere isThere) {
+  std::map<Handle, Handle> parents;
+  for (const auto& [parent, children] : families) {
+    for (const Handle child : children) {
+      if (child.slot == 0 || !isThere(child) || !parents.emplace(child, parent).second)
+        return formatted("the child {}:{} is not there, is the world entity, or is listed twice", child.slot,
+                         child.generation);
+    }
+  }
+  for (const auto& [parent, children] : families) {
+    std::size_t depth = 1;
+    for (auto above = parents.find(parent); above != parents.end(); above = parents.find(above->second)) {
+      if (++depth > detail::deepestFamily)
+        return formatted("the entity {}:{} is its own ancestor, or has too many", parent.slot, parent.generation);
+    }
   }
   return {};
 }
@@ -57,7 +86,13 @@ std::string WorldImage::fault() const {
   std::optional<Handle> last;
   for (auto entity = entities.begin(); entity != entities.end() && fault.empty(); last = entity++->handle)
     fault = faultOfEntity(*this, *entity, last);
-  return fault.empty() && !last ? noWorldEntity : fault;
+  if (!fault.empty() || !last) return fault.empty() ? noWorldEntity : fault;
+  std::vector<std::pair<Handle, std::vector<Handle>>> families;
+  for (const Record& entity : entities) {
+    if (!entity.children.empty()) families.emplace_back(entity.handle, entity.children);
+  }
+  return faultOfFamilies(
+      families, [&](Handle child) { return std::ranges::binary_search(entities, child, {}, &Record::handle); });
 }
 
 WorldImage detail::imageHeading(const World& world) {
@@ -81,12 +116,21 @@ void detail::forRecords(const World& world, const std::function<void(WorldImage:
   }
   for (std::uint32_t slot = 0; slot < data.slotWords.size(); ++slot) {
     if ((data.slotWords[slot] & aliveBit) == 0) continue;
-    WorldImage::Record entity{.handle = data.handleAt(slot), .birth = births[slot]};
+    WorldImage::Record entity{
+        .handle = data.handleAt(slot), .birth = births[slot], .role = data.families.of(slot).role};
+    data.families.forReach(slot, Reach::children,
+                           [&](std::uint32_t child) { entity.children.push_back(data.handleAt(child)); });
+    if (const double* end = data.clock.lifetimes.find(slot)) entity.expiry = *end;
+    std::vector<StatBase> bases;
+    data.statistics.copyBases(slot, bases);
     data.components.forComponents(slot, [&](const Storage& storage) {
       Instance value(storage.typePtr());
       copyState(storage.type(), value.data(), storage.address(slot));
       const std::span<const Priority> moved = storage.prioritiesAt(slot);
       entity.components.push_back({std::move(value), {moved.begin(), moved.end()}, storage.expiry(slot)});
+      for (const StatBase& base : bases) {
+        if (base.component == storage.name) entity.components.back().bases.emplace_back(base.field, base.base);
+      }
     });
     visit(std::move(entity));
   }
@@ -129,12 +173,23 @@ void detail::SnapshotBuilder::add(const WorldImage::Record& entity) {
     noteAttached(world, slot, storage,
                  moved.empty() ? nullptr : std::make_shared<const std::vector<Priority>>(std::move(moved)));
     if (component.expiry) world.clock.setExpiry(storage, slot, *component.expiry);
+    for (const auto& [field, base] : component.bases) bases_.push_back({slot, storage.name, field, base});
   }
+  if (!entity.role.empty()) world.families.setRole(slot, entity.role);
+  if (!entity.children.empty()) families_.emplace_back(entity.handle, entity.children);
+  if (!entity.expiry) return;
+  world.slotWords[slot] |= Concern::lifetime;
+  world.clock.setLifetime(slot, *entity.expiry);
 }
 
 Snapshot detail::SnapshotBuilder::finish() {
   if (!last_) throw Error(noWorldEntity);
   WorldData& world = dataOf(staged_);
+  require(faultOfFamilies(families_, [&](Handle child) { return world.alive(child); }));
+  for (const auto& [parent, children] : families_) {
+    for (const Handle child : children) world.families.insert(child.slot, parent.slot, Family::none);
+  }
+  world.statistics.setBases(bases_);
   Slots::Copy slots;
   world.slots.copyTo(slots);
   for (std::uint32_t slot = 0; slot < slots.words.size(); ++slot) {

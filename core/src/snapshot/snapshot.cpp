@@ -20,6 +20,9 @@ struct SnapshotData {
   Random random;
   Slots::Copy slots;
   std::deque<StorageCopy> storages;
+  Family::Copy families;
+  std::vector<std::pair<std::uint32_t, double>> lifetimes;
+  std::vector<StatBase> bases;
 };
 
 namespace {
@@ -119,6 +122,10 @@ void World::save(Snapshot& into) const {
   world.slots.copyTo(data->slots);
   data->storages.resize(world.components.storages().size());
   for (const detail::Storage& storage : world.components.storages()) data->storages[storage.number()].take(storage);
+  world.families.copyTo(data->families);
+  data->lifetimes.clear();
+  world.clock.lifetimes.forEach([&](std::uint32_t slot, double time) { data->lifetimes.emplace_back(slot, time); });
+  world.statistics.copyBases(data->bases);
   into.data_ = std::move(data);
 }
 
@@ -138,10 +145,18 @@ void World::restore(const Snapshot& snapshot) {
     if (!detail::survives(world, *data, slot)) world.dispatch.guests.removeListeners(slot);
   }
   scope.flush();
+  world.statistics.clear();
+  world.dispatch.hearing.clear();
   world.clock.reset(data->time);
   world.random = data->random;
   detail::restoreEntities(world, *data);
+  world.families.copyFrom(data->families);
+  for (const auto& [slot, time] : data->lifetimes) world.clock.setLifetime(slot, time);
+  world.dispatch.hearing.rebuild();
+  world.statistics.rebuild();
+  world.statistics.setBases(data->bases);
   detail::restoreHooks(world);
+  world.statistics.settleSilently();
   scope.leave();
 }
 

@@ -51,6 +51,7 @@ std::vector<std::uint32_t> Slots::byAge() const {
 
 void Slots::renumberBirths() {
   nextBirth_ = 0;
+  ++renumberings_;
   for (const std::uint32_t slot : byAge()) births_[slot] = nextBirth_++;
 }
 

@@ -26,7 +26,9 @@ void Storage::setType(TypePtr type) {
   trivial_ = type_->trivial;
   entityConcerns_ = !trivial_ || hasHooks() ? Concern::lifetime : 0;
   if (type_->onLink != nullptr) entityConcerns_ = Concern::both;
-  for (const HandlerInfo& handler : type_->handlers) entityConcerns_ |= concernOf(handler.keyword);
+  for (const HandlerInfo& handler : type_->handlers)
+    entityConcerns_ |= handler.hearsOthers() ? Concern::lifetime : concernOf(handler.keyword);
+  if (modifies()) entityConcerns_ |= Concern::lifetime;
   // Only the long way keeps an entity's concerns up to date.
   concerns |= entityConcerns_ != 0 ? Concern::changes | entityConcerns_ : 0;
 }

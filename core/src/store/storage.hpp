@@ -34,6 +34,7 @@ class Storage : public StorageView {
   [[nodiscard]] bool lingers(std::uint32_t slot) const { return lingering_.has(slot); }
   [[nodiscard]] bool hasHooks() const { return type_->onAttach != nullptr || type_->onDetach != nullptr; }
   [[nodiscard]] bool trivial() const { return trivial_; }
+  [[nodiscard]] bool modifies() const { return !type_->modifiers.empty() || type_->listModifiers != nullptr; }
   /// The concerns that an entity gets by having one.
   [[nodiscard]] SlotWord entityConcerns() const { return entityConcerns_; }
 

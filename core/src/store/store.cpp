@@ -22,7 +22,13 @@ void Store::learn() {
     Storage& storage = known != nullptr
                            ? wholeStorage(*known)
                            : storages_.emplace_back(*this, type, static_cast<std::uint32_t>(storages_.size()));
-    if (storage.typePtr() != type) storage.redefine(type);
+    if (storage.typePtr() != type) {
+      const std::uint64_t oldHash = Name(storage.type().cppName).hash();
+      storage.redefine(type);
+      for (auto* entry : {&world_->storageCache.first(oldHash), &world_->storageCache.second(oldHash)}) {
+        if (entry->value.storage == &storage) *entry = {};
+      }
+    }
     all.set(Name(type->name).hash(), &storage);
     all.set(type->layout, &storage);
     if (type->tag != nullptr) all.set(keyOf(type->tag), &storage);

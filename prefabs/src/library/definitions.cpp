@@ -10,6 +10,7 @@ namespace rondel::detail {
 namespace {
 
 constexpr std::size_t deepestInheritance = 256;
+constexpr std::uint64_t mostAlike = 1'000'000;
 
 /// One entry of a file's `prefabs`: a definition or a patch.
 struct Entry {
@@ -21,13 +22,14 @@ struct Entry {
   Edits edits;
   bool incomplete = false;
   std::optional<std::size_t> definition;
+  Json children;
 };
 
 Entry readEntry(Json json, const ComponentNames& names, const ValueReader& values) {
   const Reader& reader = values.reader();
   const std::size_t errors = reader.report().errors();
-  const auto [components, extends, abstract, patch, doc] =
-      reader.keys(json, "a prefab", "components", "extends", "abstract", "patch", "doc");
+  const auto [components, extends, abstract, patch, doc, children] =
+      reader.keys(json, "a prefab", "components", "extends", "abstract", "patch", "doc", "children");
   Entry entry{json,
               reader.boolean(patch, "\"patch\"").value_or(false),
               reader.boolean(abstract, "\"abstract\""),
@@ -35,7 +37,8 @@ Entry readEntry(Json json, const ComponentNames& names, const ValueReader& value
               reader.texts(extends, "\"extends\""),
               {},
               false,
-              {}};
+              {},
+              children};
   entry.incomplete = reader.report().errors() != errors || (components && !components.isObject());
   entry.edits = readEdits(components, names, values);
   if (trimmed(json.key()).empty()) reader.report().error(json.keyPlace(), "a prefab needs a name");
@@ -88,12 +91,45 @@ Definitions::Definitions(const FileSet& files, const ComponentNames& components,
     if (entry.doc && (!entry.patch || definition.doc.empty())) definition.doc = *entry.doc;
     definition.incomplete = definition.incomplete || entry.incomplete || !complete_;
     definition.edits.push_back(std::move(entry.edits));
+    std::ranges::move(readChildren(entry.children, components, values), std::back_inserter(definition.children));
     for (const Json parent : entry.parents) {
       const std::optional<std::size_t> index = match(reader, parent.text(), parent.place());
       if (index) definition.parents.push_back({*index, parent.place()});
       definition.incomplete = definition.incomplete || !index;
     }
   }
+}
+
+std::vector<Definition::Child> Definitions::readChildren(Json list, const ComponentNames& components,
+                                                         const ValueReader& values) const {
+  const Reader& reader = values.reader();
+  std::vector<Definition::Child> all;
+  if (!reader.isList(list, "\"children\"")) return all;
+  for (const Json item : list) {
+    if (!item.isText() && !item.isObject()) {
+      reader.mismatch(item, "a child", R"(a prefab's name, or an object such as {"extends": "sword", "as": "weapon"})");
+      continue;
+    }
+    const auto [extends, as, count, edits, children, kind, doc] =
+        item.isText() ? std::array<Json, 7>{item}
+                      : reader.keys(item, "a child", "extends", "as", "count", "components", "children", "kind", "doc");
+    Definition::Child& child =
+        all.emplace_back(Definition::Child{item.place(), reader.text(as, "\"as\"").value_or("")});
+    if (as && as.isText() && (trimmed(as.text()).empty() || as.text().find_first_of("./") != std::string_view::npos))
+      reader.report().error(
+          as.place(), formatted("{} cannot be a role: a role is not empty, and has no dot or slash", quote(as.text())));
+    if (const auto number = reader.whole(count, "\"count\"", 0, mostAlike)) child.count = number->as<std::uint32_t>();
+    if (const auto name = reader.text(kind, "\"kind\"")) child.kind = *name;
+    child.isName = item.isText();
+    for (const Json parent : reader.texts(extends, "\"extends\"")) {
+      const std::optional<std::size_t> index = match(reader, parent.text(), parent.place());
+      if (index) child.parents.push_back({*index, parent.place()});
+      child.incomplete = child.incomplete || !index;
+    }
+    child.edits = readEdits(edits, components, values);
+    child.children = readChildren(children, components, values);
+  }
+  return all;
 }
 
 std::optional<std::size_t> Definitions::match(const Reader& reader, std::string_view typed, Place place) const {

@@ -15,6 +15,19 @@ struct Definition {
     std::size_t index = 0;
     Place place;
   };
+  /// One entry of a "children". An heir's, or a patch's, may edit an earlier one that has its role.
+  struct Child {
+    Place place{};
+    Symbol role{};
+    std::optional<std::uint32_t> count{};
+    std::optional<Symbol> kind{};
+    /// Whether it is just a prefab's name.
+    bool isName = false;
+    bool incomplete = false;
+    std::vector<Parent> parents{};
+    Edits edits{};
+    std::vector<Child> children{};
+  };
 
   Symbol name{};
   Place place{};
@@ -25,6 +38,7 @@ struct Definition {
   std::vector<Parent> parents{};
   /// Its own, then each patch's.
   std::vector<Edits> edits{};
+  std::vector<Child> children{};
 };
 
 /// The prefabs of a load, with their patches joined and their parents found.
@@ -38,7 +52,11 @@ class Definitions {
   /// Reports an unknown name, unless it may be in a file that was refused.
   [[nodiscard]] std::optional<std::size_t> match(const Reader& reader, std::string_view typed, Place place) const;
 
-  /// Parents before their children. Reports cycles and lines that are too long, and cuts them.
+  /// A "children". What is wrong is reported.
+  [[nodiscard]] std::vector<Definition::Child> readChildren(Json list, const ComponentNames& components,
+                                                            const ValueReader& values) const;
+
+  /// Each before its heirs. Reports cycles and lines that are too long, and cuts them.
   std::vector<std::size_t> order(Report& report);
 
  private:

@@ -168,6 +168,10 @@ std::vector<Value> Draft::valuesOf(const Component& component) {
   for (const Field& field : type.fields) {
     const Setting& setting = component.settings[values.size()];
     Value value = setting.value.value_or(field.follows.empty() ? field.initial : values[indexOf(type, field.follows)]);
+    // A file's default has been brought within its range.
+    if (setting.turn == 0 && !field.follows.empty() && !type.definition.isNull() &&
+        value == type.field(field.follows).initial)
+      value = field.initial;
     for (const Edit* change : setting.waiting) value = applyEdit(value, *change, field, nullptr);
     values.push_back(setting.computed ? snapped(value, field, *field.type) : value);
   }

@@ -75,6 +75,16 @@ void addSettings(Explanation::Component& component, const std::string& name, con
   for (const auto& [key, item] : value.entries()) addSettings(component, (name + '.').append(key), item, origins);
 }
 
+void addHearers(const Prefab::Child& child, Explanation& explanation) {
+  for (const auto& [value, moved] : child.prefab.parts()) {
+    for (const HandlerInfo& handler : value.type()->handlers) {
+      if (handler.of != Reach::parent && handler.of != Reach::any) continue;
+      explanation.chains[handler.keyword].push_back({&handler, value.type()->name, priorityOf(handler, moved),
+                                                     child.role.empty() ? Symbol(child.prefab.name()) : child.role});
+    }
+  }
+}
+
 }  // namespace
 
 const std::optional<Prefab>& worldOf(const Library& library) { return dataOf(library).world; }
@@ -84,7 +94,7 @@ std::vector<WordSummary> summarizeWords(const Registry& registry) {
   for (const RuleWord& word : ruleWords(registry)) {
     if (word.kind == RuleWord::Kind::table) {
       all.push_back({true, word.name.str(), nameOf(static_cast<const lang::Table*>(word.compiled.get())->type)});
-    } else {
+    } else if (word.kind == RuleWord::Kind::function) {
       all.push_back({false, lang::usageOf(word), nameOf(lang::resultOf(word)), word.doc});
     }
   }
@@ -125,7 +135,12 @@ Explanation explain(const Library& library, std::string_view name) {
       explanation.chains[handler.keyword].push_back({&handler, typeName, priorityOf(handler, moved)});
     }
   }
-  // The links were added by component name and then as declared, which is how ties go.
+  Report unheard;
+  explanation.children = Trees(data->definitions, data->registry, unheard)
+                             .make(definition.name, {}, index, {}, definition.place)
+                             .children();
+  for (const Prefab::Child& child : explanation.children) addHearers(child, explanation);
+  // The links were added by holder, by component name and then as declared, which is how ties go.
   for (auto& [keyword, chain] : explanation.chains)
     std::ranges::stable_sort(chain, std::greater{}, &Explanation::Link::priority);
   return explanation;

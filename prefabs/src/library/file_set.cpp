@@ -41,8 +41,8 @@ bool isReadable(const Reader& reader, Json root) {
 /// Where definitions stand at the top level, says once where they go. The report then has no more to say of their
 /// places.
 void reportStrayDefinitions(const Reader& reader, Json root) {
-  constexpr std::array<std::string_view, 8> holders{"prefabs", "components", "events",    "steps",
-                                                    "include", "tables",     "functions", "world"};
+  constexpr std::array<std::string_view, 9> holders{"prefabs", "components", "events", "steps", "include",
+                                                    "tables",  "functions",  "world",  "stats"};
   if (!root.isObject()) return;
   std::vector<Json> strays;
   for (const Json member : root) {
@@ -65,7 +65,7 @@ void reportStrayDefinitions(const Reader& reader, Json root) {
 auto topLevel(const Reader& reader, Json root) {
   reportStrayDefinitions(reader, root);
   return reader.keys(root, "the file", "steps", "doc", "include", "events", "components", "prefabs", "seed", "version",
-                     "$schema", "tables", "functions", "world");
+                     "$schema", "tables", "functions", "world", "stats");
 }
 
 fs::path includedPath(const fs::path& includer, std::string written) {
@@ -102,8 +102,8 @@ void FileSet::open(const fs::path& path, std::unique_ptr<Document> document) {
     return;
   }
   const std::size_t errors = reader_.report().errors();
-  const auto [steps, doc, include, events, components, prefabs, seed, version, schema, tables, functions, world] =
-      topLevel(reader_, Json(*document));
+  const auto [steps, doc, include, events, components, prefabs, seed, version, schema, tables, functions, world,
+              stats] = topLevel(reader_, Json(*document));
   const std::vector<Json> includes = reader_.texts(include, "\"include\"");
   complete_ = complete_ && reader_.report().errors() == errors;
   (void)reader_.text(schema, "\"$schema\"");
@@ -111,7 +111,7 @@ void FileSet::open(const fs::path& path, std::unique_ptr<Document> document) {
   tasks_.push_back({path,
                     {},
                     {std::move(document), reader_.text(doc, "\"doc\"").value_or(""), events, components, prefabs, seed,
-                     steps, tables, functions, world}});
+                     steps, tables, functions, world, stats}});
   for (auto item = includes.rbegin(); item != includes.rend(); ++item) {
     if (item->text().empty() || item->text().find('\0') != std::string_view::npos) {
       reader_.mismatch(*item, "an include", "the name of a file or a folder");

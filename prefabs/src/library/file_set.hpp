@@ -23,6 +23,7 @@ struct File {
   Json tables;
   Json functions;
   Json world;
+  Json stats;
 };
 
 /// Reads files, each once, and each after what it includes.

@@ -7,6 +7,7 @@
 #include "format.hpp"
 #include "rules/compile/declarations.hpp"
 #include "rules/compile/functions.hpp"
+#include "rules/compile/modifiers.hpp"
 
 namespace rondel::detail {
 
@@ -47,6 +48,7 @@ void Loader::resolve() {
   lang::declareEvents(sections(&File::events), reader, words, library_->registry);
   lang::DefinedComponents defined(sections(&File::components), reader, words, library_->registry);
   lang::DefinedWords named(sections(&File::tables), sections(&File::functions), reader, library_->registry);
+  lang::DefinedStats stats(sections(&File::stats), reader, library_->registry, files.complete());
   components_ = ComponentNames(library_->registry, files.complete());
 
   EntityNames entities;
@@ -55,8 +57,10 @@ void Loader::resolve() {
 
   const auto isAbstract = [this](std::size_t index) { return library_->definitions.all()[index].abstract; };
   context = {reader,     &library_->registry, &definitions.names(),
-             isAbstract, files.complete(),    checksOrder ? &lints : nullptr};
+             isAbstract, files.complete(),    checksOrder ? &lints : nullptr,
+             &needs_};
   named.compileFunctions(context);
+  stats.compileFormulas(context);
   defined.compileRules(context);
 
   const std::size_t count = definitions.all().size();
@@ -70,13 +74,22 @@ void Loader::resolve() {
   drafts_.resize(count);
   std::vector<std::optional<Prefab>> prefabs(count);
   Lineage lineage(definitions);
+  trees.emplace(definitions, library_->registry, report);
+  std::vector<bool> hasChildren(count);
   for (const std::size_t index : definitions.order(report)) {
     const Definition& definition = definitions.all()[index];
     Draft draft = inherit(definition, lineage);
     if (definition.incomplete) draft.markIncomplete();
     for (const Edits& edits : definition.edits) draft.apply(edits, &report);
-    if (!definition.abstract)
-      prefabs[index].emplace(library_->registry, definition.name, draft.finish(definition.name.view(), report));
+    hasChildren[index] =
+        !definition.children.empty() || std::ranges::any_of(definition.parents, [&](const auto& parent) {
+          return static_cast<bool>(hasChildren[parent.index]);
+        });
+    if (!definition.abstract) {
+      std::vector<Prefab::Part> parts = draft.finish(definition.name.view(), report);
+      prefabs[index] = hasChildren[index] ? trees->make(definition.name, std::move(parts), index, {}, definition.place)
+                                          : Prefab(library_->registry, definition.name, std::move(parts));
+    }
     if (checksOrder && prefabs[index]) warnOfTies(*prefabs[index], definition.place, report, ties);
     if (needed[index]) drafts_[index] = std::move(draft);
   }
@@ -114,6 +127,24 @@ void Loader::checkPrefabNames() {
       report.error(place, formatted("unknown prefab {}{}", quote(name), report.hint(name, definitions.names().all())));
     }
   }
+  for (const auto& [name, component, function, place] : needs_) {
+    const std::optional<Prefab> prefab = library_->registry.findPrefab(name);
+    if (prefab && prefab->findPart(component) == nullptr && report.errors() == 0)
+      report.error(place,
+                   formatted(R"({} needs a prefab that has {}, and {} has none: add "{}": {{}} to its components)",
+                             function.view(), component.view(), quote(name.view()), component.view()));
+  }
+}
+
+void Loader::checkStatNames() {
+  for (const auto& [name, place] : words.statNames) {
+    lints.modified(name);
+    try {
+      findStat(library_->registry, name);
+    } catch (const Error& error) {
+      if (files.complete()) report.error(place, error.what());
+    }
+  }
 }
 
 void Loader::lint() {
@@ -124,6 +155,7 @@ void Loader::lint() {
   }
   for (const TypePtr& type : library_->registry.components()) {
     for (const Field& field : type->fields) lints.given(field, field.initial);
+    for (const ModifierInfo& modifier : type->modifiers) lints.modified(statOf(modifier).view());
   }
   for (const EventInfo& event : library_->registry.events()) {
     for (const Field& extra : event.extras) lints.given(extra, extra.initial);
@@ -135,6 +167,7 @@ void Loader::lint() {
 Library Loader::finish() {
   words.warnOfSlips(report);
   checkPrefabNames();
+  checkStatNames();
   if (checksOrder && report.errors() == 0) lint();
   library_->warnings = report.finish();
   return Library(library_);

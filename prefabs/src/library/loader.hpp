@@ -2,7 +2,7 @@
 
 #include <rondel/prefabs/library.hpp>
 
-#include "library/definitions.hpp"
+#include "library/trees.hpp"
 #include "rules/compile/context.hpp"
 #include "rules/compile/ties.hpp"
 
@@ -51,16 +51,19 @@ class Loader {
   lang::Lints lints;
   /// Good after `resolve`.
   lang::Context context{reader};
+  std::optional<Trees> trees;
 
  private:
   Draft inherit(const Definition& definition, Lineage& lineage) const;
   void resolveWorld(const ValueReader& values);
   void checkPrefabNames();
+  void checkStatNames();
   void lint();
 
   std::shared_ptr<LibraryData> library_;
   ComponentNames components_;
   std::vector<Draft> drafts_;
+  std::vector<lang::PrefabNeed> needs_;
 };
 
 }  // namespace rondel::detail

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <rondel/core/detail/rule_support.hpp>
 #include <rondel/prefabs/library.hpp>
+#include <set>
 
 #include "library/loader.hpp"
 
@@ -42,7 +44,7 @@ void refreshComponent(Entity entity, const Prefab::Part& before, const Prefab::P
   const TypeInfo& type = *after.value.type();
   if (!entity.hasComponent(type.name)) return;
   for (const Field& field : type.fields) {
-    const Value live = entity.read(type.name, field.name);
+    const Value live = entity.base(type.name, field.name);
     Value value = merged(valueOf(before, field), valueOf(after, field), live);
     if (!field.atMost.empty()) {
       const Value limit = entity.read(type.name, field.atMost);
@@ -71,6 +73,60 @@ void refreshEntity(Entity entity, const Prefab& before, const Prefab& after) {
   }
 }
 
+bool sameTree(const Prefab& a, const Prefab& b) {
+  const auto sameChild = [](const Prefab::Child& x, const Prefab::Child& y) {
+    return x.role == y.role && x.count == y.count && x.prefab.name() == y.prefab.name() && sameTree(x.prefab, y.prefab);
+  };
+  return std::ranges::equal(a.parts(), b.parts(), sameParts) &&
+         std::ranges::equal(a.children(), b.children(), sameChild);
+}
+
+/// Brings entities into line with their prefabs, each once.
+class Refresher {
+ public:
+  /// An entity's children are taken for those of its prefab by their role and their kind, in order.
+  void refresh(Entity entity, const Prefab& before, const Prefab& after) {
+    if (!done.insert(entity).second) return;
+    if (!sameTree(before, after)) ++changed;
+    refreshEntity(entity, before, after);
+    std::map<Key, Siblings> all;
+    for (const Prefab::Child& child : before.children()) add(all, child, &Siblings::before);
+    for (const Prefab::Child& child : after.children()) add(all, child, &Siblings::after);
+    if (all.empty()) return;
+    for (const Entity child : entity.children()) all[{child.role(), child.prefabName()}].live.push_back(child);
+    for (const auto& [key, siblings] : all) {
+      for (std::size_t index = 0; index < std::min(siblings.live.size(), siblings.before.size()); ++index) {
+        const Entity child = siblings.live[index];
+        index < siblings.after.size() ? refresh(child, siblings.before[index], siblings.after[index]) : child.destroy();
+      }
+    }
+    for (const Prefab::Child& child : after.children()) {
+      Siblings& siblings = all[{child.role, child.prefab.name()}];
+      for (std::uint32_t made = 0; made < child.count && entity.alive(); ++made) {
+        if (siblings.passed++ >= siblings.before.size())
+          detail::spawn(detail::viewOf(entity.world()), &child.prefab, {}, entity, child.role);
+      }
+    }
+  }
+
+  std::set<Handle> done;
+  std::size_t changed = 0;
+
+ private:
+  using Key = std::pair<Symbol, Symbol>;
+  struct Siblings {
+    std::vector<Prefab> before;
+    std::vector<Prefab> after;
+    std::vector<Entity> live;
+    std::size_t passed = 0;
+  };
+
+  static void add(std::map<Key, Siblings>& all, const Prefab::Child& child, std::vector<Prefab> Siblings::* list) {
+    std::vector<Prefab>& prefabs = all[{child.role, child.prefab.name()}].*list;
+    prefabs.insert(prefabs.end(), child.count, child.prefab);
+  }
+};
+
 void refreshWorldEntity(Entity entity, const Library& before, const Library& after) {
   const Prefab none(after.registry(), {}, {});
   const Prefab old = dataOf(before).world.value_or(none);
@@ -84,21 +140,25 @@ void refreshWorldEntity(Entity entity, const Library& before, const Library& aft
 std::size_t refreshEntities(World& world, const Library& before, const Library& after) {
   world.adopt(after.registry());
   refreshWorldEntity(world.worldEntity(), before, after);
-  std::map<std::string_view, std::optional<std::pair<Prefab, Prefab>>> changes;
-  std::size_t count = 0;
-  for (const Entity entity : world.entities()) {
+  struct Change {
+    std::optional<Prefab> before;
+    std::optional<Prefab> after;
+    bool matters = false;
+  };
+  std::map<std::string_view, Change> changes;
+  Refresher refresher;
+  // Parents first, as a child that came with its parent goes by that one's prefab.
+  for (const Entity entity : world.entitiesByAge()) {
     const auto [entry, isNew] = changes.try_emplace(entity.prefabName());
-    auto& change = entry->second;
+    Change& change = entry->second;
     if (isNew) {
-      const std::optional<Prefab> old = before.findPrefab(entry->first);
-      const std::optional<Prefab> fresh = after.findPrefab(entry->first);
-      if (old && fresh && !std::ranges::equal(old->parts(), fresh->parts(), sameParts)) change.emplace(*old, *fresh);
+      change = {before.findPrefab(entry->first), after.findPrefab(entry->first)};
+      change.matters = change.before && change.after &&
+                       (!sameTree(*change.before, *change.after) || !change.before->children().empty());
     }
-    if (!change) continue;
-    refreshEntity(entity, change->first, change->second);
-    ++count;
+    if (change.matters) refresher.refresh(entity, change.before.value(), change.after.value());
   }
-  return count;
+  return refresher.changed;
 }
 
 }  // namespace rondel

@@ -145,15 +145,17 @@ Map stepSchema(const Registry& registry) {
                {{"as", documented("A name for it.", typed("string"))},
                 {"with", reference("components")},
                 {"count", repeats},
+                {"parent", name},
+                {"children", reference("children")},
                 {"kind", typed("string")}}),
           step("dispatch", "A keyword.", {{"type", "string"}, {"examples", keywords}},
                {{"to", name}, {"data", typed("object")}, {"times", repeats}}, "to"),
           step("update", "Seconds to pass, in one update.", seconds, {{"times", repeats}}),
           step("advance", "Seconds to pass, in updates that end just when something is due.", seconds,
                {{"times", repeats}}),
-          step("do", "Statements of the rule language, with the scenario's names as entities.",
-               reference("statements")),
-          step("check", "A condition that must hold.", typed("string")),
+          step("do", "Statements of the rule language, with the scenario's names as entities.", reference("statements"),
+               {{"with", mapOf(name)}}),
+          step("check", "A condition that must hold.", typed("string"), {{"with", mapOf(name)}}),
           step("repeat", "Steps to run again and again.", listOf(reference("step")),
                {{"times", repeats},
                 {"until", documented("A condition that ends it, tested before each round.", typed("string"))}}),
@@ -177,6 +179,52 @@ Map prefabSchema() {
       {"patch", documented("Adds these edits to a prefab that is defined elsewhere.", typed("boolean"))},
       {"components",
        documented("Edits, by component. {} attaches one, and null removes an inherited one.", reference("components"))},
+      {"children", reference("children")},
+  });
+}
+
+Map childrenSchema() {
+  const Map body = closed({
+      {"extends", documented("Its prefab, or a list of them.", oneOrMany(typed("string")))},
+      {"as", documented("Its role. An entry that repeats one edits that child.", typed("string"))},
+      {"count", documented("How many. 0 removes an inherited one.", {{"type", "integer"}, {"minimum", 0}})},
+      {"kind", documented("Its prefab's name, if not the last that it extends.", typed("string"))},
+      {"components", reference("components")},
+      {"children", reference("children")},
+      {"doc", typed("string")},
+  });
+  return documented("The entities that are spawned with it.", listOf(anyOf({typed("string"), body})));
+}
+
+Map reachSchema(const std::string& doc) {
+  return documented(doc, {{"enum", List{"self", "parent", "children", "any"}}});
+}
+
+Map modifierSchema() {
+  const Map amount{{"type", List{"number", "string"}}};
+  const Map properties{
+      {"stat", documented("A number field, as in \"Life.max\".", typed("string"))},
+      {"of", reachSchema("Whose stat it changes.")},
+      {"if", documented("A condition.", {{"type", List{"string", "boolean"}}})},
+      {"key",
+       documented("Of those with the same key, only the greatest bonus and the greatest penalty count.", amount)},
+      {"add", documented("Added to the base.", amount)},
+      {"increase", documented("These are summed, and 0.5 makes it half as large again.", amount)},
+      {"multiply", documented("Each multiplies the result.", amount)},
+      {"set", documented("The last takes the place of the result.", amount)},
+      {"doc", typed("string")},
+  };
+  // Any other key may be a term that another file gives the stat.
+  return {{"type", "object"}, {"properties", properties}, {"required", List{"stat"}}, {"additionalProperties", amount}};
+}
+
+Map statSchema() {
+  return closed({
+      {"carry",
+       documented("What a field that it limits does when it changes.", {{"enum", List{"clamp", "shift", "scale"}}})},
+      {"terms", documented("Terms besides add, increase, multiply and set.", oneOrMany(typed("string")))},
+      {"formula", documented("Its value, from base and a list for each term.", typed("string"))},
+      {"doc", typed("string")},
   });
 }
 
@@ -228,8 +276,13 @@ Map definitionSchema() {
                            {{"type", List{"number", "string"}}, {"exclusiveMinimum", 0}})},
       {"priority", documented("Higher runs first.", typed("integer"))},
       {"always", documented("Runs even after a stop.", typed("boolean"))},
+      {"of", reachSchema("Whose events it hears.")},
+      {"as", documented("An entity value of the event, which stands in for its subject.", typed("string"))},
   });
-  return closed({{"doc", typed("string")}, {"fields", mapOf(reference("declaration"))}, {"rules", listOf(rule)}});
+  return closed({{"doc", typed("string")},
+                 {"fields", mapOf(reference("declaration"))},
+                 {"rules", listOf(rule)},
+                 {"modifiers", listOf(modifierSchema())}});
 }
 
 /// Adds the spellings of a name that have one letter too many or too few inside it, or two swapped, as patterns.
@@ -251,7 +304,7 @@ Map componentNameSchema(const Registry& registry) {
   std::vector<std::string> slips;
   for (const TypePtr& type : registry.components()) {
     names.emplace_back(type->name);
-    addSlips(type->name.str(), slips);
+    if (!type->yields) addSlips(type->name.str(), slips);
   }
   if (slips.empty()) return {};
   return anyOf({Map{{"enum", names}}, Map{{"not", Map{{"pattern", "^(" + joined(slips, "|") + ")$"}}}}});
@@ -282,6 +335,7 @@ std::string jsonSchema(const Registry& registry) {
   definitions.emplace_back("componentName", componentNameSchema(registry));
   definitions.emplace_back("declaration", declarationSchema());
   definitions.emplace_back("statements", oneOrMany(anyOf({typed("string"), branchSchema(), loopSchema()})));
+  definitions.emplace_back("children", childrenSchema());
   definitions.emplace_back("step", stepSchema(registry));
   const Map number = typed("number");
   definitions.emplace_back("components", Map{{"type", "object"},
@@ -304,6 +358,7 @@ std::string jsonSchema(const Registry& registry) {
       {"tables", documented("Constants for rules, nested to any depth.",
                             mapOf({{"type", List{"object", "array", "number", "boolean"}}}))},
       {"functions", documented("Functions for rules.", mapOf(functionSchema()))},
+      {"stats", documented("How stats work, by names such as Life.max.", mapOf(statSchema()))},
       {"world", documented("Edits to the world entity's components.", reference("components"))},
       {"prefabs", documented("Kinds of unit, by name.", mapOf(prefabSchema()))},
       {"seed", documented("Seeds the world's random generator.", {{"type", "integer"}, {"minimum", 0}})},

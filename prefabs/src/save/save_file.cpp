@@ -49,7 +49,8 @@ Value savedForm(const Value& value, const FieldType& type) {
 /// Whether the first release could neither have written it, nor read it.
 bool needsVersion2(const WorldImage::Record& entity) {
   using Kind = FieldType::Kind;
-  return entity.birth != 0 || std::ranges::any_of(entity.components, [](const WorldImage::Component& component) {
+  return entity.birth != 0 || !entity.children.empty() || !entity.role.empty() || entity.expiry ||
+         std::ranges::any_of(entity.components, [](const WorldImage::Component& component) {
            const TypeInfo& type = *component.value.type();
            const auto isNew = [&](const Field& field) {
              const FieldType& own = *field.type;
@@ -58,7 +59,8 @@ bool needsVersion2(const WorldImage::Record& entity) {
              return isNewList || own.fixedSize || own.contains(Kind::record) || own.contains(Kind::optional) ||
                     field.name.view().ends_with(" length");
            };
-           return std::ranges::any_of(type.fields, isNew) || std::ranges::any_of(type.bookkeeping, isNew);
+           return type.yields || !component.bases.empty() || std::ranges::any_of(type.fields, isNew) ||
+                  std::ranges::any_of(type.bookkeeping, isNew);
          });
 }
 
@@ -73,6 +75,11 @@ Value componentValue(const WorldImage::Component& component) {
   for (const Priority& moved : component.priorities) priorities.emplace_back(moved.keyword.view(), moved.priority);
   if (!priorities.empty()) fields.emplace_back("$priority", std::move(priorities));
   if (component.expiry) fields.emplace_back("$expires", *component.expiry);
+  if (!component.bases.empty()) {
+    Value::Map bases;
+    for (const auto& [field, base] : component.bases) bases.emplace_back(field.view(), base);
+    fields.emplace_back("$base", std::move(bases));
+  }
   return fields;
 }
 
@@ -82,6 +89,12 @@ Value entityValue(const WorldImage::Record& entity) {
     components.emplace_back(component.value.type()->name.view(), componentValue(component));
   Value::Map record{{"handle", handleText(entity.handle)}};
   if (entity.birth != 0) record.emplace_back("birth", entity.birth);
+  requireUtf8(entity.role.view(), "a role");
+  if (!entity.role.empty()) record.emplace_back("role", entity.role);
+  if (entity.expiry) record.emplace_back("expires", *entity.expiry);
+  Value::List children;
+  for (const Handle child : entity.children) children.push_back(handleText(child));
+  if (!children.empty()) record.emplace_back("children", std::move(children));
   record.emplace_back("components", std::move(components));
   return record;
 }

@@ -88,12 +88,18 @@ class SaveReader {
   }
 
   WorldImage::Record entity(Json json) {
-    const auto [id, components, birth] = reader_.keys(json, "an entity", "handle", "components", "birth");
+    const auto [id, components, birth, role, expires, children] =
+        reader_.keys(json, "an entity", "handle", "components", "birth", "role", "expires", "children");
     WorldImage::Record entity;
     if (!require(json, {{id, "handle"}, {components, "components"}}) || !reader_.isObject(components, "\"components\""))
       return entity;
     entity.handle = handle(id);
     entity.birth = reader_.whole(birth, "\"birth\"", 0, 0xffff'ffff).value_or(0).as<std::uint32_t>();
+    entity.role = reader_.text(role, "\"role\"").value_or("");
+    entity.expiry = reader_.seconds(expires, "\"expires\"");
+    if (reader_.isList(children, "\"children\"")) {
+      for (const Json child : children) entity.children.push_back(handle(child));
+    }
     for (const Json member : components) {
       const TypePtr type = components_.component(reader_, member.key(), member.keyPlace());
       if (type && reader_.isObject(member, type->name.view())) entity.components.push_back(component(type, member));
@@ -107,6 +113,8 @@ class SaveReader {
     for (const Json member : json) {
       if (member.key() == "$expires") {
         component.expiry = real(member, "$expires").as<double>();
+      } else if (member.key() == "$base") {
+        component.bases = bases(member, *type);
       } else if (member.key() == "$priority") {
         ComponentEdit edit{type};
         readPriorities(member, edit, reader_);
@@ -124,6 +132,16 @@ class SaveReader {
         write(component.value, field, component.value.get(field.follows), json.place());
     }
     return component;
+  }
+
+  std::vector<std::pair<Symbol, double>> bases(Json json, const TypeInfo& type) {
+    std::vector<std::pair<Symbol, double>> all;
+    if (!reader_.isObject(json, "$base")) return all;
+    for (const Json member : json) {
+      if (const Field* field = matchField(reader_, type, member.key(), member.keyPlace()))
+        all.emplace_back(field->name, real(member, member.key()).as<double>());
+    }
+    return all;
   }
 
   /// Ranges are not checked: C++ code may have put any value there, and it must come back.

@@ -1,6 +1,7 @@
 #include "scenario/steps.hpp"
 
 #include <algorithm>
+#include <deque>
 #include <rondel/core/detail/spelling.hpp>
 #include <rondel/core/detail/values.hpp>
 
@@ -15,6 +16,7 @@ namespace rondel::detail {
 namespace {
 
 constexpr std::uint64_t mostRepeats = 10'000'000;
+constexpr double mostNestedRounds = 100'000'000;
 constexpr std::int64_t roundsUntil = 10'000;
 
 using Action = decltype(Scenario::Step::action);
@@ -24,7 +26,6 @@ class StepReader {
   StepReader(Loader& loader, std::vector<Scenario::Step>& steps)
       : loader_(&loader), steps_(&steps), reader_(loader.reader), values_(reader_, loader.words, names_) {
     names_.allowsHandles = true;
-    for (const EventInfo& event : registry().events()) keywords_.add(event.keyword.view());
   }
 
   void readAll(Json steps) {
@@ -140,7 +141,7 @@ class StepReader {
     return std::nullopt;
   }
 
-  std::optional<Prefab> prefab(Json what, Json with, Json kind) {
+  std::optional<Prefab> prefab(Json what, Json with, Json kind, Json children) {
     const LibraryData& library = loader_->library();
     if (!what.isText() && !what.isObject())
       reader_.mismatch(what, "\"spawn\"", "a prefab's name, or an object of components");
@@ -148,8 +149,9 @@ class StepReader {
     Symbol name = reader_.text(kind, "\"kind\"").value_or("");
     if (kind && !what.isObject())
       report().error(kind.keyPlace(), "\"kind\" is for a spawn from an object of components: a prefab is its own kind");
-    if (const std::optional<std::size_t> index = what.isText() ? spawnable(what) : std::nullopt) {
-      if (!with) return library.prefabs[library.prefabOf[*index].value_or(0)];
+    const std::optional<std::size_t> index = what.isText() ? spawnable(what) : std::nullopt;
+    if (index) {
+      if (!with && !children) return library.prefabs[library.prefabOf[*index].value_or(0)];
       draft = loader_->draft(*index);
       name = library.definitions.all()[*index].name;
     } else if (!what.isObject()) {
@@ -159,7 +161,11 @@ class StepReader {
     const Edits further = readEdits(with, loader_->components(), values_);
     draft.apply(own, &report());
     draft.apply(further, &report());
-    Prefab made(registry(), name, draft.finish({}, report()));
+    EntityNames none;
+    const auto& more = children_.emplace_back(
+        library.definitions.readChildren(children, loader_->components(), ValueReader(reader_, loader_->words, none)));
+    Prefab made = loader_->trees.value().make(name, draft.finish({}, report()), index, more, what.place());
+    if (more.empty()) children_.pop_back();
     if (loader_->checksOrder) {
       warnOfTies(made, what.place(), report(), loader_->ties);
       loader_->lints.given(made.parts(), {});
@@ -168,11 +174,14 @@ class StepReader {
   }
 
   std::optional<Action> spawn(Json step) {
-    const auto [what, as, with, count, kindName, doc] = keys(step, "spawn", "as", "with", "count", "kind");
-    const std::optional<Prefab> kind = prefab(what, with, kindName);
+    const auto [what, as, with, count, kindName, parentName, children, doc] =
+        keys(step, "spawn", "as", "with", "count", "kind", "parent", "children");
+    const std::optional<Prefab> kind = prefab(what, with, kindName, children);
+    const std::optional<Scenario::NameIndex> parent =
+        parentName && !parentName.isNull() ? target(step, parentName, "\"parent\"") : std::nullopt;
     const std::optional<Scenario::NameIndex> name = bind(as);
     const std::int64_t number = repeats(count, "\"count\"");
-    return kind ? std::optional<Action>(Scenario::Spawn{*kind, name, number}) : std::nullopt;
+    return kind ? std::optional<Action>(Scenario::Spawn{*kind, name, number, parent}) : std::nullopt;
   }
 
   Payload data(Json json, const EventInfo* event) {
@@ -200,8 +209,10 @@ class StepReader {
   std::optional<Action> dispatch(Json step) {
     const auto [name, to, values, times, doc] = keys(step, "dispatch", "to", "data", "times");
     const std::optional<std::string_view> typed = reader_.text(name, "\"dispatch\"");
-    const std::optional<std::size_t> known = typed ? reader_.lookUp(*typed, name.place(), keywords_) : std::nullopt;
-    const EventInfo* event = known ? &registry().events()[*known] : nullptr;
+    const EventInfo* event = typed ? registry().findEvent(*typed) : nullptr;
+    if (const auto loose = typed && event == nullptr ? reader_.lookUp(*typed, name.place(), keywords_) : std::nullopt)
+      event = registry().findEvent(keywords_.all()[*loose]);
+    const bool known = event != nullptr;
     if (typed && !known && loader_->files.complete()) {
       const std::string_view likely = likelySpelling(*typed, keywords_.all());
       report().warning(name.place(), formatted("nothing handles or declares the keyword {}{}", quote(*typed),
@@ -223,22 +234,36 @@ class StepReader {
     return Scenario::Update{reader_.seconds(seconds, "\"advance\"").value_or(0), repeats(times, "\"times\""), true};
   }
 
-  Scenario::Code code(Json statements, Json condition) {
+  /// `aliases` gives the code further names for entities, such as those whose own names it could not write.
+  Scenario::Code code(Json statements, Json condition, Json aliases = {}) {
     const auto function = std::make_shared<lang::Function>();
     const EventInfo* event = last_ ? last_->event : nullptr;
+    Names own;
+    std::vector<std::optional<Scenario::NameIndex>> meant;
+    if (reader_.isObject(aliases, "\"with\"")) {
+      for (const Json alias : aliases) {
+        own.add(alias.key());
+        meant.push_back(target(alias, alias, "an entity's name"));
+      }
+    }
     lang::Checker(loader_->context, function->program, "in this step")
-        .step(*function, names_.names, last_ ? lang::resultTypeOf(event) : nullptr, statements, condition);
+        .step(*function, {&own, &names_.names}, last_ ? lang::resultTypeOf(event) : nullptr, statements, condition);
     Scenario::Code made{function, {}, event != nullptr ? event->keyword : Symbol()};
-    for (const auto& [name, type] : function->parameters)
-      made.inputs.push_back(name != "event" ? std::optional(indexOf(name.view())) : std::nullopt);
+    for (const auto& [name, type] : function->parameters) {
+      const std::optional<std::size_t> alias = own.find(name.view());
+      made.inputs.push_back(name == "event" ? std::nullopt : alias ? meant[*alias] : indexOf(name.view()));
+    }
     return made;
   }
 
-  std::optional<Action> run(Json step) { return Scenario::Do{code(keys(step, "do").front(), {})}; }
+  std::optional<Action> run(Json step) {
+    const auto [statements, aliases, doc] = keys(step, "do", "with");
+    return Scenario::Do{code(statements, {}, aliases)};
+  }
 
   std::optional<Action> check(Json step) {
-    const auto [condition, doc] = keys(step, "check");
-    Scenario::Check check{code({}, condition)};
+    const auto [condition, aliases, doc] = keys(step, "check", "with");
+    Scenario::Check check{code({}, condition, aliases)};
     check.expectation.where = condition.place().location();
     check.expectation.isCondition = true;
     check.expectation.path = condition.isText() ? condition.text() : "";
@@ -247,13 +272,22 @@ class StepReader {
 
   std::optional<Action> repeat(Json step) {
     const auto [body, times, until, doc] = keys(step, "repeat", "times", "until");
-    if (!reader_.isList(body, "\"repeat\"")) return std::nullopt;
+    if (!body.isList()) {
+      reader_.mismatch(body, "\"repeat\"", R"(a list of steps, as in {"repeat": [...], "times": 3})");
+      return std::nullopt;
+    }
+    const std::int64_t rounds = until && !times ? roundsUntil : repeats(times, "\"times\"");
+    const double outer = std::exchange(rounds_, until ? rounds_ : rounds_ * static_cast<double>(rounds));
+    if (rounds_ > mostNestedRounds && outer <= mostNestedRounds)
+      report().error(times.place(), formatted("with the repeats around it, this makes more than the limit of {} rounds",
+                                              mostNestedRounds));
     const std::size_t begin = steps_->size();
     steps_->push_back({step.place().location()});
     readAll(body);
+    rounds_ = outer;
     // Its condition may name what its steps bind.
-    (*steps_)[begin].action = Scenario::Repeat{until && !times ? roundsUntil : repeats(times, "\"times\""),
-                                               until ? std::optional(code({}, until)) : std::nullopt, steps_->size()};
+    (*steps_)[begin].action =
+        Scenario::Repeat{rounds, until ? std::optional(code({}, until)) : std::nullopt, steps_->size()};
     return Scenario::RepeatEnd{begin};
   }
 
@@ -340,8 +374,12 @@ class StepReader {
   Reader reader_;
   EntityNames names_;
   Names labels_;
-  Names keywords_;
+  Names keywords_ = lang::establishedKeywords(registry());
   ValueReader values_;
+  /// Those of spawn steps, which `Loader::trees` goes on pointing to.
+  std::deque<std::vector<Definition::Child>> children_;
+  /// How often the steps that are being read will run, by the `repeat`s around them that have no `until`.
+  double rounds_ = 1;
   std::optional<LastDispatch> last_;
 };
 
@@ -364,6 +402,7 @@ void readSteps(Json steps, const LoadOptions& options, Loader& loader, Scenario&
   reader.readAll(steps);
   scenario.names.assign(reader.names().names.all().begin(), reader.names().names.all().end());
   scenario.handles = reader.names().handles;
+  scenario.children = reader.names().children;
 }
 
 }  // namespace rondel::detail

@@ -66,6 +66,14 @@ std::optional<std::uint32_t> ValueReader::entity(std::string_view name, Place pl
     if (const std::optional<Handle> handle = parseHandle(name.substr(mark + 1))) return entities_->add(name, *handle);
   }
   if (const auto found = reader_.lookUp(name, place, entities_->names)) return static_cast<std::uint32_t>(*found);
+  if (const std::size_t slash = name.rfind('/');
+      entities_->allowsHandles && slash != std::string_view::npos && std::ranges::count(name, '/') <= 256) {
+    const std::optional<std::uint32_t> parent = entity(name.substr(0, slash), place);
+    if (!parent) return std::nullopt;
+    const std::uint32_t added = entities_->add(name);
+    entities_->children.emplace(added, std::pair(*parent, Symbol(name.substr(slash + 1))));
+    return added;
+  }
   report().error(place, formatted("no earlier step binds the name {} with \"as\"{}", quote(name),
                                   report().hint(name, entities_->names.all())));
   return std::nullopt;

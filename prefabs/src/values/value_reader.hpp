@@ -20,6 +20,8 @@ struct EntityNames {
   Names names;
   /// Null but for the world, and for names that spell out a handle.
   std::vector<Handle> handles;
+  /// For each name such as "hydra/left": that of its parent, and its role.
+  std::map<std::uint32_t, std::pair<std::uint32_t, Symbol>> children;
   bool allowsHandles = false;
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <rondel/core/detail/spelling.hpp>
+#include <rondel/core/detail/stat_support.hpp>
 #include <tuple>
 
 #include "format.hpp"
@@ -20,6 +21,7 @@ std::string withoutDigits(std::string_view word) {
 bool differOnlyInDigits(std::string_view a, std::string_view b) { return withoutDigits(a) == withoutDigits(b); }
 
 void Words::note(Symbol vocabulary, std::string_view word, Place place, Place table) {
+  if (vocabulary == statVocabulary) return static_cast<void>(statNames.emplace_back(word, place));
   if (vocabulary.empty() || word.empty()) return;
   auto& uses = uses_[vocabulary];
   auto use = uses.find(word);

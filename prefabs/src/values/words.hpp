@@ -31,6 +31,8 @@ class Words {
 
   /// The text of fields that name a prefab, which is checked once all prefabs are known.
   std::vector<std::pair<std::string, Place>> prefabNames;
+  /// The same for the names of stats.
+  std::vector<std::pair<std::string, Place>> statNames;
 
  private:
   struct Use {

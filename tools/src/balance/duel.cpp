@@ -54,6 +54,9 @@ Value valueOf(const Prefab& prefab) {
     for (const Priority& moved : priorities) fields.emplace_back('$' + moved.keyword.str(), moved.priority);
     components.emplace_back(value.type()->name.view(), sortedMap(std::move(fields)));
   }
+  for (const auto& [child, role, count] : prefab.children())
+    components.emplace_back(formatted("${}", components.size()),
+                            Value::List{child.name(), role, count, valueOf(child)});
   return components;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <rondel/core/detail/stat_support.hpp>
 #include <rondel/prefabs/detail/explanation.hpp>
 #include <rondel/prefabs/schema.hpp>
 
@@ -47,9 +48,13 @@ Entry entryOf(const TypeInfo& type) {
   Entry entry{type.name.str(), type.doc, {}, {}};
   for (const HandlerInfo& handler : type.handlers) {
     entry.notes.push_back(handler.pass ? formatted("Has a pass at {}.", handler.priority)
-                                       : formatted("Handles `{}` at {}{}.", handler.keyword.view(), handler.priority,
+                                       : formatted("Handles `{}` at {}{}{}.", handler.keyword.view(), handler.priority,
+                                                   handler.hearsOthers() ? ", " + hearingOf(handler) : "",
                                                    handler.always ? ", always" : ""));
   }
+  for (const ModifierInfo& modifier : type.modifiers)
+    entry.notes.push_back(formatted("Modifies `{}` of {}.", statOf(modifier).view(),
+                                    reachWords.at(static_cast<std::size_t>(modifier.of))));
   addFields(entry, type.fields);
   return entry;
 }

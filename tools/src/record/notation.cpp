@@ -84,7 +84,41 @@ Value Notation::fields(const TypeInfo& type, const std::vector<Priority>& priori
 
 Value Notation::component(Entity entity, const TypeInfo& type) {
   return fields(type, entity.priorities(type.name),
-                [&](const Field& field) { return entity.read(type.name, field.name); });
+                [&](const Field& field) { return entity.base(type.name, field.name); });
+}
+
+Value::Map Notation::tree(Entity entity, const char* key) {
+  Value::Map components;
+  for (const TypePtr& type : entity.components()) components.emplace_back(type->name.view(), component(entity, *type));
+  Value::Map all{{key, std::move(components)}, {"kind", entity.prefabName()}};
+  Value::List children;
+  for (const Entity child : entity.children()) {
+    Value::Map entry = tree(child, "components");
+    if (!child.role().empty()) entry.emplace_back("as", child.role());
+    children.emplace_back(std::move(entry));
+  }
+  if (!children.empty()) all.emplace_back("children", std::move(children));
+  return all;
+}
+
+Value::Map Notation::body(const Prefab& prefab) {
+  Value::Map components;
+  for (const Prefab::Part& part : prefab.parts()) {
+    const TypeInfo& type = *part.value.type();
+    components.emplace_back(type.name.view(), fields(type, part.priorities, [&](const Field& field) {
+                              return field.read(part.value.data());
+                            }));
+  }
+  Value::List children;
+  for (const auto& [child, role, count] : prefab.children()) {
+    Value::Map entry = body(child);
+    entry.insert(entry.end(), {{"kind", child.name()}, {"count", count}});
+    if (!role.empty()) entry.emplace_back("as", role);
+    children.emplace_back(std::move(entry));
+  }
+  Value::Map all{{"components", std::move(components)}};
+  if (!children.empty()) all.emplace_back("children", std::move(children));
+  return all;
 }
 
 Value::List Notation::expectations() {
@@ -108,32 +142,25 @@ Value::List Notation::expectations() {
 
 Value::Map Notation::definitions(const Registry& registry) {
   Value::Map prefabs;
-  for (const Prefab& prefab : registry.prefabs()) {
-    Value::Map components;
-    for (const Prefab::Part& part : prefab.parts()) {
-      const TypeInfo& type = *part.value.type();
-      components.emplace_back(type.name.view(), fields(type, part.priorities, [&](const Field& field) {
-                                return field.read(part.value.data());
-                              }));
-    }
-    prefabs.emplace_back(prefab.name(), Value::Map{{"components", std::move(components)}});
-  }
+  for (const Prefab& prefab : registry.prefabs()) prefabs.emplace_back(prefab.name(), body(prefab));
   Value::Map events;
   for (const EventInfo& event : registry.events()) {
     Value::Map extras;
     for (const Field& extra : event.extras) extras.emplace_back(extra.name.view(), declarationOf(extra));
-    if (!extras.empty() || !event.payload) events.emplace_back(event.keyword.view(), std::move(extras));
+    if (!extras.empty() || (!event.payload && !event.yields))
+      events.emplace_back(event.keyword.view(), std::move(extras));
   }
   Value::Map components;
   for (const TypePtr& type : registry.components()) {
     if (!type->definition.isNull()) components.emplace_back(type->name.view(), type->definition);
   }
   Value::Map all{{"events", std::move(events)}, {"components", std::move(components)}, {"prefabs", std::move(prefabs)}};
-  for (const auto& [kind, key] :
-       {std::pair(RuleWord::Kind::table, "tables"), {RuleWord::Kind::function, "functions"}}) {
+  for (const auto& [kind, key] : {std::pair(RuleWord::Kind::table, "tables"),
+                                  {RuleWord::Kind::function, "functions"},
+                                  {RuleWord::Kind::stat, "stats"}}) {
     Value::Map words;
     for (const RuleWord& word : ruleWords(registry)) {
-      if (word.kind == kind && word.compiled) words.emplace_back(word.name.view(), word.definition);
+      if (word.kind == kind && !word.definition.isNull()) words.emplace_back(word.name.view(), word.definition);
     }
     if (!words.empty()) all.emplace_back(key, std::move(words));
   }

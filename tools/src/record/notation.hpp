@@ -16,6 +16,8 @@ class Notation {
   Value value(const Value& value);
   /// One component of an entity, as `spawn` and `attach` take it.
   Value component(Entity entity, const TypeInfo& type);
+  /// An entity with its descendants, as a `spawn` step or an entry of "children" has it. Its components go by `key`.
+  Value::Map tree(Entity entity, const char* key);
   /// Each field of each entity, as `expect` steps.
   Value::List expectations();
 
@@ -25,6 +27,7 @@ class Notation {
  private:
   template <class Read>
   Value fields(const TypeInfo& type, const std::vector<Priority>& priorities, Read read);
+  Value::Map body(const Prefab& prefab);
 
   const World* world_;
   std::map<Handle, std::string> names_;

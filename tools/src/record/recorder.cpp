@@ -1,4 +1,3 @@
-
 #include <algorithm>
 #include <rondel/prefabs/detail/text.hpp>
 #include <rondel/prefabs/save_file.hpp>
@@ -49,7 +48,7 @@ class Recorder::Tape final : public Tracer {
   void follow(const TraceEntry& entry) {
     if (entry.kind == Kind::spawned && std::exchange(awaited_, Kind::note) == Kind::callsSpawn) spawned(entry.entity);
     if (entry.kind == Kind::attached && std::exchange(awaited_, Kind::note) == Kind::callsAttach) attached(entry);
-    if (entry.kind < Kind::callsDispatch) return;
+    if (entry.kind < Kind::callsDispatch || entry.kind > Kind::callsFunction) return;
     if (entry.kind == Kind::callsDispatch && std::ranges::count(options_.ignored, Symbol(entry.keyword)) != 0) return;
 
     catchUp();
@@ -60,6 +59,7 @@ class Recorder::Tape final : public Tracer {
     if (entry.kind == Kind::callsRemove) take({{"remove", entry.component}, {"from", notation_.name(entry.entity)}});
     if (entry.kind == Kind::callsDestroy) take({{"destroy", notation_.name(entry.entity)}});
     if (entry.kind == Kind::callsDispatch) dispatched(entry);
+    if (entry.kind == Kind::callsFunction) called(entry);
   }
 
   std::string str() {
@@ -106,10 +106,25 @@ class Recorder::Tape final : public Tracer {
   }
 
   void spawned(Entity entity) {
-    Map components;
-    for (const TypePtr& type : entity.components())
-      components.emplace_back(type->name.view(), notation_.component(entity, *type));
-    take({{"spawn", std::move(components)}, {"kind", entity.prefabName()}, {"doc", notation_.name(entity)}});
+    Map step = notation_.tree(entity, "spawn");
+    if (entity.parent()) step.emplace_back("parent", notation_.name(entity.parent()));
+    step.emplace_back("doc", notation_.name(entity));
+    take(step);
+  }
+
+  /// An entity's name is no word of the rule language, so each goes by a letter.
+  void called(const TraceEntry& entry) {
+    std::vector<std::string> arguments;
+    Map names;
+    for (const Value& argument : entry.parts) {
+      const bool isEntity = argument.kind() == Value::Kind::entity && argument.as<Handle>();
+      if (isEntity)
+        names.emplace_back(std::string(1, static_cast<char>('a' + names.size())), notation_.value(argument));
+      const std::string text = argument.kind() == Value::Kind::text ? argument.as<std::string>() : "";
+      if (text.find_first_of("'\\") != std::string::npos) return;  // Its effect is captured later.
+      arguments.push_back(isEntity ? names.back().first : text.empty() ? argument.str() : formatted("'{}'", text));
+    }
+    take({{"do", formatted("{}({})", entry.text, joined(arguments, ", "))}, {"with", std::move(names)}});
   }
 
   void attached(const TraceEntry& entry) {

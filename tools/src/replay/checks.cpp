@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "format.hpp"
+#include "sheet.hpp"
 #include "text.hpp"
 
 namespace rondel::detail {
@@ -74,6 +75,17 @@ std::string showRange(const Scenario::Expectation& range) {
   return range.min ? formatted("at least {}", *range.min) : formatted("at most {}", range.max.value_or(0));
 }
 
+/// A heading with sentences under it, or nothing if there are none.
+std::string listed(const Player& player, std::string_view heading, const std::vector<std::vector<Value>>& sentences) {
+  const auto name = [&](Handle entity) {
+    const std::string own = player.nameOf(entity);
+    return own.empty() ? labelOf(player.world().entity(entity)) : own;
+  };
+  std::string lines;
+  for (const std::vector<Value>& sentence : sentences) lines += spoken(sentence, name) + '\n';
+  return lines.empty() ? "" : formatted("{}:\n{}", heading, indented(lines, 8));
+}
+
 }  // namespace
 
 std::string shown(const Player& player, const Observation& observation) {
@@ -82,15 +94,8 @@ std::string shown(const Player& player, const Observation& observation) {
 
 std::optional<Failure> check(const Player& player, const Scenario::Check& step) {
   if (player.held()) return std::nullopt;
-  const auto name = [&](Handle entity) {
-    const auto found = player.names().find(entity);
-    return found != player.names().end() ? player.scenario().names[found->second]
-                                         : labelOf(player.world().entity(entity));
-  };
-  std::string parts;
-  for (const std::vector<Value>& sentence : player.parts()) parts += spoken(sentence, name) + '\n';
   return Failure{step.expectation.where, step.expectation.path, "true", "false",
-                 "Its parts were:\n" + indented(parts, 8)};
+                 listed(player, "Its parts were", player.parts())};
 }
 
 std::optional<Failure> check(const Player& player, const Scenario::Expectation& expectation) {
@@ -106,8 +111,12 @@ std::optional<Failure> check(const Player& player, const Scenario::Expectation& 
   } else if (isRange ? comparison.within(actual.value, expectation) : comparison.matches(actual.value, expected)) {
     return std::nullopt;
   }
+  const bool isField = !expectation.component.empty() && !expectation.field.empty();
   return Failure{expectation.where, expectation.path, isRange ? showRange(expectation) : player.named(expected).str(),
-                 shown(player, actual)};
+                 shown(player, actual),
+                 isField ? listed(player, "It is made of",
+                                  explainStat(ownerOf(player, expectation), expectation.component, expectation.field))
+                         : ""};
 }
 
 }  // namespace rondel::detail

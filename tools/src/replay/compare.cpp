@@ -1,4 +1,3 @@
-
 #include <algorithm>
 #include <cmath>
 #include <map>
@@ -33,6 +32,17 @@ Value prioritiesOf(const WorldImage::Component& component) {
   return moved;
 }
 
+Value basesOf(const WorldImage::Component& component) {
+  Value::Map bases;
+  for (const auto& [field, base] : component.bases) bases.emplace_back(field.view(), base);
+  return bases;
+}
+
+template <class Timed>
+Value expiryOf(const Timed& timed) {
+  return timed.expiry ? Value(*timed.expiry) : Value();
+}
+
 /// Pairs up the items of two lists by key. One that a list lacks is null.
 template <class Item, class KeyOf>
 auto paired(const std::vector<Item>& first, const std::vector<Item>& second, KeyOf keyOf) {
@@ -49,9 +59,6 @@ class Comparer {
   }
 
   void compare(Handle entity, const Components& first, const Components& second) {
-    const auto expiry = [](const WorldImage::Component* component) {
-      return component->expiry ? Value(*component->expiry) : Value();
-    };
     for (const auto& [name, both] :
          paired(first, second, [](const WorldImage::Component& component) { return component.value.type()->name; })) {
       const auto [a, b] = both;
@@ -61,9 +68,18 @@ class Comparer {
         const bool inBoth = findState(*b->value.type(), field.name) != nullptr;
         note(entity, name, field.name, a->value.get(field.name), inBoth ? b->value.get(field.name) : Value());
       });
-      note(entity, name, "$expires", expiry(a), expiry(b));
+      note(entity, name, "$base", basesOf(*a), basesOf(*b));
+      note(entity, name, "$expires", expiryOf(*a), expiryOf(*b));
       note(entity, name, "$priority", prioritiesOf(*a), prioritiesOf(*b));
     }
+  }
+
+  void compare(const WorldImage::Record& first, const WorldImage::Record& second) {
+    compare(first.handle, first.components, second.components);
+    note(first.handle, {}, "$children", Value::List(first.children.begin(), first.children.end()),
+         Value::List(second.children.begin(), second.children.end()));
+    note(first.handle, {}, "$role", first.role, second.role);
+    note(first.handle, {}, "$expires", expiryOf(first), expiryOf(second));
   }
 
   std::vector<Difference> found;
@@ -86,8 +102,7 @@ std::vector<Difference> compareWorlds(const World& first, const World& second) {
   for (const auto& [handle, both] :
        paired(a.entities, b.entities, [](const WorldImage::Record& entity) { return entity.handle; })) {
     comparer.note(handle, {}, {}, both.first != nullptr, both.second != nullptr);
-    if (both.first != nullptr && both.second != nullptr)
-      comparer.compare(handle, both.first->components, both.second->components);
+    if (both.first != nullptr && both.second != nullptr) comparer.compare(*both.first, *both.second);
   }
   // A spawn or a destroy too many shifts the others' ages, which is no news.
   if (std::ranges::equal(a.entities, b.entities, {}, &WorldImage::Record::handle, &WorldImage::Record::handle)) {

@@ -88,9 +88,13 @@ Observation observe(const Player& player, const Scenario::Path& path) {
   return observe(player, path, ofEvent ? std::nullopt : std::optional(holder.value.as<Handle>()), name);
 }
 
-void assign(const Player& player, const Scenario::Path& path, const Value& value) {
+Entity ownerOf(const Player& player, const Scenario::Path& path) {
   std::string name;
-  const Entity entity = player.world().entity(holderOf(player, path, name).value.as<Handle>());
+  return player.world().entity(holderOf(player, path, name).value.as<Handle>());
+}
+
+void assign(const Player& player, const Scenario::Path& path, const Value& value) {
+  const Entity entity = ownerOf(player, path);
   if (entity.hasComponent(path.component))
     entity.write(path.component, path.field,
                  path.keys.empty() ? value : replaced(entity.read(path.component, path.field), path.keys, value));

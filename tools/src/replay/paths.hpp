@@ -19,4 +19,7 @@ Observation observe(const Player& player, const Scenario::Path& path);
 /// Does nothing if an entity or a component on the way is gone. Throws `Error` if a list has no such item.
 void assign(const Player& player, const Scenario::Path& path, const Value& value);
 
+/// The entity whose field a path ends at, if it gets that far.
+Entity ownerOf(const Player& player, const Scenario::Path& path);
+
 }  // namespace rondel::detail

@@ -58,6 +58,20 @@ void Player::perform(const Scenario::Step& step) {
   std::visit([this](const auto& action) { act(action); }, step.action);
 }
 
+Entity Player::entity(Scenario::NameIndex name) const {
+  const auto child = scenario_->children.find(name);
+  if (child == scenario_->children.end() || handles_[name]) return world_.entity(handles_[name]);
+  return world_.entity(entity(child->second.first).child(child->second.second));
+}
+
+std::string Player::nameOf(Handle entity) const {
+  if (const auto name = nameOf_.find(entity); name != nameOf_.end()) return scenario_->names[name->second];
+  const Entity child = world_.entity(entity);
+  if (child.role().empty() || child.parent().child(child.role()) != child) return {};
+  const std::string parent = nameOf(child.parent());
+  return parent.empty() ? "" : formatted("{}/{}", parent, child.role());
+}
+
 void Player::bind(Scenario::NameIndex name, Handle entity) {
   nameOf_.erase(std::exchange(handles_[name], entity));
   if (entity) nameOf_.try_emplace(entity, name);
@@ -69,7 +83,9 @@ void Player::act(const Scenario::Spawn& step) {
     if (std::ranges::any_of(part.value.type()->fields, holdsEntities)) own.push_back(bound(part.value));
   }
   Handle last;
-  for (std::int64_t made = 0; made < step.count; ++made) last = world_.spawn(step.prefab, own);
+  const Entity parent = step.parent ? entity(*step.parent) : Entity();
+  for (std::int64_t made = 0; made < step.count; ++made)
+    last = parent.alive() ? parent.spawnChild(step.prefab, own) : world_.spawn(step.prefab, own);
   if (step.as) bind(*step.as, last);
 }
 
@@ -125,7 +141,7 @@ Value Player::run(const Scenario::Code& code, std::vector<std::vector<Value>>* e
       for (const auto& [key, value] : event_) event.emplace_back(key.view(), value);
       event.insert(event.end(), {{"stopped", outcome_.stopped()}, {"stoppedBy", outcome_.stoppedBy()}});
     }
-    arguments.push_back(name ? Value(handles_[*name]) : Value(std::move(event)));
+    arguments.push_back(name ? Value(entity(*name)) : Value(std::move(event)));
   }
   return code.run(world_, arguments, explanation);
 }
@@ -160,12 +176,12 @@ Instance Player::bound(Instance component) const {
 }
 
 Value Player::bound(const Value& value) const {
-  return mapHandles(value, [&](Handle name) { return Value(handles_.at(name.slot)); });
+  return mapHandles(value, [&](Handle name) { return Value(entity(name.slot)); });
 }
 
 Value Player::named(const Value& value) const {
   return mapHandles(value, [&](Handle entity) {
-    if (const auto name = nameOf_.find(entity); name != nameOf_.end()) return Value(scenario_->names[name->second]);
+    if (const std::string name = nameOf(entity); !name.empty()) return Value(name);
     return world_.entity(entity).alive() ? Value(entity) : Value();
   });
 }
@@ -188,10 +204,7 @@ Value Player::entities() const {
 }
 
 void Player::introduce(TraceLog& log) const {
-  log.nameBy([this](Handle entity) {
-    const auto found = nameOf_.find(entity);
-    return found != nameOf_.end() ? scenario_->names[found->second] : "";
-  });
+  log.nameBy([this](Handle entity) { return nameOf(entity); });
 }
 
 }  // namespace rondel::detail

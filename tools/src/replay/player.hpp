@@ -28,7 +28,10 @@ class Player {
   [[nodiscard]] World& world() { return world_; }
   [[nodiscard]] const Scenario& scenario() const { return *scenario_; }
   [[nodiscard]] const World& world() const { return world_; }
-  [[nodiscard]] Entity entity(Scenario::NameIndex name) const { return world_.entity(handles_[name]); }
+  /// A name such as "hydra/left" stands for whichever child has that role just now.
+  [[nodiscard]] Entity entity(Scenario::NameIndex name) const;
+  /// What the scenario calls it, or an empty string.
+  [[nodiscard]] std::string nameOf(Handle entity) const;
   /// Of the last `dispatch` step.
   [[nodiscard]] Symbol keyword() const { return keyword_; }
   [[nodiscard]] const Payload& event() const { return event_; }

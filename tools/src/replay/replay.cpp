@@ -1,4 +1,3 @@
-
 #include <ostream>
 #include <rondel/prefabs/save_file.hpp>
 #include <rondel/tools/replay.hpp>
@@ -53,8 +52,9 @@ class Run {
  private:
   [[nodiscard]] NamedHandles boundNames() const {
     NamedHandles names;
-    for (Scenario::NameIndex name = 1; name < scenario_->names.size(); ++name)
-      names[scenario_->names[name]] = player_.entity(name);
+    for (Scenario::NameIndex name = 1; name < scenario_->names.size(); ++name) {
+      if (!scenario_->children.contains(name)) names[scenario_->names[name]] = player_.entity(name);
+    }
     return names;
   }
 

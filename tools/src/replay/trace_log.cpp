@@ -1,12 +1,13 @@
-
 #include <algorithm>
 #include <rondel/core/detail/rule_support.hpp>
 #include <rondel/core/detail/values.hpp>
+#include <rondel/effects.hpp>
 #include <rondel/tools/trace_log.hpp>
 #include <tuple>
 
 #include "format.hpp"
 #include "replay/value_watch.hpp"
+#include "sheet.hpp"
 #include "text.hpp"
 
 namespace rondel {
@@ -21,6 +22,14 @@ bool isBlank(const Value& value) {
 
 Key keyOf(const TraceLine::Change& change) { return {change.entity, change.component, change.field}; }
 
+/// The slots that an entity and its descendants have on a page.
+detail::Mask familyIn(std::uint32_t page, const detail::WorldView& world, Handle entity) {
+  detail::Mask mask = detail::bitIn(page, entity.slot);
+  for (Handle child = detail::firstChild(world, entity); child; child = detail::nextSibling(world, child))
+    mask |= familyIn(page, world, child);
+  return mask;
+}
+
 }  // namespace
 
 struct TraceLog::Dispatch {
@@ -30,6 +39,8 @@ struct TraceLog::Dispatch {
   std::optional<std::size_t> handler{};
   bool wasStopped = false;
   std::vector<Handle> watched{};
+  /// How many of those are not just the running handler's holder.
+  std::size_t alwaysWatched = 0;
 };
 
 TraceLog::TraceLog(World& world) : world_(&world), watch_(std::make_unique<detail::ValueWatch>()) {
@@ -61,14 +72,14 @@ void TraceLog::narrow() {
   detail::narrowTracer(*world_, *this, [this](std::uint32_t page, Name keyword) {
     if (!keywords_.empty() && std::ranges::count(keywords_, keyword.view()) == 0) return detail::Mask{0};
     detail::Mask mask = focus_.empty() ? detail::fullPage : 0;
-    for (const Handle entity : focus_) mask |= detail::bitIn(page, entity.slot);
+    for (const Handle entity : focus_) mask |= familyIn(page, detail::viewOf(*world_), entity);
     return mask;
   });
 }
 
 /// Each entity's turn in a pass counts as an outermost dispatch, though it stands inside the world's `update`.
 bool TraceLog::isBetweenTurns() const {
-  return running_.empty() || (running_.size() == 1 && running_.front().event.self() == world_->worldEntity());
+  return running_.empty() || (running_.size() == 1 && running_.front().event.subject() == world_->worldEntity());
 }
 
 void TraceLog::clear() {
@@ -77,7 +88,10 @@ void TraceLog::clear() {
 }
 
 void TraceLog::remember(Entity entity) {
-  if (entity.alive() && !labels_.contains(entity)) labels_[entity] = detail::labelOf(entity);
+  if (!entity.alive() || labels_.contains(entity)) return;
+  // A child that goes by its role loses that name when it is destroyed.
+  const std::string name = name_ && !entity.role().empty() ? name_(entity) : "";
+  labels_[entity] = name.empty() ? detail::labelOf(entity) : name;
 }
 
 void TraceLog::record(const TraceEntry& entry) {
@@ -114,7 +128,8 @@ void TraceLog::writeDown(const TraceEntry& entry) {
                         .entity = entry.entity,
                         .name = entry.component,
                         .priority = entry.priority,
-                        .text = std::string(entry.text)});
+                        .text = std::string(entry.text),
+                        .hearsAnother = entry.entity != entry.event->subject()});
       return;
     case Entry::queued:
       return note(entry, formatted("queued {} -> ", entry.keyword));
@@ -129,14 +144,14 @@ void TraceLog::writeDown(const TraceEntry& entry) {
     case Entry::note:
       if (!explains_ || entry.parts.empty())
         return entry.parts.empty() || !entry.text.empty() ? note(entry, std::string(entry.text)) : void();
-      for (const Value& part : entry.parts) {
-        detail::mapItems(part, [&](const Value& item) {
-          if (item.kind() == Value::Kind::entity) remember(world_->entity(item.as<Handle>()));
-          return item;
-        });
-      }
-      lines_.push_back({.depth = running_.size(), .parts = {entry.parts.begin(), entry.parts.end()}});
-      return;
+      return note(Entity(), std::vector<Value>(entry.parts.begin(), entry.parts.end()));
+    case Entry::statChanged:
+      return noteStat(entry);
+    case Entry::parentChanged:
+      if (!entry.entity.parent()) return note(entry, "", " has no parent now");
+      return note(entry.entity, {"", entry.entity, " is now a child of ", entry.entity.parent()});
+    case Entry::timed:
+      return note(entry, "", formatted(" expires in {} s", detail::rounded(entry.seconds.value_or(0))));
     default:
       return;
   }
@@ -145,7 +160,33 @@ void TraceLog::writeDown(const TraceEntry& entry) {
 void TraceLog::note(const TraceEntry& entry, std::string text, std::string tail) {
   lines_.push_back(
       {.depth = running_.size(), .entity = entry.entity, .text = std::move(text), .tail = std::move(tail)});
-  if (running_.empty() && entry.entity.handle() && !concernsFocus(lines_.size() - 1)) lines_.pop_back();
+  keepIfFocused();
+}
+
+void TraceLog::note(Entity about, std::vector<Value> parts) {
+  for (const Value& part : parts) {
+    detail::mapItems(part, [&](const Value& item) {
+      if (item.kind() == Value::Kind::entity) remember(world_->entity(item.as<Handle>()));
+      return item;
+    });
+  }
+  lines_.push_back({.depth = running_.size(), .entity = about, .parts = std::move(parts)});
+  keepIfFocused();
+}
+
+void TraceLog::keepIfFocused() {
+  if (running_.empty() && lines_.back().entity && !concernsFocus(lines_.size() - 1)) lines_.pop_back();
+}
+
+void TraceLog::noteStat(const TraceEntry& entry) {
+  std::vector<Value> parts{"",     entry.entity,  formatted(".{}.{} ", entry.component, entry.text), entry.parts[0],
+                           " -> ", entry.parts[1]};
+  const char* joint = ": ";
+  for (std::vector<Value>& sentence : detail::explainStat(entry.entity, entry.component, entry.text)) {
+    sentence.front() = std::exchange(joint, "; ") + sentence.front().as<std::string>();
+    parts.insert(parts.end(), sentence.begin(), sentence.end());
+  }
+  note(entry.entity, std::move(parts));
 }
 
 void TraceLog::beginDispatch(const TraceEntry& entry) {
@@ -160,6 +201,7 @@ void TraceLog::beginDispatch(const TraceEntry& entry) {
   }
   std::sort(dispatch.watched.begin(), dispatch.watched.end());
   dispatch.watched.erase(std::unique(dispatch.watched.begin(), dispatch.watched.end()), dispatch.watched.end());
+  dispatch.alwaysWatched = dispatch.watched.size();
   for (const Handle handle : dispatch.watched) remember(world_->entity(handle));
   lines_.push_back(std::move(line));
   running_.push_back(std::move(dispatch));
@@ -176,7 +218,9 @@ void TraceLog::endDispatch(const TraceEntry& entry) {
   // What the runtime sends by itself is worth a line only if someone hears it.
   const Name keyword = entry.keyword;
   const bool routine = keyword == events::update || keyword == events::spawned || keyword == events::destroyed ||
-                       keyword == events::componentAttached || keyword == events::componentRemoved;
+                       keyword == events::componentAttached || keyword == events::componentRemoved ||
+                       keyword == events::expiring || keyword == events::parentChanged ||
+                       keyword == events::statChanged || keyword == events::applying || keyword == events::applied;
   if (lines_.size() == first + 1) lines_[first].text = "nobody listens";
   if ((routine && lines_.size() == first + 1) || (isBetweenTurns() && !concernsFocus(first))) lines_.resize(first);
   lookAround();
@@ -190,7 +234,11 @@ void TraceLog::beginHandler(const TraceEntry& entry) {
                     .entity = entry.entity,
                     .name = entry.component,
                     .priority = entry.priority,
-                    .origin = std::string(entry.text)});
+                    .origin = std::string(entry.text),
+                    .hearsAnother = entry.entity != entry.event->subject()});
+  std::vector<Handle>& watched = running_.back().watched;
+  watched.resize(running_.back().alwaysWatched);
+  if (std::ranges::count(watched, entry.entity.handle()) == 0) watched.push_back(entry.entity);
   lookAround();
 }
 
@@ -203,7 +251,7 @@ void TraceLog::endHandler() {
   line.stops = dispatch.event.stopped() && !dispatch.wasStopped;
   // Every pass runs in every update, mostly over nothing that is of interest here.
   const bool isPass =
-      dispatch.event.self() == world_->worldEntity() && dispatch.event.keyword() == events::update.view();
+      dispatch.event.subject() == world_->worldEntity() && dispatch.event.keyword() == events::update.view();
   if (isPass && index + 1 == lines_.size() && line.changes.empty() && !line.stops) lines_.pop_back();
 }
 
@@ -228,7 +276,11 @@ void TraceLog::collectChanges() {
 }
 
 bool TraceLog::concernsFocus(std::size_t firstLine) const {
-  const auto focused = [&](Handle entity) { return std::ranges::find(focus_, entity) != focus_.end(); };
+  // What happens to an entity's items and effects concerns it too.
+  const auto focused = [&](Handle entity) {
+    while (entity && std::ranges::count(focus_, entity) == 0) entity = world_->entity(entity).parent();
+    return static_cast<bool>(entity);
+  };
   return focus_.empty() ||
          std::any_of(lines_.begin() + static_cast<std::ptrdiff_t>(firstLine), lines_.end(), [&](const TraceLine& line) {
            return focused(line.entity) || std::ranges::any_of(line.changes, focused, &TraceLine::Change::entity);

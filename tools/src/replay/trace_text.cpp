@@ -1,4 +1,3 @@
-
 #include <algorithm>
 #include <rondel/tools/trace_log.hpp>
 
@@ -28,6 +27,7 @@ std::string TraceLog::show(const Value& value) const {
 }
 
 std::string TraceLog::show(const TraceLine& note) const {
+  if (isHandler(note)) return detail::plain(note.name.view()) + (note.hearsAnother ? " of " + show(note.entity) : "");
   if (!note.parts.empty()) return detail::spoken(note.parts, [this](Handle entity) { return nameOf(entity); });
   return detail::plain(note.text) + (note.entity ? show(note.entity) : "") + note.tail;
 }
@@ -56,7 +56,7 @@ std::string TraceLog::showHandler(const TraceLine& line, std::size_t column) con
   for (const TraceLine::Change& change : line.changes) parts.push_back(show(line, change));
   if (line.stops) parts.emplace_back("stops it");
   if (!line.text.empty()) parts.push_back(line.kind == TraceLine::Kind::skipped ? "skipped: " + line.text : line.text);
-  std::string row = formatted("{:>{}} {}", line.priority, line.depth * step - 1, detail::plain(line.name.view()));
+  std::string row = formatted("{:>{}} {}", line.priority, line.depth * step - 1, show(line));
   if (!parts.empty()) row = formatted("{:{}}{}", row + "  ", column, joined(parts, ", "));
   return line.origin.empty() ? row : formatted("{}  ({})", row, detail::plain(line.origin));
 }
@@ -64,7 +64,7 @@ std::string TraceLog::showHandler(const TraceLine& line, std::size_t column) con
 std::string TraceLog::str() const {
   std::size_t column = 0;
   for (const TraceLine& line : lines_) {
-    if (isHandler(line)) column = std::max(column, line.depth * step + line.name.view().size() + 2);
+    if (isHandler(line)) column = std::max(column, line.depth * step + show(line).size() + 2);
   }
   std::string text;
   for (const TraceLine& line : lines_) {

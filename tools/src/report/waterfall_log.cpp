@@ -12,6 +12,9 @@ std::optional<double> numberIn(const Event<>& event, Name field) {
   return value.kind() == Value::Kind::number ? std::optional(value.as<double>()) : std::nullopt;
 }
 
+/// Whether it says how a rule came to a value.
+bool isReason(const TraceLine& line) { return !line.parts.empty() && !line.entity; }
+
 /// The keys of a `Line` that the log alone can give.
 Value::Map lineData(const TraceLog& log, const TraceLine& line) {
   constexpr std::array kinds{"dispatch", "handler", "skipped", "note"};
@@ -24,7 +27,7 @@ Value::Map lineData(const TraceLog& log, const TraceLine& line) {
   for (const auto& [name, value] : line.values)
     notes.emplace_back(name.str() + (value == true ? "" : ' ' + log.show(value)));
   for (const TraceLine::Change& change : line.changes) notes.emplace_back(log.show(line, change));
-  data.insert(data.end(), {{"name", line.name}, {"notes", notes}});
+  data.insert(data.end(), {{"name", line.hearsAnother ? Value(log.show(line)) : Value(line.name)}, {"notes", notes}});
   if (line.kind == TraceLine::Kind::dispatch) {
     data.emplace_back("target", log.show(line.entity));
   } else {
@@ -103,7 +106,7 @@ Value::List WaterfallLog::data(std::size_t first, std::size_t end) const {
   for (std::size_t index = first; index < end; ++index) {
     const TraceLine& line = lines()[index];
     if (line.kind == TraceLine::Kind::handler) handlerAtDepth[line.depth] = index;
-    if (!line.parts.empty()) reasons[handlerAtDepth[line.depth]].emplace_back(log_->show(line));
+    if (isReason(line)) reasons[handlerAtDepth[line.depth]].emplace_back(log_->show(line));
   }
   Value::List all;
   for (std::size_t index = first; index < end; ++index) {
@@ -114,7 +117,7 @@ Value::List WaterfallLog::data(std::size_t first, std::size_t end) const {
     if (figures.dealt != 0) line.emplace_back("dealt", figures.dealt);
     if (!figures.stoppedBy.empty()) line.emplace_back("stoppedBy", figures.stoppedBy);
     if (const auto own = reasons.find(index); own != reasons.end()) line.emplace_back("why", own->second);
-    if (lines()[index].parts.empty()) all.emplace_back(std::move(line));
+    if (!isReason(lines()[index])) all.emplace_back(std::move(line));
     for (const Span& span : figures.resumed) {
       if (span.handlerLine < first) continue;  // That handler sent the first dispatch, and is not shown.
       all.emplace_back(Value::Map{{"kind", "resumed"},

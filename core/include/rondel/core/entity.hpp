@@ -20,12 +20,22 @@ struct Listener {
   friend bool operator==(Listener, Listener) = default;
 };
 
+class Prefab;
 template <class T>
 class Ref;
 
 namespace detail {
 [[noreturn]] void throwEmptyRef(const TypeInfo& type);
+/// Throws `Error` if no described field starts there.
+const Field& fieldAt(const TypeInfo& type, std::size_t offset);
+
+template <class T, class M>
+std::size_t offsetOf(M T::* member) {
+  const T sample = T();
+  return static_cast<std::size_t>(reinterpret_cast<const char*>(&(sample.*member)) -
+                                  reinterpret_cast<const char*>(&sample));
 }
+}  // namespace detail
 
 /// A handle together with its world. Pass it by value; it must not outlive the world.
 ///
@@ -45,12 +55,36 @@ class Entity {
   [[nodiscard]] World& world() const;
   /// The name of the prefab that it was spawned from, or empty.
   [[nodiscard]] std::string_view prefabName() const;
-  /// Dispatches `destroyed`, runs the detach hooks, and ends the chains that are running on it.
+  /// Dispatches `destroyed`, destroys the children that are left, runs the detach hooks, and ends the chains that are
+  /// running on it.
   void destroy() const {
     if (world_ != nullptr) detail::destroy(*world_, handle_);
   }
 
+  /// Gives it a lifetime, in place of any earlier one. Then it gets `expiring`, and is destroyed unless that is
+  /// stopped. Throws `Error` for the world entity, or if `seconds` is negative or not finite.
+  void destroyAfter(double seconds) const;
+  /// What is left of its lifetime. Empty if it has none. In its last update it may be negative.
+  [[nodiscard]] std::optional<double> timeLeft() const;
+
   friend bool operator==(const Entity&, const Entity&) = default;
+
+  // Family
+
+  /// The zero entity if it has none.
+  [[nodiscard]] Entity parent() const;
+  /// In their order.
+  [[nodiscard]] std::vector<Entity> children() const;
+  /// The first child that has this role, or the zero entity.
+  [[nodiscard]] Entity child(Name role) const;
+  /// What its parent's prefab called it, or empty.
+  [[nodiscard]] std::string_view role() const;
+  /// Makes it a child of `parent`, at that index or else last, and dispatches `parentChanged`. A null or destroyed
+  /// parent means none. Given the parent that it has, it only moves among its siblings. Throws `Error`, and changes
+  /// nothing, for a cycle, a depth past 256, or the world entity.
+  void setParent(Handle parent, std::optional<std::size_t> index = {}) const;
+  /// `World::spawn`, of an entity that is its last child from the start.
+  Entity spawnChild(const Prefab& prefab, std::vector<Instance> components = {}) const;
 
   // Components
 
@@ -58,16 +92,20 @@ class Entity {
   template <class T>
   [[nodiscard]] RONDEL_INLINE T* getComponent() const {
     if (world_ == nullptr || world_->wordOf(handle_) == nullptr) return nullptr;
-    return detail::lookUp<T>(*world_).template find<T>(handle_.slot);
+    const detail::CachedStorage found = detail::lookUp<const T>(*world_);
+    if constexpr (detail::ListsModifiers<T>) {
+      if (found.has(handle_.slot)) found.storage->exposed.add(handle_.slot);
+    }
+    return found.template find<T>(handle_.slot);
   }
   template <class T>
   [[nodiscard]] bool hasComponent() const {
-    return getComponent<T>() != nullptr;
+    return getComponent<const T>() != nullptr;
   }
   /// A copy of one member, or zero if it has no such component: `orc.read(&Life::health)`.
   template <class T, class M>
   [[nodiscard]] M read(M T::* member) const {
-    const T* component = getComponent<T>();
+    const T* component = getComponent<const T>();
     return component != nullptr ? component->*member : M{};
   }
   /// Starts to fetch these components into the processor's cache, and returns at once. It changes only the speed: in a
@@ -76,11 +114,12 @@ class Entity {
   RONDEL_INLINE void prefetch() const {
     if (world_ == nullptr || handle_.slot >= world_->slotWords.size()) return;
     detail::prefetchLine(&world_->slotWords[handle_.slot]);
-    (detail::lookUp<T, true>(*world_).template prefetch<T>(handle_.slot), ...);
+    (detail::lookUp<const T, true>(*world_).template prefetch<T>(handle_.slot), ...);
   }
-  /// Says that you have written to one of its components through a pointer, so that `within` sees that at once.
+  /// Says that you have written to one of its components through a pointer, so that stats and `within` see that at
+  /// once.
   void touch() const {
-    if (world_ != nullptr && world_->logsTouches) detail::logTouch(*world_, handle_);
+    if (world_ != nullptr) detail::touch(*world_, handle_);
   }
   /// The checked form of a pointer to its `T`.
   template <class T>
@@ -114,7 +153,7 @@ class Entity {
   [[nodiscard]] bool hasComponent(Name component) const;
   /// Null if it has no such component.
   [[nodiscard]] Value read(Name component, Name field) const;
-  /// Returns whether it has that component.
+  /// Returns whether it has that component. If the field has modifiers, this sets its base.
   bool write(Name component, Name field, const Value& value) const;
   /// Returns whether it has the component afterwards.
   bool attachComponent(Instance component, std::optional<double> seconds = {}) const;
@@ -124,6 +163,40 @@ class Entity {
   /// affects dispatches that start later, and throws `Error` for a keyword that has no handler there, or several.
   [[nodiscard]] std::vector<Priority> priorities(Name component) const;
   void setPriorities(Name component, std::vector<Priority> priorities) const;
+
+  // Stats. A field that modifiers change holds the result, so `read` gives that.
+
+  /// How a number field comes by its value.
+  struct Sheet {
+    /// One term of one modifier.
+    struct Line {
+      Handle holder{};
+      Symbol component{};
+      /// "add", "increase", "multiply", "set", or one that the stat declares.
+      Symbol term{};
+      double amount = 0;
+      Value key{};
+      /// False if a greater one has the same key.
+      bool counts = true;
+    };
+
+    double base = 0;
+    double value = 0;
+    /// By their holder's age, their component's name, and then as declared.
+    std::vector<Line> modifiers{};
+  };
+  /// All zeros if it has no such component. Each throws `Error` unless that is a described number field.
+  [[nodiscard]] Sheet explain(Name component, Name field) const;
+  template <class T, class M>
+  [[nodiscard]] Sheet explain(M T::* member) const {
+    return explain(typeOf<T>()->name, detail::fieldAt(*typeOf<T>(), detail::offsetOf(member)).name);
+  }
+  /// A field's value without its modifiers. For a field that has none, or is no number, it is what `read` gives.
+  [[nodiscard]] Value base(Name component, Name field) const;
+  template <class T, class M>
+  [[nodiscard]] M base(M T::* member) const {
+    return base(typeOf<T>()->name, detail::fieldAt(*typeOf<T>(), detail::offsetOf(member)).name).template as<M>();
+  }
 
   // Events. Every keyword may also be given as a string.
 
@@ -181,8 +254,8 @@ class Entity {
   void stopEvent() const;
 
   /// Adds a listener, which takes `Event<P>&`, `Event<>&` or the bare `P&`. It runs after the components' handlers of
-  /// the same priority, and lasts until it is removed or the entity is destroyed. On the world entity, `{.of =
-  /// Scope::any}` makes it hear the keyword on every entity; that throws `Error` on another entity, or for `update`.
+  /// the same priority, and lasts until it is removed or the entity is destroyed. With `of` or `as` it hears others:
+  /// `{.of = Scope::any}` on the world entity serves all health bars.
   template <class P, class F>
   Listener attachEvent(const Keyword<P>& keyword, F listener, HandlerOptions options = {}) const {
     return listen(keyword, detail::typeGetter<P>(), detail::makeListener<P>(std::move(listener)), options);

@@ -13,7 +13,7 @@ class Event<void> {
 
   /// The entity that holds the handler or the listener.
   [[nodiscard]] Entity self() const { return entity(holder_); }
-  /// The entity that it was dispatched on. That is `self`, but for a listener that hears all entities.
+  /// The entity that it was dispatched on. That is `self`, but for a handler or a listener that hears others.
   [[nodiscard]] Entity subject() const { return entity(frame_->subject); }
   /// Another entity of the same world: `hit.entity(hit->source)`.
   [[nodiscard]] Entity entity(Handle handle) const { return {*frame_->world, handle}; }

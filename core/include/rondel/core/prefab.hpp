@@ -20,14 +20,19 @@ class Prefab {
     Instance value;
     std::vector<Priority> priorities{};
   };
+  struct Child;
 
   /// Throws `Error` if a component is not in the registry or comes twice, or if a priority names a keyword for which
   /// its component has no handler, or several.
   Prefab(Registry registry, Symbol name, std::vector<Part> parts);
+  /// One that spawns a whole tree. It also throws for a tree of over 1,000,000 entities or 256 levels.
+  Prefab(Registry registry, Symbol name, std::vector<Part> parts, const std::vector<Child>& children);
 
   [[nodiscard]] std::string_view name() const;
   /// In the order of the components' names.
   [[nodiscard]] std::span<const Part> parts() const;
+  /// In the order in which they are spawned.
+  [[nodiscard]] std::vector<Child> children() const;
   /// Null if it has no such component.
   [[nodiscard]] const Part* findPart(Name component) const;
   /// The same. Throws `Error` if its component of that name is of another type.
@@ -46,6 +51,13 @@ class Prefab {
 
   Registry registry_;
   std::shared_ptr<const detail::PrefabData> data_;
+};
+
+struct Prefab::Child {
+  Prefab prefab;
+  /// What `Entity::child` finds it by.
+  Symbol role{};
+  std::uint32_t count = 1;
 };
 
 }  // namespace rondel

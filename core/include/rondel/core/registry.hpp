@@ -21,6 +21,9 @@ struct EventInfo {
   TypePtr payload{};
   /// The declared extra values. `initial` is the default; they have no offset.
   std::vector<Field> extras{};
+  /// Whether a later release has added it, and no handler counts on its payload yet. A game's own keyword of that name
+  /// then takes its place.
+  bool yields = false;
 
   /// A field of the payload or a declared extra value, or a null pointer.
   [[nodiscard]] const Field* findValue(Name name) const;
@@ -93,6 +96,33 @@ class Registry {
   }
   /// Whether C++ or a file has added one of that name.
   [[nodiscard]] bool hasFunction(Name name) const;
+
+  /// What a stat's formula is given.
+  class StatTerms {
+   public:
+    /// The amounts that count for a term, in order. Throws `Error` if the stat has no such term.
+    [[nodiscard]] std::span<const double> operator[](Name term) const;
+
+    double base = 0;
+
+   private:
+    friend struct detail::Access;
+    std::span<const Symbol> names_;
+    const std::vector<double>* amounts_ = nullptr;
+  };
+  struct StatOptions {
+    /// What a field that may not exceed the stat does when that rises: it stays, gains as much, or keeps its fraction.
+    /// When the stat falls, only `scale` does more than keep it within the new limit.
+    enum class Carry : std::uint8_t { clamp, shift, scale };
+
+    Carry carry = Carry::clamp;
+    /// Terms besides the usual four, which need a formula.
+    std::vector<Symbol> terms{};
+    /// Takes the place of the usual one. It must depend on nothing else.
+    double (*formula)(const StatTerms& terms) = nullptr;
+  };
+  /// Changes how a stat such as "Life.max" works. Throws `Error` unless that is a number field of a known component.
+  void addStat(Name stat, const StatOptions& options);
 
   /// Lets components spawn these by name, through `World::prefab`. Each replaces any other of its name.
   /// `loadLibrary` does this for the prefabs that it loads.

@@ -42,6 +42,8 @@ struct WorldImage {
     std::vector<Priority> priorities{};
     /// The world time at which it is removed.
     std::optional<double> expiry{};
+    /// The fields that modifiers have changed, each with its base, in the order of their names.
+    std::vector<std::pair<Symbol, double>> bases{};
   };
   /// A live entity.
   struct Record {
@@ -49,6 +51,10 @@ struct WorldImage {
     std::vector<Component> components{};
     /// Lower for an entity that was spawned earlier. Equals count in slot order.
     std::uint32_t birth = 0;
+    std::vector<Handle> children{};
+    Symbol role{};
+    /// The world time at which its lifetime is up.
+    std::optional<double> expiry{};
   };
 
   double time = 0;

@@ -9,6 +9,15 @@
 
 namespace rondel {
 
+namespace detail {
+struct SpecAccess;
+/// For the modifier that is being worked out, if any.
+void readsAllOf(Entity entity);
+/// Specialised in <rondel/stats.hpp>.
+template <class Result>
+void addTermsOf(const Result& modifier, Contribution& into);
+}  // namespace detail
+
 /// Where a batched pass and its handler stand.
 struct BatchOptions {
   /// Among the passes, in the world entity's `update`.
@@ -37,7 +46,7 @@ class Spec {
   }
 
   /// Handles a keyword with `void T::handler(Event<P>&)`. One that needs only the payload may take `P&`. Further
-  /// parameters, such as `Life&`, are sibling components: without them the handler does not run.
+  /// parameters, such as `Life&`, are sibling components of its holder: without them it does not run.
   template <auto Handler, class P>
   void on(const Keyword<P>& keyword, HandlerOptions options = {}) {
     if constexpr (detail::HandlerMethod<Handler>) {
@@ -60,6 +69,32 @@ class Spec {
 
   /// Says what the handler that was declared last may do. Optional.
   void effects(const HandlerEffects& effects) { type_.setEffects(effects); }
+
+  struct ModifierOptions {
+    /// Whose stat it changes.
+    HandlerOptions::Scope of = HandlerOptions::Scope::self;
+  };
+  /// Modifies a number field by what `Modifier T::function(Entity self, Entity subject) const` gives. `subject` is the
+  /// entity that has the stat. The function must change nothing, and is called again whenever anything of those two
+  /// has changed; it sees the stat itself at its base. `Modifier` is in <rondel/stats.hpp>.
+  template <auto Function, class Owner, class M>
+  void modifier(M Owner::* stat, ModifierOptions options = {}) {
+    static_assert(std::is_arithmetic_v<M> && !std::is_same_v<M, bool>, "Only a number can be modified.");
+    type_.addModifier({{}, &typeOf<Owner>, detail::offsetOf(stat), options.of, &evaluate<Function>});
+  }
+  /// The same for a stat by name, such as "Attributes.strength".
+  template <auto Function>
+  void modifier(Name stat, ModifierOptions options = {}) {
+    type_.addModifier({stat, nullptr, 0, options.of, &evaluate<Function>});
+  }
+  /// Runs `void T::hook(Entity self, Name field)` when modifiers or a limit have changed one of its own fields, just as
+  /// `statChanged` is queued.
+  template <auto Hook>
+  void onStatChanged() {
+    type_->onStatChanged = [](void* component, Entity self, Name field) {
+      detail::callOn<Hook>(*static_cast<T*>(component), self, field);
+    };
+  }
 
   /// Runs `static void T::pass(World&, double dt)` once in each update, as a handler on the world entity.
   template <auto Pass>
@@ -108,6 +143,7 @@ class Spec {
 
  private:
   friend const TypePtr& typeOf<T>();
+  friend struct detail::SpecAccess;
 
   static TypePtr build() {
     Spec spec;
@@ -123,6 +159,14 @@ class Spec {
       Describe<T>::describe(spec);
     }
     return spec.type_.finish(&spec.defaults_);
+  }
+
+  template <auto Function>
+  static void evaluate(const detail::ModifierInfo& /*info*/, const void* component, Entity holder, Entity subject,
+                       detail::Contribution& into) {
+    detail::readsAllOf(holder);
+    detail::readsAllOf(subject);
+    detail::addTermsOf(detail::callOn<Function>(*static_cast<const T*>(component), holder, subject), into);
   }
 
   template <auto Hook>

@@ -29,9 +29,14 @@ struct TraceEntry {
     callsAttach,
     callsRemove,
     callsDestroy,
+    callsFunction,  ///< `text` is what a rule would call for the same, and `parts` has the arguments.
+    statChanged,    ///< `text` is the field of `component`, and `parts` has its values before and after.
+    parentChanged,
+    timed,  ///< The entity's lifetime has been set to `seconds`.
   };
 
   Kind kind = Kind::note;
+  /// For a handler, its holder.
   Entity entity{};
   /// The dispatch, for the first five kinds and `callsDispatch`.
   const Event<>* event = nullptr;

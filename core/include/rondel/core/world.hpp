@@ -123,17 +123,18 @@ class World {
     for (const Handle target : targets) entity(target).dispatchEvent(keyword, data);
   }
 
-  /// Advances the time, dispatches `update` on each entity that listens, runs the passes, and removes the components
-  /// whose time is up. Throws `Error`, and changes nothing, inside a dispatch or if `dt` is negative or not finite.
+  /// Advances the time, dispatches `update` on each entity that listens, runs the passes, and ends the components and
+  /// entities whose time is up. Throws `Error`, and changes nothing, inside a dispatch or if `dt` is negative or not
+  /// finite.
   void update(double dt);
-  /// A run of updates, each ending just when the next period or duration is due, so that what is timed does not depend
-  /// on how the time is cut. Throws as `update` does, and `RunawayError` after 10,000,000 updates.
+  /// A run of updates, each ending just when the next period, duration or lifetime is due, so that what is timed does
+  /// not depend on how the time is cut. Throws as `update` does, and `RunawayError` after 10,000,000 updates.
   void advance(double seconds);
   /// The sum of all `dt` so far.
   [[nodiscard]] double time() const;
   [[nodiscard]] Random& random();
-  /// A digest of all that is state: entities, the order of their ages, described fields, priorities, durations, the
-  /// time and the generator. Equal states give equal hashes on every platform, within one release.
+  /// A digest of all that is state: entities, their ages and families, described fields and their bases, priorities,
+  /// durations, the time and the generator. Equal states give equal hashes on every platform, within one release.
   [[nodiscard]] std::uint64_t hash() const;
 
   /// Saving, restoring and going on equals never having stopped. Both throw `Error` inside a dispatch.

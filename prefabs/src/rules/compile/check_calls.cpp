@@ -58,6 +58,40 @@ const Token& Checker::literal(const Expression& argument, std::string_view what)
   return argument.token;
 }
 
+void Checker::failUnknownFunction(const Token& name) const {
+  // What other languages call these.
+  static constexpr std::pair<std::string_view, std::string_view> elsewhere[]{
+      {"len", "count(list)"},
+      {"length", "count(list)"},
+      {"size", "count(list)"},
+      {"sort", "[x for x in list by x]"},
+      {"sorted", "[x for x in list by x]"},
+      {"any", "count([x for x in list if ...]) > 0"},
+      {"all", "count([x for x in list if !...]) == 0"},
+      {"filter", "[x for x in list if ...]"},
+      {"values", "[map[key] for key in keys(map)]"},
+      {"random", "roll(count, sides), chance(probability) or pick(list)"},
+      {"contains", "item in list"}};
+  if (!context_.complete) fail(name, "");
+  for (const auto& [other, own] : elsewhere) {
+    if (other == name.text) fail(name, formatted("unknown function {}: write {}", quote(name.text), own));
+  }
+  std::vector<std::string_view> all;
+  for (const Builtin& builtin : builtins()) all.push_back(builtin.name);
+  for (const RuleWord& other : ruleWords(*context_.registry)) {
+    if (other.kind == RuleWord::Kind::function) all.push_back(other.name.view());
+  }
+  fail(name, formatted("unknown function {}{}", quote(name.text), reader_.report().hint(name.text, all)));
+}
+
+void Checker::requirePure(const Token& name, Effects effects) const {
+  if (!isFormula_ || (!effects.changes && !effects.rolls)) return;
+  fail(name, formatted("{} {}, and a {} is worked out again at any time, so it may not: do that in a rule, and keep "
+                       "the result in a field",
+                       name.text, effects.changes ? "may change something" : "rolls dice",
+                       modifier_ != nullptr ? "modifier" : "formula"));
+}
+
 Node* Checker::call(const Expression& call, bool isStatement) {
   const Token& name = call.token;
   const auto isNamed = [&](const Builtin& builtin) { return builtin.name == name.text; };
@@ -76,15 +110,9 @@ Node* Checker::call(const Expression& call, bool isStatement) {
   } else if (std::ranges::any_of(builtins(), isNamed)) {
     failUsage(name);
   } else {
-    std::vector<std::string_view> all;
-    for (const Builtin& builtin : builtins()) all.push_back(builtin.name);
-    for (const RuleWord& other : ruleWords(*context_.registry)) {
-      if (other.kind == RuleWord::Kind::function) all.push_back(other.name.view());
-    }
-    fail(name, context_.complete
-                   ? formatted("unknown function {}{}", quote(name.text), reader_.report().hint(name.text, all))
-                   : "");
+    failUnknownFunction(name);
   }
+  requirePure(name, made->effects);
   if (!isStatement && known(made->type).kind == Kind::nothing)
     fail(name, formatted("{} is a statement, and gives no value", name.text));
   effects_ |= made->effects;
@@ -105,20 +133,34 @@ Node* Checker::callWord(const Expression& call, const RuleWord& word) {
   for (const FieldType* type : word.native.parameters) parameters.push_back({{}, typeOfField({}, *type)});
   std::size_t needed = parameters.size();
   while (needed > 0 && known(parameters[needed - 1].type).kind == Kind::optional) --needed;
-  if (call.parts.size() < needed || call.parts.size() > parameters.size()) fail(name, "write " + usageOf(word));
+  const bool hasEdits =
+      word.native.takesEdits && !call.parts.empty() && call.parts.back().kind == Expression::Kind::record;
+  const std::size_t given = call.parts.size() - (hasEdits ? 1 : 0);
+  if (given < needed || given > parameters.size()) fail(name, "write " + usageOf(word));
+  const auto isText = [](const Type::Column& parameter) { return known(parameter.type).kind == Kind::text; };
+  NativeUse use{.prefab = static_cast<std::size_t>(std::ranges::find_if(parameters, isText) - parameters.begin())};
   std::vector<Node*> arguments;
   for (const auto& [label, type] : parameters) {
     const std::size_t index = arguments.size();
     const std::string what =
         formatted("{} of {}", label.empty() ? formatted("argument {}", index + 1) : "the " + label.str(), name.text);
-    arguments.push_back(index < call.parts.size() ? valueOf(call.parts[index], type, what) : row(name, type, {}));
+    arguments.push_back(index >= given                                  ? row(name, type, {})
+                        : word.native.takesEdits && index == use.prefab ? prefabArgument(call.parts[index])
+                                                                        : valueOf(call.parts[index], type, what));
   }
+  if (hasEdits) use.edits = edits(call.parts.back(), arguments);
+  const auto isNeeded = [&](const Filling& edit) { return edit.type->name == word.native.needs; };
+  if (!word.native.needs.empty() && arguments[use.prefab]->kind == Node::Kind::constant &&
+      std::ranges::none_of(use.edits, isNeeded))
+    context_.needs->push_back(
+        {arguments[use.prefab]->constant.text(), word.native.needs, word.name, placeOf(call.parts[use.prefab].token)});
 
   Node* made = action(name, callNative, resultOf(word), std::move(arguments));
   made->shown = Shown::asValueWithOwnLine;
   if (function == nullptr) {
-    made->site->detail = std::make_shared<const RuleWord>(word);
-    made->effects.changes = made->effects.changes || !word.native.pure;
+    use.function = word;
+    made->site->detail = std::make_shared<const NativeUse>(std::move(use));
+    made->effects |= {!word.native.pure, false, word.native.looksAround};
     return made;
   }
   made->kind = Node::Kind::call;
@@ -157,46 +199,62 @@ Node* Checker::argument(const Expression& call, std::size_t index, char letter, 
   return given;
 }
 
+Node* Checker::callPlain(const Expression& call, const Builtin& builtin) {
+  std::vector<Node*> arguments;
+  for (std::size_t index = 0; index < call.parts.size(); ++index)
+    arguments.push_back(argument(call, index, letterFor(builtin, index), index > 0 ? arguments.front() : nullptr));
+  Node* first = arguments.empty() ? nullptr : arguments.front();
+  if (builtin.action == nullptr) {
+    for (std::size_t index = 1; index < arguments.size(); ++index) {
+      const bool takesMost = builtin.form == Form::most || (builtin.form == Form::clamp && index == 1);
+      first = calculation(call.token, takesMost ? Calculation::max : Calculation::min, first, arguments[index]);
+    }
+    return first;
+  }
+  if (builtin.action == count && isReachable(first)) {
+    first->site->number = readCount;
+    first->type = simple(Kind::number);
+    return first;
+  }
+  const TypeRef type = builtin.gives == 'L'   ? first->type
+                       : builtin.gives == 'i' ? known(first->type).item
+                                              : typeOfLetter(builtin.gives);
+  Node* made = action(call.token, builtin.action, type, arguments);
+  if ((builtin.traits & Builtin::selects) != 0 || builtin.action == keys) made->origin = first->origin;
+  if (builtin.action == count) first->peeks = true;
+  return made;
+}
+
+Node* Checker::base(const Expression& call) {
+  const std::size_t readsBefore = touches_.reads.size();
+  Node* field = valueOf(call.parts.front(), Kind::number, "the argument of base");
+  if (field->kind != Node::Kind::field || field->site->number != readValue || !field->member->hops.empty() ||
+      field->member->of == Member::Of::payload || field->member->of == Member::Of::extra)
+    fail(call.parts.front().token, "base takes a component's field, as in base(self.Life.max)");
+  field->site->number = readBase;
+  if (touches_.reads.size() > readsBefore) touches_.reads.back() = "base " + field->path;
+  return field;
+}
+
 Node* Checker::callBuiltin(const Expression& call, const Builtin& builtin, bool isStatement) {
   const Token& name = call.token;
-  if ((builtin.traits & Builtin::ofEvent) != 0 && component_ == nullptr)
+  if ((builtin.traits & Builtin::ofEvent) != 0 && !routine_.isRule)
     fail(name, formatted("{} is about a rule's own event, so only a rule can call it", name.text));
   Node* made = builtin.form == Form::lookup   ? lookup(call)
                : builtin.form == Form::send   ? send(call, builtin, isStatement)
                : builtin.form == Form::attach ? attach(call)
                : builtin.form == Form::spawn  ? spawn(call)
-                                              : nullptr;
-  std::vector<Node*> arguments;
-  for (std::size_t index = 0; made == nullptr && index < call.parts.size(); ++index)
-    arguments.push_back(argument(call, index, letterFor(builtin, index), index > 0 ? arguments.front() : nullptr));
-
-  if (builtin.action == nullptr) {
-    made = arguments.front();
-    for (std::size_t index = 1; index < arguments.size(); ++index) {
-      const bool takesMost = builtin.form == Form::most || (builtin.form == Form::clamp && index == 1);
-      made = calculation(name, takesMost ? Calculation::max : Calculation::min, made, arguments[index]);
-    }
-  } else if (builtin.action == count && isReachable(arguments.front())) {
-    made = arguments.front();
-    made->site->number = readCount;
-    made->type = simple(Kind::number);
-  } else if (made == nullptr) {
-    Node* list = arguments.empty() ? nullptr : arguments.front();
-    const TypeRef type = builtin.gives == 'L'   ? list->type
-                         : builtin.gives == 'i' ? known(list->type).item
-                                                : typeOfLetter(builtin.gives);
-    made = action(name, builtin.action, type, arguments);
-    if ((builtin.traits & Builtin::selects) != 0 || builtin.action == keys) made->origin = list->origin;
-    if (builtin.action == count) list->peeks = true;
-  }
+               : builtin.form == Form::base   ? base(call)
+                                              : callPlain(call, builtin);
   made->shown = (builtin.traits & Builtin::arithmetic) != 0 ? Shown::asWritten : Shown::asValueWithOwnLine;
   made->isDice = builtin.effect == Builtin::Effect::dice;
-  made->effects |= {builtin.effect == Builtin::Effect::changes, made->isDice};
+  made->effects |=
+      {builtin.effect == Builtin::Effect::changes, made->isDice, (builtin.traits & Builtin::looksAround) != 0};
 
   if (name.text == "stop") touches_.stops = true;
   if (name.text == "kind") made->origin = &prefabName();
-  if (name.text == "chance" && arguments[0]->kind == Node::Kind::constant && arguments[0]->constant.number() > 1) {
-    const double odds = arguments[0]->constant.number();
+  if (name.text == "chance" && made->parts[0]->kind == Node::Kind::constant && made->parts[0]->constant.number() > 1) {
+    const double odds = made->parts[0]->constant.number();
     lint(call.parts[0].token,
          formatted("chance takes 0 to 1, so this always holds: for {} in 100, write chance({})", odds, odds / 100));
   }
@@ -285,24 +343,39 @@ Node* Checker::attach(const Expression& call) {
   return made;
 }
 
-Node* Checker::spawn(const Expression& call) {
-  const Expression& name = call.parts[0];
-  const bool isSpeltOut = name.kind == Expression::Kind::leaf && name.token.kind == Token::Kind::text;
-  std::vector<Node*> arguments{isSpeltOut ? constant(Kind::text, Cell::of(prefab(name.token)))
-                                          : valueOf(name, Kind::text, "a prefab's name")};
-  if (!isSpeltOut) checkWords(name, &prefabName(), true);
+Node* Checker::prefabArgument(const Expression& name) {
+  if (name.kind == Expression::Kind::leaf && name.token.kind == Token::Kind::text)
+    return constant(Kind::text, Cell::of(prefab(name.token)));
+  Node* made = valueOf(name, Kind::text, "a prefab's name");
+  checkWords(name, &prefabName(), true);
+  return made;
+}
+
+std::vector<Filling> Checker::edits(const Expression& braces, std::vector<Node*>& arguments) {
+  if (braces.kind != Expression::Kind::record)
+    fail(braces.token, "write the edits in braces here, as in {Life: {max: 5}}");
   std::vector<Filling> fillings;
-  if (call.parts.size() > 1 && call.parts[1].kind != Expression::Kind::record)
-    fail(call.parts[1].token, "write the edits in braces here, as in {Life: {max: 5}}");
-  for (std::size_t index = 0; call.parts.size() > 1 && index < call.parts[1].parts.size(); ++index) {
-    const Token& key = call.parts[1].marks[index];
+  for (std::size_t index = 0; index < braces.parts.size(); ++index) {
+    const Token& key = braces.marks[index];
     const TypePtr type = withoutRules(*component(key));
     if (std::ranges::any_of(fillings, [&](const Filling& other) { return other.type->name == type->name; }))
       fail(key, formatted("{} is given twice", quote(key.text)));
-    fill(fillings.emplace_back(Filling{type}), &call.parts[1].parts[index], arguments,
+    fill(fillings.emplace_back(Filling{type}), &braces.parts[index], arguments,
          [&](const Token& own) { return field(*type, own, Member::Of::payload); });
   }
+  return fillings;
+}
+
+Node* Checker::spawn(const Expression& call) {
+  std::vector<Node*> arguments{prefabArgument(call.parts[0])};
+  const bool hasEdits =
+      call.parts.size() == 3 || (call.parts.size() == 2 && call.parts[1].kind == Expression::Kind::record);
+  std::vector<Filling> fillings = hasEdits ? edits(call.parts[1], arguments) : std::vector<Filling>();
+  const bool hasParent = call.parts.size() == (hasEdits ? 3 : 2);
+  if (hasParent)
+    arguments.push_back(valueOf(call.parts.back(), Kind::entity, "what is not edits in braces, and so the parent,"));
   Node* made = action(call.token, spawnPrefab, simple(Kind::entity), std::move(arguments));
+  made->site->number = hasParent ? 1 : 0;
   made->site->detail = std::make_shared<const std::vector<Filling>>(std::move(fillings));
   return made;
 }

@@ -95,6 +95,22 @@ Node* Checker::eventValue(const Token& token) {
   return member(token, std::move(value), read(*given_[payloadCell]), std::move(path));
 }
 
+Node* Checker::self() {
+  Node* made = read(*given_[routine_.isRule ? selfCell : 0]);
+  made->path = "self";
+  return made;
+}
+
+Node* Checker::findLaterWord(const Token& token) {
+  if (component_ == nullptr || (token.text != "parent" && token.text != "subject")) return nullptr;
+  Node* made = token.text == "parent" ? action(token, parentOf, simple(Kind::entity), {self()})
+               : routine_.isRule      ? action(token, eventSubject, simple(Kind::entity), {})
+                                      : read(*given_[1]);
+  made->path = token.text;
+  made->shown = Node::Shown::asValue;
+  return made;
+}
+
 Node* Checker::findName(const Token& token) {
   const std::string& word = token.text;
   const auto named = [&](Node* made, Node::Shown shown) {
@@ -104,9 +120,13 @@ Node* Checker::findName(const Token& token) {
   };
   if (word == "true" || word == "false") return constant(Kind::flag, Cell::of(word == "true"));
   if (word == "null") return constant(Kind::entity, {});
-  if (word == "world") return named(constant(Kind::entity, Cell::of(Handle{0, 1})), Node::Shown::asWritten);
-  if (word == "time") return named(action(token, worldTime, simple(Kind::number), {}), Node::Shown::asValue);
-  if (word == "self" && component_ != nullptr) return named(read(*given_[selfCell]), Node::Shown::asWritten);
+  if (word == "world" || word == "time") {
+    Node* made = word == "world" ? named(constant(Kind::entity, Cell::of(Handle{0, 1})), Node::Shown::asWritten)
+                                 : named(action(token, worldTime, simple(Kind::number), {}), Node::Shown::asValue);
+    made->effects.looksAround = effects_.looksAround = true;
+    return made;
+  }
+  if (word == "self" && component_ != nullptr) return self();
 
   for (auto local = scope_.rbegin(); local != scope_.rend(); ++local) {
     if ((*local)->name != word) continue;
@@ -114,10 +134,13 @@ Node* Checker::findName(const Token& token) {
     return named(read(**local), Node::Shown::asValue);
   }
   if (const Field* own = component_ != nullptr ? component_->findField(word) : nullptr) {
-    return member(token, memberOf(*component_, *own, Of::own), read(*given_[ownCell]),
+    // A modifier locates its own component as it would any other, as that is where a read is noted.
+    return member(token, memberOf(*component_, *own, routine_.isRule ? Of::own : Of::entity),
+                  routine_.isRule ? read(*given_[ownCell]) : self(),
                   formatted("self.{}.{}", component_->name.view(), word));
   }
-  if (scenarioNames_ != nullptr && (word == "event" ? lastEvent_ != nullptr : scenarioNames_->find(word).has_value())) {
+  const auto binds = [&](const Names* names) { return names->find(word).has_value(); };
+  if (word == "event" ? lastEvent_ != nullptr : std::ranges::any_of(scenarioNames_, binds)) {
     auto used = std::ranges::find(given_, word, &Local::name);
     if (used == given_.end())
       used =
@@ -136,11 +159,18 @@ Node* Checker::findName(const Token& token) {
 
 void Checker::failUnknown(const Token& token, const Names& names) const {
   const std::string& word = token.text;
+  if (word == "event" && modifier_ != nullptr)
+    fail(token, "a modifier has no event: it holds for as long as its component");
+  if ((word == "parent" || word == "subject") && component_ == nullptr)
+    fail(token, formatted("only a rule or a modifier has {}{}", quote(word),
+                          word == "parent" ? ": write parentOf(entity)" : ""));
+  if (isFormula_ && modifier_ == nullptr && word == "self")
+    fail(token, "a formula sees only the base, its terms and the tables");
   if (word == "event" && component_ != nullptr) fail(token, "say which of the event's values, as in event.amount");
-  if (word == "event" && scenarioNames_ != nullptr)
+  if (word == "event" && !scenarioNames_.empty())
     fail(token, "\"event\" is the last dispatch step's, and there has been none");
   if (word == "event" || word == "self") {
-    fail(token, scenarioNames_ != nullptr
+    fail(token, !scenarioNames_.empty()
                     ? "a step has no self: name an entity that an earlier step has bound with \"as\""
                     : formatted("a function has no {}: pass what it needs under \"takes\"", word));
   }
@@ -168,18 +198,22 @@ Node* Checker::name(const Token& token) {
   for (const Local* local : scope_) add(local->name);
   for (const Field& own : component_ != nullptr ? std::span<const Field>(component_->fields) : std::span<const Field>())
     add(own.name.view());
-  for (const std::string_view bound :
-       scenarioNames_ != nullptr ? scenarioNames_->all() : std::span<const std::string_view>())
-    add(bound);
+  for (const Names* bound : scenarioNames_) {
+    for (const std::string_view one : bound->all()) add(one);
+  }
   for (const RuleWord& word : ruleWords(*context_.registry)) {
     if (word.kind == RuleWord::Kind::table) add(word.name.view());
   }
   const EventInfo* event = component_ != nullptr ? context_.registry->findEvent(keyword_) : nullptr;
   const bool meansOther =
       context_.registry->findComponent(token.text) || (event != nullptr && event->findValue(token.text) != nullptr);
+  if (Node* found = names.findLoosely(token.text) ? nullptr : findLaterWord(token)) return found;
+  if (component_ != nullptr) add("parent");
+  if (component_ != nullptr) add("subject");
   const auto loose = meansOther ? std::nullopt : reader_.lookUp(token.text, placeOf(token), names);
   const Token meant{Token::Kind::name, token.offset, loose ? std::string(names.all()[*loose]) : token.text};
   if (Node* found = findName(meant)) return found;
+  if (Node* found = findLaterWord(meant)) return found;
   failUnknown(meant, names);
 }
 
@@ -193,7 +227,7 @@ Node* Checker::componentField(Node* entity, std::span<const Token> names) {
   const TypePtr type = component(names.front());
   if (names.size() == 1 || names[1].kind != Token::Kind::name)
     fail(names.front(), formatted("go on with a field of {0}, or ask has(entity, '{0}')", type->name.view()));
-  if (entity->path == "self" && std::ranges::count(routine_.siblings, type->layout) == 0)
+  if (routine_.isRule && entity->path == "self" && std::ranges::count(routine_.siblings, type->layout) == 0)
     routine_.siblings.push_back(type->layout);
   if (entity->path == "world" && context_.lints != nullptr)
     context_.lints->usedOnWorld(type->name, placeOf(names.front()));
@@ -203,10 +237,22 @@ Node* Checker::componentField(Node* entity, std::span<const Token> names) {
   return member(names[1], std::move(own), entity, std::move(path));
 }
 
+Node* Checker::checkedKey(const Token& token, Node* container, const Node* key) {
+  if (container->kind != Node::Kind::constant || known(container->type).kind != Kind::map ||
+      key->kind != Node::Kind::constant || known(key->type).kind != Kind::text)
+    return container;
+  std::vector<std::string_view> keys;
+  for (const Cell one : container->constant.keys()) keys.push_back(one.text().view());
+  if (std::ranges::count(keys, key->constant.text().view()) == 0)
+    lint(token, formatted("this table has no key {}{}", quote(key->constant.text().view()),
+                          reader_.report().hint(key->constant.text().view(), keys)));
+  return container;
+}
+
 Node* Checker::path(const Expression& path) {
   const Expression& head = path.parts.front();
   std::span<const Token> marks = path.marks;
-  const bool ofEvent = component_ != nullptr && head.kind == Syntax::leaf && head.token.kind == Token::Kind::name &&
+  const bool ofEvent = routine_.isRule && head.kind == Syntax::leaf && head.token.kind == Token::Kind::name &&
                        head.token.text == "event" && marks.front().kind == Token::Kind::name;
   Node* current = ofEvent ? eventValue(marks.front()) : anyValue(head);
   if (ofEvent) current->span = {path.begin, marks.front().end};
@@ -218,11 +264,12 @@ Node* Checker::path(const Expression& path) {
     if (mark.kind != Token::Kind::name) {
       Node* key = value(*++index);
       if (kind == Kind::map) checkWords(*index, current->origin, false);
-      current = item(mark, current, key);
+      current = item(mark, checkedKey(mark, current, key), key);
     } else if (kind == Kind::record) {
       current = column(mark, current);
     } else if (kind == Kind::map) {
-      current = item(mark, current, constant(Kind::text, Cell::of(Symbol(mark.text))));
+      Node* key = constant(Kind::text, Cell::of(Symbol(mark.text)));
+      current = item(mark, checkedKey(mark, current, key), key);
     } else {
       current = componentField(current, marks);
       marks = marks.subspan(1);
@@ -244,6 +291,9 @@ Symbol Checker::prefab(const Token& token) const {
 void Checker::checkWords(const Expression& expression, const Field* field, bool isGiven) {
   if (field == nullptr) return;
   if (isText(expression)) return checkWord(expression.token, field, isGiven);
+  if (expression.kind == Syntax::record && field->vocabulary == statVocabulary) {
+    for (const Token& key : expression.marks) checkWord(key, field, true);
+  }
   const auto builtin = std::ranges::find(builtins(), expression.token.text, &Builtin::name);
   const bool selects =
       expression.kind == Syntax::call && builtin != builtins().end() && (builtin->traits & Builtin::selects) != 0;
@@ -265,7 +315,15 @@ void Checker::checkWord(const Token& word, const Field* field, bool isGiven) {
     reader_.report().warning(placeOf(word), formatted("no prefab is named {}{}", quote(word.text),
                                                       reader_.report().hint(word.text, context_.prefabs->all())));
   }
-  if (context_.lints != nullptr && !field->namesPrefab) context_.lints->word(*field, word.text, placeOf(word), isGiven);
+  if (field->vocabulary == statVocabulary) {
+    try {
+      findStat(*context_.registry, word.text);
+    } catch (const Error& error) {
+      fail(word, context_.complete ? error.what() : "");
+    }
+    if (context_.lints != nullptr) context_.lints->modified(word.text);
+  } else if (context_.lints != nullptr && !field->namesPrefab)
+    context_.lints->word(*field, word.text, placeOf(word), isGiven);
 }
 
 }  // namespace rondel::detail::lang

@@ -131,6 +131,8 @@ CheckedStatement Checker::statement(const Statement& statement) {
     if (loops_.empty()) fail(work.token, R"(break is for the inside of a loop: {"for": ..., "in": ..., "do": ...})");
     return {Does::leave};
   }
+  if (work.kind == Expression::Kind::leaf && work.token.text == "continue")
+    fail(work.token, R"(there is no continue: put the rest of the loop under an "if")");
   if (work.kind != Expression::Kind::call)
     fail(work.token, "this does nothing: a statement assigns with =, or calls something such as stop()");
   Node* called = call(work, true);
@@ -141,8 +143,9 @@ CheckedStatement Checker::statement(const Statement& statement) {
 }
 
 void Checker::requireOwnName(const Token& name, std::string_view who) {
-  if (name.kind != Token::Kind::name || !isName(name.text) || std::ranges::count(reservedWords, name.text) != 0)
-    fail(name, formatted("{} needs a name of your own", who));
+  if (std::ranges::count(reservedWords, name.text) != 0)
+    fail(name, formatted("{} needs a name of your own, and {} is a word of the language", who, quote(name.text)));
+  if (name.kind != Token::Kind::name || !isName(name.text)) fail(name, formatted("{} needs a name of your own", who));
 }
 
 CheckedStatement Checker::let(const Statement& statement) {
@@ -177,6 +180,8 @@ Node* Checker::assignedValue(const Statement& statement, Node* target, Statement
   const Token& sign = statement.sign;
   const bool combines = sign.text != "=";
   if (combines) target = opened(sign, target);
+  if (sign.text == "-=" && known(target->type).kind == Kind::list)
+    fail(sign, "to take items out of a list, assign it those that stay: xs = [x for x in xs if x != item]");
   if (combines && (sign.text != "+=" || known(target->type).kind != Kind::list))
     require(target, simple(Kind::number), written.token, formatted("what {} changes", sign.text));
 
@@ -218,7 +223,12 @@ CheckedStatement Checker::assignment(const Statement& statement) {
   // Opening an optional to read it must not change the way to write it.
   const std::shared_ptr<const Member> written = root->member ? std::make_shared<const Member>(*root->member) : nullptr;
   const TypeRef type = target->type;
+  const auto readsOfValue = std::ssize(touches_.reads);
   Node* result = assignedValue(statement, target, all.body);
+  if (written && context_.lints != nullptr && !root->path.starts_with("...") &&
+      std::count(touches_.reads.begin() + readsOfValue, touches_.reads.end(), root->path) != 0)
+    context_.lints->readsWhatItAssigns(formatted("{}.{}", written->component.view(), written->field.name.view()),
+                                       placeOf(start));
   if (!unify(result->type, type)) result = row(start, type, {result});
   for (Node* item : items) {
     const bool isOwn = item == items.back() && root->kind == Node::Kind::local && item->parts.size() > 1;

@@ -1,6 +1,7 @@
 #include "rules/compile/checker.hpp"
 
 #include <algorithm>
+#include <rondel/core/detail/spelling.hpp>
 
 #include "format.hpp"
 #include "rules/compile/emitter.hpp"
@@ -59,8 +60,9 @@ void Checker::function(Function& function, Place place, Json statements, Json re
   function.depth = depth_ + 1;
 }
 
-void Checker::step(Function& function, const Names& names, TypeRef event, Json statements, Json condition) {
-  scenarioNames_ = &names;
+void Checker::step(Function& function, std::vector<const Names*> names, TypeRef event, Json statements,
+                   Json condition) {
+  scenarioNames_ = std::move(names);
   lastEvent_ = std::move(event);
   routine_.place = (condition ? condition : statements).place();
   block(statements, routine_.body);
@@ -71,6 +73,39 @@ void Checker::step(Function& function, const Names& names, TypeRef event, Json s
   }
   finish();
   for (const Local* local : given_) function.parameters.push_back({local->name, local->type});
+}
+
+void Checker::formula(Function& function, const TypeInfo* component, const ModifierInfo* modifier, Json text,
+                      const TypeRef& type) {
+  component_ = component;
+  modifier_ = modifier;
+  isFormula_ = true;
+  routine_.place = text.place();
+  for (const auto& [name, kind] : function.parameters)
+    given_.push_back(modifier != nullptr ? &locals_.emplace_back(Local{.type = kind}) : &declare(name.str(), kind));
+  attempt(text, [&] {
+    const Expression written = parseExpression(text.text());
+    Node* result = type ? valueOf(written, type, quote(text.key())) : value(written);
+    if (known(result->type).kind > Kind::text)
+      fail(written.token, formatted("a key must be text, a number or an entity, not {}", nameOf(result->type)));
+    if (modifier == nullptr && result->effects.looksAround)
+      fail(written.token,
+           "a formula sees only the base, its terms and the tables: let a modifier read the rest, and give it as a "
+           "term");
+    if (modifier != nullptr &&
+        (std::ranges::count(touches_.reads, "subject." + modifier->stat.str()) != 0 ||
+         (modifier->of == Reach::self && std::ranges::count(touches_.reads, "self." + modifier->stat.str()) != 0) ||
+         (modifier->of == Reach::parent &&
+          std::ranges::count(touches_.reads, "parent." + modifier->stat.str()) != 0))) {
+      fail(written.token, formatted("{0} depends on itself: {1}'s modifier of {0} reads {0}. To read it without its "
+                                    "modifiers, write base(subject.{0})",
+                                    modifier->stat.view(), component->name.view()));
+    }
+    function.result = result->type;
+    routine_.result = result;
+  });
+  finish();
+  function.state = isBroken_ ? Function::State::broken : Function::State::compiled;
 }
 
 void Checker::finish() {

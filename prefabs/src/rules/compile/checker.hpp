@@ -10,6 +10,8 @@
 
 namespace rondel::detail::lang {
 
+/// The keywords for which another spelling is taken as a slip. A game may have its own beside one that yields.
+Names establishedKeywords(const Registry& registry);
 /// A keyword that a rule names, or null if it is a new one. A near miss of a known one is an error.
 const EventInfo* findKeyword(const Registry& registry, const Reader& reader, std::string_view typed, Place place);
 
@@ -27,7 +29,12 @@ class Checker {
   void function(Function& function, Place place, Json statements, Json returns);
   /// Statements or a condition. It becomes a function, whose parameters are the `names` that it uses, and `event`,
   /// which has that type unless it is null.
-  void step(Function& function, const Names& names, TypeRef event, Json statements, Json condition);
+  void step(Function& function, std::vector<const Names*> names, TypeRef event, Json statements, Json condition);
+
+  /// An expression of a modifier of that stat, which sees `self`, `subject` and its component's fields; or, with no
+  /// component, a stat's formula, which sees the function's parameters. A null `type` takes any that a key may have.
+  void formula(Function& function, const TypeInfo* component, const ModifierInfo* modifier, Json text,
+               const TypeRef& type);
 
  private:
   using Statements = std::vector<CheckedStatement>;
@@ -56,7 +63,7 @@ class Checker {
   // check_statements.cpp
   void block(Json statements, Statements& into);
   void scoped(Json statements, Statements& into);
-  void branch(Json condition, Json then, Json otherwise, Statements& into);
+  void branch(Json test, Json then, Json otherwise, Statements& into);
   void loop(Json object, Statements& into);
   Node* condition(Json text, std::string_view lead);
   CheckedStatement statement(const Statement& statement);
@@ -97,8 +104,13 @@ class Checker {
   // check_names.cpp
   Node* name(const Token& token);
   Node* findName(const Token& token);
+  /// The words that any name of the game's own hides.
+  Node* findLaterWord(const Token& token);
+  Node* self();
   [[noreturn]] void failUnknown(const Token& token, const Names& names) const;
   Node* path(const Expression& path);
+  /// Gives the container back. It warns if that is a table which lacks a key that is spelt out.
+  Node* checkedKey(const Token& token, Node* container, const Node* key);
   Node* member(const Token& token, Member member, Node* object, std::string path);
   Node* componentField(Node* entity, std::span<const Token> names);
   Node* eventValue(const Token& token);
@@ -117,10 +129,17 @@ class Checker {
   Node* callWord(const Expression& call, const RuleWord& word);
   Node* callBuiltin(const Expression& call, const Builtin& builtin, bool isStatement);
   Node* argument(const Expression& call, std::size_t index, char letter, const Node* first);
+  Node* callPlain(const Expression& call, const Builtin& builtin);
   Node* lookup(const Expression& call);
+  Node* base(const Expression& call);
   Node* send(const Expression& call, const Builtin& builtin, bool isStatement);
   Node* attach(const Expression& call);
   Node* spawn(const Expression& call);
+  Node* prefabArgument(const Expression& name);
+  /// Braces that edit a prefab's components.
+  std::vector<Filling> edits(const Expression& braces, std::vector<Node*>& arguments);
+  [[noreturn]] void failUnknownFunction(const Token& name) const;
+  void requirePure(const Token& name, Effects effects) const;
   void fill(Filling& filling, const Expression* braces, std::vector<Node*>& arguments,
             const std::function<Member(const Token&)>& find);
   static const Token& literal(const Expression& argument, std::string_view what);
@@ -135,7 +154,9 @@ class Checker {
   // What the code may name. Each is null where it has none.
   const TypeInfo* component_ = nullptr;
   Symbol keyword_;
-  const Names* scenarioNames_ = nullptr;
+  const ModifierInfo* modifier_ = nullptr;
+  bool isFormula_ = false;
+  std::vector<const Names*> scenarioNames_;
   TypeRef lastEvent_;
 
   Routine routine_;

@@ -8,6 +8,14 @@
 
 namespace rondel::detail::lang {
 
+/// A function's demand that a prefab have a component, which can be checked only once the prefabs are made.
+struct PrefabNeed {
+  Symbol prefab;
+  Symbol component;
+  Symbol function;
+  Place place;
+};
+
 /// All that the code of one load may name.
 struct Context {
   Reader reader;
@@ -19,6 +27,7 @@ struct Context {
   bool complete = true;
   /// Null unless it is `rondel check` that loads.
   Lints* lints = nullptr;
+  std::vector<PrefabNeed>* needs = nullptr;
 };
 
 /// The words of the language itself, which cannot name a field or a `let`.

@@ -9,6 +9,7 @@
 #include "rules/compile/checker.hpp"
 #include "rules/compile/fields.hpp"
 #include "rules/compile/layout.hpp"
+#include "rules/compile/modifiers.hpp"
 #include "rules/vm/rule_steps.hpp"
 #include "text/unicode.hpp"
 #include "values/edits.hpp"
@@ -33,11 +34,18 @@ void addPeriod(TypeInfo& type, const Rule& rule) {
 
 }  // namespace
 
+Names establishedKeywords(const Registry& registry) {
+  Names names;
+  for (const EventInfo& event : registry.events()) {
+    if (!event.yields) names.add(event.keyword.view());
+  }
+  return names;
+}
+
 const EventInfo* findKeyword(const Registry& registry, const Reader& reader, std::string_view typed, Place place) {
   if (const EventInfo* exact = registry.findEvent(typed)) return exact;
-  Names names;
-  for (const EventInfo& event : registry.events()) names.add(event.keyword.view());
-  if (const auto loose = reader.lookUp(typed, place, names)) return &registry.events()[*loose];
+  const Names names = establishedKeywords(registry);
+  if (const auto loose = reader.lookUp(typed, place, names)) return registry.findEvent(names.all()[*loose]);
   const std::string_view likely = likelySpelling(typed, names.all());
   if (likely.empty()) return nullptr;
   reader.report().error(
@@ -47,8 +55,7 @@ const EventInfo* findKeyword(const Registry& registry, const Reader& reader, std
 }
 
 void declareEvents(std::span<const Json> sections, const Reader& reader, Words& words, Registry& registry) {
-  Names known;
-  for (const EventInfo& event : registry.events()) known.add(event.keyword.view());
+  const Names known = establishedKeywords(registry);
   std::map<std::pair<Symbol, Symbol>, std::pair<Field, Place>> declared;
   const auto declare = [&](EventInfo& event, const Declaration& declaration) {
     const auto& [extra, member] = declaration;
@@ -56,7 +63,7 @@ void declareEvents(std::span<const Json> sections, const Reader& reader, Words& 
     const auto& [first, place] =
         declared.try_emplace({event.keyword, extra.name}, extra, member.keyPlace()).first->second;
     if (extra.name == "stoppedBy" ||
-        (old != nullptr && old->payload && old->payload->findField(extra.name) != nullptr)) {
+        (old != nullptr && !old->yields && old->payload && old->payload->findField(extra.name) != nullptr)) {
       reader.report().error(member.keyPlace(),
                             formatted("{} already has the value {}", quote(event.keyword.view()), quote(member.key())));
     } else if (!sameDeclaration(first, extra)) {
@@ -101,7 +108,7 @@ bool DefinedComponents::mayDefine(Json member, const Registry& registry) const {
   std::string fault;
   if (const auto first = names_.find(name)) {
     fault = "is already defined at " + components_[*first].place.location().str();
-  } else if (old && old->definition.isNull()) {
+  } else if (old && old->definition.isNull() && !old->yields) {
     fault =
         "is already defined in C++: give this one another name. To use that one, put it under a prefab's "
         "\"components\"";
@@ -114,7 +121,8 @@ bool DefinedComponents::mayDefine(Json member, const Registry& registry) const {
 }
 
 TypePtr DefinedComponents::define(Json member, const Registry& registry) {
-  const auto [doc, fields, rules] = reader_.keys(member, "a component's definition", "doc", "fields", "rules");
+  const auto [doc, fields, rules, modifiers] =
+      reader_.keys(member, "a component's definition", "doc", "fields", "rules", "modifiers");
   const TypePtr old = registry.findComponent(member.key());
   TypeInfo type{{}, member.key(), std::string(reader_.text(doc, "\"doc\"").value_or(""))};
   type.definition = member.isObject() ? member.value() : Value::Map();
@@ -151,15 +159,15 @@ TypePtr DefinedComponents::define(Json member, const Registry& registry) {
     rule.periodOffset = finished->bookkeeping[std::exchange(kept, kept + (rule.everyField ? 3 : 2))].offset;
   }
   names_.add(finished->name.view());
-  components_.push_back({finished, member.keyPlace(), std::move(read)});
+  components_.push_back({finished, member.keyPlace(), std::move(read), modifiers});
   return finished;
 }
 
 void DefinedComponents::readRule(Json json, const Registry& registry, TypeInfo& type,
                                  std::vector<Uncompiled>& rules) const {
   const std::size_t errors = reader_.report().errors();
-  const auto [on, every, priority, always, condition, then, otherwise, doc] =
-      reader_.keys(json, "a rule", "on", "every", "priority", "always", "if", "do", "else", "doc");
+  const auto [on, every, priority, always, condition, then, otherwise, doc, of, as] =
+      reader_.keys(json, "a rule", "on", "every", "priority", "always", "if", "do", "else", "doc", "of", "as");
   const bool clean = reader_.report().errors() == errors;
   if (clean && !then && !otherwise) reader_.report().error(json.place(), "a rule needs \"do\"");
   if (static_cast<bool>(on) == static_cast<bool>(every)) {
@@ -179,11 +187,25 @@ void DefinedComponents::readRule(Json json, const Registry& registry, TypeInfo& 
   handler.priority = reader_.priority(priority).value_or(0);
   handler.always = reader_.boolean(always, "\"always\"").value_or(false);
   handler.keyword = event != nullptr ? event->keyword : Symbol(*typed);
+  readHearing(of, as, event, handler);
   handler.origin = formatted("{}:{}", rule->where.file(), rule->where.line());
   handler.run = rule->isPeriodic() ? periodicStep : ruleStep;
   handler.runner = &ruleRunner;
   handler.context = rule;
   rules.push_back({json.place(), condition, then, otherwise, rule});
+}
+
+void DefinedComponents::readHearing(Json of, Json as, const EventInfo* event, HandlerInfo& handler) const {
+  HandlerOptions options{.of = readReach(of, reader_), .as = reader_.text(as, "\"as\"").value_or("")};
+  try {
+    if (const std::string fault = hearingFault(handler.keyword, options); !fault.empty())
+      throw Error("a rule " + fault);
+    if (as && as.isText()) requireEntityValue(event != nullptr ? *event : EventInfo{handler.keyword}, options.as);
+    handler.of = options.of;
+    handler.as = options.as;
+  } catch (const Error& error) {
+    reader_.report().error((as ? as : of).place(), error.what());
+  }
 }
 
 void DefinedComponents::readPeriod(Json every, TypeInfo& type, Rule& rule) const {
@@ -206,6 +228,7 @@ void DefinedComponents::compileRules(const Context& context) {
       Checker(context, rule->program, formatted("in a rule of {}", component.type->name.view()))
           .rule(*component.type, component.type->handlers[index], place, condition, then, otherwise);
     }
+    compileModifiers(component.modifiers, *component.type, context);
   }
 }
 

@@ -33,11 +33,13 @@ class DefinedComponents {
     Place place;
     /// One for each handler.
     std::vector<Uncompiled> rules;
+    Json modifiers;
   };
 
   bool mayDefine(Json member, const Registry& registry) const;
   TypePtr define(Json member, const Registry& registry);
   void readRule(Json json, const Registry& registry, TypeInfo& type, std::vector<Uncompiled>& rules) const;
+  void readHearing(Json of, Json as, const EventInfo* event, HandlerInfo& handler) const;
   void readPeriod(Json every, TypeInfo& type, Rule& rule) const;
 
   Reader reader_;

@@ -19,6 +19,11 @@ bool startsWithPart(const Node& node) {
          ((node.kind >= Kind::field && node.kind <= Kind::action) || node.kind == Kind::statement);
 }
 
+bool readsBase(const Node& field) {
+  return field.member->of != Member::Of::payload &&
+         (field.site->number == readBase || field.site->number == readToAssign);
+}
+
 /// Whether an instruction can read it where it lies.
 bool isReadInPlace(const FieldType& type) {
   using enum FieldType::Kind;
@@ -122,7 +127,8 @@ Emitter::Operand Emitter::apply(const Node& node, Operand first, std::uint32_t c
     compare(node, first, cell, false, isFalse);
     return flagUnless(isFalse, cell);
   }
-  if (node.kind == Kind::field && isNear(*node.member) && memberLoad(*node.member->type) != nullptr) {
+  if (node.kind == Kind::field && isNear(*node.member) && memberLoad(*node.member->type) != nullptr &&
+      (!readsBase(node) || &node == combined_)) {
     const Operand member{isInt32(*node.member->type) ? From::integer : From::member,
                          {objectOf(node, first, cell), static_cast<std::uint32_t>(node.member->offset)},
                          node.member->type};

@@ -20,7 +20,7 @@ std::optional<Into> quickInto(const Member& member) {
   const FieldType& type = *member.type;
   if (member.limit)
     return isDouble(type) && isDouble(*member.limit->type) ? std::optional(Into::limitedReal) : std::nullopt;
-  if (isDouble(type)) return Into::real;
+  if (isDouble(type)) return member.of == Member::Of::payload ? Into::payload : Into::real;
   return isInt32(type) ? std::optional(Into::integer) : std::nullopt;
 }
 
@@ -201,32 +201,36 @@ void Emitter::setField(const CheckedStatement& statement, const Node& node) {
   // The component is found first where it can be, so that a calculation is the last instruction before the store.
   Operand result = node.effects.changes ? Operand{From::cell, {push(node)}} : Operand{};
   const std::uint32_t spare = free_;
-  const Address field{objectOf(target, value(*target.parts.front()), spare), static_cast<std::uint32_t>(member.offset)};
+  const Operand owner = value(*target.parts.front());
+  const Address field{objectOf(target, owner, spare), static_cast<std::uint32_t>(member.offset)};
   last_.reset();
+  // `x += 1` is one instruction, which sees for itself whether it must go to a base.
+  const bool combines =
+      into && !node.effects.changes && node.kind == Node::Kind::calculation && node.parts.front() == &target;
+  combined_ = combines ? &target : nullptr;
   if (!node.effects.changes) result = into ? value(node) : Operand{From::cell, {push(node)}};
-  if (into) {
-    setNumber(*statement.site, *into, field, result);
-  } else {
-    add({.run = store, .a = result.address, .into = field});
-  }
+  Op& op = into ? setNumber(member, *into, field, result) : add({.run = store, .a = result.address, .into = field});
+  if (combines) op.jump = static_cast<std::int32_t>(node.calculation);
+  if (!into && member.of == Member::Of::payload) return;
+  Site& site = siteLike(op.site != nullptr ? *op.site : *statement.site, nullptr);
+  site.assignment = statement.site;
+  if (owner.from == From::cell) site.number = 1 + (member.of == Member::Of::entity ? owner.address.cell : selfCell);
+  if (member.of == Member::Of::payload) site.number = 0;
+  op.site = &site;
 }
 
-void Emitter::setNumber(const Site& assignment, Into into, Address field, Operand value) {
+Op& Emitter::setNumber(const Member& member, Into into, Address field, Operand value) {
   const bool isFresh = last_ && value.from == From::cell && value.address.cell == ops_.back().into.cell;
   const Redirectable calculated = isFresh ? *last_ : Redirectable{Calculation::copy, value.from, value.from};
   Op& op = isFresh ? ops_.back() : add({.a = value.address});
   last_.reset();
-  Site& site = siteLike(op.site != nullptr ? *op.site : assignment, nullptr);
-  site.assignment = &assignment;
-
-  const auto& member = assignment.get<Member>();
   const bool isInteger = into == Into::integer;
   op.run = calculation(calculated.how, calculated.a, calculated.b, into);
-  op.site = &site;
   op.into = field;
   op.min = std::max(member.field.min, isInteger ? INT32_MIN : std::numeric_limits<double>::lowest());
   op.max = std::min(member.field.max, isInteger ? INT32_MAX : std::numeric_limits<double>::max());
   if (member.limit) op.limit = static_cast<std::uint32_t>(member.offset - member.field.offset + member.limit->offset);
+  return op;
 }
 
 }  // namespace rondel::detail::lang

@@ -60,7 +60,7 @@ class Emitter {
   void block(const std::vector<CheckedStatement>& statements);
   void statement(const CheckedStatement& statement);
   void setField(const CheckedStatement& statement, const Node& node);
-  void setNumber(const Site& assignment, Into into, Address field, Operand value);
+  Op& setNumber(const Member& member, Into into, Address field, Operand value);
   /// Calls `outcome(node)` for each of a choice's values, in its own branch.
   void choose(const Node& choice, const std::function<void(const Node&)>& outcome);
 
@@ -96,6 +96,8 @@ class Emitter {
   bool traces_;
   std::vector<Op> ops_;
   std::optional<Redirectable> last_;
+  /// The field that the next quick store both reads and writes, if any.
+  const Node* combined_ = nullptr;
   Place place_;
 
   std::uint32_t firstSibling_ = 0;

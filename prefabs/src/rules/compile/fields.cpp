@@ -71,6 +71,9 @@ Json readOptions(Json member, Field& field, const Reader& reader) {
          "a range of numbers, so the \"default\" must be a number, or a list or a map of them");
   refuse(choices, leaf == Kind::symbol && !field.choices.empty(),
          "text or a list of text, and needs at least one word");
+  if (initial && follows)
+    reader.report().error(follows.keyPlace(),
+                          R"(give "default" or "follows", not both: "follows" names the field that is its default)");
   refuse(atMost ? atMost : follows, field.type == &fieldType<double>, "a number");
   return initial;
 }

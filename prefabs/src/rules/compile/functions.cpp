@@ -59,6 +59,7 @@ std::string usageOf(const RuleWord& function) {
     for (const auto& [name, type] : own->parameters)
       parts.push_back(formatted("{}: {}", name.view(), shortNameOf(type)));
   }
+  if (function.native.takesEdits) parts.emplace_back("{edits}?");
   return formatted("{}({})", function.name.view(), joined(parts, ", "));
 }
 

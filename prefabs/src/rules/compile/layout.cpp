@@ -54,6 +54,7 @@ constexpr Lifetime definedLifetime{
 TypePtr withoutRules(const TypeInfo& type) {
   auto bare = std::make_shared<TypeInfo>(type);
   bare->handlers.clear();
+  bare->modifiers.clear();
   return bare;
 }
 

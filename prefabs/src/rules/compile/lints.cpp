@@ -12,6 +12,12 @@ namespace {
 
 constexpr std::size_t inFile = std::size_t{1} << 30U;
 
+/// As "unlocked" is "locked".
+bool isOtherWithPrefix(std::string_view a, std::string_view b) {
+  if (a.size() < b.size()) std::swap(a, b);
+  return a.size() >= b.size() + 2 && a.ends_with(b);
+}
+
 Symbol poolOf(const Field& field) { return field.vocabulary.empty() ? field.name : field.vocabulary; }
 
 }  // namespace
@@ -64,7 +70,9 @@ void Lints::warnOfWord(const Word& word, Report& report) const {
   const std::size_t uses = own != pool->second.end() ? own->second : 0;
   if (uses != 0 && !word.isGiven) return;
   for (const auto& [other, otherUses] : pool->second) {
-    if (otherUses > uses && uses < inFile && !differOnlyInDigits(other, word.text)) others.push_back(other);
+    if (otherUses > uses && uses < inFile && !differOnlyInDigits(other, word.text) &&
+        !isOtherWithPrefix(other, word.text))
+      others.push_back(other);
   }
   if (const std::string_view likely = likelySpelling(word.text, others); !likely.empty())
     report.warning(word.place, formatted("the {} {} is used as written; did you mean {}?", word.pool.view(),
@@ -80,6 +88,12 @@ void Lints::warn(Report& report) const {
         formatted(
             R"(nothing attaches {0} to the world entity, so this reads as zero and writes nothing: add "world": {{"{0}": {{}}}})",
             component.view()));
+  }
+  for (const auto& [stat, place] : feedbacks_) {
+    if (modified_.contains(stat))
+      report.warning(place, formatted("this reads {} with its modifiers and assigns to its base, so they would count "
+                                      "twice: write += or its like, or read base(...)",
+                                      stat));
   }
   for (const auto& [component, place] : timed_) {
     const auto prefab = lasting_.find(component);

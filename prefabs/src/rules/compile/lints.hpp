@@ -20,6 +20,10 @@ class Lints {
   /// Any value that a file gives a field.
   void given(const Field& field, const Value& value);
 
+  /// A stat that some modifier changes, and an assignment whose value reads the field that it is for.
+  void modified(std::string_view stat) { modified_.emplace(stat); }
+  void readsWhatItAssigns(std::string stat, Place place) { feedbacks_.emplace_back(std::move(stat), place); }
+
   void warn(Report& report) const;
 
  private:
@@ -42,6 +46,8 @@ class Lints {
   std::vector<std::pair<Symbol, Place>> timed_;
   /// For each component, the first prefab that has it.
   std::map<Symbol, std::string> lasting_;
+  std::set<std::string, std::less<>> modified_;
+  std::vector<std::pair<std::string, Place>> feedbacks_;
 };
 
 }  // namespace rondel::detail::lang

@@ -40,7 +40,10 @@ void warnOfTies(const Prefab& prefab, Place place, Report& report, Ties& warned)
       std::vector<Link>& tied = ties[{handler.keyword, priority}];
       const Link link{part.value.type()->name.view(), &handler};
       for (const Link& earlier : tied) {
-        const std::string conflict = earlier.component != link.component ? conflictOf(earlier, link) : "";
+        const std::string conflict = earlier.component != link.component && earlier.handler->of == handler.of &&
+                                             earlier.handler->as == handler.as
+                                         ? conflictOf(earlier, link)
+                                         : "";
         if (conflict.empty() || !warned.emplace(earlier.handler, link.handler).second) continue;
         report.warning(
             place,

@@ -28,8 +28,12 @@ struct Effects {
   /// It may write a field or run a handler.
   bool changes = false;
   bool rolls = false;
+  /// It may depend on more than its arguments and the tables: on the time, the world entity, or entities that it finds.
+  bool looksAround = false;
 
-  Effects& operator|=(Effects other) { return *this = {changes || other.changes, rolls || other.rolls}; }
+  Effects& operator|=(Effects other) {
+    return *this = {changes || other.changes, rolls || other.rolls, looksAround || other.looksAround};
+  }
 };
 
 /// An expression. Its parts are worked out from first to last, unless its kind says otherwise. A long run of operators

@@ -106,11 +106,41 @@ Cell send(const Call& call, bool queues) {
                                                           : Cell{};
 }
 
-Prefab prefabNamed(const Call& call) {
+Prefab prefabNamed(const Call& call, std::size_t argument) {
   try {
-    return call.world().prefab(call[0].text());
+    return call.world().prefab(call[argument].text());
   } catch (const Error& error) {
     throw Fault(error.what());
+  }
+}
+
+/// The prefab's components as the fillings edit them.
+std::span<const Movable> edited(const Prefab& prefab, std::span<const Filling> fillings, Temporaries& temporaries,
+                                const Call& call) {
+  introduce(call.view(), prefab);
+  auto* given = reinterpret_cast<Movable*>(call.arena().take(fillings.size() * 2));
+  for (const Filling& filling : fillings) {
+    const TypeInfo& type = *filling.type;
+    void* component = temporaries.next();
+    const Prefab::Part* part = prefab.findPart(type.name);
+    if (part != nullptr && part->value.type()->layout != type.layout) failRedefined(call.site, type.name);
+    if (part != nullptr) copyState(type, component, part->value.data());
+    fill(filling, component, nullptr, call, part != nullptr ? &part->value : nullptr);
+    std::construct_at(given + (&filling - fillings.data()),
+                      Movable{&storageFor(call, type.name, type.layout), component});
+  }
+  return {given, fillings.size()};
+}
+
+/// For a modifier: a C++ function counts as reading all of each entity that it takes or gives.
+void readEntities(Cell value, const FieldType& type, WorldView& world) {
+  if (type.kind == FieldType::Kind::entity) return readsAllOf({world, value.entity()});
+  if (type.kind == FieldType::Kind::record) {
+    for (std::size_t index = 0; index < type.record().fields.size(); ++index)
+      readEntities(value.column(index), *type.record().fields[index].type, world);
+  } else if (type.item != nullptr) {
+    for (const Cell item : type.kind == FieldType::Kind::map ? value.values() : value.items())
+      readEntities(item, *type.item, world);
   }
 }
 
@@ -162,30 +192,16 @@ Cell attachComponent(const Call& call) {
 
 Cell spawnPrefab(const Call& call) {
   const auto& fillings = call.site.get<std::vector<Filling>>();
-  const Prefab prefab = prefabNamed(call);
-  if (fillings.empty()) return Cell::of(spawn(call.view(), prefab));
-
-  introduce(call.view(), prefab);
+  const Prefab prefab = prefabNamed(call, 0);
+  const Handle parent = call.site.number != 0 ? call.arguments.back().entity() : Handle{};
+  if (fillings.empty() && !parent) return Cell::of(spawn(call.view(), prefab));
   Temporaries temporaries(fillings, call.arena());
-  auto* given = reinterpret_cast<Movable*>(call.arena().take(fillings.size() * 2));
-  for (const Filling& filling : fillings) {
-    const TypeInfo& type = *filling.type;
-    void* component = temporaries.next();
-    const Prefab::Part* part = prefab.findPart(type.name);
-    if (part != nullptr && part->value.type()->layout != type.layout) failRedefined(call.site, type.name);
-    if (part != nullptr) copyState(type, component, part->value.data());
-    fill(filling, component, nullptr, call, part != nullptr ? &part->value : nullptr);
-    std::construct_at(given + (&filling - fillings.data()),
-                      Movable{&storageFor(call, type.name, type.layout), component});
-  }
-  return Cell::of(spawn(call.view(), &prefab, {given, fillings.size()}));
+  return Cell::of(spawn(call.view(), &prefab, edited(prefab, fillings, temporaries, call), parent));
 }
 
-Cell callNative(const Call& call) {
-  const auto& function = call.site.get<RuleWord>();
-  Arguments arguments(call, function.native);
+void asFault(std::string_view lead, const std::function<void()>& work) {
   try {
-    function.native.run(arguments);
+    work();
   } catch (const RuleError&) {  // These three come from the handlers that it ran, and say all that there is to say.
     throw;
   } catch (const RunawayError&) {
@@ -193,9 +209,23 @@ Cell callNative(const Call& call) {
   } catch (const CapacityError&) {
     throw;
   } catch (const Error& error) {
-    throw Fault(formatted("in {}: {}", function.name.view(), error.what()));
+    throw Fault(lead.empty() ? error.what() : formatted("in {}: {}", lead, error.what()));
   }
-  if (call.view().work > call.view().maxWork) call.spend(0);
+}
+
+Cell callNative(const Call& call) {
+  const auto& [function, edits, prefab] = call.site.get<NativeUse>();
+  const NativeFunction& native = function.native;
+  WorldView& world = call.view();
+  Arguments arguments(call, native);
+  Temporaries temporaries(edits, call.arena());
+  if (!edits.empty()) arguments.edits = edited(prefabNamed(call, prefab), edits, temporaries, call);
+  for (std::size_t index = 0; world.tracksReads && index < native.parameters.size(); ++index)
+    readEntities(call[index], *native.parameters[index], world);
+  asFault(function.name.view(), [&] { native.run(arguments); });
+  if (world.tracksReads && native.result != nullptr) readEntities(arguments.result, *native.result, world);
+  if (world.tracksReads && native.looksAround) readsTime(world);
+  if (world.work > world.maxWork) call.spend(0);
   return arguments.result;
 }
 

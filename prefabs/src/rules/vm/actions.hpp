@@ -31,8 +31,21 @@ Cell queueEvent(const Call& call);
 /// If the site's number is not 0, the last argument is the seconds.
 Cell attachComponent(const Call& call);
 
-/// The detail is a `std::vector<Filling>`, and the first argument the prefab's name.
+/// The detail is a `std::vector<Filling>`, and the first argument the prefab's name. If the site's number is not 0, the
+/// last argument is the parent.
 Cell spawnPrefab(const Call& call);
-/// The detail is the `RuleWord`.
+
+/// A call of a C++ function. Its own arguments come first, and then the values of any edits.
+struct NativeUse {
+  RuleWord function{};
+  std::vector<Filling> edits{};
+  /// The argument that names the prefab which they edit.
+  std::size_t prefab = 0;
+};
+/// The detail is the `NativeUse`.
 Cell callNative(const Call& call);
+
+/// Calls a part of the runtime, and makes a `Fault` of the `Error` that it throws, after `lead`.
+void asFault(std::string_view lead, const std::function<void()>& work);
+
 }  // namespace rondel::detail::lang

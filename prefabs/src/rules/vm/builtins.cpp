@@ -115,14 +115,47 @@ Cell shuffle(const Call& call) {
   return list;
 }
 
-Cell alive(const Call& call) { return Cell::of(call.entity(0).alive()); }
-Cell has(const Call& call) { return Cell::of(call.entity(0).hasComponent(call[1].text())); }
-Cell kind(const Call& call) { return Cell::of(Symbol(call.entity(0).prefabName())); }
-Cell timeLeft(const Call& call) { return Cell::of(call.entity(0).timeLeft(call[1].text()).value_or(0)); }
+Cell alive(const Call& call) { return Cell::of(call.inspected(0).alive()); }
+Cell has(const Call& call) { return Cell::of(call.inspected(0).hasComponent(call[1].text())); }
+Cell kind(const Call& call) { return Cell::of(Symbol(call.inspected(0).prefabName())); }
+
+Cell timeLeft(const Call& call) {
+  const Entity entity = call.inspected(0);
+  const std::optional<double> left = call.arguments.size() > 1 ? entity.timeLeft(call[1].text()) : entity.timeLeft();
+  if (left && call.view().tracksReads) readsTime(call.view());
+  return Cell::of(left.value_or(0));
+}
+
+Cell child(const Call& call) { return Cell::of(call.inspected(0).child(call[1].text()).handle()); }
+
+Cell children(const Call& call) {
+  const Handle first = firstChild(call.view(), call.inspected(0));
+  std::size_t count = 0;
+  for (Handle one = first; one; one = nextSibling(call.view(), one)) ++count;
+  const Cell list = call.arena().row(count);
+  Handle next = first;
+  for (Cell& item : list.items()) item = Cell::of(std::exchange(next, nextSibling(call.view(), next)));
+  return list;
+}
+
+Cell setParent(const Call& call) {
+  std::optional<std::size_t> index;
+  if (call.arguments.size() > 2) index = indexWithin(std::clamp(call[2].number(), 0.0, 4e9), 0xffff'ffff);
+  asFault("", [&] { call.entity(0).setParent(call[1].entity(), index); });
+  return {};
+}
+
+Cell destroyAfter(const Call& call) {
+  asFault("", [&] { call.entity(0).destroyAfter(call[1].number()); });
+  return {};
+}
 
 Cell entities(const Call& call) {
   const WorldView& world = call.view();
   const auto storageOf = [&](Cell name) { return world.storages.find(Name(name.text()).hash()); };
+  for (const Cell name : call.arguments) {
+    if (world.tracksReads && storageOf(name) != nullptr) readsPopulation(call.view(), *storageOf(name));
+  }
   std::vector<Handle>& found = call.scratch.entities;
   found.clear();
   for (std::uint32_t page = 0; page < world.pageCount(); ++page) {
@@ -137,7 +170,7 @@ Cell entities(const Call& call) {
   return list;
 }
 
-Event<> eventOf(const Call& call) { return {call.frame, call.frame.subject}; }
+Event<> eventOf(const Call& call) { return {call.frame, call.frame.holder}; }
 
 Cell stopped(const Call& call) { return Cell::of(eventOf(call).stopped()); }
 
@@ -206,8 +239,12 @@ constexpr Builtin table[]{
     {"alive", "entity", "e", 'f', alive},
     {"has", "entity, 'Component'", "eC", 'f', has},
     {"kind", "entity", "e", 't', kind},
-    {"entities", "'Component', ...", "C+", 'E', entities},
-    {"timeLeft", "entity, 'Component'", "eC", 'n', timeLeft},
+    {"entities", "'Component', ...", "C+", 'E', entities, none, looksAround},
+    {"timeLeft", "entity, 'Component'", "e|C", 'n', timeLeft},
+    {"parentOf", "entity", "e", 'e', parentOf},
+    {"children", "entity", "e", 'E', children},
+    {"child", "entity, 'role'", "et", 'e', child},
+    {"base", "entity.Component.field", "n", 'n', readMember, none, 0, Form::base},
 
     {"stopped", "", "", 'f', stopped, none, ofEvent},
     {"stop", "", "", '-', stop, changes, ofEvent},
@@ -216,8 +253,10 @@ constexpr Builtin table[]{
     {"queue", "entity, 'keyword', {name: value}", "??|?", '-', queueEvent, changes, 0, Form::send},
     {"attach", "entity, 'Component', {name: value}, seconds", "??|??", '-', attachComponent, changes, 0, Form::attach},
     {"remove", "entity, 'Component'", "eC", '-', remove, changes},
-    {"spawn", "'prefab', {Component: {name: value}}", "?|?", 'e', spawnPrefab, changes, 0, Form::spawn},
+    {"spawn", "'prefab', {Component: {name: value}}, parent", "?|??", 'e', spawnPrefab, changes, 0, Form::spawn},
     {"destroy", "entity", "e", '-', destroy, changes},
+    {"destroyAfter", "entity, seconds", "en", '-', destroyAfter, changes},
+    {"setParent", "entity, parent, index", "ee|n", '-', setParent, changes},
 };
 
 }  // namespace
@@ -229,6 +268,13 @@ Cell remainderOf(const Call& call) {
   return finite(std::fmod(call[0].number(), call[1].number()));
 }
 
-Cell worldTime(const Call& call) { return Cell::of(call.world().time()); }
+Cell worldTime(const Call& call) {
+  if (call.view().tracksReads) readsTime(call.view());
+  return Cell::of(call.world().time());
+}
+
+Cell parentOf(const Call& call) { return Cell::of(call.inspected(0).parent().handle()); }
+
+Cell eventSubject(const Call& call) { return Cell::of(call.frame.subject); }
 
 }  // namespace rondel::detail::lang

@@ -8,7 +8,7 @@ namespace rondel::detail::lang {
 struct Builtin {
   enum class Effect : std::uint8_t { none, dice, changes };
   /// How it is compiled, if not as a plain action.
-  enum class Form : std::uint8_t { action, least, most, clamp, lookup, send, attach, spawn };
+  enum class Form : std::uint8_t { action, least, most, clamp, lookup, send, attach, spawn, base };
   enum Trait : std::uint8_t {
     /// An explanation shows it as written, like an operator, and not by its result.
     arithmetic = 1,
@@ -16,6 +16,8 @@ struct Builtin {
     ofEvent = 2,
     /// Its result is one of its first argument's items, or a list of some.
     selects = 4,
+    /// It finds entities that it was not given.
+    looksAround = 8,
   };
 
   std::string_view name;
@@ -37,7 +39,9 @@ std::span<const Builtin> builtins();
 
 /// The operator `%`.
 Cell remainderOf(const Call& call);
-/// The word `time`.
+/// The words `time`, `parent` and `subject`.
 Cell worldTime(const Call& call);
+Cell parentOf(const Call& call);
+Cell eventSubject(const Call& call);
 
 }  // namespace rondel::detail::lang

@@ -33,8 +33,8 @@ class RunScope {
   RunScope(const RunScope&) = delete;
   RunScope& operator=(const RunScope&) = delete;
   ~RunScope() {
-    for (std::size_t index = limits_; index < scratch_->limits.size(); ++index)
-      followLimit(scratch_->limits[index], *frame_->world);
+    for (std::size_t index = followed_; index < scratch_->limits.size(); ++index)
+      followLimit(scratch_->limits[index], *frame_->world, false);
     scratch_->limits.resize(limits_);
     scratch_->parts.resize(parts_);
     scratch_->loop = loop_;
@@ -42,11 +42,18 @@ class RunScope {
     if (mark_.total == 0) scratch_->arena.trim();
   }
 
+  /// The normal way out, on which the game hears of what has come down to its limit.
+  void finish() {
+    while (followed_ < scratch_->limits.size())
+      followLimit(Scratch::WrittenLimit(scratch_->limits[followed_++]), *frame_->world, true);
+  }
+
  private:
   Scratch* scratch_;
   Frame* frame_;
   Arena::Mark mark_;
   std::size_t limits_;
+  std::size_t followed_ = limits_;
   std::size_t parts_;
   const Site* loop_;
 };
@@ -66,13 +73,14 @@ void Call::spend(std::size_t steps) const { lang::spend(view(), site, steps); }
 
 void runFrom(const Op* op, Cell* cells, Frame& frame) {
   Scratch& scratch = threadScratch();
-  const RunScope scope(scratch, frame);
+  RunScope scope(scratch, frame);
   try {
     while (op != nullptr)
       op = op->run == &handOver ? op->site->step(op, cells, frame, scratch) : op->run(op, cells, frame);
   } catch (const Fault& fault) {
     fail(*op->site, fault.what());
   }
+  scope.finish();
 }
 
 const Op* handOver(const Op* op, Cell* /*cells*/, Frame& /*frame*/) { return op; }

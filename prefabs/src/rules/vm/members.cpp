@@ -20,8 +20,23 @@ using Kind = FieldType::Kind;
 std::byte* objectOf(const Member& member, const Call& call) {
   if (member.of != Of::entity) return call[0].as<std::byte*>();
   const StorageView& storage = storageFor(call, member.component, member.layout);
+  if (call.view().tracksReads && call.site.number != readBase)
+    readsField(call.view(), call[0].entity(), storage, member.offset);
   return call.entity(0).alive() && storage.has(call[0].entity().slot) ? storage.address(call[0].entity().slot)
                                                                       : nullptr;
+}
+
+Handle ownerOf(const Member& member, const Call& call) {
+  return member.of == Of::entity ? call[0].entity() : call.frame.holder;
+}
+
+/// Null unless `object` is a component that its entity still has.
+const StorageView* storageOf(const Member& member, Handle owner, const std::byte* object, const WorldView& world) {
+  const StorageView* storage =
+      member.of == Of::own || member.of == Of::entity ? world.storages.find(member.layout) : nullptr;
+  return storage != nullptr && world.alive(owner) && storage->has(owner.slot) && storage->address(owner.slot) == object
+             ? storage
+             : nullptr;
 }
 
 [[noreturn]] void failMissing(const FieldType& type, void* container, Cell argument) {
@@ -38,6 +53,17 @@ std::byte* objectOf(const Member& member, const Call& call) {
 /// What to do where the last hop finds nothing.
 enum class AtEnd : std::uint8_t { fail, giveNull, tryOut, add };
 
+/// The item of a list or a map, or null if there is none.
+void* itemAt(const FieldType& type, void* container, Cell argument, bool adds, const Call& call) {
+  const std::size_t count = container != nullptr ? type.code.count(container) : 0;
+  if (type.kind == Kind::list) {
+    const std::optional<std::size_t> index = indexWithin(argument.number(), count);
+    return index ? type.code.item(container, *index, "", false) : nullptr;
+  }
+  call.spend(count);
+  return container != nullptr ? type.code.item(container, 0, argument.text(), adds) : nullptr;
+}
+
 /// Null if the way leads through something that is absent.
 std::byte* follow(const Member& member, std::byte* object, const Call& call, AtEnd atEnd) {
   const bool edits = atEnd == AtEnd::add;
@@ -50,15 +76,8 @@ std::byte* follow(const Member& member, std::byte* object, const Call& call, AtE
     if (type->kind == Kind::optional && container != nullptr) item = type->code.item(container, 0, "", edits);
     if (type->kind == Kind::list || type->kind == Kind::map) {
       const Cell argument = call[next++];
-      const std::size_t count = container != nullptr ? type->code.count(container) : 0;
       const bool isLast = &hop == &member.hops.back();
-      if (type->kind == Kind::list) {
-        if (const auto index = indexWithin(argument.number(), count))
-          item = type->code.item(container, *index, "", false);
-      } else if (container != nullptr) {
-        call.spend(count);
-        item = type->code.item(container, 0, argument.text(), edits && isLast);
-      }
+      item = itemAt(*type, container, argument, edits && isLast, call);
       const bool mayLack = isLast && (atEnd == AtEnd::giveNull || (atEnd == AtEnd::tryOut && type->kind == Kind::map));
       if (item == nullptr && !mayLack) failMissing(*type, container, argument);
     }
@@ -86,21 +105,34 @@ std::optional<double> limitAt(const Member& member, const std::byte* at) {
   return (at != nullptr ? member.limit->read(at - member.field.offset) : member.limit->initial).as<double>();
 }
 
+/// The same outside the machine's loop.
+double fitNumber(const Site& assignment, const std::byte* at, double wanted, WorldView& world) {
+  try {
+    return fitNumber(assignment.get<Member>(), wanted, limitAt(assignment.get<Member>(), at), world);
+  } catch (const Fault& fault) {
+    fail(assignment, fault.what());
+  }
+}
+
 Cell fit(const Member& member, Cell value, std::optional<double> limit, const Call& call) {
   if (member.type->isNumber()) return Cell::of(fitNumber(member, value.number(), limit, call.view()));
-  return fitted(member.field, *member.type, value, call.arena());
+  const Cell kept = fitted(member.field, *member.type, value, call.arena());
+  const bool isNumbers = member.type->kind == Kind::list && member.type->item->isNumber();
+  for (std::size_t index = 0; isNumbers && call.view().explainers != 0 && index < kept.items().size(); ++index)
+    explainClamp(member, value.items()[index].number(), kept.items()[index].number(), call.view());
+  return kept;
 }
 
 Cell readExtra(const Member& member, const Call& call) {
   const Field& extra = member.field;
   const Value* given = call.frame.extras != nullptr ? call.frame.extras->find(extra.name) : nullptr;
   if (given == nullptr && !extra.follows.empty())
-    return Cell::of(Event<>(call.frame, call.frame.subject).get<double>(extra.follows));
+    return Cell::of(Event<>(call.frame, call.frame.holder).get<double>(extra.follows));
   return fromExtra(extra, given != nullptr ? *given : extra.initial, known(call.site.type), call.arena());
 }
 
 void writeExtra(const Member& member, const Call& call) {
-  const Event<> event(call.frame, call.frame.subject);
+  const Event<> event(call.frame, call.frame.holder);
   try {
     const Symbol limit = member.field.atMost;
     event.set(member.field.name,
@@ -143,6 +175,12 @@ Cell readMember(const Call& call) {
   if (member.of == Of::extra) return readExtra(member, call);
   const std::size_t reading = call.site.number;
   std::byte* object = objectOf(member, call);
+  if ((reading == readToAssign || reading == readBase) && member.hops.empty() && member.type->isNumber() &&
+      member.of != Of::payload && call.view().watches) {
+    const Handle owner = ownerOf(member, call);
+    if (const auto base = baseAt(call.view(), owner, storageFor(call, member.component, member.layout), member.offset))
+      return Cell::of(*base);
+  }
   if (object == nullptr && reading == readToAssign) return {};
   std::byte* at = follow(member, object, call, reading >= readPresence ? AtEnd::giveNull : AtEnd::fail);
   if (reading == readPresence) return Cell::of(at != nullptr);
@@ -157,31 +195,47 @@ Cell writeMember(const Call& call) {
   const auto& member = call.site.get<Member>();
   std::byte* object = member.of != Of::extra ? objectOf(member, call) : nullptr;
   if (member.of == Of::extra) writeExtra(member, call);
+  if (object == nullptr && member.of == Of::entity && call.view().explainers != 0)
+    say(call.view(), {formatted("that writes nothing: there is no {} there", member.component.view())});
   if (object == nullptr) return {};
 
   // All that can fail comes before the first change.
   const Cell value =
       fit(member, call.arguments.back(), limitAt(member, follow(member, object, call, AtEnd::tryOut)), call);
-  std::byte* at = follow(member, object, call, AtEnd::add);
-  const bool waits = member.limited && member.hops.empty();
-  if (waits) {
-    call.scratch.limits.push_back({&call.site, member.of == Of::entity ? call[0].entity() : Handle{}, object,
-                                   member.type->code.read(at).as<double>()});
-  }
-  store(member.field, *member.type, at, value, call.arena());
-  // An item may have moved by the rule's end.
-  if (member.limited && !waits) keepWithinLimits(*member.limited, at - member.field.offset, member.field.name);
+  const Handle owner = ownerOf(member, call);
+  const StorageView* storage = storageOf(member, owner, object, call.view());
+  if (storage != nullptr && member.hops.empty() && member.type->isNumber() && (member.limited || call.view().watches) &&
+      assignToBase(call.view(), owner, *storage, member.offset, value.number()))
+    return {};
+  const auto write = [&] {
+    std::byte* at = follow(member, object, call, AtEnd::add);
+    const bool waits = member.limited && member.hops.empty();
+    if (waits) call.scratch.limits.push_back({&call.site, owner, object, member.type->code.read(at).as<double>()});
+    store(member.field, *member.type, at, value, call.arena());
+    // An item may have moved by the rule's end.
+    if (member.limited && !waits) keepWithinLimits(*member.limited, at - member.field.offset, member.field.name);
+  };
+  storage != nullptr ? writeWatched(call.view(), owner, *storage, member.offset, std::cref(write)) : write();
   return {};
 }
 
 void assignNumber(const Site& assignment, std::byte* object, double number, WorldView& world) {
+  std::byte* at = object + assignment.get<Member>().offset;
+  assignment.get<Member>().type->code.write(at, fitNumber(assignment, at, number, world));
+}
+
+const StorageView* watchedStorage(const Member& member, Handle owner, const std::byte* object, const WorldView& world) {
+  const StorageView* storage = storageOf(member, owner, object, world);
+  return storage != nullptr && isWatched(world, owner.slot, *storage, member.offset) ? storage : nullptr;
+}
+
+void assignWatched(const Site& assignment, Handle owner, const StorageView& storage, double number, WorldView& world) {
   const auto& member = assignment.get<Member>();
-  std::byte* at = object + member.offset;
-  try {
-    member.type->code.write(at, fitNumber(member, number, limitAt(member, at), world));
-  } catch (const Fault& fault) {
-    fail(assignment, fault.what());
-  }
+  std::byte* at = storage.address(owner.slot) + member.offset;
+  number = fitNumber(assignment, at, number, world);
+  const auto write = [&] { member.type->code.write(at, number); };
+  if (!assignToBase(world, owner, storage, member.offset, number))
+    writeWatched(world, owner, storage, member.offset, std::cref(write));
 }
 
 void assignFresh(const Member& member, void* object, Cell value, const Call& call) {
@@ -189,19 +243,28 @@ void assignFresh(const Member& member, void* object, Cell value, const Call& cal
   store(member.field, *member.type, at, fit(member, value, limitAt(member, at), call), call.arena());
 }
 
-void followLimit(const Scratch::WrittenLimit& written, WorldView& world) {
+void followLimit(const Scratch::WrittenLimit& written, WorldView& world, bool tells) {
   const auto& member = written.assignment->get<Member>();
   auto* object = static_cast<std::byte*>(written.object);
-  if (member.of == Of::entity) {
-    const StorageView* storage = world.storages.find(member.layout);
-    if (storage == nullptr || !world.alive(written.entity) || !storage->has(written.entity.slot)) return;
-    object = storage->address(written.entity.slot);
-  }
+  const StorageView* storage = storageOf(member, written.entity, object, world);
+  if (member.of == Of::entity && storage == nullptr) return;
   std::byte* holder = object + member.offset - member.field.offset;
   const Value limit = member.field.read(holder);
-  if (limit.as<double>() < written.before && keepWithinLimits(*member.limited, holder, member.field.name) &&
-      world.explainers != 0) {
-    say(world, {formatted("what {} limits comes down to ", member.field.name.view()), limit});
+  if (!(limit.as<double>() < written.before)) return;
+
+  const std::vector<Field>& fields = member.limited->fields;
+  tells = tells && storage != nullptr;
+  Cell* before = tells ? threadScratch().arena.take(fields.size()) : nullptr;
+  for (std::size_t index = 0; tells && index < fields.size(); ++index)
+    before[index] = Cell::of(fields[index].atMost.empty() ? 0 : fields[index].read(holder).as<double>());
+  if (!keepWithinLimits(*member.limited, holder, member.field.name)) return;
+  if (world.explainers != 0) say(world, {formatted("what {} limits comes down to ", member.field.name.view()), limit});
+  if (!tells) return;
+  if (member.limited->layout != member.layout) return touch(world, written.entity);  // It is a struct within.
+  for (std::size_t index = 0; index < fields.size() && storageOf(member, written.entity, object, world) != nullptr;
+       ++index) {
+    if (!fields[index].atMost.empty() && fields[index].read(holder).as<double>() < before[index].number())
+      reportLimited(world, written.entity, *storage, fields[index], before[index].number());
   }
 }
 

@@ -34,6 +34,8 @@ enum Reading : std::uint8_t {
   readValue,
   /// The same, but with no component, a missing item reads as zero too.
   readToAssign,
+  /// Of a number, its value without modifiers. So too for the last.
+  readBase,
   readCount,
   /// Whether the last hop finds something.
   readPresence,
@@ -47,6 +49,10 @@ Cell readMember(const Call& call);
 Cell writeMember(const Call& call);
 /// `writeMember`, for a number with no hop on its way.
 void assignNumber(const Site& assignment, std::byte* object, double number, WorldView& world);
+/// The storage of the component that `object` is, if stats must see a write to this member of it. Otherwise null.
+const StorageView* watchedStorage(const Member& member, Handle owner, const std::byte* object, const WorldView& world);
+/// `assignNumber`, for such a one.
+void assignWatched(const Site& assignment, Handle owner, const StorageView& storage, double number, WorldView& world);
 /// Gives a member with no hops its value, in an object that is in no world yet.
 void assignFresh(const Member& member, void* object, Cell value, const Call& call);
 /// The value for an extra, within its range and no more than `limit`.
@@ -54,8 +60,8 @@ Value extraFor(const Member& member, Cell value, std::optional<double> limit, co
 /// Throws `Fault` if the value is not of the extra's type.
 Cell fromExtra(const Field& extra, const Value& value, const Type& type, Arena& arena);
 
-/// At a rule's end: if it has lowered this limit, brings down what that limits.
-void followLimit(const Scratch::WrittenLimit& written, WorldView& world);
+/// At a rule's end: if it has lowered this limit, brings down what that limits. If it `tells`, the game hears of it.
+void followLimit(const Scratch::WrittenLimit& written, WorldView& world, bool tells);
 
 [[noreturn]] RONDEL_COLD void failRedefined(const Site& site, Symbol component);
 const StorageView& storageFor(const Call& call, Symbol component, std::uint64_t layout);

@@ -6,6 +6,7 @@
 #include <optional>
 #include <rondel/core.hpp>
 #include <rondel/core/detail/rule_support.hpp>
+#include <rondel/core/detail/stat_support.hpp>
 #include <rondel/prefabs/diagnostic.hpp>
 
 #include "rules/vm/cell.hpp"
@@ -54,7 +55,7 @@ struct Op {
   double min = 0;
   double max = 0;
   std::uint32_t limit = 0;
-  /// From this instruction to the one that it may jump to.
+  /// From this instruction to the one that it may jump to. For a store by `+=` or its like, that `Calculation`.
   std::int32_t jump = 0;
   const Site* site = nullptr;
 };
@@ -70,7 +71,8 @@ struct Site {
   Action action = nullptr;
   /// That of the first argument, for an action that depends on it.
   TypeRef type{};
-  /// The steps that a loop's turn or a function's call counts as; a record's column; or a way to read a member.
+  /// The steps that a loop's turn or a function's call counts as; a record's column; a way to read a member; or for a
+  /// quick store, one more than the cell of the entity, which is the world entity for 0.
   std::size_t number = 0;
   /// Whatever its action wants.
   std::shared_ptr<const void> detail{};
@@ -140,6 +142,11 @@ class Call {
   [[nodiscard]] World& world() const { return *frame.world->owner; }
   [[nodiscard]] Arena& arena() const { return scratch.arena; }
   [[nodiscard]] Entity entity(std::size_t index) const { return {view(), arguments[index].entity()}; }
+  /// The same, for an action whose result depends on its components, its family or its times.
+  [[nodiscard]] Entity inspected(std::size_t index) const {
+    if (view().tracksReads) readsStructure(view(), arguments[index].entity());
+    return entity(index);
+  }
   /// Throws `RunawayError` past the world's `maxWork`. What it takes from the arena counts without this.
   void spend(std::size_t steps) const;
 };

@@ -46,11 +46,48 @@ RONDEL_INLINE double calculated(double a, double b) {
   fail(*op->site, byZero ? "division by zero" : "the result is not a finite number");
 }
 
-/// For a number that the field cannot take as it is.
-RONDEL_NOINLINE const Op* assignWithCare(const Op* op, Cell* cells, Frame& frame, double number) {
-  if (std::byte* object = objectAt(op->into, cells); object != missing.data())
-    assignNumber(*op->site->assignment, object, number, *frame.world);
+/// The entity whose component an instruction stores into.
+Handle ownerOf(const Op* op, const Cell* cells) {
+  return op->site->number != 0 ? cells[op->site->number - 1].entity() : Handle{0, 1};
+}
+
+/// Null unless stats must see what the instruction stores.
+const StorageView* watchedStorage(const Op* op, const Cell* cells, const WorldView& world) {
+  if (!world.watches || op->site == nullptr || !world.watched.has(ownerOf(op, cells).slot)) return nullptr;
+  return watchedStorage(op->site->assignment->get<Member>(), ownerOf(op, cells), objectAt(op->into, cells), world);
+}
+
+double calculated(Calculation how, double a, double b) {
+  if (how == Calculation::add || how == Calculation::subtract) return how == Calculation::add ? a + b : a - b;
+  return how == Calculation::multiply ? a * b : a / b;
+}
+
+/// For a number that the field cannot take as it is, or that stats must see. `b` is the second operand.
+RONDEL_NOINLINE const Op* assignWithCare(const Op* op, Cell* cells, Frame& frame, double number, double b) {
+  WorldView& world = *frame.world;
+  if (const StorageView* storage = watchedStorage(op, cells, world)) {
+    const Handle owner = ownerOf(op, cells);
+    if (const std::optional<double> base =
+            op->jump != 0 ? baseAt(world, owner, *storage, op->into.offset) : std::nullopt)
+      number = calculated(static_cast<Calculation>(op->jump), *base, b);
+    assignWatched(*op->site->assignment, owner, *storage, number, world);
+  } else if (std::byte* object = objectAt(op->into, cells); object != missing.data()) {
+    assignNumber(*op->site->assignment, object, number, world);
+  }
   return goTo(op + 1, cells, frame);
+}
+
+template <class Stored>
+RONDEL_INLINE const Op* storeNumber(const Op* op, Cell* cells, Frame& frame, double number) {
+  *reinterpret_cast<Stored*>(objectAt(op->into, cells) + op->into.offset) = static_cast<Stored>(number);
+  return goTo(op + 1, cells, frame);
+}
+
+/// For a number that fits, in a world that has stats.
+template <class Stored>
+RONDEL_NOINLINE const Op* storeUnlessWatched(const Op* op, Cell* cells, Frame& frame, double number, double b) {
+  if (watchedStorage(op, cells, *frame.world) != nullptr) return assignWithCare(op, cells, frame, number, b);
+  return storeNumber<Stored>(op, cells, frame, number);
 }
 
 template <Calculation How, From A, From B, Into To>
@@ -65,16 +102,19 @@ const Op* calculate(const Op* op, Cell* cells, Frame& frame) {
   if constexpr (How != Calculation::copy) number = calculated<How>(number, b);
 
   std::byte* object = To != Into::cell ? objectAt(op->into, cells) : nullptr;
-  bool fits = To != Into::cell && number >= op->min && number <= op->max && object != missing.data();
+  bool fits =
+      To != Into::cell && number >= op->min && number <= op->max && (To == Into::payload || object != missing.data());
   if constexpr (To == Into::limitedReal) fits = fits && number <= readAt<double>(object + op->limit);
   if constexpr (To == Into::integer) fits = fits && static_cast<std::int32_t>(number) == number;
   if (fits) [[likely]] {
     using Stored = std::conditional_t<To == Into::integer, std::int32_t, double>;
-    *reinterpret_cast<Stored*>(object + op->into.offset) = static_cast<Stored>(number);
-    return goTo(op + 1, cells, frame);
+    if (To != Into::payload && frame.world->watches) [[unlikely]] {
+      return storeUnlessWatched<Stored>(op, cells, frame, number, b);
+    }
+    return storeNumber<Stored>(op, cells, frame, number);
   }
   if (mayOverflow && !std::isfinite(number)) failNotFinite(op, How == Calculation::divide && b == 0);
-  if constexpr (To != Into::cell) return assignWithCare(op, cells, frame, number);
+  if constexpr (To != Into::cell) return assignWithCare(op, cells, frame, number, b);
   cells[op->into.cell] = Cell::of(number);
   return goTo(op + 1, cells, frame);
 }
@@ -105,8 +145,19 @@ const Op* loadAs(const Op* op, Cell* cells, Frame& frame) {
 
 template <class T>
 const Op* storeAs(const Op* op, Cell* cells, Frame& frame) {
-  if (std::byte* object = objectAt(op->into, cells); object != missing.data())
-    *reinterpret_cast<T*>(object + op->into.offset) = cells[op->a.cell].as<T>();
+  std::byte* object = objectAt(op->into, cells);
+  const auto store = [&] { *reinterpret_cast<T*>(object + op->into.offset) = cells[op->a.cell].as<T>(); };
+  if (const StorageView* storage = watchedStorage(op, cells, *frame.world)) {
+    writeWatched(*frame.world, ownerOf(op, cells), *storage, op->into.offset, std::cref(store));
+  } else if (object != missing.data()) {
+    store();
+  }
+  return goTo(op + 1, cells, frame);
+}
+
+/// For a modifier: notes the field that has just been located, and brings it up to date.
+RONDEL_NOINLINE const Op* noteRead(const Op* op, Cell* cells, Frame& frame, Handle entity, const StorageView& storage) {
+  readsField(*frame.world, entity, storage, op->site->get<Member>().offset);
   return goTo(op + 1, cells, frame);
 }
 
@@ -117,14 +168,17 @@ RONDEL_NOINLINE const Op* locate(const Op* op, Cell* cells, Frame& frame) {
   const auto entity = read<Handle, A>(op->a, cells);
   const bool isThere = storage->has(entity.slot) && frame.world->handleAt(entity.slot) == entity;
   cells[op->into.cell] = Cell::of<const std::byte*>(isThere ? storage->address(entity.slot) : missing.data());
+  if (frame.world->tracksReads) [[unlikely]] {
+    return noteRead(op, cells, frame, entity, *storage);
+  }
   return goTo(op + 1, cells, frame);
 }
 
-/// The subject's slot is not used again while a dispatch runs, so its handle needs no test.
+/// The holder's slot is not used again while a dispatch runs, so its handle needs no test.
 const Op* locateSibling(const Op* op, Cell* cells, Frame& frame) {
   const StorageView* storage =
       frame.world->storages.findAtFirstPlace(read<std::uint64_t, From::constant>(op->b, cells));
-  const std::uint32_t slot = frame.subject.slot;
+  const std::uint32_t slot = frame.holder.slot;
   if (storage == nullptr || !storage->has(slot)) [[unlikely]] {
     return locate<From::cell>(op, cells, frame);
   }
@@ -164,7 +218,7 @@ QuickStep calculation(Calculation calculation, From a, From b, Into into) {
   return choose<copy, add, subtract, multiply, divide, min, max>(calculation, [=]<Calculation How> {
     return chooseFromNumber(a, [=]<From A> {
       return chooseFromNumber(b, [=]<From B> {
-        return choose<Into::cell, Into::real, Into::limitedReal, Into::integer>(
+        return choose<Into::cell, Into::payload, Into::real, Into::limitedReal, Into::integer>(
             into, []<Into To> { return &calculate<How, A, (How == Calculation::copy ? A : B), To>; });
       });
     });
@@ -209,7 +263,7 @@ QuickStep locating(From a, bool isSelf) {
 }
 
 const Op* touch(const Op* op, Cell* cells, Frame& frame) {
-  Entity(*frame.world, cells[op->a.cell].entity()).touch();
+  if (frame.world->logsTouches) noteTouch(*frame.world, cells[op->a.cell].entity());
   return goTo(op + 1, cells, frame);
 }
 

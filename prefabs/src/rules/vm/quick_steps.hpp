@@ -9,8 +9,9 @@ namespace rondel::detail::lang {
 
 /// How an instruction reads an `Address`. An `integer` is a member of 32 bits, which it reads as a number.
 enum class From : std::uint8_t { cell, constant, member, integer };
-/// Where a calculation's result goes: a cell, a double, a double that another limits, or a 32-bit integer.
-enum class Into : std::uint8_t { cell, real, limitedReal, integer };
+/// Where a calculation's result goes: a cell; a double of the payload; or any double, one that another limits, or a
+/// 32-bit integer.
+enum class Into : std::uint8_t { cell, payload, real, limitedReal, integer };
 enum class Calculation : std::uint8_t { copy, add, subtract, multiply, divide, min, max };
 /// `isTrue` has one operand.
 enum class Comparison : std::uint8_t { less, atMost, sameNumber, sameEntity, sameText, isTrue };
@@ -29,7 +30,7 @@ QuickStep memberStore(const FieldType& type);
 /// Points `into` to the component of the entity `a` whose layout is the constant `b`, or to zeros.
 QuickStep locating(From a, bool isSelf);
 
-/// `Entity::touch`, for the entity in the cell `a`.
+/// Tells `within` that the entity in the cell `a` may have moved.
 const Op* touch(const Op* op, Cell* cells, Frame& frame);
 const Op* jump(const Op* op, Cell* cells, Frame& frame);
 /// An unoptimised build makes real calls from step to step. This goes back to the machine's loop, and so keeps the

@@ -67,6 +67,13 @@ Period periodOf(const Rule& rule, const void* component) {
                        : Period{stored.since + stored.done * old, 0, length};
 }
 
+/// How long ago, as a negative number, the component's time or its entity's or an ancestor's was up. Otherwise 0.
+double overdue(Entity entity, Symbol component) {
+  double left = std::min(entity.timeLeft(component).value_or(0), 0.0);
+  for (; entity; entity = entity.parent()) left = std::min(left, entity.timeLeft().value_or(0));
+  return left;
+}
+
 void keep(const Rule& rule, void* component, const Period& period) {
   kept(rule, component, offsetof(Period, since)) = period.since;
   kept(rule, component, offsetof(Period, done)) = period.done;
@@ -82,7 +89,7 @@ void ruleStep(void* component, void* payload, Frame& frame) {
   std::array<Cell, stackCells> cells;
   cells[ownCell] = Cell::of(component);
   cells[payloadCell] = Cell::of(payload);
-  cells[selfCell] = Cell::of(frame.subject);
+  cells[selfCell] = Cell::of(frame.holder);
   if (frame.world->tracing) return runFrom(program.traced.data(), cells.data(), frame);
   run(program.plain.data(), cells.data(), frame);
 }
@@ -104,7 +111,7 @@ void periodicStep(void* component, void* payload, Frame& frame) {
       period.since = std::max(period.since, now - static_cast<const Update*>(payload)->dt - period.length);
     // Ten updates of 0.1 s fall just short of a second, and the allowance for that must stay well below one period.
     const double needed = (period.done + 1) * period.length - std::min(1e-6, period.length / 1000);
-    const bool isDue = needed <= now - period.since + std::min(self.timeLeft(rule.component).value_or(0), 0.0);
+    const bool isDue = needed <= now - period.since + overdue(self, rule.component);
     if (isDue && ran == mostPeriods)
       throw RuleError(rule.where, formatted("this rule is due more than {} times in one update", mostPeriods));
     period.done += isDue ? 1 : 0;

@@ -10,10 +10,11 @@ namespace rondel {
 struct Difference {
   /// Null if it is about the time, the generator or the free slots.
   Handle entity{};
-  /// Empty if it is about whether the entity is alive.
+  /// Empty if it is about the entity as a whole.
   Symbol component{};
-  /// Empty if it is about whether it has the component. Else a field, "$expires", "$priority", "time", "random" or
-  /// "slots".
+  /// Empty if it is about whether the entity or the component is there. Else a field; or "$base", "$expires" or
+  /// "$priority" of a component; "$birth", "$children", "$expires" or "$role" of an entity; or the world's "time",
+  /// "random" or "slots".
   Symbol field{};
   Value first{};
   Value second{};

@@ -44,6 +44,8 @@ struct TraceLine {
   std::string origin{};
   /// A note that explains a number has these in place of `text`: words and values in turn.
   std::vector<Value> parts{};
+  /// Whether a handler's holder, which is `entity`, is not the one that the event was dispatched on.
+  bool hearsAnother = false;
 };
 
 /// Writes down what happens in a world while it lives: each handler with what it changed, nested dispatches, who
@@ -59,8 +61,9 @@ class TraceLog final : private Tracer {
 
   /// Says what to call entities. Those for which it gives an empty name go by their prefab and slot: "orc#64".
   void nameBy(std::function<std::string(Handle)> name) { name_ = std::move(name); }
-  /// Once called, only what concerns the entities so given is kept. Their fields are then watched during every handler;
-  /// otherwise, only those of the event's own entity and of the entities in its payload are.
+  /// Once called, only what concerns the entities so given, or their descendants, is kept. Their fields are then
+  /// watched during every handler; otherwise, only those of the event's own entity, of the entities in its payload and
+  /// of the handler's holder are.
   void focus(Handle entity);
   /// Keeps only the dispatches of these keywords, with all that happens inside them.
   void keepOnly(std::vector<Symbol> keywords);
@@ -77,7 +80,7 @@ class TraceLog final : private Tracer {
   [[nodiscard]] std::string show(const Value& value) const;
   /// One of a line's changes: "health 100 -> 70".
   [[nodiscard]] std::string show(const TraceLine& line, const TraceLine::Change& change) const;
-  /// The whole text of a note.
+  /// The whole text of a note; or a handler's name, with its holder if it hears another: "Armor of knight/shield".
   [[nodiscard]] std::string show(const TraceLine& note) const;
   void clear();
 
@@ -95,6 +98,10 @@ class TraceLog final : private Tracer {
   void beginHandler(const TraceEntry& entry);
   void endHandler();
   void note(const TraceEntry& entry, std::string text, std::string tail = {});
+  /// A note of words and values in turn.
+  void note(Entity about, std::vector<Value> parts);
+  void keepIfFocused();
+  void noteStat(const TraceEntry& entry);
   /// Credits the running handler with what has changed since `lookAround`.
   void collectChanges();
   void lookAround();

@@ -33,6 +33,18 @@ class Batch<T, Send, Handler, Types<Siblings...>> {
   }
 
  private:
+  template <auto Method, class... Arguments>
+  static constexpr bool leavesAlone = !std::is_member_function_pointer_v<decltype(Method)> ||
+                                      std::is_invocable_v<decltype(Method), const T&, Arguments...>;
+  using Own = std::conditional_t<
+      leavesAlone<Send, double> && leavesAlone<Handler, typename PartsOf<Handler>::Payload&, Siblings&...>, const T, T>;
+
+  /// Where a stat depends on what it may write, it takes a dispatch, whose end looks at that.
+  template <class Component>
+  static Mask sensitive(const StorageView& storage, std::uint32_t page) {
+    return std::is_const_v<Component> ? 0 : storage.sensitive.page(page);
+  }
+
   template <class... Storages>
   static void pass(WorldView& world, Name keyword, double dt, const StorageView& own, const Storages&... siblings) {
     if (own.pages.empty()) return;
@@ -40,9 +52,11 @@ class Batch<T, Send, Handler, Types<Siblings...>> {
     Walk walk(world);
     const auto visit = [&](std::uint32_t page, Mask due) {
       // Inside another dispatch, each turn counts towards the world's limits, so it must really be one.
-      const bool allDispatch = world.top->depth >= 0 || audience.overheard;
+      const bool allDispatch = world.top->depth >= 0 || audience.overheard || audience.hearersByValue != 0;
       const Mask traced = world.tracing ? tracedPlaces(world, page, keyword) : 0;
-      const Mask alone = allDispatch ? 0 : ((~traced & ~audience.on(page, &own)) & ... & siblings.present(page));
+      const Mask watched = world.watches ? (sensitive<Own>(own, page) | ... | sensitive<Siblings>(siblings, page)) : 0;
+      const Mask alone =
+          allDispatch ? 0 : (~(traced | watched | audience.on(page, &own)) & ... & siblings.present(page));
       const Mask crowded = due & ~alone;
       const Mask beforeCrowded = due & (crowded - 1) & ~crowded;
       if (beforeCrowded != 0) {

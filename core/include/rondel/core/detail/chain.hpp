@@ -19,7 +19,8 @@ struct WorldView;
 
 /// One handler or listener, ready to run.
 struct Step {
-  enum class Kind : std::uint8_t { handler, listener, listenerToAll };
+  /// A `hearer` is a `Hearer`. A `farListener` hears others, so it stands in no chain itself: its hearers do.
+  enum class Kind : std::uint8_t { handler, listener, hearer, farListener };
 
   StepFunction run = nullptr;
   /// Where a handler's component lies. A listener has an empty one, named "listener".
@@ -30,18 +31,32 @@ struct Step {
   int priority = 0;
   bool always = false;
   Kind kind = Kind::handler;
-  /// Whether it is a listener that has been removed. A running dispatch may still point to it.
+  /// Whether it is a listener or a hearer that has been removed. A running dispatch may still point to it.
   bool gone = false;
 };
 
-/// A step that is not in its keyword's table, as only some entities have it in that place: a listener, or a handler
-/// whose priority was moved.
+/// A step that is not in its keyword's table, as only some entities have it in that place: a listener, a hearer, or
+/// a handler whose priority was moved.
 struct Guest : Step {
   /// The table among whose steps it stands, the bits of those that run before it, and the `Channel::layout` for which
   /// that was worked out.
   std::uint8_t table = 0;
   Mask earlier = 0;
   std::uint64_t layout = 0;
+};
+
+/// Stands in one entity's chain, or in all, for a handler or a listener that hears others.
+struct Hearer : Guest {
+  Handle holder{};
+  /// The step whose `run` it calls, which is itself or the listener, and what it passes to that.
+  const Step* source = nullptr;
+  void* object = nullptr;
+  /// The channel among whose guests it is, and whether among those of all entities.
+  Channel* home = nullptr;
+  bool isCommon = false;
+  /// For the running order: its holder's birth, and its listener's id.
+  std::uint32_t birth = 0;
+  std::uint64_t listenerId = 0;
 };
 
 /// A running dispatch, or a `DeferScope`. Frames live on the call stack, linked from `WorldView::top`.
@@ -69,6 +84,8 @@ struct Frame {
   WorldView* world = nullptr;
   /// The entity that it was dispatched on.
   Handle subject{};
+  /// The entity that has the running step. It is the subject, but while a hearer runs.
+  Handle holder{};
   void* payload = nullptr;
   Payload* extras = nullptr;
   Frame* parent = nullptr;

@@ -33,7 +33,8 @@ struct Movable {
 
 /// Makes the world know a prefab's components.
 void introduce(WorldView& world, const Prefab& prefab);
-Handle spawn(WorldView& view, const Prefab* prefab, std::span<const Movable> given);
+Handle spawn(WorldView& view, const Prefab* prefab, std::span<const Movable> given, Handle parent = {},
+             Symbol role = {});
 /// The same with no further components, which lets a quiet spawn copy bytes by a ready plan.
 Handle spawn(WorldView& view, const Prefab& prefab);
 void destroy(WorldView& world, Handle entity);
@@ -57,7 +58,10 @@ template <class T>
 RONDEL_INLINE T* attach(WorldView* world, Handle target, T& value, std::optional<double> seconds) {
   SlotWord* word = world != nullptr ? world->wordOf(target) : nullptr;
   if (word == nullptr) return nullptr;
-  const StorageView& storage = storageOf<T>(*world);
+  const StorageView& storage = storageOf<const T>(*world);
+  if constexpr (ListsModifiers<T>) {
+    if (storage.stride != 0) storage.exposed.add(target.slot);
+  }
   if constexpr (std::is_trivially_copyable_v<T>) {
     if (Page* page = seconds ? nullptr : quietPage(*world, *word, target.slot, storage, false)) [[likely]] {
       page->present |= bitOf(target.slot);
@@ -73,7 +77,7 @@ template <class T>
 RONDEL_INLINE bool remove(WorldView* world, Handle target) {
   SlotWord* word = world != nullptr ? world->wordOf(target) : nullptr;
   if (word == nullptr) return false;
-  const StorageView& storage = storageOf<T>(*world);
+  const StorageView& storage = storageOf<const T>(*world);
   // A running dispatch may have to be told, which the library does.
   if (Page* page = world->top == nullptr ? quietPage(*world, *word, target.slot, storage, true) : nullptr) [[likely]] {
     page->present &= ~bitOf(target.slot);

@@ -7,6 +7,8 @@ namespace rondel::detail {
 
 /// Checks a description, and freezes it.
 TypePtr finishType(TypeInfo type, const void* defaults);
+/// Why nothing can hear that keyword in that way ("cannot ..."), or an empty string.
+std::string hearingFault(Name keyword, const HandlerOptions& options);
 /// Calls `visit(field)` for the fields and then the bookkeeping: all that is state.
 template <class Visit>
 void forState(const TypeInfo& type, Visit visit) {
@@ -35,6 +37,7 @@ class Description {
   void addField(Name name, const FieldType& type, std::size_t offset, const FieldOptions& options);
   HandlerInfo& addHandler(Name keyword, HandlerOptions options, StepFunction run);
   HandlerInfo& lastHandler();
+  void addModifier(const ModifierInfo& modifier);
   void setEffects(const HandlerEffects& effects);
   TypePtr finish(const void* defaults);
 

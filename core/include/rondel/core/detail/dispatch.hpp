@@ -74,7 +74,12 @@ RONDEL_INLINE void pop(WorldView& world, const Frame& frame) {
 /// A whole dispatch, whose steps `run(frame)` runs.
 template <class Run>
 RONDEL_INLINE Outcome inFrame(WorldView& world, Handle subject, void* payload, Payload* extras, Run run) {
-  Frame frame{.world = &world, .subject = subject, .payload = payload, .extras = extras, .parent = world.top};
+  Frame frame{.world = &world,
+              .subject = subject,
+              .holder = subject,
+              .payload = payload,
+              .extras = extras,
+              .parent = world.top};
   push(world, frame);
   try {
     run(frame);
@@ -108,6 +113,17 @@ RONDEL_FLATTEN Mask runPart(Frame& frame, const StepTable& table, Mask due) {
 RONDEL_INLINE void runHandlerStep(Frame& frame, const Step& step, std::uint32_t slot, void* payload) {
   frame.step = &step;
   step.run(step.storage->address(slot), payload, frame);
+}
+
+/// For a listener or a hearer.
+RONDEL_INLINE void runGuestStep(Frame& frame, const Step& step) {
+  frame.step = &step;
+  if (step.kind != Step::Kind::hearer) return step.run(const_cast<Step*>(&step), frame.payload, frame);
+  const auto& hearer = static_cast<const Hearer&>(step);
+  frame.holder = hearer.holder;
+  hearer.source->run(hearer.object, frame.payload, frame);
+  frame.holder = frame.subject;
+  touch(*frame.world, hearer.holder);
 }
 
 inline std::uint64_t routeKey(const Name& keyword, const TypeTag* payloadTag) {

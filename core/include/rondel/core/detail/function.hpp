@@ -20,6 +20,8 @@ class NativeCall {
   virtual void give(const void* result) = 0;
 
   WorldView* world;
+  /// The components that the rule has spelt out in braces, for a function that takes `Edited`.
+  std::span<const Movable> edits{};
 
  protected:
   ~NativeCall() = default;
@@ -31,11 +33,22 @@ struct NativeFunction {
   const FieldType* result = nullptr;
   void (*run)(NativeCall& call) = nullptr;
   bool pure = false;
+  /// Whether it may depend on more than the entities that it is given, as one that takes the world does.
+  bool looksAround = false;
+  bool takesEdits = false;
+  /// With edits: a component that the prefab must have, if any.
+  Symbol needs{};
 };
 
-/// A function or a table.
+/// A last parameter for the braces that a rule may give, as it does to `spawn`. The function's first text is then the
+/// name of the prefab that they edit.
+struct Edited {
+  std::span<const Movable> components;
+};
+
+/// A function, a table, or how a stat works.
 struct RuleWord {
-  enum class Kind : std::uint8_t { function, table };
+  enum class Kind : std::uint8_t { function, table, stat };
 
   Kind kind = Kind::function;
   Symbol name{};
@@ -65,6 +78,11 @@ template <>
 struct Passed<World> {
   using Stored = void;
   static World& take(NativeCall& call) { return *call.world->owner; }
+};
+template <>
+struct Passed<Edited> {
+  using Stored = void;
+  static Edited take(NativeCall& call) { return {call.edits}; }
 };
 template <>
 struct Passed<void> {
@@ -131,7 +149,12 @@ NativeFunction nativeFunction(Result (* /*function*/)(Parameters...), bool pure)
   const auto run = [](NativeCall& call) {
     [[maybe_unused]] const Invocation<Function, Result, Parameters...> done{call, PassedAs<Parameters>::take(call)...};
   };
-  NativeFunction function{{passedType<Parameters>()...}, passedType<Result>(), run, pure};
+  NativeFunction function{{passedType<Parameters>()...},
+                          passedType<Result>(),
+                          run,
+                          pure,
+                          (std::is_same_v<Parameters, World&> || ...),
+                          (std::is_same_v<Parameters, Edited> || ...)};
   std::erase(function.parameters, nullptr);
   return function;
 }

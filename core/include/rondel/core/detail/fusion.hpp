@@ -119,8 +119,7 @@ class Fused {
       if (frame.flags != 0 || listener.gone) [[unlikely]] {
         return resume(frame, listener);
       }
-      frame.step = &listener;
-      listener.run(static_cast<Step*>(&listener), frame.payload, frame);
+      runGuestStep(frame, listener);
     });
   }
 

@@ -12,6 +12,14 @@ WorldImage imageHeading(const World& world);
 /// Calls `visit` for each entity that `World::image` would list.
 void forRecords(const World& world, const std::function<void(WorldImage::Record)>& visit);
 
+/// The base of a field that modifiers have changed.
+struct StatBase {
+  std::uint32_t slot = 0;
+  Symbol component{};
+  Symbol field{};
+  double base = 0;
+};
+
 /// Makes a snapshot from the parts of an image. Each call throws `Error` with what `WorldImage::fault` would say.
 class SnapshotBuilder {
  public:
@@ -27,6 +35,9 @@ class SnapshotBuilder {
   std::optional<Handle> last_;
   /// Each entity's birth and slot.
   std::vector<std::pair<std::uint32_t, std::uint32_t>> births_;
+  /// What can be checked only once all entities are known.
+  std::vector<std::pair<Handle, std::vector<Handle>>> families_;
+  std::vector<StatBase> bases_;
 };
 
 }  // namespace rondel::detail

@@ -28,11 +28,6 @@ struct FreeListener {
 };
 using ListenerPtr = std::unique_ptr<ListenerStep, FreeListener>;
 
-/// The entity that holds the listener which is running.
-inline Handle holderOf(const Frame& frame) {
-  return frame.step->kind == Step::Kind::listenerToAll ? Handle{0, 1} : frame.subject;
-}
-
 template <class P, class F>
 class ListenerWith : public ListenerStep {
  public:
@@ -51,7 +46,7 @@ class ListenerWith : public ListenerStep {
  private:
   static void call(void* self, void* payload, Frame& frame) {
     [[maybe_unused]] F& function = static_cast<ListenerWith*>(static_cast<Step*>(self))->held;
-    Event<P> event(frame, holderOf(frame), payload);
+    Event<P> event(frame, frame.holder, payload);
     if constexpr (std::is_invocable_v<F&, Event<P>&>) {
       function(event);
     } else if constexpr (requires { function(*event); }) {

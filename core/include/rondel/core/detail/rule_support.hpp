@@ -6,7 +6,7 @@
 
 namespace rondel::detail {
 
-/// A registry's functions and then its tables, each in the order of their names.
+/// A registry's functions, then its tables and its stats, each in the order of their names.
 std::span<const RuleWord> ruleWords(const Registry& registry);
 const RuleWord* findRuleWord(const Registry& registry, RuleWord::Kind kind, Name name);
 /// Each takes the place of any other of its kind and name.
@@ -16,12 +16,39 @@ bool isName(std::string_view text);
 /// How many bytes at the start of `text` could be part of a name.
 std::size_t nameSize(std::string_view text);
 
+/// Throws `Error` unless the keyword has an entity value of that name.
+void requireEntityValue(const EventInfo& event, Name value);
+
 WorldView& viewOf(const World& world);
 /// Gives the tracers a note with this `text` and these `parts`. Either may be empty.
 void tellExplanation(WorldView& world, std::string_view text, std::span<const Value> parts);
 
 /// Puts live entities in the order in which they were spawned.
 void sortByAge(const WorldView& world, std::span<Handle> entities);
+
+/// An entity's first child, or the sibling after a child. Null at the end.
+Handle firstChild(const WorldView& world, Handle parent);
+Handle nextSibling(const WorldView& world, Handle child);
+/// False for one that is gone, or whose children are being destroyed.
+bool takesChildren(WorldView& world, Handle entity);
+/// Introduces the prefab, and makes the components fit the world for a spawn from it.
+std::vector<Movable> movablesOf(WorldView& world, const Prefab& prefab, std::span<Instance> components);
+/// Dispatches `expiring`, and destroys the entity unless that is stopped.
+void expire(Entity entity);
+/// Whether a keyword that `yields` still has the payload that Rondel gave it.
+bool hasOwnPayload(const WorldView& world, Name keyword, const TypeInfo& payload);
+
+/// Makes all that is done while it lives one call of the game's: for the queue, and for a recorder.
+class GameCall {
+ public:
+  /// `function` and `arguments` are what a rule would call for the same.
+  GameCall(Entity about, std::string_view function, std::span<const Value> arguments);
+
+  void finish() { scope_.leave(); }
+
+ private:
+  DeferScope scope_;
+};
 
 /// Counts work against `WorldOptions::maxWork`. Returns whether the outermost call is still within that.
 inline bool spendWork(WorldView& world, std::size_t steps) {

@@ -72,7 +72,7 @@ template <class T, auto Method, class... Siblings>
 RONDEL_INLINE void callHandler(T* component, void* payload, Frame& frame, Siblings*... siblings) {
   using Parts = PartsOf<Method>;
   if (!(siblings && ...)) return;
-  Event<typename Parts::Payload> event(frame, frame.subject, payload);
+  Event<typename Parts::Payload> event(frame, frame.holder, payload);
   if constexpr (!std::is_member_function_pointer_v<decltype(Method)>) {
     Method(Parts::from(event), *siblings...);
   } else {
@@ -83,7 +83,7 @@ RONDEL_INLINE void callHandler(T* component, void* payload, Frame& frame, Siblin
 template <class T, auto Method, class... Siblings>
 RONDEL_INLINE void runHandler(T* component, void* payload, Frame& frame, Types<Siblings...> /*siblings*/) {
   callHandler<T, Method>(component, payload, frame,
-                         lookUp<Siblings>(*frame.world).template find<Siblings>(frame.subject.slot)...);
+                         lookUp<Siblings>(*frame.world).template find<Siblings>(frame.holder.slot)...);
 }
 
 /// The `StepFunction` of a handler.

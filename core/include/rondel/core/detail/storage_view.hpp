@@ -43,6 +43,11 @@ struct StorageView : Pages {
   std::vector<ColumnBits> otherBits{};
   /// Those of its components that have a duration. Null until one has had.
   SlotSet* timed = nullptr;
+  /// Those to which a write must be seen at once, as a stat depends on it.
+  SlotSet sensitive{};
+  /// For a type that `ListsModifiers`: those to which a pointer has been given out, or whether that may be all.
+  mutable SlotSet exposed{};
+  mutable bool allExposed = false;
 
   /// Even a storage with no pages gives one for slot 0, so that a pass needs no test.
   [[nodiscard]] std::byte* address(std::uint32_t slot) const {

@@ -20,6 +20,12 @@ struct Access;
 struct Frame;
 struct Runner;
 struct Step;
+struct Contribution;
+class ListedModifiers;
+
+/// Which entities a handler hears, or a modifier changes, as seen from its holder.
+enum class Reach : std::uint8_t { self, parent, children, any };
+
 /// `object` is the component, or the listener. The payload is the frame's, and comes along to stay in a register.
 using StepFunction = void (*)(void* object, void* payload, Frame& frame);
 using TypeGetter = const TypePtr& (*)();
@@ -59,6 +65,19 @@ struct HandlerCode {
   const void* entry = nullptr;
 };
 
+/// One modifier that a component declares.
+struct ModifierInfo {
+  /// "Life.max"; or for a stat that was given as a member, its component and its offset there.
+  Symbol stat{};
+  TypeGetter statOwner = nullptr;
+  std::size_t statOffset = 0;
+  Reach of = Reach::self;
+  /// It tells the world what it reads, and changes nothing.
+  void (*evaluate)(const ModifierInfo& self, const void* component, Entity holder, Entity subject,
+                   Contribution& into) = nullptr;
+  std::shared_ptr<const void> context{};
+};
+
 struct TypeCode {
   /// For a component that a file defines, that JSON. Such a one can be defined anew, which raises `revision`.
   Value definition{};
@@ -78,6 +97,12 @@ struct TypeCode {
   Hook onAttach = nullptr;
   Hook onDetach = nullptr;
   Hook onLink = nullptr;
+  void (*onStatChanged)(void* component, Entity self, Name field) = nullptr;
+  std::vector<ModifierInfo> modifiers{};
+  /// Set if its fields say which stats it modifies. It lists those of one reach, which is `self` or `parent`.
+  void (*listModifiers)(const void* component, Reach of, ListedModifiers& into) = nullptr;
+  /// Whether it leaves its name to a game's own component. Those that a later release has added do.
+  bool yields = false;
   /// Set if it counts periods. It gives the world time at which the next one ends.
   double (*nextPeriodEnd)(const TypeInfo&, const void* component) = nullptr;
   /// Whether its handlers of `update` have nothing to do until then, whatever happens.

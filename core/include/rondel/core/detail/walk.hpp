@@ -10,8 +10,10 @@ struct Audience {
   std::vector<const StorageView*> storages{};
   /// The entities that have guests for it.
   const SlotSet* guests = nullptr;
-  /// Whether a listener hears it on all entities. That alone puts none of them in the audience.
+  /// Whether anyone hears it on all entities, and how many hear it by a value of its payload. Neither puts an entity in
+  /// the audience.
   bool overheard = false;
+  std::size_t hearersByValue = 0;
 
   [[nodiscard]] bool empty() const { return storages.empty() && guests->pageCount() == 0; }
   /// The slots of a page that listen, leaving out one handler of `except`.

@@ -14,6 +14,8 @@ class World;
 namespace rondel::detail {
 
 struct Dispatcher;
+class Family;
+class Stats;
 class Store;
 
 template <class T>
@@ -50,6 +52,9 @@ struct WorldView {
   bool holdsWork = false;
   /// Whether the `TouchLog` is being kept. `pending` is then never cleared.
   bool logsTouches = false;
+  /// Whether stats have ever depended on anything, and whether a modifier is being worked out now.
+  bool watches = false;
+  bool tracksReads = false;
   /// How many tracers want each number of a rule explained.
   int explainers = 0;
   /// Entities spawned while a loop over entities runs.
@@ -57,6 +62,10 @@ struct WorldView {
   World* owner = nullptr;
   Store* store = nullptr;
   Dispatcher* dispatcher = nullptr;
+  const Family* family = nullptr;
+  Stats* stats = nullptr;
+  /// The entities of which stats depend on something, or that have a stat.
+  SlotSet watched;
   /// By type tag, by name and by layout.
   KeyTable<const StorageView*> storages;
   /// For a keyword and a payload type that are known to go together. Whatever could change a route clears them all.
@@ -86,8 +95,18 @@ struct WorldView {
   }
 };
 
-/// Only while the world `logsTouches`.
-void logTouch(WorldView& world, Handle entity);
+/// Lets all that depends on an entity see what has been written to it through pointers.
+void noteTouch(WorldView& world, Handle entity);
+RONDEL_INLINE void touch(WorldView& world, Handle entity) {
+  if (world.logsTouches || world.watches) [[unlikely]] {
+    noteTouch(world, entity);
+  }
+}
+
+/// A component whose fields list modifiers. Comparing those takes long, so an update looks only at the ones to which a
+/// pointer has been given out, as `StorageView::exposed` notes.
+template <class T>
+concept ListsModifiers = !std::is_const_v<T> && requires { &T::listModifiers; };
 
 /// The storage of a type that is not at its first place in the cache: an empty one if the type is not registered, and
 /// null if `requireStorage` would throw for another reason. As it changes nothing, a loop can do the rest of a look-up
@@ -101,6 +120,11 @@ const StorageView& requireStorage(const WorldView& world, const TypeTag& tag);
 template <class T, bool Forgiving = false>
 RONDEL_INLINE CachedStorage lookUp(const WorldView& world) {
   using Plain = std::remove_const_t<T>;
+  if constexpr (ListsModifiers<T>) {
+    const CachedStorage found = lookUp<const T, Forgiving>(world);
+    if (found.storage != nullptr && found.storage->stride != 0) found.storage->allExposed = true;
+    return found;
+  }
   constexpr std::uint64_t hash = cacheHash<Plain>;
   if (const auto& cached = world.storageCache.first(hash);
       cached.key == reinterpret_cast<std::uintptr_t>(&typeTag<Plain>)) [[likely]] {

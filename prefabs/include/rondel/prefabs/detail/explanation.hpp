@@ -29,6 +29,8 @@ struct Explanation {
     const HandlerInfo* handler = nullptr;
     Symbol component{};
     int priority = 0;
+    /// For one that a child holds, that child's role, or else its prefab's name.
+    Symbol child{};
   };
 
   std::string name{};
@@ -38,6 +40,7 @@ struct Explanation {
   /// In the order in which their edits apply.
   std::vector<std::string> ancestors{};
   std::vector<Component> components{};
+  std::vector<Prefab::Child> children{};
   /// By keyword, each in running order.
   std::map<Symbol, std::vector<Link>> chains{};
 };

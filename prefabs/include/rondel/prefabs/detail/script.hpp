@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <rondel/core/world.hpp>
 #include <rondel/prefabs/diagnostic.hpp>
@@ -25,6 +26,7 @@ struct Script {
     Prefab prefab;
     std::optional<NameIndex> as{};
     std::int64_t count = 1;
+    std::optional<NameIndex> parent{};
   };
   struct Dispatch {
     Symbol keyword{};
@@ -142,6 +144,8 @@ struct Script {
   std::vector<std::string> names{};
   /// For each name, what it stands for before any step binds it. Most are null; "orc#64:1" spells its handle out.
   std::vector<Handle> handles{};
+  /// For each name such as "hydra/left": that of its parent, and its role.
+  std::map<NameIndex, std::pair<NameIndex, Symbol>> children{};
   std::vector<Step> steps{};
 };
 

@@ -1,0 +1,93 @@
+#pragma once
+
+// Effects, and modifiers as plain data. `addStandardComponents` registers them. No other header includes this one, so a
+// game that has its own `Effect` or `Bonus` keeps it.
+
+#include <map>
+#include <rondel/components.hpp>
+#include <rondel/stats.hpp>
+
+namespace rondel {
+
+/// Modifiers for items that are made at run time: `Bonus{.add = {{"Armor.reduction", 5}}}`.
+struct Bonus {
+  using Amounts = Shared<std::map<Symbol, double>>;
+
+  /// By the stat's name.
+  Amounts add{};
+  Amounts increase{};
+  Amounts multiply{};
+  /// `parent` or `self`.
+  Scope of = Scope::parent;
+  /// As `Modifier::key`.
+  Symbol key{};
+
+  void listModifiers(Scope reach, detail::ListedModifiers& into) const;
+  static void describe(Spec<Bonus>& spec);
+};
+
+/// Makes a child entity an effect on its parent: something that is applied, stacks, and wears off.
+struct Effect {
+  /// `seconds` is a lifetime. `turns` counts `turnsLeft` down at each `turnEnded` on its parent. `none` lasts.
+  enum class Clock : std::uint8_t { seconds, turns, none };
+  /// Of those of one prefab: each application is an entity; there is one for each source; there is one in all.
+  enum class Stacking : std::uint8_t { separate, bySource, shared };
+  /// What joining an effect does to its time.
+  enum class Renew : std::uint8_t { longest, restart, extend, keep };
+  /// With `one`, it loses a stack and starts its duration again, until the last.
+  enum class Expiry : std::uint8_t { all, one };
+
+  /// Who applied it last.
+  Handle source{};
+  Clock clock = Clock::seconds;
+  double duration = 1;
+  Stacking stacking = Stacking::separate;
+  int stacks = 1;
+  /// 0 is none. It caps the stacks; for `separate`, the entities, and the one with the least time left makes room.
+  int limit = 0;
+  Renew renew = Renew::longest;
+  Expiry expiry = Expiry::all;
+  Shared<std::vector<Symbol>> tags{};
+  double turnsLeft = 0;
+
+  void start(Entity self);
+  void onTurnEnded(Event<>& event);
+  void onExpiring(Event<>& event);
+  static void describe(Spec<Effect>& spec);
+};
+
+/// The payload of `applying`. Handlers may change the duration and the stacks.
+struct Application {
+  /// The prefab's name.
+  Symbol effect{};
+  Handle source{};
+  Shared<std::vector<Symbol>> tags{};
+  double duration = 0;
+  /// Rounded down afterwards.
+  double stacks = 0;
+
+  static void describe(Spec<Application>& spec);
+};
+
+namespace events {
+
+/// Sent to the target before an effect is applied. A stop refuses it.
+inline constexpr Keyword<Application> applying{"applying"};
+/// Sent to the effect after it has been spawned or joined.
+inline constexpr Keyword<> applied{"applied"};
+/// For the game to send to a unit, whose effects then count a turn.
+inline constexpr Keyword<> turnEnded{"turnEnded"};
+
+}  // namespace events
+
+/// Spawns the prefab as a child of the target, or joins the effect that is there, and returns that. Any `components`
+/// replace the prefab's. It returns the zero entity if the target is dead, or `applying` was stopped, or left no time
+/// or less than one stack. Throws `Error`, and changes nothing, if the prefab has no `Effect`.
+Entity apply(Entity target, const Prefab& effect, Handle source = {}, std::vector<Instance> components = {});
+/// Its children that are effects: all, or those that have the tag.
+std::vector<Entity> effectsOf(Entity entity, Symbol tag = {});
+
+extern template const TypePtr& typeOf<Bonus>();
+extern template const TypePtr& typeOf<Effect>();
+
+}  // namespace rondel

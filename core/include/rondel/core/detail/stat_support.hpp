@@ -1,0 +1,99 @@
+#pragma once
+
+// What the rule language and the standard components need of stats, beyond the public API.
+
+#include <array>
+#include <functional>
+#include <rondel/core/world.hpp>
+
+namespace rondel::detail {
+
+/// What files call each `Reach`.
+inline constexpr std::array<std::string_view, 4> reachWords{"self", "parent", "children", "any"};
+
+inline constexpr std::array<std::string_view, 4> usualTerms{"add", "increase", "multiply", "set"};
+enum UsualTerm : std::uint8_t { addTerm, increaseTerm, multiplyTerm, setTerm };
+
+/// What one modifier gives one stat. A term is known by its place among the stat's: the usual four, and then its own.
+struct Contribution {
+  struct Term {
+    std::size_t term = 0;
+    double amount = 0;
+
+    friend bool operator==(const Term&, const Term&) = default;
+  };
+
+  /// Throws `Error` if the stat has no such term.
+  void add(Name term, double amount);
+
+  std::vector<Term> terms{};
+  Value key{};
+  /// The stat's name and those of its terms.
+  Symbol stat{};
+  std::span<const Symbol> termNames{};
+};
+
+/// Takes the modifiers that a component's fields list.
+class ListedModifiers {
+ public:
+  virtual void add(Name stat, UsualTerm term, double amount, Symbol key) = 0;
+
+ protected:
+  ~ListedModifiers() = default;
+};
+
+/// The `vocabulary` of a map whose keys are the names of stats.
+inline constexpr std::string_view statVocabulary = "$stat";
+
+/// What a `RuleWord` of the kind `stat` has compiled.
+struct StatRule {
+  Registry::StatOptions::Carry carry{};
+  /// The usual four, and then its own.
+  std::vector<Symbol> terms{usualTerms.begin(), usualTerms.end()};
+  /// Empty for the usual one.
+  std::function<double(WorldView&, const Registry::StatTerms&)> formula{};
+};
+
+struct StatField {
+  TypePtr component{};
+  const Field* field = nullptr;
+};
+/// For a name such as "Life.max". Throws `Error`, with the likely spelling, unless that is a number field.
+StatField findStat(const Registry& registry, std::string_view stat);
+/// "Life.max"
+Symbol statOf(const ModifierInfo& modifier);
+/// Throws `Error` unless the two go together.
+void checkStatRule(const StatField& stat, const StatRule& rule);
+
+/// A component's way to what only the library's own may declare.
+struct SpecAccess {
+  template <class T>
+  static TypeInfo& type(Spec<T>& spec) {
+    return *spec.type_.operator->();
+  }
+};
+
+// While the world `tracksReads`, these say what the modifier that is being worked out depends on.
+
+/// The field that holds this offset, which it first brings up to date. The entity need not have the component.
+void readsField(WorldView& world, Handle entity, const StorageView& storage, std::size_t offset);
+/// Whether it lives, which components, parent and children it has, and when it or they expire.
+void readsStructure(WorldView& world, Handle entity);
+/// Which entities have this component.
+void readsPopulation(WorldView& world, const StorageView& storage);
+void readsTime(WorldView& world);
+
+/// Whether a write at this offset may have to be seen. If not, it needs none of the following.
+bool isWatched(const WorldView& world, std::uint32_t slot, const StorageView& storage, std::size_t offset);
+/// The base of the number field at this offset, if the entity has modifiers for it.
+std::optional<double> baseAt(WorldView& world, Handle entity, const StorageView& storage, std::size_t offset);
+/// Assigns to the base of the number field at this offset, if it is a stat. Returns whether it is.
+bool assignToBase(WorldView& world, Handle entity, const StorageView& storage, std::size_t offset, double number);
+/// Calls `write`, which changes the field that holds this offset, and brings up to date what depends on that. If that
+/// fails, the field gets its old value back.
+void writeWatched(WorldView& world, Handle entity, const StorageView& storage, std::size_t offset,
+                  const std::function<void()>& write);
+/// Sends `statChanged` for a field that its limit has brought down, and lets stats see it.
+void reportLimited(WorldView& world, Handle entity, const StorageView& storage, const Field& field, double from);
+
+}  // namespace rondel::detail

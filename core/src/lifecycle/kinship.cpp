@@ -1,0 +1,149 @@
+// An entity's family, and its lifetime.
+
+#include <algorithm>
+#include <cmath>
+#include <rondel/family.hpp>
+
+#include "format.hpp"
+#include "lifecycle/lifecycle.hpp"
+
+namespace rondel {
+namespace detail {
+namespace {
+
+Entity announced(Entity about, std::string_view function, std::span<const Value> arguments) {
+  dataOf(about.world())
+      .dispatch.tracers.tellOfCall(
+          {.kind = TraceEntry::Kind::callsFunction, .entity = about, .text = function, .parts = arguments});
+  return about;
+}
+
+}  // namespace
+
+GameCall::GameCall(Entity about, std::string_view function, std::span<const Value> arguments)
+    : scope_(viewOf(about.world()), announced(about, function, arguments)) {}
+
+std::uint32_t asParent(const WorldData& world, Handle entity) {
+  return world.alive(entity) && std::ranges::count(world.childless, entity) == 0 ? entity.slot : Family::none;
+}
+
+bool takesChildren(WorldView& world, Handle entity) { return asParent(dataOf(world), entity) != Family::none; }
+
+void requireDepth(const WorldData& world, std::uint32_t parent, std::size_t height) {
+  if (parent == Family::none || world.families.depth(parent) + 1 + height <= deepestFamily) return;
+  throw Error(formatted("cannot give {} this child: a family would be deeper than the limit of {} levels",
+                        world.slots.label(world.handleAt(parent)), deepestFamily));
+}
+
+void moveChild(WorldData& world, std::uint32_t child, std::uint32_t parent, std::uint32_t before) {
+  const std::uint32_t old = world.families.of(child).parent;
+  const auto join = [&](std::uint32_t whom, bool joins) {
+    if (old == parent) return world.statistics.structureChanged(whom);
+    world.dispatch.hearing.join(child, whom, joins);
+    world.statistics.join(child, whom, joins);
+  };
+  if (old != Family::none) {
+    world.families.remove(child);
+    join(old, false);
+  }
+  if (parent == Family::none) return;
+  world.families.insert(child, parent, before);
+  join(parent, true);
+}
+
+Handle firstChild(const WorldView& world, Handle parent) {
+  return world.alive(parent) ? world.family->handleOf(world.family->of(parent.slot).firstChild) : Handle{};
+}
+
+Handle nextSibling(const WorldView& world, Handle child) {
+  return world.family->handleOf(world.family->of(child.slot).next);
+}
+
+void expire(Entity entity) {
+  DeferScope scope(viewOf(entity.world()), entity);
+  if (!entity.dispatchEvent(events::expiring).stopped()) entity.destroy();
+  scope.leave();
+}
+
+bool hasOwnPayload(const WorldView& world, Name keyword, const TypeInfo& payload) {
+  const Channel* channel = world.dispatcher->channels.find(keyword);
+  return channel != nullptr && channel->info.payload && sameType(*channel->info.payload, payload);
+}
+
+}  // namespace detail
+
+using detail::dataOf;
+using detail::Family;
+
+Entity Entity::parent() const {
+  return alive() ? Entity(*world_, world_->family->handleOf(world_->family->of(handle_.slot).parent)) : Entity();
+}
+
+std::vector<Entity> Entity::children() const {
+  std::vector<Entity> all;
+  for (Handle one = alive() ? firstChild(*world_, handle_) : Handle{}; one; one = nextSibling(*world_, one))
+    all.emplace_back(*world_, one);
+  return all;
+}
+
+Entity Entity::child(Name role) const {
+  Handle one = alive() && !role.view().empty() ? firstChild(*world_, handle_) : Handle{};
+  while (one && Name(world_->family->of(one.slot).role) != role) one = nextSibling(*world_, one);
+  return one ? Entity(*world_, one) : Entity();
+}
+
+std::string_view Entity::role() const { return alive() ? world_->family->of(handle_.slot).role.view() : ""; }
+
+void Entity::setParent(Handle parent, std::optional<std::size_t> index) const {
+  if (!alive()) return;
+  detail::WorldData& world = dataOf(*world_);
+  const std::uint32_t slot = handle_.slot;
+  const std::uint32_t to = asParent(world, parent);
+  const Family::Member before = world.families.of(slot);
+  if (to == Family::none && before.parent == Family::none) return;
+  if (slot == 0) throw Error("the world entity cannot have a parent");
+  if (world.families.contains(slot, to)) {
+    throw Error(formatted("cannot make {} a child of {}: it would be its own ancestor", world.slots.label(handle_),
+                          to == slot ? "itself" : world.slots.label(parent)));
+  }
+  if (to != before.parent) requireDepth(world, to, world.families.height(slot));
+
+  const std::array<Value, 3> arguments{handle_, parent, index.value_or(0)};
+  detail::GameCall call(*this, "setParent", std::span(arguments).first(index ? 3 : 2));
+  // The index counts its siblings alone.
+  std::uint32_t next = index && to != Family::none ? world.families.of(to).firstChild : Family::none;
+  for (std::size_t passed = 0; next != Family::none && (next == slot || passed++ < *index);)
+    next = world.families.of(next).next;
+  moveChild(world, slot, to, next);
+  if (world.tracing && to != before.parent)
+    world.dispatch.tracers.tell({.kind = TraceEntry::Kind::parentChanged, .entity = *this});
+  const auto undo = [&] { moveChild(world, slot, before.parent, before.next); };
+  world.statistics.settle(std::cref(undo));
+  if (to != before.parent && hasOwnPayload(world, events::parentChanged, *typeOf<ParentChange>()))
+    dispatchEvent(events::parentChanged, {world.families.handleOf(before.parent), world.families.handleOf(to)});
+  call.finish();
+}
+
+void Entity::destroyAfter(double seconds) const {
+  if (!alive()) return;
+  detail::WorldData& world = dataOf(*world_);
+  if (handle_.slot == 0) throw Error("the world entity cannot have a lifetime: it lasts as long as its world");
+  if (!(seconds >= 0) || !std::isfinite(world.clock.now() + seconds))
+    throw Error(formatted("a lifetime must be finite and not negative, and this is {}", seconds));
+  const std::array<Value, 2> arguments{handle_, seconds};
+  detail::GameCall call(*this, "destroyAfter", arguments);
+  world.slotWords[handle_.slot] |= detail::Concern::lifetime;
+  world.clock.setLifetime(handle_.slot, world.clock.now() + seconds);
+  if (world.tracing)
+    world.dispatch.tracers.tell({.kind = TraceEntry::Kind::timed, .entity = *this, .seconds = seconds});
+  world.statistics.structureChanged(handle_.slot);
+  world.statistics.settle();
+  call.finish();
+}
+
+std::optional<double> Entity::timeLeft() const {
+  const double* end = alive() ? dataOf(*world_).clock.lifetimes.find(handle_.slot) : nullptr;
+  return end != nullptr ? std::optional(*end - dataOf(*world_).clock.now()) : std::nullopt;
+}
+
+}  // namespace rondel

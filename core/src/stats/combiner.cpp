@@ -1,0 +1,75 @@
+#include <algorithm>
+#include <numeric>
+
+#include "registry/access.hpp"
+#include "stats/graph.hpp"
+
+namespace rondel::detail {
+namespace {
+
+bool isKey(const Value& key) {
+  if (key.kind() == Value::Kind::text) return !key.as<std::string_view>().empty();
+  return key.kind() == Value::Kind::entity ? static_cast<bool>(key.as<Handle>()) : !key.isNull();
+}
+
+/// Whether a term counts. Of those with its key, that on its side of nothing which goes farthest does, and among equals
+/// the first. It looks outwards, so that many with one key take little more than a look each.
+bool counts(const Source& source, const Contribution::Term& own) {
+  const double nothing = own.term == multiplyTerm ? 1 : 0;
+  if (!isKey(source.contribution.key) || own.amount == nothing) return true;
+  const double side = own.amount > nothing ? 1 : -1;
+  const auto outranks = [&](const Source* other, bool isEarlier) {
+    if (other == nullptr) return false;
+    const auto isGreater = [&](const Contribution::Term& one) {
+      return one.term == own.term && (side * one.amount > side * own.amount || (isEarlier && one.amount == own.amount));
+    };
+    return std::ranges::any_of(other->contribution.terms, isGreater) &&
+           other->contribution.key == source.contribution.key;
+  };
+  for (const Source *before = source.previous, *after = source.next; before != nullptr || after != nullptr;) {
+    if (outranks(before, true) || outranks(after, false)) return false;
+    before = before != nullptr ? before->previous : nullptr;
+    after = after != nullptr ? after->next : nullptr;
+  }
+  return true;
+}
+
+/// From the left, and 0 or 1 if there are none.
+template <class Combine>
+double folded(const std::vector<double>& amounts, double none, Combine combine) {
+  return std::accumulate(amounts.begin(), amounts.end(), none, combine);
+}
+
+}  // namespace
+
+std::optional<double> Combiner::combine(const Watch& stat, WorldView& world) {
+  const StatRule& rule = *stat.field->rule;
+  if (amounts_.size() < rule.terms.size()) amounts_.resize(rule.terms.size());
+  for (std::vector<double>& amounts : amounts_) amounts.clear();
+  bool hasTerms = false;
+  for (const Source* source = stat.firstSource; source != nullptr; source = source->next) {
+    for (const Contribution::Term& one : source->contribution.terms) {
+      hasTerms = true;
+      if (counts(*source, one)) amounts_[one.term].push_back(one.amount);
+    }
+  }
+  if (!hasTerms) return std::nullopt;
+  if (rule.formula) return rule.formula(world, Access::termsOf(stat.base, rule.terms, amounts_.data()));
+  if (!amounts_[setTerm].empty()) return amounts_[setTerm].back();
+  return (stat.base + folded(amounts_[addTerm], 0, std::plus())) *
+         (1 + folded(amounts_[increaseTerm], 0, std::plus())) * folded(amounts_[multiplyTerm], 1, std::multiplies());
+}
+
+Entity::Sheet Combiner::sheetOf(const Watch& stat, const WorldView& world) {
+  Entity::Sheet sheet;
+  for (const Source* source = stat.firstSource; source != nullptr; source = source->next) {
+    for (const Contribution::Term& one : source->contribution.terms) {
+      sheet.modifiers.push_back(
+          {world.handleAt(source->holder), source->storage->name, stat.field->rule->terms[one.term], one.amount,
+           isKey(source->contribution.key) ? source->contribution.key : Value(), counts(*source, one)});
+    }
+  }
+  return sheet;
+}
+
+}  // namespace rondel::detail

@@ -1,0 +1,76 @@
+// The ways into a world's stats for inline code, the rule language and the components.
+
+#include "stats/stats.hpp"
+
+namespace rondel::detail {
+
+using Kind = Watch::Kind;
+
+void noteTouch(WorldView& world, Handle entity) {
+  if (world.logsTouches) logTouch(world, entity);
+  if (!world.watched.has(entity.slot) || !world.alive(entity) || world.tracksReads) return;
+  world.stats->look(entity.slot);
+  world.stats->settle();
+}
+
+void readsAllOf(Entity entity) {
+  if (entity.alive() && viewOf(entity.world()).tracksReads)
+    viewOf(entity.world()).stats->read(entity.handle().slot, Kind::whole);
+}
+
+void readsField(WorldView& world, Handle entity, const StorageView& storage, std::size_t offset) {
+  if (world.alive(entity))
+    world.stats->read(entity.slot, Kind::field, &storage, &world.stats->fieldAt(storage, offset));
+}
+
+void readsStructure(WorldView& world, Handle entity) {
+  if (world.alive(entity)) world.stats->read(entity.slot, Kind::structure);
+}
+
+void readsPopulation(WorldView& world, const StorageView& storage) { world.stats->read(0, Kind::population, &storage); }
+
+void readsTime(WorldView& world) { world.stats->read(0, Kind::time); }
+
+bool isWatched(const WorldView& world, std::uint32_t slot, const StorageView& storage, std::size_t offset) {
+  return world.watched.has(slot) && world.stats->isWatched(slot, wholeStorage(storage), offset);
+}
+
+std::optional<double> baseAt(WorldView& world, Handle entity, const StorageView& storage, std::size_t offset) {
+  if (!world.alive(entity) || (!world.watched.has(entity.slot) && !world.tracksReads)) return std::nullopt;
+  const FieldInfo& field = world.stats->fieldAt(storage, offset);
+  if (world.tracksReads) world.stats->read(entity.slot, Kind::base, &storage, &field);
+  const Watch* stat = world.stats->find(entity.slot, field);
+  return stat != nullptr && stat->isStat && stat->component != nullptr ? std::optional(Stats::baseOf(*stat))
+                                                                       : std::nullopt;
+}
+
+bool assignToBase(WorldView& world, Handle entity, const StorageView& storage, std::size_t offset, double number) {
+  const FieldInfo& field = world.stats->fieldAt(storage, offset);
+  return field.field->type->isNumber() && world.stats->assign(entity.slot, field, number);
+}
+
+void writeWatched(WorldView& world, Handle entity, const StorageView& storage, std::size_t offset,
+                  const std::function<void()>& write) {
+  if (world.logsTouches) logTouch(world, entity);
+  if (!isWatched(world, entity.slot, storage, offset)) return write();
+  const Field& field = *world.stats->fieldAt(storage, offset).field;
+  void* component = storage.address(entity.slot);
+  const Value before = field.read(component);
+  write();
+  const auto undo = [&] {
+    field.write(component, before);
+    world.stats->look(entity.slot);
+  };
+  world.stats->look(entity.slot);
+  world.stats->settle(std::cref(undo));
+}
+
+void reportLimited(WorldView& world, Handle entity, const StorageView& storage, const Field& field, double from) {
+  DeferScope scope(world, entity);
+  touch(world, entity);
+  if (world.alive(entity) && storage.has(entity.slot))
+    world.stats->noteLimited(entity.slot, world.stats->fieldAt(storage, field.offset), from);
+  scope.leave();
+}
+
+}  // namespace rondel::detail

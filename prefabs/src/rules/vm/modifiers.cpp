@@ -1,0 +1,77 @@
+#include "rules/vm/modifiers.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "rules/vm/convert.hpp"
+
+namespace rondel::detail::lang {
+namespace {
+
+/// Each run has the whole budget of work to itself, as how often stats are worked out is no part of the state.
+class Run {
+ public:
+  explicit Run(WorldView& world) : frame_{.world = &world}, work_(std::exchange(world.work, 0)) {}
+  Run(const Run&) = delete;
+  Run& operator=(const Run&) = delete;
+  ~Run() {
+    frame_.world->work = work_;
+    arena.release(mark_);
+  }
+
+  /// `give(cells)` writes the arguments.
+  template <class Give>
+  Value operator()(const Formula& formula, Give give) {
+    if (!formula.program) return formula.constant;
+    Cell* cells = arena.take(formula.program->cells);
+    cells[resultCell] = {};
+    give(cells + 1);
+    runFrom(formula.program->plain.data(), cells, frame_);
+    return toValue(cells[resultCell], known(formula.type), arena);
+  }
+
+  Arena& arena = threadScratch().arena;
+
+ private:
+  Frame frame_;
+  std::int64_t work_;
+  Arena::Mark mark_ = arena.mark();
+};
+
+}  // namespace
+
+void evaluateModifier(const ModifierInfo& info, const void* /*component*/, Entity holder, Entity subject,
+                      Contribution& into) {
+  const auto& modifier = *static_cast<const Modifier*>(info.context.get());
+  Run run(viewOf(holder.world()));
+  const auto give = [&](Cell* cells) {
+    cells[0] = Cell::of(holder.handle());
+    cells[1] = Cell::of(subject.handle());
+  };
+  try {
+    if (!run(modifier.condition, give).as<bool>()) return;
+    for (const auto& [term, amount] : modifier.terms) into.add(term, run(amount, give).as<double>());
+    into.key = run(modifier.key, give);
+  } catch (const RuleError&) {
+    throw;
+  } catch (const RunawayError&) {
+    throw;
+  } catch (const Error& error) {
+    throw RuleError(modifier.where, error.what());
+  }
+}
+
+double evaluateFormula(const Formula& formula, std::span<const Symbol> names, WorldView& world,
+                       const Registry::StatTerms& terms) {
+  Run run(world);
+  const auto give = [&](Cell* cells) {
+    *cells++ = Cell::of(terms.base);
+    for (const Symbol name : names) {
+      *cells = run.arena.row(terms[name].size());
+      std::ranges::transform(terms[name], cells++->items().begin(), Cell::of<double>);
+    }
+  };
+  return run(formula, give).as<double>();
+}
+
+}  // namespace rondel::detail::lang

@@ -1,0 +1,29 @@
+#pragma once
+
+// Runs the modifiers and the formulas that files define.
+
+#include "rules/vm/program.hpp"
+
+namespace rondel::detail::lang {
+
+/// A function of `self` and `subject`, or for a formula of the base and the terms; or else a constant.
+struct Formula {
+  std::shared_ptr<const Program> program{};
+  TypeRef type{};
+  Value constant{};
+};
+
+/// A `ModifierInfo`'s context.
+struct Modifier {
+  Location where{};
+  Formula condition{.constant = true};
+  Formula key{};
+  std::vector<std::pair<Symbol, Formula>> terms{};
+};
+
+void evaluateModifier(const ModifierInfo& info, const void* component, Entity holder, Entity subject,
+                      Contribution& into);
+double evaluateFormula(const Formula& formula, std::span<const Symbol> names, WorldView& world,
+                       const Registry::StatTerms& terms);
+
+}  // namespace rondel::detail::lang
