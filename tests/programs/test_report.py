@@ -196,7 +196,10 @@ class Report(InFolder):
         self.assertEqual(len(pages), 2)
 
     def test_the_amount_goes_on_from_where_a_forward_left_it(self):
-        self.open(COOKBOOK / "worn_armor.json")
+        wears = {"fields": {"item": {"type": "entity"}}, **rule("forward(item)")}
+        durability = {"fields": {"hits": 2}, **rule(["hits -= 1", {"if": "hits == 0", "do": "destroy(self)"}], on="damaged")}
+        steps = [{"spawn": {"Armor": {"reduction": 8}, "Durability": {}}, "as": "mail"}, spawn(Wears={"item": "mail"}), hit(10, times=3)]
+        self.open(content={"components": {"Wears": wears, "Durability": durability}, "steps": steps})
         self.assertEqual(self.amounts(), [
             ["damaged → hero", "", "10"],
             ["Wears", "", "10"],
@@ -228,8 +231,10 @@ class Report(InFolder):
         ])
 
     def test_what_happens_in_a_long_update_gets_no_time_or_slope_of_its_own(self):
-        self.open(COOKBOOK / "poison.json")
-        self.assertEqual([text.split(" · ")[0] for text in self.texts(".hits li small")[10:]], ["line 18, in the update from 0 to 60 s"] * 4)
+        poison = rule("dispatch(self, 'damaged', {amount: 5})", every=1)
+        steps = [spawn(), {"attach": "Poison", "to": "hero", "for": 4}, hit(1, times=10), {"update": 60}]
+        self.open(content={"components": {"Poison": poison}, "steps": steps})
+        self.assertEqual([text.split(" · ")[0] for text in self.texts(".hits li small")[10:]], ["line 5, in the update from 0 to 60 s"] * 4)
         values = list(dict.fromkeys(value for _, value in self.drawn(".health")))
         self.assertEqual(values, [*range(100, 89, -1), 85, 80, 75, 70])
         self.choose("Along", "time")
