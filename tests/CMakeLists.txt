@@ -18,6 +18,7 @@ foreach(folder core components prefabs tools memory model)
 endforeach()
 set_tests_properties(model PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1 max_success=400")
 target_sources(memory_test PRIVATE support/heap.cpp)
+target_link_libraries(model_test PRIVATE fmt::fmt-header-only)
 
 foreach(name first second)
   add_library(${name}_plugin SHARED plugins/plugin.cpp)

@@ -6,6 +6,7 @@
 #include <rondel/core/detail/spelling.hpp>
 
 #include "dead.hpp"
+#include "reads.hpp"
 
 namespace rondel {
 namespace detail {
@@ -35,25 +36,28 @@ int capped(double stacks, int limit) {
   return static_cast<int>(std::min<double>(stacks, limit > 0 ? limit : std::numeric_limits<int>::max()));
 }
 
-/// Destroys those with the least time left until one more is within the limit.
-void makeRoom(Entity target, std::string_view kind, int limit) {
-  // A handler of `destroyed` may add others, so it stops at as many as there were.
-  for (std::optional<int> excess; !excess || *excess > 0; --*excess) {
-    int count = 0;
-    Entity least;
-    forEffects(target, [&](Entity child, const Effect& effect) {
-      if (child.prefabName() != kind) return;
-      ++count;
-      const double difference =
-          least ? timeLeftOf(child, effect) - timeLeftOf(least, *least.getComponent<Effect>()) : -1;
-      std::array both{child.handle(), least ? least.handle() : child.handle()};
-      sortByAge(viewOf(target.world()), both);
-      if (difference < 0 || (!(difference > 0) && both.front() == child.handle())) least = child;
-    });
-    if (count < limit) return;
-    excess = excess.value_or(count - limit + 1);
-    least.destroy();
-  }
+/// Calls `visit(child, effect)` for each of that prefab, but for those whose destruction has begun.
+template <class Visit>
+void forAlike(Entity target, Symbol kind, Visit visit) {
+  forEffects(target, [&](Entity child, const Effect& effect) {
+    if (child.prefabName() == kind.view() && !isDying(viewOf(target.world()), child)) visit(child, effect);
+  });
+}
+
+/// How many there are of that prefab, and the one that is to make room.
+std::pair<int, Entity> weakestOf(Entity target, Symbol kind) {
+  int count = 0;
+  Entity weakest;
+  double least = 0;
+  forAlike(target, kind, [&](Entity child, const Effect& effect) {
+    const double left = timeLeftOf(child, effect);
+    std::array both{child.handle(), weakest ? weakest.handle() : child.handle()};
+    if (left == least) sortByAge(viewOf(target.world()), both);
+    if (count++ != 0 && (left > least || both.front() != child.handle())) return;
+    weakest = child;
+    least = left;
+  });
+  return {count, weakest};
 }
 
 void join(Entity entity, Effect& there, const Effect& added) {
@@ -72,12 +76,27 @@ void join(Entity entity, Effect& there, const Effect& added) {
 
 Entity spawnEffect(Entity target, const Prefab& prefab, Effect& effect, std::span<const Movable> given) {
   WorldView& world = viewOf(target.world());
+  if (!takesChildren(world, target)) return {};
   const Movable own{&requireStorage(world, typeTag<Effect>), &effect};
   if (given.empty()) return {world, spawn(world, &prefab, {&own, 1}, target)};
   std::vector<Movable> all{own};
   std::ranges::copy_if(given, std::back_inserter(all),
                        [&](const Movable& other) { return other.storage != own.storage; });
   return {world, spawn(world, &prefab, all, target)};
+}
+
+/// Null if handlers of `destroyed` have taken the room that was made.
+Entity spawnWithinLimit(Entity target, const Prefab& prefab, Effect& effect, std::span<const Movable> given) {
+  const Symbol kind = prefab.name();
+  Entity spawned;
+  const auto spawnIfRoom = [&] {
+    if (weakestOf(target, kind).first < effect.limit) spawned = spawnEffect(target, prefab, effect, given);
+  };
+  for (int excess = weakestOf(target, kind).first - effect.limit; excess > 0; --excess)
+    weakestOf(target, kind).second.destroy();
+  const auto [count, weakest] = weakestOf(target, kind);
+  count < effect.limit ? spawnIfRoom() : destroyAndReplace(viewOf(target.world()), weakest, std::cref(spawnIfRoom));
+  return spawned;
 }
 
 Effect effectOf(const Prefab& prefab, std::span<const Movable> given, const WorldView& world) {
@@ -107,17 +126,15 @@ Entity applyWith(Entity target, const Prefab& prefab, Handle source, std::span<c
     effect.duration = application.duration;
     effect.stacks = capped(application.stacks, effect.stacking != Stacking::separate ? effect.limit : 0);
     if (effect.stacking != Stacking::separate) {
-      forEffects(target, [&](Entity child, const Effect& there) {
-        if (!applied && child.prefabName() == kind.view() &&
-            (effect.stacking == Stacking::shared || there.source == source))
-          applied = child;
+      forAlike(target, kind, [&](Entity child, const Effect& there) {
+        if (!applied && (effect.stacking == Stacking::shared || there.source == source)) applied = child;
       });
-    } else if (effect.limit > 0) {
-      makeRoom(target, kind.view(), effect.limit);
     }
     if (applied) {
       join(applied, *applied.getComponent<Effect>(), effect);
-    } else if (takesChildren(world, target)) {
+    } else if (effect.stacking == Stacking::separate && effect.limit > 0) {
+      applied = spawnWithinLimit(target, prefab, effect, given);
+    } else {
       applied = spawnEffect(target, prefab, effect, given);
     }
     applied.dispatchEvent(events::applied);
@@ -133,10 +150,13 @@ Entity applyByName(Entity target, Symbol prefab, std::optional<Handle> source, E
 }
 
 std::span<const Handle> effectsByTag(Entity entity, std::optional<Symbol> tag) {
+  readsStructureOf(entity);
+  if (entity.alive() && viewOf(entity.world()).tracksReads) {
+    for (const Entity child : entity.children()) readsFields(child, &Effect::tags);
+  }
   thread_local std::vector<Handle> found;
   found.clear();
   forEffects(entity, [&](Entity child, const Effect& effect) {
-    readsAllOf(child);  // Its tags may change.
     if (!tag || std::ranges::count(*effect.tags, *tag) != 0) found.push_back(child);
   });
   return found;

@@ -20,9 +20,14 @@ void Effect::onTurnEnded(Event<>& event) {
 }
 
 void Effect::onExpiring(Event<>& event) {
+  // An earlier handler may have applied it again.
+  const std::optional<double> left = event.self().timeLeft();
+  if (left ? *left > 1e-3 && (clock != Clock::turns || turnsLeft > 0) : clock == Clock::turns && turnsLeft > 0)
+    return event.stopEvent();
+
   if (expiry != Expiry::one || clock == Clock::none || stacks <= 1) return;
   // A long update may have outlasted several stacks. What is left over counts against the next.
-  const double late = clock == Clock::seconds ? -std::min(event.self().timeLeft().value_or(0), 0.0) : 0;
+  const double late = clock == Clock::seconds ? -std::min(left.value_or(0), 0.0) : 0;
   const double lost = duration > 0 ? 1 + std::floor(late / duration) : stacks;
   if (lost >= stacks) return;
   stacks -= static_cast<int>(lost);

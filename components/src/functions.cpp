@@ -6,6 +6,7 @@
 #include "apply.hpp"
 #include "dead.hpp"
 #include "neighbours.hpp"
+#include "reads.hpp"
 
 namespace rondel::detail {
 namespace {
@@ -18,7 +19,19 @@ void killEntity(Entity entity, std::optional<Handle> source) {
   entity.queueEvent(events::died, {.source = source.value_or(Handle{})});
 }
 
+bool hasDied(Entity entity) {
+  readsStructureOf(entity);
+  readsFields(entity, &Life::health);
+  return isDead(entity);
+}
+
+bool areAllied(Entity a, Entity b) {
+  for (const Entity entity : {a, b}) readsFields(entity, &Faction::name);
+  return Faction::allied(a, b);
+}
+
 double distanceOf(Entity a, Entity b) {
+  for (const Entity entity : {a, b}) readsFields(entity, &Transform::x, &Transform::y);
   return distanceBetween({a.read(&Transform::x), a.read(&Transform::y)},
                          {b.read(&Transform::x), b.read(&Transform::y)});
 }
@@ -27,6 +40,8 @@ template <auto Function>
 void offer(Registry& registry, Name name, bool pure, const char* doc) {
   RuleWord word{.name = name, .doc = doc, .native = nativeFunction<Function>(Function, pure)};
   word.native.looksAround = name == Name("within");
+  word.native.saysWhatItReads = true;
+  if (name == Name("effects")) word.native.vocabulary = "tag";
   if (word.native.takesEdits) word.native.needs = typeOf<Effect>()->name;
   if (!registry.hasFunction(name)) addRuleWords(registry, {word});
 }
@@ -34,11 +49,11 @@ void offer(Registry& registry, Name name, bool pure, const char* doc) {
 }  // namespace
 
 void addStandardFunctions(Registry& registry) {
-  offer<&isDead>(registry, "dead", true, "Whether it is destroyed, or its health is 0.");
+  offer<&hasDied>(registry, "dead", true, "Whether it is destroyed, or its health is 0.");
   offer<&killEntity>(
       registry, "kill", false,
       "Empties its Life past every defence, and queues `died` with that source, unless it is dead already.");
-  offer<&Faction::allied>(registry, "allied", true, "Whether both are of one Faction that has a name.");
+  offer<&areAllied>(registry, "allied", true, "Whether both are of one Faction that has a name.");
   offer<&distanceOf>(registry, "distance", true, "Between the centres of two Transforms.");
   offer<&neighboursOf>(registry, "within", true, "The others whose Transform is no farther than that, oldest first.");
   offer<&applyByName>(

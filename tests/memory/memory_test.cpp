@@ -1,3 +1,4 @@
+#include <rondel/effects.hpp>
 #include <rondel/tools/replay.hpp>
 
 #include "support/files.hpp"
@@ -68,6 +69,30 @@ TEST_CASE("a warm world spawns, buffs, updates, kills and destroys without alloc
   frame();
   CHECK(allocationsIn(frame) == 0);
   CHECK(world.size() == 1);
+}
+
+TEST_CASE("a warm world applies, joins and expires effects without allocating") {
+  const Library library = load(R"x({"components": {"Blessed": {"fields": {"n": 2},
+      "modifiers": [{"stat": "Life.max", "of": "parent", "add": "n * subject.Armor.reduction", "key": "'blessing'"}],
+      "rules": [{"on": "damaged", "of": "parent", "priority": 5, "do": "n += 1"}]}},
+    "prefabs": {"blessing": {"components": {"Effect": {"stacking": "shared", "tags": ["holy"]}, "Blessed": {},
+      "Bonus": {"add": {"Armor.reduction": 5}}}}}})x");
+  World world(library.registry());
+  const Entity unit = world.spawn(Life{}, Armor{});
+  const Prefab blessing = library.prefab("blessing");
+  double blessedMax = 0;
+  const auto round = [&] {
+    apply(unit, blessing);
+    apply(unit, blessing);
+    unit.dispatchEvent(events::damaged, {.amount = 1});
+    blessedMax = unit.read(&Life::max);
+    world.update(1);
+  };
+  round();
+  round();
+  CHECK(allocationsIn(round) == 0);
+  CHECK(blessedMax == 115);
+  CHECK(unit.read(&Life::max) == 100);
 }
 
 TEST_CASE("an entity costs at most 24 bytes beyond its data, and at most 800 in a sparse world") {

@@ -1,249 +1,343 @@
 #pragma once
 
-// The documented rules, written as plainly as can be. It includes nothing of Rondel.
+// The documented rules for entities, families and effects, written as plainly as can be. It includes nothing of Rondel.
 
-#include <algorithm>
-#include <deque>
-#include <map>
-#include <memory>
-#include <optional>
-#include <stdexcept>
-#include <utility>
-#include <vector>
+#include <exception>
+#include <set>
 
-#include "model/subject.hpp"
+#include "model/plain_events.hpp"
+#include "model/plain_stats.hpp"
 
 namespace model {
 
-class PlainWorld final : public Subject {
+class PlainWorld final : public PlainEvents {
  public:
-  [[nodiscard]] int spawnedSoFar() const override { return static_cast<int>(units_.size()); }
+  [[nodiscard]] int spawnedSoFar() const override { return units.count(); }
 
-  void spawn(unsigned components) override {
-    const int entity = spawnedSoFar();
-    units_.emplace_back();
-    for (std::size_t kind = 0; kind < kinds.size(); ++kind) {
-      if ((components >> kind & 1U) != 0) unit(entity).components[kind] = {++serial_};
-    }
-    outermost([&] {
-      try {
-        run(entity, "spawned");
-      } catch (...) {
-        erase(entity);
-        throw;
-      }
-    });
+  void spawn(unsigned components, const Pool& pool, int parent, std::optional<unsigned> child) override {
+    std::vector<int> litter{place(components, parent)};
+    if (child) litter.push_back(place(*child, litter.front()));
+    for (const int entity : litter) units.of(entity).stats = {pool, pool};
+    outermost([&] { announce(litter); });
   }
 
   void destroy(int entity) override {
-    if (!unit(entity).alive || unit(entity).dying) return;
+    if (units.lives(entity) && !units.of(entity).dying) outermost([&] { dismantle(entity, true); });
+  }
+
+  void setParent(int entity, int parent, std::optional<std::size_t> index) override {
+    if (!units.lives(entity)) return;
+    for (int above = asParent(parent); above != nobody; above = units.of(above).parent) {
+      if (above == entity) throw std::runtime_error("cycle");
+    }
+    const bool changes = asParent(parent) != units.of(entity).parent;
+    moveChild(entity, asParent(parent), index);
     outermost([&] {
-      unit(entity).dying = true;
-      try {
-        run(entity, "destroyed");
-      } catch (...) {
-        erase(entity);
-        throw;
-      }
-      erase(entity);
+      restat();
+      if (changes) run({entity, "parentChanged"});
     });
   }
 
+  void destroyAfter(int entity, double seconds) override {
+    if (!units.lives(entity)) return;
+    units.of(entity).end = time_ + seconds;
+    restat();
+  }
+
   void attach(int entity, std::size_t kind, int count, std::optional<double> seconds) override {
-    if (!unit(entity).alive) return;
-    const auto [component, isNew] = unit(entity).components.try_emplace(kind, Component{++serial_});
+    if (!units.lives(entity)) return;
+    const auto [component, isNew] = units.of(entity).components.try_emplace(kind, Unit::Component{++serial_});
     component->second.count = count;
     component->second.expiry = seconds ? std::optional(time_ + *seconds) : std::nullopt;
-    if (isNew) outermost([&] { run(entity, "componentAttached"); });
+    changed(entity, isNew ? "componentAttached" : nullptr);
   }
 
   void move(int entity, std::size_t kind, int priority) override {
-    if (unit(entity).components.contains(kind)) unit(entity).components.at(kind).priority = priority;
+    if (!units.of(entity).components.contains(kind)) return;
+    Unit::Component& component = units.of(entity).components.at(kind);
+    component.priority = priority;
+    // One that hears others leaves the chains that are running.
+    if (Link{kinds.at(kind)}.hearsOthers()) component.serial = ++serial_;
   }
 
   bool remove(int entity, std::size_t kind) override {
-    if (unit(entity).components.erase(kind) == 0) return false;
-    outermost([&] { run(entity, "componentRemoved"); });
+    if (units.of(entity).components.erase(kind) == 0) return false;
+    changed(entity, "componentRemoved");
     return true;
   }
 
-  void listen(int entity, const std::string& keyword, int priority, bool always, int listener) override {
-    if (entity == everyone || unit(entity).alive) listeners_[listener] = {entity, keyword, priority, always};
-  }
-  bool unlisten(int listener) override { return listeners_.erase(listener) != 0; }
-
-  std::string dispatch(int entity, const std::string& keyword) override {
-    std::string stoppedBy;
-    outermost([&] { stoppedBy = run(entity, keyword); });
-    return stoppedBy;
+  void setPool(int entity, std::optional<Pool> pool) override {
+    if (!units.lives(entity)) return;
+    const bool had = units.of(entity).stats.has_value();
+    units.of(entity).stats = pool ? std::optional(Unit::Stats{*pool, *pool}) : std::nullopt;
+    changed(entity, had == pool.has_value() ? nullptr : had ? "componentRemoved" : "componentAttached");
   }
 
-  void queue(int entity, const std::string& keyword) override {
-    if (!unit(entity).alive) return;
-    if (busy_) count();
-    outermost([&] { queue_.emplace_back(entity, keyword); });
+  void assign(int entity, Stat stat, double number) override {
+    auto& stats = units.of(entity).stats;
+    if (!stats) return;
+    stats->base.at(stat) = stat == value ? stats->now[value] = std::min(number, stats->now[max]) : number;
+    stats->assigned = stat;
+    restat();
   }
 
-  void stopOn(int entity) override {
-    if (!unit(entity).alive) return;
-    const auto found =
-        std::find_if(running_.rbegin(), running_.rend(), [&](const Dispatch* one) { return one->entity == entity; });
-    if (found != running_.rend() && (*found)->stoppedBy.empty()) (*found)->stoppedBy = running_.back()->handler;
+  void nudgeSpeed(int entity, double by) override {
+    const auto& stats = units.of(entity).stats;
+    if (!stats) return;
+    const double shown = stats->now[speed];
+    assign(entity, speed, shown == stats->base[speed] ? shown + by : stats->base[speed] + (shown + by - shown));
+  }
+
+  int apply(int target, std::size_t spell, int source) override {
+    int effect = nobody;
+    if (!units.lives(target)) return effect;
+    outermost([&] {
+      if (!run({target, "applying", source}).empty() || !units.lives(target)) return;
+      effect = joinOrSpawn(target, spells.at(spell), source);
+      if (effect != nobody) run({effect, "applied"});
+    });
+    return effect;
   }
 
   void update() override {
-    if (busy_) throw std::runtime_error("refused");
+    if (busy) throw std::runtime_error("refused");
     ++time_;
-    std::map<double, std::pair<int, std::size_t>> due;  // No two times are equal.
-    for (int entity = 0; entity < spawnedSoFar(); ++entity) {
-      for (const auto& [kind, component] : unit(entity).components) {
-        if (component.expiry && *component.expiry <= time_) due[*component.expiry] = {entity, kind};
+    restat();
+    // A lifetime has no kind, and so comes after the durations of its time. No two of those are equal.
+    std::set<std::tuple<double, std::size_t, int>> due;
+    for (int entity = 0; entity < units.count(); ++entity) {
+      const Unit& unit = units.of(entity);
+      for (const auto& [kind, component] : unit.components) {
+        if (component.expiry && *component.expiry <= time_) due.emplace(*component.expiry, kind, entity);
       }
+      if (unit.end && *unit.end <= time_) due.emplace(*unit.end, kinds.size(), entity);
     }
-    for (const auto& [time, which] : due) {
-      const auto& components = unit(which.first).components;
-      if (components.contains(which.second) && components.at(which.second).expiry == time)
-        remove(which.first, which.second);
+    for (const auto& [time, kind, entity] : due) {
+      Unit& unit = units.of(entity);
+      if (unit.components.contains(kind) && unit.components.at(kind).expiry == time) remove(entity, kind);
+      if (kind != kinds.size() || unit.end != time) continue;
+      expire(entity);
+      if (unit.end == time) unit.end.reset();
+      restat();
     }
   }
 
   void save() override {
-    if (busy_) throw std::runtime_error("refused");
+    if (busy) throw std::runtime_error("refused");
     savedTime_ = time_;
-    saved_ = units_;
+    saved_ = units;
   }
 
   void restore() override {
-    if (busy_ || !saved_) throw std::runtime_error("refused");
-    units_ = *saved_;
+    if (busy || !saved_) throw std::runtime_error("refused");
+    units = *saved_;
     time_ = savedTime_;
-    std::erase_if(listeners_, [&](const auto& entry) {
+    std::erase_if(listeners, [&](const auto& entry) {
       const int entity = entry.second.entity;
-      return entity != everyone && (entity >= spawnedSoFar() || !unit(entity).alive);
+      return entity != everyone && (entity >= units.count() || !units.lives(entity));
     });
   }
 
   [[nodiscard]] std::string show(int entity) const override {
-    const Unit& shown = units_.at(static_cast<std::size_t>(entity));
-    std::string text = shown.alive ? "alive" : "dead";
-    for (const auto& [kind, component] : shown.components)
+    const Unit& unit = units.of(entity);
+    if (!unit.alive) return "dead";
+    std::string text = "under " + std::to_string(unit.parent);
+    for (const int child : unit.children) text += " over " + std::to_string(child);
+    for (const auto& [kind, component] : unit.components)
       text += ' ' + (kinds.at(kind).name + std::to_string(component.count));
-    for (const Link& link : chain(entity, "ping")) text += " >" + link.name + std::to_string(link.priority);
+    for (std::size_t stat = 0; unit.stats && stat < statNames.size(); ++stat)
+      text += ' ' + digits(unit.stats->now.at(stat)) + '/' + digits(unit.stats->base.at(stat));
+    if (unit.end) text += " for " + digits(*unit.end - time_);
+    if (unit.effect)
+      text += fmt::format(" x{} by {} {}", unit.effect->stacks, unit.effect->source, unit.effect->turnsLeft);
+    for (const Link& link : chain({entity, "ping"})) text += fmt::format(" >{}{}", link.kind.name, link.kind.priority);
     return text;
   }
 
  private:
-  struct Component {
-    /// Tells it from one that is attached later.
-    int serial = 0;
-    int count = 0;
-    std::optional<double> expiry{};
-    std::optional<int> priority{};
-  };
-  struct Unit {
-    bool alive = true;
-    bool dying = false;
-    std::map<std::size_t, Component> components;
-  };
-  struct Listening {
-    int entity = 0;
-    std::string keyword;
-    int priority = 0;
-    bool always = false;
-  };
-  struct Link {
-    std::string name;
-    int priority = 0;
-    bool always = false;
-    std::optional<std::size_t> kind;
-    /// The component's serial, or the listener's number.
-    int id = 0;
-  };
-  struct Dispatch {
-    int entity = 0;
-    std::string handler;
-    std::string stoppedBy;
-  };
+  static bool is(std::string_view word, std::string_view other) { return word == other; }
 
-  Unit& unit(int entity) { return units_.at(static_cast<std::size_t>(entity)); }
-
-  void erase(int entity) {
-    unit(entity) = {.alive = false, .components = {}};
-    std::erase_if(listeners_, [&](const auto& entry) { return entry.second.entity == entity; });
-  }
-
-  void count() {
-    if (++events_ > maxEvents) throw std::runtime_error("runaway");
-  }
-
-  [[nodiscard]] std::vector<Link> chain(int entity, const std::string& keyword) const {
-    std::vector<Link> links;
-    if (!units_.at(static_cast<std::size_t>(entity)).alive) return links;
-    for (const auto& [kind, component] : units_.at(static_cast<std::size_t>(entity)).components) {
-      const Kind& about = kinds.at(kind);
-      if (about.keyword == keyword)
-        links.push_back(
-            {about.name, component.priority.value_or(about.priority), about.always, kind, component.serial});
-    }
-    std::ranges::sort(links, {}, &Link::name);
-    for (const int holder : {entity, everyone}) {
-      for (const auto& [number, one] : listeners_) {
-        if (one.entity == holder && one.keyword == keyword)
-          links.push_back({"listener", one.priority, one.always, {}, number});
+  void restat() override {
+    const Units before = units;
+    PlainStats::workOut(units, time_);
+    std::vector<Event> changes;
+    for (int entity = 0; entity < units.count(); ++entity) {
+      auto& stats = units.of(entity).stats;
+      const auto& old = before.of(entity).stats;
+      for (std::size_t stat = 0; stats && old && !stats->fresh && stat < statNames.size(); ++stat) {
+        if (stats->now.at(stat) == old->now.at(stat) || stats->assigned == stat) continue;
+        changes.push_back(
+            {entity, "statChanged", nobody,
+             fmt::format("Pool.{} {} {}", statNames.at(stat), digits(old->now.at(stat)), digits(stats->now.at(stat)))});
       }
+      if (stats) stats = {stats->base, stats->now, false};
     }
-    std::ranges::stable_sort(links, std::greater{}, &Link::priority);
-    return links;
-  }
-
-  void call(Dispatch& dispatch, const Link& link) {
-    auto& components = unit(dispatch.entity).components;
-    const auto component = link.kind ? components.find(*link.kind) : components.end();
-    const bool there =
-        link.kind ? component != components.end() && component->second.serial == link.id : listeners_.contains(link.id);
-    if (!there || !unit(dispatch.entity).alive || (!dispatch.stoppedBy.empty() && !link.always)) return;
-    dispatch.handler = link.name;
-    const auto stop = [&] { dispatch.stoppedBy = dispatch.stoppedBy.empty() ? link.name : dispatch.stoppedBy; };
-    onCall({link.kind ? link.name : std::to_string(link.id), dispatch.entity, !dispatch.stoppedBy.empty(),
-            link.kind ? &component->second.count : nullptr, stop});
-  }
-
-  std::string run(int entity, const std::string& keyword) {
-    const std::vector<Link> links = chain(entity, keyword);
-    if (links.empty()) return {};
-    if (running_.size() > maxNesting) throw std::runtime_error("runaway");
-    if (!running_.empty()) count();
-    Dispatch dispatch{entity, {}, {}};
-    running_.push_back(&dispatch);
-    const std::shared_ptr<void> leave(nullptr, [&](void*) { running_.pop_back(); });
-    for (const Link& link : links) call(dispatch, link);
-    return dispatch.stoppedBy;
-  }
-
-  template <class Work>
-  void outermost(Work work) {
-    if (std::exchange(busy_, true)) return work();
-    const std::shared_ptr<void> leave(nullptr, [&](void*) {
-      busy_ = false;
-      events_ = 0;
-      queue_.clear();
+    outermost([&] {
+      for (const Event& change : changes) enqueue(change);
     });
-    for (work(); !queue_.empty();) {
-      const auto [entity, keyword] = queue_.front();
-      queue_.pop_front();
-      run(entity, keyword);
+  }
+
+  void changed(int entity, const char* keyword) {
+    outermost([&] {
+      restat();
+      if (keyword != nullptr) run({entity, keyword});
+    });
+  }
+
+  [[nodiscard]] int asParent(int entity) const {
+    return units.lives(entity) && units.of(entity).takesChildren ? entity : nobody;
+  }
+
+  void moveChild(int child, int parent, std::optional<std::size_t> index = {}) {
+    Unit& unit = units.of(child);
+    if (unit.parent != nobody) std::erase(units.of(unit.parent).children, child);
+    if (std::exchange(unit.parent, parent) != parent) unit.bond = ++serial_;
+    if (parent == nobody) return;
+    std::vector<int>& siblings = units.of(parent).children;
+    siblings.insert(
+        siblings.begin() + static_cast<std::ptrdiff_t>(std::min(index.value_or(siblings.size()), siblings.size())),
+        child);
+  }
+
+  int place(unsigned components, int parent) {
+    Unit& unit = units.emplace_back();
+    for (std::size_t kind = 0; kind < kinds.size(); ++kind) {
+      if ((components >> kind & 1U) != 0) unit.components[kind] = {++serial_};
+    }
+    moveChild(units.count() - 1, asParent(parent));
+    return units.count() - 1;
+  }
+
+  /// `start` stands for the attach hooks.
+  void announce(const std::vector<int>& litter, const std::function<void()>& start = [] {}) {
+    try {
+      restat();
+      start();
+      for (const int entity : litter) run({entity, "spawned"});
+    } catch (...) {
+      for (const int entity : litter) {
+        if (units.lives(entity)) dismantle(entity, false);
+      }
+      throw;
     }
   }
 
-  std::deque<Unit> units_;
-  std::optional<std::deque<Unit>> saved_;
-  std::map<int, Listening> listeners_;
-  std::vector<Dispatch*> running_;
-  std::deque<std::pair<int, std::string>> queue_;
+  /// Stats see it and `replace` as one change.
+  void dismantle(int entity, bool announces, const std::function<void()>& replace = [] {}) {
+    std::exception_ptr first;
+    const auto attempt = [&](const auto& work) {
+      try {
+        work();
+      } catch (const std::runtime_error&) {
+        if (!first) first = std::current_exception();
+      }
+    };
+    Unit& unit = units.of(entity);
+    unit.dying = true;
+    if (announces) attempt([&] { run({entity, "destroyed"}); });
+    unit.takesChildren = false;
+    while (!unit.children.empty()) {
+      const int child = unit.children.front();
+      units.of(child).dying ? moveChild(child, nobody) : attempt([&] { dismantle(child, announces); });
+    }
+    moveChild(entity, nobody);
+    unit = {.alive = false, .bond = ++serial_};
+    std::erase_if(listeners, [&](const auto& entry) { return entry.second.entity == entity; });
+    if (!first) attempt(replace);
+    attempt([&] { restat(); });
+    if (first) std::rethrow_exception(first);
+  }
+
+  void expire(int entity) {
+    outermost([&] {
+      if (run({entity, "expiring"}).empty()) destroy(entity);
+    });
+  }
+
+  [[nodiscard]] double timeLeft(int entity) const {
+    const Unit& unit = units.of(entity);
+    if (unit.effect && is(unit.effect->spell->clock, "turns")) return unit.effect->turnsLeft;
+    return unit.end ? *unit.end - time_ : HUGE_VAL;
+  }
+
+  [[nodiscard]] std::vector<int> alike(int target, const Spell& spell, int source) const {
+    std::vector<int> found = units.of(target).children;
+    std::erase_if(found, [&](int child) {
+      const auto& effect = units.of(child).effect;
+      return !effect || units.of(child).dying || effect->spell != &spell ||
+             (is(spell.stacking, "bySource") && effect->source != source);
+    });
+    return found;
+  }
+
+  int joinOrSpawn(int target, const Spell& spell, int source) {
+    const auto there = [&] { return alike(target, spell, source); };
+    if (!is(spell.stacking, "separate"))
+      return there().empty() ? spawnEffect(target, spell, source) : join(there().front(), spell, source);
+    if (std::ssize(there()) < spell.limit) return spawnEffect(target, spell, source);
+    // The limit may be exceeded by those that were moved here.
+    const auto weakest = [&] {
+      return std::ranges::min(there(), {}, [&](int one) { return std::pair(timeLeft(one), one); });
+    };
+    for (auto excess = std::ssize(there()) - spell.limit; excess > 0 && !there().empty(); --excess) destroy(weakest());
+    int effect = nobody;
+    const auto replace = [&] {
+      if (std::ssize(there()) < spell.limit) effect = spawnEffect(target, spell, source);
+    };
+    std::ssize(there()) < spell.limit ? replace() : dismantle(weakest(), true, replace);
+    return effect;
+  }
+
+  int spawnEffect(int target, const Spell& spell, int source) {
+    if (asParent(target) == nobody) return nobody;
+    const int effect = place(1U << 6U, target);
+    units.of(effect).effect = {&spell, source, 1, is(spell.clock, "turns") ? spell.duration : 0.0};
+    announce({effect}, [&] {
+      if (is(spell.clock, "seconds")) destroyAfter(effect, spell.duration);
+    });
+    return effect;
+  }
+
+  int join(int entity, const Spell& spell, int source) {
+    const double left = std::max(timeLeft(entity), 0.0);
+    double time = spell.duration;
+    if (is(spell.renew, "longest")) time = std::max(left, time);
+    if (is(spell.renew, "extend")) time += left;
+    if (is(spell.renew, "keep")) time = left;
+    if (auto& effect = units.of(entity).effect) {
+      effect = {&spell, source, effect->stacks + (effect->stacks != spell.limit ? 1 : 0),
+                is(spell.clock, "turns") ? time : 0};
+    }
+    restat();
+    if (is(spell.clock, "seconds") && time != left && std::isfinite(time)) destroyAfter(entity, time);
+    return entity;
+  }
+
+  bool handleAsEffect(int entity, const std::string& keyword) override {
+    auto& effect = units.of(entity).effect;
+    if (!effect) return false;
+    const Spell& spell = *effect->spell;
+    if (keyword == "turnEnded") {
+      if (is(spell.clock, "turns") && (effect->turnsLeft = std::max(effect->turnsLeft - 1, 0.0)) == 0) expire(entity);
+      return false;
+    }
+    const bool hasTurns = effect->turnsLeft > 0;
+    if (const auto end = units.of(entity).end; end ? *end > time_ && (hasTurns || !is(spell.clock, "turns")) : hasTurns)
+      return true;
+    if (is(spell.clock, "none")) return false;
+    int stacks = effect->stacks - 1;
+    double left = spell.duration + (is(spell.clock, "seconds") ? std::min(timeLeft(entity), 0.0) : 0);
+    for (; left <= 0; left += spell.duration) --stacks;
+    if (is(spell.expiry, "all") || stacks <= 0) return false;
+    effect->stacks = stacks;
+    if (is(spell.clock, "turns")) effect->turnsLeft = left;
+    is(spell.clock, "turns") ? restat() : destroyAfter(entity, left);
+    return true;
+  }
+
+  std::optional<Units> saved_;
   double time_ = 0;
   double savedTime_ = 0;
-  bool busy_ = false;
-  int events_ = 0;
   int serial_ = 0;
 };
 

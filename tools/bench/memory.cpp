@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <rondel/effects.hpp>
 #include <rondel/prefabs.hpp>
 
 #include "long_games.hpp"
@@ -94,6 +95,13 @@ int main() {
            allocationsOnceWarm([&] { first.dispatchEvent(events::damaged, {.amount = 200, .source = second}); }), 0);
   printRow("allocations in an update", allocationsOnceWarm([&] { world.update(bench::dt); }), 0);
   printRow("allocations in a spawn and a destroy", allocationsOnceWarm([&] { world.spawn(prefab).destroy(); }), 0);
+  const Prefab blessing(world.registry(), "blessing",
+                        {{Effect{}}, {Bonus{.add = {{"Armor.reduction", 5}, {"Life.max", 9}}}}});
+  printRow("allocations in an effect and its expiry", allocationsOnceWarm([&] {
+             apply(first, blessing);
+             world.update(1);
+           }),
+           0);
   printRow(fmt::format("bytes an entity, 1M alike, with {} of data", soldierData), bytesAnEntity(1, 1'000'000),
            soldierData + 24);
   printRow("bytes an entity, 100 prefabs with 10 each", bytesAnEntity(100, 10), 800);

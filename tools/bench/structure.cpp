@@ -75,6 +75,8 @@ Workload lookups(std::string name, Job job) {
 
 }  // namespace
 
+Factory spawnsAndDestroys() { return make<Spawns>(); }
+
 void addStructure(Workloads& workloads) {
   constexpr Job thousand;
   workloads.push_back(lookups("getComponent, 1k", thousand));

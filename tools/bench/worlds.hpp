@@ -74,5 +74,7 @@ class Army : public InWorld {
 };
 /// The job's hits, through its components.
 Factory hitsInCpp(Job job);
+/// Of `crowd` entities with five components.
+Factory spawnsAndDestroys();
 
 }  // namespace bench

@@ -255,7 +255,7 @@ Outcome enterByValue(WorldView& world, Handle subject, const StepTable& table, v
 template <EnterFunction Enter>
 Outcome enterWatched(WorldView& world, Handle subject, const StepTable& table, void* payload, Payload* extras,
                      Mask due) {
-  if (world.watched.has(subject.slot)) world.pending = Pending::yes;
+  if (world.watched.has(subject.slot) || world.watchesAll) world.pending = Pending::yes;
   return Enter(world, subject, table, payload, extras, due);
 }
 

@@ -83,7 +83,7 @@ void detach(WorldData& world, Handle entity, Storage& storage) {
   SlotWord& word = world.slotWords[entity.slot];
   storage.setHandlerBits(word, entity.slot, false);
   world.disturb();
-  if (storage.entityConcerns() == 0 || std::ranges::count(world.dying, entity) != 0) return;
+  if (storage.entityConcerns() == 0 || isDying(world, entity)) return;
   word = (word & ~Concern::both) | world.dispatch.guests.concernsOf(entity.slot);
   if (world.families.has(entity.slot) || world.clock.lifetimes.used.has(entity.slot)) word |= Concern::lifetime;
   if (world.watched.has(entity.slot)) word |= Concern::both;

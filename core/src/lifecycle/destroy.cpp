@@ -59,7 +59,7 @@ RONDEL_NOINLINE void eraseWithDurations(WorldData& world, Handle entity) {
 
 RONDEL_NOINLINE void destroyCarefully(WorldData& world, Handle entity) {
   if (entity.slot == 0) throw Error("cannot destroy the world entity: it lasts as long as its world");
-  if (std::ranges::count(world.dying, entity) != 0) return;
+  if (isDying(world, entity)) return;
   world.dispatch.tracers.tellOfCall({.kind = TraceEntry::Kind::callsDestroy, .entity = world.entity(entity)});
   DeferScope scope(world, entity);
   bool runsHooks = world.observers && world.observers->hearsDestroys();
@@ -70,17 +70,15 @@ RONDEL_NOINLINE void destroyCarefully(WorldData& world, Handle entity) {
   scope.leave();
 }
 
-}  // namespace
-
-void dismantle(WorldData& world, Handle entity, bool announce) {
-  FirstException exception;
+/// All of `dismantle` but the stats.
+void takeApart(WorldData& world, Handle entity, bool announce, FirstException& exception) {
   world.dying.push_back(entity);
   world.slotWords[entity.slot] |= Concern::both;
   if (announce) exception.attempt([&] { world.entity(entity).dispatchEvent(events::destroyed); });
   world.childless.push_back(entity);
   while (const Handle child = firstChild(world, entity)) {
     // One whose own destroy has led to this will end by itself.
-    if (std::ranges::count(world.dying, child) != 0) {
+    if (isDying(world, child)) {
       moveChild(world, child.slot, Family::none);
     } else {
       exception.attempt([&] { dismantle(world, child, announce); });
@@ -103,7 +101,27 @@ void dismantle(WorldData& world, Handle entity, bool announce) {
   world.clock.lifetimes.erase(entity.slot);
   erase(world, entity);
   world.dispatch.guests.removeListeners(entity.slot);
+}
+
+}  // namespace
+
+void dismantle(WorldData& world, Handle entity, bool announce) {
+  FirstException exception;
+  takeApart(world, entity, announce, exception);
   exception.attempt([&] { world.statistics.settle(); });
+  exception.rethrow();
+}
+
+bool isDying(WorldView& world, Handle entity) { return std::ranges::count(dataOf(world).dying, entity) != 0; }
+
+void destroyAndReplace(WorldView& world, Handle entity, const std::function<void()>& replace) {
+  FirstException exception;
+  takeApart(dataOf(world), entity, true, exception);
+  exception.attempt([&] {
+    exception.rethrow();
+    replace();
+  });
+  exception.attempt([&] { dataOf(world).statistics.settle(); });
   exception.rethrow();
 }
 

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <numeric>
 
 #include "registry/access.hpp"
 #include "stats/graph.hpp"
@@ -34,16 +33,39 @@ bool counts(const Source& source, const Contribution::Term& own) {
   return true;
 }
 
-/// From the left, and 0 or 1 if there are none.
-template <class Combine>
-double folded(const std::vector<double>& amounts, double none, Combine combine) {
-  return std::accumulate(amounts.begin(), amounts.end(), none, combine);
+/// Adds the sources from `first` on. Unless that is the stat's first, it fails at a term that may outrank one before.
+bool fold(Watch& stat, const Source* first) {
+  Totals& totals = stat.totals;
+  const bool isWhole = first == stat.firstSource;
+  if (isWhole) totals = {};
+  for (const Source* source = first; source != nullptr; source = source->next) {
+    for (const Contribution::Term& one : source->contribution.terms) {
+      totals.hasTerms = true;
+      if (!counts(*source, one)) continue;
+      if (!isWhole && isKey(source->contribution.key)) return false;
+      if (one.term == addTerm) totals.added += one.amount;
+      if (one.term == increaseTerm) totals.increased += one.amount;
+      if (one.term == multiplyTerm) totals.multiplied *= one.amount;
+      if (one.term == setTerm) totals.set = one.amount;
+      totals.isSet = totals.isSet || one.term == setTerm;
+    }
+  }
+  return true;
 }
 
 }  // namespace
 
-std::optional<double> Combiner::combine(const Watch& stat, WorldView& world) {
+std::optional<double> Combiner::combine(Watch& stat, WorldView& world) {
+  const Source* first = std::exchange(stat.firstUnfolded, nullptr);
+  if (std::exchange(stat.mustRefold, false)) first = stat.firstSource;
   const StatRule& rule = *stat.field->rule;
+  if (!rule.formula) {
+    if (!fold(stat, first)) fold(stat, stat.firstSource);
+    const Totals& totals = stat.totals;
+    if (!totals.hasTerms) return std::nullopt;
+    return totals.isSet ? totals.set : (stat.base + totals.added) * (1 + totals.increased) * totals.multiplied;
+  }
+
   if (amounts_.size() < rule.terms.size()) amounts_.resize(rule.terms.size());
   for (std::vector<double>& amounts : amounts_) amounts.clear();
   bool hasTerms = false;
@@ -54,10 +76,7 @@ std::optional<double> Combiner::combine(const Watch& stat, WorldView& world) {
     }
   }
   if (!hasTerms) return std::nullopt;
-  if (rule.formula) return rule.formula(world, Access::termsOf(stat.base, rule.terms, amounts_.data()));
-  if (!amounts_[setTerm].empty()) return amounts_[setTerm].back();
-  return (stat.base + folded(amounts_[addTerm], 0, std::plus())) *
-         (1 + folded(amounts_[increaseTerm], 0, std::plus())) * folded(amounts_[multiplyTerm], 1, std::multiplies());
+  return rule.formula(world, Access::termsOf(stat.base, rule.terms, amounts_.data()));
 }
 
 Entity::Sheet Combiner::sheetOf(const Watch& stat, const WorldView& world) {

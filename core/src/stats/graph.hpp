@@ -43,14 +43,25 @@ T bitsAt(const std::byte* bytes) {
 /// All the fields of a component together.
 std::uint64_t digestOf(const TypeInfo& type, const std::byte* component);
 
+/// The usual four terms of a stat's sources, each folded from the left.
+struct Totals {
+  double added = 0;
+  double increased = 0;
+  double multiplied = 1;
+  double set = 0;
+  bool isSet = false;
+  bool hasTerms = false;
+};
+
 struct Watch {
   enum class Kind : std::uint8_t {
     field,
     base,        // Only the base of a field. It never changes by itself: the field's watch tells it.
     structure,   // As `readsStructure` has it.
     whole,       // That, and all the entity's fields. It is what a C++ function is taken to read.
-    population,  // This and the next are the world entity's.
+    population,  // This and the rest are the world entity's.
     time,
+    everything,  // It is what a C++ function that looks around is taken to read.
   };
   /// A source, and the place of this watch among its readings.
   struct Reader {
@@ -92,6 +103,11 @@ struct Watch {
   Source* firstSource = nullptr;
   Source* lastSource = nullptr;
   Source* running = nullptr;
+  /// Of the sources before `firstUnfolded`, or of all if that is null, so that one more costs the same however many
+  /// there are. With `mustRefold`, neither counts.
+  Totals totals{};
+  Source* firstUnfolded = nullptr;
+  bool mustRefold = false;
 };
 
 struct Source {
@@ -123,7 +139,7 @@ struct Source {
 class Combiner {
  public:
   /// The stat's value before it is fitted to its field, or empty if no source has a term.
-  std::optional<double> combine(const Watch& stat, WorldView& world);
+  std::optional<double> combine(Watch& stat, WorldView& world);
   static Entity::Sheet sheetOf(const Watch& stat, const WorldView& world);
 
  private:

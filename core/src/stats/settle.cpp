@@ -135,6 +135,10 @@ double Stats::resultOf(Watch& stat) {
   forgive(&stat);
   try {
     const std::optional<double> result = combiner_.combine(stat, *world_);
+    // Writes through a pointer may have spent more than the base had.
+    if (!result && stat.value != stat.base && !stat.assigned && std::isfinite(stat.base)) {
+      stat.base = std::clamp(stat.base, field.field->min, field.field->max);
+    }
     if (!result) return stat.base;
     if (std::isfinite(*result))
       return field.fitted(field.limit != nullptr ? std::min(*result, field.limit->number(stat.component)) : *result);
@@ -147,7 +151,8 @@ double Stats::resultOf(Watch& stat) {
 }
 
 void Stats::workOut(Watch& stat) {
-  for (Source* source = stat.firstSource; source != nullptr; source = source->next) {
+  for (Source* source = stat.mustRefold ? stat.firstSource : stat.firstUnfolded; source != nullptr;
+       source = source->next) {
     if (source->dirty) evaluate(*source);
   }
   const double result = resultOf(stat);
@@ -159,7 +164,7 @@ void Stats::workOut(Watch& stat) {
 void Stats::move(Watch& watch, double value) {
   const FieldInfo& field = *watch.field;
   field.setNumber(watch.component, value);
-  watch.value = field.number(watch.component);
+  if (std::exchange(watch.value, field.number(watch.component)) != watch.value) anythingChanged();
   setSeen(watch, field.digest(watch.component));
   for (Watch* other = firstWatch(watch.slot); other != nullptr; other = other->next) {
     if (other->kind == Watch::Kind::whole) toCompare_.push_back(other);

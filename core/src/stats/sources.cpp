@@ -71,6 +71,9 @@ Source& Stats::addSource(std::uint32_t holder, const Storage& storage, std::uint
   (source.previous != nullptr ? source.previous->next : source.stat->firstSource) = &source;
   (source.next != nullptr ? source.next->previous : source.stat->lastSource) = &source;
 
+  if (source.next != nullptr) source.stat->mustRefold = true;
+  if (source.stat->firstUnfolded == nullptr) source.stat->firstUnfolded = &source;
+
   source.previousHeld = nullptr;
   source.nextHeld = std::exchange(enter(holder).held, &source);
   if (source.nextHeld != nullptr) source.nextHeld->previousHeld = &source;
@@ -94,6 +97,7 @@ void Stats::drop(Source& source) {
   (source.next != nullptr ? source.next->previous : stat.lastSource) = source.previous;
   (source.previousHeld != nullptr ? source.previousHeld->nextHeld : entries_[source.holder].held) = source.nextHeld;
   if (source.nextHeld != nullptr) source.nextHeld->previousHeld = source.previousHeld;
+  stat.mustRefold = true;
   dropReadings(source);
   forgive(&source);
   markDirty(stat);
@@ -185,6 +189,7 @@ void Stats::addHolder(std::uint32_t slot, const Storage& storage, bool isNew) {
 }
 
 void Stats::markFresh(std::uint32_t slot, const Storage* storage) {
+  anythingChanged();
   for (Watch* watch = firstWatch(slot); watch != nullptr; watch = watch->next) {
     if (watch->dirty && (storage == nullptr || watch->storage == storage)) watch->fresh = true;
   }
@@ -229,6 +234,7 @@ void Stats::join(std::uint32_t child, std::uint32_t parent, bool joins) {
 }
 
 void Stats::forget(std::uint32_t slot) {
+  anythingChanged();
   if (!world_->watched.has(slot)) return;
   structureChanged(slot);
   // Each stays until its readers have been worked out again.
@@ -261,6 +267,7 @@ void Stats::learn() {
   entries_.forEach([&](std::uint32_t /*slot*/, const Entry& entry) {
     for (Source* source = entry.held; source != nullptr; source = source->nextHeld) {
       source->dirty = source->info != nullptr;
+      source->stat->mustRefold = true;
       markDirty(*source->stat);
     }
   });

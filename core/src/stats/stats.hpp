@@ -146,6 +146,7 @@ class Stats {
   [[nodiscard]] std::uint64_t digestNow(const Watch& watch) const;
   void compare(Watch& watch);
   void baseChanged(const Watch& field);
+  void anythingChanged();
   void populationChanged(const Storage& storage);
   void markDirty(Watch& stat);
   void markReaders(const Watch& watch);

@@ -8,7 +8,7 @@ using Kind = Watch::Kind;
 
 void noteTouch(WorldView& world, Handle entity) {
   if (world.logsTouches) logTouch(world, entity);
-  if (!world.watched.has(entity.slot) || !world.alive(entity) || world.tracksReads) return;
+  if ((!world.watched.has(entity.slot) && !world.watchesAll) || !world.alive(entity) || world.tracksReads) return;
   world.stats->look(entity.slot);
   world.stats->settle();
 }
@@ -31,8 +31,10 @@ void readsPopulation(WorldView& world, const StorageView& storage) { world.stats
 
 void readsTime(WorldView& world) { world.stats->read(0, Kind::time); }
 
+void readsEverything(WorldView& world) { world.stats->read(0, Kind::everything); }
+
 bool isWatched(const WorldView& world, std::uint32_t slot, const StorageView& storage, std::size_t offset) {
-  return world.watched.has(slot) && world.stats->isWatched(slot, wholeStorage(storage), offset);
+  return world.watchesAll || (world.watched.has(slot) && world.stats->isWatched(slot, wholeStorage(storage), offset));
 }
 
 std::optional<double> baseAt(WorldView& world, Handle entity, const StorageView& storage, std::size_t offset) {

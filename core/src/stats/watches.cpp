@@ -99,7 +99,8 @@ Watch& Stats::watch(std::uint32_t slot, Kind kind, const StorageView* storage, c
     made.seen = digestNow(made);
     toCompare_.push_back(&made);
   }
-  if (kind == Kind::population) {
+  if (kind == Kind::everything) world_->watchesAll = true;
+  if (kind == Kind::population || kind == Kind::everything) {
     dispatcher_->otherConcerns = Concern::both;
     dispatcher_->refreshConcerns();
   }
@@ -190,6 +191,7 @@ void Stats::compare(Watch& watch) {
 }
 
 void Stats::look(std::uint32_t slot) {
+  anythingChanged();
   for (Watch* watch = firstWatch(slot); watch != nullptr; watch = watch->next) compare(*watch);
   for (const Storage* storage : listing_) {
     if (storage->has(slot)) relist(slot, *storage);
@@ -197,6 +199,7 @@ void Stats::look(std::uint32_t slot) {
 }
 
 void Stats::lookAtAll() {
+  anythingChanged();
   const auto comparePlain = [this]<class Bits>(const Polls& list, Bits /*size*/) {
     // Nearly always nothing has changed, so it first asks that of a whole stretch, with no branch.
     constexpr std::size_t stretch = 64;
@@ -220,6 +223,7 @@ void Stats::lookAtAll() {
 }
 
 void Stats::structureChanged(std::uint32_t slot) {
+  anythingChanged();
   for (Watch* watch = firstWatch(slot); watch != nullptr; watch = watch->next) {
     if (watch->kind == Kind::whole) toCompare_.push_back(watch);
     if (watch->kind == Kind::structure || watch->kind == Kind::whole || watch->kind == Kind::base) markReaders(*watch);
@@ -232,13 +236,21 @@ void Stats::baseChanged(const Watch& field) {
   }
 }
 
+void Stats::anythingChanged() {
+  for (Watch* watch = world_->watchesAll ? firstWatch(0) : nullptr; watch != nullptr; watch = watch->next) {
+    if (watch->kind == Kind::everything && (changed_.empty() || changed_.back() != watch)) changed_.push_back(watch);
+  }
+}
+
 void Stats::populationChanged(const Storage& storage) {
+  anythingChanged();
   for (const Watch* watch = firstWatch(0); watch != nullptr; watch = watch->next) {
     if (watch->kind == Kind::population && watch->storage == &storage) markReaders(*watch);
   }
 }
 
 void Stats::timeChanged() {
+  anythingChanged();
   for (const Watch* watch = firstWatch(0); watch != nullptr; watch = watch->next) {
     if (watch->kind == Kind::time) markReaders(*watch);
   }
@@ -270,6 +282,7 @@ void Stats::markDirty(Watch& stat) {
 void Stats::markReaders(const Watch& watch) {
   for (const Watch::Reader& reader : watch.readers) {
     reader.source->dirty = true;
+    reader.source->stat->mustRefold = true;
     markDirty(*reader.source->stat);
   }
 }
@@ -301,6 +314,7 @@ void Stats::releaseUnused() {
       field->hasBaseWatch = false;
       mayRelease(*field);
     }
+    if (watch->kind == Kind::everything) world_->watchesAll = false;
     setPolled(*watch, false);
     watches_.giveBack(*watch);
     if (!watch->isListed) continue;

@@ -118,6 +118,7 @@ std::vector<Definition::Child> Definitions::readChildren(Json list, const Compon
     if (as && as.isText() && (trimmed(as.text()).empty() || as.text().find_first_of("./") != std::string_view::npos))
       reader.report().error(
           as.place(), formatted("{} cannot be a role: a role is not empty, and has no dot or slash", quote(as.text())));
+    if (as && as.isText()) values.noteRole(as, list);
     if (const auto number = reader.whole(count, "\"count\"", 0, mostAlike)) child.count = number->as<std::uint32_t>();
     if (const auto name = reader.text(kind, "\"kind\"")) child.kind = *name;
     child.isName = item.isText();

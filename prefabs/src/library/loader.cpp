@@ -90,7 +90,7 @@ void Loader::resolve() {
       prefabs[index] = hasChildren[index] ? trees->make(definition.name, std::move(parts), index, {}, definition.place)
                                           : Prefab(library_->registry, definition.name, std::move(parts));
     }
-    if (checksOrder && prefabs[index]) warnOfTies(*prefabs[index], definition.place, report, ties);
+    if (checksOrder && prefabs[index]) warnOfTies(*prefabs[index], library_->registry, definition.place, report, ties);
     if (needed[index]) drafts_[index] = std::move(draft);
   }
   library_->prefabs.reserve(count);
@@ -114,7 +114,7 @@ void Loader::resolveWorld(const ValueReader& values) {
   }
   if (edits.empty()) return;
   library_->world.emplace(library_->registry, Symbol(), draft.finish("world", report));
-  if (checksOrder) warnOfTies(*library_->world, library_->worldPlace, report, ties);
+  if (checksOrder) warnOfTies(*library_->world, library_->registry, library_->worldPlace, report, ties);
 }
 
 void Loader::checkPrefabNames() {

@@ -167,7 +167,7 @@ class StepReader {
     Prefab made = loader_->trees.value().make(name, draft.finish({}, report()), index, more, what.place());
     if (more.empty()) children_.pop_back();
     if (loader_->checksOrder) {
-      warnOfTies(made, what.place(), report(), loader_->ties);
+      warnOfTies(made, library.registry, what.place(), report(), loader_->ties);
       loader_->lints.given(made.parts(), {});
     }
     return made;

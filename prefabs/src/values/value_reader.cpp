@@ -70,6 +70,7 @@ std::optional<std::uint32_t> ValueReader::entity(std::string_view name, Place pl
       entities_->allowsHandles && slash != std::string_view::npos && std::ranges::count(name, '/') <= 256) {
     const std::optional<std::uint32_t> parent = entity(name.substr(0, slash), place);
     if (!parent) return std::nullopt;
+    words_->note(roleVocabulary, name.substr(slash + 1), place);
     const std::uint32_t added = entities_->add(name);
     entities_->children.emplace(added, std::pair(*parent, Symbol(name.substr(slash + 1))));
     return added;

@@ -44,6 +44,9 @@ class ValueReader {
     words_->note(field.vocabulary, member.key(), member.keyPlace(), map.place());
   }
 
+  /// For the warnings about spelling. `list` has the child that is given it.
+  void noteRole(Json role, Json list) const { words_->note(roleVocabulary, role.text(), role.place(), list.place()); }
+
  private:
   [[nodiscard]] std::optional<Value> readTree(Json json, const Field& field, const FieldType& type, bool ranged) const;
   [[nodiscard]] Value readRecord(Json json, const TypeInfo& type, bool ranged) const;

@@ -9,6 +9,7 @@
 
 namespace rondel::detail {
 
+inline constexpr std::string_view roleVocabulary = "role";
 /// With more words than this, they are generated, and comparing each with each would be slow.
 inline constexpr std::size_t mostWordsCompared = 500;
 /// Words that are numbered are meant to differ.

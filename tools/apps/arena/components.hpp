@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <rondel/components.hpp>
+#include <rondel/family.hpp>
 
 namespace arena {
 
@@ -169,10 +170,27 @@ struct Solid {
   }
 };
 
+/// On an item or an effect.
+struct Badge {
+  void onDraw(Event<Draw>& draw, const Appearance& look) const {
+    const auto* at = draw.subject().getComponent<Transform>();
+    if (at == nullptr) return;
+    const std::vector<Entity> siblings = draw.subject().children();
+    const auto place = static_cast<double>(std::ranges::find(siblings, draw.self()) - siblings.begin());
+    draw->add(
+        {draw.subject(), look.sprite, look.color, at->x + at->size / 2 + 0.3, at->y - 0.4 + 0.45 * place, 0, 0.4});
+  }
+
+  static void describe(Spec<Badge>& spec) {
+    spec.name("Badge", "Draws its Appearance small, beside its parent.");
+    spec.on<&Badge::onDraw>(events::draw, {.priority = -20, .of = Scope::parent});
+  }
+};
+
 inline Registry makeRegistry() {
   Registry registry;
   addStandardComponents(registry);
-  registry.add<Player, Weapon, Chase, Summoner, Solid>();
+  registry.add<Player, Weapon, Chase, Summoner, Solid, Badge>();
   registry.fuse<&Weapon::onUpdate, &Chase::onUpdate>(events::update);
   return registry;
 }

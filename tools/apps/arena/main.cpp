@@ -56,16 +56,19 @@ void playScript(Game& game, View& view, const Value& script) {
   }
 }
 
-/// Tells on standard output who appears, who hurts whom, and who dies.
-void narrate(Entity entity) {
-  const auto say = [](Event<>& event, const char* verb) {
-    const std::string_view source = event.entity(event.get<Handle>("source")).prefabName();
-    std::cout << event.self().prefabName() << ' ' << verb << ' ' << source << '\n';
+/// Tells on standard output who appears, who hurts whom, who dies, and what is picked up.
+void narrate(World& world) {
+  const auto tell = [&](Name keyword, const char* verb, Symbol other) {
+    const auto say = [verb, other](Event<>& event) {
+      std::cout << event.subject().prefabName() << ' ' << verb << ' '
+                << event.entity(event.get<Handle>(other)).prefabName() << '\n';
+    };
+    world.worldEntity().attachEvent(keyword, say, {.always = true, .of = Scope::any});
   };
-  std::cout << entity.prefabName() << " appears\n";
-  if (!entity.hasComponent<Life>()) return;
-  entity.attachEvent(events::damaged, [say](Event<Damage>& hit) { say(hit, "is hit by"); }, {.always = true});
-  entity.attachEvent(events::died, [say](Event<Death>& death) { say(death, "is killed by"); });
+  tell(events::damaged, "is hit by", "source");
+  tell(events::died, "is killed by", "source");
+  tell(events::parentChanged, "is picked up by", "to");
+  connectSpawn(world, [](Entity entity) { std::cout << entity.prefabName() << " appears\n"; });
 }
 
 void play(const Options& options) {
@@ -74,7 +77,7 @@ void play(const Options& options) {
             static_cast<int>(game.rows().size()));
   view.setTitle("Rondel arena: arrows or WASD move, Space attacks, R restarts");
   view.watch(game.world());
-  if (!options.script.empty()) connectSpawn(game.world(), narrate);
+  if (!options.script.empty()) narrate(game.world());
   game.start();
   std::optional<Recorder> recorder;
   if (!options.record.empty())

@@ -4,8 +4,8 @@
 #include <charconv>
 #include <cmath>
 #include <numbers>
+#include <rondel/family.hpp>
 #include <rondel/prefabs.hpp>
-#include <rondel/signals.hpp>
 
 namespace arena {
 
@@ -18,7 +18,7 @@ constexpr double numberSeconds = 0.9;
 
 /// A bar is a drawing too. Its `rotation` says how full it is.
 void addBars(Event<Draw>& draw) {
-  const Entity self = draw.self();
+  const Entity self = draw.subject();
   const auto* at = self.getComponent<Transform>();
   const auto addBar = [&](double value, double max, double lift, const char* color) {
     if (at != nullptr && max > 0)
@@ -44,17 +44,14 @@ void View::watch(World& world) {
   numbers_.clear();
   const auto addNumber = [this](Event<Damage>& hit) {
     const long amount = std::lround(hit->dealt + hit->absorbed);
-    const auto* at = hit.self().getComponent<Transform>();
+    const auto* at = hit.subject().getComponent<Transform>();
     if (amount == 0 || at == nullptr) return;
     Transform start = *at;
     start.x += 0.55 * static_cast<double>(numbers_.size() % 3) - 0.55;
     numbers_.push_back({std::to_string(amount), hit->dealt > 0 ? "#fff3c4" : "#8fd0ff", start, hit.world().time()});
   };
-  connectSpawn(world, [addNumber](Entity entity) {
-    if (!entity.hasComponent<Life>()) return;
-    entity.attachEvent(events::damaged, addNumber, {.priority = -1000, .always = true});
-    entity.attachEvent(events::draw, addBars, {.priority = -1000});
-  });
+  world.worldEntity().attachEvent(events::damaged, addNumber, {.priority = -1000, .always = true, .of = Scope::any});
+  world.worldEntity().attachEvent(events::draw, addBars, {.priority = -1000, .of = Scope::any});
 }
 
 void View::fill(double x, double y, double width, double height, Symbol color, double light) const {

@@ -21,7 +21,7 @@ class View {
     SDL_Quit();
   }
 
-  /// Gives each entity that the world spawns from now on its bars and its damage numbers.
+  /// One listener draws the bars of all entities, and one collects their damage numbers.
   void watch(rondel::World& world);
   void draw(rondel::World& world);
   void present() const { SDL_RenderPresent(renderer_); }

@@ -162,6 +162,7 @@ class Entity {
   /// The handlers of one of its components that stand elsewhere than declared, as `$priority` puts them. Setting them
   /// affects dispatches that start later, and throws `Error` for a keyword that has no handler there, or several.
   [[nodiscard]] std::vector<Priority> priorities(Name component) const;
+  /// A handler that hears others leaves the dispatches that are running.
   void setPriorities(Name component, std::vector<Priority> priorities) const;
 
   // Stats. A field that modifiers change holds the result, so `read` gives that.

@@ -5,6 +5,7 @@
 #include "rules/compile/checker.hpp"
 #include "rules/compile/layout.hpp"
 #include "rules/vm/lists.hpp"
+#include "values/words.hpp"
 
 namespace rondel::detail::lang {
 
@@ -92,6 +93,11 @@ void Checker::requirePure(const Token& name, Effects effects) const {
                        modifier_ != nullptr ? "modifier" : "formula"));
 }
 
+void Checker::checkWordOf(Symbol vocabulary, const Expression& written) {
+  const Field field{{.vocabulary = vocabulary}};
+  checkWords(written, &field, false);
+}
+
 Node* Checker::call(const Expression& call, bool isStatement) {
   const Token& name = call.token;
   const auto isNamed = [&](const Builtin& builtin) { return builtin.name == name.text; };
@@ -144,6 +150,8 @@ Node* Checker::callWord(const Expression& call, const RuleWord& word) {
     const std::size_t index = arguments.size();
     const std::string what =
         formatted("{} of {}", label.empty() ? formatted("argument {}", index + 1) : "the " + label.str(), name.text);
+    if (index < given && !word.native.vocabulary.empty() && known(type).kind != Kind::entity)
+      checkWordOf(word.native.vocabulary, call.parts[index]);
     arguments.push_back(index >= given                                  ? row(name, type, {})
                         : word.native.takesEdits && index == use.prefab ? prefabArgument(call.parts[index])
                                                                         : valueOf(call.parts[index], type, what));
@@ -204,6 +212,7 @@ Node* Checker::callPlain(const Expression& call, const Builtin& builtin) {
   for (std::size_t index = 0; index < call.parts.size(); ++index)
     arguments.push_back(argument(call, index, letterFor(builtin, index), index > 0 ? arguments.front() : nullptr));
   Node* first = arguments.empty() ? nullptr : arguments.front();
+  if (builtin.name == "child") checkWordOf(roleVocabulary, call.parts.back());
   if (builtin.action == nullptr) {
     for (std::size_t index = 1; index < arguments.size(); ++index) {
       const bool takesMost = builtin.form == Form::most || (builtin.form == Form::clamp && index == 1);

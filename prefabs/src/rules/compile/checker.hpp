@@ -121,6 +121,7 @@ class Checker {
   Member eventMember(const EventInfo* event, std::string_view keyword, const Token& token) const;
   /// Checks the text that is spelt out in an expression, which is given to a field or compared with it.
   void checkWords(const Expression& expression, const Field* field, bool isGiven);
+  void checkWordOf(Symbol vocabulary, const Expression& written);
   void checkWord(const Token& word, const Field* field, bool isGiven);
   Symbol prefab(const Token& token) const;
 

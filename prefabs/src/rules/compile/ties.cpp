@@ -29,9 +29,33 @@ std::string conflictOf(const Link& first, const Link& second) {
   return {};
 }
 
+/// Among equals an entity's own handlers come first, so what an item writes for Life at Life's priority comes too late.
+void warnIfLate(const Link& hearer, int priority, const Registry& registry, Place place, Report& report, Ties& warned) {
+  for (const TypePtr& type : registry.components()) {
+    for (const HandlerInfo& own :
+         type->definition.isNull() ? std::span(type->handlers) : std::span<const HandlerInfo>()) {
+      if (own.hearsOthers() || own.keyword != hearer.handler->keyword || own.priority != priority) continue;
+      const auto& written = hearer.handler->effects.writes;
+      const auto isRead = [&](Symbol path) {
+        return path.view().starts_with("event.") && std::ranges::count(own.effects.reads, path) != 0;
+      };
+      const auto read = std::ranges::find_if(written, isRead);
+      if (read == written.end() || !warned.emplace(&own, hearer.handler).second) continue;
+      report.warning(
+          place,
+          formatted("{0} writes {1} of another's {2} only after that one's {3} has read it, as both have priority {4}: "
+                    "give {0} a higher one",
+                    hearer.component, read->view(), quote(own.keyword.view()), type->name.view(), priority));
+    }
+  }
+}
+
 }  // namespace
 
-void warnOfTies(const Prefab& prefab, Place place, Report& report, Ties& warned) {
+void warnOfTies(const Prefab& prefab, const Registry& registry, Place place, Report& report, Ties& warned) {
+  for (const Prefab::Child& child : prefab.children()) {
+    if (child.prefab.name().empty()) warnOfTies(child.prefab, registry, place, report, warned);
+  }
   std::map<std::pair<Symbol, int>, std::vector<Link>> ties;
   for (const Prefab::Part& part : prefab.parts()) {
     for (const HandlerInfo& handler : part.value.type()->handlers) {
@@ -39,6 +63,7 @@ void warnOfTies(const Prefab& prefab, Place place, Report& report, Ties& warned)
       const int priority = priorityOf(handler, part.priorities);
       std::vector<Link>& tied = ties[{handler.keyword, priority}];
       const Link link{part.value.type()->name.view(), &handler};
+      if (handler.hearsOthers()) warnIfLate(link, priority, registry, place, report, warned);
       for (const Link& earlier : tied) {
         const std::string conflict = earlier.component != link.component && earlier.handler->of == handler.of &&
                                              earlier.handler->as == handler.as

@@ -12,6 +12,6 @@ using Ties = std::set<std::pair<const HandlerInfo*, const HandlerInfo*>>;
 
 /// Warns where two components tie on a keyword, so that their names decide their order, and the order changes the
 /// result.
-void warnOfTies(const Prefab& prefab, Place place, Report& report, Ties& warned);
+void warnOfTies(const Prefab& prefab, const Registry& registry, Place place, Report& report, Ties& warned);
 
 }  // namespace rondel::detail

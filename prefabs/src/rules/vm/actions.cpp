@@ -220,11 +220,12 @@ Cell callNative(const Call& call) {
   Arguments arguments(call, native);
   Temporaries temporaries(edits, call.arena());
   if (!edits.empty()) arguments.edits = edited(prefabNamed(call, prefab), edits, temporaries, call);
-  for (std::size_t index = 0; world.tracksReads && index < native.parameters.size(); ++index)
+  const bool readsAll = world.tracksReads && !native.saysWhatItReads;
+  for (std::size_t index = 0; readsAll && index < native.parameters.size(); ++index)
     readEntities(call[index], *native.parameters[index], world);
   asFault(function.name.view(), [&] { native.run(arguments); });
-  if (world.tracksReads && native.result != nullptr) readEntities(arguments.result, *native.result, world);
-  if (world.tracksReads && native.looksAround) readsTime(world);
+  if (readsAll && native.result != nullptr) readEntities(arguments.result, *native.result, world);
+  if (world.tracksReads && native.looksAround) readsEverything(world);
   if (world.work > world.maxWork) call.spend(0);
   return arguments.result;
 }

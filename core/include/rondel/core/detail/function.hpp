@@ -35,9 +35,13 @@ struct NativeFunction {
   bool pure = false;
   /// Whether it may depend on more than the entities that it is given, as one that takes the world does.
   bool looksAround = false;
+  /// Whether it tells a modifier what it reads. If not, that depends on all of each entity that it takes or gives.
+  bool saysWhatItReads = false;
   bool takesEdits = false;
   /// With edits: a component that the prefab must have, if any.
   Symbol needs{};
+  /// That of its text, for the warnings about spelling.
+  Symbol vocabulary{};
 };
 
 /// A last parameter for the braces that a rule may give, as it does to `spawn`. The function's first text is then the
@@ -154,6 +158,7 @@ NativeFunction nativeFunction(Result (* /*function*/)(Parameters...), bool pure)
                           run,
                           pure,
                           (std::is_same_v<Parameters, World&> || ...),
+                          false,
                           (std::is_same_v<Parameters, Edited> || ...)};
   std::erase(function.parameters, nullptr);
   return function;

@@ -2,6 +2,7 @@
 
 // What the rule language and its functions need of core, beyond the public API.
 
+#include <functional>
 #include <rondel/core/world.hpp>
 
 namespace rondel::detail {
@@ -31,6 +32,11 @@ Handle firstChild(const WorldView& world, Handle parent);
 Handle nextSibling(const WorldView& world, Handle child);
 /// False for one that is gone, or whose children are being destroyed.
 bool takesChildren(WorldView& world, Handle entity);
+/// Whether its destruction has begun.
+bool isDying(WorldView& world, Handle entity);
+/// Destroys one that lives and is not dying, and then calls `replace`. Stats see the two as one change. It must be
+/// called within a `GameCall`.
+void destroyAndReplace(WorldView& world, Handle entity, const std::function<void()>& replace);
 /// Introduces the prefab, and makes the components fit the world for a spawn from it.
 std::vector<Movable> movablesOf(WorldView& world, const Prefab& prefab, std::span<Instance> components);
 /// Dispatches `expiring`, and destroys the entity unless that is stopped.

@@ -82,6 +82,7 @@ void readsStructure(WorldView& world, Handle entity);
 /// Which entities have this component.
 void readsPopulation(WorldView& world, const StorageView& storage);
 void readsTime(WorldView& world);
+void readsEverything(WorldView& world);
 
 /// Whether a write at this offset may have to be seen. If not, it needs none of the following.
 bool isWatched(const WorldView& world, std::uint32_t slot, const StorageView& storage, std::size_t offset);

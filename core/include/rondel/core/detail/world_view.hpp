@@ -55,6 +55,8 @@ struct WorldView {
   /// Whether stats have ever depended on anything, and whether a modifier is being worked out now.
   bool watches = false;
   bool tracksReads = false;
+  /// Whether a stat depends on all that there is.
+  bool watchesAll = false;
   /// How many tracers want each number of a rule explained.
   int explainers = 0;
   /// Entities spawned while a loop over entities runs.
