@@ -88,14 +88,17 @@ Entity spawnEffect(Entity target, const Prefab& prefab, Effect& effect, std::spa
 /// Null if handlers of `destroyed` have taken the room that was made.
 Entity spawnWithinLimit(Entity target, const Prefab& prefab, Effect& effect, std::span<const Movable> given) {
   const Symbol kind = prefab.name();
+  auto there = weakestOf(target, kind);
+  for (int excess = there.first - effect.limit; excess > 0; --excess) {
+    there.second.destroy();
+    there = weakestOf(target, kind);
+  }
+  if (there.first < effect.limit) return spawnEffect(target, prefab, effect, given);
   Entity spawned;
   const auto spawnIfRoom = [&] {
     if (weakestOf(target, kind).first < effect.limit) spawned = spawnEffect(target, prefab, effect, given);
   };
-  for (int excess = weakestOf(target, kind).first - effect.limit; excess > 0; --excess)
-    weakestOf(target, kind).second.destroy();
-  const auto [count, weakest] = weakestOf(target, kind);
-  count < effect.limit ? spawnIfRoom() : destroyAndReplace(viewOf(target.world()), weakest, std::cref(spawnIfRoom));
+  destroyAndReplace(viewOf(target.world()), there.second, std::cref(spawnIfRoom));
   return spawned;
 }
 

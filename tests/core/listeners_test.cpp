@@ -46,8 +46,13 @@ TEST_CASE_METHOD(Probed, "a listener for all sees batched passes, spawns and des
   CHECK(ran() == "+-");
 }
 
-TEST_CASE_METHOD(Probed, "only a listener on the world entity may hear all") {
-  expectParts(errorOf([&] { unit.attachEvent("ping", logs("1"), {.of = Scope::any}); }), {"world entity"});
+TEST_CASE_METHOD(Probed, "a listener on any entity may hear all, while that lives") {
+  const Entity spy = world.spawn();
+  spy.attachEvent("ping", logs("1"), {.priority = 25, .of = Scope::any});
+  unit.dispatchEvent("ping");
+  spy.destroy();
+  unit.dispatchEvent("ping");
+  CHECK(ran() == "A1BCZABCZ");
 }
 
 TEST_CASE_METHOD(Probed, "many listeners keep their order while others are removed, at any priority") {

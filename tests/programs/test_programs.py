@@ -31,7 +31,7 @@ class Schema(unittest.TestCase):
         self.assertGreater(len(files), 20)
         for file in files:
             with self.subTest(file):
-                validator.validate(json.loads(file.read_text()))
+                validator.validate(json.loads(re.sub(r"^\s*//.*", "", file.read_text(), flags=re.M)))
         self.validator("arena_tool").validate(json.loads((ROOT / "tools/apps/arena/data/units.json").read_text()))
 
     def test_takes_what_the_loader_takes_in_vs_code(self):

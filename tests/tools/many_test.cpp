@@ -60,10 +60,12 @@ TEST_CASE_METHOD(Skirmish, "a recording holds the game's calls on families and e
   rival.child("hand").setParent(orc);
   hero.child("belt").setParent(hero, 0);
   orc.spawnChild(library.prefab("sword")).destroyAfter(2);
-  apply(hero, library.prefab("poison"), orc, {Bonus{.add = {{"Attack.damage", -3}}}});
+  apply(hero, library.prefab("poison"), orc);
   orc.dispatchEvent(events::attack, {.target = rival});
   world.advance(2.5);
-  CHECK(recorder.captured().empty());
+  CHECK(recorder.captured() == Strings{});
+  apply(hero, library.prefab("poison"), orc, {Bonus{.add = {{"Attack.damage", -3}}}});
+  world.advance(1);
   const Replay result = replay(parseScenario(standardRegistry(), recorder.str(), "recording.json"));
   INFO(result);
   CHECK(result.passed());
@@ -95,7 +97,7 @@ TEST_CASE("a duel takes each side's items and effects into account") {
   const Folder folder;
   write("a.json", units());
   expectParts(cli({"duel", "hero", "orc", "a.json"}).out, {"hero", "100"});
-  CHECK(cli({"duel", "hero", "orc", "a.json", "--scenario", "duel.json"}).status == 0);
+  CHECK(cli({"duel", "hero", "orc", "a.json", "--scenario", "1", "-o", "duel.json"}).status == 0);
   CHECK(cli({"run", "duel.json", "--check-restore"}).status == 0);
 }
 

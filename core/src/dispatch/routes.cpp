@@ -211,6 +211,31 @@ RONDEL_NOINLINE RONDEL_FLATTEN Outcome enterAround(WorldView& world, Handle subj
   });
 }
 
+/// The same for one table and a few guests, such as worn items. The stretches between them are so short that their
+/// steps are called one by one.
+RONDEL_NOINLINE RONDEL_FLATTEN Outcome enterAmong(WorldView& world, Handle subject, const StepTable& table,
+                                                  void* payload, Payload* extras, Mask due,
+                                                  std::span<Guest* const> list) {
+  std::array<const Guest*, 12> guests;
+  if (list.size() > guests.size()) return enterInStretches(world, subject, table, payload, extras, due);
+  const Guest** end = guests.data();
+  for (Guest* guest : list) *end++ = &placed(*guest, *table.channel);
+  if (!world.alive(subject)) return {};
+  return inFrame(world, subject, payload, extras, [&](Frame& frame) RONDEL_INLINE_LAMBDA {
+    for (const Guest** next = guests.data();; ++next) {
+      Mask now = next != end ? due & (*next)->earlier : due;
+      due ^= now;
+      for (; now != 0 && frame.flags == 0; now &= now - 1)
+        runHandlerStep(frame, table.steps[firstPlace(now)], subject.slot, payload);
+      if (now != 0) [[unlikely]] {
+        resume(frame, table.steps, now);
+      }
+      if (next == end) return;
+      runGuest(frame, **next);
+    }
+  });
+}
+
 /// `guest` is the entity's only one, or null if it has several.
 RONDEL_INLINE Outcome enterWithGuest(WorldView& world, Handle subject, const StepTable& table, void* payload,
                                      Payload* extras, Mask due, Guest* guest) {
@@ -232,6 +257,7 @@ Outcome enterWithOwnGuests(WorldView& world, Handle subject, const StepTable& ta
   const GuestList* list = table.channel->guests.peek(subject.slot);
   if (list == nullptr || list->empty())
     return due != 0 ? table.enter(world, subject, table, payload, extras, due) : Outcome();
+  if (list->several) return enterAmong(world, subject, table, payload, extras, due, list->several->guests);
   return enterWithGuest(world, subject, table, payload, extras, due, list->only);
 }
 

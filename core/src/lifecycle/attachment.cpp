@@ -65,13 +65,14 @@ void* attachAgain(WorldData& world, Handle entity, Storage& storage, void* value
   relink(replace());
   world.statistics.markFresh(entity.slot, &storage);
   traceChange(world, Kind::attached, entity, storage, "again");
-  world.statistics.settle([&] {
+  const auto undo = [&] {
     if (!old) return;
     copyFields(storage.type(), storage.address(entity.slot), old->fields.data());
     old->expiry ? world.clock.setExpiry(storage, entity.slot, *old->expiry) : storage.expiries.erase(entity.slot);
     relink(storage.address(entity.slot));
     world.statistics.setBases(old->bases);
-  });
+  };
+  world.statistics.settle(std::cref(undo));
   scope.leave();
   return stillThere(world, entity, storage);
 }

@@ -120,6 +120,7 @@ Map stepSchema(const Registry& registry) {
   }
   for (const EventInfo& event : registry.events()) {
     keywords.emplace_back(event.keyword);
+    if (event.yields) continue;  // The game's own may have other values.
     Map values;
     for (const auto* fields : {event.payload ? &event.payload->fields : nullptr, &event.extras}) {
       if (fields == nullptr) continue;
@@ -330,7 +331,9 @@ std::string jsonSchema(const Registry& registry) {
     // Numbered, as a name would need escaping in a $ref.
     const std::string id = "component-" + std::to_string(components.size() + 1);
     components.emplace_back(type->name.view(), reference(id));
-    definitions.emplace_back(id, componentSchema(*type));
+    // A game's own component may take the name, so there the editor offers the fields but allows others.
+    definitions.emplace_back(id,
+                             type->yields ? anyOf({componentSchema(*type), typed("object")}) : componentSchema(*type));
   }
   definitions.emplace_back("componentName", componentNameSchema(registry));
   definitions.emplace_back("declaration", declarationSchema());

@@ -82,8 +82,8 @@ class Checker {
   static void require(const Node* value, const TypeRef& type, const Token& token, std::string_view what);
   Node* unary(const Expression& expression);
   Node* chain(const Expression& chain);
-  Node* equality(const Token& sign, Node* left, const Expression& right, bool leftIsNull);
-  Node* membership(const Token& sign, Node* item, Node* container);
+  Node* equality(const Token& sign, Node* left, const Expression& written, bool leftIsNull);
+  Node* membership(const Token& sign, Node* wanted, Node* container);
   Node* binary(const Token& sign, Node* left, Node* right);
   Node* calculation(const Token& token, Calculation how, Node* left, Node* right);
   Node* choice(const Expression& choice, const TypeRef& hint);

@@ -53,8 +53,9 @@ constexpr Lifetime definedLifetime{
 
 TypePtr withoutRules(const TypeInfo& type) {
   auto bare = std::make_shared<TypeInfo>(type);
-  bare->handlers.clear();
-  bare->modifiers.clear();
+  // Assigned, as clearing them would keep their memory.
+  bare->handlers = std::vector<HandlerInfo>();
+  bare->modifiers = std::vector<ModifierInfo>();
   return bare;
 }
 

@@ -53,7 +53,8 @@ Handle ownerOf(const Op* op, const Cell* cells) {
 
 /// Null unless stats must see what the instruction stores.
 const StorageView* watchedStorage(const Op* op, const Cell* cells, const WorldView& world) {
-  if (!world.watches || op->site == nullptr || !world.watched.has(ownerOf(op, cells).slot)) return nullptr;
+  if (!world.watches || op->site == nullptr || (!world.watchesAll && !world.watched.has(ownerOf(op, cells).slot)))
+    return nullptr;
   return watchedStorage(op->site->assignment->get<Member>(), ownerOf(op, cells), objectAt(op->into, cells), world);
 }
 
