@@ -16,7 +16,7 @@ foreach(folder core components prefabs tools memory model)
   add_test(NAME ${folder} COMMAND ${folder}_test)
   set_tests_properties(${folder} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1 max_success=60")
 endforeach()
-set_tests_properties(model PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1 max_success=400")
+set_tests_properties(model PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1 max_success=600")
 target_sources(memory_test PRIVATE support/heap.cpp)
 target_link_libraries(model_test PRIVATE fmt::fmt-header-only)
 

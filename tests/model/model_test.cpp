@@ -121,7 +121,8 @@ class Interpreter {
     if (verb >= 12 && verb < 15) subject_->assign(entity, static_cast<Stat>(op[2] % 4), 1 + op[3]);
     if (verb == 15) subject_->nudgeSpeed(entity, 1 + op[3] / 3.0);
     if (verb >= 16 && verb < 21)
-      log_ += std::to_string(subject_->apply(entity, op[3] % spells.size(), op[2] % 3)) + " applied\n";
+      log_ += std::to_string(subject_->apply(entity, (program_->size() + op[3] % 2U) % spells.size(), op[2] % 3)) +
+              " applied\n";
     if (verb == 21) subject_->dispatch(entity, "turnEnded", nobody);
     if (verb >= 22 && verb < 25)
       subject_->attach(entity, cppKinds - 1 + op[2] % (kinds.size() - cppKinds + 1), op[3], {});

@@ -30,6 +30,14 @@ class PlainStats {
     int key = 0;
   };
 
+  /// Finds its place in `kinds` at compile time.
+  struct KindNamed {
+    consteval KindNamed(const char* name) {
+      while (std::string_view(kinds.at(place).name) != name) ++place;
+    }
+    std::size_t place = 0;
+  };
+
   static void set(Unit::Stats& stats, Stat stat, std::optional<double> result) {
     const double from = stats.now.at(stat);
     double& to = stats.now.at(stat) = result.value_or(stats.base.at(stat));
@@ -42,12 +50,13 @@ class PlainStats {
 
   PlainStats(const Units& units, int subject, Stat stat, double time)
       : units_(&units), subject_(subject), stat_(stat), time_(time) {
-    for (holder_ = 0; holder_ < units.count(); ++holder_) gather(units.of(holder_));
+    for (holder_ = 0; holder_ < units.count(); ++holder_) {
+      if (units.lives(holder_)) gather(units.of(holder_));
+    }
   }
 
-  [[nodiscard]] static std::optional<double> countOf(const Unit& unit, std::string_view name) {
-    const auto found =
-        unit.components.find(static_cast<std::size_t>(std::ranges::find(kinds, name, &Kind::name) - kinds.begin()));
+  [[nodiscard]] static std::optional<double> countOf(const Unit& unit, KindNamed kind) {
+    const auto found = unit.components.find(kind.place);
     return found != unit.components.end() ? std::optional(found->second.count) : std::nullopt;
   }
 

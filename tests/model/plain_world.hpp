@@ -158,12 +158,13 @@ class PlainWorld final : public PlainEvents {
   static bool is(std::string_view word, std::string_view other) { return word == other; }
 
   void restat() override {
-    const Units before = units;
+    std::vector<std::optional<Unit::Stats>> before;
+    for (const Unit& unit : units) before.push_back(unit.stats);
     PlainStats::workOut(units, time_);
     std::vector<Event> changes;
     for (int entity = 0; entity < units.count(); ++entity) {
       auto& stats = units.of(entity).stats;
-      const auto& old = before.of(entity).stats;
+      const auto& old = before.at(static_cast<std::size_t>(entity));
       for (std::size_t stat = 0; stats && old && !stats->fresh && stat < statNames.size(); ++stat) {
         if (stats->now.at(stat) == old->now.at(stat) || stats->assigned == stat) continue;
         changes.push_back(
