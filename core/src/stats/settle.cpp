@@ -237,8 +237,10 @@ void Stats::noteLimited(std::uint32_t slot, const FieldInfo& field, double from)
 
 void Stats::finish(bool tells) {
   const std::size_t first = reports_.size();
+  const bool isHeard = world_->tracing || dispatcher_->channels.find(events::statChanged)->isHandled;
   for (Watch* watch : moved_) {
-    if (tells && watch->component != nullptr && !watch->fresh && !watch->assigned && watch->value != watch->from)
+    if (tells && watch->component != nullptr && !watch->fresh && !watch->assigned && watch->value != watch->from &&
+        (isHeard || watch->field->storage->type().onStatChanged != nullptr))
       reports_.push_back({world_->handleAt(watch->slot), watch->field, {watch->from, watch->value}});
     watch->moved = watch->fresh = watch->assigned = false;
   }

@@ -284,10 +284,7 @@ void Stats::clear() {
   failures_.clear();
   releaseUnused();
   everywhere_.clear();
-  for (Storage& storage : world_->store->storages()) {
-    storage.sensitive.clear();
-    storage.exposed.clear();
-  }
+  for (Storage& storage : world_->store->storages()) storage.sensitive.clear();
 }
 
 void Stats::forgetTypes() {

@@ -55,7 +55,8 @@ class Stats {
   void structureChanged(std::uint32_t slot);
   void timeChanged();
   /// Compares one entity with what was last seen of it; or all that a pointer may have changed.
-  void look(std::uint32_t slot);
+  /// `written` is a component that has been changed with no pointer.
+  void look(std::uint32_t slot, const StorageView* written = nullptr);
   void lookAtAll();
   /// The field that holds that offset, and its watch for an entity, or null if there is none.
   const FieldInfo& fieldAt(const StorageView& storage, std::size_t offset);

@@ -61,9 +61,9 @@ void writeWatched(WorldView& world, Handle entity, const StorageView& storage, s
   write();
   const auto undo = [&] {
     field.write(component, before);
-    world.stats->look(entity.slot);
+    world.stats->look(entity.slot, &storage);
   };
-  world.stats->look(entity.slot);
+  world.stats->look(entity.slot, &storage);
   world.stats->settle(std::cref(undo));
 }
 

@@ -190,11 +190,12 @@ void Stats::compare(Watch& watch) {
   setSeen(watch, digest);
 }
 
-void Stats::look(std::uint32_t slot) {
+void Stats::look(std::uint32_t slot, const StorageView* written) {
   anythingChanged();
   for (Watch* watch = firstWatch(slot); watch != nullptr; watch = watch->next) compare(*watch);
   for (const Storage* storage : listing_) {
-    if (storage->has(slot)) relist(slot, *storage);
+    if (storage->has(slot) && (storage == written || storage->allExposed || storage->exposed.has(slot)))
+      relist(slot, *storage);
   }
 }
 
