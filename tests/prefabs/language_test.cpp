@@ -55,34 +55,38 @@ TEST_CASE("language: conditions that hold") {
         "kind(a) == 'orc' && kind(null) == '' && timeLeft(a, 'Life') == 0 && entities('Armor') == [] && !allied(a, b)",
         "dispatch(a, 'damaged', {amount: 130}).dealt == 100 && dead(a) && dead(null) && !dead(b) && !dead(world)",
         "dispatch(null, 'damaged', {amount: 3}).amount == 3 && within(a, 5) == [] && distance(a, b) == 0",
-        "spawn('orc', {Life: {max: 7}, Armor: {reduction: 2}}).Life.health == 7 && spawn('hurt', {Life: {max: "
-        "70}}).Life.health == 30",
+        "spawn('orc', {Life: {max: 7}, Armor: {reduction: 2}}).Life.health == 7",
+        "spawn('hurt', {Life: {max: 70}}).Life.health == 30",
         "spawn(pick(['hurt']), {Life: {max: 5}}).Life.health == 5 && count(range(1000000)) == 1000000"}) {
-    CHECK(play(withSteps(R"({"check": ")" + condition + "\"}"), kitRegistry()) == std::string_view());
+    CHECK(play(withSteps(R"({"check": ")" + condition + "\"}"), kitRegistry()).empty());
   }
 }
 
 TEST_CASE("language: lists are values, however they are built") {
   CHECK(doing(R"x("let xs = [1, 2]", "xs[0] = 5", "let ys = xs", "xs[1] = 6", "let zs = take(xs, 1)", "xs[0] = 7")x",
-              "xs == [7, 6] && ys == [5, 2] && zs == [5]") == std::string_view());
+              "xs == [7, 6] && ys == [5, 2] && zs == [5]")
+            .empty());
   CHECK(doing(R"x("let xs = range(8) + [8]", "let ys = xs + [1]", "let zs = xs + [2]")x",
-              "last(ys) == 1 && last(zs) == 2 && count(xs) == 9") == std::string_view());
-  CHECK(doing(R"x("let xs = range(3)", "xs[0] = 0", {"for": "x", "in": "xs", "do": "xs[2] += x + 10"})x",
-              "xs[2] == 35") == std::string_view());
+              "last(ys) == 1 && last(zs) == 2 && count(xs) == 9")
+            .empty());
+  CHECK(doing(R"x("let xs = range(3)", "xs[0] = 0", {"for": "x", "in": "xs", "do": "xs[2] += x + 10"})x", "xs[2] == 35")
+            .empty());
   CHECK(doing(R"x("let grid = levels", "grid[1][0] = 9", "let m = chart", "m.ice['air'] = 4", "m.fire.grass *= 2")x",
-              "grid == [[1], [9, 3]] && levels[1][0] == 2 && m.ice.air + m.fire.grass == 8 && chart.fire.grass == 2") ==
-        std::string_view());
+              "grid == [[1], [9, 3]] && levels[1][0] == 2 && m.ice.air + m.fire.grass == 8 && chart.fire.grass == 2")
+            .empty());
   CHECK(
       doing(
           R"x("let seen = []", "let word = ''", {"for": "u", "in": "[a, b]", "do": [{"for": "i", "in": "range(9)", "do": [
                  {"if": "i == 2", "do": "break"}, "seen += [u]", "word = u.Kit.motto", "let waste = range(50)"]}]})x",
-          "seen == [a, a, b, b] && word == 'none'") == std::string_view());
+          "seen == [a, a, b, b] && word == 'none'")
+          .empty());
   // Each of these would be far past the budget if it copied the list at each turn.
   CHECK(
       doing(
           R"x("let xs = []", {"for": "i", "in": "range(100000)", "do": "xs += [i]"}, {"for": "i", "in": "xs", "do": "xs[i] = count(xs) - i"},
                  "a.Kit.curve = xs", {"for": "i", "in": "range(count(xs))", "do": "a.Kit.curve[i] += i"})x",
-          "sum(a.Kit.curve) == 1e10") == std::string_view());
+          "sum(a.Kit.curve) == 1e10")
+          .empty());
 }
 
 TEST_CASE("language: functions work their arguments out in order, and see what they have changed") {
@@ -90,11 +94,11 @@ TEST_CASE("language: functions work their arguments out in order, and see what t
     "twice": {"takes": "u: entity", "do": ["hurt(u, 1)", "let n = hurt(u, 2)"], "returns": "n"},
     "hurt": {"takes": ["u: entity", "n: number"], "do": "u.Life.health -= n", "returns": "u.Life.health"},
     "zeroed": {"takes": ["xs: numbers"], "do": "xs[0] = 0", "returns": "xs"}, "sum": {"takes": ["x: number"], "returns": "x + 1"}})x";
-  CHECK(doing(R"x("let n = a.Life.health + twice(a) * 1000 + a.Life.health")x", "n == 97197", functions) ==
-        std::string_view());
-  CHECK(doing(R"x("a.Life.health -= hurt(a, 60) - 39")x", "a.Life.health == 39", functions) == std::string_view());
+  CHECK(doing(R"x("let n = a.Life.health + twice(a) * 1000 + a.Life.health")x", "n == 97197", functions).empty());
+  CHECK(doing(R"x("a.Life.health -= hurt(a, 60) - 39")x", "a.Life.health == 39", functions).empty());
   CHECK(doing(R"x("let xs = [1, 2]", "xs[1] = 3", "let ys = zeroed(xs)")x", "xs + ys == [1, 3, 0, 3] && sum(1) == 2",
-              functions) == std::string_view());
+              functions)
+            .empty());
 }
 
 TEST_CASE("language: a game's functions are typed by their signatures, and keep their names") {
@@ -111,7 +115,8 @@ TEST_CASE("language: a game's functions are typed by their signatures, and keep 
           withSteps(
               R"x({"check": "wealth(a, 2) == 20 && greet('x') == 'x-1' && greet(a.Kit.motto, 2) == 'none2' && distance(1) == 2"},
                           {"check": "lastOf([a, b]) == [b, world]"})x"),
-          registry) == std::string_view());
+          registry)
+          .empty());
   expectParts(play(withSteps(R"x({"do": "refuse()"})x"), registry), {"fight.json:2:9:", "in refuse: not today"});
   expectParts(play(withSteps(R"x({"check": "greet('x', 0.5) == ''"})x"), registry), {"in greet", "fraction"});
   expectParts(diagnose(withSteps(R"x({"do": "wealth(a, 1)"})x"), registry), {"nothing is done"});
@@ -231,7 +236,8 @@ TEST_CASE("language: fields and extra values take types, choices, limits and fol
     "steps": [{"spawn": "mage", "as": "m"}, {"dispatch": "cast", "to": "m", "data": {"power": 5}},
       {"expect": {"m.Mana.left": 25, "event.cost": 5, "event.hit": ["m"], "event.hit.0.Mana.stance": "high", "event.school": "fire"}},
       {"check": "event.hit == [m] && !event.stopped && dispatch(m, 'cast', {power: 7}).hit == [m] && m.Mana.left == 18"},
-      {"do": "m.Mana.most = 4"}, {"expect": {"m.Mana.left": 4}}]})x") == std::string_view());
+      {"do": "m.Mana.most = 4"}, {"expect": {"m.Mana.left": 4}}]})x")
+          .empty());
 }
 
 TEST_CASE("language: a period from a field counts on from its last end, and never bursts") {
@@ -240,8 +246,8 @@ TEST_CASE("language: a period from a field counts on from its last end, and neve
           R"({"components": {"Drum": {"fields": {"pace": 10, "n": 0}, "rules": [{"every": "pace", "do": "n += 1"}]}}, "steps": [
     {"spawn": {"Drum": {}}, "as": "a"}, {"advance": 19}, {"expect": {"a.Drum.n": 1}},
     {"set": {"a.Drum.pace": 1}}, {"advance": 0.5}, {"expect": {"a.Drum.n": 2}}, {"advance": 2.5}, {"expect": {"a.Drum.n": 5}},
-    {"set": {"a.Drum.pace": 4}}, {"update": 3.9}, {"expect": {"a.Drum.n": 5}}, {"update": 4.1}, {"expect": {"a.Drum.n": 7}}]})") ==
-      std::string_view());
+    {"set": {"a.Drum.pace": 4}}, {"update": 3.9}, {"expect": {"a.Drum.n": 5}}, {"update": 4.1}, {"expect": {"a.Drum.n": 7}}]})")
+          .empty());
   expectParts(play(R"({"components": {"Drum": {"fields": {"pace": 0}, "rules": [{"every": "pace", "do": []}]}},
                       "steps": [{"spawn": {"Drum": {}}}, {"update": 1}]})"),
               {"above zero"});
@@ -256,8 +262,8 @@ TEST_CASE("language: a later load sees the tables and functions, and a reload an
            "prefabs": {"ship": {"components": {"Sail": {}}}}})x";
   };
   const Library first = load(version("2", "1"));
-  CHECK(play(R"x({"world": {"Sky": {"wind": 4}}, "steps": [{"check": "bonus() + t.bonus == 10"}]})x",
-             first.registry()) == std::string_view());
+  CHECK(play(R"x({"world": {"Sky": {"wind": 4}}, "steps": [{"check": "bonus() + t.bonus == 10"}]})x", first.registry())
+            .empty());
   World world(first.registry());
   first.setUpWorld(world);
   const Entity ship = world.spawn(first.prefab("ship"));
@@ -318,5 +324,6 @@ TEST_CASE("check warns of what is likely a slip") {
               {"hides the built-in dead"});
   CHECK(said(R"x("priority": 1, "if": "chance(1) && event.element == 'ice' && 'undead' in tags && stance == 'low'",
                "do": ["event.amount /= 2", "n = world.Sky.wind", "attach(self, 'Shield', 3)"])x",
-             R"(, "world": {"Sky": {}})") == std::string_view());
+             R"(, "world": {"Sky": {}})")
+            .empty());
 }

@@ -35,7 +35,8 @@ TEST_CASE("nested fields: edits reach inside, and what is not named stays") {
     "steps": [{"spawn": "chest", "as": "c"}, {"spawn": "hoard", "as": "h"},
       {"expect": {"c.Loot.offset": {"x": 5, "y": 2}, "c.Loot.target.x": 0, "c.Loot.target.y": 3, "h.Loot.offset.y": 7, "h.Loot.best.left": 18,
                   "h.Loot.luck": {"min": 3, "max": 3}, "h.Loot.target": null, "h.Loot.rolls.d": [1, 2], "h.Loot.drops.0.left": 7}}]})",
-             lootRegistry()) == std::string_view());
+             lootRegistry())
+            .empty());
 }
 
 TEST_CASE("nested fields: rules read and write all that they can hold") {
@@ -59,15 +60,15 @@ TEST_CASE("nested fields: rules read and write all that they can hold") {
        R"("a.Loot.luck": 0)"},
   };
   for (const auto& [statements, expected] : cases)
-    CHECK(play(withLoot(R"({"do": [)" + statements + R"(]}, {"expect": {)" + expected + "}}"), lootRegistry()) ==
-          std::string_view());
+    CHECK(play(withLoot(R"({"do": [)" + statements + R"(]}, {"expect": {)" + expected + "}}"), lootRegistry()).empty());
   CHECK(
       play(
           withLoot(
               R"x({"check": "a.Loot.luck == null && null == a.Loot.target && a.Loot.luck + a.Loot.target.x == 0 && a.Loot.drops == b.Loot.drops"},
     {"set": {"a.Loot.drops.0.finder": "b", "a.Loot.drops.0.finder.Life.health": 3, "a.Loot.target.y": 2, "a.Loot.rolls.k": [4]}},
     {"check": "b.Life.health == 3 && a.Loot.target != null && a.Loot.target.y == 2 && a.Loot.rolls.k[0] == 4 && a.Loot.drops != b.Loot.drops"})x"),
-          lootRegistry()) == std::string_view());
+          lootRegistry())
+          .empty());
 }
 
 TEST_CASE("nested fields: a statement that fails writes nothing") {
@@ -140,5 +141,6 @@ TEST_CASE("a list that a rule edits is not the prefab's, another entity's or a s
           R"x({"components": {"Deck": {"fields": {"cards": [1, 2], "uses": {"default": {"a": 1}}}}}, "prefabs": {"p": {"components": {"Deck": {}}}},
     "steps": [{"spawn": "p", "as": "a"}, {"do": "a.Deck.cards[0] = 5"}, {"save": "s"}, {"do": ["a.Deck.cards[1] = 6", "a.Deck.uses.a += 1"]},
       {"spawn": "p", "as": "b"}, {"expect": {"a.Deck.cards": [5, 6], "b.Deck.cards": [1, 2], "b.Deck.uses.a": 1}},
-      {"restore": "s"}, {"expect": {"a.Deck.cards": [5, 2], "a.Deck.uses.a": 1}}]})x") == std::string_view());
+      {"restore": "s"}, {"expect": {"a.Deck.cards": [5, 2], "a.Deck.uses.a": 1}}]})x")
+          .empty());
 }

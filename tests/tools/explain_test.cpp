@@ -72,8 +72,8 @@ TEST_CASE("repeat: rounds nest, an expectation fails once, and running out is an
 TEST_CASE("do: the queue runs after each call") {
   CHECK(
       play(R"x({"steps": [{"spawn": {"Life": {}, "DestroyOnDeath": {}}, "as": "a"}, {"spawn": {"Life": {}}, "as": "b"},
-    {"do": ["kill(a, b)", "b.Life.health = alive(a) ? 1 : 2"]}, {"expect": {"b.Life.health": 2}}]})x") ==
-      std::string_view());
+    {"do": ["kill(a, b)", "b.Life.health = alive(a) ? 1 : 2"]}, {"expect": {"b.Life.health": 2}}]})x")
+          .empty());
 }
 
 TEST_CASE("the balance tools start from the library's world, and tell its tables apart") {

@@ -63,7 +63,7 @@ TEST_CASE_METHOD(Skirmish, "a recording holds the game's calls on families and e
   apply(hero, library.prefab("poison"), orc);
   orc.dispatchEvent(events::attack, {.target = rival});
   world.advance(2.5);
-  CHECK(recorder.captured() == Strings{});
+  CHECK(recorder.captured().empty());
   apply(hero, library.prefab("poison"), orc, {Bonus{.add = {{"Attack.damage", -3}}}});
   world.advance(1);
   const Replay result = replay(parseScenario(standardRegistry(), recorder.str(), "recording.json"));
@@ -81,6 +81,33 @@ TEST_CASE_METHOD(Skirmish, "a reload reaches children, their modifiers and the l
   refreshEntities(world, next, load(units(), next.registry()));
   CHECK(hero.children().size() == 2);
   CHECK(hero.read(&Attack::damage) == 14);
+}
+
+TEST_CASE("a reload may rename a modified field, and carries a wound along with its max") {
+  const auto mage = [](const std::string& field, const std::string& max) {
+    return R"({"stats": {"Life.max": {"carry": "scale"}}, "components": {"Mana": {"fields": {")" + field + R"(": 10}}},
+      "prefabs": {"mage": {"components": {"Mana": {}, "Life": {"max": )" +
+           max + R"(}},
+        "children": [{"components": {"Bonus": {"add": {"Mana.)" +
+           field + R"(": 5}}}}]}}})";
+  };
+  const Library first = load(mage("cap", "100"));
+  World world(first.registry());
+  const Entity unit = world.spawn(first.prefab("mage"), Life{.max = 100, .health = 50});
+  refreshEntities(world, first, load(mage("most", "200")));
+  CHECK(unit.read("Mana", "most") == 15);
+  CHECK(unit.read(&Life::health) == 100);
+}
+
+TEST_CASE_METHOD(Skirmish, "a save whose base no field could hold is refused, and changes nothing") {
+  hero.attachComponent(Bonus{.add = {{"Attack.hits", 1}}, .of = Scope::self});
+  std::string text = formatWorld(world);
+  const std::string base = "\"hits\": 1";
+  REQUIRE(text.find(base) != std::string::npos);
+  text.replace(text.find(base), base.size(), R"("hits": "NaN")");
+  orc.destroy();
+  expectParts(errorOf([&] { parseWorld(world, text, "a.save.json"); }), {"base", "Attack.hits"});
+  CHECK(!orc.alive());
 }
 
 TEST_CASE("a failed expectation, `show` and the trace say what a stat is made of") {

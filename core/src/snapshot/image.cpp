@@ -47,6 +47,8 @@ std::string faultOfEntity(const WorldImage& image, const WorldImage::Record& ent
       const Field* field = component.value.type()->findField(stat);
       if (field == nullptr || !field->type->isNumber())
         return fault(formatted("has a base for {}.{}, which is no number field", name.view(), stat.view()));
+      if (!std::isfinite(base) && field->type->kind == FieldType::Kind::integer)
+        return fault(formatted("has a base of {} for {}.{}, which is a whole number", base, name.view(), stat.view()));
     }
   }
   if (entity.expiry && (!(*entity.expiry >= 0) || handle.slot == 0))

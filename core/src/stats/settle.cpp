@@ -58,7 +58,7 @@ void Stats::workOutAll() {
     for (const Watch* watch : changed_) markReaders(*watch);
     changed_.clear();
     // All that may change is marked first, so that nothing reads a value that is yet to move.
-    for (std::size_t index = 0; index < queue_.size(); ++index) markReaders(*queue_[index]);
+    for (std::size_t marked = 0; marked < queue_.size();) markReaders(*queue_[marked++]);
     const std::size_t count = queue_.size();
     if (count == 0) return;
     if (round == mostRounds) {
@@ -135,9 +135,10 @@ double Stats::resultOf(Watch& stat) {
   forgive(&stat);
   try {
     const std::optional<double> result = combiner_.combine(stat, *world_);
-    // Writes through a pointer may have spent more than the base had.
+    // While it was modified, writes through a pointer may have spent more than the base had, or its limit have fallen.
     if (!result && stat.value != stat.base && !stat.assigned && std::isfinite(stat.base)) {
       stat.base = std::clamp(stat.base, field.field->min, field.field->max);
+      if (field.limit != nullptr) stat.base = std::min(stat.base, field.limit->number(stat.component));
     }
     if (!result) return stat.base;
     if (std::isfinite(*result))
@@ -164,7 +165,9 @@ void Stats::workOut(Watch& stat) {
 void Stats::move(Watch& watch, double value) {
   const FieldInfo& field = *watch.field;
   field.setNumber(watch.component, value);
-  if (std::exchange(watch.value, field.number(watch.component)) != watch.value) anythingChanged();
+  const double before = std::exchange(watch.value, field.number(watch.component));
+  if (before != watch.value) anythingChanged();
+  if (world_->logsTouches) logTouch(*world_, world_->handleAt(watch.slot));
   setSeen(watch, field.digest(watch.component));
   for (Watch* other = firstWatch(watch.slot); other != nullptr; other = other->next) {
     if (other->kind == Watch::Kind::whole) toCompare_.push_back(other);

@@ -305,6 +305,8 @@ void Stats::rebuild() {
   // Oldest first, so that each source goes to the end of its list.
   std::ranges::stable_sort(holders, {}, [&](const auto& holder) { return dispatcher_->slots.birthOf(holder.first); });
   for (const auto& [slot, storage] : holders) addHolder(slot, *storage, true);
+  // A Bonus may name a stat that a reload has taken away, until that has reached its entity too.
+  failures_.clear();
 }
 
 void Stats::copyBases(std::uint32_t slot, std::vector<StatBase>& bases) const {

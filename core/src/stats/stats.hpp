@@ -63,7 +63,7 @@ class Stats {
   [[nodiscard]] Watch* find(std::uint32_t slot, const FieldInfo& field) const;
   [[nodiscard]] bool isWatched(std::uint32_t slot, const Storage& storage, std::size_t offset) const;
   [[nodiscard]] static double baseOf(const Watch& stat);
-  /// Returns false, and does nothing, unless the field has modifiers or a carry.
+  /// Returns false, and does nothing, unless the field has a carry, or it or one that it limits has modifiers.
   bool assign(std::uint32_t slot, const FieldInfo& field, double base);
   /// For a field that someone else has brought down to its limit.
   void noteLimited(std::uint32_t slot, const FieldInfo& field, double from);

@@ -258,8 +258,10 @@ void Stats::timeChanged() {
 }
 
 bool Stats::assign(std::uint32_t slot, const FieldInfo& field, double base) {
-  const Watch* known = find(slot, field);
-  if ((known == nullptr || !known->isStat) && field.rule->carry == Registry::StatOptions::Carry::clamp) return false;
+  const auto isStat = [&](const FieldInfo* one) { return find(slot, *one) != nullptr && find(slot, *one)->isStat; };
+  if (!isStat(&field) && std::ranges::none_of(field.limited, isStat) &&
+      field.rule->carry == Registry::StatOptions::Carry::clamp)
+    return false;
   Watch& stat = statWatch(slot, field);
   compare(stat);
   const double before = std::exchange(stat.base, base);

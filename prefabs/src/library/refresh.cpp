@@ -43,9 +43,14 @@ Value merged(const Value& before, const Value& after, const Value& live) {
 void refreshComponent(Entity entity, const Prefab::Part& before, const Prefab::Part& after) {
   const TypeInfo& type = *after.value.type();
   if (!entity.hasComponent(type.name)) return;
+  // All are read first, as a new limit may carry its field along.
+  std::vector<Value> bases;
+  for (const Field& field : type.fields) bases.push_back(entity.base(type.name, field.name));
   for (const Field& field : type.fields) {
+    const Value& old = bases[static_cast<std::size_t>(&field - type.fields.data())];
     const Value live = entity.base(type.name, field.name);
-    Value value = merged(valueOf(before, field), valueOf(after, field), live);
+    Value value = merged(valueOf(before, field), valueOf(after, field), old);
+    if (value == old) value = live;
     if (!field.atMost.empty()) {
       const Value limit = entity.read(type.name, field.atMost);
       if (value.as<double>() > limit.as<double>()) value = limit;

@@ -11,6 +11,14 @@ namespace {
 constexpr std::size_t deepestTree = 256;
 constexpr std::size_t mostDifferentChildren = 1'000'000;
 
+/// `open` has the prefabs that are being made, each within the one before.
+std::string loopTo(Symbol kind, std::span<const Symbol> open) {
+  std::string way;
+  const auto first = std::ranges::find(open, kind);
+  for (auto outer = first; outer != open.end() && outer - first < 20; ++outer) way += quote(outer->view()) + " has ";
+  return way + quote(kind.view());
+}
+
 }  // namespace
 
 Prefab Trees::make(Symbol name, std::vector<Prefab::Part> parts, std::optional<std::size_t> definition,
@@ -77,10 +85,7 @@ std::optional<Prefab> Trees::childFor(const Entries& entries) {
   }
   const Place place = entries.back()->place;
   if (!isNew || open_.size() > deepestTree || made_.size() > mostDifferentChildren) {
-    std::string way;
-    const auto first = std::ranges::find(open_, kind);
-    for (auto outer = first; outer != open_.end() && outer - first < 20; ++outer) way += quote(outer->view()) + " has ";
-    report_->error(place, !isNew ? formatted("a prefab cannot contain itself: {}{}", way, quote(kind.view()))
+    report_->error(place, !isNew ? formatted("a prefab cannot contain itself: {}", loopTo(kind, open_))
                                  : formatted("children are nested past the limit of {} levels, or are of over {} sorts",
                                              deepestTree, mostDifferentChildren));
     isHopeless_ = true;
