@@ -18,7 +18,8 @@ class TemporaryFile {
     std::filesystem::remove(file, ignored);
   }
 
-  std::filesystem::path file = freshName();
+  /// Constant, so that it is not moved out of a temporary.
+  const std::filesystem::path file = freshName();
 
  private:
   static std::filesystem::path freshName() {

@@ -71,8 +71,9 @@ Registry withReferee(Registry registry) {
   return registry;
 }
 
+/// A game's hooks may keep state outside the world. Those of files, and that of the standard Effect, do not.
 bool hasOwnHooks(const TypePtr& type) {
-  return type->definition.isNull() && (type->onAttach != nullptr || type->onDetach != nullptr);
+  return type->definition.isNull() && !type->yields && (type->onAttach != nullptr || type->onDetach != nullptr);
 }
 
 }  // namespace
