@@ -1,4 +1,4 @@
-"""Includes point one way inside each library too."""
+"""Includes point one way inside each library too, and no two libraries give one name to different types."""
 
 import graphlib
 import re
@@ -19,6 +19,18 @@ def folders_included(library):
     return graph
 
 
+def types_defined(file):
+    """The full names of those that other files could see."""
+    namespaces = []
+    for line in file.read_text().splitlines():
+        if opened := re.match(r"namespace ?([\w:]*) \{$", line):
+            namespaces.append(opened[1])
+        elif line.startswith("}  // namespace"):
+            namespaces.pop()
+        elif (defined := re.match(r"(?:struct|class|enum class) (\w+)( final)?( :[^:].*| )\{", line)) and all(namespaces):
+            yield "::".join([*namespaces, defined[1]])
+
+
 class Layout(unittest.TestCase):
     def test_no_folders_include_each_other(self):
         for library in ("core", "prefabs", "tools"):
@@ -26,3 +38,10 @@ class Layout(unittest.TestCase):
                 graph = folders_included(library)
                 self.assertTrue(any(graph.values()))
                 graphlib.TopologicalSorter(graph).prepare()
+
+    def test_no_two_types_share_a_name(self):
+        """A linker would silently give both the same destructor."""
+        folders = ("core", "components", "prefabs", "tools/include", "tools/src")
+        names = [name for folder in folders for file in (ROOT / folder).rglob("*.?pp") for name in types_defined(file)]
+        self.assertGreater(len(names), 100)
+        self.assertEqual({name for name in names if names.count(name) > 1}, set())

@@ -13,11 +13,11 @@ bool isKey(const Value& key) {
 
 /// Whether a term counts. Of those with its key, that on its side of nothing which goes farthest does, and among equals
 /// the first. It looks outwards, so that many with one key take little more than a look each.
-bool counts(const Source& source, const Contribution::Term& own) {
+bool counts(const StatSource& source, const Contribution::Term& own) {
   const double nothing = own.term == multiplyTerm ? 1 : 0;
   if (!isKey(source.contribution.key) || own.amount == nothing) return true;
   const double side = own.amount > nothing ? 1 : -1;
-  const auto outranks = [&](const Source* other, bool isEarlier) {
+  const auto outranks = [&](const StatSource* other, bool isEarlier) {
     if (other == nullptr) return false;
     const auto isGreater = [&](const Contribution::Term& one) {
       return one.term == own.term && (side * one.amount > side * own.amount || (isEarlier && one.amount == own.amount));
@@ -25,7 +25,7 @@ bool counts(const Source& source, const Contribution::Term& own) {
     return std::ranges::any_of(other->contribution.terms, isGreater) &&
            other->contribution.key == source.contribution.key;
   };
-  for (const Source *before = source.previous, *after = source.next; before != nullptr || after != nullptr;) {
+  for (const StatSource *before = source.previous, *after = source.next; before != nullptr || after != nullptr;) {
     if (outranks(before, true) || outranks(after, false)) return false;
     before = before != nullptr ? before->previous : nullptr;
     after = after != nullptr ? after->next : nullptr;
@@ -34,11 +34,11 @@ bool counts(const Source& source, const Contribution::Term& own) {
 }
 
 /// Adds the sources from `first` on. Unless that is the stat's first, it fails at a term that may outrank one before.
-bool fold(Watch& stat, const Source* first) {
+bool fold(Watch& stat, const StatSource* first) {
   Totals& totals = stat.totals;
   const bool isWhole = first == stat.firstSource;
   if (isWhole) totals = {};
-  for (const Source* source = first; source != nullptr; source = source->next) {
+  for (const StatSource* source = first; source != nullptr; source = source->next) {
     for (const Contribution::Term& one : source->contribution.terms) {
       totals.hasTerms = true;
       if (!counts(*source, one)) continue;
@@ -56,7 +56,7 @@ bool fold(Watch& stat, const Source* first) {
 }  // namespace
 
 std::optional<double> Combiner::combine(Watch& stat, WorldView& world) {
-  const Source* first = std::exchange(stat.firstUnfolded, nullptr);
+  const StatSource* first = std::exchange(stat.firstUnfolded, nullptr);
   if (std::exchange(stat.mustRefold, false)) first = stat.firstSource;
   const StatRule& rule = *stat.field->rule;
   if (!rule.formula) {
@@ -69,7 +69,7 @@ std::optional<double> Combiner::combine(Watch& stat, WorldView& world) {
   if (amounts_.size() < rule.terms.size()) amounts_.resize(rule.terms.size());
   for (std::vector<double>& amounts : amounts_) amounts.clear();
   bool hasTerms = false;
-  for (const Source* source = stat.firstSource; source != nullptr; source = source->next) {
+  for (const StatSource* source = stat.firstSource; source != nullptr; source = source->next) {
     for (const Contribution::Term& one : source->contribution.terms) {
       hasTerms = true;
       if (counts(*source, one)) amounts_[one.term].push_back(one.amount);
@@ -81,7 +81,7 @@ std::optional<double> Combiner::combine(Watch& stat, WorldView& world) {
 
 Entity::Sheet Combiner::sheetOf(const Watch& stat, const WorldView& world) {
   Entity::Sheet sheet;
-  for (const Source* source = stat.firstSource; source != nullptr; source = source->next) {
+  for (const StatSource* source = stat.firstSource; source != nullptr; source = source->next) {
     for (const Contribution::Term& one : source->contribution.terms) {
       sheet.modifiers.push_back(
           {world.handleAt(source->holder), source->storage->name, stat.field->rule->terms[one.term], one.amount,

@@ -9,7 +9,7 @@
 
 namespace rondel::detail {
 
-struct Source;
+struct StatSource;
 
 /// One field of one type of component.
 struct FieldInfo {
@@ -65,7 +65,7 @@ struct Watch {
   };
   /// A source, and the place of this watch among its readings.
   struct Reader {
-    Source* source = nullptr;
+    StatSource* source = nullptr;
     std::size_t index = 0;
   };
   static constexpr std::size_t unpolled = ~std::size_t{0};
@@ -100,17 +100,17 @@ struct Watch {
   double value = 0;
   double from = 0;
   /// By their holder's age, their component's name, and then as declared.
-  Source* firstSource = nullptr;
-  Source* lastSource = nullptr;
-  Source* running = nullptr;
+  StatSource* firstSource = nullptr;
+  StatSource* lastSource = nullptr;
+  StatSource* running = nullptr;
   /// Of the sources before `firstUnfolded`, or of all if that is null, so that one more costs the same however many
   /// there are. With `mustRefold`, neither counts.
   Totals totals{};
-  Source* firstUnfolded = nullptr;
+  StatSource* firstUnfolded = nullptr;
   bool mustRefold = false;
 };
 
-struct Source {
+struct StatSource {
   /// A watch, and the place of this source among its readers.
   struct Reading {
     Watch* watch = nullptr;
@@ -127,10 +127,10 @@ struct Source {
   /// Null for one that its component's fields list.
   const ModifierInfo* info = nullptr;
   /// Among its stat's, and among its holder's.
-  Source* previous = nullptr;
-  Source* next = nullptr;
-  Source* previousHeld = nullptr;
-  Source* nextHeld = nullptr;
+  StatSource* previous = nullptr;
+  StatSource* next = nullptr;
+  StatSource* previousHeld = nullptr;
+  StatSource* nextHeld = nullptr;
   Contribution contribution{};
   std::vector<Reading> readings{};
 };

@@ -104,7 +104,7 @@ void Stats::open(Watch& stat) {
   stat.field->setNumber(stat.component, stat.base);
 }
 
-void Stats::evaluate(Source& source) {
+void Stats::evaluate(StatSource& source) {
   Watch& stat = *source.stat;
   dropReadings(source);
   forgive(&source);
@@ -152,7 +152,7 @@ double Stats::resultOf(Watch& stat) {
 }
 
 void Stats::workOut(Watch& stat) {
-  for (Source* source = stat.mustRefold ? stat.firstSource : stat.firstUnfolded; source != nullptr;
+  for (StatSource* source = stat.mustRefold ? stat.firstSource : stat.firstUnfolded; source != nullptr;
        source = source->next) {
     if (source->dirty) evaluate(*source);
   }
@@ -217,7 +217,7 @@ void Stats::throwCycle(const Watch& stat) const {
 }
 
 void Stats::read(std::uint32_t slot, Watch::Kind kind, const StorageView* storage, const FieldInfo* field) {
-  Source& source = *open_.back()->running;
+  StatSource& source = *open_.back()->running;
   Watch& seen = watch(slot, kind, storage, field);
   if (seen.readers.empty() || seen.readers.back().source != &source) {
     seen.readers.push_back({&source, source.readings.size()});

@@ -51,9 +51,9 @@ const FieldInfo* Stats::statOf(const ModifierInfo& modifier) {
   return statsByModifier_.find(keyOf(&modifier));
 }
 
-Source& Stats::addSource(std::uint32_t holder, const Storage& storage, std::uint32_t order, std::uint32_t subject,
-                         const FieldInfo& stat) {
-  Source& source = sources_.take();
+StatSource& Stats::addSource(std::uint32_t holder, const Storage& storage, std::uint32_t order, std::uint32_t subject,
+                             const FieldInfo& stat) {
+  StatSource& source = sources_.take();
   source.stat = &statWatch(subject, stat);
   source.holder = holder;
   source.storage = &storage;
@@ -61,7 +61,7 @@ Source& Stats::addSource(std::uint32_t holder, const Storage& storage, std::uint
   source.contribution.terms.clear();
   source.contribution.key = {};
 
-  const auto comesAfter = [&](const Source& other) {
+  const auto comesAfter = [&](const StatSource& other) {
     if (other.holder != holder) return dispatcher_->slots.birthOf(other.holder) > dispatcher_->slots.birthOf(holder);
     return other.storage != &storage ? other.storage->name > storage.name : other.order > order;
   };
@@ -85,13 +85,13 @@ void Stats::addDeclared(std::uint32_t holder, const Storage& storage, const Modi
   const FieldInfo* stat = statOf(info);
   if (stat == nullptr) return;
   const auto order = static_cast<std::uint32_t>(&info - storage.type().modifiers.data());
-  Source& source = addSource(holder, storage, order, subject, *stat);
+  StatSource& source = addSource(holder, storage, order, subject, *stat);
   source.info = &info;
   source.of = info.of;
   source.dirty = true;
 }
 
-void Stats::drop(Source& source) {
+void Stats::drop(StatSource& source) {
   Watch& stat = *source.stat;
   (source.previous != nullptr ? source.previous->next : stat.firstSource) = source.next;
   (source.next != nullptr ? source.next->previous : stat.lastSource) = source.previous;
@@ -108,15 +108,15 @@ void Stats::drop(Source& source) {
 template <class Which>
 void Stats::dropHeld(std::uint32_t holder, Which which) {
   const Entry* entry = entries_.find(holder);
-  for (Source* next = entry != nullptr ? entry->held : nullptr; next != nullptr;) {
-    if (Source& source = *std::exchange(next, next->nextHeld); which(source)) drop(source);
+  for (StatSource* next = entry != nullptr ? entry->held : nullptr; next != nullptr;) {
+    if (StatSource& source = *std::exchange(next, next->nextHeld); which(source)) drop(source);
   }
 }
 
 template <class Which>
 void Stats::dropSources(Watch& stat, Which which) {
-  for (Source* next = stat.firstSource; next != nullptr;) {
-    if (Source& source = *std::exchange(next, next->next); which(source)) drop(source);
+  for (StatSource* next = stat.firstSource; next != nullptr;) {
+    if (StatSource& source = *std::exchange(next, next->next); which(source)) drop(source);
   }
 }
 
@@ -128,10 +128,10 @@ void Stats::relist(std::uint32_t holder, const Storage& storage) {
     Lister lister(*this, storage, subject, of);
     storage.type().listModifiers(storage.address(holder), of, lister);
   }
-  const auto isOwn = [&](const Source& source) { return source.storage == &storage && source.info == nullptr; };
+  const auto isOwn = [&](const StatSource& source) { return source.storage == &storage && source.info == nullptr; };
   std::size_t own = 0;
   std::size_t alike = 0;
-  for (const Source* source = enter(holder).held; source != nullptr; source = source->nextHeld) {
+  for (const StatSource* source = enter(holder).held; source != nullptr; source = source->nextHeld) {
     if (!isOwn(*source)) continue;
     ++own;
     if (source->order >= listed_.size()) continue;
@@ -146,7 +146,7 @@ void Stats::relist(std::uint32_t holder, const Storage& storage) {
   dropHeld(holder, isOwn);
   for (std::uint32_t order = 0; order < listed_.size(); ++order) {
     const Listed& wanted = listed_[order];
-    Source& source = addSource(holder, storage, order, wanted.subject, *wanted.stat);
+    StatSource& source = addSource(holder, storage, order, wanted.subject, *wanted.stat);
     source.info = nullptr;
     source.of = wanted.of;
     source.dirty = false;
@@ -200,7 +200,7 @@ void Stats::remove(std::uint32_t slot, Storage& storage) {
   populationChanged(storage);
   if (!world_->watched.has(slot)) return;
   if (storage.modifies()) {
-    dropHeld(slot, [&](const Source& source) { return source.storage == &storage; });
+    dropHeld(slot, [&](const StatSource& source) { return source.storage == &storage; });
     if (std::ranges::count(storage.type().modifiers, Reach::any, &ModifierInfo::of) != 0)
       std::erase_if(everywhere_, [&](const Everywhere& one) { return one.holder == slot && one.storage == &storage; });
     storage.exposed.remove(slot);
@@ -208,7 +208,7 @@ void Stats::remove(std::uint32_t slot, Storage& storage) {
   storage.sensitive.remove(slot);
   for (Watch* watch = firstWatch(slot); watch != nullptr; watch = watch->next) {
     if (watch->kind != Watch::Kind::field || watch->storage != &storage) continue;
-    dropSources(*watch, [](const Source& source) { return source.of == Reach::any; });
+    dropSources(*watch, [](const StatSource& source) { return source.of == Reach::any; });
     bind(*watch, nullptr);
     markReaders(*watch);
   }
@@ -225,9 +225,9 @@ void Stats::join(std::uint32_t child, std::uint32_t parent, bool joins) {
   }
   if (!world_->watches) return;
   if (!joins) {
-    dropHeld(child, [](const Source& source) { return source.of == Reach::parent; });
+    dropHeld(child, [](const StatSource& source) { return source.of == Reach::parent; });
     for (Watch* watch = firstWatch(child); watch != nullptr; watch = watch->next)
-      dropSources(*watch, [](const Source& source) { return source.of == Reach::children; });
+      dropSources(*watch, [](const StatSource& source) { return source.of == Reach::children; });
   }
   structureChanged(child);
   structureChanged(parent);
@@ -265,7 +265,7 @@ void Stats::learn() {
   }
   if (!rulesChanged) return;
   entries_.forEach([&](std::uint32_t /*slot*/, const Entry& entry) {
-    for (Source* source = entry.held; source != nullptr; source = source->nextHeld) {
+    for (StatSource* source = entry.held; source != nullptr; source = source->nextHeld) {
       source->dirty = source->info != nullptr;
       source->stat->mustRefold = true;
       markDirty(*source->stat);
@@ -275,8 +275,9 @@ void Stats::learn() {
 
 void Stats::clear() {
   if (!world_->watches && fields_.empty()) return;
-  entries_.forEach(
-      [&](std::uint32_t slot, const Entry& /*entry*/) { dropHeld(slot, [](const Source& /*any*/) { return true; }); });
+  entries_.forEach([&](std::uint32_t slot, const Entry& /*entry*/) {
+    dropHeld(slot, [](const StatSource& /*any*/) { return true; });
+  });
   entries_.forEach([&](std::uint32_t slot, const Entry& /*entry*/) { forget(slot); });
   for (Watch* watch : queue_) watch->dirty = false;
   queue_.clear();
@@ -358,7 +359,7 @@ void Stats::validate() const {
     const SlotWord needed = aliveBit | Concern::both;
     requireInvariant((world_->slotWords[slot] & needed) == needed && world_->watched.has(slot),
                      "a watched entity lives, and has its concerns");
-    for (const Source* source = entry.held; source != nullptr; source = source->nextHeld) {
+    for (const StatSource* source = entry.held; source != nullptr; source = source->nextHeld) {
       ++all;
       declared += source->info != nullptr ? 1 : 0;
       requireInvariant(source->storage->has(slot) && source->stat->isListed, "a source has its component and its stat");

@@ -87,7 +87,7 @@ class Stats {
   /// What it keeps of one entity.
   struct Entry {
     Watch* watches = nullptr;
-    Source* held = nullptr;
+    StatSource* held = nullptr;
   };
   /// A modifier of every entity.
   struct Everywhere {
@@ -123,11 +123,11 @@ class Stats {
   // sources.cpp
   const FieldInfo* statNamed(Name stat);
   const FieldInfo* statOf(const ModifierInfo& modifier);
-  Source& addSource(std::uint32_t holder, const Storage& storage, std::uint32_t order, std::uint32_t subject,
-                    const FieldInfo& stat);
+  StatSource& addSource(std::uint32_t holder, const Storage& storage, std::uint32_t order, std::uint32_t subject,
+                        const FieldInfo& stat);
   void addDeclared(std::uint32_t holder, const Storage& storage, const ModifierInfo& info, std::uint32_t subject);
   void relist(std::uint32_t holder, const Storage& storage);
-  void drop(Source& source);
+  void drop(StatSource& source);
   template <class Which>
   void dropHeld(std::uint32_t holder, Which which);
   template <class Which>
@@ -151,7 +151,7 @@ class Stats {
   void populationChanged(const Storage& storage);
   void markDirty(Watch& stat);
   void markReaders(const Watch& watch);
-  void dropReadings(Source& source);
+  void dropReadings(StatSource& source);
   void mayRelease(Watch& watch);
   void releaseUnused();
   void leaveIfIdle(std::uint32_t slot);
@@ -161,7 +161,7 @@ class Stats {
   void workOutAll();
   void open(Watch& stat);
   void workOut(Watch& stat);
-  void evaluate(Source& source);
+  void evaluate(StatSource& source);
   double resultOf(Watch& stat);
   void noteMove(Watch& watch);
   void move(Watch& watch, double value);
@@ -187,7 +187,7 @@ class Stats {
 
   PagedArray<Entry> entries_;
   Pool<Watch> watches_;
-  Pool<Source> sources_;
+  Pool<StatSource> sources_;
   std::vector<Everywhere> everywhere_;
   /// For plain fields of eight bytes, for those of four, and for all else.
   std::array<Polls, 3> polls_;

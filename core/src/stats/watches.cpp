@@ -290,7 +290,7 @@ void Stats::markReaders(const Watch& watch) {
   }
 }
 
-void Stats::dropReadings(Source& source) {
+void Stats::dropReadings(StatSource& source) {
   for (const auto& [watch, index] : source.readings) {
     const Watch::Reader last = watch->readers.back();
     watch->readers[index] = last;
