@@ -123,7 +123,7 @@ const Grid* gridFor(WorldView& world, double radius, const StorageView& transfor
 const std::vector<Handle>& neighboursOf(Entity centre, double radius) {
   thread_local std::vector<Handle> found;
   found.clear();
-  const Transform* own = centre.getComponent<Transform>();
+  const Transform* own = centre.getComponent<const Transform>();
   if (own == nullptr || !(radius >= 0)) return found;
 
   WorldView& world = viewOf(centre.world());

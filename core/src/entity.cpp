@@ -52,6 +52,7 @@ bool Entity::write(Name component, Name field, const Value& value) const {
   detail::Storage* storage = storageWith(*this, component);
   if (storage == nullptr) return false;
   const Field& own = storage->type().field(field);
+  willWrite(*world_, handle_.slot);
   storage->asleep.remove(handle_.slot);  // That may be its count of periods.
   if (own.type->isNumber() &&
       (world_->watched.has(handle_.slot) || world_->stats->fieldAt(*storage, own.offset).rule->carry != Carry::clamp)) {
@@ -121,6 +122,7 @@ void Entity::setPriorities(Name component, std::vector<Priority> priorities) con
   if (storage == nullptr) return;
   detail::checkPriorities(storage->type(), priorities);
   detail::WorldData& world = dataOf(*world_);
+  world.willReshape(handle_.slot);
   world.dispatch.hearing.remove(handle_.slot, *storage);
   world.dispatch.guests.setPriorities(*storage, handle_.slot,
                                       std::make_shared<const std::vector<Priority>>(std::move(priorities)));

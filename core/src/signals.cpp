@@ -70,9 +70,13 @@ class SignalObservers final : public Observers {
 
   void spawned(Entity entity) override {
     if (!onSpawn.empty()) requireRoom(*world_);
-    onSpawn(entity);
+    if (world_->previews == 0) onSpawn(entity);
   }
-  void destroyed(Entity entity) override { onDestroy(entity); }
+  void destroyed(Entity entity) override {
+    if (world_->previews == 0) onDestroy(entity);
+  }
+  void restored(const std::vector<Entity>& arrivals) override { onRestore(arrivals); }
+  [[nodiscard]] bool hearsRestores() const override { return !onRestore.empty(); }
   [[nodiscard]] bool hearsDestroys() const override { return !onDestroy.empty(); }
   void record(const TraceEntry& entry) override {
     onTrace(entry);
@@ -81,6 +85,7 @@ class SignalObservers final : public Observers {
 
   Signal<void(Entity)> onSpawn;
   Signal<void(Entity)> onDestroy;
+  Signal<void(const std::vector<Entity>&)> onRestore;
   Signal<void(const TraceEntry&)> onTrace;
 
  private:
@@ -123,6 +128,11 @@ boost::signals2::connection connectSpawn(World& world, const EntitySlot& slot) {
 
 boost::signals2::connection connectDestroy(World& world, const EntitySlot& slot) {
   return detail::observersOf(world).onDestroy.connect(slot);
+}
+
+boost::signals2::connection connectRestore(World& world,
+                                           const boost::signals2::slot<void(const std::vector<Entity>&)>& slot) {
+  return detail::observersOf(world).onRestore.connect(slot);
 }
 
 boost::signals2::connection connectTrace(World& world, const TraceSlot& slot) {

@@ -52,6 +52,7 @@ void endWhatIsDue(detail::WorldData& world, const detail::Clock::Expiry& due) {
   // One that has refused to go has no lifetime any more, unless it was given another.
   const double* end = world.alive(due.entity) ? world.clock.lifetimes.find(due.entity.slot) : nullptr;
   if (end == nullptr || *end != due.time) return;
+  world.willReshape(due.entity.slot);
   world.clock.lifetimes.erase(due.entity.slot);
   world.statistics.structureChanged(due.entity.slot);
   world.statistics.settle();
@@ -60,6 +61,11 @@ void endWhatIsDue(detail::WorldData& world, const detail::Clock::Expiry& due) {
 /// One update, of `dt` seconds that end at `time`.
 void updateTo(detail::WorldData& world, double time, double dt) {
   const Updating updating(world.dispatch);
+  if (world.journal != nullptr) {
+    world.journal->noteUpdate();
+  } else {
+    world.gamesPreviews = 0;
+  }
   world.clock.moveTo(time);
   world.statistics.timeChanged();
   world.statistics.settle();
@@ -158,9 +164,11 @@ void World::advance(double seconds) {
   bool wasEmpty = false;
   for (int updates = 0; updates == 0 || world.clock.now() < end; ++updates) {
     if (updates == mostUpdatesInAdvance) {
-      throw RunawayError(formatted(
+      const std::string fault = formatted(
           "advancing by {} seconds takes more than {} updates: lengthen the shortest period, or advance by less",
-          seconds, updates));
+          seconds, updates);
+      if (!world.options.onError) throw RunawayError(fault);
+      return world.options.onError(RunawayError(fault));
     }
     const double stop = world.clock.nextStop(end, !wasEmpty);
     wasEmpty = stop == world.clock.now();
@@ -175,7 +183,7 @@ Random& World::random() { return dataOf(*this).random; }
 const Registry& World::registry() const { return dataOf(*this).registry.current(); }
 
 void World::adopt(const Registry& registry) {
-  dataOf(*this).requireIdle("adopt a registry");
+  dataOf(*this).requireNoPreview("adopt a registry");
   dataOf(*this).adopt(registry, detail::Adoption::replacing);
 }
 

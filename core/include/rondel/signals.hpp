@@ -54,6 +54,10 @@ boost::signals2::connection connectionOf(Entity entity, Name keyword, Listener l
 boost::signals2::connection connectSpawn(World& world, const EntitySlot& slot);
 /// Calls the slot for each entity that is destroyed, just after `destroyed`, while its components are readable.
 boost::signals2::connection connectDestroy(World& world, const EntitySlot& slot);
+/// Calls the slot after each restore or load, with the entities that it has brought in, oldest first: those that were
+/// not there before, and so have no listeners.
+boost::signals2::connection connectRestore(World& world,
+                                           const boost::signals2::slot<void(const std::vector<Entity>&)>& slot);
 /// Traces the world, as `World::addTracer` does, for as long as the slot is connected.
 boost::signals2::connection connectTrace(World& world, const TraceSlot& slot);
 

@@ -46,7 +46,7 @@ Outcome dispatchUncached(WorldView& world, Handle subject, const Name& keyword, 
     channels.get(keyword, payload.tag->type()).payloadTag = payload.tag;
   const Route route = routeOf(world, channel);
   world.routes.set(keyword.hash(), routeKey(keyword, payload.tag), route);
-  return world.wordOf(subject) != nullptr ? follow(route, world, subject, payload.data, extras) : Outcome();
+  return world.wordOf(subject) != nullptr ? takeRoute(route, world, subject, payload.data, extras) : Outcome();
 }
 
 }  // namespace
@@ -54,17 +54,20 @@ Outcome dispatchUncached(WorldView& world, Handle subject, const Name& keyword, 
 void Dispatcher::refreshConcerns() {
   if (world.tracing == tracers.empty()) world.routes.clear();
   world.tracing = !tracers.empty();
-  world.concerns = otherConcerns | guests.commonConcerns() | (world.tracing || world.logsTouches ? Concern::both : 0);
+  lastingConcerns = otherConcerns | guests.commonConcerns() | (world.tracing || world.logsTouches ? Concern::both : 0);
+  world.concerns = world.previews != 0 ? Concern::both : lastingConcerns;
 }
 
 Outcome dispatchOn(Channel& channel, WorldView& world, Handle subject, void* payload, Payload* extras) {
-  return world.alive(subject) ? follow(routeOf(world, &channel), world, subject, payload, extras) : Outcome();
+  return world.alive(subject) ? takeRoute(routeOf(world, &channel), world, subject, payload, extras) : Outcome();
 }
 
 Outcome findAndDispatch(WorldView& world, Handle subject, const Name& keyword, PayloadRef payload, Payload* extras) {
-  const auto& cached = world.routes.second(keyword.hash());
-  return cached.key == routeKey(keyword, payload.tag) ? follow(cached.value, world, subject, payload.data, extras)
-                                                      : dispatchUncached(world, subject, keyword, payload, extras);
+  for (const auto* cached : {&world.routes.first(keyword.hash()), &world.routes.second(keyword.hash())}) {
+    if (cached->key == routeKey(keyword, payload.tag))
+      return takeRoute(cached->value, world, subject, payload.data, extras);
+  }
+  return dispatchUncached(world, subject, keyword, payload, extras);
 }
 
 void addDefaults(WorldView* world, Name keyword, Payload& extras) {

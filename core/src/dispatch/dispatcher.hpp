@@ -4,6 +4,7 @@
 #include <deque>
 #include <functional>
 #include <rondel/core/detail/rule_support.hpp>
+#include <rondel/core/error.hpp>
 #include <vector>
 
 #include "dispatch/event_queue.hpp"
@@ -71,6 +72,23 @@ struct Dispatcher {
   bool wantsTidying = false;
   /// Those of the world's concerns that come from outside the dispatcher.
   SlotWord otherConcerns = 0;
+  /// All of the world's, but for those of a preview.
+  SlotWord lastingConcerns = 0;
+  /// Lets the running preview keep a component whose destructor is about to run.
+  std::function<void(Storage&, std::uint32_t slot)> rescue;
+
+  std::function<void(const Error&)> onError;
+  /// What is counted anew for each outermost dispatch.
+  struct Counts {
+    /// Previews that its handlers have run, which gives each other dice.
+    std::uint64_t previews = 0;
+    /// With `onError`: whether it has heard of the nesting; the outermost step whose events are being dropped; and how
+    /// often later steps have been given the limits afresh.
+    bool wasTooDeep = false;
+    const Step* runaway = nullptr;
+    int freshStarts = 0;
+  };
+  Counts counts;
 
   /// Who queued the latest events, by `queued` modulo the size.
   std::array<Activity, 8> queuers{};
@@ -124,6 +142,8 @@ bool wasLost(const Frame& frame, const Step& step);
 // routes.cpp
 /// The one place that chooses the way through a keyword's chains. A null channel is one that the world does not know.
 Route routeOf(const WorldView& world, const Channel* channel);
+/// `follow`, in a preview too.
+Outcome takeRoute(const Route& route, WorldView& world, Handle subject, void* payload, Payload* extras);
 
 // touches.cpp
 /// Only while the world `logsTouches`.
@@ -134,5 +154,7 @@ void stopLoggingTouches(Dispatcher& dispatcher);
 // walk.cpp
 /// Keeps an entity out of the loops that are running.
 void logSpawn(Dispatcher& dispatcher, std::uint32_t slot);
+/// For a preview that has been undone. `count` is what `WorldView::spawnsInLoops` was before it.
+void forgetSpawnsAfter(Dispatcher& dispatcher, std::uint32_t count);
 
 }  // namespace rondel::detail

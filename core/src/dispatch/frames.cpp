@@ -9,6 +9,7 @@ namespace {
 void endOutermost(Dispatcher& dispatcher, const Frame* below) {
   dispatcher.world.events = 0;
   dispatcher.queued = 0;
+  dispatcher.counts = {};
   if (!dispatcher.world.holdsWork) dispatcher.world.work = 0;
   if (below == nullptr) dispatcher.losses.clear();
   dispatcher.world.pending = dispatcher.world.logsTouches ? Pending::yes : Pending::no;
@@ -22,6 +23,7 @@ void reclaim(Dispatcher& dispatcher) {
   for (std::size_t index = 0; index < deferred.lingering.size() || !deferred.replaced.empty();) {
     if (deferred.replaced.empty()) {
       const auto [storage, slot] = deferred.lingering[index++];
+      if (dispatcher.world.previews != 0 && storage->lingers(slot)) dispatcher.rescue(*storage, slot);
       storage->dispose(slot);
     } else {
       const Instance old = std::move(deferred.replaced.back());
@@ -99,8 +101,9 @@ Frame* innermostDispatch(const WorldView& world, Handle entity) {
   return frame;
 }
 
-Symbol runningComponent(const WorldView& world) {
-  const Symbol component = innermostDispatch(world)->step->storage->name;
+Symbol runningComponent(const Frame& frame) {
+  const Frame* innermost = innermostDispatch(*frame.world);  // A preview hides those outside it.
+  const Symbol component = (innermost != nullptr ? *innermost : frame).step->storage->name;
   return component.empty() ? "listener" : component;
 }
 

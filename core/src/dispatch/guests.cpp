@@ -131,9 +131,15 @@ void Guests::countGone(std::uint32_t slot, const Guest& guest) {
 void Guests::addHearer(std::uint32_t slot, const Hearer& hearer) {
   Hearer& added = hearers_.take() = hearer;
   if (added.source == nullptr) added.source = &added;
+  insertHearer(slot, added);
+  if (world_->previews != 0) hearerChanges_.push_back({slot, &added, true});
+}
+
+void Guests::insertHearer(std::uint32_t slot, Hearer& hearer) {
+  hearer.gone = false;
   ++hearerCount_;
-  if (added.home != added.channel && added.channel->audience.hearersByValue++ == 0) world_->routes.clear();
-  insert(slot, added);
+  if (hearer.home != hearer.channel && hearer.channel->audience.hearersByValue++ == 0) world_->routes.clear();
+  insert(slot, hearer);
 }
 
 Hearer* Guests::findHearer(std::uint32_t slot, const Hearer& like) const {
@@ -152,6 +158,11 @@ void Guests::markGone(Hearer& hearer) {
 }
 
 void Guests::removeHearer(std::uint32_t slot, Hearer& hearer) {
+  if (world_->previews != 0) {
+    hearerChanges_.push_back({slot, &hearer, false});
+    compact(slot, *hearer.home, listOf(slot, hearer), &hearer);  // While it is not yet gone, that does not free it.
+    return markGone(hearer);
+  }
   markGone(hearer);
   countGone(slot, hearer);
 }
@@ -182,7 +193,8 @@ ListenerStep& Guests::addListener(std::uint32_t slot, Channel& channel, Listener
   listener->id = idFor(++listenersSoFar_, options.priority);
 
   // Boost does not say when a connection ends. Looking whenever the list is full bounds its growth at a constant cost.
-  if (GuestList& list = listOf(slot, *listener); list.several && list.all().size() == list.several->guests.capacity()) {
+  if (GuestList& list = listOf(slot, *listener);
+      list.several && list.all().size() == list.several->guests.capacity() && world_->previews == 0) {
     for (Guest* guest : list.all()) {
       if (asListener(guest) != nullptr && !guest->gone && !isConnected(*guest)) markGone(slot, *asListener(guest));
     }
@@ -191,6 +203,7 @@ ListenerStep& Guests::addListener(std::uint32_t slot, Channel& channel, Listener
   }
   insert(slot, *listener);
   if (options.hearsOthers()) hearing_->add(slot, *listener, options.of, home);
+  if (world_->previews != 0) addedListeners_.emplace_back(slot, listener.get());
   return *listener.release();
 }
 
@@ -215,7 +228,7 @@ void Guests::disconnectFrom(std::size_t first) {
 }
 
 void Guests::removeListener(std::uint32_t slot, ListenerStep& listener) {
-  if (listener.gone) return;
+  if (listener.gone || isFromOutside(listener)) return;
   markGone(slot, listener);
   countGone(slot, listener);
   disconnectFrom(removed_.size() - 1);
@@ -225,7 +238,7 @@ void Guests::removeListeners(std::uint32_t slot) {
   const std::size_t first = removed_.size();
   const auto empty = [&](Channel& channel, GuestList& list) {
     for (Guest* guest : list.all()) {
-      if (asListener(guest) != nullptr && !guest->gone) markGone(slot, *asListener(guest));
+      if (asListener(guest) != nullptr && !guest->gone && !isFromOutside(*guest)) markGone(slot, *asListener(guest));
     }
     compact(slot, channel, list);
   };
@@ -305,6 +318,37 @@ void Guests::dropPriorities(Storage& storage, std::uint32_t slot) {
     }
   }
   storage.priorities.erase(slot);
+}
+
+Guests::Mark Guests::beginPreview() {
+  return {hearerChanges_.size(), addedListeners_.size(), std::exchange(firstInside_, idFor(listenersSoFar_ + 1, 0))};
+}
+
+bool Guests::isFromOutside(const Step& step) const {
+  if (step.handler != nullptr) return false;
+  const Step& listener = step.kind == Step::Kind::hearer ? *static_cast<const Hearer&>(step).source : step;
+  return static_cast<const ListenerStep&>(listener).id < firstInside_;
+}
+
+void Guests::removeListenersSince(const Mark& mark) {
+  while (addedListeners_.size() > mark.addedListeners) {
+    const auto [slot, listener] = addedListeners_.back();
+    addedListeners_.pop_back();
+    removeListener(slot, *listener);
+  }
+}
+
+void Guests::rollBack(const Mark& mark) {
+  for (; hearerChanges_.size() > mark.hearerChanges; hearerChanges_.pop_back()) {
+    const auto& [slot, hearer, wasAdded] = hearerChanges_.back();
+    if (wasAdded) {
+      markGone(*hearer);
+      countGone(slot, *hearer);
+    } else {
+      insertHearer(slot, *hearer);
+    }
+  }
+  firstInside_ = mark.firstInside;
 }
 
 void Guests::freeRemoved() {

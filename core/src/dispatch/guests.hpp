@@ -47,6 +47,20 @@ class Guests {
   /// Only takes the moved ones out, as when the component is about to go. Its bits stay as they are.
   void dropPriorities(Storage& storage, std::uint32_t slot);
 
+  /// Where a preview began. Until `rollBack`, the listeners from before it are neither heard nor removed.
+  struct Mark {
+    std::size_t hearerChanges = 0;
+    std::size_t addedListeners = 0;
+    std::uint64_t firstInside = 0;
+  };
+  [[nodiscard]] Mark beginPreview();
+  /// Removes the listeners that were added since. It needs the families and the births as the preview has left them.
+  void removeListenersSince(const Mark& mark);
+  /// Brings back the very hearers that there were, as a running dispatch may still come to them.
+  void rollBack(const Mark& mark);
+  /// Whether it is a listener from outside the running preview, or a hearer for one.
+  [[nodiscard]] bool isFromOutside(const Step& step) const;
+
   [[nodiscard]] bool hasRemoved() const { return !removed_.empty() || !unlinked_.empty() || moved_.size() > pruneAt_; }
   /// It runs the user's destructors, so it needs a `DeferScope`, which must be the only frame.
   void freeRemoved();
@@ -61,6 +75,13 @@ class Guests {
     std::size_t users = 0;
   };
 
+  struct HearerChange {
+    std::uint32_t slot = 0;
+    Hearer* hearer = nullptr;
+    bool wasAdded = false;
+  };
+
+  void insertHearer(std::uint32_t slot, Hearer& hearer);
   void insert(std::uint32_t slot, Guest& guest);
   /// Takes out those that are gone, and `also`.
   void compact(std::uint32_t slot, Channel& channel, GuestList& list, const Guest* also = nullptr);
@@ -89,6 +110,10 @@ class Guests {
   /// Short lists that were emptied, so that items and effects come and go with no allocation.
   std::vector<std::unique_ptr<GuestList::Several>> spareLists_;
   std::uint64_t listenersSoFar_ = 0;
+  /// While previews run: what they have done, and the least id of a listener that the innermost has added.
+  std::vector<HearerChange> hearerChanges_;
+  std::vector<std::pair<std::uint32_t, ListenerStep*>> addedListeners_;
+  std::uint64_t firstInside_ = 0;
 };
 
 }  // namespace rondel::detail

@@ -70,7 +70,8 @@ class StepList {
   void run(Frame& frame) const {
     for (std::size_t index = first_; index < end_; ++index) {
       const Step& step = *(*all_)[index];
-      if (step.gone) continue;
+      if (step.gone || frame.world->dispatcher->guests.isFromOutside(step)) continue;
+      if (step.kind == Step::Kind::hearer) willWrite(*frame.world, static_cast<const Hearer&>(step).holder.slot);
       if (const char* reason = reasonToSkip(frame, step)) {
         if (isConnected(step)) trace(frame, Kind::handlerSkipped, step, reason);
         continue;
@@ -318,6 +319,15 @@ Route routeOf(const WorldView& world, const Channel* channel) {
     route.enters.fill(&enterWatched<&enterOrdinarily>);
   }
   return route;
+}
+
+Outcome takeRoute(const Route& route, WorldView& world, Handle subject, void* payload, Payload* extras) {
+  if (world.previews == 0) return follow(route, world, subject, payload, extras);
+  if (((route.words[subject.slot] & route.bits) | route.forced) == 0) return {};
+  copyForUndo(world, subject.slot);
+  // Only a list passes over the listeners, and has each hearer's holder copied.
+  return route.forced == 0 ? follow(route, world, subject, payload, extras)
+                           : enterWatched<&enterListed>(world, subject, *route.table, payload, extras, 0);
 }
 
 void resume(Frame& frame, const Step* steps, Mask due) {

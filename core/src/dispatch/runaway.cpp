@@ -1,8 +1,9 @@
-// The messages that show a runaway's loop.
+// What happens past a world's limits: a message that shows the loop is thrown, or goes to `onError`.
 
 #include <algorithm>
 #include <rondel/core/detail/spelling.hpp>
 #include <rondel/core/error.hpp>
+#include <utility>
 
 #include "dispatch/dispatcher.hpp"
 #include "format.hpp"
@@ -40,14 +41,12 @@ std::string showLoop(const WorldView& world, std::vector<Activity> latestFirst) 
   return text;
 }
 
-}  // namespace
-
-void throwTooDeep(const WorldView& world) {
-  throw RunawayError(formatted("more than {} nested dispatches (the world's maxNesting){}", world.maxNesting,
-                               showLoop(world, running(world))));
+RunawayError tooDeep(const WorldView& world) {
+  return RunawayError(formatted("more than {} nested dispatches (the world's maxNesting){}", world.maxNesting,
+                                showLoop(world, running(world))));
 }
 
-void throwTooMany(const WorldView& world) {
+RunawayError tooMany(const WorldView& world) {
   const Dispatcher& dispatcher = *world.dispatcher;
   std::vector<Activity> activities = running(world);
   if (dispatcher.queued > dispatcher.queuers.size()) {
@@ -56,8 +55,60 @@ void throwTooMany(const WorldView& world) {
       activities.push_back(dispatcher.queuers.at((dispatcher.queued - back) % dispatcher.queuers.size()));
     }
   }
-  throw RunawayError(formatted("more than {} events nested or queued under one dispatch (the world's maxEvents){}",
-                               world.maxEvents, showLoop(world, activities)));
+  return RunawayError(formatted("more than {} events nested or queued under one dispatch (the world's maxEvents){}",
+                                world.maxEvents, showLoop(world, activities)));
+}
+
+/// One loop must not keep the rest of the chain from its events, as a unit would then never die. But the call must end.
+bool startsAfresh(Dispatcher& dispatcher) {
+  constexpr int mostFreshStarts = 8;
+  if (dispatcher.counts.freshStarts == mostFreshStarts) return false;
+  ++dispatcher.counts.freshStarts;
+  return true;
+}
+
+const Step* outermostStep(const WorldView& world) {
+  static const Step none;
+  const Step* step = &none;
+  for (const Frame* frame = world.top; frame != nullptr && (frame->flags & Frame::pass) == 0; frame = frame->parent)
+    step = frame->step != nullptr ? frame->step : step;
+  return step;
+}
+
+}  // namespace
+
+void throwTooDeep(const WorldView& world) { throw tooDeep(world); }
+
+void refuseTooDeep(WorldView& world) {
+  Dispatcher& dispatcher = *world.dispatcher;
+  if (!dispatcher.onError) throwTooDeep(world);
+  world.pending = Pending::yes;
+  if (!std::exchange(dispatcher.counts.wasTooDeep, true)) dispatcher.onError(tooDeep(world));
+}
+
+bool allowsMoreEvents(WorldView& world) {
+  Dispatcher& dispatcher = *world.dispatcher;
+  if (!dispatcher.onError) throw tooMany(world);
+  const Step*& runaway = dispatcher.counts.runaway;
+  if (runaway == nullptr) {
+    runaway = outermostStep(world);
+    dispatcher.onError(tooMany(world));
+  }
+  if (runaway == outermostStep(world) || !startsAfresh(dispatcher)) return false;
+  runaway = nullptr;
+  world.events = 0;
+  return true;
+}
+
+void reportOrRethrow(WorldView& world) {
+  Dispatcher& dispatcher = *world.dispatcher;
+  if (!dispatcher.onError) throw;
+  if (world.work > world.maxWork && startsAfresh(dispatcher)) world.work = 0;
+  try {
+    throw;
+  } catch (const Error& error) {
+    dispatcher.onError(error);
+  }
 }
 
 }  // namespace rondel::detail

@@ -5,11 +5,16 @@
 namespace rondel::detail {
 
 void Tracers::add(Tracer& tracer) {
-  if (std::ranges::count(watchers_, &tracer, &Watcher::tracer) == 0) watchers_.push_back({&tracer});
+  if (std::ranges::count(watchers_, &tracer, &Watcher::tracer) == 0)
+    watchers_.push_back({.tracer = &tracer, .previews = world_->previews});
 }
 
 void Tracers::remove(const Tracer& tracer) {
   std::erase_if(watchers_, [&](const Watcher& watcher) { return watcher.tracer == &tracer; });
+}
+
+void Tracers::leavePreview() {
+  for (Watcher& watcher : watchers_) watcher.previews = std::min(watcher.previews, world_->previews);
 }
 
 void Tracers::narrow(const Tracer& tracer, Interest interest) {
@@ -26,7 +31,7 @@ Mask Tracers::interestIn(std::uint32_t page, Name keyword) const {
 void Tracers::tell(const TraceEntry& entry) const {
   // By index, as a tracer may remove itself.
   for (std::size_t index = watchers_.size(); index-- > 0;) {
-    if (index < watchers_.size()) watchers_[index].tracer->record(entry);
+    if (index < watchers_.size() && hears(watchers_[index])) watchers_[index].tracer->record(entry);
   }
 }
 

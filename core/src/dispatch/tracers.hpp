@@ -14,7 +14,11 @@ class Tracers {
   void add(Tracer& tracer);
   void remove(const Tracer& tracer);
   void clear() { watchers_.clear(); }
-  [[nodiscard]] bool empty() const { return watchers_.empty(); }
+  /// In a preview, only those count that were added in it.
+  [[nodiscard]] bool empty() const { return watchers_.empty() || !hears(watchers_.back()); }
+  [[nodiscard]] bool hasAny() const { return !watchers_.empty(); }
+  /// After a preview: those that it has added and not removed go on outside it.
+  void leavePreview();
   void narrow(const Tracer& tracer, Interest interest);
   [[nodiscard]] Mask interestIn(std::uint32_t page, Name keyword) const;
 
@@ -45,7 +49,11 @@ class Tracers {
     Tracer* tracer = nullptr;
     /// Empty if it wants to see all.
     Interest interest{};
+    /// `WorldView::previews` when it was added.
+    std::uint64_t previews = 0;
   };
+
+  [[nodiscard]] bool hears(const Watcher& watcher) const { return watcher.previews == world_->previews; }
 
   const WorldView* world_;
   std::vector<Watcher> watchers_;

@@ -34,6 +34,13 @@ void logSpawn(Dispatcher& dispatcher, std::uint32_t slot) {
   log.newest[pageOf(slot)] = ++dispatcher.world.spawnsInLoops;
 }
 
+void forgetSpawnsAfter(Dispatcher& dispatcher, std::uint32_t count) {
+  SpawnLog& log = dispatcher.spawnLog;
+  for (; log.entries.size() > count; log.entries.pop_back())
+    log.newest[pageOf(log.entries.back().slot)] = log.entries.back().older;
+  dispatcher.world.spawnsInLoops = count;
+}
+
 Mask Walk::spawnedSinceStart(std::uint32_t page) const {
   const SpawnLog& log = world_->dispatcher->spawnLog;
   Mask mask = 0;
@@ -44,17 +51,17 @@ Mask Walk::spawnedSinceStart(std::uint32_t page) const {
   return mask;
 }
 
-void prefetchAhead(const WorldView& world, Handle near, Handle far, std::uint64_t keyword) {
+void prefetchAhead(const WorldView& world, Handle sooner, Handle later, std::uint64_t keyword) {
   const Channel* channel = world.dispatcher->channels.find(keyword);
   if (channel == nullptr || channel->tables.empty()) return;
   const HandlerTable& table = *channel->tables.front();
-  if (far.slot < world.slotWords.size()) {
-    prefetchLine(&world.slotWords[far.slot]);
-    if (table.columnNumber != 0) prefetchLine(&(*table.column)[far.slot]);
+  if (later.slot < world.slotWords.size()) {
+    prefetchLine(&world.slotWords[later.slot]);
+    if (table.columnNumber != 0) prefetchLine(&(*table.column)[later.slot]);
   }
-  if (world.wordOf(near) == nullptr) return;
-  for (Mask due = (*table.column)[near.slot] & table.bits & ~table.passBits; due != 0; due &= due - 1)
-    prefetchLine(table.steps[firstPlace(due)].storage->address(near.slot));
+  if (world.wordOf(sooner) == nullptr) return;
+  for (Mask due = (*table.column)[sooner.slot] & table.bits & ~table.passBits; due != 0; due &= due - 1)
+    prefetchLine(table.steps[firstPlace(due)].storage->address(sooner.slot));
 }
 
 }  // namespace rondel::detail

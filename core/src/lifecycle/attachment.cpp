@@ -112,12 +112,14 @@ void unlink(WorldData& world, std::uint32_t slot, Storage& storage) {
 }
 
 void takeOut(WorldData& world, std::uint32_t slot, Storage& storage) {
+  if (world.journal != nullptr) world.journal->lose(storage, slot);
   if (!storage.trivial()) world.dispatch.deferred.lingering.emplace_back(&storage, slot);
   if (storage.priorities.used.has(slot)) world.dispatch.guests.dropPriorities(storage, slot);
   storage.remove(slot);
 }
 
 void setAside(WorldData& world, Storage& storage, std::uint32_t slot) {
+  if (world.journal != nullptr && world.journal->rescue(storage, slot)) return;
   world.dispatch.deferred.replaced.push_back(Access::moveOut(storage.typePtr(), storage.address(slot)));
   world.disturb();
 }
@@ -130,6 +132,7 @@ void* attach(WorldView& view, Handle target, const StorageView& storageView, voi
   if (world.ending || std::ranges::count(world.sealed, target) != 0) return nullptr;
   if (world.tracing)
     world.dispatch.tracers.tellOfCall({.kind = Kind::callsAttach, .entity = world.entity(target), .seconds = seconds});
+  world.willReshape(target.slot);
   if (storage.has(target.slot)) return attachAgain(world, target, storage, value, seconds);
 
   const auto place = [&] {
@@ -149,7 +152,8 @@ void* attach(WorldView& view, Handle target, const StorageView& storageView, voi
   }
 
   DeferScope scope(world, target);
-  if (storage.runsUserDestructors() && storage.lingers(target.slot)) setAside(world, storage, target.slot);
+  if ((storage.runsUserDestructors() || world.previews != 0) && storage.lingers(target.slot))
+    setAside(world, storage, target.slot);
   place();
   world.statistics.addSubject(target.slot, storage, true);
   link(world, target.slot, storage);
@@ -186,6 +190,7 @@ bool removeComponent(WorldData& world, Handle entity, Storage& storage, std::str
   world.dispatch.tracers.tellOfCall(
       {.kind = Kind::callsRemove, .entity = world.entity(entity), .component = storage.name.view()});
   DeferScope scope(world, entity);
+  world.willReshape(entity.slot);
   if (storage.type().onDetach != nullptr) requireRoom(world);
   const auto finish = [&] {
     // The hook may have done it already: removed the component, perhaps attached a new one, or destroyed the entity.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <tuple>
+#include <utility>
 
 #include "format.hpp"
 #include "store/invariant.hpp"
@@ -79,6 +80,11 @@ void Clock::reset(double now) {
   lifetimes.clear();
   queue_.clear();
   expired_.clear();
+}
+
+void Clock::goBackTo(double time) {
+  now_ = time;
+  for (const Expiry& expiry : std::exchange(expired_, {})) push({expiry.time, expiry.storage, expiry.entity.slot});
 }
 
 void Clock::learn() {

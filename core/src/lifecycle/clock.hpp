@@ -36,6 +36,9 @@ class Clock {
   /// For a restore, which sets the durations afresh.
   void reset(double now);
 
+  /// For the end of a preview, which sets afresh the durations that it has changed.
+  void goBackTo(double time);
+
   /// Moves the time on, and wakes the components whose period has come.
   void moveTo(double time);
   /// When the next update of an `advance` ends: at the first duration or period that is due, or else at `end`. What is

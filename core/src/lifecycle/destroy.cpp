@@ -72,6 +72,7 @@ RONDEL_NOINLINE void destroyCarefully(WorldData& world, Handle entity) {
 
 /// All of `dismantle` but the stats.
 void takeApart(WorldData& world, Handle entity, bool announce, FirstException& exception) {
+  world.willReshape(entity.slot);
   world.dying.push_back(entity);
   world.slotWords[entity.slot] |= Concern::both;
   if (announce) exception.attempt([&] { world.entity(entity).dispatchEvent(events::destroyed); });

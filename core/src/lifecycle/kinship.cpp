@@ -36,6 +36,7 @@ void requireDepth(const WorldData& world, std::uint32_t parent, std::size_t heig
 }
 
 void moveChild(WorldData& world, std::uint32_t child, std::uint32_t parent, std::uint32_t before) {
+  if (world.journal != nullptr) world.journal->move(child);
   const std::uint32_t old = world.families.of(child).parent;
   const auto join = [&](std::uint32_t whom, bool joins) {
     if (old == parent) return world.statistics.structureChanged(whom);
@@ -132,6 +133,7 @@ void Entity::destroyAfter(double seconds) const {
     throw Error(formatted("a lifetime must be finite and not negative, and this is {}", seconds));
   const std::array<Value, 2> arguments{handle_, seconds};
   detail::GameCall call(*this, "destroyAfter", arguments);
+  world.willReshape(handle_.slot);
   world.slotWords[handle_.slot] |= detail::Concern::lifetime;
   world.clock.setLifetime(handle_.slot, world.clock.now() + seconds);
   if (world.tracing)

@@ -55,6 +55,7 @@ SlotWord concernsOf(std::span<const Movable> given) {
 Handle place(WorldData& world, const SpawnPlan& plan, std::span<const Movable> given) {
   for (const Movable& component : given) world.use(wholeStorage(*component.storage));
   const std::uint32_t slot = world.slots.next(plan.kind);
+  world.willReshape(slot);
   try {
     for (const Movable& component : given) wholeStorage(*component.storage).moveIn(slot, component.value);
     for (const SpawnPlan::Copy& copy : plan.copies) {

@@ -42,14 +42,21 @@ WorldData::WorldData(const Registry& initial, const WorldOptions& worldOptions)
   family = &families;
   stats = &statistics;
   dispatch.tidy = [this] { tidy(); };
+  dispatch.rescue = [this](Storage& storage, std::uint32_t slot) { journal->rescue(storage, slot); };
+  dispatch.onError = options.onError;
   slots.take(slots.next(slots.kindNamed({})));
   dispatch.channels.learnKeywords(initial);
   learn();
 }
 
 void WorldData::requireIdle(std::string_view action) const {
-  if (top != nullptr)
+  if (top != idleFrame)
     throw Error(formatted("cannot {} inside a dispatch, a hook or a loop over entities: do it afterwards", action));
+}
+
+void WorldData::requireNoPreview(std::string_view action) const {
+  if (previews != 0) throw Error(formatted("cannot {} inside a preview, which could not undo that", action));
+  requireIdle(action);
 }
 
 void WorldData::adopt(const Registry& other, Adoption how) {

@@ -6,6 +6,7 @@
 
 #include "dispatch/dispatcher.hpp"
 #include "lifecycle/clock.hpp"
+#include "lifecycle/journal.hpp"
 #include "lifecycle/spawn_plans.hpp"
 #include "registry/world_registry.hpp"
 #include "stats/stats.hpp"
@@ -18,6 +19,8 @@ class Observers : public Tracer {
   virtual void spawned(Entity entity) = 0;
   virtual void destroyed(Entity entity) = 0;
   [[nodiscard]] virtual bool hearsDestroys() const = 0;
+  virtual void restored(const std::vector<Entity>& arrivals) = 0;
+  [[nodiscard]] virtual bool hearsRestores() const = 0;
 };
 
 /// All of a world. It owns the parts, and each of those is given only the others that it uses.
@@ -36,6 +39,13 @@ struct WorldData : WorldView {
   Random random;
 
   std::unique_ptr<Observers> observers;
+  /// One for each depth that previews have reached, and that of the running one, if any.
+  std::deque<Journal> journals;
+  Journal* journal = nullptr;
+  /// The frame of the running preview, if there is nothing but previews under it.
+  const Frame* idleFrame = nullptr;
+  /// How many previews the game has run since the last update or restore, which gives each other dice.
+  std::uint64_t gamesPreviews = 0;
   /// The entities whose `destroy` has begun, those of them that take no more children, and those that have come to
   /// their detach hooks and take no more components.
   std::vector<Handle> dying;
@@ -55,6 +65,12 @@ struct WorldData : WorldView {
   [[nodiscard]] Entity entity(Handle handle) { return {*this, handle}; }
   /// Throws `Error` inside a dispatch, a hook or a loop over entities.
   void requireIdle(std::string_view action) const;
+  /// The same, and in a preview too.
+  void requireNoPreview(std::string_view action) const;
+  /// Must come before any change to an entity but a write to its components.
+  void willReshape(std::uint32_t slot) const {
+    if (journal != nullptr) journal->reshape(slot);
+  }
 
   /// Learns what is new in another registry. Throws `Error`, and learns nothing, if the two disagree about a name.
   void adopt(const Registry& other, Adoption how);

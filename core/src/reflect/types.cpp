@@ -64,6 +64,7 @@ Instance converted(const TypeInfo& from, const void* object, const TypePtr& to) 
   Instance result(to);
   forState(*to, [&](const Field& field) {
     const Field* old = findState(from, field.name);
+    for (const Symbol was : field.was) old = old != nullptr ? old : from.findField(was);
     if (old == nullptr || old->type->str() != field.type->str()) return;
     const Value value = old->read(object);
     // A word that is no longer among the choices gives way to the default.

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <map>
 #include <rondel/core/prefab.hpp>
 #include <rondel/core/registry.hpp>
+#include <set>
 #include <vector>
 
 namespace rondel::detail {
@@ -28,6 +30,9 @@ struct Catalog {
   std::vector<Fusion> fusions;
   std::shared_ptr<const PrefabTable> prefabs = std::make_shared<const PrefabTable>();
   std::shared_ptr<const std::vector<RuleWord>> words = std::make_shared<const std::vector<RuleWord>>();
+  std::set<Symbol> retired;
+  /// By the name that each had.
+  std::map<Symbol, Symbol> renamedPrefabs;
 
   /// Takes those of another table, but for any that are older than its own.
   void mergePrefabs(const std::shared_ptr<const PrefabTable>& other);

@@ -36,6 +36,8 @@ Registry WorldRegistry::merged(const Registry& other, Adoption how) const {
   for (const Fusion& fusion : Access::catalog(other).fusions) Access::fuse(both, fusion);
   Access::edit(both).mergePrefabs(Access::catalog(other).prefabs);
   Access::edit(both).mergeWords(*Access::catalog(other).words);
+  for (const Symbol name : Access::catalog(other).retired) both.retire(name);
+  for (const auto& [was, now] : Access::catalog(other).renamedPrefabs) both.renamePrefab(was, now);
   return both;
 }
 

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "lifecycle/world_data.hpp"
+#include "mixing.hpp"
 
 namespace rondel {
 namespace {
@@ -10,13 +11,7 @@ class Digest {
  public:
   [[nodiscard]] std::uint64_t value() const { return state_; }
 
-  // Each word goes through SplitMix64's finaliser, so that one changed bit changes half of the result.
-  void add(std::uint64_t word) {
-    state_ = (state_ ^ word) + 0x9e3779b97f4a7c15;
-    state_ = (state_ ^ (state_ >> 30U)) * 0xbf58476d1ce4e5b9;
-    state_ = (state_ ^ (state_ >> 27U)) * 0x94d049bb133111eb;
-    state_ ^= state_ >> 31U;
-  }
+  void add(std::uint64_t word) { state_ = detail::mixed((state_ ^ word) + 0x9e3779b97f4a7c15); }
   void addText(Name text) { add(text.hash()); }
   /// Processors differ in the sign and payload of the NaN that they make.
   void addReal(double number) {

@@ -211,7 +211,7 @@ Snapshot detail::SnapshotBuilder::finish() {
 }
 
 void World::restore(const WorldImage& image) {
-  detail::dataOf(*this).requireIdle("restore");
+  detail::dataOf(*this).requireNoPreview("restore");
   if (const std::string fault = image.fault(); !fault.empty()) throw Error("cannot restore this state: " + fault);
   // Built aside, so that whatever is wrong with it shows before this world is touched.
   detail::SnapshotBuilder builder(registry(), image);

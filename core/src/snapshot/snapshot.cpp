@@ -27,10 +27,25 @@ struct SnapshotData {
 
 namespace {
 
+/// Whether the slot has the same handle and the same prefab before and after.
 bool survives(const WorldData& world, const SnapshotData& data, std::uint32_t slot) {
   const Column& saved = data.slots.words;
   return slot < saved.size() && (saved[slot] & aliveBit) != 0 &&
-         generationOf(saved[slot]) == generationOf(world.slotWords[slot]);
+         generationOf(saved[slot]) == generationOf(world.slotWords[slot]) &&
+         data.slots.kinds[data.slots.pages[pageOf(slot)].kind] == world.slots.kindOfPage(pageOf(slot));
+}
+
+/// Oldest first.
+std::vector<Entity> arrivalsOf(WorldData& world, const SnapshotData& data) {
+  std::vector<Entity> arrivals;
+  const Column& saved = data.slots.words;
+  for (std::uint32_t slot = 0; slot < saved.size(); ++slot) {
+    const Handle entity{slot, generationOf(saved[slot])};
+    if ((saved[slot] & aliveBit) != 0 && !(world.alive(entity) && survives(world, data, slot)))
+      arrivals.push_back(world.entity(entity));
+  }
+  std::ranges::sort(arrivals, {}, [&](Entity entity) { return data.slots.births[entity.handle().slot]; });
+  return arrivals;
 }
 
 /// Null if the snapshot has none of these components.
@@ -131,7 +146,7 @@ void World::save(Snapshot& into) const {
 
 void World::restore(const Snapshot& snapshot) {
   detail::WorldData& world = detail::dataOf(*this);
-  world.requireIdle("restore");
+  world.requireNoPreview("restore");
   if (!snapshot.data_) throw Error("cannot restore an empty Snapshot: fill it with World::save first");
   const std::shared_ptr<const detail::SnapshotData> data = snapshot.data_;
   if (world.options.capacity && std::cmp_greater(data->slots.live - 1, *world.options.capacity)) {
@@ -145,10 +160,13 @@ void World::restore(const Snapshot& snapshot) {
     if (!detail::survives(world, *data, slot)) world.dispatch.guests.removeListeners(slot);
   }
   scope.flush();
+  const bool isObserved = world.observers && world.observers->hearsRestores();
+  const std::vector<Entity> arrivals = isObserved ? detail::arrivalsOf(world, *data) : std::vector<Entity>();
   world.statistics.clear();
   world.dispatch.hearing.clear();
   world.clock.reset(data->time);
   world.random = data->random;
+  world.gamesPreviews = 0;
   detail::restoreEntities(world, *data);
   world.families.copyFrom(data->families);
   for (const auto& [slot, time] : data->lifetimes) world.clock.setLifetime(slot, time);
@@ -158,6 +176,7 @@ void World::restore(const Snapshot& snapshot) {
   detail::restoreHooks(world);
   world.statistics.settleSilently();
   scope.leave();
+  if (isObserved) world.observers->restored(arrivals);
 }
 
 }  // namespace rondel

@@ -38,7 +38,7 @@ void Stats::settleNow(const Undo& undo, bool tells) {
   if (std::exchange(isSettling_, true)) return;
   workOutAll();
   const std::exception_ptr failure = tells && !failures_.empty() ? failures_.front().second : nullptr;
-  if (failure && undo) {
+  if (failure && undo && !dispatcher_->onError) {
     try {
       undo();
     } catch (...) {
@@ -48,7 +48,11 @@ void Stats::settleNow(const Undo& undo, bool tells) {
   }
   failures_.clear();
   finish(tells);
-  if (failure) std::rethrow_exception(failure);
+  try {
+    if (failure) std::rethrow_exception(failure);
+  } catch (const Error&) {
+    reportOrRethrow(*world_);
+  }
 }
 
 void Stats::workOutAll() {
@@ -87,6 +91,7 @@ void Stats::workOutAll() {
 
 void Stats::noteMove(Watch& watch) {
   if (std::exchange(watch.moved, true)) return;
+  willWrite(*world_, watch.slot);
   watch.from = watch.field->number(watch.component);
   moved_.push_back(&watch);
 }

@@ -142,7 +142,9 @@ void Stats::relist(std::uint32_t holder, const Storage& storage) {
                  ? 1U
                  : 0U;
   }
-  if (own == alike && own == listed_.size()) return;
+  if (own == alike && own == listed_.size() && !enter(holder).mustRelist) return;
+  willWrite(*world_, holder);
+  enter(holder).mustRelist = false;
   dropHeld(holder, isOwn);
   for (std::uint32_t order = 0; order < listed_.size(); ++order) {
     const Listed& wanted = listed_[order];

@@ -54,6 +54,7 @@ class Stats {
 
   void structureChanged(std::uint32_t slot);
   void timeChanged();
+  void anythingChanged();
   /// Compares one entity with what was last seen of it; or all that a pointer may have changed.
   /// `written` is a component that has been changed with no pointer.
   void look(std::uint32_t slot, const StorageView* written = nullptr);
@@ -71,7 +72,7 @@ class Stats {
   // settle.cpp: working out.
 
   /// If a modifier fails, it counts for nothing, and its error is thrown at the end. With an `undo`, that is called
-  /// first, and nothing has changed.
+  /// first, and nothing has changed. But in a world with `onError`, the errors go there and nothing is undone.
   void settle(const Undo& undo = {}) {
     if (!queue_.empty() || !changed_.empty() || !unused_.empty() || !failures_.empty()) settleNow(undo, true);
   }
@@ -81,6 +82,26 @@ class Stats {
   void read(std::uint32_t slot, Watch::Kind kind, const StorageView* storage = nullptr,
             const FieldInfo* field = nullptr);
 
+  // undo.cpp: the end of a preview.
+
+  /// What was known of one entity's field, or of all its fields, before a preview.
+  struct Memo {
+    std::uint32_t slot = 0;
+    /// Null for a `whole` watch.
+    const FieldInfo* field = nullptr;
+    bool isStat = false;
+    std::uint64_t seen = 0;
+    double base = 0;
+    double value = 0;
+  };
+  void remember(std::uint32_t slot, std::vector<Memo>& memos) const;
+  /// The first is for an entity whose components have been put back, and marks all that may depend on them. Settling
+  /// then mends the graph, but also sees what was written through a pointer before the preview, which would be too
+  /// early. So the components are put back once more, and the second takes all as seen just as it was.
+  void reconsider(std::uint32_t slot, std::span<const Memo> memos);
+  void recall(std::uint32_t slot, std::span<const Memo> memos);
+  [[nodiscard]] bool isSettling() const { return isSettling_; }
+
   void validate() const;
 
  private:
@@ -88,6 +109,8 @@ class Stats {
   struct Entry {
     Watch* watches = nullptr;
     StatSource* held = nullptr;
+    /// Whether a preview may have seen a write to its lists that the stats have yet to follow.
+    bool mustRelist = false;
   };
   /// A modifier of every entity.
   struct Everywhere {
@@ -147,7 +170,7 @@ class Stats {
   [[nodiscard]] std::uint64_t digestNow(const Watch& watch) const;
   void compare(Watch& watch);
   void baseChanged(const Watch& field);
-  void anythingChanged();
+
   void populationChanged(const Storage& storage);
   void markDirty(Watch& stat);
   void markReaders(const Watch& watch);

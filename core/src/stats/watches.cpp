@@ -178,6 +178,7 @@ void Stats::compare(Watch& watch) {
   if (watch.open || !watch.isListed || (watch.component == nullptr && watch.kind != Kind::whole)) return;
   const std::uint64_t digest = digestNow(watch);
   if (digest == watch.seen) return;
+  willWrite(*world_, watch.slot);
   baseChanged(watch);
   if (watch.isStat) {
     watch.base = baseOf(watch);
@@ -311,6 +312,7 @@ void Stats::releaseUnused() {
     unused_.pop_back();
     watch->mayBeUnused = false;
     if (watch->firstSource != nullptr) continue;
+    if (watch->isListed) willWrite(*world_, watch->slot);
     watch->isStat = false;
     if (!watch->readers.empty() || (watch->hasBaseWatch && watch->isListed)) continue;
     if (Watch* field = watch->kind == Kind::base && watch->isListed ? find(watch->slot, *watch->field) : nullptr) {

@@ -50,6 +50,7 @@ std::vector<std::uint32_t> Slots::byAge() const {
 }
 
 void Slots::renumberBirths() {
+  if (world_->previews != 0) throw Error(formatted("a preview cannot spawn more than {} entities", birthsInPreview));
   nextBirth_ = 0;
   ++renumberings_;
   for (const std::uint32_t slot : byAge()) births_[slot] = nextBirth_++;
@@ -131,6 +132,7 @@ void Slots::findPage(std::uint32_t kind) {
   if (emptyCount_ > emptyPagesKept) {
     while (empty_.page(number) == 0) ++number;
     number = number * pageSize + firstPlace(empty_.page(number));
+    willChange(number);
     dropClosedPages(std::exchange(pages_[number].kind, kind));
   } else {
     if (pages_.size() >= pageOf(0xffff'ffff))
@@ -147,7 +149,8 @@ void Slots::findPage(std::uint32_t kind) {
 
 void Slots::dropClosedPages(std::uint32_t kind) {
   std::vector<std::uint32_t>& open = kinds_[kind].open;
-  while (!open.empty() && (pages_[open.front()].free == 0 || pages_[open.front()].kind != kind)) {
+  while (!open.empty() &&
+         (open.front() >= pages_.size() || pages_[open.front()].free == 0 || pages_[open.front()].kind != kind)) {
     std::ranges::pop_heap(open, std::greater{});
     open.pop_back();
   }
@@ -157,6 +160,36 @@ void Slots::reopen(std::uint32_t page) {
   std::vector<std::uint32_t>& open = kinds_[pages_[page].kind].open;
   open.push_back(page);
   std::ranges::push_heap(open, std::greater{});
+  if (open.size() <= 2 * pages_.size()) return;
+  std::ranges::sort(open);
+  open.erase(std::ranges::unique(open).begin(), open.end());
+}
+
+void Slots::notePage(std::uint32_t page) { changes_.emplace_back(page, pages_[page]); }
+
+void Slots::setPage(std::uint32_t number, const PageState& state) {
+  const PageState old = std::exchange(pages_[number], state);
+  const bool isEmpty = state.free == state.usable && state.free != 0;
+  if (empty_.has(number) != isEmpty) noteEmpty(number, isEmpty);
+  if (state.free != 0 && (old.free == 0 || old.kind != state.kind)) reopen(number);
+  dropClosedPages(old.kind);
+}
+
+void Slots::rollBack(const Mark& mark) {
+  for (; changes_.size() > mark.changes; changes_.pop_back()) setPage(changes_.back().first, changes_.back().second);
+  live_ = mark.live;
+  nextBirth_ = mark.nextBirth;
+  if (pages_.size() == mark.pages) return;
+  for (; pages_.size() > mark.pages; pages_.pop_back())
+    setPage(static_cast<std::uint32_t>(pages_.size() - 1), {.kind = pages_.back().kind, .free = 0});
+  words_.resize(pages_.size() * pageSize);
+  resizeColumns();
+}
+
+void Slots::reset(std::uint32_t slot, SlotWord word, std::uint32_t birth) {
+  words_[slot] = word & ~handlerBitsOfSlot;
+  births_[slot] = birth;
+  for (const auto& column : columns_) (*column)[slot] = 0;
 }
 
 void Slots::noteEmpty(std::uint32_t page, bool empty) {

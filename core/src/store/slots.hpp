@@ -20,7 +20,9 @@ class Slots {
   std::uint32_t kindNamed(Symbol name);
   [[nodiscard]] Symbol kindOfPage(std::uint32_t page) const { return kinds_[pages_[page].kind].name; }
   /// Whether most kinds have no page any more. `forgetUnusedKinds` gives all that remain new numbers.
-  [[nodiscard]] bool hasManyUnusedKinds() const { return kinds_.size() > 2 * pages_.size() + 64; }
+  [[nodiscard]] bool hasManyUnusedKinds() const {
+    return kinds_.size() > 2 * pages_.size() + 64 && world_->previews == 0;
+  }
   void forgetUnusedKinds();
   [[nodiscard]] std::size_t liveCount() const { return live_; }
   /// As messages call an entity: "knight#64".
@@ -57,6 +59,22 @@ class Slots {
   void copyTo(Copy& copy) const;
   void copyFrom(const Copy& copy);
 
+  /// Where a preview began. `rollBack` brings back all but the slots' words and births, which are for `reset`.
+  struct Mark {
+    std::size_t changes = 0;
+    std::size_t pages = 0;
+    std::size_t live = 0;
+    std::uint32_t nextBirth = 0;
+  };
+  /// Before the outermost preview, as no birth may get a new number in one.
+  void makeRoomForBirths() {
+    if (nextBirth_ > lastBirth - birthsInPreview && live_ < lastBirth - birthsInPreview) renumberBirths();
+  }
+  [[nodiscard]] Mark mark() const { return {changes_.size(), pages_.size(), live_, nextBirth_}; }
+  void rollBack(const Mark& mark);
+  /// It has no handler bits afterwards.
+  void reset(std::uint32_t slot, SlotWord word, std::uint32_t birth);
+
   /// The slot that `take` will give.
   std::uint32_t next(std::uint32_t kind) {
     const std::vector<std::uint32_t>& open = kinds_[kind].open;
@@ -66,6 +84,7 @@ class Slots {
   void take(std::uint32_t slot) {
     if (nextBirth_ == lastBirth) renumberBirths();
     births_[slot] = nextBirth_++;
+    willChange(pageOf(slot));
     PageState& page = pages_[pageOf(slot)];
     if (page.free == page.usable) noteEmpty(pageOf(slot), false);
     page.free &= ~bitOf(slot);
@@ -95,6 +114,7 @@ class Slots {
     --live_;
   }
   void release(std::uint32_t slot) {
+    willChange(pageOf(slot));
     PageState& page = pages_[pageOf(slot)];
     const Mask free = page.free | bitOf(slot);
     if (words_[slot] == retired || page.free == 0 || free == page.usable) [[unlikely]] {
@@ -109,14 +129,22 @@ class Slots {
  private:
   static constexpr std::uint32_t retired = 0;
   static constexpr std::uint32_t lastBirth = 0xffff'ffff;
+  static constexpr std::uint32_t birthsInPreview = 1U << 28U;
 
   struct Kind {
     Symbol name;
-    /// Its pages that have a free slot: a heap with the lowest in front. Below the front it may still hold some that
-    /// another kind has taken over.
+    /// Its pages that have a free slot: a heap with the lowest in front. Below the front it may hold some twice, and
+    /// some that another kind has taken over or a preview has closed again.
     std::vector<std::uint32_t> open;
   };
 
+  void willChange(std::uint32_t page) {
+    if (world_->previews != 0) [[unlikely]] {
+      notePage(page);
+    }
+  }
+  void notePage(std::uint32_t page);
+  void setPage(std::uint32_t number, const PageState& state);
   /// For a slot that retires, or is the first or the last of its page to be free.
   void releaseAndNote(std::uint32_t slot);
   void findPage(std::uint32_t kind);
@@ -142,6 +170,8 @@ class Slots {
   SlotSet empty_;
   std::size_t emptyCount_ = 0;
   std::size_t live_ = 0;
+  /// While previews run, each page as it was before each change.
+  std::vector<std::pair<std::uint32_t, PageState>> changes_;
 };
 
 }  // namespace rondel::detail

@@ -69,6 +69,17 @@ class Storage : public StorageView {
     }
     return address(slot);
   }
+  /// Of a trivial type. A call to memcpy costs more than copying a typical component.
+  void copyBytes(std::byte* object, const void* from) const {
+    if (stride == 8) {
+      std::memcpy(object, from, 8);
+    } else if (stride == 16) {
+      std::memcpy(object, from, 16);
+    } else {
+      std::memcpy(object, from, stride);
+    }
+  }
+
   /// Gives an existing component new fields.
   void replace(std::uint32_t slot, void* from) const;
 
@@ -123,17 +134,6 @@ class Storage : public StorageView {
   void setType(TypePtr type);
   void showDirectory();
   void addPage(std::uint32_t page);
-
-  // A call to memcpy costs more than copying a typical component.
-  void copyBytes(std::byte* object, const void* from) const {
-    if (stride == 8) {
-      std::memcpy(object, from, 8);
-    } else if (stride == 16) {
-      std::memcpy(object, from, 16);
-    } else {
-      std::memcpy(object, from, stride);
-    }
-  }
 
   Store* store_;
   bool trivial_ = false;

@@ -9,6 +9,7 @@
 
 #include "assets.hpp"
 #include "entity_limit.hpp"
+#include "mixing.hpp"
 
 namespace rondel::detail {
 namespace {
@@ -18,13 +19,6 @@ constexpr double never = std::numeric_limits<double>::infinity();
 constexpr double instant = 1e-9;
 /// Between two attacks, however long the cooldown.
 constexpr double mostTicks = 1000;
-
-/// SplitMix64's mixing function (Steele, Lea and Flood, 2014).
-std::uint64_t mixed(std::uint64_t bits) {
-  bits = (bits ^ (bits >> 30U)) * 0xbf58476d1ce4e5b9;
-  bits = (bits ^ (bits >> 27U)) * 0x94d049bb133111eb;
-  return bits ^ (bits >> 31U);
-}
 
 /// When a unit attacks next. It multiplies while the cooldown stays the same, so that no rounding piles up.
 class Rhythm {

@@ -96,6 +96,9 @@ class Entity {
     if constexpr (detail::ListsModifiers<T>) {
       if (found.has(handle_.slot)) found.storage->exposed.add(handle_.slot);
     }
+    if (!std::is_const_v<T> && world_->previews != 0 && found.has(handle_.slot)) [[unlikely]] {
+      return reinterpret_cast<T*>(detail::copyAndLocate(*world_, *found.storage, handle_.slot));
+    }
     return found.template find<T>(handle_.slot);
   }
   template <class T>
@@ -117,9 +120,11 @@ class Entity {
     (detail::lookUp<const T, true>(*world_).template prefetch<T>(handle_.slot), ...);
   }
   /// Says that you have written to one of its components through a pointer, so that stats and `within` see that at
-  /// once.
+  /// once. In a preview, call it before you write through a pointer from outside the preview, too.
   void touch() const {
-    if (world_ != nullptr) detail::touch(*world_, handle_);
+    if (!alive()) return;
+    detail::willWrite(*world_, handle_.slot);
+    detail::touch(*world_, handle_);
   }
   /// The checked form of a pointer to its `T`.
   template <class T>

@@ -24,8 +24,7 @@ class Event<void> {
   void stopEvent() const {
     if (stopped()) return;
     frame_->flags |= detail::Frame::stopped;
-    frame_->stoppedBy =
-        frame_->world->top == frame_ ? frame_->step->storage->name : detail::runningComponent(*frame_->world);
+    frame_->stoppedBy = frame_->world->top == frame_ ? frame_->step->storage->name : detail::runningComponent(*frame_);
   }
   [[nodiscard]] bool stopped() const { return (frame_->flags & detail::Frame::stopped) != 0; }
   /// The component that stopped it first, "listener", or empty.
@@ -40,11 +39,8 @@ class Event<void> {
   template <class T>
   [[nodiscard]] T get(Name name) const {
     static_assert(!std::is_same_v<T, std::string_view>, "The view would dangle: ask for a Symbol or a std::string.");
-    try {
-      return value(name).as<T>();
-    } catch (...) {
-      Payload::rethrowAbout(name);
-    }
+    RONDEL_TRY { return value(name).as<T>(); }
+    RONDEL_BEFORE_RETHROW(Payload::rethrowAbout(name))
   }
   /// Sets a field or an extra value. Throws `Error` if it does not fit the field, or the extra's declaration.
   void set(Symbol name, Value value) const;

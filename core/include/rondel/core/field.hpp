@@ -45,6 +45,8 @@ struct FieldOptions {
   std::string doc{};
   /// Whether its text is a prefab's name, or empty. The loader then refuses any other.
   bool namesPrefab = false;
+  /// The names that it has had, under which older saves hold it.
+  std::vector<Symbol> was{};
 };
 
 namespace detail {

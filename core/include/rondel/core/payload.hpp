@@ -1,6 +1,7 @@
 #pragma once
 
 #include <initializer_list>
+#include <rondel/core/detail/compiler.hpp>
 #include <rondel/core/value.hpp>
 #include <vector>
 
@@ -22,11 +23,8 @@ class Payload {
   template <class T>
   [[nodiscard]] T get(Name name) const {
     const Value* value = find(name);
-    try {
-      return value ? value->as<T>() : T{};
-    } catch (...) {
-      rethrowAbout(name);
-    }
+    RONDEL_TRY { return value ? value->as<T>() : T{}; }
+    RONDEL_BEFORE_RETHROW(rethrowAbout(name))
   }
   void set(Symbol name, Value value);
   [[nodiscard]] bool has(Name name) const { return find(name) != nullptr; }

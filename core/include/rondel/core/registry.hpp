@@ -128,6 +128,12 @@ class Registry {
   /// `loadLibrary` does this for the prefabs that it loads.
   void addPrefabs(std::span<const Prefab> prefabs);
 
+  /// Lets older saves open: their entities of the prefab `was` become those of the prefab `now`.
+  void renamePrefab(Name was, Name now);
+  /// The same for what the game no longer has, which a load then drops: a component, a field such as "Mana.drain", or a
+  /// prefab's entities.
+  void retire(Name name);
+
   /// Each list is in the order of names. What these return is good until the registry next changes.
   [[nodiscard]] std::span<const TypePtr> components() const;
   [[nodiscard]] std::span<const EventInfo> events() const;

@@ -36,6 +36,8 @@ class Spec {
  public:
   /// The name that identifies it in files, traces and saves. Required.
   void name(Name name, std::string_view doc = {}) { type_.name(name, doc); }
+  /// A name that it has had, under which older saves hold it.
+  void was(Name name) { type_->was.emplace_back(name); }
 
   /// Makes a member part of the state. Its default is the member's own initialiser.
   template <class M, class Owner>

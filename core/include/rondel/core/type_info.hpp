@@ -62,6 +62,8 @@ struct TypeInfo : detail::TypeCode {
   std::vector<Field> fields{};
   /// In the order declared.
   std::vector<HandlerInfo> handlers{};
+  /// The names that it has had.
+  std::vector<Symbol> was{};
   /// A null pointer if there is none.
   [[nodiscard]] const Field* findField(Name field) const;
   /// Throws `Error`, with the likely spelling, if there is none.

@@ -63,7 +63,7 @@ class Value {
     } else if constexpr (std::floating_point<T>) {
       return static_cast<T>(checked(Kind::number).real_);
     } else if constexpr (std::integral<T>) {
-      return static_cast<T>(whole(std::numeric_limits<T>::min(), std::numeric_limits<T>::max()));
+      return static_cast<T>(whole((std::numeric_limits<T>::min)(), (std::numeric_limits<T>::max)()));
     } else if constexpr (std::is_enum_v<T>) {
       return static_cast<T>(as<std::underlying_type_t<T>>());
     } else if constexpr (std::same_as<T, Handle>) {

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
+#include <rondel/core/detail/dice_tree.hpp>
 #include <rondel/core/detail/query.hpp>
 #include <rondel/core/prefab.hpp>
 #include <rondel/core/random.hpp>
@@ -29,6 +32,9 @@ struct WorldOptions {
   /// Under one outermost dispatch: how many steps rules may take in loops, lists and functions. A step is about one
   /// operator, or one item of a list. Past it, `RunawayError` is thrown.
   std::int64_t maxWork = 100'000'000;
+  /// For a shipped game. What a rule or a modifier would throw comes here: that one ends, and the chain and the queue
+  /// go on. An event past `maxNesting` or `maxEvents` is reported likewise, and dropped.
+  std::function<void(const Error&)> onError{};
 };
 
 /// Components that `World::each` must not find: `without<Shield, Armor>`.
@@ -133,16 +139,54 @@ class World {
   /// The sum of all `dt` so far.
   [[nodiscard]] double time() const;
   [[nodiscard]] Random& random();
+  /// Runs `body()` through the real rules, returns what it returns, and undoes all that it did, also if it throws.
+  /// It has dice of its own, and no listener, observer or tracer from outside hears of it. It may be nested, and
+  /// called in a handler: each dispatch in it still counts as outermost. It costs by the entities that it touches.
+  /// A write through a pointer from outside the preview is undone only after `Entity::touch`.
+  template <class Body>
+  auto preview(Body body) {
+    if constexpr (std::is_void_v<std::invoke_result_t<Body&>>) {
+      runPreview([](void* own) { (*static_cast<Body*>(own))(); }, &body);
+    } else {
+      std::optional<std::decay_t<std::invoke_result_t<Body&>>> result;
+      preview([&] { result.emplace(body()); });
+      return *std::move(result);  // NOLINT(bugprone-unchecked-optional-access): the body has returned.
+    }
+  }
+  /// Whether a preview is running. A hook or a handler that reaches outside the world should then leave that out.
+  [[nodiscard]] bool previewing() const { return view_->previews != 0; }
+
+  template <class T>
+  struct Chance {
+    T value;
+    double probability = 0;
+  };
+  /// Previews `body()` for every way in which `chance`, `below` and `roll` can fall, and gives each distinct result
+  /// with its probability, in ascending order. A roll branches on its sum. Throws `Error` for any other draw, for more
+  /// than `mostWays` ways, and for more than 1,000 draws on one way or dice in one roll.
+  template <class Body>
+  auto odds(Body body, std::uint64_t mostWays = detail::usualMostWays) {
+    using Result = Chance<std::decay_t<std::invoke_result_t<Body&>>>;
+    std::vector<Result> ways;
+    detail::DiceTree tree(mostWays);
+    do {
+      tree.follow(random());
+      ways.push_back({preview([&] { return body(); }), tree.finishWay()});
+    } while (tree.nextWay());
+    return joinEquals(std::move(ways));
+  }
+
   /// A digest of all that is state: entities, their ages and families, described fields and their bases, priorities,
   /// durations, the time and the generator. Equal states give equal hashes on every platform, within one release.
   [[nodiscard]] std::uint64_t hash() const;
 
-  /// Saving, restoring and going on equals never having stopped. Both throw `Error` inside a dispatch.
-  /// The second form reuses the snapshot's memory.
+  /// Saving, restoring and going on equals never having stopped. Both throw `Error` inside a dispatch, and a restore
+  /// does in a preview. The second form reuses the snapshot's memory.
   [[nodiscard]] Snapshot save() const;
   void save(Snapshot& into) const;
-  /// Sends no events, and runs only link hooks. Listeners stay on the entities that are alive both before and after.
-  /// Pointers to components do not survive it. Handles and `Ref`s do, but those issued after the save are issued again.
+  /// Sends no events, and runs only link hooks. A listener stays where its handle names an entity of the same prefab
+  /// both before and after. Pointers to components do not survive it. Handles and `Ref`s do, but those issued after the
+  /// save are issued again.
   void restore(const Snapshot& snapshot);
   /// The same by name. A restore that throws `Error` changes nothing.
   [[nodiscard]] WorldImage image() const;
@@ -164,6 +208,28 @@ class World {
 
  private:
   friend struct detail::Access;
+
+  void runPreview(void (*call)(void* body), void* body);
+
+  template <class T>
+  static std::vector<Chance<T>> joinEquals(std::vector<Chance<T>> ways) {
+    const auto isBefore = [](const Chance<T>& a, const Chance<T>& b) {
+      if constexpr (std::is_floating_point_v<T>) {
+        if (b.value != b.value) return a.value == a.value;  // NOLINT(misc-redundant-expression): NaN comes last.
+      }
+      return a.value < b.value;
+    };
+    std::stable_sort(ways.begin(), ways.end(), isBefore);
+    std::vector<Chance<T>> distinct;
+    for (Chance<T>& way : ways) {
+      if (distinct.empty() || isBefore(distinct.back(), way)) {
+        distinct.push_back(std::move(way));
+      } else {
+        distinct.back().probability += way.probability;
+      }
+    }
+    return distinct;
+  }
 
   template <class... T>
   Entity spawnWith(const Prefab* prefab, T&&... components) {

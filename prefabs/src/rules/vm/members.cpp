@@ -199,6 +199,7 @@ Cell writeMember(const Call& call) {
     say(call.view(), {formatted("that writes nothing: there is no {} there", member.component.view())});
   if (object == nullptr) return {};
 
+  if (member.of == Of::entity) willWrite(call.view(), call[0].entity().slot);
   // All that can fail comes before the first change.
   const Cell value =
       fit(member, call.arguments.back(), limitAt(member, follow(member, object, call, AtEnd::tryOut)), call);

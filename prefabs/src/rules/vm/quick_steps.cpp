@@ -156,9 +156,15 @@ const Op* storeAs(const Op* op, Cell* cells, Frame& frame) {
   return goTo(op + 1, cells, frame);
 }
 
-/// For a modifier: notes the field that has just been located, and brings it up to date.
-RONDEL_NOINLINE const Op* noteRead(const Op* op, Cell* cells, Frame& frame, Handle entity, const StorageView& storage) {
-  readsField(*frame.world, entity, storage, op->site->get<Member>().offset);
+/// For a modifier, it notes the field that has just been located, and brings it up to date. A rule may go on to write
+/// it.
+RONDEL_NOINLINE const Op* noteLocated(const Op* op, Cell* cells, Frame& frame, Handle entity,
+                                      const StorageView& storage) {
+  if (frame.world->tracksReads) {
+    readsField(*frame.world, entity, storage, op->site->get<Member>().offset);
+  } else if (frame.world->alive(entity)) {
+    willWrite(*frame.world, entity.slot);
+  }
   return goTo(op + 1, cells, frame);
 }
 
@@ -169,8 +175,8 @@ RONDEL_NOINLINE const Op* locate(const Op* op, Cell* cells, Frame& frame) {
   const auto entity = read<Handle, A>(op->a, cells);
   const bool isThere = storage->has(entity.slot) && frame.world->handleAt(entity.slot) == entity;
   cells[op->into.cell] = Cell::of<const std::byte*>(isThere ? storage->address(entity.slot) : missing.data());
-  if (frame.world->tracksReads) [[unlikely]] {
-    return noteRead(op, cells, frame, entity, *storage);
+  if (frame.world->tracksReads || frame.world->previews != 0) [[unlikely]] {
+    return noteLocated(op, cells, frame, entity, *storage);
   }
   return goTo(op + 1, cells, frame);
 }

@@ -13,10 +13,22 @@ constexpr int mostPeriods = 1'000'000;
 
 const Rule& ruleOf(const HandlerInfo& handler) { return *static_cast<const Rule*>(handler.context.get()); }
 
-RONDEL_INLINE void run(const Op* entry, Cell* cells, Frame& frame) {
-  if (const Op* next = entry->run(entry, cells, frame)) [[unlikely]] {
-    runFrom(next, cells, frame);
+/// An error ends the rule, and no more if the world has `onError`.
+template <class Work>
+RONDEL_INLINE void asRule(Frame& frame, Work work) {
+  try {
+    work();
+  } catch (const Error&) {
+    reportOrRethrow(*frame.world);
   }
+}
+
+RONDEL_INLINE void run(const Op* entry, Cell* cells, Frame& frame) {
+  asRule(frame, [&]() RONDEL_INLINE_LAMBDA {
+    if (const Op* next = entry->run(entry, cells, frame)) [[unlikely]] {
+      runFrom(next, cells, frame);
+    }
+  });
 }
 
 /// A dispatch that is traced never comes this way.
@@ -80,21 +92,7 @@ void keep(const Rule& rule, void* component, const Period& period) {
   if (rule.everyField) kept(rule, component, offsetof(Period, length)) = period.length;
 }
 
-}  // namespace
-
-const Runner ruleRunner{&enter<RuleLoop>, &runPart<RuleLoop>};
-
-void ruleStep(void* component, void* payload, Frame& frame) {
-  const Program& program = ruleOf(*frame.step->handler).program;
-  std::array<Cell, stackCells> cells;
-  cells[ownCell] = Cell::of(component);
-  cells[payloadCell] = Cell::of(payload);
-  cells[selfCell] = Cell::of(frame.holder);
-  if (frame.world->tracing) return runFrom(program.traced.data(), cells.data(), frame);
-  run(program.plain.data(), cells.data(), frame);
-}
-
-void periodicStep(void* component, void* payload, Frame& frame) {
+void runDuePeriods(void* component, void* payload, Frame& frame) {
   const Step& step = *frame.step;
   const Rule& rule = ruleOf(*step.handler);
   const Entity self(*frame.world, frame.subject);
@@ -119,6 +117,24 @@ void periodicStep(void* component, void* payload, Frame& frame) {
     if (!isDue) break;
     ruleStep(component, payload, frame);
   }
+}
+
+}  // namespace
+
+const Runner ruleRunner{&enter<RuleLoop>, &runPart<RuleLoop>};
+
+void ruleStep(void* component, void* payload, Frame& frame) {
+  const Program& program = ruleOf(*frame.step->handler).program;
+  std::array<Cell, stackCells> cells;
+  cells[ownCell] = Cell::of(component);
+  cells[payloadCell] = Cell::of(payload);
+  cells[selfCell] = Cell::of(frame.holder);
+  if (frame.world->tracing) return asRule(frame, [&] { runFrom(program.traced.data(), cells.data(), frame); });
+  run(program.plain.data(), cells.data(), frame);
+}
+
+void periodicStep(void* component, void* payload, Frame& frame) {
+  asRule(frame, [&] { runDuePeriods(component, payload, frame); });
 }
 
 double nextPeriodEnd(const TypeInfo& type, const void* component) {

@@ -119,7 +119,7 @@ class TraceLog final : private Tracer {
   std::map<Handle, std::string> labels_;
   std::vector<Handle> focus_;
   std::vector<Symbol> keywords_;
-  std::size_t limit_ = std::numeric_limits<std::size_t>::max() / 2;
+  std::size_t limit_ = (std::numeric_limits<std::size_t>::max)() / 2;
   bool cut_ = false;
   bool explains_ = false;
   /// The values as the running handler last left them.

@@ -52,7 +52,8 @@ class Batch<T, Send, Handler, Types<Siblings...>> {
     Walk walk(world);
     const auto visit = [&](std::uint32_t page, Mask due) {
       // Inside another dispatch, each turn counts towards the world's limits, so it must really be one.
-      const bool allDispatch = world.top->depth >= 0 || audience.overheard || audience.hearersByValue != 0;
+      const bool allDispatch =
+          world.top->depth >= 0 || world.previews != 0 || audience.overheard || audience.hearersByValue != 0;
       const Mask traced = world.tracing ? tracedPlaces(world, page, keyword) : 0;
       const Mask watched = world.watches ? (sensitive<Own>(own, page) | ... | sensitive<Siblings>(siblings, page)) : 0;
       const Mask alone =
@@ -65,6 +66,7 @@ class Batch<T, Send, Handler, Types<Siblings...>> {
         if (crowded == 0 || walk.disturbed()) return ahead;
       }
       const std::uint32_t slot = page * pageSize + firstPlace(crowded);
+      willWrite(world, slot);
       ifSent(callOn<Send>(own.at<T>(slot), dt),
              [&](auto& payload) { dispatch(&world, world.handleAt(slot), keyword, refTo(payload), nullptr); });
       return placesAfter(placeOf(slot));

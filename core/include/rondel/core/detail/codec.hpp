@@ -43,7 +43,8 @@ struct Codec {
     if constexpr (std::same_as<M, bool>) {
       return {.kind = Kind::boolean};
     } else if constexpr (std::integral<M>) {
-      return {.kind = Kind::integer, .lowest = std::numeric_limits<M>::min(), .highest = std::numeric_limits<M>::max()};
+      return {
+          .kind = Kind::integer, .lowest = (std::numeric_limits<M>::min)(), .highest = (std::numeric_limits<M>::max)()};
     } else if constexpr (std::is_enum_v<M>) {
       FieldType choice = Codec<std::underlying_type_t<M>>::type();
       choice.kind = Kind::choice;

@@ -27,6 +27,19 @@
 #define RONDEL_PURE
 #endif
 
+/// `try`, and a `catch` of everything that runs a statement and throws on. A game may be built without exceptions.
+#if defined(__cpp_exceptions) || defined(_CPPUNWIND)
+#define RONDEL_TRY try
+#define RONDEL_BEFORE_RETHROW(statement) \
+  catch (...) {                          \
+    statement;                           \
+    throw;                               \
+  }
+#else
+#define RONDEL_TRY
+#define RONDEL_BEFORE_RETHROW(statement)
+#endif
+
 namespace rondel::detail {
 
 /// Starts to fetch memory into the cache. g++ drops a call to a function that only does this, so it must be inlined.

@@ -15,9 +15,15 @@ PayloadRef refTo(P& payload) {
   return {&payload, &typeTag<P>};
 }
 
-/// Each throws `RunawayError`.
+/// Throws `RunawayError`.
 [[noreturn]] RONDEL_COLD void throwTooDeep(const WorldView& world);
-[[noreturn]] RONDEL_COLD void throwTooMany(const WorldView& world);
+/// For an event that is past a limit. Each throws `RunawayError`, or gives that to `WorldOptions::onError`. The second
+/// then returns whether the event may go ahead after all.
+RONDEL_COLD void refuseTooDeep(WorldView& world);
+RONDEL_COLD bool allowsMoreEvents(WorldView& world);
+/// Call it in a `catch`. It gives the error to `WorldOptions::onError`, or throws it on if there is none.
+RONDEL_COLD void reportOrRethrow(WorldView& world);
+
 /// Runs those of a table's steps that still get their turn, now that the frame has a flag.
 void resume(Frame& frame, const Step* steps, Mask due);
 /// The same for one guest.
@@ -30,10 +36,11 @@ void settle(WorldView& world);
 void settleAfter(WorldView& world, Handle subject);
 /// Leaves a frame that an exception passes through.
 void abandon(Frame& frame) noexcept;
-/// The component whose handler is running innermost.
-Symbol runningComponent(const WorldView& world);
+/// The component whose handler is running innermost, in this frame or above it.
+Symbol runningComponent(const Frame& frame);
 
-/// For a keyword that is not at its first place in the cache. With no struct, `extras` also fills the payload's fields.
+/// For a preview, and for a keyword that is not at its first place in the cache. With no struct, `extras` also fills
+/// the payload's fields.
 Outcome findAndDispatch(WorldView& world, Handle subject, const Name& keyword, PayloadRef payload, Payload* extras);
 /// Gives `extras` the declared default of each extra value that it lacks.
 void addDefaults(WorldView* world, Name keyword, Payload& extras);
@@ -41,9 +48,10 @@ void addDefaults(WorldView* world, Name keyword, Payload& extras);
 Outcome dispatchData(WorldView* world, Handle subject, Name keyword, Payload& data);
 void enqueue(WorldView& world, Handle subject, const Name& keyword, PayloadRef movable, Payload* extras);
 
-inline void countEvent(WorldView& world) {
+/// Returns whether it may go ahead.
+inline bool countEvent(WorldView& world) {
   world.pending = Pending::yes;
-  if (++world.events > world.maxEvents) throwTooMany(world);
+  return ++world.events <= world.maxEvents || allowsMoreEvents(world);
 }
 
 /// Hooks and loops can run away too, with no dispatch among them. This many frames of any kind may stand under one.
@@ -51,16 +59,20 @@ inline std::uint32_t deepestLevel(const WorldView& world) {
   return static_cast<std::uint32_t>(4 * world.maxNesting + 16);
 }
 
-/// Puts a dispatch's frame on the world's stack, or throws past the limits. It must then come to `pop`, or to
+/// Puts a dispatch's frame on the world's stack, unless it is past the limits. It must then come to `pop`, or to
 /// `abandon`.
-RONDEL_INLINE void push(WorldView& world, Frame& frame) {
+RONDEL_INLINE bool push(WorldView& world, Frame& frame) {
   if (const Frame* parent = frame.parent) {
     frame.level = parent->level + 1;
     frame.depth = static_cast<std::int16_t>(parent->depth + 1);
-    if (frame.depth > world.maxNesting || frame.level > deepestLevel(world)) throwTooDeep(world);
-    if (frame.depth > 0) countEvent(world);
+    if (frame.depth > world.maxNesting || frame.level > deepestLevel(world)) {
+      refuseTooDeep(world);
+      return false;
+    }
+    if (frame.depth > 0 && !countEvent(world)) return false;
   }
   world.top = &frame;
+  return true;
 }
 
 /// It runs queued events, so it may throw.
@@ -80,13 +92,9 @@ RONDEL_INLINE Outcome inFrame(WorldView& world, Handle subject, void* payload, P
               .payload = payload,
               .extras = extras,
               .parent = world.top};
-  push(world, frame);
-  try {
-    run(frame);
-  } catch (...) {
-    abandon(frame);
-    throw;
-  }
+  if (!push(world, frame)) return {};
+  RONDEL_TRY { run(frame); }
+  RONDEL_BEFORE_RETHROW(abandon(frame))
   pop(world, frame);
   return Outcome(frame.stoppedBy);
 }
@@ -142,7 +150,7 @@ RONDEL_INLINE Outcome dispatch(WorldView* world, Handle subject, const Name& key
     return {};
   }
   const auto& cached = world->routes.first(keyword.hash());
-  if (cached.key != routeKey(keyword, payload.tag)) [[unlikely]] {
+  if (((cached.key ^ routeKey(keyword, payload.tag)) | world->previews) != 0) [[unlikely]] {
     return findAndDispatch(*world, subject, keyword, payload, extras);
   }
   return follow(cached.value, *world, subject, payload.data, extras);

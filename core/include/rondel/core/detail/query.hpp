@@ -39,6 +39,9 @@ void each(WorldView& world, Body& body, Types<With...> /*with*/, Types<Without..
     });
   };
   walk.run(select, [&](std::uint32_t page, Mask due) {
+    if (!(std::is_const_v<With> && ...) && world.previews != 0) [[unlikely]] {
+      forSlots(page, due, [&](std::uint32_t slot) { copyForUndo(world, slot); });
+    }
     return visitPage(page, due, wanted.StorageFor<With>::storage->template page<With>(page)...);
   });
 }

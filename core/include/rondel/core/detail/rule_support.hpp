@@ -20,6 +20,10 @@ std::size_t nameSize(std::string_view text);
 /// Throws `Error` unless the keyword has an entity value of that name.
 void requireEntityValue(const EventInfo& event, Name value);
 
+/// What `Registry::retire` and `Registry::renamePrefab` were told. A prefab that was not renamed gives its own name.
+bool isRetired(const Registry& registry, Name name);
+Symbol renamedPrefab(const Registry& registry, Symbol was);
+
 WorldView& viewOf(const World& world);
 /// Gives the tracers a note with this `text` and these `parts`. Either may be empty.
 void tellExplanation(WorldView& world, std::string_view text, std::span<const Value> parts);

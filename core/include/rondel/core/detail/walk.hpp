@@ -114,8 +114,9 @@ void forAudience(WorldView& world, Name keyword, Turn turn) {
   forSelected(world, [&](std::uint32_t page) { return audience->on(page) & (page == 0 ? firstPage : fullPage); }, turn);
 }
 
-/// Starts to fetch the slot of `far`, and the components of `near`, whose slot was fetched `prefetchLead` turns ago.
-void prefetchAhead(const WorldView& world, Handle near, Handle far, std::uint64_t keyword);
+/// Starts to fetch the slot of `later`, and the components of `sooner`, whose slot was fetched `prefetchLead` turns
+/// ago.
+void prefetchAhead(const WorldView& world, Handle sooner, Handle later, std::uint64_t keyword);
 inline constexpr std::size_t prefetchLead = 8;
 
 struct IgnoreResults {

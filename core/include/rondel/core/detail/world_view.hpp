@@ -41,6 +41,9 @@ struct WorldView {
   Pending pending = Pending::no;
   bool tracing = false;
   Frame* top = nullptr;
+  /// How many previews are running, each inside the one before. It is a whole word, so that a dispatch tests it along
+  /// with its route's key.
+  std::uint64_t previews = 0;
   /// Nested and queued events under the outermost dispatch, and the limits of `WorldOptions`.
   std::int64_t events = 0;
   std::int64_t maxEvents = 0;
@@ -96,6 +99,18 @@ struct WorldView {
     if (top != nullptr) pending = Pending::yes;
   }
 };
+
+/// Has the running preview copy an entity's components, unless it has, so that it can put them back.
+void copyForUndo(WorldView& world, std::uint32_t slot);
+/// The same, and then gives the address of one of them. Inline code cannot tell that it has changed anything.
+RONDEL_PURE std::byte* copyAndLocate(WorldView& world, const StorageView& storage, std::uint32_t slot) noexcept;
+
+/// Must come before anything is written to an entity's components.
+RONDEL_INLINE void willWrite(WorldView& world, std::uint32_t slot) {
+  if (world.previews != 0) [[unlikely]] {
+    copyForUndo(world, slot);
+  }
+}
 
 /// Lets all that depends on an entity see what has been written to it through pointers.
 void noteTouch(WorldView& world, Handle entity);
