@@ -84,7 +84,12 @@ std::string escapeCsv(std::string_view text) {
   const std::size_t first = field.find_first_not_of(' ');
   if (first != std::string::npos && std::string_view("=+-@").find(field[first]) != std::string_view::npos)
     field.insert(field.begin(), '\'');
-  if (field.find_first_of(",;\"") == std::string::npos) return field;
+  return quoteCsv(field);
+}
+
+std::string quoteCsv(std::string_view field) {
+  const bool hasOuterSpace = field.starts_with(' ') || field.ends_with(' ');
+  if (field.find_first_of(",;\"\t\n\r") == std::string::npos && !hasOuterSpace) return std::string(field);
   std::string quoted = "\"";
   for (const char letter : field) quoted.append(letter == '"' ? 2 : 1, letter);
   return quoted + '"';

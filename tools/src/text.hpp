@@ -32,6 +32,8 @@ std::string indented(std::string_view text, std::size_t spaces);
 std::string escapeMarkup(std::string_view text);
 /// A field that a spreadsheet takes as text. One that would be a formula gets an apostrophe in front.
 std::string escapeCsv(std::string_view text);
+/// The same with no apostrophe, and with controls as they are.
+std::string quoteCsv(std::string_view field);
 
 using Rows = std::vector<std::vector<std::string>>;
 /// Rows with their columns lined up.

@@ -23,13 +23,14 @@ struct Entry {
   bool incomplete = false;
   std::optional<std::size_t> definition;
   Json children;
+  std::vector<Json> was;
 };
 
 Entry readEntry(Json json, const ComponentNames& names, const ValueReader& values) {
   const Reader& reader = values.reader();
   const std::size_t errors = reader.report().errors();
-  const auto [components, extends, abstract, patch, doc, children] =
-      reader.keys(json, "a prefab", "components", "extends", "abstract", "patch", "doc", "children");
+  const auto [components, extends, abstract, patch, doc, children, was] =
+      reader.keys(json, "a prefab", "components", "extends", "abstract", "patch", "doc", "children", "was");
   Entry entry{json,
               reader.boolean(patch, "\"patch\"").value_or(false),
               reader.boolean(abstract, "\"abstract\""),
@@ -38,11 +39,39 @@ Entry readEntry(Json json, const ComponentNames& names, const ValueReader& value
               {},
               false,
               {},
-              children};
+              children,
+              reader.texts(was, "\"was\"")};
   entry.incomplete = reader.report().errors() != errors || (components && !components.isObject());
   entry.edits = readEdits(components, names, values);
+  for (ComponentEdit& edit : entry.edits) edit.isPatch = entry.patch;
   if (trimmed(json.key()).empty()) reader.report().error(json.keyPlace(), "a prefab needs a name");
   return entry;
+}
+
+void markAsPatch(std::vector<Definition::Child>& children) {
+  for (Definition::Child& child : children) {
+    child.isPatch = true;
+    for (ComponentEdit& edit : child.edits) edit.isPatch = true;
+    markAsPatch(child.children);
+  }
+}
+
+/// Adds what an entry says to its prefab.
+void join(Entry& entry, Definition& definition, const Definitions& all, const ComponentNames& components,
+          const ValueReader& values) {
+  definition.abstract = entry.abstract.value_or(definition.abstract);
+  if (entry.doc && (!entry.patch || definition.doc.empty())) definition.doc = *entry.doc;
+  definition.incomplete = definition.incomplete || entry.incomplete || !components.isComplete();
+  definition.edits.push_back(std::move(entry.edits));
+  std::vector<Definition::Child> children = all.readChildren(entry.children, components, values);
+  if (entry.patch) markAsPatch(children);
+  std::ranges::move(children, std::back_inserter(definition.children));
+  for (const Json name : entry.was) definition.was.emplace_back(name.text(), name.place());
+  for (const Json parent : entry.parents) {
+    const std::optional<std::size_t> index = all.match(values.reader(), parent.text(), parent.place());
+    if (index) definition.parents.push_back({*index, parent.place()});
+    definition.incomplete = definition.incomplete || !index;
+  }
 }
 
 /// A prefab whose parents are being followed.
@@ -61,13 +90,13 @@ std::string showCycle(const std::deque<Definition>& definitions, const std::vect
 
 }  // namespace
 
-Definitions::Definitions(const FileSet& files, const ComponentNames& components, const ValueReader& values)
-    : complete_(files.complete()) {
+Definitions::Definitions(std::span<const Json> sections, const ComponentNames& components, const ValueReader& values)
+    : complete_(components.isComplete()) {
   const Reader& reader = values.reader();
   std::deque<Entry> entries;
-  for (const File& file : files.files()) {
-    if (!reader.isObject(file.prefabs, "\"prefabs\"")) continue;
-    for (const Json member : file.prefabs) entries.push_back(readEntry(member, components, values));
+  for (const Json section : sections) {
+    if (!reader.isObject(section, "\"prefabs\"")) continue;
+    for (const Json member : section) entries.push_back(readEntry(member, components, values));
   }
 
   for (Entry& entry : entries) {
@@ -86,17 +115,7 @@ Definitions::Definitions(const FileSet& files, const ComponentNames& components,
   for (Entry& entry : entries) {
     if (entry.patch) entry.definition = match(reader, entry.json.key(), entry.json.keyPlace());
     if (!entry.definition) continue;
-    Definition& definition = definitions_[*entry.definition];
-    definition.abstract = entry.abstract.value_or(definition.abstract);
-    if (entry.doc && (!entry.patch || definition.doc.empty())) definition.doc = *entry.doc;
-    definition.incomplete = definition.incomplete || entry.incomplete || !complete_;
-    definition.edits.push_back(std::move(entry.edits));
-    std::ranges::move(readChildren(entry.children, components, values), std::back_inserter(definition.children));
-    for (const Json parent : entry.parents) {
-      const std::optional<std::size_t> index = match(reader, parent.text(), parent.place());
-      if (index) definition.parents.push_back({*index, parent.place()});
-      definition.incomplete = definition.incomplete || !index;
-    }
+    join(entry, definitions_[*entry.definition], *this, components, values);
   }
 }
 

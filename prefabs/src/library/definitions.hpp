@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "library/draft.hpp"
-#include "library/file_set.hpp"
 
 namespace rondel::detail {
 
@@ -24,6 +23,7 @@ struct Definition {
     /// Whether it is just a prefab's name.
     bool isName = false;
     bool incomplete = false;
+    bool isPatch = false;
     std::vector<Parent> parents{};
     Edits edits{};
     std::vector<Child> children{};
@@ -39,13 +39,16 @@ struct Definition {
   /// Its own, then each patch's.
   std::vector<Edits> edits{};
   std::vector<Child> children{};
+  /// The names that it has had.
+  std::vector<std::pair<Symbol, Place>> was{};
 };
 
 /// The prefabs of a load, with their patches joined and their parents found.
 class Definitions {
  public:
   Definitions() = default;
-  Definitions(const FileSet& files, const ComponentNames& components, const ValueReader& values);
+  /// `sections` has each file's "prefabs".
+  Definitions(std::span<const Json> sections, const ComponentNames& components, const ValueReader& values);
 
   [[nodiscard]] const std::deque<Definition>& all() const { return definitions_; }
   [[nodiscard]] const Names& names() const { return names_; }

@@ -12,29 +12,49 @@ namespace {
 
 using Op = Edit::Op;
 
-Value applyEdit(const Value& old, const Edit& edit, const Field& field, Report* report);
+/// Judges the edits that need something to be there.
+struct Judge {
+  /// Null if they are not to be judged.
+  Report* report = nullptr;
+  const ComponentEdit* edit = nullptr;
+  std::set<std::string>* patchedAway = nullptr;
 
-Value applyToMap(const Value& old, const Edit& edit, const Field& field, Report* report) {
+  void removed(std::string_view what) const {
+    if (edit != nullptr && edit->isPatch) patchedAway->insert(formatted("{} {}", edit->type->name.view(), what));
+  }
+
+  /// A patch may have taken it, or its whole component. And a sheet's "no" says only how things should end up.
+  [[nodiscard]] bool minds(std::string_view what, Place place) const {
+    if (report == nullptr || (place.source != nullptr && place.source->cells)) return false;
+    const std::string component = edit->type->name.str() + ' ';
+    return !patchedAway->contains(component) && !patchedAway->contains(component + std::string(what));
+  }
+};
+
+Value applyEdit(const Value& old, const Edit& edit, const Field& field, const Judge& judge);
+
+Value applyToMap(const Value& old, const Edit& edit, const Field& field, const Judge& judge) {
   std::map<std::string_view, Value> entries(old.entries().begin(), old.entries().end());
   for (const Edit& part : edit.parts) {
     const bool needsOld = part.op == Op::erase || part.op == Op::add || part.op == Op::multiply;
     if (needsOld && !entries.contains(part.key)) {
-      if (report == nullptr) continue;
+      if (!judge.minds(field.name.str() + ' ' + part.key, part.op == Op::erase ? part.place : Place())) continue;
       std::vector<std::string_view> keys;
       for (const auto& entry : old.entries()) keys.emplace_back(entry.first);
-      report->error(part.place, formatted("cannot {} {} in {}: no parent gives that key{}",
-                                          part.op == Op::erase ? "remove" : "change", quote(part.key),
-                                          field.name.view(), report->hint(part.key, keys)));
+      judge.report->error(part.place, formatted("cannot {} {} in {}: no parent gives that key{}",
+                                                part.op == Op::erase ? "remove" : "change", quote(part.key),
+                                                field.name.view(), judge.report->hint(part.key, keys)));
     } else if (part.op == Op::erase) {
       entries.erase(part.key);
+      judge.removed(field.name.str() + ' ' + part.key);
     } else if (part.op != Op::broken) {
-      entries[part.key] = applyEdit(entries[part.key], part, field, report);
+      entries[part.key] = applyEdit(entries[part.key], part, field, judge);
     }
   }
   return Value::Map(entries.begin(), entries.end());
 }
 
-Value applyToRecord(const Value& old, const Edit& edit, Report* report) {
+Value applyToRecord(const Value& old, const Edit& edit, const Judge& judge) {
   const Value before = old.isNull() ? defaultsOf(*edit.record) : old;
   Value::Map entries;
   for (const Field& field : edit.record->fields) {
@@ -44,35 +64,37 @@ Value applyToRecord(const Value& old, const Edit& edit, Report* report) {
       value = std::ranges::find(entries, field.follows.view(), &Value::Map::value_type::first)->second;
     const auto part = std::ranges::find(edit.parts, field.name.view(), &Edit::key);
     const bool isEdited = part != edit.parts.end() && part->op != Op::broken;
-    entries.emplace_back(field.name.view(), isEdited ? applyEdit(value, *part, field, report) : value);
+    entries.emplace_back(field.name.view(), isEdited ? applyEdit(value, *part, field, judge) : value);
   }
   return entries;
 }
 
-Value applyToList(const Value& old, const Edit& edit, const Field& field, Report* report) {
+Value applyToList(const Value& old, const Edit& edit, const Field& field, const Judge& judge) {
   Value::List items = old.items();
   for (const Edit& part : edit.parts) {
     if (part.op == Op::append) {
       items.push_back(part.value);
-    } else if (std::erase(items, part.value) == 0 && report != nullptr &&
-               std::ranges::count(old.items(), part.value) == 0) {
-      report->error(part.place, formatted("cannot remove {} from {}: no parent gives that item", part.value.str(),
-                                          field.name.view()));
+    } else if (std::erase(items, part.value) != 0) {
+      judge.removed(field.name.str() + ' ' + part.value.str());
+    } else if (std::ranges::count(old.items(), part.value) == 0 &&
+               judge.minds(field.name.str() + ' ' + part.value.str(), {})) {
+      judge.report->error(part.place, formatted("cannot remove {} from {}: no parent gives that item", part.value.str(),
+                                                field.name.view()));
     }
   }
   return items;
 }
 
-Value applyEdit(const Value& old, const Edit& edit, const Field& field, Report* report) {
+Value applyEdit(const Value& old, const Edit& edit, const Field& field, const Judge& judge) {
   switch (edit.op) {
     case Op::add:
       return old.as<double>() + edit.value.as<double>();
     case Op::multiply:
       return old.as<double>() * edit.value.as<double>();
     case Op::merge:
-      return edit.record != nullptr ? applyToRecord(old, edit, report) : applyToMap(old, edit, field, report);
+      return edit.record != nullptr ? applyToRecord(old, edit, judge) : applyToMap(old, edit, field, judge);
     case Op::each:
-      return applyToList(old, edit, field, report);
+      return applyToList(old, edit, field, judge);
     default:
       return edit.value;
   }
@@ -115,9 +137,11 @@ void Draft::apply(const Edits& edits, Report* report) {
     auto found = std::ranges::find(components_, edit.type,
                                    [](const auto& component) -> const TypePtr& { return component->type; });
     if (edit.removes) {
+      const Judge judge{report, &edit, &patchedAway_};
       if (found != components_.end()) {
         components_.erase(found);
-      } else if (report != nullptr) {
+        judge.removed("");
+      } else if (judge.minds("", edit.place)) {
         report->error(edit.place, formatted("cannot remove {}: no parent gives that component. Write {{}} to attach it",
                                             edit.type->name.view()));
       }
@@ -150,8 +174,8 @@ void Draft::applyFields(Component& component, const ComponentEdit& edit, Report*
     if (setting.computed && !setting.value && !field.follows.empty()) {
       setting.waiting.push_back(&change);
     } else {
-      setting.value =
-          applyEdit(setting.value.value_or(field.initial), change, field, component.flawed ? nullptr : report);
+      setting.value = applyEdit(setting.value.value_or(field.initial), change, field,
+                                {component.flawed ? nullptr : report, &edit, &patchedAway_});
       setting.waiting.clear();
     }
   }
@@ -172,7 +196,7 @@ std::vector<Value> Draft::valuesOf(const Component& component) {
     if (setting.turn == 0 && !field.follows.empty() && !type.definition.isNull() &&
         value == type.field(field.follows).initial)
       value = field.initial;
-    for (const Edit* change : setting.waiting) value = applyEdit(value, *change, field, nullptr);
+    for (const Edit* change : setting.waiting) value = applyEdit(value, *change, field, {});
     values.push_back(setting.computed ? snapped(value, field, *field.type) : value);
   }
   return values;

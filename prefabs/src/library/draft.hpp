@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <rondel/core/prefab.hpp>
+#include <set>
 #include <vector>
 
 #include "values/edits.hpp"
@@ -44,11 +45,13 @@ class Draft {
     mutable bool flawed = false;
   };
 
-  static void applyFields(Component& component, const ComponentEdit& edit, Report* report);
+  void applyFields(Component& component, const ComponentEdit& edit, Report* report);
   static std::vector<Value> valuesOf(const Component& component);
   static void check(const Component& component, std::vector<Value>& values, std::string_view owner, Report& report);
 
   std::vector<std::shared_ptr<Component>> components_;
+  /// The components, keys and items that patches have removed, which it is no mistake to remove again.
+  std::set<std::string> patchedAway_;
   bool incomplete_ = false;
 };
 

@@ -89,6 +89,8 @@ void addHearers(const Prefab::Child& child, Explanation& explanation) {
 
 const std::optional<Prefab>& worldOf(const Library& library) { return dataOf(library).world; }
 
+const GivenSettings& settingsOf(const Library& library) { return dataOf(library).settings; }
+
 std::vector<WordSummary> summarizeWords(const Registry& registry) {
   std::vector<WordSummary> all;
   for (const RuleWord& word : ruleWords(registry)) {

@@ -5,7 +5,7 @@
 #include <rondel/prefabs/detail/text.hpp>
 
 #include "format.hpp"
-#include "library/folders.hpp"
+#include "sheets/sheets.hpp"
 #include "text/unicode.hpp"
 
 namespace rondel {
@@ -14,14 +14,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-Json memberLike(Json object, std::string_view key) {
-  if (!object.isObject()) return {};
-  for (const Json member : object) {
-    if (folded(member.key()) == key) return member;
-  }
-  return {};
-}
-
 /// Checked before all else, as the rest of a newer file would only give puzzling errors.
 bool isReadable(const Reader& reader, Json root) {
   if (memberLike(root, "format") && memberLike(root, "blocks")) {
@@ -29,9 +21,10 @@ bool isReadable(const Reader& reader, Json root) {
                           "this is a save, not a library or a scenario: use --load, and name it *.save.json");
     return false;
   }
-  if (memberLike(root, "fingerprint") && memberLike(root, "wins")) {
+  if (memberLike(root, "fingerprint") && memberLike(root, "shard")) {
     reader.report().error(root.place(),
-                          "this is a duel's result, not a library or a scenario: keep it in another folder");
+                          formatted("this is a {}'s result, not a library or a scenario: keep it in another folder",
+                                    memberLike(root, "wins") ? "duel" : "study"));
     return false;
   }
   const Json version = memberLike(root, "version");
@@ -41,8 +34,9 @@ bool isReadable(const Reader& reader, Json root) {
 /// Where definitions stand at the top level, says once where they go. The report then has no more to say of their
 /// places.
 void reportStrayDefinitions(const Reader& reader, Json root) {
-  constexpr std::array<std::string_view, 9> holders{"prefabs", "components", "events", "steps", "include",
-                                                    "tables",  "functions",  "world",  "stats"};
+  constexpr std::array<std::string_view, 11> holders{"prefabs", "components", "events",    "steps",
+                                                     "include", "tables",     "functions", "world",
+                                                     "stats",   "measures",   "retired"};
   if (!root.isObject()) return;
   std::vector<Json> strays;
   for (const Json member : root) {
@@ -65,15 +59,7 @@ void reportStrayDefinitions(const Reader& reader, Json root) {
 auto topLevel(const Reader& reader, Json root) {
   reportStrayDefinitions(reader, root);
   return reader.keys(root, "the file", "steps", "doc", "include", "events", "components", "prefabs", "seed", "version",
-                     "$schema", "tables", "functions", "world", "stats");
-}
-
-fs::path includedPath(const fs::path& includer, std::string written) {
-  std::ranges::replace(written, '\\', '/');  // As typed on Windows.
-  const fs::path path = includer.parent_path() / written;
-  const fs::path tidy = path.lexically_normal();
-  // Tidying is only for messages: past a link, ".." leads elsewhere than it seems to.
-  return identityOf(path) == path || identityOf(tidy) == identityOf(path) ? tidy : path;
+                     "$schema", "tables", "functions", "world", "stats", "measures", "retired");
 }
 
 }  // namespace
@@ -84,14 +70,14 @@ void FileSet::add(const fs::path& path) {
 }
 
 void FileSet::add(const fs::path& file, std::string text) {
-  seen_.insert(identityOf(file));
+  seen_.insert(folders_.identityOf(file));
   open(file, parseDocument(std::move(text), file.string(), reader_.report()));
   work();
 }
 
 void FileSet::expand(const fs::path& path, Place from) {
   const std::size_t errors = reader_.report().errors();
-  const Paths files = expandPath(path, from, reader_.report(), watch_);
+  const Paths files = folders_.expand(path, from);
   complete_ = complete_ && reader_.report().errors() == errors;
   for (auto file = files.rbegin(); file != files.rend(); ++file) tasks_.push_back({*file, from, {}});
 }
@@ -102,23 +88,76 @@ void FileSet::open(const fs::path& path, std::unique_ptr<Document> document) {
     return;
   }
   const std::size_t errors = reader_.report().errors();
-  const auto [steps, doc, include, events, components, prefabs, seed, version, schema, tables, functions, world,
-              stats] = topLevel(reader_, Json(*document));
+  const auto [steps, doc, include, events, components, prefabs, seed, version, schema, tables, functions, world, stats,
+              measures, retired] = topLevel(reader_, Json(*document));
   const std::vector<Json> includes = reader_.texts(include, "\"include\"");
   complete_ = complete_ && reader_.report().errors() == errors;
   (void)reader_.text(schema, "\"$schema\"");
 
+  if (measures && !steps)
+    reader_.report().error(measures.keyPlace(), R"("measures" are for a scenario, and this file has no "steps")");
+  std::shared_ptr<const Source> source = document->source;
   tasks_.push_back({path,
                     {},
-                    {std::move(document), reader_.text(doc, "\"doc\"").value_or(""), events, components, prefabs, seed,
-                     steps, tables, functions, world, stats}});
+                    {std::move(source),
+                     std::move(document),
+                     {},
+                     reader_.text(doc, "\"doc\"").value_or(""),
+                     events,
+                     components,
+                     prefabs,
+                     seed,
+                     steps,
+                     withSheets(tables, path),
+                     functions,
+                     world,
+                     stats,
+                     measures,
+                     retired}});
   for (auto item = includes.rbegin(); item != includes.rend(); ++item) {
     if (item->text().empty() || item->text().find('\0') != std::string_view::npos) {
       reader_.mismatch(*item, "an include", "the name of a file or a folder");
     } else {
-      expand(includedPath(path, std::string(item->text())), item->place());
+      expand(folders_.namedIn(path, std::string(item->text())), item->place());
     }
   }
+}
+
+void FileSet::openSheet(const fs::path& path, std::optional<std::string> bytes) {
+  std::optional<Grid> sheet = bytes ? readPrefabGrid(*std::move(bytes), path.string(), reader_.report()) : std::nullopt;
+  complete_ = complete_ && sheet;
+  if (sheet) files_.push_back({.source = sheet->source(), .sheet = std::move(sheet)});
+}
+
+Json FileSet::withSheets(Json tables, const fs::path& path) {
+  if (!tables || !tables.isObject()) return tables;
+  const auto namesSheet = [](Json table) { return table.isText() && isSheet(std::string(table.text())); };
+  bool hasSheets = false;
+  for (const Json table : tables) hasSheets = hasSheets || namesSheet(table);
+  if (!hasSheets) return tables;
+
+  DocumentBuilder builder(tables.place());
+  for (const Json table : tables) {
+    if (!namesSheet(table)) {
+      builder.add(JsonTree(table));
+      continue;
+    }
+    const std::size_t errors = reader_.report().errors();
+    const fs::path file = folders_.namedIn(path, std::string(table.text()));
+    std::optional<std::string> bytes = folders_.read(file, table.place());
+    const auto sheet = bytes ? readTableGrid(*std::move(bytes), file.string(), reader_.report()) : std::nullopt;
+    if (sheet) tableSources_.push_back(sheet->source());
+    JsonTree read = sheet ? tableIn(*sheet, reader_.report()) : JsonTree(table);
+    // It then stays as text, which is no table, so that no rule is blamed for using it.
+    if (reader_.report().errors() != errors) {
+      read = JsonTree(table);
+      reader_.report().silence(table.place());
+    }
+    read.key = table.key();
+    read.keyPlace = table.keyPlace();
+    builder.add(read);
+  }
+  return Json(*tables_.emplace_back(builder.finish()));
 }
 
 // With a stack of its own, as a chain of includes may be of any length.
@@ -126,10 +165,14 @@ void FileSet::work() {
   while (!tasks_.empty()) {
     Task task = std::move(tasks_.back());
     tasks_.pop_back();
-    if (task.file.document) {
+    if (task.file.source) {
       files_.push_back(std::move(task.file));
-    } else if (seen_.insert(identityOf(task.path)).second) {
-      open(task.path, readDocument(task.path, reader_.report(), task.from));
+    } else if (!seen_.insert(folders_.identityOf(task.path)).second) {
+      continue;
+    } else if (isSheet(task.path)) {
+      openSheet(task.path, folders_.read(task.path, task.from));
+    } else {
+      open(task.path, folders_.readDocument(task.path, task.from));
     }
   }
 }
@@ -137,9 +180,10 @@ void FileSet::work() {
 }  // namespace detail
 
 bool detail::isScenario(const std::filesystem::path& file) {
+  if (isSheet(file)) return false;
   detail::Report report;
   const detail::Reader reader(report);
-  const auto document = readDocument(file, report);
+  const auto document = Folders({}, report).readDocument(file);
   const bool readable = document && detail::isReadable(reader, detail::Json(*document));
   const detail::Json steps = readable ? detail::topLevel(reader, detail::Json(*document)).front() : detail::Json();
   // A misspelt "steps" must not turn a test into a library that is passed over.

@@ -4,6 +4,8 @@
 #include <set>
 #include <vector>
 
+#include "sheets/grid.hpp"
+#include "text/folders.hpp"
 #include "text/reader.hpp"
 
 namespace rondel::detail {
@@ -11,25 +13,29 @@ namespace rondel::detail {
 /// The newest version of the format of libraries and scenarios.
 inline constexpr int formatVersion = 1;
 
-/// A library or scenario file, by its top-level keys.
+/// A library or scenario file, by its top-level keys; or a sheet of prefabs.
 struct File {
-  std::unique_ptr<Document> document;
-  std::string_view doc;
-  Json events;
-  Json components;
-  Json prefabs;
-  Json seed;
-  Json steps;
-  Json tables;
-  Json functions;
-  Json world;
-  Json stats;
+  std::shared_ptr<const Source> source{};
+  std::unique_ptr<Document> document{};
+  std::optional<Grid> sheet{};
+  std::string_view doc{};
+  Json events{};
+  Json components{};
+  Json prefabs{};
+  Json seed{};
+  Json steps{};
+  Json tables{};
+  Json functions{};
+  Json world{};
+  Json stats{};
+  Json measures{};
+  Json retired{};
 };
 
 /// Reads files, each once, and each after what it includes.
 class FileSet {
  public:
-  FileSet(Reader reader, FileWatch* watch) : reader_(reader), watch_(watch) {}
+  FileSet(Reader reader, const LoadOptions& options) : reader_(reader), folders_(options, reader.report()) {}
 
   /// A file or a folder.
   void add(const std::filesystem::path& path);
@@ -40,6 +46,7 @@ class FileSet {
   [[nodiscard]] const std::vector<File>& files() const { return files_; }
   /// Whether all could be read. If not, a name that seems unknown may only be in one of the others.
   [[nodiscard]] bool complete() const { return complete_; }
+  [[nodiscard]] const Folders& folders() const { return folders_; }
 
  private:
   /// A file still to be read, or one that has been and waits for its includes.
@@ -51,13 +58,18 @@ class FileSet {
 
   void expand(const std::filesystem::path& path, Place from);
   void open(const std::filesystem::path& path, std::unique_ptr<Document> document);
+  void openSheet(const std::filesystem::path& path, std::optional<std::string> bytes);
+  Json withSheets(Json tables, const std::filesystem::path& path);
   void work();
 
   Reader reader_;
-  FileWatch* watch_;
+  Folders folders_;
   std::vector<Task> tasks_;
   std::vector<File> files_;
   std::set<std::filesystem::path> seen_;
+  /// The "tables" that name sheets, with those read in, and what their places point into.
+  std::vector<std::unique_ptr<Document>> tables_;
+  std::vector<std::shared_ptr<const Source>> tableSources_;
   bool complete_ = true;
 };
 

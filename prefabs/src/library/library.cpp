@@ -51,4 +51,12 @@ Library loadLibrary(Registry& registry, const Paths& paths, const LoadOptions& o
   return library;
 }
 
+std::optional<Library> tryLoadLibrary(Registry& registry, const Paths& paths, std::vector<Diagnostic>& diagnostics,
+                                      const LoadOptions& options) {
+  std::optional<Library> library;
+  detail::catchInto(diagnostics, [&] { library = loadLibrary(registry, paths, options); });
+  if (library) diagnostics.insert(diagnostics.end(), library->warnings().begin(), library->warnings().end());
+  return library;
+}
+
 }  // namespace rondel

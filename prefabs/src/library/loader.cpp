@@ -8,15 +8,17 @@
 #include "rules/compile/declarations.hpp"
 #include "rules/compile/functions.hpp"
 #include "rules/compile/modifiers.hpp"
+#include "sheets/sheets.hpp"
 
 namespace rondel::detail {
 
 Loader::Loader(const Registry& registry, const LoadOptions& options)
     : report(options.strict),
-      files(reader, options.watch),
+      files(reader, options),
       checksOrder(options.checkOrder),
       library_(std::make_shared<LibraryData>()),
-      components_(registry, true) {
+      components_(registry, true),
+      settings_(options.set) {
   library_->registry = registry;
 }
 
@@ -38,22 +40,64 @@ Draft Loader::inherit(const Definition& definition, Lineage& lineage) const {
   return draft;
 }
 
+std::vector<Json> Loader::sections(Json File::* section) const {
+  std::vector<Json> all;
+  for (const File& file : files.files()) all.push_back(file.*section);
+  return all;
+}
+
+std::vector<Json> Loader::patchedSections(Json File::* section, Patched what) {
+  std::vector<Json> all = sections(section);
+  if (checksOrder) noteRivalPatches(all, what == Patched::table, report);
+  std::unique_ptr<Document> joined = joinPatches(all, what, reader, files.complete());
+  return joined ? std::vector{Json(*made_.emplace_back(std::move(joined)))} : all;
+}
+
+std::vector<Json> Loader::prefabSections() {
+  std::vector<Json> all;
+  for (const File& file : files.files())
+    all.push_back(file.sheet ? Json(*made_.emplace_back(prefabsIn(*file.sheet, components_, reader))) : file.prefabs);
+  if (checksOrder) noteRivalPatches(all, false, report);
+  all.emplace_back(
+      *made_.emplace_back(patchesIn(settings_, components_, reader, library_->sources, library_->settings)));
+  return all;
+}
+
+void Loader::recordFormerNames() {
+  for (const Json section : sections(&File::retired)) {
+    for (const Json name : reader.texts(section, "\"retired\"")) library_->registry.retire(name.text());
+  }
+  const Definitions& definitions = library_->definitions;
+  std::map<Symbol, Symbol> heirs;
+  for (const Definition& definition : definitions.all()) {
+    for (const auto& [was, place] : definition.was) {
+      const std::optional<std::size_t> other = definitions.names().find(was.view());
+      if (const Symbol heir = heirs.emplace(was, definition.name).first->second; heir != definition.name) {
+        report.error(place, formatted("the prefab {} was {} too: a save's entities can become only one of them",
+                                      quote(heir.view()), quote(was.view())));
+      } else if (other && !definitions.all()[*other].abstract) {
+        report.warning(place,
+                       formatted("there still is a prefab {}, which a save's entities stay with", quote(was.view())));
+      }
+      library_->registry.renamePrefab(was, definition.name);
+    }
+  }
+}
+
 void Loader::resolve() {
-  for (const File& file : files.files()) library_->sources.push_back(file.document->source);
-  const auto sections = [&](Json File::* section) {
-    std::vector<Json> all;
-    for (const File& file : files.files()) all.push_back(file.*section);
-    return all;
-  };
+  for (const File& file : files.files()) library_->sources.push_back(file.source);
   lang::declareEvents(sections(&File::events), reader, words, library_->registry);
-  lang::DefinedComponents defined(sections(&File::components), reader, words, library_->registry);
-  lang::DefinedWords named(sections(&File::tables), sections(&File::functions), reader, library_->registry);
+  lang::DefinedComponents defined(patchedSections(&File::components, Patched::component), reader, words,
+                                  library_->registry);
+  const std::vector<Json> tables = patchedSections(&File::tables, Patched::table);
+  lang::DefinedWords named(tables, patchedSections(&File::functions, Patched::function), reader, library_->registry);
   lang::DefinedStats stats(sections(&File::stats), reader, library_->registry, files.complete());
   components_ = ComponentNames(library_->registry, files.complete());
 
   EntityNames entities;
   Definitions& definitions = library_->definitions;
-  definitions = Definitions(files, components_, ValueReader(reader, words, entities));
+  definitions = Definitions(prefabSections(), components_, ValueReader(reader, words, entities));
+  recordFormerNames();
 
   const auto isAbstract = [this](std::size_t index) { return library_->definitions.all()[index].abstract; };
   context = {reader,     &library_->registry, &definitions.names(),

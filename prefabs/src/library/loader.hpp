@@ -1,7 +1,10 @@
 #pragma once
 
+#include <rondel/prefabs/detail/explanation.hpp>
 #include <rondel/prefabs/library.hpp>
 
+#include "library/file_set.hpp"
+#include "library/patches.hpp"
 #include "library/trees.hpp"
 #include "rules/compile/context.hpp"
 #include "rules/compile/ties.hpp"
@@ -20,6 +23,7 @@ struct LibraryData {
   /// What the "world" sections give the world entity, if there are any, and the last of them.
   std::optional<Prefab> world;
   Place worldPlace;
+  GivenSettings settings;
 
   /// The number of a definition. Throws `Error` if there is none.
   [[nodiscard]] std::size_t require(std::string_view name) const;
@@ -54,6 +58,10 @@ class Loader {
   std::optional<Trees> trees;
 
  private:
+  [[nodiscard]] std::vector<Json> sections(Json File::* section) const;
+  std::vector<Json> patchedSections(Json File::* section, Patched what);
+  std::vector<Json> prefabSections();
+  void recordFormerNames();
   Draft inherit(const Definition& definition, Lineage& lineage) const;
   void resolveWorld(const ValueReader& values);
   void checkPrefabNames();
@@ -64,6 +72,9 @@ class Loader {
   ComponentNames components_;
   std::vector<Draft> drafts_;
   std::vector<lang::PrefabNeed> needs_;
+  std::vector<std::string> settings_;
+  /// Sections that were put together, from sheets and patches.
+  std::vector<std::unique_ptr<Document>> made_;
 };
 
 }  // namespace rondel::detail

@@ -1,5 +1,7 @@
 // A three-way merge of the old prefab, the new prefab and the live entity.
 
+#include "library/refresh.hpp"
+
 #include <algorithm>
 #include <array>
 #include <map>
@@ -145,6 +147,12 @@ void refreshWorldEntity(Entity entity, const Library& before, const Library& aft
 std::size_t refreshEntities(World& world, const Library& before, const Library& after) {
   world.adopt(after.registry());
   refreshWorldEntity(world.worldEntity(), before, after);
+  return detail::refreshByPrefab(
+      world, [&](std::string_view name) { return before.findPrefab(name); },
+      [&](std::string_view name) { return after.findPrefab(name); });
+}
+
+std::size_t detail::refreshByPrefab(World& world, const FindPrefab& before, const FindPrefab& after) {
   struct Change {
     std::optional<Prefab> before;
     std::optional<Prefab> after;
@@ -157,7 +165,7 @@ std::size_t refreshEntities(World& world, const Library& before, const Library& 
     const auto [entry, isNew] = changes.try_emplace(entity.prefabName());
     Change& change = entry->second;
     if (isNew) {
-      change = {before.findPrefab(entry->first), after.findPrefab(entry->first)};
+      change = {before(entry->first), after(entry->first)};
       change.matters = change.before && change.after &&
                        (!sameTree(*change.before, *change.after) || !change.before->children().empty());
     }

@@ -172,11 +172,16 @@ Map stepSchema(const Registry& registry) {
       {{"allOf", conditions}});
 }
 
+Map formerNamesSchema() { return documented("Its names in older saves.", oneOrMany(typed("string"))); }
+
+Map patchSchema() { return documented("Changes one that is defined elsewhere.", typed("boolean")); }
+
 Map prefabSchema() {
   return closed({
       {"doc", typed("string")},
       {"extends", documented("A parent, or a list of them. The later parent wins.", oneOrMany(typed("string")))},
       {"abstract", documented("For extending only.", typed("boolean"))},
+      {"was", formerNamesSchema()},
       {"patch", documented("Adds these edits to a prefab that is defined elsewhere.", typed("boolean"))},
       {"components",
        documented("Edits, by component. {} attaches one, and null removes an inherited one.", reference("components"))},
@@ -240,6 +245,7 @@ Map declarationSchema() {
                               {"choices", documented("The only words that it may hold.", oneOrMany(text))},
                               {"atMost", documented("Another field, which it may not exceed.", text)},
                               {"follows", documented("Another field, whose value is its default.", text)},
+                              {"was", formerNamesSchema()},
                               {"doc", text}});
   List needs;
   for (const char* key : {"default", "type", "choices", "follows"}) needs.emplace_back(Map{{"required", List{key}}});
@@ -258,6 +264,7 @@ Map functionSchema() {
   return closed({{"takes", documented("Each parameter, as in \"target: entity\".", oneOrMany(typed("string")))},
                  {"do", reference("statements")},
                  {"returns", documented("Its result. It sees the lets of \"do\".", typed("string"))},
+                 {"patch", patchSchema()},
                  {"doc", typed("string")}});
 }
 
@@ -280,10 +287,15 @@ Map definitionSchema() {
       {"of", reachSchema("Whose events it hears.")},
       {"as", documented("An entity value of the event, which stands in for its subject.", typed("string"))},
   });
-  return closed({{"doc", typed("string")},
-                 {"fields", mapOf(reference("declaration"))},
-                 {"rules", listOf(rule)},
-                 {"modifiers", listOf(modifierSchema())}});
+  const Map common{{"doc", typed("string")}, {"was", formerNamesSchema()}, {"patch", patchSchema()}};
+  const auto orNull = [](const Map& schema) { return anyOf({schema, typed("null")}); };
+  const Map whole = closed(with(
+      common,
+      {{"fields", mapOf(reference("declaration"))}, {"rules", listOf(rule)}, {"modifiers", listOf(modifierSchema())}}));
+  const Map patch = closed(with(
+      common,
+      {{"fields", typed("object")}, {"rules", orNull(listOf(rule))}, {"modifiers", orNull(listOf(modifierSchema()))}}));
+  return {{"if", Map{{"required", List{"patch"}}}}, {"then", patch}, {"else", whole}};
 }
 
 /// Adds the spellings of a name that have one letter too many or too few inside it, or two swapped, as patterns.
@@ -358,12 +370,16 @@ std::string jsonSchema(const Registry& registry) {
       {"events", documented("New keywords, and extra values on old ones, with their defaults.",
                             mapOf(mapOf(reference("declaration"))))},
       {"components", documented("Components that need no C++.", mapOf(definitionSchema()))},
-      {"tables", documented("Constants for rules, nested to any depth.",
-                            mapOf({{"type", List{"object", "array", "number", "boolean"}}}))},
+      {"tables", documented("Constants for rules, nested to any depth; or the name of a spreadsheet.",
+                            mapOf({{"type", List{"object", "array", "number", "boolean", "string"}},
+                                   {"pattern", R"(\.[cCtT][sS][vV]$)"}}))},
       {"functions", documented("Functions for rules.", mapOf(functionSchema()))},
       {"stats", documented("How stats work, by names such as Life.max.", mapOf(statSchema()))},
       {"world", documented("Edits to the world entity's components.", reference("components"))},
       {"prefabs", documented("Kinds of unit, by name.", mapOf(prefabSchema()))},
+      {"retired", documented("The components, fields (Mana.drain) and prefabs to drop from older saves.",
+                             oneOrMany(typed("string")))},
+      {"measures", documented("Numbers or flags, worked out when the scenario ends.", mapOf(typed("string")))},
       {"seed", documented("Seeds the world's random generator.", {{"type", "integer"}, {"minimum", 0}})},
       {"steps", documented("What makes this file a scenario.", listOf(reference("step")))},
   });

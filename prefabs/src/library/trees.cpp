@@ -39,6 +39,7 @@ void Trees::add(std::span<const Definition::Child> list, std::vector<Entries>& c
   for (const Definition::Child& entry : list) {
     const auto known = entry.role.empty() ? places.end() : places.find(entry.role);
     if (known != places.end() && entry.count == 0U) {
+      if (entry.isPatch) patchedAway_.insert(entry.role);
       children[known->second].clear();
       places.erase(known);
     } else if (known != places.end()) {
@@ -46,7 +47,8 @@ void Trees::add(std::span<const Definition::Child> list, std::vector<Entries>& c
     } else if (entry.count != 0U) {
       places.emplace(entry.role, children.size());
       children.push_back({&entry});
-    } else if (!entry.role.empty() && entry.parents.empty() && judged_.insert(&entry).second) {
+    } else if (!entry.role.empty() && entry.parents.empty() && !patchedAway_.contains(entry.role) &&
+               judged_.insert(&entry).second) {
       std::vector<std::string_view> roles;
       for (const auto& place : places) roles.push_back(place.first.view());
       report_->error(entry.place, formatted("cannot remove the child {}: no parent gives one that role{}",

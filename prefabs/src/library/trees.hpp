@@ -39,6 +39,8 @@ class Trees {
   std::vector<Symbol> open_;
   /// The entries whose own mistakes have been reported.
   std::set<const Definition::Child*> judged_;
+  /// The roles that a patch has removed, which it is no mistake to remove again.
+  std::set<Symbol> patchedAway_;
   bool isHopeless_ = false;
 };
 

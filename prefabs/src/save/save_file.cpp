@@ -4,10 +4,13 @@
 #include <rondel/core/detail/spelling.hpp>
 #include <rondel/prefabs/files.hpp>
 #include <rondel/prefabs/save_file.hpp>
+#include <set>
 
 #include "format.hpp"
 #include "letters.hpp"
+#include "library/refresh.hpp"
 #include "save/save_reader.hpp"
+#include "text/folders.hpp"
 
 namespace rondel {
 namespace {
@@ -116,13 +119,34 @@ void addLine(std::string& text, const Value& item) {
     throw Error(formatted("cannot save: the file would be over the limit of {} MiB", detail::largestSave >> 20U));
 }
 
-NamedHandles restoreFrom(World& world, std::unique_ptr<detail::Document> document, detail::Report& report) {
+/// A prefab as it is now, for a later rebase.
+Value::Map prefabValue(const Prefab& prefab) {
+  Value::Map components;
+  for (const auto& [value, priorities] : prefab.parts())
+    components.emplace_back(value.type()->name.view(), componentValue({value, priorities}));
+  Value::Map record{{"prefab", prefab.name()}, {"components", std::move(components)}};
+  Value::List children;
+  for (const Prefab::Child& child : prefab.children()) {
+    Value::Map entry = prefabValue(child.prefab);
+    entry.insert(entry.end(), {{"role", child.role}, {"count", child.count}});
+    children.emplace_back(std::move(entry));
+  }
+  if (!children.empty()) record.emplace_back("children", std::move(children));
+  return record;
+}
+
+/// Restores the text, or else the file, and adds the warnings and notes.
+NamedHandles restoreFrom(World& world, std::optional<std::string_view> text, const std::filesystem::path& file,
+                         const LoadOptions& options, std::vector<Diagnostic>& warnings) {
+  detail::Report report(options.strict);
+  auto document = text ? parseDocument(std::string(*text), file.string(), report)
+                       : detail::Folders(options, report).readDocument(file, {}, detail::largestSave);
   const auto parsed =
-      document ? readSave(detail::Json(*document), world.registry(), detail::Reader(report)) : std::nullopt;
-  report.finish();
+      document ? readSave(detail::Json(*document), world.registry(), options, detail::Reader(report)) : std::nullopt;
+  std::ranges::move(report.finish(), std::back_inserter(warnings));
   NamedHandles names(parsed.value().names.begin(), parsed->names.end());
   document.reset();  // Before the world grows.
-  world.restore(parsed->world);
+  parsed->load.restoreInto(world);
   return names;
 }
 
@@ -145,11 +169,20 @@ std::string formatWorld(const World& world, const NamedHandles& names) {
   }
   text += "\n  ],\n  \"entities\": [";
   bool isVersion2 = false;
+  std::set<Symbol> kinds;
   detail::forRecords(world, [&](const WorldImage::Record& entity) {
     isVersion2 = isVersion2 || needsVersion2(entity);
+    kinds.insert(heading.blocks[entity.handle.slot / WorldImage::Block::size].prefab);
     addLine(text, entityValue(entity));
   });
-  if (isVersion2) text[text.find('1', text.find("\"version\""))] = '2';
+  bool hasPrefabs = false;
+  for (const Symbol kind : kinds) {
+    const std::optional<Prefab> prefab = world.registry().findPrefab(kind);
+    if (!prefab) continue;
+    if (!std::exchange(hasPrefabs, true)) text += "\n  ],\n  \"prefabs\": [";
+    addLine(text, prefabValue(*prefab));
+  }
+  if (isVersion2 || hasPrefabs) text[text.find('1', text.find("\"version\""))] = '2';
   text += "\n  ]\n}\n";
   return text;
 }
@@ -158,14 +191,54 @@ void saveWorld(const World& world, const std::filesystem::path& file, const Name
   writeFile(file, formatWorld(world, names));
 }
 
-NamedHandles loadWorld(World& world, const std::filesystem::path& file) {
-  detail::Report report;
-  return restoreFrom(world, readDocument(file, report, {}, detail::largestSave), report);
+NamedHandles loadWorld(World& world, const std::filesystem::path& file, const LoadOptions& options) {
+  std::vector<Diagnostic> unheard;
+  return restoreFrom(world, std::nullopt, file, options, unheard);
 }
 
-NamedHandles parseWorld(World& world, std::string_view text, const std::filesystem::path& file) {
-  detail::Report report;
-  return restoreFrom(world, parseDocument(std::string(text), file.string(), report), report);
+NamedHandles parseWorld(World& world, std::string_view text, const std::filesystem::path& file,
+                        const LoadOptions& options) {
+  std::vector<Diagnostic> unheard;
+  return restoreFrom(world, text, file, options, unheard);
+}
+
+bool trySaveWorld(const World& world, const std::filesystem::path& file, std::vector<Diagnostic>& diagnostics,
+                  const NamedHandles& names) {
+  return detail::catchInto(diagnostics, [&] { saveWorld(world, file, names); });
+}
+
+std::optional<NamedHandles> tryLoadWorld(World& world, const std::filesystem::path& file,
+                                         std::vector<Diagnostic>& diagnostics, const LoadOptions& options) {
+  std::optional<NamedHandles> names;
+  detail::catchInto(diagnostics, [&] { names = restoreFrom(world, std::nullopt, file, options, diagnostics); });
+  return names;
+}
+
+std::optional<NamedHandles> tryParseWorld(World& world, std::string_view text, const std::filesystem::path& file,
+                                          std::vector<Diagnostic>& diagnostics, const LoadOptions& options) {
+  std::optional<NamedHandles> names;
+  detail::catchInto(diagnostics, [&] { names = restoreFrom(world, text, file, options, diagnostics); });
+  return names;
+}
+
+void detail::Script::Load::restoreInto(World& target) const {
+  if (savedPrefabs.empty()) return target.restore(world);
+  std::map<std::string_view, Prefab> saved;
+  for (const Prefab& prefab : savedPrefabs) saved.emplace(prefab.name(), prefab);
+  const auto findSaved = [&](std::string_view name) {
+    const auto found = saved.find(name);
+    return found != saved.end() ? std::optional(found->second) : std::nullopt;
+  };
+
+  // A rebase runs the game's hooks and handlers, any of which may throw.
+  const Snapshot before = target.save();
+  target.restore(world);
+  try {
+    refreshByPrefab(target, findSaved, [&](std::string_view name) { return target.registry().findPrefab(name); });
+  } catch (...) {
+    target.restore(before);
+    throw;
+  }
 }
 
 }  // namespace rondel

@@ -3,11 +3,15 @@
 #include <algorithm>
 #include <cmath>
 #include <rondel/core/detail/image_parts.hpp>
+#include <rondel/core/detail/priorities.hpp>
 #include <rondel/core/detail/spelling.hpp>
+#include <rondel/core/detail/stat_support.hpp>
 #include <rondel/core/error.hpp>
 #include <rondel/prefabs/detail/numbers.hpp>
 
 #include "format.hpp"
+#include "save/former_names.hpp"
+#include "save/migration.hpp"
 #include "values/edits.hpp"
 
 namespace rondel::detail {
@@ -17,12 +21,12 @@ using Kind = FieldType::Kind;
 
 class SaveReader {
  public:
-  SaveReader(const Registry& registry, const Reader& reader)
-      : registry_(&registry), reader_(reader), components_(registry, true) {}
+  SaveReader(const Registry& registry, Migration migration, const Reader& reader)
+      : registry_(&registry), reader_(reader), names_(registry, reader), migration_(std::move(migration)) {}
 
-  ParsedSave read(Json save) {
-    const auto [format, version, time, random, blocks, entities, names] =
-        reader_.keys(save, "a save", "format", "version", "time", "random", "blocks", "entities", "names");
+  ParsedSave read(Json save, bool rebases) {
+    const auto [format, version, time, random, blocks, entities, names, prefabs] =
+        reader_.keys(save, "a save", "format", "version", "time", "random", "blocks", "entities", "names", "prefabs");
     ParsedSave parsed;
     if (!require(save, {{time, "time"}, {random, "random"}, {blocks, "blocks"}, {entities, "entities"}})) return parsed;
     WorldImage heading;
@@ -32,18 +36,21 @@ class SaveReader {
     heading.randomState = state.value_or(0);
 
     if (reader_.isList(blocks, "\"blocks\"")) {
-      for (const Json item : blocks) heading.blocks.push_back(block(item));
+      for (const Json item : blocks) heading.blocks.push_back(block(item, heading.blocks.size()));
     }
+    dropEntities(entities, heading);
     std::optional<SnapshotBuilder> builder;
     unlessFaulty(save, [&] { builder.emplace(*registry_, heading); });
     if (reader_.isList(entities, "\"entities\"")) {
       for (const Json item : entities) {
+        if (!migration_.dropped.empty() && migration_.dropped.contains(handleIn(memberLike(item, "handle")))) continue;
         const WorldImage::Record record = entity(item);
         unlessFaulty(item, [&] { builder->add(record); });
       }
-      parsed.entities = entities.size();
+      parsed.load.entities = entities.size();
     }
-    unlessFaulty(save, [&] { parsed.world = builder->finish(); });
+    unlessFaulty(save, [&] { parsed.load.world = builder->finish(); });
+    if (rebases) parsed.load.savedPrefabs = savedPrefabs(prefabs, save, heading);
     if (!reader_.isObject(names, "\"names\"")) return parsed;
     for (const Json name : names) {
       if (name.key() == "world") reader_.report().error(name.keyPlace(), "the name \"world\" is taken");
@@ -78,13 +85,81 @@ class SaveReader {
     return parsed.value_or(Handle{});
   }
 
-  WorldImage::Block block(Json json) {
+  WorldImage::Block block(Json json, std::size_t number) {
     const auto [prefab, generations] = reader_.keys(json, "a block", "prefab", "generations");
-    WorldImage::Block block{reader_.text(prefab, "\"prefab\"").value_or("")};
+    const std::string_view name = reader_.text(prefab, "\"prefab\"").value_or("");
+    const std::optional<Symbol> now = names_.prefab(name, json.place());
+    if (!now) retiredBlocks_.insert(number);
+    WorldImage::Block block{now.value_or(name)};
     if (!require(json, {{generations, "generations"}}) || !reader_.isList(generations, "\"generations\"")) return block;
     for (const Json item : generations)
       block.generations.push_back(reader_.whole(item, "a generation", 0, 0xffff'ffff).value_or(0).as<std::uint32_t>());
     return block;
+  }
+
+  /// Adds those of retired prefabs to the dropped ones, and then all their descendants. Their handles become stale.
+  void dropEntities(Json entities, WorldImage& heading) {
+    constexpr std::size_t size = WorldImage::Block::size;
+    if (retiredBlocks_.empty() && migration_.dropped.empty()) return;
+    std::map<Handle, Json> children;
+    std::vector<Handle> waiting;
+    for (const Json entity : itemsOf(entities)) {
+      const Handle own = handleIn(memberLike(entity, "handle"));
+      children.emplace(own, memberLike(entity, "children"));
+      if (retiredBlocks_.contains(own.slot / size) || migration_.dropped.contains(own)) waiting.push_back(own);
+    }
+    migration_.dropped.clear();
+    while (!waiting.empty()) {
+      const Handle gone = waiting.back();
+      waiting.pop_back();
+      if (gone.slot == 0 || gone.slot / size >= heading.blocks.size() || !migration_.dropped.insert(gone).second)
+        continue;
+      std::vector<std::uint32_t>& generations = heading.blocks[gone.slot / size].generations;
+      if (generations.size() == size) ++generations[gone.slot % size];
+      for (const Json child : itemsOf(children[gone])) waiting.push_back(handleIn(child));
+    }
+  }
+
+  std::vector<Prefab> savedPrefabs(Json list, Json save, const WorldImage& heading) {
+    const auto isKnown = [&](const WorldImage::Block& block) {
+      return registry_->findPrefab(block.prefab).has_value();
+    };
+    if (!list && std::ranges::any_of(heading.blocks, isKnown))
+      reader_.report().note(save.place(),
+                            "this save does not say what its prefabs were, so its values are not rebased");
+    std::vector<Prefab> all;
+    // What no entity has any longer must not stop the load.
+    names_.isLenient = true;
+    for (Prefab::Child& prefab : prefabsIn(list)) all.push_back(std::move(prefab.prefab));
+    return all;
+  }
+
+  std::vector<Prefab::Child> prefabsIn(Json list) {
+    std::vector<Prefab::Child> all;
+    if (!reader_.isList(list, "\"prefabs\"")) return all;
+    for (const Json json : list) {
+      const auto [name, components, children, role, count] =
+          reader_.keys(json, "a prefab", "prefab", "components", "children", "role", "count");
+      const std::optional<Symbol> now = names_.prefab(reader_.text(name, "\"prefab\"").value_or(""), json.place());
+      if (!now || !reader_.isObject(components, "\"components\"")) continue;
+      std::vector<Prefab::Part> parts;
+      for (WorldImage::Component& one : componentsIn(components))
+        parts.push_back({std::move(one.value), one.priorities});
+      const std::vector<Prefab::Child> inner = prefabsIn(children);
+      const Symbol as = reader_.text(role, "\"role\"").value_or("");
+      const auto number = reader_.whole(count, "\"count\"", 0, 1'000'000).value_or(1).as<std::uint32_t>();
+      unlessFaulty(json, [&, kind = *now] { all.push_back({Prefab(*registry_, kind, parts, inner), as, number}); });
+    }
+    return all;
+  }
+
+  std::vector<WorldImage::Component> componentsIn(Json components) {
+    std::vector<WorldImage::Component> all;
+    for (const Json member : migration_.of(components)) {
+      const TypePtr type = names_.component(member);
+      if (type && reader_.isObject(member, type->name.view())) all.push_back(component(type, member));
+    }
+    return all;
   }
 
   WorldImage::Record entity(Json json) {
@@ -98,12 +173,11 @@ class SaveReader {
     entity.role = reader_.text(role, "\"role\"").value_or("");
     entity.expiry = reader_.seconds(expires, "\"expires\"");
     if (reader_.isList(children, "\"children\"")) {
-      for (const Json child : children) entity.children.push_back(handle(child));
+      for (const Json child : children) {
+        if (const Handle own = handle(child); !migration_.dropped.contains(own)) entity.children.push_back(own);
+      }
     }
-    for (const Json member : components) {
-      const TypePtr type = components_.component(reader_, member.key(), member.keyPlace());
-      if (type && reader_.isObject(member, type->name.view())) entity.components.push_back(component(type, member));
-    }
+    entity.components = componentsIn(components);
     return entity;
   }
 
@@ -116,12 +190,12 @@ class SaveReader {
       } else if (member.key() == "$base") {
         component.bases = bases(member, *type);
       } else if (member.key() == "$priority") {
-        ComponentEdit edit{type};
-        readPriorities(member, edit, reader_);
-        for (const auto& change : edit.priorities) component.priorities.push_back(change.moved);
+        component.priorities = priorities(member, *type);
       } else if (const Field* kept = member.key().starts_with('$') ? findState(*type, member.key()) : nullptr) {
         write(component.value, *kept, real(member, member.key()), member.place());
-      } else if (const Field* field = matchField(reader_, *type, member.key(), member.keyPlace())) {
+      } else if (member.key().starts_with("$every ")) {
+        names_.drop(formatted("a timer of {}", type->name.view()), "no rule has its period now", member.keyPlace());
+      } else if (const Field* field = names_.field(*type, member)) {
         given[static_cast<std::size_t>(field - type->fields.data())] = true;
         write(component.value, *field, value(member, *field, *field->type), member.place());
       }
@@ -134,11 +208,25 @@ class SaveReader {
     return component;
   }
 
+  std::vector<Priority> priorities(Json json, const TypeInfo& type) {
+    std::vector<Priority> all;
+    if (!reader_.isObject(json, "$priority")) return all;
+    for (const Json member : json) {
+      if (const std::string fault = priorityFault(type, member.key()); !fault.empty()) {
+        names_.drop(formatted("a priority of {} for {}", type.name.view(), quote(member.key())), fault,
+                    member.keyPlace());
+      } else if (const std::optional<int> priority = reader_.priority(member)) {
+        all.push_back({member.key(), *priority});
+      }
+    }
+    return all;
+  }
+
   std::vector<std::pair<Symbol, double>> bases(Json json, const TypeInfo& type) {
     std::vector<std::pair<Symbol, double>> all;
     if (!reader_.isObject(json, "$base")) return all;
     for (const Json member : json) {
-      if (const Field* field = matchField(reader_, type, member.key(), member.keyPlace()))
+      if (const Field* field = names_.field(type, member))
         all.emplace_back(field->name, real(member, member.key()).as<double>());
     }
     return all;
@@ -163,34 +251,59 @@ class SaveReader {
   Value value(Json json, const Field& field, const FieldType& type) {
     const std::string_view what = field.name.view();
     if (type.kind == Kind::optional) return json.isNull() ? Value() : value(json, field, *type.item);
-    if (type.kind == Kind::record && json.isObject()) {
-      Value::Map entries;
-      for (const Json member : json) {
-        if (const Field* own = matchField(reader_, type.record(), member.key(), member.keyPlace()))
-          entries.emplace_back(own->name.view(), value(member, *own, *own->type));
-      }
-      return entries;
-    }
     if (type.kind == Kind::entity) return handle(json);
     if (type.kind == Kind::float32 || type.kind == Kind::float64) return real(json, what);
+    if (type.kind == Kind::record && json.isObject()) return record(json, type.record());
+    if (type.kind == Kind::map && json.isObject()) return map(json, field, *type.item);
     if (type.kind == Kind::list && json.isList()) {
       Value::List items;
-      for (const Json item : json) items.push_back(value(item, field, *type.item));
+      for (const Json item : json) {
+        const bool isGone =
+            !type.fixedSize && namesSomething(field, item) && !nameNow(field, item.text(), item.place());
+        if (!isGone) items.push_back(value(item, field, *type.item));
+      }
       return items;
     }
-    if (type.kind == Kind::map && json.isObject()) {
-      Value::Map entries;
-      for (const Json member : json) entries.emplace_back(member.key(), value(member, field, *type.item));
-      return entries;
-    }
     if (json.isNull()) reader_.mismatch(json, what, type.str());
-    return json.value();
+    return namesSomething(field, json) ? nameNow(field, json.text(), json.place()).value_or("") : json.value();
+  }
+
+  Value record(Json json, const TypeInfo& type) {
+    Value::Map entries;
+    for (const Json member : json) {
+      if (const Field* own = names_.field(type, member))
+        entries.emplace_back(own->name.view(), value(member, *own, *own->type));
+    }
+    return entries;
+  }
+
+  Value map(Json json, const Field& field, const FieldType& item) {
+    Value::Map entries;
+    for (const Json member : json) {
+      const auto key =
+          field.vocabulary == statVocabulary ? names_.stat(member.key(), member.keyPlace()) : std::string(member.key());
+      if (key) entries.emplace_back(*key, value(member, field, item));
+    }
+    return entries;
+  }
+
+  static bool namesSomething(const Field& field, Json json) {
+    return json.isText() && (field.namesPrefab || field.vocabulary == statVocabulary);
+  }
+
+  /// What a prefab or a stat is called today. Empty if it is retired.
+  std::optional<std::string> nameNow(const Field& field, std::string_view name, Place place) {
+    if (!field.namesPrefab) return names_.stat(name, place);
+    const std::optional<Symbol> now = names_.prefab(name, place);
+    return now ? std::optional(now->str()) : std::nullopt;
   }
 
   const Registry* registry_;
   Reader reader_;
   std::size_t errorsBefore_ = reader_.report().errors();
-  ComponentNames components_;
+  FormerNames names_;
+  Migration migration_;
+  std::set<std::size_t> retiredBlocks_;
 };
 
 /// Checked before all else, as the rest of another kind of file would only give puzzling errors.
@@ -211,10 +324,11 @@ bool isReadable(Json save, const Reader& reader) {
 
 }  // namespace
 
-std::optional<ParsedSave> readSave(Json save, const Registry& registry, const Reader& reader) {
+std::optional<ParsedSave> readSave(Json save, const Registry& registry, const LoadOptions& options,
+                                   const Reader& reader) {
   const std::size_t errors = reader.report().errors();
   if (!isReadable(save, reader)) return std::nullopt;
-  ParsedSave parsed = SaveReader(registry, reader).read(save);
+  ParsedSave parsed = SaveReader(registry, Migration(save, options), reader).read(save, options.rebase);
   return reader.report().errors() == errors ? std::optional(std::move(parsed)) : std::nullopt;
 }
 

@@ -3,6 +3,8 @@
 #include <optional>
 #include <rondel/core/registry.hpp>
 #include <rondel/core/snapshot.hpp>
+#include <rondel/prefabs/detail/script.hpp>
+#include <rondel/prefabs/library.hpp>
 
 #include "text/reader.hpp"
 
@@ -14,12 +16,13 @@ inline constexpr int saveVersion = 2;
 inline constexpr std::size_t largestSave = std::size_t{1} << 30U;
 
 struct ParsedSave {
-  Snapshot world;
-  std::size_t entities = 0;
+  /// Without its names.
+  Script::Load load;
   std::vector<std::pair<std::string_view, Handle>> names;
 };
 
 /// Reports what is wrong, and then returns nothing.
-std::optional<ParsedSave> readSave(Json save, const Registry& registry, const Reader& reader);
+std::optional<ParsedSave> readSave(Json save, const Registry& registry, const LoadOptions& options,
+                                   const Reader& reader);
 
 }  // namespace rondel::detail

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <limits>
 #include <rondel/prefabs/scenario.hpp>
 
@@ -12,16 +13,18 @@ Scenario finishScenario(detail::Loader& loader, const std::filesystem::path& pat
   scenario.file = path.string();
   // A file comes after all that it includes.
   const std::vector<detail::File>& files = loader.files.files();
-  if (!files.empty() && files.back().document->source->file() == scenario.file) {
+  if (!files.empty() && files.back().source->file() == scenario.file) {
     const detail::File& file = files.back();
     scenario.doc = file.doc;
     scenario.seed = loader.reader.whole(file.seed, "\"seed\"", 0, std::numeric_limits<std::uint64_t>::max())
                         .value_or(0)
                         .as<std::uint64_t>();
     if (!file.steps && loader.files.complete())
-      loader.report.error(detail::Json(*file.document).place(),
+      loader.report.error(file.document ? detail::Json(*file.document).place()
+                                        : detail::Place{file.source.get(), detail::Source::nowhere},
                           "this file has no \"steps\": it is a library, not a scenario");
-    readSteps(file.steps, options, loader, scenario);
+    readSteps(file, options, loader, scenario);
+    scenario.digest = Name(file.source->text()).hash();
   } else if (loader.report.errors() == 0) {
     loader.report.error(scenario.file, "this is a folder, not a scenario file");
   }
@@ -42,6 +45,14 @@ Scenario parseScenario(const Registry& registry, std::string_view text, const st
   detail::Loader loader(registry, options);
   loader.files.add(file, std::string(text));
   return finishScenario(loader, file, options);
+}
+
+std::optional<Scenario> tryLoadScenario(const Registry& registry, const std::filesystem::path& file,
+                                        std::vector<Diagnostic>& diagnostics, const LoadOptions& options) {
+  std::optional<Scenario> scenario;
+  detail::catchInto(diagnostics, [&] { scenario = loadScenario(registry, file, options); });
+  if (scenario) std::ranges::copy(scenario->library.warnings(), std::back_inserter(diagnostics));
+  return scenario;
 }
 
 }  // namespace rondel

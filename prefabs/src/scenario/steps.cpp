@@ -9,6 +9,7 @@
 #include "rules/compile/checker.hpp"
 #include "save/save_reader.hpp"
 #include "scenario/expectations.hpp"
+#include "scenario/named_fields.hpp"
 #include "scenario/paths.hpp"
 #include "text/unicode.hpp"
 
@@ -23,8 +24,12 @@ using Action = decltype(Scenario::Step::action);
 
 class StepReader {
  public:
-  StepReader(Loader& loader, std::vector<Scenario::Step>& steps)
-      : loader_(&loader), steps_(&steps), reader_(loader.reader), values_(reader_, loader.words, names_) {
+  StepReader(Loader& loader, const LoadOptions& options, std::vector<Scenario::Step>& steps)
+      : loader_(&loader),
+        options_(&options),
+        steps_(&steps),
+        reader_(loader.reader),
+        values_(reader_, loader.words, names_) {
     names_.allowsHandles = true;
   }
 
@@ -71,11 +76,25 @@ class StepReader {
 
   /// A `load` step, or the file that `LoadOptions::start` names.
   std::optional<Action> loadFrom(Json save) {
-    std::optional<ParsedSave> parsed = readSave(save, registry(), reader_);
+    std::optional<ParsedSave> parsed = readSave(save, registry(), *options_, reader_);
     if (!parsed) return std::nullopt;
-    Scenario::Load load{std::move(parsed->world), parsed->entities};
+    Scenario::Load load = std::move(parsed->load);
     for (const auto& [name, handle] : parsed->names) load.names.emplace_back(indexOf(name), handle);
     return load;
+  }
+
+  std::vector<Scenario::Measure> measures(Json object) {
+    std::vector<Scenario::Measure> all;
+    if (!reader_.isObject(object, "\"measures\"")) return all;
+    for (const Json member : object) {
+      if (trimmed(member.key()).empty()) report().error(member.keyPlace(), "a measure needs a name");
+      const std::optional<std::string_view> text = reader_.text(member, "a measure");
+      if (!text) continue;
+      const Scenario::Code made = code({}, member, {}, true);
+      all.push_back({std::string(member.key()), std::string(*text), member.place().location(), made,
+                     known(made.function->result).kind == lang::Type::Kind::flag});
+    }
+    return all;
   }
 
   [[nodiscard]] const EntityNames& names() const { return names_; }
@@ -235,7 +254,7 @@ class StepReader {
   }
 
   /// `aliases` gives the code further names for entities, such as those whose own names it could not write.
-  Scenario::Code code(Json statements, Json condition, Json aliases = {}) {
+  Scenario::Code code(Json statements, Json condition, Json aliases = {}, bool isMeasure = false) {
     const auto function = std::make_shared<lang::Function>();
     const EventInfo* event = last_ ? last_->event : nullptr;
     Names own;
@@ -246,8 +265,10 @@ class StepReader {
         meant.push_back(target(alias, alias, "an entity's name"));
       }
     }
-    lang::Checker(loader_->context, function->program, "in this step")
-        .step(*function, {&own, &names_.names}, last_ ? lang::resultTypeOf(event) : nullptr, statements, condition);
+    lang::Checker(loader_->context, function->program,
+                  isMeasure ? "in the measure " + quote(condition.key()) : "in this step")
+        .step(*function, {&own, &names_.names}, last_ ? lang::resultTypeOf(event) : nullptr, statements, condition,
+              isMeasure);
     Scenario::Code made{function, {}, event != nullptr ? event->keyword : Symbol()};
     for (const auto& [name, type] : function->parameters) {
       const std::optional<std::size_t> alias = own.find(name.view());
@@ -370,6 +391,7 @@ class StepReader {
   }
 
   Loader* loader_;
+  const LoadOptions* options_;
   std::vector<Scenario::Step>* steps_;
   Reader reader_;
   EntityNames names_;
@@ -385,13 +407,12 @@ class StepReader {
 
 }  // namespace
 
-void readSteps(Json steps, const LoadOptions& options, Loader& loader, Scenario& scenario) {
-  if (!loader.reader.isList(steps, "\"steps\"")) return;
-  StepReader reader(loader, scenario.steps);
+void readSteps(const File& file, const LoadOptions& options, Loader& loader, Scenario& scenario) {
+  if (!loader.reader.isList(file.steps, "\"steps\"")) return;
+  StepReader reader(loader, options, scenario.steps);
   std::unique_ptr<Document> start;
   if (!options.start.empty()) {
-    if (options.watch != nullptr) options.watch->add(options.start);
-    start = readDocument(options.start, loader.report, {}, largestSave);
+    start = loader.files.folders().readDocument(options.start, {}, largestSave);
     std::optional<Action> load = start ? reader.loadFrom(Json(*start)) : std::nullopt;
     if (!load) return;  // Without its names, every step would seem wrong.
     scenario.steps.push_back({Json(*start).place().location(), *std::move(load)});
@@ -399,7 +420,10 @@ void readSteps(Json steps, const LoadOptions& options, Loader& loader, Scenario&
     for (const auto& [value, priorities] : library.world->parts())
       scenario.steps.push_back({library.worldPlace.location(), Scenario::Attach{value, 0, {}, priorities}});
   }
-  reader.readAll(steps);
+  reader.readAll(file.steps);
+  scenario.measures = reader.measures(file.measures);
+  for (const Json part : {file.steps, file.measures})
+    findNamedFields(part, reader.names().names, loader.library().registry, scenario);
   scenario.names.assign(reader.names().names.all().begin(), reader.names().names.all().end());
   scenario.handles = reader.names().handles;
   scenario.children = reader.names().children;

@@ -6,7 +6,7 @@
 
 namespace rondel::detail {
 
-/// Reads a file's `steps` into the scenario's steps and names, after the loader has resolved its prefabs.
-void readSteps(Json steps, const LoadOptions& options, Loader& loader, Scenario& scenario);
+/// Reads a file's `steps` and `measures` into the scenario, after the loader has resolved its prefabs.
+void readSteps(const File& file, const LoadOptions& options, Loader& loader, Scenario& scenario);
 
 }  // namespace rondel::detail

@@ -64,7 +64,8 @@ std::string Location::excerpt() const {
 
 std::string Diagnostic::str(bool color) const {
   const bool isError = severity == Severity::error;
-  std::string label = isError ? "error:" : "warning:";
+  std::string label = isNote ? "note:" : "warning:";
+  if (isError) label = "error:";
   if (color) label = formatted("\x1b[1;{}m{}\x1b[0m", isError ? 31 : 35, label);
   return formatted("{}{}{} {}\n{}", where.str(), where ? ": " : "", label, detail::plainLines(message),
                    where.excerpt());

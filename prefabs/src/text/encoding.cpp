@@ -34,7 +34,7 @@ void tidy(std::string& text) {
 
 }  // namespace
 
-DecodedText decodeText(std::string bytes) {
+DecodedText decodeText(std::string bytes, bool isJson) {
   if (std::optional<Converted> wide = fromWide(bytes)) {
     wide->text.resize(wide->damage.value_or(wide->text.size()));
     tidy(wide->text);
@@ -45,7 +45,7 @@ DecodedText decodeText(std::string bytes) {
   const auto isAscii = [](char byte) { return static_cast<unsigned char>(byte) < 0x80; };
   const auto first = static_cast<std::size_t>(std::ranges::find_if_not(bytes, isAscii) - bytes.begin());
   // A comment that was pasted in from elsewhere must not garble the names around it.
-  if (isUtf8(cleanText(bytes).of(bytes))) return {validUtf8(bytes)};
+  if (isJson && isUtf8(cleanText(bytes).of(bytes))) return {validUtf8(bytes)};
   return {toUtf8(bytes, "CP1252", 1).text, first};
 }
 

@@ -15,6 +15,7 @@ struct DecodedText {
 };
 
 /// A file has one encoding: UTF-16 or UTF-32 if it starts as they do, else UTF-8 if that fits, else Windows-1252.
-DecodedText decodeText(std::string bytes);
+/// Only in JSON may comments be in an encoding of their own.
+DecodedText decodeText(std::string bytes, bool isJson = true);
 
 }  // namespace rondel::detail

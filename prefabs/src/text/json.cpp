@@ -1,18 +1,10 @@
 #include "text/json.hpp"
 
-#include <array>
 #include <bit>
-#include <cerrno>
-#include <fstream>
-#include <rondel/core/detail/spelling.hpp>
-#include <rondel/prefabs/files.hpp>
 
-#include "format.hpp"
-#include "text/encoding.hpp"
 #include "text/unicode.hpp"
 
-namespace rondel {
-namespace detail {
+namespace rondel::detail {
 
 Value Json::value() const {
   switch (node().kind) {
@@ -50,11 +42,11 @@ std::string Json::shown() const {
 }
 
 Place Json::placeInText(std::size_t index) const {
-  const std::string_view written = document_->source->text();
+  const Source* source = place().source;
+  const std::string_view written = source->text();
   std::uint32_t offset = node().offset + 1;
   // Walking for each token of a long rule would take quadratic time.
-  if (!node().escaped)
-    return {document_->source.get(), offset + static_cast<std::uint32_t>(std::min(index, text().size()))};
+  if (!node().escaped) return {source, offset + static_cast<std::uint32_t>(std::min(index, text().size()))};
   for (std::size_t done = 0; done < std::min(index, text().size());) {
     if (written[offset] != '\\' || written[offset + 1] != 'u') {
       offset += written[offset] == '\\' ? 2U : 1U;
@@ -66,52 +58,15 @@ Place Json::placeInText(std::size_t index) const {
     offset += size == 4 ? 12U : 6U;
     done += size;
   }
-  return {document_->source.get(), offset};
+  return {source, offset};
 }
 
-std::unique_ptr<Document> readDocument(const std::filesystem::path& file, Report& report, Place from,
-                                       std::size_t limit) {
-  const auto fail = [&](const std::string& reason) {
-    if (from.source != nullptr) {
-      report.error(from, formatted("cannot read {}: {}", quote(file.string()), reason));
-    } else {
-      report.error(file.string(), "cannot read it: " + reason);
-    }
-    return nullptr;
-  };
-  std::ifstream stream(file, std::ios::binary);
-  if (!stream) return fail(std::generic_category().message(errno));
-
-  // In pieces, as a pipe has no size to ask for.
-  std::string bytes;
-  std::error_code hasNoSize;
-  const std::uintmax_t size = std::filesystem::file_size(file, hasNoSize);
-  if (!hasNoSize && size <= limit) bytes.reserve(size);
-  std::array<char, 16384> piece{};
-  while (bytes.size() <= limit && (stream.read(piece.data(), piece.size()) || stream.gcount() > 0)) {
-    bytes.append(piece.data(), static_cast<std::size_t>(stream.gcount()));
+Json memberLike(Json object, std::string_view key) {
+  if (!object || !object.isObject()) return {};
+  for (const Json member : object) {
+    if (member.key() == key || folded(member.key()) == key) return member;
   }
-  if (stream.bad()) return fail(std::generic_category().message(errno));
-  if (bytes.size() > limit) return fail(formatted("it is over the limit of {} MiB for one file", limit >> 20U));
-  return parseDocument(std::move(bytes), file.string(), report);
+  return {};
 }
 
-std::string foldedContents(const std::filesystem::path& file) {
-  std::string bytes(std::size_t{1} << 20U, '\0');
-  std::ifstream stream(file, std::ios::binary);
-  bytes.resize(static_cast<std::size_t>(stream.read(bytes.data(), std::ssize(bytes)).gcount()));
-  std::string text = folded(decodeText(std::move(bytes)).text);
-  std::erase_if(text, [](char letter) { return letter == ' ' || letter == '\t' || letter == '\n'; });
-  return text;
-}
-
-}  // namespace detail
-
-Value readJson(const std::filesystem::path& file) {
-  detail::Report report;
-  const auto document = readDocument(file, report);
-  report.finish();
-  return detail::Json(*document).value();
-}
-
-}  // namespace rondel
+}  // namespace rondel::detail

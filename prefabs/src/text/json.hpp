@@ -35,6 +35,8 @@ struct Document {
 
   std::shared_ptr<const Source> source;
   std::vector<Node> nodes;
+  /// For one that was put together, and has no `source`: the files of each node and of its key.
+  std::vector<std::pair<const Source*, const Source*>> sources;
   std::string strings;
 };
 
@@ -64,8 +66,9 @@ class Json {
   /// Of a member of an object.
   [[nodiscard]] std::string_view key() const { return strings().substr(node().keyStart, node().keySize); }
 
-  [[nodiscard]] Place place() const { return {document_->source.get(), node().offset}; }
-  [[nodiscard]] Place keyPlace() const { return {document_->source.get(), node().keyOffset}; }
+  [[nodiscard]] Place place() const { return {sources().first, node().offset}; }
+  [[nodiscard]] Place keyPlace() const { return {sources().second, node().keyOffset}; }
+  [[nodiscard]] bool isEscaped() const { return node().escaped; }
   /// Where a byte of `text()` was written, allowing for escapes.
   [[nodiscard]] Place placeInText(std::size_t index) const;
 
@@ -85,14 +88,19 @@ class Json {
  private:
   [[nodiscard]] const Document::Node& node() const { return document_->nodes[index_]; }
   [[nodiscard]] std::string_view strings() const { return document_->strings; }
+  [[nodiscard]] std::pair<const Source*, const Source*> sources() const {
+    const Source* own = document_->source.get();
+    return own != nullptr ? std::pair(own, own) : document_->sources[index_];
+  }
 
   const Document* document_ = nullptr;
   std::uint32_t index_ = 0;
 };
 
-/// Both report what is wrong, and return null if the text is not JSON. `from` is what asked for the file, if anything.
+/// The member whose key is this in any letter case, if `object` is an object and has one. `key` must be folded.
+Json memberLike(Json object, std::string_view key);
+
+/// Reports what is wrong, and returns null if the text is not JSON.
 std::unique_ptr<Document> parseDocument(std::string bytes, const std::string& file, Report& report);
-std::unique_ptr<Document> readDocument(const std::filesystem::path& file, Report& report, Place from = {},
-                                       std::size_t limit = largestFile);
 
 }  // namespace rondel::detail

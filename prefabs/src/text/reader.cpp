@@ -21,6 +21,13 @@ std::optional<Value> parseAs(std::string_view text) {
   return *number;
 }
 
+/// "10,000,000"
+std::string grouped(std::uint64_t number) {
+  return number < 1000 ? std::to_string(number) : formatted("{},{:03}", grouped(number / 1000), number % 1000);
+}
+
+}  // namespace
+
 std::optional<Value> parseNumber(std::string_view text) {
   text = trimmed(text);
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
@@ -28,13 +35,6 @@ std::optional<Value> parseNumber(std::string_view text) {
   if (auto number = parseAs<std::uint64_t>(text)) return number;
   return parseAs<double>(text);
 }
-
-/// "10,000,000"
-std::string grouped(std::uint64_t number) {
-  return number < 1000 ? std::to_string(number) : formatted("{},{:03}", grouped(number / 1000), number % 1000);
-}
-
-}  // namespace
 
 Names::Names(std::span<const std::string_view> names) {
   for (const std::string_view name : names) add(name);

@@ -13,6 +13,9 @@
 
 namespace rondel::detail {
 
+/// Empty unless the text is one finite number. A whole one is kept exactly.
+std::optional<Value> parseNumber(std::string_view text);
+
 /// Known names, numbered in the order added. It holds views: the text must outlive it.
 class Names {
  public:

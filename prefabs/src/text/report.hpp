@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <rondel/prefabs/diagnostic.hpp>
 #include <set>
 #include <span>
@@ -19,6 +20,8 @@ class Report {
   /// Throws `LoadError` once there are more than anyone would read.
   void error(Place place, std::string message);
   void warning(Place place, std::string message);
+  /// See `Diagnostic::isNote`.
+  void note(Place place, std::string message);
   /// About a file that has no text to point at.
   void error(const std::string& file, std::string message);
 
@@ -46,9 +49,13 @@ class Report {
   bool strict_;
   std::size_t errors_ = 0;
   std::size_t warnings_ = 0;
+  std::size_t notes_ = 0;
   std::vector<Entry> entries_;
   std::vector<const Source*> files_;
   std::set<std::tuple<const Source*, std::uint32_t, std::string>> seen_;
 };
+
+/// Calls `work`, and returns whether it ended well. What it throws is added to `diagnostics`.
+bool catchInto(std::vector<Diagnostic>& diagnostics, const std::function<void()>& work);
 
 }  // namespace rondel::detail

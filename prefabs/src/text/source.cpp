@@ -2,12 +2,18 @@
 
 #include <algorithm>
 
+#include "format.hpp"
 #include "letters.hpp"
 
 namespace rondel::detail {
 namespace {
 
 constexpr std::size_t milestoneGap = 2048;
+
+/// "A" for 0, and "AA" for 26.
+std::string columnLetters(std::size_t column) {
+  return (column < 26 ? "" : columnLetters(column / 26 - 1)) + static_cast<char>('A' + column % 26);
+}
 
 }  // namespace
 
@@ -32,6 +38,19 @@ Source::Position Source::position(std::uint32_t offset) const {
   });
   const std::size_t to = std::min<std::size_t>(offset, text_.size());
   return advance(milestones_[to / milestoneGap], to - to % milestoneGap, to);
+}
+
+std::string Source::cellAt(std::uint32_t offset) const {
+  if (!cells || offset == nowhere) return {};
+  const auto lastUpTo = [](const std::vector<std::uint32_t>& all, std::size_t value) {
+    return static_cast<std::size_t>(std::upper_bound(all.begin(), all.end() - 1, value) - all.begin() - 1);
+  };
+  const std::size_t cell = lastUpTo(cells->starts, offset);
+  const std::size_t row = lastUpTo(cells->rows, cell);
+  const std::size_t column = cell - cells->rows[row];
+  const bool isNamed = column < cells->header.size() && !cells->header[column].empty();
+  return formatted("row {}, column {}{}: ", row + 1, columnLetters(column),
+                   isNamed ? formatted(" ({})", plain(cells->header[column])) : "");
 }
 
 }  // namespace rondel::detail

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <rondel/prefabs/diagnostic.hpp>
 #include <string>
 #include <vector>
@@ -25,6 +26,18 @@ class Source : public std::enable_shared_from_this<Source> {
     std::size_t column = 1;
   };
   [[nodiscard]] Position position(std::uint32_t offset) const;
+
+  /// Where a spreadsheet's cells are.
+  struct Cells {
+    /// The offset of each, and then one more that lies past the end.
+    std::vector<std::uint32_t> starts{};
+    /// For each row, its first among `starts`; and then that last one.
+    std::vector<std::uint32_t> rows{};
+    std::vector<std::string> header{};
+  };
+  std::optional<Cells> cells;
+  /// "row 4, column C (Life.max): ", or an empty string if it is no spreadsheet.
+  [[nodiscard]] std::string cellAt(std::uint32_t offset) const;
 
  private:
   [[nodiscard]] Position advance(Position position, std::size_t from, std::size_t to) const;

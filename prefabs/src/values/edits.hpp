@@ -52,6 +52,7 @@ struct ComponentEdit {
   bool flawed = false;
   std::vector<OfField> fields{};
   std::vector<OfPriority> priorities{};
+  bool isPatch = false;
 };
 
 using Edits = std::vector<ComponentEdit>;
@@ -65,6 +66,8 @@ class ComponentNames {
   /// Null, and an error, if there is none.
   [[nodiscard]] TypePtr component(const Reader& reader, std::string_view typed, Place place) const;
   [[nodiscard]] bool has(std::string_view name) const { return names_.find(name).has_value(); }
+  [[nodiscard]] const Names& names() const { return names_; }
+  [[nodiscard]] bool isComplete() const { return complete_; }
 
  private:
   std::vector<TypePtr> types_;

@@ -1,12 +1,13 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <rondel/core/value.hpp>
 
 namespace rondel::detail {
 
-/// Counts numbers that are not negative, in memory that does not grow with their count. Those within about 0.05% of
+/// Counts numbers, in memory that does not grow with their count. Those within about 0.05% of
 /// each other are taken for the least of them. The order of adding never matters.
 class Distribution {
  public:
@@ -25,8 +26,22 @@ class Distribution {
     std::uint64_t count = 0;
   };
 
-  std::map<std::uint64_t, Bucket> buckets_;
+  std::map<std::int64_t, Bucket> buckets_;
   std::uint64_t count_ = 0;
 };
+
+/// The normal distribution has 95% within this many standard deviations.
+inline constexpr double z95 = 1.959963984540054;
+
+/// A share of the runs, with its 95% interval (Wilson's).
+struct Rate {
+  Rate(std::uint64_t count, std::uint64_t runs);
+
+  double share = 0;
+  double low = 0;
+  double high = 1;
+};
+
+inline constexpr std::array<unsigned, 5> percentiles{5, 25, 50, 75, 95};
 
 }  // namespace rondel::detail

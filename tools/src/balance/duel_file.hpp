@@ -11,6 +11,6 @@ Value duelAsValue(const Duel& duel);
 
 /// Reads the results of all the shards of one duel, and gives what one run would have. Throws `Error` if one is
 /// damaged, missing, repeated or of another duel.
-Duel mergeShards(const Paths& files);
+Duel mergeDuels(const ResultFiles& files);
 
 }  // namespace rondel::detail

@@ -1,5 +1,7 @@
 #include "balance/duel_scenario.hpp"
 
+#include <rondel/prefabs/detail/explanation.hpp>
+
 #include "format.hpp"
 
 namespace rondel::detail {
@@ -71,12 +73,15 @@ Value duelScenario(const DuelPlan& plan, std::uint64_t run, const Library& libra
              Map{{"spawn", plan.units[1]}, {"as", names[1]}, {"with", Map{{referee, Map{{"rival", names[0]}}}}}}};
   for (const Beat& beat : beats) addBeat(beat, steps);
   if (ending) steps.push_back(expectations(*ending));
-  return Map{{"doc", formatted("Run {} of {} against {}, with --seed {}: {}.", run, plan.units[0], plan.units[1],
-                               plan.seed, outcome)},
-             {"include", std::move(files)},
-             {"components", Map{{referee, refereeType()->definition}}},
-             {"seed", bout.seed},
-             {"steps", std::move(steps)}};
+  Map scenario{{"doc", formatted("Run {} of {} against {}, with --seed {}: {}.", run, plan.units[0], plan.units[1],
+                                 plan.seed, outcome)},
+               {"include", std::move(files)},
+               {"components", Map{{referee, refereeType()->definition}}},
+               {"seed", bout.seed},
+               {"steps", std::move(steps)}};
+  if (const Value& patches = settingsOf(library).patches; !patches.isNull())
+    scenario.emplace(scenario.begin() + 2, "prefabs", patches);
+  return scenario;
 }
 
 }  // namespace rondel::detail

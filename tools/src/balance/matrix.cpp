@@ -5,6 +5,7 @@
 
 #include "balance/fight_error.hpp"
 #include "balance/ring.hpp"
+#include "balance/shards.hpp"
 
 namespace rondel::detail {
 namespace {

@@ -9,7 +9,6 @@
 
 #include "assets.hpp"
 #include "entity_limit.hpp"
-#include "mixing.hpp"
 
 namespace rondel::detail {
 namespace {
@@ -71,10 +70,6 @@ bool hasOwnHooks(const TypePtr& type) {
 }
 
 }  // namespace
-
-std::uint64_t seedOfRun(std::uint64_t seed, std::uint64_t run) {
-  return mixed(mixed(seed) + run * 0x9e3779b97f4a7c15) >> 11U;  // 53 bits, which any JSON tool keeps.
-}
 
 const TypePtr& refereeType() {
   static const TypePtr type = [] {

@@ -49,9 +49,6 @@ struct Ending {
   bool cutShort = false;
 };
 
-/// The seed of the run with this number. Neighbouring numbers and seeds give unrelated ones.
-std::uint64_t seedOfRun(std::uint64_t seed, std::uint64_t run);
-
 /// The component of assets/referee.json, which the second of a mutual fight is spawned with, and the keyword that makes
 /// it have both attack. It is rules, so that a fight that is written as a scenario can bring along this very referee.
 const TypePtr& refereeType();

@@ -10,7 +10,7 @@
 #include <rondel/prefabs/detail/numbers.hpp>
 #include <rondel/tools/cli.hpp>
 
-#include "balance/duel.hpp"
+#include "balance/shards.hpp"
 #include "cli/outputs.hpp"
 #include "format.hpp"
 
@@ -105,6 +105,7 @@ class CommandLine {
     addDesignerCommands();
     addMatrixCommands();
     addDuelCommands();
+    addStudyCommands();
   }
 
   Status run(std::vector<std::string> arguments, Console& console) {
@@ -160,14 +161,41 @@ class CommandLine {
     for (std::size_t side = 0; side < 2; ++side)
       addText(command, names.at(side), "", docs.at(side), request_.pair.at(side))->required();
   }
-  void addRuns(CLI::App& command, const char* doc) {
+  void addRuns(CLI::App& command, const char* doc,
+               const char* seedDoc = "With each run's number, it gives that run's seed (default 0)") {
     addNumber(command, "--runs", request_.runs, doc, 1, detail::mostRuns);
-    addNumber(command, "--seed", request_.seed, "With each run's number, it gives that run's seed (default 0)");
-    addValue(command, "--tick", "SECONDS", "The longest update between two attacks (default 1)",
-             [this](const std::string& text) { request_.tick = positiveSeconds("--tick", text); });
+    addNumber(command, "--seed", request_.seed, seedDoc);
     addEntityLimit(command);
     addNumber(command, "--threads", request_.threads, "It changes only the speed (default: all cores)", 1, 1024);
   }
+
+  void addTick(CLI::App& command) {
+    addValue(command, "--tick", "SECONDS", "The longest update between two attacks (default 1)",
+             [this](const std::string& text) { request_.tick = positiveSeconds("--tick", text); });
+  }
+
+  void addShard(CLI::App& command) {
+    addValue(command, "--shard", "I/N", "Do only this share of the runs, for merge",
+             [this](const std::string& text) { readShard(text, request_); });
+  }
+
+  void addSet(CLI::App& command) {
+    addTexts(command, "--set", "PATH=VALUE", "Patch a prefab for this call: goblin.Armor.reduction=3", request_.set)
+        ->allow_extra_args(false);
+  }
+
+  void addLoad(CLI::App& command) {
+    addText(command, "--load", "FILE", "Start from a save file, whose names count as bound", request_.load);
+    command.add_flag("--rebase", request_.rebase,
+                     "Give a save the new values of its prefabs, where it had their old ones");
+  }
+
+  void addStudyOutputs(CLI::App& command) {
+    command.add_flag("--csv", request_.csv, "Print a study as CSV")->excludes(addJson(command));
+    addText(command, "--html", "FILE", "Also write a page with a study's charts", request_.html);
+    addOutput(command);
+  }
+
   void addMatrixOptions(CLI::App& command) {
     for (const auto& [name, names] :
          {std::pair{"--attackers", &request_.attackers}, {"--defenders", &request_.defenders}}) {
@@ -175,6 +203,7 @@ class CommandLine {
           ->allow_extra_args(false);
     }
     addRuns(command, "For each fight in which dice are rolled (default 100)");
+    addTick(command);
   }
 
   void addScenarioCommands() {
@@ -188,7 +217,8 @@ class CommandLine {
     addText(run, "--junit", "FILE", "Also write the results as JUnit XML", request_.junit);
     addNumber(run, "--seed", request_.seed, "Use this seed in place of each file's");
     addText(run, "--save", "FILE", "Write the final world to a save file", request_.save);
-    addText(run, "--load", "FILE", "Start from a save file, whose names count as bound", request_.load);
+    addLoad(run);
+    addSet(run);
     run.add_flag("--check-restore", request_.checkRestore,
                  "Also check that saving and restoring midway changes nothing");
     addEntityLimit(run);
@@ -208,6 +238,12 @@ class CommandLine {
         add("show", "Show a resolved prefab: where each value came from, and each chain in order", detail::showCommand);
     addText(show, "PREFAB", "", "Its name", request_.prefab)->required();
     addPaths(show, "Library files or folders");
+    addSet(show);
+
+    CLI::App& sheet = add("export", "Write the prefabs' resolved values as a spreadsheet", detail::exportCommand);
+    addPaths(sheet, "Library files or folders");
+    sheet.add_flag("--csv", request_.csv, "As CSV, which is the only form");
+    addOutput(sheet);
 
     CLI::App& components = add("components", "List the components and keywords", detail::componentsCommand);
     components.add_flag("--markdown", request_.markdown, "As a Markdown page");
@@ -222,6 +258,7 @@ class CommandLine {
                            detail::matrixCommand);
     addPaths(matrix, "Library files or folders");
     addMatrixOptions(matrix);
+    addSet(matrix);
     matrix.add_flag("--csv", request_.csv, "Print CSV")->excludes(addJson(matrix));
     addOutput(matrix);
 
@@ -244,17 +281,41 @@ class CommandLine {
     addPair(duel, {"A", "B"}, {"A prefab", "Its opponent"});
     addPaths(duel, "Library files or folders");
     addRuns(duel, "Of all shards together (default 10000)");
-    addValue(duel, "--shard", "I/N", "Do only this share of the runs, for merge",
-             [this](const std::string& text) { readShard(text, request_); });
-    addNumber(duel, "--scenario", request_.scenario, "Only write the run with this number, as a scenario", 1,
+    addTick(duel);
+    addShard(duel);
+    addSet(duel);
+    addNumber(duel, "--scenario", request_.oneRun, "Only write the run with this number, as a scenario", 1,
               detail::mostRuns);
     addJson(duel);
     addOutput(duel);
+  }
 
-    CLI::App& merge = add("merge", "Join the --json results of a duel's shards", detail::mergeCommand);
+  void addStudyCommands() {
+    CLI::App& study = add("simulate", "Play a scenario many times over, for its measures", detail::simulateCommand);
+    addTexts(study, "SCENARIO", "", "A scenario file", request_.paths)->expected(1)->required();
+    addStrict(study);
+    addRuns(study, "Of all shards together (default 10000)",
+            "With each run's number, it gives that run's seed (default: the file's)");
+    addShard(study);
+    addLoad(study);
+    addSet(study);
+    addStudyOutputs(study);
+    study.add_flag("--exact", request_.exact, "Play every way in which the dice can fall")
+        ->excludes("--runs", "--seed", "--shard");
+    addTexts(study, "--sweep", "PATH=FROM:TO:STEP", "A row for each value. Two give a grid", request_.sweeps)
+        ->allow_extra_args(false);
+    CLI::Option* goal = addText(study, "--for", "MEASURE=VALUE", "The goal of --solve", request_.goal);
+    goal->needs(
+        addText(study, "--solve", "PATH=FROM:TO", "Find the value at which a measure meets a goal", request_.solve)
+            ->needs(goal)
+            ->excludes("--sweep", "--shard", "--html"));
+    addNumber(study, "--run", request_.oneRun, "Only replay the run with this number, with its trace", 1,
+              detail::mostRuns);
+    study.get_option("--run")->excludes("--exact", "--sweep", "--solve", "--csv", "--html", "--output");
+
+    CLI::App& merge = add("merge", "Join the --json results of the shards of a duel or a study", detail::mergeCommand);
     addTexts(merge, "FILE", "", "One for each shard", request_.paths)->allow_extra_args()->required();
-    addJson(merge);
-    addOutput(merge);
+    addStudyOutputs(merge);
   }
 
   CLI::App app_;

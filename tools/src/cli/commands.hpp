@@ -39,9 +39,20 @@ struct Request {
   std::optional<double> tick{};
   std::uint64_t shard = 1;
   std::uint64_t shards = 1;
-  /// The run to write as a scenario.
-  std::optional<std::uint64_t> scenario{};
+  /// The one run to write as a scenario, or to replay.
+  std::optional<std::uint64_t> oneRun{};
   std::optional<std::uint64_t> maxEntities{};
+  bool rebase = false;
+  std::vector<std::string> set{};
+  std::vector<std::string> sweeps{};
+  std::string solve{};
+  std::string goal{};
+  bool exact = false;
+  std::string html{};
+
+  [[nodiscard]] LoadOptions loadOptions() const {
+    return {.strict = strict, .start = load, .set = set, .rebase = rebase};
+  }
 };
 
 Status demoCommand(const Request& request, Console& console);
@@ -54,6 +65,8 @@ Status schemaCommand(const Request& request, Console& console);
 Status matrixCommand(const Request& request, Console& console);
 Status diffCommand(const Request& request, Console& console);
 Status duelCommand(const Request& request, Console& console);
+Status simulateCommand(const Request& request, Console& console);
+Status exportCommand(const Request& request, Console& console);
 Status mergeCommand(const Request& request, Console& console);
 Status reportCommand(const Request& request, Console& console);
 

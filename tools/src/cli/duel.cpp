@@ -2,23 +2,22 @@
 
 #include "balance/duel_file.hpp"
 #include "balance/duel_scenario.hpp"
+#include "balance/fingerprint.hpp"
+#include "balance/study_file.hpp"
 #include "cli/fighters.hpp"
 #include "cli/inputs.hpp"
 #include "cli/outputs.hpp"
 #include "cli/progress.hpp"
+#include "cli/study_output.hpp"
 #include "format.hpp"
 #include "text.hpp"
 
 namespace rondel::detail {
 namespace {
 
-constexpr std::uint64_t defaultRuns = 10'000;
-
 std::string heading(const Duel& duel) {
   const auto& [plan, tally] = duel;
-  return formatted("{} against {}: {}{}, seed {}\n", plain(plan.units[0]), plain(plan.units[1]),
-                   counted(tally.runs(), "run"),
-                   plan.shards > 1 ? formatted(" (shard {}/{})", plan.shard, plan.shards) : "", plan.seed);
+  return formatted("{} against {}: {}\n", plain(plan.units[0]), plain(plan.units[1]), plan.str(tally.runs()));
 }
 
 std::vector<std::string> rateRow(std::string name, std::uint64_t count, std::uint64_t runs) {
@@ -74,13 +73,14 @@ Value::List includesFor(const Request& request) {
 Status duelCommand(const Request& request, Console& console) {
   const Library library = loadPrefabs(request, request.paths, console);
   for (const std::string& unit : request.pair) requireDuellist(library, unit);
-  const DuelPlan plan{
-      request.pair,   request.seed.value_or(0), request.runs.value_or(defaultRuns), request.shard,
-      request.shards, fingerprintOf(library),   request.tick.value_or(defaultTick), request.maxEntities};
-  if (request.scenario) {
-    if (request.runs && *request.scenario > plan.runs)
-      throw Error(formatted("there is no run {} among {}", *request.scenario, counted(plan.runs, "run")));
-    deliver(request, console, toJson(duelScenario(plan, *request.scenario, library, includesFor(request)), 2) + '\n');
+  const DuelPlan plan{{request.seed.value_or(0), request.runs.value_or(usualRuns), request.shard, request.shards,
+                       fingerprintOf(library)},
+                      request.pair,
+                      request.tick.value_or(defaultTick),
+                      request.maxEntities};
+  if (request.oneRun) {
+    requireRun(request, *request.oneRun);
+    deliver(request, console, toJson(duelScenario(plan, *request.oneRun, library, includesFor(request)), 2) + '\n');
     return Status::ok;
   }
 
@@ -106,7 +106,15 @@ Status mergeCommand(const Request& request, Console& console) {
   }
   if (files.empty()) throw Error("found no JSON file to merge");
   checkOutput("-o", request.output, files);
-  deliver(request, console, shown(mergeShards(files), request));
+  checkOutput("--html", request.html, files);
+  const ResultFiles results(std::move(files));
+  if (results.areStudies()) {
+    deliverStudy(mergeStudies(results), request, console);
+  } else if (request.csv || !request.html.empty()) {
+    throw Error("--csv and --html are for the shards of a study, and these are not");
+  } else {
+    deliver(request, console, shown(mergeDuels(results), request));
+  }
   return Status::ok;
 }
 

@@ -3,12 +3,15 @@
 #include <algorithm>
 #include <rondel/prefabs/detail/text.hpp>
 
+#include "format.hpp"
+#include "text.hpp"
+
 namespace rondel::detail {
 namespace {
 
 bool hasSteps(const std::filesystem::path& file, Doubt doubt) {
   try {
-    return std::filesystem::is_regular_file(file) ? isScenario(file) : doubt == Doubt::scenario;
+    return std::filesystem::is_regular_file(file) || isSheet(file) ? isScenario(file) : doubt == Doubt::scenario;
   } catch (const LoadError&) {
     return doubt == Doubt::scenario;
   }
@@ -34,9 +37,14 @@ Paths libraryFiles(const std::vector<std::string>& paths) {
 
 Library loadPrefabs(const Request& request, const std::vector<std::string>& paths, Console& console) {
   Registry registry = request.registry;
-  Library library = loadLibrary(registry, libraryFiles(paths), {.strict = request.strict});
+  Library library = loadLibrary(registry, libraryFiles(paths), request.loadOptions());
   console.show(library.warnings());
   return library;
+}
+
+void requireRun(const Request& request, std::uint64_t run) {
+  if (request.runs && run > *request.runs)
+    throw Error(formatted("there is no run {} among {}", run, counted(*request.runs, "run")));
 }
 
 }  // namespace rondel::detail

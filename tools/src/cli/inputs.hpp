@@ -20,4 +20,7 @@ Paths libraryFiles(const std::vector<std::string>& paths);
 /// Loads those, and shows the warnings.
 Library loadPrefabs(const Request& request, const std::vector<std::string>& paths, Console& console);
 
+/// Throws `Error` if the request has --runs, and there is no such run among them.
+void requireRun(const Request& request, std::uint64_t run);
+
 }  // namespace rondel::detail

@@ -16,6 +16,7 @@ constexpr std::array outputStarts{R"({"format":"rondelsave")",
                                   R"({"$schema":"http://json-schema.org/)",
                                   R"({"cells":)",
                                   R"({"runs":)",
+                                  R"({"solve":)",
                                   R"({"file":)",
                                   "<!doctype",
                                   "<?xml",
@@ -32,10 +33,18 @@ bool namesSourceKey(std::string_view text) {
   return false;
 }
 
+/// Any table that is not the matrix or a study, which these titles give away.
+bool isUsersSheet(const fs::path& file, std::string_view text) {
+  const auto has = [&](std::string_view part) { return text.substr(0, 500).find(part) != std::string_view::npos; };
+  const bool isOwn = (has("attacker") && has("defender")) || (has("mean") && (has("low") || has("probability")));
+  return isSheet(file) && !isOwn &&
+         (has(",") || has(";") || has("name") || (!text.empty() && folded(file.extension().string()) == ".tsv"));
+}
+
 bool isSource(const fs::path& file) {
   const std::string text = foldedContents(file);
   if (std::ranges::any_of(outputStarts, [&](const char* start) { return text.starts_with(start); })) return false;
-  if (namesSourceKey(text)) return true;
+  if (namesSourceKey(text) || isUsersSheet(file, text)) return true;
   if (!text.starts_with('{') && !text.starts_with("//") && !text.starts_with("/*")) return false;
   try {
     const Value json = readJson(file);
@@ -72,9 +81,12 @@ void checkOutputs(const Request& request) {
   if (!request.junit.empty() && request.junit == request.save)
     throw Error(formatted("--junit and --save both name {}: give each a file of its own", plain(request.save)));
   Paths inputs(request.paths.begin(), request.paths.end());
-  checkOutput("-o", request.output, inputs);
   checkOutput("--save", request.save, inputs);
   inputs.emplace_back(request.load);
+  if (!request.html.empty() && request.html == request.output)
+    throw Error(formatted("--html and -o both name {}: give each a file of its own", plain(request.html)));
+  checkOutput("-o", request.output, inputs);
+  checkOutput("--html", request.html, inputs);
   checkOutput("--junit", request.junit, inputs);
 }
 

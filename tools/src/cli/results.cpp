@@ -38,6 +38,7 @@ std::string resultJson(const Replay& replay, bool withTrace) {
       {"failures", std::move(failures)},
       {"entities", replay.entities.entries()},
   };
+  if (!replay.measures.entries().empty()) result.emplace_back("measures", replay.measures);
   if (replay.error) result.emplace_back("error", located(replay.error->where, replay.error->message));
   if (withTrace) result.emplace_back("trace", replay.trace);
   return toJson(result) + '\n';

@@ -16,8 +16,9 @@ namespace {
 
 Replay runFile(const Request& request, const std::filesystem::path& file, Console& console, FileWatch* watch) {
   try {
-    const Scenario scenario =
-        loadScenario(request.registry, file, {.strict = request.strict, .watch = watch, .start = request.load});
+    LoadOptions options = request.loadOptions();
+    options.watch = watch;
+    const Scenario scenario = loadScenario(request.registry, file, options);
     console.show(scenario.library.warnings());
     return replay(scenario, {.trace = request.trace,
                              .seed = request.seed,
@@ -36,6 +37,8 @@ void print(const Replay& result, Console& console) {
   console.out << result.trace;
   for (const Failure& failure : result.failures) console.out << failure.str(console.outTakesColor);
   if (result.error) console.show({&*result.error, 1});
+  for (const auto& [name, value] : result.measures.entries())
+    console.out << formatted("measure {} is {}\n", plain(name), rounded(value));
   if (result.passed()) {
     console.out << formatted("{} {} ({})\n", console.verdict("PASS", true), plain(result.file),
                              counted(result.expectations, "expectation"));
@@ -113,13 +116,13 @@ Status demoCommand(const Request& /*request*/, Console& console) {
 }
 
 Status checkCommand(const Request& request, Console& console) {
-  const Inputs inputs = sortInputs(request.paths, Doubt::library);
-  if (inputs.libraries.empty() && inputs.scenarios.empty()) throw Error("found no JSON file to check");
+  FileWatch seen;
+  const Inputs inputs = sortInputs(request.paths, Doubt::library, &seen);
   Status status = Status::ok;
   std::size_t prefabs = 0;
   const auto attempt = [&](const auto& load) {
     try {
-      console.show(load(LoadOptions{.strict = request.strict, .checkOrder = true}).warnings());
+      console.show(load(LoadOptions{.strict = request.strict, .checkOrder = true, .watch = &seen}).warnings());
     } catch (const LoadError& error) {
       console.show(error.diagnostics());
       status = Status::error;
@@ -134,6 +137,13 @@ Status checkCommand(const Request& request, Console& console) {
   for (const std::filesystem::path& file : inputs.scenarios) {
     attempt([&](const LoadOptions& options) { return loadScenario(request.registry, file, options).library; });
   }
+  for (const std::filesystem::path& sheet : sheetsPassedOver(seen)) {
+    const std::string message = formatted(
+        "{} is passed over: a folder gives only the sheets that are called *.units.csv. Rename it, or include it",
+        sheet.string());
+    console.show({{Diagnostic{.severity = Diagnostic::Severity::warning, .message = message, .isNote = true}}});
+  }
+  if (inputs.libraries.empty() && inputs.scenarios.empty()) throw Error("found no JSON file to check");
   if (status == Status::ok) {
     console.out << formatted("{} {} to spawn in {}, and {}\n", console.verdict("OK", true), counted(prefabs, "prefab"),
                              counted(inputs.libraries.size(), "library file"),

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "entity_limit.hpp"
 #include "format.hpp"
 #include "sheet.hpp"
 #include "text.hpp"
@@ -87,6 +88,13 @@ std::string listed(const Player& player, std::string_view heading, const std::ve
 }
 
 }  // namespace
+
+Diagnostic errorOfStep(const std::exception& error, const Location& step) {
+  if (const auto* rule = dynamic_cast<const RuleError*>(&error))
+    return {.where = rule->where(), .message = formatted("{}, in the step at {}", rule->reason(), step.str())};
+  const bool lacksMemory = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
+  return {.where = step, .message = lacksMemory ? "there is not enough memory for this step" : reasonOf(error)};
+}
 
 std::string shown(const Player& player, const Observation& observation) {
   return observation.gone.empty() ? rounded(player.named(observation.value)) : formatted("gone ({})", observation.gone);

@@ -1,6 +1,7 @@
 #include "replay/player.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <rondel/core/detail/values.hpp>
 
 #include "entity_limit.hpp"
@@ -121,7 +122,7 @@ void Player::act(const Scenario::Restore& step) {
 }
 
 void Player::act(const Scenario::Load& step) {
-  world_.restore(step.world);
+  step.restoreInto(world_);
   if (const std::optional<std::uint64_t> seed = std::exchange(reseed_, std::nullopt)) world_.random() = Random(*seed);
   nameOf_.clear();
   handles_.assign(handles_.size(), {});
@@ -144,6 +145,14 @@ Value Player::run(const Scenario::Code& code, std::vector<std::vector<Value>>* e
     arguments.push_back(name ? Value(entity(*name)) : Value(std::move(event)));
   }
   return code.run(world_, arguments, explanation);
+}
+
+double Player::measure(const Scenario::Measure& measure) {
+  const Value value = run(measure.code);
+  if (measure.isFlag) return value.as<bool>() ? 1 : 0;
+  if (!std::isfinite(value.as<double>()))
+    throw Error(formatted("this measure is {}, which is no finite number", value.str()));
+  return value.as<double>() + 0.0;  // Not -0.
 }
 
 void Player::act(const Scenario::Check& step) {

@@ -19,6 +19,8 @@ class Player {
   static std::int64_t rounds(const Scenario::Step& step);
   /// Does nothing for an `expect` step.
   void perform(const Scenario::Step& step);
+  /// A flag counts as 0 or 1. Throws what rules throw, and `Error` for a number that is not finite.
+  double measure(const Scenario::Measure& measure);
   /// The index of the step to take after all rounds of this one. A `repeat` leads elsewhere than to the next.
   std::size_t after(std::size_t index) { return std::exchange(jump_, std::nullopt).value_or(index + 1); }
   /// Whether a step is there to change the world, and not only to look at it or to steer.

@@ -3,7 +3,6 @@
 #include <rondel/tools/replay.hpp>
 #include <set>
 
-#include "entity_limit.hpp"
 #include "format.hpp"
 #include "replay/blame.hpp"
 #include "replay/checks.hpp"
@@ -46,6 +45,7 @@ class Run {
     result_.time = player_.world().time();
     result_.hash = player_.world().hash();
     result_.entities = player_.entities();
+    if (!result_.error) takeMeasures();
     return std::move(result_);
   }
 
@@ -73,14 +73,22 @@ class Run {
       for (; round < Player::rounds(step); ++round) player_.perform(step);
       if (const auto* checked = std::get_if<Scenario::Check>(&step.action))
         verified(checked->expectation, check(player_, *checked), "true");
-    } catch (const RuleError& error) {
-      result_.error = {.where = error.where(),
-                       .message = formatted("{}, in the step at {}", error.reason(), step.where.str())};
-    } catch (const std::bad_alloc&) {
-      result_.error = {.where = step.where, .message = "there is not enough memory for this step"};
     } catch (const std::exception& error) {
-      result_.error = {.where = step.where, .message = detail::reasonOf(error)};
+      result_.error = detail::errorOfStep(error, step.where);
     }
+  }
+
+  void takeMeasures() {
+    Value::Map values;
+    for (const Scenario::Measure& measure : scenario_->measures) {
+      try {
+        values.emplace_back(measure.name, player_.measure(measure));
+      } catch (const std::exception& error) {
+        result_.error = detail::errorOfStep(error, measure.where);
+        return;
+      }
+    }
+    result_.measures = std::move(values);
   }
 
   [[nodiscard]] bool traces() const { return options_.trace && !isRepeatCut_; }

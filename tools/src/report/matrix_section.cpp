@@ -1,6 +1,7 @@
 #include <rondel/components/events.hpp>
 
 #include "balance/ring.hpp"
+#include "balance/shards.hpp"
 #include "report/sections.hpp"
 #include "report/waterfall_log.hpp"
 #include "text.hpp"

@@ -15,14 +15,11 @@ std::string embeddable(const Value& data) {
   return json;
 }
 
-}  // namespace
-
-std::string reportPage(const Value& data) {
+/// `parts` are the scripts in assets/report, which share one scope.
+std::string pageOf(const std::string& frame, std::initializer_list<const char*> parts, const Value& data) {
   std::string script;
-  for (const char* part :
-       {"data", "dom", "text", "waterfall", "axis", "matrix", "chart", "problems", "scenarios", "main"})
-    script += asset("report/" + std::string(part) + ".js");
-  std::string page(asset("report/page.html"));
+  for (const char* part : parts) script += asset("report/" + std::string(part) + ".js");
+  std::string page(asset("report/" + frame));
   const auto fill = [&](std::string_view mark, std::string_view text) {
     page.replace(page.find(mark), mark.size(), text);
   };
@@ -31,5 +28,14 @@ std::string reportPage(const Value& data) {
   fill("/*data*/", embeddable(data));  // Last, so that a user's text is never searched for a mark.
   return page;
 }
+
+}  // namespace
+
+std::string reportPage(const Value& data) {
+  return pageOf("page.html",
+                {"data", "dom", "text", "waterfall", "axis", "matrix", "chart", "problems", "scenarios", "main"}, data);
+}
+
+std::string studyPage(const Value& data) { return pageOf("study.html", {"dom", "text", "study"}, data); }
 
 }  // namespace rondel::detail

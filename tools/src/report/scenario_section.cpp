@@ -94,6 +94,7 @@ class Playback {
     round_ = round_.next(step);
     const bool isTraced = hits_.traces(step, round_);
     charts_.lookWithinRounds(isTraced);
+    charts_.beginRound(step);
     try {
       isTraced ? hits_.performTraced(player_, step, round_) : player_.perform(step);
     } catch (...) {

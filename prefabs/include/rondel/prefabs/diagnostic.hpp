@@ -40,6 +40,8 @@ struct Diagnostic {
   Severity severity = Severity::error;
   Location where{};
   std::string message{};
+  /// A note is a warning that asks for no change, and that `LoadOptions::strict` lets pass.
+  bool isNote = false;
 
   /// "file:line:column: error: message", then the excerpt. With `color`, it holds a terminal's escape codes.
   [[nodiscard]] std::string str(bool color = false) const;

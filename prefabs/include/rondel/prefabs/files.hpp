@@ -11,6 +11,13 @@ namespace rondel {
 
 using Paths = std::vector<std::filesystem::path>;
 
+class FileWatch;
+
+namespace detail {
+/// The spreadsheets that are in the watched folders, and are not watched themselves.
+Paths sheetsPassedOver(const FileWatch& watch);
+}  // namespace detail
+
 /// Remembers how files and folders looked when they were loaded. Give it to a load in `LoadOptions::watch`.
 class FileWatch {
  public:
@@ -23,11 +30,14 @@ class FileWatch {
   void clear() { stamps_.clear(); }
 
  private:
+  friend Paths detail::sheetsPassedOver(const FileWatch& watch);
+
   std::map<std::filesystem::path, std::string> stamps_;
 };
 
-/// The files that paths stand for. A folder gives its `*.json` files at any depth, sorted by path, less
-/// `*.schema.json`, `*.save.json` and dot-folders. Throws `LoadError` for a path that is missing or cannot be read.
+/// The files that paths stand for. A folder gives its `*.json`, `*.units.csv` and `*.units.tsv` files at any depth,
+/// sorted by path, less `*.schema.json`, `*.save.json` and dot-folders. Throws `LoadError` for a path that is missing
+/// or cannot be read.
 Paths listFiles(const Paths& paths, FileWatch* watch = nullptr);
 
 /// A JSON file of any form, read with the same tolerance and limits as the others. Throws `LoadError`.

@@ -1,11 +1,14 @@
 #pragma once
 
+#include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <rondel/core/world.hpp>
 #include <rondel/prefabs/diagnostic.hpp>
 #include <rondel/prefabs/files.hpp>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -16,6 +19,19 @@ struct LibraryData;
 }
 
 struct LoadOptions {
+  /// Where a game keeps its files, if not on disk. They have paths such as "mods/units.json", and folders are implied.
+  class Files {
+   public:
+    virtual ~Files() = default;
+    /// All that it has.
+    [[nodiscard]] virtual Paths paths() const = 0;
+    /// The bytes of one of those, or nothing if they cannot be read.
+    [[nodiscard]] virtual std::optional<std::string> read(const std::filesystem::path& file) const = 0;
+  };
+
+  /// A save by name: see <rondel/prefabs/save_file.hpp>.
+  struct Save;
+
   /// Makes warnings errors.
   bool strict = false;
   /// Adds the warnings of `rondel check`, such as where two components of one prefab tie on a keyword, and their order
@@ -25,6 +41,30 @@ struct LoadOptions {
   FileWatch* watch = nullptr;
   /// For `loadScenario` only: a save file to start from. Its names count as bound.
   std::filesystem::path start{};
+  /// If given, every file comes from here, and none from disk.
+  const Files* files = nullptr;
+  /// Last patches, as `--set` gives them: "goblin.Armor.reduction=3".
+  std::vector<std::string> set{};
+  /// For a save: as in `refreshEntities`, a value that was still its prefab's takes the prefab's new one.
+  bool rebase = false;
+  /// For a save: gets it as it was written, to change before any name in it is looked up.
+  std::function<void(Save&)> migrate{};
+};
+
+/// Files in memory, for `LoadOptions::files`: `MemoryFiles files{{"units.json", text}};`.
+class MemoryFiles final : public LoadOptions::Files {
+ public:
+  MemoryFiles() = default;
+  MemoryFiles(std::initializer_list<std::pair<const std::filesystem::path, std::string>> files) : files_(files) {}
+
+  /// It takes the place of any other with that path.
+  void add(const std::filesystem::path& file, std::string bytes) { files_[file] = std::move(bytes); }
+
+  [[nodiscard]] Paths paths() const override;
+  [[nodiscard]] std::optional<std::string> read(const std::filesystem::path& file) const override;
+
+ private:
+  std::map<std::filesystem::path, std::string> files_;
 };
 
 /// The prefabs of some files, resolved. Immutable, and cheap to copy.
@@ -57,6 +97,9 @@ class Library {
 /// Loads files and folders, and what they include, and adds their components, events, functions and tables to the
 /// registry. All or nothing: on any mistake it throws `LoadError`, with all the mistakes, and changes nothing.
 Library loadLibrary(Registry& registry, const Paths& paths, const LoadOptions& options = {});
+/// The same for a game without exceptions. It adds the errors and warnings to `diagnostics`, and is empty if it failed.
+std::optional<Library> tryLoadLibrary(Registry& registry, const Paths& paths, std::vector<Diagnostic>& diagnostics,
+                                      const LoadOptions& options = {});
 
 /// After a reload, brings each entity that came from a prefab in `before` into line with the same prefab in `after`.
 /// It gains and loses the components that the prefab did. A value that changed in the prefab is taken unless the entity

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <map>
 #include <rondel/core/world.hpp>
+#include <rondel/prefabs/library.hpp>
 #include <string>
 #include <string_view>
 
@@ -11,16 +12,42 @@ namespace rondel {
 /// The game's own names for entities, kept in a save beside the world.
 using NamedHandles = std::map<std::string, Handle>;
 
+/// What `LoadOptions::migrate` may change. Values are as in the file, where a handle is text such as "64:1".
+struct LoadOptions::Save {
+  struct Record {
+    /// These two only say which it is. The handle is null for a prefab.
+    Handle handle{};
+    std::string prefab{};
+    /// By component, and then by field.
+    std::map<std::string, std::map<std::string, Value>> components{};
+    /// Leaves an entity out, with its children.
+    bool dropped = false;
+  };
+
+  /// The world entity, the other entities, and then their prefabs as they were, which a rebase compares them with.
+  std::span<Record> records{};
+};
+
 /// Writes a world as versioned JSON, by name, whole or not at all. Every later release opens it.
 /// Throws `Error` inside a dispatch, if the file cannot be written, or if a field holds text that is not UTF-8.
 void saveWorld(const World& world, const std::filesystem::path& file, const NamedHandles& names = {});
 /// The same as text, for a game that stores it elsewhere.
 std::string formatWorld(const World& world, const NamedHandles& names = {});
 
-/// Restores a save, as `World::restore` does, and returns its names. A field that the save lacks takes its default.
-/// Throws `LoadError`, and changes nothing, if the file is damaged or newer, or has what the world does not know.
-NamedHandles loadWorld(World& world, const std::filesystem::path& file);
+/// Restores a save, as `World::restore` does, and returns its names. A field that the save lacks takes its default,
+/// names follow their `was`, and what is retired is dropped. Throws `LoadError`, and changes nothing, if the file is
+/// damaged or newer, or has anything else that the world does not know.
+NamedHandles loadWorld(World& world, const std::filesystem::path& file, const LoadOptions& options = {});
 /// The same from text. `file` names it in messages.
-NamedHandles parseWorld(World& world, std::string_view text, const std::filesystem::path& file);
+NamedHandles parseWorld(World& world, std::string_view text, const std::filesystem::path& file,
+                        const LoadOptions& options = {});
+
+/// The same in the manner of `tryLoadLibrary`. A load also adds a note for each name that it dropped.
+bool trySaveWorld(const World& world, const std::filesystem::path& file, std::vector<Diagnostic>& diagnostics,
+                  const NamedHandles& names = {});
+std::optional<NamedHandles> tryLoadWorld(World& world, const std::filesystem::path& file,
+                                         std::vector<Diagnostic>& diagnostics, const LoadOptions& options = {});
+std::optional<NamedHandles> tryParseWorld(World& world, std::string_view text, const std::filesystem::path& file,
+                                          std::vector<Diagnostic>& diagnostics, const LoadOptions& options = {});
 
 }  // namespace rondel

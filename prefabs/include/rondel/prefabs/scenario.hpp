@@ -23,4 +23,8 @@ Scenario loadScenario(const Registry& registry, const std::filesystem::path& fil
 Scenario parseScenario(const Registry& registry, std::string_view text, const std::filesystem::path& file,
                        const LoadOptions& options = {});
 
+/// `loadScenario` in the manner of `tryLoadLibrary`.
+std::optional<Scenario> tryLoadScenario(const Registry& registry, const std::filesystem::path& file,
+                                        std::vector<Diagnostic>& diagnostics, const LoadOptions& options = {});
+
 }  // namespace rondel

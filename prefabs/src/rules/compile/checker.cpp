@@ -60,13 +60,22 @@ void Checker::function(Function& function, Place place, Json statements, Json re
   function.depth = depth_ + 1;
 }
 
-void Checker::step(Function& function, std::vector<const Names*> names, TypeRef event, Json statements,
-                   Json condition) {
+void Checker::step(Function& function, std::vector<const Names*> names, TypeRef event, Json statements, Json condition,
+                   bool isMeasure) {
   scenarioNames_ = std::move(names);
   lastEvent_ = std::move(event);
   routine_.place = (condition ? condition : statements).place();
   block(statements, routine_.body);
-  if (condition) {
+  if (isMeasure) {
+    attempt(condition, [&] {
+      const Expression written = parseExpression(condition.text());
+      Node* result = value(written);
+      if (known(result->type).kind > Kind::flag)
+        fail(written.token, formatted("a measure must be a number or a flag, not {}", nameOf(result->type)));
+      function.result = result->type;
+      routine_.result = result;
+    });
+  } else if (condition) {
     routine_.result = this->condition(condition, "");
     routine_.explainsNames = true;
     function.result = simple(Kind::flag);

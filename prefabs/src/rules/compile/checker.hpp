@@ -28,8 +28,9 @@ class Checker {
   /// Its parameters must be set.
   void function(Function& function, Place place, Json statements, Json returns);
   /// Statements or a condition. It becomes a function, whose parameters are the `names` that it uses, and `event`,
-  /// which has that type unless it is null.
-  void step(Function& function, std::vector<const Names*> names, TypeRef event, Json statements, Json condition);
+  /// which has that type unless it is null. The condition of a measure may be a number too.
+  void step(Function& function, std::vector<const Names*> names, TypeRef event, Json statements, Json condition,
+            bool isMeasure);
 
   /// An expression of a modifier of that stat, which sees `self`, `subject` and its component's fields; or, with no
   /// component, a stat's formula, which sees the function's parameters. A null `type` takes any that a key may have.

@@ -114,7 +114,7 @@ Cell cellOf(Json json, const Type& type, Arena& arena) {
 Table readTable(Json json, const Reader& reader) {
   Table table;
   if (json.isNull() || json.isText()) {
-    reader.mismatch(json, "a table", "an object, a list, a number, true or false");
+    reader.mismatch(json, "a table", "an object, a list, a number, true, false, or the name of a .csv or .tsv file");
     return table;
   }
   try {

@@ -57,6 +57,8 @@ struct Replay {
   double time = 0;
   std::uint64_t hash = 0;
   Value entities{};
+  /// Each of the scenario's measures, by name, unless a step threw. A flag counts as 0 or 1.
+  Value measures{};
 
   [[nodiscard]] bool passed() const { return failures.empty() && !error; }
 };

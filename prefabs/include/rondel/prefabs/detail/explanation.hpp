@@ -51,6 +51,18 @@ Explanation explain(const Library& library, std::string_view name);
 /// What the "world" sections give the world entity, if there are any.
 const std::optional<Prefab>& worldOf(const Library& library);
 
+/// What came of `LoadOptions::set`.
+struct GivenSettings {
+  /// As a file's "prefabs" would have them. Null if there were none.
+  Value patches{};
+  /// For each, the type of what it sets. Null for a whole component.
+  std::vector<const FieldType*> types{};
+};
+const GivenSettings& settingsOf(const Library& library);
+
+/// The resolved prefabs as a spreadsheet's cells, with the header first. They load back the same.
+std::vector<std::vector<std::string>> sheetOf(const Library& library);
+
 /// A function or a table, for people.
 struct WordSummary {
   bool isTable = false;

@@ -5,7 +5,9 @@
 #include <optional>
 #include <rondel/core/world.hpp>
 #include <rondel/prefabs/diagnostic.hpp>
+#include <set>
 #include <string>
+#include <tuple>
 #include <variant>
 #include <vector>
 
@@ -65,6 +67,11 @@ struct Script {
     Snapshot world{};
     std::size_t entities = 0;
     std::vector<std::pair<NameIndex, Handle>> names{};
+    /// If it is to be rebased: the prefabs as they were when it was saved.
+    std::vector<Prefab> savedPrefabs{};
+
+    /// Changes nothing if it throws.
+    void restoreInto(World& target) const;
   };
   /// A field of a component, or a value of the event, and then the items and the fields of structs inside it.
   struct Hop {
@@ -140,6 +147,15 @@ struct Script {
         action = Update{};
   };
 
+  /// A number or a flag that is worked out after the last step.
+  struct Measure {
+    std::string name{};
+    std::string expression{};
+    Location where{};
+    Code code{};
+    bool isFlag = false;
+  };
+
   /// The first is "world".
   std::vector<std::string> names{};
   /// For each name, what it stands for before any step binds it. Most are null; "orc#64:1" spells its handle out.
@@ -147,6 +163,11 @@ struct Script {
   /// For each name such as "hydra/left": that of its parent, and its role.
   std::map<NameIndex, std::pair<NameIndex, Symbol>> children{};
   std::vector<Step> steps{};
+  std::vector<Measure> measures{};
+  /// The number fields that paths and code spell out in full: a name, a component and a field.
+  std::set<std::tuple<NameIndex, Symbol, Symbol>> namedFields{};
+  /// A hash of the file's text.
+  std::uint64_t digest = 0;
 };
 
 }  // namespace rondel::detail

@@ -11,6 +11,9 @@ namespace rondel::detail {
 /// Whether a file has `steps`. Throws `LoadError` if it has none, and is no library either.
 bool isScenario(const std::filesystem::path& file);
 
+/// Whether its name ends in .csv or .tsv.
+bool isSheet(const std::filesystem::path& file);
+
 /// Throws the `Error` that `writeFile` would, as far as that can be known beforehand. Returns whether it would replace
 /// a file.
 bool checkWritable(const std::filesystem::path& file);

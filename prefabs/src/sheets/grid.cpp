@@ -1,0 +1,147 @@
+// The one file that includes Boost.Spirit.
+
+#include "sheets/grid.hpp"
+
+#include <algorithm>
+#include <boost/spirit/home/x3/char.hpp>
+#include <boost/spirit/home/x3/core.hpp>
+#include <boost/spirit/home/x3/operator.hpp>
+#include <boost/spirit/home/x3/string.hpp>
+#include <limits>
+#include <rondel/core/detail/spelling.hpp>
+
+#include "format.hpp"
+#include "text/encoding.hpp"
+#include "text/unicode.hpp"
+
+namespace rondel::detail {
+namespace {
+
+/// How many rows are looked at for the header and the delimiter.
+constexpr std::size_t sampleRows = 200;
+/// As in Excel and LibreOffice.
+constexpr std::size_t mostColumns = 16'384;
+
+enum class Quotes : std::uint8_t { none, around, unclosed };
+
+/// Moves `at` to the end of the cell that starts there. The form is RFC 4180's, with spaces allowed around the quotes.
+Quotes skipCell(const char*& at, const char* end, char delimiter) {
+  namespace x3 = boost::spirit::x3;
+  using x3::standard::char_;
+  const auto opening = *x3::lit(' ') >> '"';
+  const auto quoted = opening >> *(x3::lit("\"\"") | ~char_('"')) >> '"' >> *x3::lit(' ');
+  const auto bare = *(~char_('\n') - x3::lit(delimiter));
+
+  const char* const start = at;
+  const char* inner = start;
+  const char* closed = start;
+  x3::parse(at, end, bare);
+  if (!x3::parse(inner, end, opening)) return Quotes::none;
+  if (!x3::parse(closed, end, quoted)) return Quotes::unclosed;
+  if (closed == end || *closed == delimiter || *closed == '\n') {
+    at = closed;
+    return Quotes::around;
+  }
+  // Google Sheets writes a cell such as `"Red" Rackham` to a TSV file as it is.
+  return closed <= at ? Quotes::none : Quotes::unclosed;
+}
+
+}  // namespace
+
+Grid::Grid(std::shared_ptr<Source> source, char delimiter, std::size_t mostRows)
+    : source_(std::move(source)), cells_(&source_->cells.emplace()), delimiter_(delimiter) {
+  const std::string_view all = source_->text();
+  std::uint32_t offset = 0;
+  for (bool startsRow = true; offset <= all.size() && (!startsRow || cells_->rows.size() < mostRows); ++offset) {
+    if (startsRow) cells_->rows.push_back(static_cast<std::uint32_t>(cells_->starts.size()));
+    cells_->starts.push_back(offset);
+    const char* at = all.data() + offset;
+    const Quotes quotes = skipCell(at, all.data() + all.size(), delimiter);
+    isQuoted_.push_back(quotes == Quotes::around);
+    if (quotes == Quotes::unclosed && !unclosed_) unclosed_ = offset;
+    offset = static_cast<std::uint32_t>(at - all.data());
+    startsRow = offset < all.size() && *at == '\n';
+  }
+  cells_->rows.push_back(static_cast<std::uint32_t>(cells_->starts.size()));
+  cells_->starts.push_back(offset);
+}
+
+std::optional<Grid> Grid::read(std::string bytes, const std::string& file, FindHeader findHeader,
+                               const char* headerless, Report& report) {
+  if (bytes.starts_with("PK\3\4") || bytes.starts_with("\xd0\xcf\x11\xe0")) {
+    report.error(file, "this is a workbook, whatever its name says: save it as CSV");
+    return std::nullopt;
+  }
+  DecodedText decoded = decodeText(std::move(bytes), false);
+  const auto source = std::make_shared<Source>(file, std::move(decoded.text));
+
+  struct Choice {
+    char delimiter = ',';
+    std::optional<std::size_t> header;
+    std::size_t splitRows = 0;
+  } best;
+  for (const char delimiter : {'\t', ';', ','}) {
+    const Grid sample(source, delimiter, sampleRows);
+    Choice choice{delimiter, findHeader(sample)};
+    if (!choice.header) continue;
+    for (std::size_t row = *choice.header; row < sample.rows(); ++row)
+      choice.splitRows += sample.width(row) > 1 ? 1U : 0U;
+    if (sample.width(*choice.header) == 1) choice.splitRows = 0;
+    if (!best.header || choice.splitRows > best.splitRows) best = choice;
+  }
+
+  Grid grid(source, best.delimiter, std::numeric_limits<std::size_t>::max());
+  grid.headerRow_ = best.header.value_or(0);
+  const std::size_t width = best.header ? grid.width(grid.headerRow_) : 0;
+  for (std::size_t column = 0; column < std::min(width, mostColumns); ++column)
+    grid.cells_->header.emplace_back(trimmed(grid.text(grid.headerRow_, column)));
+
+  const auto fail = [&](std::size_t offset, std::string message) {
+    report.error({source.get(), static_cast<std::uint32_t>(offset)}, std::move(message));
+    return std::nullopt;
+  };
+  if (decoded.broken) return fail(source->text().size(), "the file's UTF-16 or UTF-32 is cut off or damaged here");
+  if (!best.header) return fail(0, headerless);
+  if (grid.unclosed_)
+    return fail(*grid.unclosed_, R"(this cell's opening quote is never closed. Inside quotes, write "" for one)");
+  if (width > mostColumns)
+    return fail(grid.place(grid.headerRow_, mostColumns).offset,
+                formatted("this is past the limit of {} columns", mostColumns));
+  if (decoded.legacy) {
+    report.note(
+        {source.get(), static_cast<std::uint32_t>(*decoded.legacy)},
+        "the file is not UTF-8, and is read as Windows-1252: if its letters come out wrong, save it as CSV UTF-8");
+  }
+  return grid;
+}
+
+std::string Grid::text(std::size_t row, std::size_t column) const {
+  if (column >= width(row)) return {};
+  const std::size_t cell = cells_->rows[row] + column;
+  const std::string_view written =
+      source_->text().substr(cells_->starts[cell], cells_->starts[cell + 1] - 1 - cells_->starts[cell]);
+  if (!isQuoted_[cell]) return std::string(written);
+  std::string inner;
+  const std::size_t last = written.rfind('"');
+  for (std::size_t at = written.find('"') + 1; at < last; at += written[at] == '"' ? 2U : 1U) inner += written[at];
+  return inner;
+}
+
+bool Grid::isBlank(std::size_t row, std::size_t column) const { return trimmed(text(row, column)).empty(); }
+
+Place Grid::place(std::size_t row, std::size_t column) const {
+  return {source_.get(), cells_->starts[cells_->rows[row] + std::min(column, width(row) - 1)]};
+}
+
+bool Grid::fitsHeader(std::size_t row, Report& report) const {
+  for (std::size_t column = header().size(); column < width(row); ++column) {
+    if (isBlank(row, column)) continue;
+    report.error(place(row, column),
+                 formatted("this row has more cells than the header: put quotes around a cell that holds {}",
+                           delimiter_ == '\t' ? "a tab" : quote({&delimiter_, 1})));
+    return false;
+  }
+  return true;
+}
+
+}  // namespace rondel::detail

@@ -1,0 +1,280 @@
+#include "text/folders.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <fstream>
+#include <rondel/core/detail/spelling.hpp>
+
+#include "format.hpp"
+#include "text/encoding.hpp"
+#include "text/unicode.hpp"
+
+namespace rondel {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool isWanted(const fs::path& child, bool isFolder) {
+  const std::string name = detail::folded(child.filename().string());
+  if (isFolder) return !name.starts_with('.');
+  // macOS leaves ._ files beside the real ones, Emacs .# files, and Excel ~$ files.
+  if (name.starts_with("._") || name.starts_with(".#") || name.starts_with("~$")) return false;
+  return (name.ends_with(".json") && !name.ends_with(".schema.json") && !name.ends_with(".save.json")) ||
+         name.ends_with(".units.csv") || name.ends_with(".units.tsv");
+}
+
+fs::path within(const fs::path& folder, const fs::path& name) { return folder == "." ? name : folder / name; }
+
+/// Those of a folder's own files and folders that `wants(path, isFolder)`, sorted.
+Paths childrenOnDisk(const fs::path& folder, std::error_code& error, bool (*wants)(const fs::path&, bool) = isWanted) {
+  Paths children;
+  for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
+       entry.increment(error)) {
+    std::error_code ignored;
+    if (wants(entry->path(), entry->is_directory(ignored)) && !entry->is_other(ignored))
+      children.push_back(within(folder, entry->path().filename()));
+  }
+  std::ranges::sort(children);
+  return children;
+}
+
+fs::path identityOnDisk(const fs::path& path) {
+  std::error_code error;
+  const fs::path identity = fs::canonical(path, error);
+  return error ? path : identity;
+}
+
+/// As archives made on Windows, and people, write them.
+fs::path withSlashes(std::string path) {
+  std::ranges::replace(path, '\\', '/');
+  return path;
+}
+
+/// It stops once it has more than `limit` bytes. Empty, with `errno` set, if it fails.
+std::optional<std::string> readFromDisk(const fs::path& file, std::size_t limit) {
+  std::ifstream stream(file, std::ios::binary);
+  if (!stream) return std::nullopt;
+
+  // In pieces, as a pipe has no size to ask for.
+  std::string bytes;
+  std::error_code hasNoSize;
+  const std::uintmax_t size = fs::file_size(file, hasNoSize);
+  if (!hasNoSize && size <= limit) bytes.reserve(size);
+  std::array<char, 16384> piece{};
+  while (bytes.size() <= limit && (stream.read(piece.data(), piece.size()) || stream.gcount() > 0))
+    bytes.append(piece.data(), static_cast<std::size_t>(stream.gcount()));
+  return stream.bad() ? std::nullopt : std::optional(std::move(bytes));
+}
+
+std::string stampOf(const fs::path& path) {
+  std::error_code error;
+  if (!fs::is_directory(path, error))
+    return formatted("{} {}", fs::last_write_time(path, error).time_since_epoch().count(), fs::file_size(path, error));
+  std::string stamp = "folder";
+  for (const fs::path& child : childrenOnDisk(path, error)) stamp += '/' + child.filename().string();
+  return stamp;
+}
+
+}  // namespace
+
+namespace detail {
+
+Folders::Folders(const LoadOptions& options, Report& report)
+    : report_(&report), watch_(options.files == nullptr ? options.watch : nullptr), own_(options.files) {
+  if (own_ == nullptr) return;
+  ownFolders_.try_emplace("/");
+  for (const fs::path& file : own_->paths()) {
+    fs::path inner = identityOf(file);
+    // A zip file lists its folders too.
+    if (withSlashes(file.string()).has_filename()) ownFiles_.emplace(inner, file);
+    while (inner.has_filename() && ownFolders_[inner.parent_path()].insert(inner.filename()).second)
+      inner = inner.parent_path();
+  }
+}
+
+fs::path Folders::identityOf(const fs::path& path) const {
+  if (own_ == nullptr) return identityOnDisk(path);
+  return ("/" / withSlashes(path.string()) / "").lexically_normal().parent_path();
+}
+
+fs::path Folders::namedIn(const fs::path& file, std::string written) const {
+  const fs::path path = file.parent_path() / withSlashes(std::move(written));
+  const fs::path tidy = path.lexically_normal();
+  // Tidying is only for messages: past a link, ".." leads elsewhere than it seems to.
+  return identityOf(path) == path || identityOf(tidy) == identityOf(path) ? tidy : path;
+}
+
+fs::file_type Folders::typeOf(const fs::path& path, std::error_code& error) const {
+  if (own_ == nullptr) return fs::status(path, error).type();
+  if (ownFolders_.contains(identityOf(path))) return fs::file_type::directory;
+  return ownFiles_.contains(identityOf(path)) ? fs::file_type::regular : fs::file_type::not_found;
+}
+
+Paths Folders::childrenOf(const fs::path& folder, std::error_code& error) const {
+  if (own_ == nullptr) return childrenOnDisk(folder, error);
+  Paths children;
+  const auto known = ownFolders_.find(identityOf(folder));
+  if (known == ownFolders_.end()) return children;
+  for (const fs::path& name : known->second) {
+    const fs::file_type type = typeOf(folder / name, error);
+    if (type != fs::file_type::not_found && isWanted(name, type == fs::file_type::directory))
+      children.push_back(within(folder, name));
+  }
+  return children;
+}
+
+std::string Folders::hintForMissing(const fs::path& path) const {
+  if (path.string().find('*') != std::string::npos) return "; name the folder, which stands for all its JSON files";
+  std::error_code ignored;
+  if (own_ == nullptr && fs::is_symlink(path, ignored))
+    return formatted(": it is a link to {}, which is missing", quote(fs::read_symlink(path, ignored).string()));
+  std::vector<std::string> names;
+  for (const fs::path& sibling : childrenOf(path.has_parent_path() ? path.parent_path() : ".", ignored)) {
+    if (typeOf(sibling, ignored) != fs::file_type::not_found) names.push_back(sibling.filename().string());
+  }
+  const std::vector<std::string_view> views(names.begin(), names.end());
+  std::string_view likely = likelySpelling(path.filename().string(), views);
+  if (likely.empty()) likely = likelySpelling(path.filename().string() + ".json", views);
+  return likely.empty() ? "" : formatted("; did you mean {}?", quote(likely));
+}
+
+Paths Folders::expand(const fs::path& path, Place from) const {
+  const auto fail = [&](const fs::path& about, const std::string& reason) {
+    if (from.source != nullptr) {
+      report_->error(from, formatted("cannot include {}: {}", quote(about.string()), reason));
+    } else {
+      report_->error(about.string(), reason);
+    }
+  };
+
+  Paths files;
+  std::set<fs::path> folders;  // A link may lead back to a folder above.
+  for (Paths waiting{path}; !waiting.empty();) {
+    const fs::path next = std::move(waiting.back());
+    waiting.pop_back();
+    if (watch_ != nullptr) watch_->add(next);
+    std::error_code error;
+    const fs::file_type type = typeOf(next, error);
+    if (type == fs::file_type::not_found) {
+      fail(next, "there is no such file or folder" + hintForMissing(next));
+      continue;
+    }
+    if (!error && type != fs::file_type::directory) {
+      files.push_back(next);
+    } else if (!error && folders.insert(identityOf(next)).second) {
+      const Paths children = childrenOf(next, error);
+      waiting.insert(waiting.end(), children.rbegin(), children.rend());
+    }
+    if (error) fail(next, error.message());
+  }
+  std::ranges::sort(files, {}, [](const fs::path& file) -> const auto& { return file.native(); });
+  return files;
+}
+
+std::optional<std::string> Folders::read(const fs::path& file, Place from, std::size_t limit) const {
+  if (watch_ != nullptr) watch_->add(file);
+  std::optional<std::string> bytes;
+  std::string fault;
+  if (own_ == nullptr) {
+    bytes = readFromDisk(file, limit);
+    if (!bytes) fault = std::generic_category().message(errno);
+  } else if (const auto known = ownFiles_.find(identityOf(file)); known != ownFiles_.end()) {
+    bytes = own_->read(known->second);
+    if (!bytes) fault = "the game's reader has failed";
+  } else {
+    fault = "there is no such file";
+  }
+  if (bytes && bytes->size() > limit) fault = formatted("it is over the limit of {} MiB for one file", limit >> 20U);
+  if (fault.empty()) return bytes;
+
+  if (from.source != nullptr) {
+    report_->error(from, formatted("cannot read {}: {}", quote(file.string()), fault));
+  } else {
+    report_->error(file.string(), "cannot read it: " + fault);
+  }
+  return std::nullopt;
+}
+
+std::unique_ptr<Document> Folders::readDocument(const fs::path& file, Place from, std::size_t limit) const {
+  std::optional<std::string> bytes = read(file, from, limit);
+  return bytes ? parseDocument(*std::move(bytes), file.string(), *report_) : nullptr;
+}
+
+bool isSheet(const fs::path& file) {
+  const std::string ending = folded(file.extension().string());
+  return ending == ".csv" || ending == ".tsv";
+}
+
+Paths sheetsPassedOver(const FileWatch& watch) {
+  std::set<fs::path> known;
+  for (const auto& entry : watch.stamps_) known.insert(identityOnDisk(entry.first));
+  const auto wants = [](const fs::path& child, bool isFolder) {
+    return !isFolder && isSheet(child) && !child.filename().string().starts_with('.');
+  };
+  Paths sheets;
+  for (const auto& entry : watch.stamps_) {
+    std::error_code isNoFolder;
+    for (const fs::path& sheet : childrenOnDisk(entry.first, isNoFolder, wants)) {
+      if (known.insert(identityOnDisk(sheet)).second) sheets.push_back(sheet);
+    }
+  }
+  return sheets;
+}
+
+std::string foldedContents(const fs::path& file) {
+  std::string text = folded(decodeText(readFromDisk(file, std::size_t{1} << 20U).value_or("")).text);
+  std::erase_if(text, [](char letter) { return letter == ' ' || letter == '\t' || letter == '\n'; });
+  return text;
+}
+
+}  // namespace detail
+
+Paths listFiles(const Paths& paths, FileWatch* watch) {
+  detail::Report report;
+  const detail::Folders folders({.watch = watch}, report);
+  Paths files;
+  std::set<fs::path> seen;
+  for (const fs::path& path : paths) {
+    for (fs::path& file : folders.expand(path)) {
+      if (seen.insert(identityOnDisk(file)).second) files.push_back(std::move(file));
+    }
+  }
+  report.finish();
+  return files;
+}
+
+Value readJson(const fs::path& file) {
+  detail::Report report;
+  const auto document = detail::Folders({}, report).readDocument(file);
+  report.finish();
+  return detail::Json(*document).value();
+}
+
+Paths MemoryFiles::paths() const {
+  Paths all;
+  for (const auto& entry : files_) all.push_back(entry.first);
+  return all;
+}
+
+std::optional<std::string> MemoryFiles::read(const fs::path& file) const {
+  const auto found = files_.find(file);
+  return found != files_.end() ? std::optional(found->second) : std::nullopt;
+}
+
+void FileWatch::add(const fs::path& path) {
+  if (!stamps_.contains(path)) stamps_.emplace(path, stampOf(path));
+}
+
+void FileWatch::acceptChange(const fs::path& file) {
+  for (auto& [path, stamp] : stamps_) {
+    std::error_code missing;
+    if (fs::equivalent(path, file, missing)) stamp = stampOf(path);
+  }
+}
+
+bool FileWatch::changed() const {
+  return std::ranges::any_of(stamps_, [](const auto& entry) { return stampOf(entry.first) != entry.second; });
+}
+
+}  // namespace rondel

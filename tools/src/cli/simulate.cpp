@@ -1,0 +1,197 @@
+// `rondel simulate`
+
+#include <algorithm>
+#include <rondel/core/detail/spelling.hpp>
+#include <rondel/prefabs/detail/explanation.hpp>
+
+#include "balance/fingerprint.hpp"
+#include "cli/inputs.hpp"
+#include "cli/outputs.hpp"
+#include "cli/progress.hpp"
+#include "cli/ranges.hpp"
+#include "format.hpp"
+#include "text.hpp"
+
+namespace rondel::detail {
+namespace {
+
+std::string settingOf(const Value::Map::value_type& value) {
+  return formatted("{}={}", value.first, value.second.str());
+}
+
+/// Loads the scenario with some values set, and plays it.
+class Simulation {
+ public:
+  Simulation(const Request& request, Console& console) : request_(&request), base_(load({})) {
+    console.show(base_.library.warnings());
+    const auto tests = [](const Scenario::Step& step) {
+      return std::holds_alternative<Scenario::Expect>(step.action) ||
+             std::holds_alternative<Scenario::Check>(step.action);
+    };
+    if (base_.measures.empty() && std::ranges::none_of(base_.steps, tests)) {
+      throw Error(formatted(R"~({} has nothing to measure: add "measures", as in {{"wins": "dead(boss)"}})~",
+                            plain(base_.file)));
+    }
+    study.plan = {request.seed.value_or(base_.seed), request.runs.value_or(usualRuns), request.shard, request.shards,
+                  formatted("{}{:016x}", fingerprintOf(base_.library), base_.digest)};
+    study.isExact = request.exact;
+    study.scenario = base_.file;
+    study.doc = base_.doc;
+    study.set = request.set;
+    for (const Scenario::Measure& measure : base_.measures)
+      study.measures.push_back({measure.name, measure.expression, measure.isFlag});
+  }
+
+  void sweep(std::vector<Sweep> sweeps, Progress& progress) {
+    study.sweeps = std::move(sweeps);
+    const std::size_t rows = study.allRows();
+    for (const Sweep& one : study.sweeps) {
+      // A fraction shows by the second value, and a range at its ends: most mistakes are found before any work.
+      const auto [least, greatest] = std::ranges::minmax(one.values);
+      for (const double value : {least, greatest, one.values[std::min<std::size_t>(1, one.values.size() - 1)]}) {
+        Value::Map set = study.setOf(0);
+        set[static_cast<std::size_t>(&one - study.sweeps.data())].second = value;
+        (void)load(set);
+      }
+    }
+    const Crew whole = progress.crew(*request_);
+    for (std::size_t row = 0; row < rows && (row == 0 || whole.watch(row, rows)); ++row) {
+      const Crew part{whole.threads,
+                      [&](std::uint64_t /*done*/, std::uint64_t /*all*/) { return whole.watch(row, rows); }};
+      std::optional<StudyRow> played = play(study.setOf(row), rows == 1 ? whole : part);
+      const bool isWhole = isComplete(played);
+      if (played) study.rows.push_back(*std::move(played));
+      if (!isWhole) return;
+    }
+  }
+
+  /// Empty if it was interrupted. The study gets the row of the best value.
+  std::optional<Solution> answer(Question& question, Progress& progress) {
+    const std::size_t index = measureNamed(question.measure);
+    const auto setFor = [&](double value) { return Value::Map{{question.path, value}}; };
+    (void)load(setFor(question.search.low));
+    const FieldType* type = settingsOf(load(setFor(question.search.high)).library).types.back();
+    if (type == nullptr || !type->isNumber())
+      throw Error(formatted("--solve needs a number, and {} is none", quote(question.path)));
+    question.search.takesFractions = type->kind != FieldType::Kind::integer;
+
+    const Crew crew = progress.crew(*request_);
+    std::map<double, StudyRow> tried;
+    try {
+      const Solution solution = solve(question.search, [&](double value) {
+        std::optional<StudyRow> row = crew.watch(0, 1) ? play(setFor(value), crew) : std::nullopt;
+        if (!row || !isComplete(row)) throw Job::CalledOff();
+        return tried.emplace(value, *std::move(row))
+            .first->second.results[index]
+            .estimate(study.measures[index].isFlag);
+      });
+      study.sweeps = {{question.path, {solution.best.value}}};
+      study.rows.push_back(std::move(tried.at(solution.best.value)));
+      return solution;
+    } catch (const Job::CalledOff&) {
+      return std::nullopt;
+    }
+  }
+
+  Study study;
+
+ private:
+  [[nodiscard]] Scenario load(const Value::Map& set) const {
+    LoadOptions options = request_->loadOptions();
+    std::ranges::transform(set, std::back_inserter(options.set), settingOf);
+    return loadScenario(request_->registry, request_->paths.front(), options);
+  }
+
+  [[nodiscard]] std::size_t measureNamed(std::string_view name) const {
+    std::vector<std::string_view> names;
+    for (const Study::Measure& measure : study.measures) names.emplace_back(measure.name);
+    const auto found = std::ranges::find(names, name);
+    if (found == names.end()) throw Error(formatted("unknown measure {}{}", quote(name), spellingHint(name, names)));
+    return static_cast<std::size_t>(found - names.begin());
+  }
+
+  [[nodiscard]] bool isComplete(const std::optional<StudyRow>& row) const {
+    return row && (study.isExact || row->runs == study.plan.ownRuns());
+  }
+
+  [[nodiscard]] std::optional<StudyRow> play(const Value::Map& set, const Crew& crew) const {
+    const Scenario scenario = set.empty() ? base_ : load(set);
+    if (scenario.digest != base_.digest)
+      throw Error(formatted("{} has changed since the study began", plain(base_.file)));
+    try {
+      std::optional<StudyRow> row = study.isExact ? enumerate(scenario, request_->maxEntities, crew)
+                                                  : sample(scenario, study.plan, request_->maxEntities, crew);
+      if (row) row->set = set;
+      return row;
+    } catch (RunFault& fault) {
+      std::string& message = fault.diagnostic.message;
+      if (fault.run != 0) message += formatted(", in run {}", fault.run);
+      for (const auto& value : set) message += (&value == set.data() ? ", with " : " and ") + settingOf(value);
+      if (fault.run != 0)
+        message += formatted(". To see its trace, {}add --run {}",
+                             set.empty() ? "" : "give that with --set instead, and ", fault.run);
+      throw;
+    }
+  }
+
+  const Request* request_;
+  Scenario base_;
+};
+
+Status replayRun(Request request, std::uint64_t run, Console& console) {
+  requireRun(request, run);
+  if (!request.seed) request.seed = loadScenario(request.registry, request.paths.front(), request.loadOptions()).seed;
+  request.seed = seedOfRun(*request.seed, run);
+  request.trace = true;
+  return runCommand(request, console);
+}
+
+Status runStudy(const Request& request, Console& console) {
+  std::vector<Sweep> sweeps = readSweeps(request.sweeps);
+  Simulation simulation(request, console);
+  {
+    Progress progress(console);
+    progress.catchInterrupt();
+    simulation.sweep(std::move(sweeps), progress);
+  }
+  const Study& study = simulation.study;
+  if (!study.interrupted()) {
+    deliverStudy(study, request, console);
+    return Status::ok;
+  }
+  const bool countsRuns = study.sweeps.empty() && !study.isExact;
+  console.err << (countsRuns ? formatted("Interrupted after {} of {} runs.\n", study.runsDone(), study.plan.ownRuns())
+                             : "Interrupted.\n");
+  console.out << shownStudy(study, request);  // A file is written whole or not at all.
+  return Status::interrupted;
+}
+
+Status runSearch(const Request& request, Console& console) {
+  Question question = readQuestion(request.solve, request.goal);
+  Simulation simulation(request, console);
+  const std::optional<Solution> solution = [&] {
+    Progress progress(console);
+    progress.catchInterrupt();
+    return simulation.answer(question, progress);
+  }();
+  if (!solution) {
+    console.err << "Interrupted.\n";
+    return Status::interrupted;
+  }
+  deliver(request, console, shownSolution(question, *solution, simulation.study, request));
+  return solution->kind == Solution::Kind::unreached ? Status::failed : Status::ok;
+}
+
+}  // namespace
+
+Status simulateCommand(const Request& request, Console& console) {
+  try {
+    if (request.oneRun) return replayRun(request, *request.oneRun, console);
+    return request.solve.empty() ? runStudy(request, console) : runSearch(request, console);
+  } catch (const RunFault& fault) {
+    console.show({&fault.diagnostic, 1});
+    return fault.isError ? Status::error : Status::failed;
+  }
+}
+
+}  // namespace rondel::detail

@@ -1,0 +1,183 @@
+#include "cli/study_output.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "balance/study_file.hpp"
+#include "cli/outputs.hpp"
+#include "format.hpp"
+#include "report/page.hpp"
+#include "text.hpp"
+
+namespace rondel::detail {
+namespace {
+
+/// With as many digits as a sample can bear out, or an exact figure needs to be read.
+std::string figure(double number, const Study& study) {
+  const int digits = study.isExact ? 6 : 4;
+  const bool isLarge = std::abs(number) >= std::pow(10, digits - 1) && std::abs(number) < 1e15;
+  return isLarge ? formatted("{:.0f}", number) : formatted("{:.{}g}", number, digits);
+}
+
+std::string interval(const Estimate& result, const Study& study) {
+  return formatted("{} to {}", figure(result.low, study), figure(result.high, study));
+}
+
+std::string heading(const Study& study) {
+  const std::string set = study.set.empty() ? "" : " with " + joined(study.set, ", ");
+  std::string how = study.isExact ? "exact" : study.plan.str(study.rows.empty() ? 0 : study.rows.front().runs);
+  if (study.isExact && study.sweeps.empty() && !study.rows.empty())
+    how += formatted(", over {} that the dice can fall", counted(study.rows.front().runs, "way"));
+  return plain(formatted("{}{}: {}", study.scenario, set, how)) + '\n';
+}
+
+/// A line for each measure.
+std::string summary(const Study& study, const StudyRow& row) {
+  Rows lines{{"measure", "mean", "95% interval"}};
+  for (const unsigned percent : percentiles) lines.back().push_back(formatted("p{}", percent));
+  for (std::size_t index = 0; index < study.measures.size(); ++index) {
+    const Study::Measure& measure = study.measures[index];
+    const Estimate result = row.results[index].estimate(measure.isFlag);
+    lines.push_back({plain(measure.name), figure(result.mean, study), interval(result, study)});
+    if (measure.isFlag) continue;
+    for (const unsigned percent : percentiles)
+      lines.back().push_back(figure(row.results[index].percentile(percent), study));
+  }
+  return table(lines);
+}
+
+/// Each measure with each of its values.
+std::string outcomes(const Study& study, const StudyRow& row) {
+  std::vector<std::string> parts;
+  for (std::size_t index = 0; index < study.measures.size(); ++index) {
+    const Study::Measure& measure = study.measures[index];
+    Rows lines{{"value", "probability"}};
+    for (const auto& [value, probability] : row.results[index].outcomes) {
+      const char* word = value != 0 ? "true" : "false";
+      lines.push_back({measure.isFlag ? word : rounded(value), figure(probability, study)});
+    }
+    parts.push_back(formatted("{}: mean {}\n{}", plain(measure.name),
+                              figure(row.results[index].estimate(false).mean, study), indented(table(lines), 2)));
+  }
+  return joined(parts, "\n");
+}
+
+/// A line for each row, with the cells that `cellsOf(estimate)` gives for each measure.
+template <class CellsOf>
+Rows sweepRows(const Study& study, std::vector<std::string> titles, CellsOf cellsOf) {
+  Rows lines{std::move(titles)};
+  for (const StudyRow& row : study.rows) {
+    if (row.runs == 0) continue;
+    std::vector<std::string>& line = lines.emplace_back();
+    for (const auto& setting : row.set) line.push_back(rounded(setting.second));
+    for (std::size_t index = 0; index < study.measures.size(); ++index)
+      std::ranges::move(cellsOf(row.results[index].estimate(study.measures[index].isFlag)), std::back_inserter(line));
+  }
+  return lines;
+}
+
+std::string bodyText(const Study& study) {
+  if (study.rows.empty() || study.rows.front().runs == 0) return {};
+  if (study.measures.empty()) return "It has no measures. Its expectations always held.\n";
+  if (study.sweeps.empty())
+    return study.isExact ? outcomes(study, study.rows.front()) : summary(study, study.rows.front());
+  std::vector<std::string> titles;
+  for (const Sweep& sweep : study.sweeps) titles.push_back(plain(sweep.path));
+  for (const Study::Measure& measure : study.measures)
+    titles.push_back(plain(measure.name) + (study.isExact ? "" : " (95% interval)"));
+  return table(sweepRows(study, titles, [&](const Estimate& result) {
+    return std::vector{figure(result.mean, study) + (study.isExact ? "" : formatted(" ({})", interval(result, study)))};
+  }));
+}
+
+Rows measureRows(const Study& study, const StudyRow& row) {
+  Rows lines{{"measure", "mean", "low", "high"}};
+  for (const unsigned percent : percentiles) lines.back().push_back(formatted("p{}", percent));
+  if (study.isExact) lines = {{"measure", "mean", "value", "probability"}};
+  for (std::size_t index = 0; index < study.measures.size() && row.runs != 0; ++index) {
+    const std::string name = escapeCsv(study.measures[index].name);
+    const Measured& result = row.results[index];
+    const auto [mean, low, high] = result.estimate(study.measures[index].isFlag);
+    for (const auto& [value, probability] : result.outcomes)
+      lines.push_back({name, rounded(mean), rounded(value), rounded(probability)});
+    if (study.isExact) continue;
+    lines.push_back({name, rounded(mean), rounded(low), rounded(high)});
+    for (const unsigned percent : percentiles) lines.back().push_back(rounded(result.percentile(percent)));
+  }
+  return lines;
+}
+
+std::string asCsv(const Study& study) {
+  std::vector<std::string> titles;
+  for (const Sweep& sweep : study.sweeps) titles.push_back(escapeCsv(sweep.path));
+  for (const Study::Measure& measure : study.measures) {
+    for (const char* part : {" mean", " low", " high"}) titles.push_back(escapeCsv(measure.name + part));
+  }
+  const auto cellsOf = [](const Estimate& result) {
+    return std::vector{rounded(result.mean), rounded(result.low), rounded(result.high)};
+  };
+  const bool isSingle = study.sweeps.empty() && !study.rows.empty();
+  std::string csv;
+  for (const auto& line : isSingle ? measureRows(study, study.rows.front()) : sweepRows(study, titles, cellsOf))
+    csv += joined(line, ",") + '\n';
+  return csv;
+}
+
+std::string verdict(const Question& question, const Solution& solution, const Study& study) {
+  const std::string path = plain(question.path);
+  const std::string measure = plain(question.measure);
+  const std::string goal = rounded(question.search.goal);
+  const auto at = [&](const Probe& probe) {
+    return formatted("{} at {}", figure(probe.result.mean, study), rounded(probe.value));
+  };
+  if (solution.kind == Solution::Kind::found)
+    return formatted("{} is {} with {}={}.\n", measure, figure(solution.best.result.mean, study), path,
+                     rounded(solution.best.value));
+  if (solution.kind == Solution::Kind::jumps) {
+    return formatted("No value of {} gives {}={}: it jumps past that, from {} to {}.\n", path, measure, goal,
+                     at(solution.first), at(solution.second));
+  }
+  return formatted("No value of {} that was tried from {} to {} gives {}={}: it goes only from {} to {}.\n", path,
+                   rounded(question.search.low), rounded(question.search.high), measure, goal, at(solution.first),
+                   at(solution.second));
+}
+
+}  // namespace
+
+std::string shownStudy(const Study& study, const Request& request) {
+  if (request.json) return toJson(studyAsValue(study)) + '\n';
+  return request.csv ? asCsv(study) : heading(study) + '\n' + bodyText(study);
+}
+
+void deliverStudy(const Study& study, const Request& request, Console& console) {
+  // Past this, a page would be too large to open with a histogram for each row.
+  constexpr std::size_t mostHistograms = 400;
+  deliver(request, console, shownStudy(study, request));
+  if (request.html.empty()) return;
+  console.out.flush();
+  writeFile(request.html, studyPage(studyAsValue(study, study.rows.size() <= mostHistograms)));
+}
+
+std::string shownSolution(const Question& question, const Solution& solution, const Study& study,
+                          const Request& request) {
+  if (request.csv) return asCsv(study);
+  if (!request.json) return heading(study) + '\n' + verdict(question, solution, study) + '\n' + bodyText(study);
+
+  const auto side = [](const Probe& probe) { return Value::Map{{"value", probe.value}, {"mean", probe.result.mean}}; };
+  const bool isFound = solution.kind == Solution::Kind::found;
+  Value::Map answer{{"path", question.path},
+                    {"measure", question.measure},
+                    {"goal", question.search.goal},
+                    {"found", isFound},
+                    {"value", isFound ? Value(solution.best.value) : Value()}};
+  if (!isFound) {
+    answer.emplace_back(solution.kind == Solution::Kind::jumps ? "jump" : "range",
+                        Value::Map{{"from", side(solution.first)}, {"to", side(solution.second)}});
+  }
+  Value::Map file = studyAsValue(study, false);
+  const Value measures = member(member(Value(file), "rows").items().front(), "measures");
+  file.insert(file.begin(), {{"solve", std::move(answer)}, {"measures", measures}});
+  return toJson(file) + '\n';
+}
+
+}  // namespace rondel::detail
