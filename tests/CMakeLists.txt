@@ -30,8 +30,8 @@ foreach(name first second)
   target_link_libraries(core_test PRIVATE ${name}_plugin)
 endforeach()
 
-# The package test runs the tutorial. This only has it compiled with our warnings, and known to the linter.
-file(GLOB sources ${PROJECT_SOURCE_DIR}/docs/examples/tutorial/*.cpp)
+# The package test runs the examples. This only has them compiled with our warnings, and known to the linter.
+file(GLOB sources ${PROJECT_SOURCE_DIR}/docs/examples/*/*.cpp)
 add_library(tutorial OBJECT ${sources})
 target_link_libraries(tutorial PRIVATE test_support)
 rondel_warnings(tutorial)
@@ -42,7 +42,7 @@ rondel_warnings(threads_test)
 add_test(NAME threads COMMAND threads_test)
 
 # Compiled in every build, so that they keep up; linked only where libFuzzer is.
-foreach(target loader saves rules)
+foreach(target loader saves rules sheets)
   add_library(fuzz_${target}_code OBJECT fuzz/${target}.cpp fuzz/entry.cpp)
   target_include_directories(fuzz_${target}_code PRIVATE .)
   target_link_libraries(fuzz_${target}_code PUBLIC rondel::rondel)
@@ -60,7 +60,7 @@ function(has_modules result python)
   endif()
 endfunction()
 find_program(RONDEL_PYTHON python3 VALIDATOR has_modules REQUIRED DOC "Python 3.11, with jsonschema and selenium")
-foreach(name programs duels report layout)
+foreach(name programs duels studies sheets mods encounter report study_page layout)
   add_test(NAME ${name} COMMAND ${RONDEL_PYTHON} -B -m unittest test_${name}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/programs)
   set_tests_properties(${name} PROPERTIES

@@ -4,13 +4,7 @@
 #include "fuzz/target.hpp"
 
 void tryInput(const rondel::Registry& registry, std::string_view text) {
-  // An include would read whatever is on this machine.
-  std::string letters;
-  for (const char byte : text) {
-    if (byte != 0) letters += static_cast<char>(byte | 0x20);
-  }
-  if (letters.find("nclu") != std::string::npos) return;
-
-  const rondel::Library library = rondel::parseScenario(registry, text, "fuzz.json").library;
+  const rondel::MemoryFiles none;  // An include would otherwise read whatever is on this machine.
+  const rondel::Library library = rondel::parseScenario(registry, text, "fuzz.json", {.files = &none}).library;
   for (const rondel::Prefab& prefab : library.prefabs()) (void)rondel::detail::explain(library, prefab.name());
 }

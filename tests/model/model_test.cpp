@@ -19,10 +19,19 @@ class Interpreter {
   }
 
   std::string run() {
+    begin();
+    return runTo(program_->size());
+  }
+
+  void begin() {
     // One program in three leaves families and stats out, so that the quickest ways are taken too.
     for (const unsigned components : {0x3fU, 0x3bfU, 0x0fU})
       subject_->spawn(components | (isPlain() ? 0 : 0x100'5c00U), {1, 100, 100, 10}, nobody, {});
-    while (next_ < program_->size()) {
+  }
+
+  /// Gives all that has been reported so far.
+  std::string runTo(std::size_t end) {
+    for (end_ = end; next_ < end_;) {
       log_ += fmt::format("op {}\n", (*program_)[next_][0]);
       attempt([&] { perform((*program_)[next_++], nullptr); });
       subject_->validate();
@@ -31,7 +40,39 @@ class Interpreter {
     return log_;
   }
 
+  /// What `runTo` would give, from within a preview.
+  std::string previewTo(std::size_t end, const std::function<void()>& last) {
+    std::string log;
+    aside([&] {
+      log = runTo(end);
+      last();
+    });
+    return log;
+  }
+
+  /// Whether to preview other parts of the program now and then, also in handlers and in previews.
+  bool previews = false;
+  /// Whether to leave out what a preview does otherwise by design: listeners from before it, and restores.
+  bool avoidsOutsiders = false;
+
  private:
+  void aside(const std::function<void()>& body) {
+    const auto before = std::tuple(next_, end_, listeners_, log_, depth_++);
+    subject_->preview(body);
+    std::tie(next_, end_, listeners_, log_, depth_) = before;
+    subject_->validate();
+  }
+
+  void previewSome(const Op& op) {
+    aside([&] {
+      next_ = (op[1] * 7U + op[2]) % program_->size();
+      const std::size_t end = std::min(program_->size(), next_ + 1 + op[3] % 16);
+      if (op[3] % 3 != 0) runTo(end);
+      // These let an exception leave the preview.
+      for (end_ = end; next_ < end_;) perform((*program_)[next_++], nullptr);
+    });
+  }
+
   [[nodiscard]] bool isPlain() const { return program_->size() / 3 % 3 == 0; }
   [[nodiscard]] int recent(int choice) const {
     return subject_->spawnedSoFar() - 1 - choice % std::min(subject_->spawnedSoFar(), 6);
@@ -55,8 +96,7 @@ class Interpreter {
     log_ += call.who + " on " +
             fmt::format("{} hears {} {}{}\n", call.entity, call.subject, call.detail, call.stopped ? " stopped" : "");
     call.bump();
-    for (int left = next_ < program_->size() ? (*program_)[next_][3] % 3 : 0; left > 0 && next_ < program_->size();
-         --left) {
+    for (int left = next_ < end_ ? (*program_)[next_][3] % 3 : 0; left > 0 && next_ < end_; --left) {
       const Op op = (*program_)[next_++];
       if (op[3] > 200) {
         attempt([&] { perform(op, &call); });
@@ -67,6 +107,7 @@ class Interpreter {
   }
 
   void perform(const Op& op, const Call* call) {
+    if (previews && depth_ < 2 && (op[1] ^ op[2]) % 5 == 0) previewSome(op);
     act(op, call);
     subject_->validate();
   }
@@ -77,6 +118,8 @@ class Interpreter {
     const std::size_t kind = op[2] % (op[2] > 64 ? kindCount() : 4);
     const std::string keyword = op[2] % 4 == 0 ? "pong" : "ping";
     const int verb = op[0] % (isPlain() ? 37 : 63);
+    const bool listens = verb == 23 || verb == 24 || verb == 34;
+    if (avoidsOutsiders && (verb == 31 || (listens && end_ < program_->size()))) return;
     if (verb >= 37) return performAmongMany(verb - 37, op, entity);
     if (verb < 9) log_ += "stopped by " + subject_->dispatch(entity, keyword, recent(op[3])) + '\n';
     if (verb >= 9 && verb < 13) subject_->queue(entity, keyword);
@@ -132,24 +175,63 @@ class Interpreter {
   Subject* subject_;
   const std::vector<Op>* program_;
   std::size_t next_ = 0;
+  std::size_t end_ = 0;
+  int depth_ = 0;
   int listeners_ = 0;
   std::string log_;
 };
+
+void requireSame(const std::string& got, const std::string& wanted) {
+  // Only the lines about the first difference.
+  const auto same = static_cast<std::size_t>(std::ranges::mismatch(got, wanted).in1 - got.begin());
+  const std::size_t from = same - std::min<std::size_t>(same, 1500);
+  RC_ASSERT(got.substr(from, 1800) == wanted.substr(from, 1800));
+}
+
+RealWorld::Setting settingFor(const std::vector<Op>& program) {
+  return static_cast<RealWorld::Setting>(program.size() % 3);
+}
 
 }  // namespace
 
 TEST_CASE("the runtime does what a plain model of its rules does") {
   std::size_t operations = 0;
   test::forAllPrograms("runtime equals model", [&](const std::vector<Op>& program) {
-    RealWorld real(static_cast<RealWorld::Setting>(program.size() % 3));
+    RealWorld real(settingFor(program));
     PlainWorld plain;
     const std::string got = Interpreter(real, program).run();
-    const std::string wanted = Interpreter(plain, program).run();
-    // Only the lines about the first difference.
-    const auto same = static_cast<std::size_t>(std::ranges::mismatch(got, wanted).in1 - got.begin());
-    const std::size_t from = same - std::min<std::size_t>(same, 1500);
-    RC_ASSERT(got.substr(from, 1800) == wanted.substr(from, 1800));
+    requireSame(got, Interpreter(plain, program).run());
     operations += program.size();
   });
   std::cout << operations << " operations\n";
+}
+
+TEST_CASE("previews change nothing that follows, though they nest, throw, and run inside handlers") {
+  std::size_t thrown = 0;
+  test::forAllPrograms("previews leave no mark", [&](const std::vector<Op>& program) {
+    const auto play = [&](bool previews) {
+      RealWorld real(settingFor(program));
+      Interpreter interpreter(real, program);
+      interpreter.previews = previews;
+      const std::string log = interpreter.run();
+      thrown += real.previewsThrown;
+      return log + std::to_string(real.hashWithFreshDice());
+    };
+    requireSame(play(true), play(false));
+  });
+  CHECK(thrown > 0);
+}
+
+TEST_CASE("a preview gives what really running it gives") {
+  test::forAllPrograms("previewed equals real", [&](const std::vector<Op>& program) {
+    RealWorld real(settingFor(program));
+    Interpreter interpreter(real, program);
+    interpreter.avoidsOutsiders = true;
+    interpreter.begin();
+    interpreter.runTo(program.size() / 2);
+    std::uint64_t hash = 0;
+    const std::string previewed = interpreter.previewTo(program.size(), [&] { hash = real.hashWithFreshDice(); });
+    requireSame(previewed, interpreter.runTo(program.size()));
+    RC_ASSERT(hash == real.hashWithFreshDice());
+  });
 }

@@ -94,7 +94,28 @@ class RealWorld final : public Subject {
     }
   }
 
+  void preview(const std::function<void()>& body) override {
+    const auto known = std::tuple(handles_, unborn_, listeners_);
+    const std::uint64_t before = world_.hash();
+    try {
+      world_.preview(body);
+    } catch (const std::runtime_error&) {
+      ++previewsThrown;
+    }
+    std::tie(handles_, unborn_, listeners_) = known;
+    if (world_.hash() != before) throw std::logic_error("a preview has changed the hash");
+  }
+
+  /// Of the state, once the dice are a known seed's.
+  std::uint64_t hashWithFreshDice() {
+    world_.random() = rondel::Random(1);
+    return world_.hash();
+  }
+
+  std::size_t previewsThrown = 0;
+
   void save() override {
+    if (world_.previewing()) return;
     world_.save(snapshot_);
     savedCount_ = handles_.size();
   }

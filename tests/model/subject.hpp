@@ -138,6 +138,8 @@ class Subject {
   virtual void update() = 0;
   /// Throws `std::logic_error` if its own records contradict each other.
   virtual void validate() const {}
+  /// Runs `body` and undoes it. The model has no need to, and so does neither.
+  virtual void preview(const std::function<void()>& /*body*/) {}
   virtual void save() = 0;
   virtual void restore() = 0;
   /// Whether it is alive, its components with their counts, its stats, its family, its time, and its chain for `ping`.

@@ -1,18 +1,12 @@
 """`rondel report`, in a headless Chromium."""
 
 import json
-import os
 import re
-import shutil
 
-from programs import ROOT, InFolder, run
-from selenium import webdriver
-from selenium.webdriver.chrome.service import Service
-from selenium.webdriver.common.by import By
+from browser import MARKUP, InBrowser
+from programs import ROOT, run
 from selenium.webdriver.common.keys import Keys
-from selenium.webdriver.support.select import Select
 
-MARKUP = "</script><b>"
 COOKBOOK = ROOT / "docs/examples/cookbook"
 
 
@@ -33,19 +27,7 @@ def spawn(name="hero", **components):
     return {"spawn": {"Life": {}, **components}, "as": name}
 
 
-class Report(InFolder):
-    @classmethod
-    def setUpClass(cls):
-        options = webdriver.ChromeOptions()
-        options.binary_location = shutil.which("chromium")
-        offline = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
-        for flag in ("--headless", "--disable-gpu", "--no-first-run", "--window-size=1300,1000", *offline):
-            options.add_argument(flag)
-        if os.geteuid() == 0:
-            options.add_argument("--no-sandbox")
-        cls.browser = webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options)
-        cls.addClassCleanup(cls.browser.quit)
-
+class Report(InBrowser):
     def write(self, name, content):
         """With a line for each step, from line 2 on."""
         text = json.dumps({key: value for key, value in content.items() if key != "steps"})
@@ -61,55 +43,8 @@ class Report(InFolder):
         run("rondel", "report", *paths, "-o", self.folder / "report.html", status=status)
         self.browser.get((self.folder / "report.html").as_uri())
 
-    def tearDown(self):
-        self.assertEqual(self.browser.get_log("browser"), [])
-        self.assertEqual(self.browser.execute_script("return performance.getEntriesByType('resource')"), [])
-
-    def all(self, selector):
-        return self.browser.find_elements(By.CSS_SELECTOR, selector)
-
-    def rows(self, selector):
-        script = "return [...document.querySelectorAll(arguments[0])].map(row => [...row.cells].map(cell => cell.innerText))"
-        return self.browser.execute_script(script, f"{selector} tbody tr")
-
-    def keys(self, *keys):
-        for key in keys:
-            self.browser.switch_to.active_element.send_keys(key)
-
-    def texts(self, selector):
-        script = "return [...document.querySelectorAll(arguments[0])].map(node => node.textContent.replaceAll('\\xa0', ' '))"
-        return self.browser.execute_script(script, selector)
-
     def amounts(self):
         return [[row[0], *row[2:4]] for row in self.rows(".waterfall")]
-
-    def choose(self, label, choice):
-        Select(self.browser.find_element(By.XPATH, f"//label[starts-with(., '{label}')]/select")).select_by_visible_text(choice)
-
-    def resize(self, width, height=700):
-        metrics = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
-        self.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
-        self.addCleanup(self.browser.execute_cdp_cmd, "Emulation.clearDeviceMetricsOverride", {})
-
-    def in_sight(self, node):
-        """Whether its middle is in the window, with nothing over it."""
-        script = """const box = arguments[0].getBoundingClientRect();
-            return arguments[0].contains(document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2))"""
-        return self.browser.execute_script(script, node)
-
-    def cut_off(self, selector):
-        """The text of each node that reaches outside the window, or outside anything that holds it."""
-        script = """return [...document.querySelectorAll(arguments[0])].filter(node => {
-            const range = new Range();
-            range.selectNodeContents(node);
-            const text = range.getBoundingClientRect();
-            for (let outer = node; text.width > 0 && outer !== document.body; outer = outer.parentElement) {
-              const box = outer.getBoundingClientRect();
-              if (text.right > box.right + 1 || text.left < box.left - 1 || text.bottom > box.bottom + 3) return true;
-            }
-            return text.right > innerWidth;
-          }).map(node => node.textContent)"""
-        return self.browser.execute_script(script, selector)
 
     def drawn(self, selector):
         """The corners of a line in the first chart, as shares of its width and values on its scale."""
@@ -187,7 +122,7 @@ class Report(InFolder):
         self.open(ROOT / "prefabs/rulesets/brood_war")
         pages = set()
         for scheme in ("light", "dark"):
-            self.browser.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": [{"name": "prefers-color-scheme", "value": scheme}]})
+            self.use_scheme(scheme)
             pages.add(self.all("body")[0].value_of_css_property("background-color"))
             for selector in ("body", *(f"td.heat{level}" for level in range(5))):
                 colors = [self.all(selector)[0].value_of_css_property(name) for name in ("color", "background-color")]
@@ -241,6 +176,46 @@ class Report(InFolder):
         self.assertEqual([corner for corner in self.drawn(".health") if 0 < corner[0] < 1], [])
         box, axis = self.all("rect.health")[0], self.all(".axis")[0]
         self.assertAlmostEqual(box.rect["width"], axis.rect["width"], delta=2)
+
+    def bands(self):
+        return [text.replace("stacks", "stack").split(" stack ") for text in self.texts(".band title")]
+
+    def test_a_tick_within_an_advance_is_drawn_at_its_time(self):
+        poison = rule("dispatch(self, 'damaged', {amount: 5})", every=3)
+        self.open(content={"components": {"Poison": poison}, "steps": [spawn(Poison={}), {"advance": 10}]})
+        self.assertEqual(self.drawn(".health")[2:], [(0.3, 100), (0.3, 95), (0.6, 95), (0.6, 90), (0.9, 90), (0.9, 85), (1, 85)])
+        self.assertEqual(self.texts("text.between"), ["2", "4", "6", "8"])
+
+    def test_each_field_has_its_own_scale(self):
+        purse = {"fields": {"gold": 5000, "luck": 0.5}}
+        steps = [{"spawn": {"Purse": {}}, "as": "hero"}, *({"set": {"hero.Purse.gold": gold}} for gold in (-2000, 100))]
+        self.open(content={"components": {"Purse": purse}, "steps": [*steps, {"expect": {"hero.Purse.luck": 0.5}}]})
+        self.assertEqual(self.texts(".series"), ["Purse.gold 5000 → 100, down to -2000", "Purse.luck 0.5 → 0.5"])
+        self.assertEqual(self.texts("svg text[text-anchor=end]:not(.end)"), ["-2K", "5K", "0", "0.5"])
+        line, (low, high) = self.all("path.field")[0].rect, (axis.rect for axis in self.all(".axis")[:2])
+        self.assertAlmostEqual(line["height"], low["y"] - high["y"], delta=3)
+        self.assertEqual(self.all("path.health"), [])
+
+    def test_an_effect_is_a_band_with_its_stacks(self):
+        self.open(ROOT / "tests/scenarios/effects/two-poisons.json")
+        self.assertEqual(self.texts("figure:last-child .series")[1:], [
+            "poison from 0 s to 5.5 s, briefly at 11.5 s, from 11.5 s to 15.5 s, up to 3 stacks",
+            "potion from 0 s to 3 s, from 11.5 s to 14.5 s",
+        ])
+        self.assertEqual(self.bands()[2], ["3", "from 1.5 s to 5.5 s"])
+        self.assertIn("3", self.texts(".stacks"))
+        band, axis = self.all(".band")[2].rect, self.all("figure:last-child .axis")[0].rect
+        self.assertAlmostEqual((band["x"] - axis["x"]) / axis["width"], 1.5 / 21.5, delta=0.005)
+        self.assertAlmostEqual(band["width"] / axis["width"], 4 / 21.5, delta=0.005)
+        self.choose("Along", "steps")
+        self.assertEqual(self.bands()[2], ["3", "from step 6 to step 7"])
+
+    def test_effects_that_are_left_out_are_told_of(self):
+        prefabs = {f"{MARKUP}{index}": {"components": {"Effect": {}}} for index in range(17)}
+        self.open(content={"prefabs": prefabs, "steps": [spawn(), {"do": [f"apply(hero, '{name}')" for name in prefabs]}]})
+        self.assertEqual(len(self.all(".band")), 16)
+        self.assertEqual(self.texts(".series")[0], f"{MARKUP}0 from step 2 on")
+        self.assertIn("too many units, fields or effects", self.texts(".card")[0])
 
     def test_a_dip_within_one_update_is_charted(self):
         sting = rule("dispatch(self, 'damaged', {amount: 60})", every=1)

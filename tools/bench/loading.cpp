@@ -27,6 +27,16 @@ std::string libraryText(std::size_t count) {
   return text + "\n}}";
 }
 
+/// The same families, as a German spreadsheet saves them.
+std::string sheetText(std::size_t count) {
+  std::string text = "Name;Extends;Life.max;Armor.reduction;Shield.max;Attack.damage;Attack.hits\r\n";
+  for (std::size_t index = 0; index < count; ++index) {
+    text += index % 10 == 0 ? fmt::format("unit{};;100;2,5;20;7;\r\n", index)
+                            : fmt::format("unit{};unit{};{};;;9;2\r\n", index, index - index % 10, 100 + index % 100);
+  }
+  return text;
+}
+
 std::string scenarioText(std::size_t count) {
   std::string text = R"({"steps": [)";
   for (std::size_t index = 0; index < count; index += 4) {
@@ -42,7 +52,8 @@ std::string scenarioText(std::size_t count) {
 
 class LoadLibrary final : public WithFile {
  public:
-  explicit LoadLibrary(std::size_t prefabs) : WithFile(libraryText(prefabs)) {}
+  explicit LoadLibrary(std::size_t prefabs, bool isSheet = false)
+      : WithFile(isSheet ? sheetText(prefabs) : libraryText(prefabs), isSheet ? ".csv" : ".json") {}
   void run() override {
     Registry registry = standardRegistry();
     count = loadLibrary(registry, {file}).prefabs().size();
@@ -72,6 +83,10 @@ void addLoading(Workloads& workloads) {
                        many,
                        make<LoadLibrary>(many),
                        {withinOther("a tenth as many", 1.2, make<LoadLibrary>(some), some)}});
+  workloads.push_back({"load a sheet of 100k rows, for each",
+                       many,
+                       make<LoadLibrary>(many, true),
+                       {withinOther("a tenth as many", 1.2, make<LoadLibrary>(some, true), some)}});
   workloads.push_back({"load and run 100k steps, for each",
                        many,
                        make<LoadAndReplay>(many),

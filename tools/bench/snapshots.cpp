@@ -33,9 +33,38 @@ class PlainCopy final : public Contender {
   std::vector<char> to_ = from_;
 };
 
+/// A tooltip's question: each hit is tried, and undone.
+class PreviewedHits final : public Army {
+ public:
+  explicit PreviewedHits(Job hitJob) : Army(hitJob), targets_(pick(units, job.order())) {}
+
+  void run() override {
+    dealt_ = 0;
+    for (const Handle target : targets_) {
+      dealt_ += world.preview([&] {
+        Damage hit{.amount = hitAmount};
+        world.entity(target).dispatchEvent(events::damaged, hit);
+        return hit.dealt;
+      });
+    }
+  }
+  double checksum() override { return dealt_; }
+
+ private:
+  std::vector<Handle> targets_;
+  double dealt_ = 0;
+};
+
 }  // namespace
 
 void addSnapshots(Workloads& workloads) {
+  for (const std::uint32_t entities : {1000U, 1'000'000U}) {
+    const Job job{.entities = entities, .components = Components::own};
+    workloads.push_back({std::string("a previewed hit, own four, ") + (entities == 1000 ? "1k" : "1M"),
+                         job.visits(),
+                         make<PreviewedHits>(job),
+                         {withinOther("the hit", 8, hitsInCpp(job))}});
+  }
   for (const bool restores : {false, true}) {
     workloads.push_back({restores ? "restore, 100k" : "snapshot, 100k",
                          crowd,

@@ -10,7 +10,9 @@ namespace bench {
 
 class TemporaryFile {
  public:
-  explicit TemporaryFile(const std::string& text) { rondel::writeFile(file, text); }
+  explicit TemporaryFile(const std::string& text, const char* ending = ".json") : file(freshName(ending)) {
+    rondel::writeFile(file, text);
+  }
   TemporaryFile(const TemporaryFile&) = delete;
   TemporaryFile& operator=(const TemporaryFile&) = delete;
   ~TemporaryFile() {
@@ -19,13 +21,13 @@ class TemporaryFile {
   }
 
   /// Constant, so that it is not moved out of a temporary.
-  const std::filesystem::path file = freshName();
+  const std::filesystem::path file;
 
  private:
-  static std::filesystem::path freshName() {
+  static std::filesystem::path freshName(const char* ending) {
     static int made = 0;
     return std::filesystem::temp_directory_path() /
-           ("rondel-benchmark-" + std::to_string(getpid()) + '-' + std::to_string(++made) + ".json");
+           ("rondel-benchmark-" + std::to_string(getpid()) + '-' + std::to_string(++made) + ending);
   }
 };
 

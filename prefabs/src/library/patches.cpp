@@ -151,7 +151,8 @@ class Rivals {
     const bool isEdit = json.isObject() && json.size() != 0 && isOperator(json.begin().key());
     if (json.isObject() && !isEdit) {
       // To go into something undoes its removal.
-      if (const auto earlier = setters_.find(path); earlier != setters_.end()) lose(earlier, json);
+      if (const auto earlier = setters_.find(path); earlier != setters_.end() && earlier->second.isNull())
+        lose(earlier, json);
       for (const Json member : json) addMember(member, path, depth);
       return;
     }
@@ -181,10 +182,12 @@ class Rivals {
   void lose(Setters::iterator earlier, Json winner) {
     const auto shown = [](Json json) { return json.isNull() ? "a removal" : json.value().str(); };
     if (earlier->second.place().source != winner.place().source) {
-            const std::string outcome = shown(winner) == shown(earlier->second)
-          ? "The two agree"
-          : formatted("This patch loads later, and wins: {} in place of {}", shown(winner), shown(earlier->second));
-      report_->note(winner.keyPlace(), formatted("{} is also patched at {}. {}", earlier->first, earlier->second.keyPlace().location().str(), outcome));
+      const std::string outcome =
+          shown(winner) == shown(earlier->second)
+              ? "The two agree"
+              : formatted("This patch loads later, and wins: {} in place of {}", shown(winner), shown(earlier->second));
+      report_->note(winner.keyPlace(), formatted("{} is also patched at {}. {}", earlier->first,
+                                                 earlier->second.keyPlace().location().str(), outcome));
     }
     setters_.erase(earlier);
   }

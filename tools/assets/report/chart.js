@@ -1,51 +1,19 @@
-// One unit's health and shield through a scenario.
+// One unit through a scenario: its health and shield, its other fields and its effects, one above the other.
 
-const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
-const plot = { left: 46, right: 350, top: 14, bottom: 110 };
 /** An update that is narrower than this on a chart is drawn as an instant. */
 const narrowestUpdate = 3;
 
-/** What a scenario's charts run along: its steps, or its seconds as they were played, which a restore does not take back. */
-class Scale {
-  /**
-   * @param {Scenario} scenario
-   * @param {boolean} byTime
-   */
-  constructor(scenario, byTime) {
-    this.scenario = scenario;
-    this.byTime = byTime;
-  }
-
-  /**
-   * @param {number} step
-   * @param {number} played
-   */
-  x(step, played) {
-    const { last } = this.scenario;
-    return plot.left + (plot.right - plot.left) * (this.byTime ? played / last.played : step / last.number);
-  }
-
-  /**
-   * Where a round begins and ends.
-   * @param {Round} round
-   */
-  span({ number, played, dt }) {
-    return [this.x(number - 1, played - dt), this.x(number, played)];
-  }
-
-  /** The labels of the two ends. Along time, they are the world's time as the first update begins and the last one ends. */
-  ends() {
-    const { jumps, last, time } = this.scenario;
-    if (!this.byTime) return ["0", `step ${last.number}`];
-    const start = jumps.filter((jump) => jump.round.played === 0).at(-1)?.to ?? 0;
-    const end = jumps.find((jump) => jump.round.played === last.played)?.from ?? time;
-    return [start === 0 ? "0" : `${figure(start)} s`, `${figure(end)} s`];
-  }
-}
+/**
+ * @typedef {object} Strip One of a unit's charts, without the marks and labels that come from the scale.
+ * @property {string} [name] The strip of health and shield has none, as the unit's caption tells of it.
+ * @property {string} told What it shows, in words.
+ * @property {number} height
+ * @property {(top: number, bottom: number) => SVGElement[]} draw
+ */
 
 /**
- * A value holds until it changes, so its line is level or upright, and never a slope. Along time, a change within an
- * update has no place of its own: a box then spans that update and the values that it went through.
+ * A value holds until it changes, so its line is level or upright, and never a slope. Along time, a change is drawn at
+ * the end of its update, where the clock then stands. A box spans that update and the values that it went through.
  * @param {string} kind
  * @param {Point[]} points
  * @param {Scale} scale
@@ -61,13 +29,12 @@ function curve(kind, points, scale, yOf) {
     const [left, right] = [scale.x(step, played - dt), scale.x(step, played)];
     const y = value === null ? undefined : yOf(value);
     if (right - left >= narrowestUpdate) {
-      if (held !== undefined && !boxes.has(right)) line += `H${left}`;
       const box = boxes.get(right) ?? { left, right, top: Infinity, bottom: -Infinity };
       box.top = Math.min(box.top, held ?? Infinity, y ?? Infinity);
       box.bottom = Math.max(box.bottom, held ?? -Infinity, y ?? -Infinity);
       boxes.set(right, box);
-      if (y !== undefined) line += `M${right},${y}`;
-    } else if (held !== undefined) {
+    }
+    if (held !== undefined) {
       line += y === undefined ? `H${right}` : `H${right}V${y}`;
     } else if (y !== undefined) {
       line += `M${right},${y}H${right}`; // With no length, this is a dot.
@@ -86,14 +53,65 @@ function valuesOf(points) {
   return points.flatMap((point) => point[3] ?? []);
 }
 
+/**
+ * The first and the last value.
+ * @param {Point[]} points
+ */
+function changeOf(points) {
+  const values = valuesOf(points);
+  return `${figure(values[0])} → ${figure(values[values.length - 1])}`;
+}
+
 /** @param {Unit} unit */
-function outcomeOf(unit) {
-  /** @type {[string, Figure[]][]} */
-  const series = [["health", valuesOf(unit.health)], ["shield (dashed)", valuesOf(unit.shield)]];
-  const parts = series
-    .filter(([, values]) => values.length > 0)
-    .map(([name, values]) => `${name} ${figure(values[0])} → ${figure(values[values.length - 1])}`);
-  return [...parts, ...(unit.destroyed ? ["destroyed"] : [])].join(", ");
+function outcomeOf({ health, shield, destroyed }) {
+  return [
+    ...(health.length > 0 ? [`health ${changeOf(health)}`] : []),
+    ...(shield.length > 0 ? [`shield (dashed) ${changeOf(shield)}`] : []),
+    ...(destroyed ? ["destroyed"] : []),
+  ].join(", ");
+}
+
+/**
+ * Draws some curves on one scale of values, which takes in 0. An infinite value lies on its edge.
+ * @param {Record<string, Point[]>} curves By their kind.
+ * @param {Scale} scale
+ * @returns {Strip["draw"]}
+ */
+function curves(curves, scale) {
+  const [least, greatest] = extent([0, ...Object.values(curves).flatMap(valuesOf).map(Number)]);
+  const most = greatest > least ? greatest : 1;
+  return (top, bottom) => {
+    const place = linear(least, most, bottom, top);
+    /** @param {Figure} value */
+    const yOf = (value) => place(Math.max(least, Math.min(Number(value), most)));
+    const middle = least < 0 ? 0 : most / 2;
+    const hasRoom = Math.min(bottom - yOf(middle), yOf(middle) - top) > 2 * lineHeight;
+    return [
+      ...(hasRoom ? [least, middle, most] : [least, most]).flatMap((value) => [
+        rule(plot.left, yOf(value), plot.right, yOf(value), "axis"),
+        label(plot.left - 6, yOf(value) + 4, "end", brief(value)),
+      ]),
+      ...(!hasRoom && least < 0 && most > 0 ? [rule(plot.left, yOf(0), plot.right, yOf(0), "axis")] : []),
+      ...Object.entries(curves).flatMap(([kind, points]) => curve(kind, points, scale, yOf)),
+    ];
+  };
+}
+
+/**
+ * @param {Series} field
+ * @param {Scale} scale
+ * @returns {Strip}
+ */
+function fieldStrip({ name, points }, scale) {
+  const values = valuesOf(points).map(Number);
+  const ends = [values[0], values[values.length - 1]];
+  const [least, most] = extent(values);
+  const told = [
+    changeOf(points),
+    ...(least < Math.min(...ends) ? [`down to ${figure(least)}`] : []),
+    ...(most > Math.max(...ends) ? [`up to ${figure(most)}`] : []),
+  ].join(", ");
+  return { name, told, height: 36, draw: curves({ field: points }, scale) };
 }
 
 /**
@@ -102,39 +120,29 @@ function outcomeOf(unit) {
  * @param {Hit | undefined} hit Its round gets a mark.
  */
 function chart(unit, scale, hit) {
-  const values = [...valuesOf(unit.health), ...valuesOf(unit.shield)].map(Number);
-  const most = Math.max(...values.filter(Number.isFinite), 0) || 1;
-  /** @param {Figure} value */
-  const yOf = (value) => plot.bottom - (plot.bottom - plot.top) * Math.max(0, Math.min(Number(value) / most, 1));
-  /** @type {(x: number, y: number, anchor: string, text: string, kind?: string) => SVGElement} */
-  const label = (x, y, anchor, text, kind = "") => svg("text", { x, y, "text-anchor": anchor, class: kind }, text);
-  /** @type {(x1: number, y1: number, x2: number, y2: number, kind: string) => SVGElement} */
-  const rule = (x1, y1, x2, y2, kind) => svg("line", { x1, y1, x2, y2, class: kind });
-  /** @param {Round[]} rounds */
-  const placesOf = (rounds) => [...new Set(rounds.map((round) => scale.span(round)[1]))];
-
-  const [start, end] = scale.ends();
-  const [left, right] = hit ? scale.span(hit.round) : [];
-  const picture = svg(
-    "svg",
-    { viewBox: "0 0 360 130", role: "img", "aria-label": `${unit.name}: ${outcomeOf(unit)}` },
-    ...[0, most / 2, most].flatMap((value) => [
-      rule(plot.left, yOf(value), plot.right, yOf(value), "axis"),
-      label(plot.left - 6, yOf(value) + 4, "end", compact.format(value)),
-    ]),
-    label(plot.left, plot.bottom + 15, "start", start, "start"),
-    label(plot.right, plot.bottom + 15, "end", end, "end"),
-    ...placesOf(scale.scenario.jumps.map((jump) => jump.round)).flatMap((x) => [
-      rule(x, plot.top - 3, x, plot.bottom, "jump"),
-      label(x, plot.top - 4, "middle", "↺"),
-    ]),
-    ...placesOf(scale.scenario.problems.map((problem) => problem.found)).map((x) => label(x, plot.top - 4, "start", "✗", "failure")),
-    hit ? svg("path", { class: "cursor", d: `M${left},${plot.top - 3}V${plot.bottom + 3}H${right}V${plot.top - 3}Z` }) : "",
-    ...curve("health", unit.health, scale, yOf),
-    ...curve("shield", unit.shield, scale, yOf),
-  );
+  const { health, shield } = unit;
+  /** @type {Strip[]} */
+  const strips = [
+    ...(health.length + shield.length > 0 ? [{ told: outcomeOf(unit), height: 96, draw: curves({ health, shield }, scale) }] : []),
+    ...unit.fields.map((field) => fieldStrip(field, scale)),
+    ...unit.effects.map((effect) => effectStrip(effect, scale)),
+  ];
+  const parts = strips.flatMap(({ name, told, height, draw }, index) => {
+    const [isFirst, isLast] = [index === 0, index === strips.length - 1];
+    const top = isFirst ? 14 : 6;
+    const bottom = top + height;
+    const picture = svg(
+      "svg",
+      { viewBox: `0 0 ${plot.width} ${bottom + (isLast ? 20 : 6)}`, role: "img", "aria-label": `${name ?? unit.name}: ${told}` },
+      ...draw(top, bottom),
+      ...scale.marks(hit, top - 3, bottom + 3),
+      ...(isFirst ? scale.signs(top - 4) : []),
+      ...(isLast ? scale.labels(bottom + 15) : []),
+    );
+    return name === undefined ? [picture] : [html("p", { class: "series" }, name, " ", html("span", { class: "quiet" }, told)), picture];
+  });
   const caption = html("figcaption", {}, html("strong", {}, unit.name), " ", html("span", { class: "quiet" }, outcomeOf(unit)));
-  return html("figure", {}, caption, picture);
+  return html("figure", {}, caption, ...parts);
 }
 
 /**
@@ -149,7 +157,8 @@ function chartKey({ jumps }, charts) {
     .map(({ action, line, from, to }) => `↺ The ${action} at line ${line} sets the time from ${figure(from)} to ${figure(to)}\u00a0s.`);
   if (jumps.length > mostJumps) jumpsTold.push(`And ${jumps.length - mostJumps} more.`);
   return [
-    ...(charts.querySelector(".update") ? ["A box spans one update, and the values within it: the clock has no finer steps."] : []),
+    ...(charts.querySelector(".update") ? ["A change is drawn where its update ends, and a shaded box spans that one update."] : []),
+    ...(charts.querySelector(".band") ? ["A band shows while an effect holds, and its height and number are the stacks."] : []),
     ...(charts.querySelector(".failure") ? ["✗ marks where a failure showed."] : []),
     ...(charts.querySelector(".jump") ? jumpsTold : []),
   ].join(" ");

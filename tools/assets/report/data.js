@@ -33,7 +33,16 @@
  *
  * @typedef {{number: number, played: number, dt: number}} Round See src/report/round.hpp.
  * @typedef {[step: number, played: number, dt: number, value: Figure | null]} Point See src/report/curve.hpp.
- * @typedef {{name: string, health: Point[], shield: Point[], destroyed: boolean}} Unit
+ * @typedef {{name: string, points: Point[]}} Series
+ *
+ * @typedef {object} Unit
+ * @property {string} name
+ * @property {Point[]} health Empty if it never has any, as `shield` is.
+ * @property {Point[]} shield
+ * @property {Series[]} fields The other number fields that the scenario names, such as "Mana.value".
+ * @property {Series[]} effects By prefab. A value is the number of stacks, or null while the effect does not hold.
+ * @property {boolean} destroyed
+ *
  * @typedef {{round: Round, line: number, from: number, to: number}} Occasion With the world's time before and after it.
  * @typedef {Occasion & {trace: Line[]}} Hit
  * @typedef {Occasion & {action: "restore" | "load"}} Jump
@@ -55,7 +64,7 @@
  * @property {number} time The world's, at the end.
  * @property {Jump[]} jumps
  * @property {Unit[]} units
- * @property {boolean} unitsCut
+ * @property {boolean} unitsCut Whether units are left out, or some fields or effects of one.
  * @property {Hit[]} hits
  * @property {boolean} hitsCut
  *

@@ -5,8 +5,12 @@ class ScenarioView {
   constructor(scenario) {
     this.scenario = scenario;
     // Time would hide what happens at one instant, or within one update.
-    const times = scenario.hits.map((hit) => hit.round.played);
-    this.byTime = scenario.last.played > 0 && times.every((time, index) => index < 2 || time > times[index - 2]);
+    const instants = scenario.hits.filter((hit) => hit.round.dt === 0).map((hit) => hit.round.played);
+    const updates = scenario.units.map((unit) => unit.health.filter(([, , dt]) => dt > 0).map(([, played]) => played));
+    const changes = scenario.units.flatMap((unit) => unit.fields.map(({ points }) => points.map(([, played]) => played)));
+    /** @param {number[]} times */
+    const areApart = (times) => times.every((time, index) => index < 2 || time > times[index - 2]);
+    this.byTime = scenario.last.played > 0 && [instants, ...updates, ...changes].every(areApart);
     this.causes = scenario.problems.map((problem) => hitBehind(problem, scenario.hits));
     /** @type {Hit | undefined} */
     this.chosen = this.causes[0] ?? scenario.hits[0];
@@ -25,7 +29,7 @@ class ScenarioView {
       scenario.last.played > 0 ? html("div", { class: "controls" }, this.scaleChooser()) : "",
       this.charts,
       this.key,
-      scenario.unitsCut ? html("p", { class: "quiet" }, `Only the first ${scenario.units.length} units have a chart.`) : "",
+      scenario.unitsCut ? html("p", { class: "quiet" }, "There are too many units, fields or effects to chart, and the later ones are left out.") : "",
       this.chosen ? html("div", { class: "hits" }, html("div", {}, this.list, this.pager.node), this.detail) : "",
       scenario.hitsCut ? html("p", { class: "quiet" }, "The scenario is long, and its later hits are left out.") : "",
     );

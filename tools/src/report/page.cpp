@@ -33,9 +33,16 @@ std::string pageOf(const std::string& frame, std::initializer_list<const char*> 
 
 std::string reportPage(const Value& data) {
   return pageOf("page.html",
-                {"data", "dom", "text", "waterfall", "axis", "matrix", "chart", "problems", "scenarios", "main"}, data);
+                {"data", "dom", "text", "plot", "waterfall", "axis", "matrix", "scale", "bands", "chart", "problems",
+                 "scenarios", "main"},
+                data);
 }
 
-std::string studyPage(const Value& data) { return pageOf("study.html", {"dom", "text", "study"}, data); }
+std::string studyPage(const Value& data) {
+  return pageOf("study.html",
+                {"study_data", "dom", "text", "plot", "estimates", "sweeps", "picture", "histogram", "sweep_curve",
+                 "sweep_map", "sweep_table", "study"},
+                data);
+}
 
 }  // namespace rondel::detail

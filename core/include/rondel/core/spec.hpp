@@ -128,6 +128,7 @@ class Spec {
   /// Hooks are `void T::hook(Entity self)`. These two run exactly once in a component's life, however it comes and
   /// goes, while it and its siblings are readable. Attaching over it runs neither, and keeps the members that are not
   /// fields.
+  /// A restore is no coming or going, and runs neither: a component that it brings back is detached a second time.
   /// A detach hook cannot keep its component: to renew one, handle `componentRemoved`.
   template <auto Hook>
   void onAttach() {

@@ -1,0 +1,161 @@
+"""`rondel simulate`, and `--set` on the other commands."""
+
+import csv
+import io
+import json
+import math
+import os
+import pty
+import re
+import signal
+import statistics
+import subprocess
+import unittest
+
+from programs import BIN, ROOT, InFolder, run
+
+SKIRMISH = ROOT / "docs/examples/tutorial/skirmish.json"
+DUELLISTS = ROOT / "docs/examples/tutorial/duellists.json"
+ODDS = "spearman.Aim.odds"
+
+
+def simulate(*arguments, scenario=SKIRMISH, **options):
+    return run("rondel", "simulate", scenario, *map(str, arguments), **options)
+
+
+def figures(*arguments, **options):
+    return json.loads(simulate(*arguments, "--json", **options).stdout)
+
+
+def two_of_three(odds):
+    return 3 * odds**2 * (1 - odds) + odds**3
+
+
+class Studies(InFolder):
+    def scenario(self, **keys):
+        file = self.folder / "study.json"
+        file.write_text(json.dumps({**json.loads(SKIRMISH.read_text()), **keys}))
+        return file
+
+    def test_exact_odds_are_those_of_the_doc_and_sampling_brackets_them(self):
+        exact = figures("--exact")["measures"]
+        self.assertEqual([(one["value"], round(one["probability"], 12)) for one in exact["left"]["outcomes"]], [(0, 0.648), (7, 0.288), (14, 0.064)])
+        sampled = figures("--runs", 2000)
+        self.assertEqual(sampled["runs"], 2000)
+        for name, mean in (("kill", 0.648), ("left", 2.912)):
+            self.assertAlmostEqual(exact[name]["mean"], mean)
+            self.assertTrue(sampled["measures"][name]["low"] < mean < sampled["measures"][name]["high"])
+        self.assertAlmostEqual(figures("--exact", "--set", "grunt.Armor.reduction=2.33")["measures"]["kill"]["mean"], 0.216)
+
+    def test_the_mean_the_interval_and_the_percentiles_are_those_of_the_runs(self):
+        file = self.scenario(measures={"far": "1e9 - roll(1, 6) / 10", "below": "2 - roll(2, 6)"})
+        runs = [figures("--run", number, scenario=file)["measures"] for number in range(1, 11)]
+        for name, result in figures("--runs", 10, scenario=file)["measures"].items():
+            values = sorted(one[name] for one in runs)
+            self.assertEqual(result["mean"], statistics.mean(values))
+            self.assertAlmostEqual(result["high"] - result["mean"], 2.26216 * statistics.stdev(values) / math.sqrt(10), delta=2e-3)
+            self.assertAlmostEqual(result["percentiles"]["p50"], values[4], delta=abs(values[4]) / 2000)
+
+    def test_threads_and_shards_change_no_digit(self):
+        file = self.scenario(measures={"kill": "dead(b)", "odd": "pow(10, roll(1, 30) - 15) / 3 * (roll(1, 3) - 2)"})
+        for more in ((), ("--sweep", f"{ODDS}=0.2,0.7")):
+            options = ("--runs", 301, "--seed", 5, *more)
+            shards = [self.folder / f"{number}.json" for number in (3, 1, 2)]
+            for shard in shards:
+                simulate(*options, "--shard", f"{shard.stem}/3", "--json", "-o", shard, scenario=file)
+            for form in ((), ("--json",), ("--csv",)):
+                self.assertEqual(run("rondel", "merge", *shards, *form).stdout, simulate(*options, *form, "--threads", 3, scenario=file).stdout)
+        self.assertIn("1 shard is missing: 2/3", run("rondel", "merge", *shards[:2], status=2).stderr)
+        simulate(*options, "--shard", "2/3", "--json", "-o", shards[2], "--set", "grunt.Life.max=9", scenario=file)
+        self.assertIn("another --set", run("rondel", "merge", *shards, status=2).stderr)
+
+    def test_a_sweep_has_a_row_for_each_value_on_the_same_seeds(self):
+        rows = figures("--exact", "--sweep", f"{ODDS}=0.1:0.4:0.1", "--sweep", "grunt.Life.max=21:7:-7")["rows"]
+        self.assertEqual([tuple(row["set"].values()) for row in rows], [(odds, life) for odds in (0.1, 0.2, 0.3, 0.4) for life in (21, 14, 7)])
+        self.assertAlmostEqual(rows[7]["measures"]["kill"]["mean"], two_of_three(0.3))
+        swept = figures("--runs", 200, "--sweep", f"{ODDS}=0.3:0.5:0.2")["rows"][1]["measures"]
+        self.assertEqual(swept, figures("--runs", 200, "--set", f"{ODDS}=50%")["measures"])
+        table = list(csv.DictReader(io.StringIO(simulate("--exact", "--sweep", f"{ODDS}=0,1", "--csv").stdout)))
+        self.assertEqual([(row[ODDS], row["kill mean"]) for row in table], [("0", "0"), ("1", "1")])
+
+    def test_solve_finds_a_value_or_the_jump(self):
+        def solve(*arguments, **options):
+            return figures("--solve", arguments[0], "--for", arguments[1], *arguments[2:], **options)["solve"]
+
+        self.assertEqual(solve(f"{ODDS}=0:1", "kill=0.5", "--exact")["value"], 0.5)
+        self.assertAlmostEqual(two_of_three(solve(f"{ODDS}=0:1", "kill=0.9", "--exact")["value"]), 0.9, 6)
+        self.assertAlmostEqual(solve(f"{ODDS}=0:1", "kill=0.5", "--runs", 300)["value"], 0.5, delta=0.06)
+        for how in (("--exact",), ("--runs", 100)):
+            jump = solve("grunt.Armor.reduction=0:10", "kill=0.5", *how)["jump"]
+            self.assertEqual(jump["from"]["value"], 0)
+            self.assertLess(jump["to"]["value"], 1e-5)
+        whole = solve("spearman.Attack.hits=1:9", "kill=0.8", "--exact")["jump"]
+        self.assertEqual((whole["from"]["value"], whole["to"]["value"]), (1, 2))
+        self.assertFalse(solve(f"{ODDS}=0:1", "left=15", "--exact", status=1)["found"])
+        hill = self.scenario(measures={"once": "b.Life.health == 7"})
+        self.assertLess(solve(f"{ODDS}=0:1", "once=0.3", "--exact", scenario=hill)["value"], 1 / 3)
+
+    def test_a_failure_names_its_run_which_replays(self):
+        steps = json.loads(SKIRMISH.read_text())["steps"]
+        for keys, status in (({"steps": [*steps, {"check": "b.Life.health < 14"}]}, 1), ({"measures": {"m": "1 / (14 - b.Life.health)"}}, 2)):
+            file = self.scenario(**keys)
+            number = int(re.search(r"in run (\d+)\. To see its trace, add --run \1", simulate(scenario=file, status=status).stderr)[1])
+            trace = simulate("--run", number, scenario=file, status=status).stdout
+            self.assertEqual(("attack -> a" in trace, "damaged -> b" in trace), (True, False))
+            simulate("--runs", number - 1, scenario=file)
+            self.assertIn("probability of 0.064", simulate("--exact", scenario=file, status=status).stderr)
+
+    def test_bad_input_is_refused_before_the_work(self):
+        for arguments, words in (
+            (("--set", "grnt.Life.max=1"), 'did you mean "grunt"'),
+            (("--set", "grunt.Life.helth=1"), 'did you mean "health"'),
+            (("--set", "grunt.Life.max"), "goblin.Armor.reduction=3"),
+            (("--set", "grunt.Life.max=much"), "no number"),
+            (("--set", "grunt.Life.max=1", "--sweep", "grunt.Life.max=1,2"), "given twice"),
+            (("--sweep", "grunt.Life.max=9:1"), "is empty"),
+            (("--sweep", "grunt.Life.max=1:9:0"), "is empty"),
+            (("--sweep", "grunt.Life.max=9:-1:-1"), "at least 0"),
+            (("--sweep", "grunt.Life.max=1:1e9"), "limit of 10000"),
+            (("--sweep", "spearman.Attack.hits=1:3:0.5"), "whole number"),
+            (("--solve", f"{ODDS}=0:1", "--for", "kil=0.5"), 'did you mean "kill"'),
+            (("--solve", f"{ODDS}=1:1", "--for", "kill=0.5"), "is empty"),
+            (("--solve", f"{ODDS}=0:1"), "--for"),
+            (("--html", self.scenario()), "would write over"),
+            (("--exact",), "excludes"),
+        ):
+            with self.subTest(arguments):
+                self.assertIn(words, simulate("--runs", 10**14, *arguments, status=2, timeout=60).stderr)
+        for measure, words in (("b", "a number or a flag"), ("c.Life.health", "c"), ("roll(1, 2000) + roll(1, 2000)", "limit of 1000000")):
+            with self.subTest(measure):
+                self.assertIn(words, simulate("--exact", scenario=self.scenario(measures={"m": measure}), status=2).stderr)
+        self.assertIn("nothing to measure", simulate(scenario=self.scenario(measures={}), status=2).stderr)
+
+    def test_set_reaches_run_matrix_and_a_duels_scenario(self):
+        self.assertIn("measure left is 99", run("rondel", "run", SKIRMISH, "--set", "grunt.Life.max=99", "--set", f"{ODDS}=0").stdout)
+        patch = ("--set", "brute.Attack.damage=1000")
+        self.assertIn("brute,squire,1,", run("rondel", "matrix", DUELLISTS, "--csv", *patch).stdout)
+        run("rondel", "duel", "brute", "squire", DUELLISTS, *patch, "--scenario", "1", "-o", self.folder / "one.json")
+        self.assertIn("1000", run("rondel", "run", self.folder / "one.json", "--trace").stdout)
+
+    def test_a_terminal_gets_a_bar_and_ctrl_c_gives_the_runs_so_far(self):
+        ours, theirs = pty.openpty()
+        self.addCleanup(os.close, ours)
+        with subprocess.Popen([BIN / "rondel", "simulate", SKIRMISH, "--runs", str(10**12), "--json"], stdout=subprocess.PIPE, stderr=theirs) as study:
+            self.addCleanup(study.kill)
+            os.close(theirs)
+            shown = b""
+            while not re.search(rb"\[\.+\] [1-9]\d* of", shown):
+                shown += os.read(ours, 1000)
+            study.send_signal(signal.SIGINT)
+            result = json.loads(study.communicate(timeout=60)[0])
+        self.assertEqual((study.returncode, result["interrupted"]), (130, True))
+        self.assertEqual(sum(count for _, count in result["measures"]["kill"]["counts"]), result["runs"])
+
+    @unittest.skipIf(os.environ.get("RONDEL_SANITIZED"), "ASan keeps freed memory")
+    def test_memory_does_not_grow_with_the_runs(self):
+        file = self.scenario(measures={"spread": "1 + roll(1, 100000) / 100000"})
+
+        def kilobytes(runs):
+            return int(subprocess.run(["time", "-f", "%M", BIN / "rondel", "simulate", file, "--runs", str(runs)], capture_output=True, check=True).stderr)
+
+        self.assertLess(kilobytes(200_000), kilobytes(10_000) + 1000)
