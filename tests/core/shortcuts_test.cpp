@@ -13,27 +13,27 @@ namespace {
 
 /// So many of these that some share a place in the world's cache.
 template <int Number>
-struct Counter {
+struct Numbered {
   int count = Number;
 
   void onUpdate(const Update& /*update*/) { count += 1000; }
 
-  static void describe(Spec<Counter>& spec) {
-    spec.name("Counter" + std::to_string(100 + Number));
-    spec.field("count", &Counter::count);
-    spec.template on<&Counter::onUpdate>(events::update);
+  static void describe(Spec<Numbered>& spec) {
+    spec.name("Numbered" + std::to_string(100 + Number));
+    spec.field("count", &Numbered::count);
+    spec.template on<&Numbered::onUpdate>(events::update);
   }
 };
 
 template <int... Number>
 void checkCounters(std::integer_sequence<int, Number...> /*numbers*/) {
   Registry registry;
-  registry.add<Counter<Number>...>();
-  registry.fuse<&Counter<Number>::onUpdate...>(events::update);
+  registry.add<Numbered<Number>...>();
+  registry.fuse<&Numbered<Number>::onUpdate...>(events::update);
   World world(registry);
-  const Entity unit = world.spawn(Counter<Number>{}...);
+  const Entity unit = world.spawn(Numbered<Number>{}...);
   world.update(1);
-  CHECK(std::vector{unit.read(&Counter<Number>::count)...} == std::vector{(1000 + Number)...});
+  CHECK(std::vector{unit.read(&Numbered<Number>::count)...} == std::vector{(1000 + Number)...});
 }
 
 struct Warm {

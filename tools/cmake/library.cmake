@@ -12,6 +12,16 @@ function(rondel_warnings target)
   endif()
 endfunction()
 
+# Where CMAKE_UNITY_BUILD is on, the files of each folder are compiled as one, in a third of the time.
+function(rondel_unite_folders target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  foreach(source IN LISTS ARGN)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME name)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${name})
+  endforeach()
+endfunction()
+
 # Makes rondel::<name> from the calling folder's include/ and src/.
 function(rondel_library name)
   set(target rondel_${name})
@@ -34,6 +44,7 @@ function(rondel_library name)
   # Position-independent code would otherwise keep one function of ours from being inlined into another.
   target_compile_options(${target} PRIVATE $<$<AND:$<CXX_COMPILER_ID:GNU,Clang>,$<PLATFORM_ID:Linux>>:-fno-semantic-interposition>)
   rondel_warnings(${target})
+  rondel_unite_folders(${target} ${sources})
   if(RONDEL_INSTALL)
     install(TARGETS ${target} EXPORT rondel-targets)
     install(DIRECTORY include/ TYPE INCLUDE)
@@ -42,7 +53,7 @@ endfunction()
 
 # Puts a program in the build folder's bin/.
 function(rondel_program target)
-  set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin UNITY_BUILD OFF)
   rondel_warnings(${target})
 endfunction()
 

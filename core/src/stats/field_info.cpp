@@ -6,7 +6,7 @@
 namespace rondel::detail {
 namespace {
 
-using Kind = FieldType::Kind;
+using FieldKind = FieldType::Kind;
 
 std::uint64_t mixed(std::uint64_t digest, std::uint64_t word) {
   digest = (digest ^ word) * 0xbf58'476d'1ce4'e5b9;
@@ -16,11 +16,11 @@ std::uint64_t mixed(std::uint64_t digest, std::uint64_t word) {
 
 std::uint64_t digestOfMember(const FieldType& type, const void* member) {
   if (type.shared) return digestOfMember(*type.code.opened, type.code.open(const_cast<void*>(member), false));
-  if (type.kind == Kind::record) return digestOf(type.record(), static_cast<const std::byte*>(member));
-  if (type.kind == Kind::string) return Name(*static_cast<const std::string*>(member)).hash();
-  if (type.kind == Kind::symbol) return Name(*static_cast<const Symbol*>(member)).hash();
-  if (type.kind == Kind::entity) return std::bit_cast<std::uint64_t>(*static_cast<const Handle*>(member));
-  if (type.kind == Kind::boolean) return *static_cast<const bool*>(member) ? 1 : 0;
+  if (type.kind == FieldKind::record) return digestOf(type.record(), static_cast<const std::byte*>(member));
+  if (type.kind == FieldKind::string) return Name(*static_cast<const std::string*>(member)).hash();
+  if (type.kind == FieldKind::symbol) return Name(*static_cast<const Symbol*>(member)).hash();
+  if (type.kind == FieldKind::entity) return std::bit_cast<std::uint64_t>(*static_cast<const Handle*>(member));
+  if (type.kind == FieldKind::boolean) return *static_cast<const bool*>(member) ? 1 : 0;
   if (type.item == nullptr) return std::bit_cast<std::uint64_t>(type.code.read(member).as<double>());
 
   std::pair<const FieldType*, std::uint64_t> state{type.item, 0};
@@ -56,15 +56,15 @@ std::uint64_t FieldInfo::digest(const std::byte* component) const {
 }
 
 double FieldInfo::number(const std::byte* component) const {
-  if (field->type->kind == Kind::float64 && plainSize != 0) return bitsAt<double>(component + field->offset);
+  if (field->type->kind == FieldKind::float64 && plainSize != 0) return bitsAt<double>(component + field->offset);
   return field->read(component).as<double>();
 }
 
 void FieldInfo::setNumber(std::byte* component, double number) const {
   const FieldType& type = *field->type;
-  if (type.kind == Kind::float64 && plainSize != 0) {
+  if (type.kind == FieldKind::float64 && plainSize != 0) {
     std::memcpy(component + field->offset, &number, sizeof(number));
-  } else if (type.kind == Kind::integer) {
+  } else if (type.kind == FieldKind::integer) {
     // The highest 64-bit integers round up as doubles. A base may have left the type's range by writes through a
     // pointer.
     const double whole = std::max(std::floor(number), static_cast<double>(type.lowest));
@@ -76,13 +76,13 @@ void FieldInfo::setNumber(std::byte* component, double number) const {
 
 double FieldInfo::fitted(double number) const {
   const FieldType& type = *field->type;
-  if (type.kind == Kind::integer) {
+  if (type.kind == FieldKind::integer) {
     return std::clamp(std::floor(number + 1e-9), std::max(std::ceil(field->min), static_cast<double>(type.lowest)),
                       std::min(std::floor(field->max), static_cast<double>(type.highest)));
   }
   constexpr double largestFloat = std::numeric_limits<float>::max();
   number = std::clamp(number, field->min, field->max);
-  return type.kind == Kind::float32 ? static_cast<float>(std::clamp(number, -largestFloat, largestFloat)) : number;
+  return type.kind == FieldKind::float32 ? static_cast<float>(std::clamp(number, -largestFloat, largestFloat)) : number;
 }
 
 }  // namespace rondel::detail

@@ -13,7 +13,7 @@
 namespace rondel::detail {
 namespace {
 
-using Kind = Value::Kind;
+using ValueKind = Value::Kind;
 
 /// Its "patch". In a table, any other value than true is data.
 Json markOf(Json definition, bool isTable) {
@@ -39,8 +39,8 @@ void replace(JsonTree& old, JsonTree with) {
 }
 
 void dropNulls(JsonTree& tree) {
-  if (tree.kind != Kind::map) return;
-  std::erase_if(tree.items, [](const JsonTree& item) { return item.kind == Kind::null; });
+  if (tree.kind != ValueKind::map) return;
+  std::erase_if(tree.items, [](const JsonTree& item) { return item.kind == ValueKind::null; });
   for (JsonTree& item : tree.items) dropNulls(item);
 }
 
@@ -52,7 +52,7 @@ class Patcher {
   void merge(JsonTree& old, JsonTree patch) {
     if (hasOperator(patch)) {
       operate(old, std::move(patch));
-    } else if (old.kind == Kind::map && patch.kind == Kind::map) {
+    } else if (old.kind == ValueKind::map && patch.kind == ValueKind::map) {
       mergeMembers(old, std::move(patch), &Patcher::merge);
     } else {
       replace(old, std::move(patch));
@@ -67,9 +67,9 @@ class Patcher {
       JsonTree* own = old.find(key);
       if (own == nullptr)
         own = &old.add(member.key, {key == "fields" ? Value(Value::Map()) : Value(), member.keyPlace});
-      if (key == "fields" && own->kind == Kind::map && member.kind == Kind::map) {
+      if (key == "fields" && own->kind == ValueKind::map && member.kind == ValueKind::map) {
         mergeMembers(*own, std::move(member), &Patcher::mergeField);
-      } else if (own->kind == Kind::list && member.kind == Kind::list) {
+      } else if (own->kind == ValueKind::list && member.kind == ValueKind::list) {
         std::ranges::move(member.items, std::back_inserter(own->items));
       } else {
         replace(*own, std::move(member));
@@ -83,9 +83,9 @@ class Patcher {
 
   /// A new default keeps the field's range and its other options.
   void mergeField(JsonTree& old, JsonTree patch) {
-    if (old.kind == Kind::null || patch.kind == Kind::null) return merge(old, std::move(patch));
+    if (old.kind == ValueKind::null || patch.kind == ValueKind::null) return merge(old, std::move(patch));
     for (JsonTree* declaration : {&old, &patch}) {
-      if (declaration->kind == Kind::map && !hasOperator(*declaration)) continue;
+      if (declaration->kind == ValueKind::map && !hasOperator(*declaration)) continue;
       JsonTree options(Value::Map(), declaration->place);
       options.keyPlace = declaration->keyPlace;
       options.add("default", *declaration);
@@ -100,11 +100,11 @@ class Patcher {
     for (JsonTree& member : patch.items) {
       if (const auto known = places.find(member.key); known != places.end()) {
         (this->*mergeOne)(old.items[known->second], std::move(member));
-      } else if (member.kind == Kind::null || hasOperator(member)) {
+      } else if (member.kind == ValueKind::null || hasOperator(member)) {
         std::vector<std::string_view> keys;
         for (const auto& place : places) keys.emplace_back(place.first);
         report_->error(member.keyPlace,
-                       formatted("cannot {} {}: it is not there{}", member.kind == Kind::null ? "remove" : "change",
+                       formatted("cannot {} {}: it is not there{}", member.kind == ValueKind::null ? "remove" : "change",
                                  quote(member.key), report_->hint(member.key, keys)));
       } else {
         old.items.push_back(std::move(member));
@@ -115,17 +115,17 @@ class Patcher {
   void operate(JsonTree& old, JsonTree patch) {
     JsonTree& operand = patch.items.front();
     const std::string verb = operand.key;
-    const Kind needs = verb == "$add" || verb == "$multiply" ? Kind::number : Kind::list;
+    const ValueKind needs = verb == "$add" || verb == "$multiply" ? ValueKind::number : ValueKind::list;
     if (patch.items.size() > 1) {
       report_->error(patch.place, "give one of $add, $multiply, $append, $remove and $set, with nothing beside it");
     } else if (verb == "$set") {
       replace(old, std::move(operand));
-    } else if (old.kind == Kind::null) {
+    } else if (old.kind == ValueKind::null) {
       return;  // Another patch has removed it.
     } else if (old.kind != needs || operand.kind != needs) {
       report_->error(operand.keyPlace, formatted("{0} needs {1}, and changes only {1}", verb,
-                                                 needs == Kind::list ? "a list" : "a number"));
-    } else if (needs == Kind::number) {
+                                                 needs == ValueKind::list ? "a list" : "a number"));
+    } else if (needs == ValueKind::number) {
       const auto a = old.scalar.as<double>();
       const auto b = operand.scalar.as<double>();
       const double result = verb == "$add" ? a + b : a * b;
@@ -240,7 +240,7 @@ std::unique_ptr<Document> joinPatches(std::span<const Json> sections, Patched wh
       continue;
     }
     JsonTree& old = definitions[*index];
-    if (isTable ? old.kind == Kind::text || patch.items.empty() : old.kind != Kind::map) continue;
+    if (isTable ? old.kind == ValueKind::text || patch.items.empty() : old.kind != ValueKind::map) continue;
     if (!isTable) patched.insert(&old);
     constexpr std::array ways{&Patcher::mergeComponent, &Patcher::merge, &Patcher::mergeFunction};
     (patcher.*ways.at(static_cast<std::size_t>(what)))(old, std::move(patch));

@@ -22,7 +22,7 @@ std::size_t firstColumn(const Grid& grid, std::size_t fromRow) {
 }
 
 /// The first row that is more than half as full as the fullest, which a title is not.
-std::optional<std::size_t> findHeader(const Grid& grid) {
+std::optional<std::size_t> findKeysRow(const Grid& grid) {
   const std::size_t first = firstColumn(grid, 0);
   std::vector<std::size_t> filled(grid.rows());
   for (std::size_t row = 0; row < grid.rows(); ++row) {
@@ -138,7 +138,7 @@ class TableSheet {
 }  // namespace
 
 std::optional<Grid> readTableGrid(std::string bytes, const std::string& file, Report& report) {
-  return Grid::read(std::move(bytes), file, findHeader,
+  return Grid::read(std::move(bytes), file, findKeysRow,
                     "a table's sheet needs a header, a column of keys, and at least one column of values", report);
 }
 

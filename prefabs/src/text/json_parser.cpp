@@ -16,7 +16,7 @@ namespace {
 
 constexpr std::size_t deepest = 64;
 
-using Kind = Document::Kind;
+using NodeKind = Document::Kind;
 using Wants = ParseState::Wants;
 
 /// Builds a `Document`. It follows the parser through the text token by token, which gives each value its place.
@@ -26,17 +26,17 @@ class Builder {
       : document_(&document), text_(text), report_(&report) {}
 
   // NOLINTBEGIN(readability-identifier-naming): these names are nlohmann_json's.
-  bool null() { return add(Kind::null, 0); }
-  bool boolean(bool flag) { return add(Kind::boolean, flag ? 1 : 0); }
-  bool number_integer(std::int64_t number) { return addNumber(Kind::integer, static_cast<std::uint64_t>(number)); }
-  bool number_unsigned(std::uint64_t number) { return addNumber(Kind::natural, number); }
+  bool null() { return add(NodeKind::null, 0); }
+  bool boolean(bool flag) { return add(NodeKind::boolean, flag ? 1 : 0); }
+  bool number_integer(std::int64_t number) { return addNumber(NodeKind::integer, static_cast<std::uint64_t>(number)); }
+  bool number_unsigned(std::uint64_t number) { return addNumber(NodeKind::natural, number); }
   bool number_float(double number, const std::string& /*text*/) {
-    return addNumber(Kind::real, std::bit_cast<std::uint64_t>(number));
+    return addNumber(NodeKind::real, std::bit_cast<std::uint64_t>(number));
   }
-  bool string(const std::string& text) { return add(Kind::text, std::uint64_t{store(text)} << 32U | text.size()); }
+  bool string(const std::string& text) { return add(NodeKind::text, std::uint64_t{store(text)} << 32U | text.size()); }
   static bool binary(const nlohmann::json::binary_t& /*bytes*/) { return false; }
-  bool start_object(std::size_t /*size*/) { return open(Kind::object, Wants::key); }
-  bool start_array(std::size_t /*size*/) { return open(Kind::list, Wants::value); }
+  bool start_object(std::size_t /*size*/) { return open(NodeKind::object, Wants::key); }
+  bool start_array(std::size_t /*size*/) { return open(NodeKind::list, Wants::value); }
   bool end_object() { return close(); }
   bool end_array() { return close(); }
   bool key(const std::string& text) {
@@ -75,7 +75,7 @@ class Builder {
     return static_cast<std::uint32_t>(document_->strings.size() - text.size());
   }
 
-  bool add(Kind kind, std::uint64_t bits) {
+  bool add(NodeKind kind, std::uint64_t bits) {
     const ParseState before = state_;
     Document::Node node = std::exchange(member_, {});
     node.kind = kind;
@@ -83,23 +83,23 @@ class Builder {
     node.bits = bits;
     // The parser takes "truer" for true, and "05" or "5px" for a number, and would stumble only over the rest.
     const std::size_t size = state_.cursor - node.offset;
-    if ((kind == Kind::null || kind == Kind::boolean) && size != (kind == Kind::boolean && bits == 0 ? 5 : 4))
+    if ((kind == NodeKind::null || kind == NodeKind::boolean) && size != (kind == NodeKind::boolean && bits == 0 ? 5 : 4))
       return fail(before);
-    node.escaped = kind == Kind::text && size != (bits & 0xffff'ffffU) + 2;
+    node.escaped = kind == NodeKind::text && size != (bits & 0xffff'ffffU) + 2;
     if (!open_.empty()) ++document_->nodes[open_.back()].bits;
     document_->nodes.push_back(node);
     state_.wants = open_.empty() ? Wants::end : Wants::comma;
     return true;
   }
 
-  bool addNumber(Kind kind, std::uint64_t bits) {
+  bool addNumber(NodeKind kind, std::uint64_t bits) {
     const ParseState before = state_;
     add(kind, bits);
     const std::uint32_t start = document_->nodes.back().offset;
     return isJsonNumber(text_.substr(start, state_.cursor - start)) || fail(before);
   }
 
-  bool open(Kind kind, Wants next) {
+  bool open(NodeKind kind, Wants next) {
     add(kind, 0);
     if (open_.size() == deepest) {
       report_->error(placeAt(document_->nodes.back().offset),
@@ -117,7 +117,7 @@ class Builder {
     open_.pop_back();
     Document::Node& node = document_->nodes[index];
     node.span = static_cast<std::uint32_t>(document_->nodes.size()) - index;
-    if (node.kind == Kind::object && node.bits > 1) findRepeats(index);
+    if (node.kind == NodeKind::object && node.bits > 1) findRepeats(index);
     state_.wants = open_.empty() ? Wants::end : Wants::comma;
     return true;
   }

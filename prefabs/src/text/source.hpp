@@ -30,10 +30,10 @@ class Source : public std::enable_shared_from_this<Source> {
   /// Where a spreadsheet's cells are.
   struct Cells {
     /// The offset of each, and then one more that lies past the end.
-    std::vector<std::uint32_t> starts{};
+    std::vector<std::uint32_t> starts;
     /// For each row, its first among `starts`; and then that last one.
-    std::vector<std::uint32_t> rows{};
-    std::vector<std::string> header{};
+    std::vector<std::uint32_t> rows;
+    std::vector<std::string> header;
   };
   std::optional<Cells> cells;
   /// "row 4, column C (Life.max): ", or an empty string if it is no spreadsheet.

@@ -10,7 +10,9 @@
 
 namespace rondel::detail {
 
+namespace {
 using Kind = FieldType::Kind;
+}
 
 std::optional<Handle> parseHandle(std::string_view text) {
   const std::size_t colon = text.find(':');

@@ -8,7 +8,7 @@
 namespace rondel::detail {
 namespace {
 
-constexpr std::uint64_t formatVersion = 1;
+constexpr std::uint64_t duelFormatVersion = 1;
 
 Value rateAsValue(std::uint64_t count, std::uint64_t runs) {
   const Rate rate(count, runs);
@@ -23,7 +23,7 @@ Distribution readAmounts(const Value& pairs) {
 }
 
 Duel duelFrom(const Value& file) {
-  const Shard shard = readShard(file, formatVersion);
+  const Shard shard = readShard(file, duelFormatVersion);
   const Value::List& units = twoItems(member(file, "units"));
   const Value& counts = member(file, "counts");
   const Value::List& health = twoItems(member(counts, "healthLeft"));
@@ -66,7 +66,7 @@ Value duelAsValue(const Duel& duel) {
       {"healthLeft", forSides([&](unsigned side) { return percentilesOf(duel.tally.health.at(side)); })},
       {"dice", tally.rolledDice},
       {"interrupted", duel.interrupted()},
-      {"version", formatVersion},
+      {"version", duelFormatVersion},
       {"seed", std::to_string(plan.seed)},  // As text, since many JSON tools would round it.
       {"tick", plan.tick},
       {"fingerprint", plan.fingerprint},

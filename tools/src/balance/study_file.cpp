@@ -9,7 +9,7 @@ namespace {
 using List = Value::List;
 using Map = Value::Map;
 
-constexpr std::uint64_t formatVersion = 1;
+constexpr std::uint64_t studyFormatVersion = 1;
 
 Map resultAsValue(const Measured& result, bool isFlag, bool withCounts) {
   const auto [mean, low, high] = result.estimate(isFlag);
@@ -61,7 +61,7 @@ StudyRow rowFrom(const Value& written, const Study& study) {
 Study studyFrom(const Value& file) {
   if (const Value* exact = file.find("exact"); exact != nullptr && *exact == true)
     throw Error("it is exact, and so whole already");
-  Study study{readShard(file, formatVersion)};
+  Study study{readShard(file, studyFormatVersion)};
   const Value& heading = member(file, "study");
   study.scenario = member(heading, "scenario").as<std::string>();
   study.doc = member(heading, "doc").as<std::string>();
@@ -114,7 +114,7 @@ Value::Map studyAsValue(const Study& study, bool withCounts) {
   }
   file.insert(file.end(), {{"exact", study.isExact},
                            {"interrupted", study.interrupted()},
-                           {"version", formatVersion},
+                           {"version", studyFormatVersion},
                            {"seed", std::to_string(study.plan.seed)},
                            {"fingerprint", study.plan.fingerprint},
                            {"shard", study.plan.place()},

@@ -19,8 +19,8 @@ struct Role {
   const char* component;
   const char* verb;
 };
-constexpr Role attacker{"Attack", "attack"};
-constexpr Role defender{"Life", "be killed"};
+constexpr Role attacking{"Attack", "attack"};
+constexpr Role defending{"Life", "be killed"};
 
 Diagnostic about(const Library& library, const Prefab& prefab, std::string_view fault,
                  Diagnostic::Severity severity = Diagnostic::Severity::error) {
@@ -85,13 +85,13 @@ void requireChosen(std::span<const Library> libraries, const std::vector<std::st
 }  // namespace
 
 void requireFighters(const Request& request, std::span<const Library> libraries) {
-  requireChosen(libraries, request.attackers, attacker);
-  requireChosen(libraries, request.defenders, defender);
+  requireChosen(libraries, request.attackers, attacking);
+  requireChosen(libraries, request.defenders, defending);
 }
 
 Matrix runMatrix(const Request& request, const Library& library, Console& console) {
-  Matrix matrix{choose(library, patternsIn(request.attackers, library), attacker),
-                choose(library, patternsIn(request.defenders, library), defender)};
+  Matrix matrix{choose(library, patternsIn(request.attackers, library), attacking),
+                choose(library, patternsIn(request.defenders, library), defending)};
   std::vector<Diagnostic> warnings;
   const auto severity = request.strict ? Diagnostic::Severity::error : Diagnostic::Severity::warning;
   for (const Prefab& prefab : matrix.attackers) {
@@ -112,8 +112,8 @@ Matrix runMatrix(const Request& request, const Library& library, Console& consol
 
 void requireDuellist(const Library& library, std::string_view name) {
   const Prefab prefab = library.prefab(name);
-  requireRole(library, prefab, attacker);
-  requireRole(library, prefab, defender);
+  requireRole(library, prefab, attacking);
+  requireRole(library, prefab, defending);
   if (isStillborn(library, prefab)) throw LoadError({about(library, prefab, stillborn)});
   if (lacksCooldown(prefab)) {
     throw LoadError({about(library, prefab,

@@ -31,7 +31,7 @@ std::string asJson(const Matrix& matrix) {
   return toJson(Value::Map{{"cells", std::move(cells)}}, 2) + '\n';
 }
 
-std::string asCsv(const Matrix& matrix) {
+std::string matrixCsv(const Matrix& matrix) {
   const auto number = [](std::optional<double> value) { return value ? rounded(*value) : ""; };
   std::string csv = "attacker,defender,attacks,seconds,runs,kills,attackerDeaths\n";
   forCells(matrix, [&](std::string_view attacker, std::string_view defender, const MatrixCell& cell) {
@@ -65,7 +65,7 @@ std::string legend(const Matrix& matrix) {
 }
 
 /// A grid if that fits on a screen, and otherwise a line for each cell.
-std::string asText(const Matrix& matrix) {
+std::string matrixText(const Matrix& matrix) {
   constexpr std::size_t widest = 160;
   Rows grid{{"attacker \\ defender"}};
   Rows list{{"attacker", "defender", "attacks (seconds)"}};
@@ -85,7 +85,7 @@ Status matrixCommand(const Request& request, Console& console) {
   const Library library = loadPrefabs(request, request.paths, console);
   requireFighters(request, {&library, 1});
   const Matrix matrix = runMatrix(request, library, console);
-  const auto format = request.csv ? asCsv : asText;
+  const auto format = request.csv ? matrixCsv : matrixText;
   deliver(request, console, request.json ? asJson(matrix) : format(matrix));
   return Status::ok;
 }

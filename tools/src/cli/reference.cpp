@@ -69,7 +69,7 @@ Entry entryOf(const EventInfo& event) {
   return entry;
 }
 
-std::string asMarkdown(const Entry& entry) {
+std::string entryMarkdown(const Entry& entry) {
   std::string text = formatted("\n### {}\n", escapeMarkdown(entry.name));
   if (!entry.doc.empty()) text += formatted("\n{}\n", escapeMarkdownDoc(entry.doc));
   if (!entry.notes.empty()) text += formatted("\n{}\n", escapeMarkdownDoc(joined(entry.notes, " ")));
@@ -82,7 +82,7 @@ std::string asMarkdown(const Entry& entry) {
   return text;
 }
 
-std::string asText(const Entry& entry) {
+std::string entryText(const Entry& entry) {
   std::string body = entry.doc.empty() ? "" : plain(entry.doc) + '\n';
   if (!entry.notes.empty()) body += plain(joined(entry.notes, " ")) + '\n';
   Rows rows;
@@ -94,7 +94,7 @@ std::string asText(const Entry& entry) {
 
 Status componentsCommand(const Request& request, Console& console) {
   const Library library = loadPrefabs(request, request.paths, console);
-  const auto render = request.markdown ? asMarkdown : asText;
+  const auto render = request.markdown ? entryMarkdown : entryText;
   std::string text = request.markdown
                          ? "# Components and keywords\n\nWritten by `rondel components --markdown`.\n\n## Components\n"
                          : "COMPONENTS\n";

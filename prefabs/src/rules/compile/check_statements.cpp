@@ -12,7 +12,6 @@ namespace rondel::detail::lang {
 namespace {
 
 using Does = CheckedStatement::Kind;
-using Form = Wording::Form;
 
 bool isLoop(Json object) {
   for (const Json member : object) {  // NOLINT(readability-use-anyofallof): a Json is no standard range.
@@ -67,7 +66,7 @@ Node* Checker::condition(Json text, std::string_view lead) {
   if (!reader_.text(text, "a condition")) return test;
   attempt(text, [&] {
     Node* flag = valueOf(parseExpression(text.text()), Kind::flag, "a condition");
-    test = explained(flag, std::string(lead), {0, source_->size()}, lead.empty() ? Form::withResult : Form::condition);
+    test = explained(flag, std::string(lead), {0, source_->size()}, lead.empty() ? Wording::Form::withResult : Wording::Form::condition);
   });
   return test;
 }
@@ -96,7 +95,7 @@ void Checker::loop(Json object, Statements& into) {
   attempt(list, [&] {
     Node* items = source(parseExpression(list.text()));
     itemType = known(items->type).item;
-    made.value = explained(items, formatted("for {} in ", name.text()), {0, source_->size()}, Form::withResult);
+    made.value = explained(items, formatted("for {} in ", name.text()), {0, source_->size()}, Wording::Form::withResult);
   });
   Site* site = siteAt(object.place());
   site->loop = site;
@@ -107,7 +106,7 @@ void Checker::loop(Json object, Statements& into) {
     requireOwnName({Token::Kind::name, 0, std::string(name.text())}, "a loop");
     Local& item = declare(std::string(name.text()), itemType);
     made.local = &item;
-    if (itemType) made.target = explained(read(item), "", {0, source_->size()}, Form::withResult);
+    if (itemType) made.target = explained(read(item), "", {0, source_->size()}, Wording::Form::withResult);
   });
 
   const std::size_t costBefore = cost_;
@@ -154,7 +153,7 @@ CheckedStatement Checker::let(const Statement& statement) {
   try {
     Node* initial = value(statement.value);
     return {.kind = Does::declare,
-            .value = explained(initial, target.token.text + " = ", spanOf(statement.value), Form::withResult),
+            .value = explained(initial, target.token.text + " = ", spanOf(statement.value), Wording::Form::withResult),
             .local = &declare(target.token.text, initial->type)};
   } catch (const Mistake&) {
     declare(target.token.text, nullptr);
@@ -192,11 +191,11 @@ Node* Checker::assignedValue(const Statement& statement, Node* target, Statement
     hold(result, before);
     result->shown = Node::Shown::asValue;
   }
-  if (!combines) return explained(result, shownTarget + " = ", spanOf(statement.value), Form::withResult);
+  if (!combines) return explained(result, shownTarget + " = ", spanOf(statement.value), Wording::Form::withResult);
   target->shown = Node::Shown::asValue;
   const Token operation{Token::Kind::sign, sign.offset, sign.text.substr(0, 1)};
   return explained(binary(operation, target, result), shownTarget + " = ",
-                   {written.outerBegin, statement.value.outerEnd}, Form::withResult, asOperator(statement));
+                   {written.outerBegin, statement.value.outerEnd}, Wording::Form::withResult, asOperator(statement));
 }
 
 CheckedStatement Checker::assignment(const Statement& statement) {

@@ -9,14 +9,14 @@ namespace rondel::detail::lang {
 
 namespace {
 
-using Kind = Node::Kind;
+using NodeKind = Node::Kind;
 
 Address bitsOf(Cell constant) { return std::bit_cast<Address>(constant); }
 
 /// Whether its first part is worked out first, whatever that gives.
 bool startsWithPart(const Node& node) {
   return !node.parts.empty() &&
-         ((node.kind >= Kind::field && node.kind <= Kind::action) || node.kind == Kind::statement);
+         ((node.kind >= NodeKind::field && node.kind <= NodeKind::action) || node.kind == NodeKind::statement);
 }
 
 bool readsBase(const Node& field) {
@@ -70,23 +70,23 @@ Emitter::Operand Emitter::start(const Node& node) {
   const std::uint32_t cell = free_;
   Label isFalse;
   switch (node.kind) {
-    case Kind::constant:
+    case NodeKind::constant:
       return {From::constant, bitsOf(node.constant)};
-    case Kind::local:
+    case NodeKind::local:
       if (!node.local->isEditedInPlace || node.peeks) return {From::cell, {node.local->cell}};
       perform(siteLike(*whole_, share), node.local->cell, 1, cell);
       break;
-    case Kind::all:
-    case Kind::any:
+    case NodeKind::all:
+    case NodeKind::any:
       test(node, false, isFalse);
       return flagUnless(isFalse, cell);
-    case Kind::choice:
+    case NodeKind::choice:
       choose(node, [&](const Node& outcome) { push(outcome); });
       break;
-    case Kind::comprehension:
+    case NodeKind::comprehension:
       comprehension(node);
       break;
-    case Kind::call:
+    case NodeKind::call:
       takeCell();
       for (const Node* argument : node.parts) push(*argument);
       explainEarly(node);
@@ -110,8 +110,8 @@ Emitter::Operand Emitter::secondOf(const Node& node, Operand& first, std::uint32
 }
 
 Emitter::Operand Emitter::apply(const Node& node, Operand first, std::uint32_t cell) {
-  if (node.kind == Kind::statement) return first;
-  if (node.kind == Kind::calculation) {
+  if (node.kind == NodeKind::statement) return first;
+  if (node.kind == NodeKind::calculation) {
     const Operand second = secondOf(node, first, cell);
     free_ = cell;
     add({calculation(node.calculation, first.from, second.from, Into::cell),
@@ -122,12 +122,12 @@ Emitter::Operand Emitter::apply(const Node& node, Operand first, std::uint32_t c
     last_ = {node.calculation, first.from, second.from};
     return {From::cell, {cell}};
   }
-  if (node.kind == Kind::comparison || node.kind == Kind::negation) {
+  if (node.kind == NodeKind::comparison || node.kind == NodeKind::negation) {
     Label isFalse;
     compare(node, first, cell, false, isFalse);
     return flagUnless(isFalse, cell);
   }
-  if (node.kind == Kind::field && isNear(*node.member) && memberLoad(*node.member->type) != nullptr &&
+  if (node.kind == NodeKind::field && isNear(*node.member) && memberLoad(*node.member->type) != nullptr &&
       (!readsBase(node) || &node == combined_)) {
     const Operand member{isInt32(*node.member->type) ? From::integer : From::member,
                          {objectOf(node, first, cell), static_cast<std::uint32_t>(node.member->offset)},
@@ -157,7 +157,7 @@ std::uint32_t Emitter::objectOf(const Node& field, Operand owner, std::uint32_t 
 }
 
 void Emitter::compare(const Node& node, Operand first, std::uint32_t cell, bool jumpsIf, Label& label) {
-  if (node.kind == Kind::negation)
+  if (node.kind == NodeKind::negation)
     return jumpTo(label, {comparison(Comparison::isTrue, first.from, first.from, !jumpsIf), first.address});
   Operand second = secondOf(node, first, cell);
   if (node.swaps) std::swap(first, second);
@@ -167,18 +167,18 @@ void Emitter::compare(const Node& node, Operand first, std::uint32_t cell, bool 
 
 void Emitter::test(const Node& node, bool jumpsIf, Label& label) {
   const std::uint32_t cell = free_;
-  if (node.kind == Kind::negation || (node.kind == Kind::statement && !traces_))
-    return test(*node.parts.front(), jumpsIf != (node.kind == Kind::negation), label);
-  if (node.kind == Kind::all || node.kind == Kind::any) {
-    const bool decides = node.kind == Kind::any;
+  if (node.kind == NodeKind::negation || (node.kind == NodeKind::statement && !traces_))
+    return test(*node.parts.front(), jumpsIf != (node.kind == NodeKind::negation), label);
+  if (node.kind == NodeKind::all || node.kind == NodeKind::any) {
+    const bool decides = node.kind == NodeKind::any;
     Label other;
     for (const Node* part : std::span(node.parts).first(node.parts.size() - 1))
       test(*part, decides, decides == jumpsIf ? label : other);
     test(*node.parts.back(), jumpsIf, label);
     land(other);
-  } else if (node.kind == Kind::comparison) {
+  } else if (node.kind == NodeKind::comparison) {
     compare(node, value(*node.parts.front()), cell, jumpsIf, label);
-  } else if (node.kind != Kind::constant || node.constant.flag() == jumpsIf || node.shown != Node::Shown::asWritten) {
+  } else if (node.kind != NodeKind::constant || node.constant.flag() == jumpsIf || node.shown != Node::Shown::asWritten) {
     const Operand flag = value(node);
     jumpTo(label, {comparison(Comparison::isTrue, flag.from, flag.from, jumpsIf), flag.address});
   }

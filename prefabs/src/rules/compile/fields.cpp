@@ -13,7 +13,7 @@ namespace rondel::detail::lang {
 
 namespace {
 
-using Kind = FieldType::Kind;
+using FieldKind = FieldType::Kind;
 
 constexpr std::array<std::string_view, 9> typeNames{"number",  "flag",  "text",     "entity", "prefab",
                                                     "numbers", "texts", "entities", "prefabs"};
@@ -67,10 +67,10 @@ Json readOptions(Json member, Field& field, const Reader& reader) {
     if (key && field.type != nullptr && !fits)
       reader.report().error(key.keyPlace(), formatted("{} is for {}", quote(key.key()), needs));
   };
-  const Kind leaf = field.type != nullptr ? field.type->leaf().kind : Kind::boolean;
-  refuse(min ? min : max, leaf == Kind::float64,
+  const FieldKind leaf = field.type != nullptr ? field.type->leaf().kind : FieldKind::boolean;
+  refuse(min ? min : max, leaf == FieldKind::float64,
          "a range of numbers, so the \"default\" must be a number, or a list or a map of them");
-  refuse(choices, leaf == Kind::symbol && !field.choices.empty(),
+  refuse(choices, leaf == FieldKind::symbol && !field.choices.empty(),
          "text or a list of text, and needs at least one word");
   if (initial && follows)
     reader.report().error(follows.keyPlace(),
@@ -81,10 +81,10 @@ Json readOptions(Json member, Field& field, const Reader& reader) {
 
 /// What it is when no "default" is given.
 Value zeroOf(const Field& field) {
-  if (field.type->kind == Kind::float64) return std::clamp(0.0, field.min, field.max);
-  if (field.type->kind == Kind::symbol) return field.choices.empty() ? Symbol() : field.choices.front().name;
-  if (field.type->kind == Kind::boolean) return false;
-  return field.type->kind == Kind::entity ? Value(Handle{}) : Value(Value::List());
+  if (field.type->kind == FieldKind::float64) return std::clamp(0.0, field.min, field.max);
+  if (field.type->kind == FieldKind::symbol) return field.choices.empty() ? Symbol() : field.choices.front().name;
+  if (field.type->kind == FieldKind::boolean) return false;
+  return field.type->kind == FieldKind::entity ? Value(Handle{}) : Value(Value::List());
 }
 
 std::optional<Field> readDeclaration(Json member, const Reader& reader, Words& words) {
@@ -102,13 +102,13 @@ std::optional<Field> readDeclaration(Json member, const Reader& reader, Words& w
       reader.report().error(member.place(), R"(a field needs a default, or a type, as in {"type": "entity"})");
     return std::nullopt;
   }
-  if (field.type->leaf().kind != Kind::symbol) field.choices.clear();
+  if (field.type->leaf().kind != FieldKind::symbol) field.choices.clear();
   if (field.type != &fieldType<double>) field.atMost = field.follows = {};
   // Kept even if its default is wrong, so that the rules that name it are not blamed too.
   EntityNames none;
   const std::optional<Value> given =
       initial ? ValueReader(reader, words, none).read(initial, field, *field.type) : std::nullopt;
-  field.initial = given ? *given : field.type->kind == Kind::map ? Value() : zeroOf(field);
+  field.initial = given ? *given : field.type->kind == FieldKind::map ? Value() : zeroOf(field);
   return field;
 }
 

@@ -12,12 +12,12 @@
 namespace rondel::detail::lang {
 namespace {
 
-using Kind = Token::Kind;
+using TokenKind = Token::Kind;
 
 bool isDigit(char letter) { return letter >= '0' && letter <= '9'; }
 
 Token takeNumber(std::string_view source, std::size_t& at) {
-  Token token{Kind::number, at};
+  Token token{TokenKind::number, at};
   const auto [end, error] = std::from_chars(source.data() + at, source.data() + source.size(), token.number);
   const auto digits = static_cast<std::size_t>(end - source.data());
   at = digits + nameSize(source.substr(digits));
@@ -28,7 +28,7 @@ Token takeNumber(std::string_view source, std::size_t& at) {
 }
 
 Token takeText(std::string_view source, std::size_t& at) {
-  Token token{Kind::text, at};
+  Token token{TokenKind::text, at};
   for (const char mark = source[at++]; at < source.size(); ++at) {
     if (source[at] == mark) {
       ++at;
@@ -46,7 +46,7 @@ Token takeSign(std::string_view source, std::size_t& at) {
       "/",  "%",  "!",  "?",  ":",  "=",  "(",  ")",  "{",  "}",  ",", ".", "[", "]"};
   const std::string_view rest = source.substr(at);
   const auto* sign = std::ranges::find_if(signs, [&](std::string_view known) { return rest.starts_with(known); });
-  if (sign != signs.end()) return {Kind::sign, std::exchange(at, at + sign->size()), std::string(*sign)};
+  if (sign != signs.end()) return {TokenKind::sign, std::exchange(at, at + sign->size()), std::string(*sign)};
 
   if (rest.front() == ';') throw Mistake{at, "no semicolons: give each statement a string of its own, in a list"};
   if (rest.front() == '&' || rest.front() == '|') throw Mistake{at, "write && for and, and || for or"};
@@ -70,13 +70,13 @@ std::vector<Token> tokenize(std::string_view source) {
     } else if (rest.front() == '\'' || rest.front() == '"') {
       tokens.push_back(takeText(source, at));
     } else if (const std::size_t size = nameSize(rest); size != 0) {
-      tokens.push_back({Kind::name, std::exchange(at, at + size), std::string(rest.substr(0, size))});
+      tokens.push_back({TokenKind::name, std::exchange(at, at + size), std::string(rest.substr(0, size))});
     } else {
       tokens.push_back(takeSign(source, at));
     }
     if (!tokens.empty() && tokens.back().end == 0) tokens.back().end = at;
   }
-  tokens.push_back({Kind::end, source.size()});
+  tokens.push_back({TokenKind::end, source.size()});
   return tokens;
 }
 

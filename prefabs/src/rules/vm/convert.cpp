@@ -12,10 +12,10 @@ namespace rondel::detail::lang {
 
 namespace {
 
-using Kind = FieldType::Kind;
+using FieldKind = FieldType::Kind;
 
 bool holdsNumber(const Field& field, const FieldType& type) {
-  return type.isNumber() || (type.kind == Kind::choice && field.choices.empty());
+  return type.isNumber() || (type.kind == FieldKind::choice && field.choices.empty());
 }
 
 const Choice* findChoice(const Field& field, Symbol name) {
@@ -24,7 +24,7 @@ const Choice* findChoice(const Field& field, Symbol name) {
 }
 
 Cell loadItems(const Field& field, const FieldType& type, const void* member, Arena& arena) {
-  const bool isMap = type.kind == Kind::map;
+  const bool isMap = type.kind == FieldKind::map;
   const Cell row = arena.row(type.code.count(member) * (isMap ? 2 : 1));
   auto loadNext = [&, index = std::size_t{0}](Name key, const void* item) mutable {
     if (isMap) row.keys()[index] = arena.text(key.view());
@@ -39,7 +39,7 @@ Cell loadItems(const Field& field, const FieldType& type, const void* member, Ar
 }
 
 void storeItems(const Field& field, const FieldType& type, void* member, Cell value, const Arena& arena) {
-  const bool isMap = type.kind == Kind::map;
+  const bool isMap = type.kind == FieldKind::map;
   const std::span<const Cell> items = isMap ? value.values() : value.items();
   auto storeOne = [&](std::size_t index, void* item) {
     store(field, *type.item, item, items[index], arena);
@@ -100,17 +100,17 @@ void* opened(const FieldType*& type, void* member, bool edits) {
 
 Cell load(const Field& field, const FieldType& type, const void* member, Arena& arena) {
   if (type.shared) return load(field, *type.code.opened, type.code.open(const_cast<void*>(member), false), arena);
-  if (type.kind == Kind::float64) return Cell::of(*static_cast<const double*>(member));
-  if (type.kind == Kind::boolean) return Cell::of(*static_cast<const bool*>(member));
-  if (type.kind == Kind::entity) return Cell::of(*static_cast<const Handle*>(member));
-  if (type.kind == Kind::symbol) return Cell::of(*static_cast<const Symbol*>(member));
-  if (type.kind == Kind::string) return arena.text(*static_cast<const std::string*>(member));
+  if (type.kind == FieldKind::float64) return Cell::of(*static_cast<const double*>(member));
+  if (type.kind == FieldKind::boolean) return Cell::of(*static_cast<const bool*>(member));
+  if (type.kind == FieldKind::entity) return Cell::of(*static_cast<const Handle*>(member));
+  if (type.kind == FieldKind::symbol) return Cell::of(*static_cast<const Symbol*>(member));
+  if (type.kind == FieldKind::string) return arena.text(*static_cast<const std::string*>(member));
   if (holdsNumber(field, type)) return Cell::of(type.code.read(member).as<double>());
-  if (type.kind == Kind::choice) {
+  if (type.kind == FieldKind::choice) {
     const auto chosen = std::ranges::find(field.choices, type.code.read(member), &Choice::number);
     return Cell::of(chosen != field.choices.end() ? chosen->name : Symbol());
   }
-  if (type.kind != Kind::record) return loadItems(field, type, member, arena);
+  if (type.kind != FieldKind::record) return loadItems(field, type, member, arena);
   const std::vector<Field>& fields = type.record().fields;
   const Cell record = arena.row(fields.size());
   std::ranges::transform(fields, record.items().begin(), [&](const Field& own) {
@@ -123,8 +123,8 @@ double fitted(const Field& field, const FieldType& type, double number) {
   if (!std::isfinite(number))
     throw Fault(formatted("{} would be {}, which is not a finite number", field.name.view(), number));
   number = std::clamp(number, field.min, field.max);
-  if (type.kind == Kind::float64) return number;
-  if (type.kind == Kind::float32)
+  if (type.kind == FieldKind::float64) return number;
+  if (type.kind == FieldKind::float32)
     return std::clamp<double>(number, std::numeric_limits<float>::lowest(), std::numeric_limits<float>::max());
 
   number = std::clamp(number, static_cast<double>(type.lowest), static_cast<double>(type.highest));
@@ -137,7 +137,7 @@ double fitted(const Field& field, const FieldType& type, double number) {
 
 Cell fitted(const Field& field, const FieldType& type, Cell value, Arena& arena) {
   if (holdsNumber(field, type)) return Cell::of(fitted(field, type, value.number()));
-  if (type.kind == Kind::record) {
+  if (type.kind == FieldKind::record) {
     const std::vector<Field>& fields = type.record().fields;
     const Cell record = arena.row(fields.size());
     for (std::size_t index = 0; index < fields.size(); ++index)
@@ -145,7 +145,7 @@ Cell fitted(const Field& field, const FieldType& type, Cell value, Arena& arena)
     return record;
   }
   if (type.item == nullptr) {
-    const bool isChoice = !field.choices.empty() && (type.kind == Kind::choice || type.kind == Kind::symbol);
+    const bool isChoice = !field.choices.empty() && (type.kind == FieldKind::choice || type.kind == FieldKind::symbol);
     if (!isChoice || findChoice(field, value.text()) != nullptr) return value;
     const Field alone{field, field.name, &type};
     throw Fault(formatted("{} {}", field.name.view(), alone.fault(value.text().view())));
@@ -155,7 +155,7 @@ Cell fitted(const Field& field, const FieldType& type, Cell value, Arena& arena)
         formatted("{} must have exactly {} items, not {}", field.name.view(), *type.fixedSize, value.items().size()));
   }
   const Cell copy = arena.copyOf(value.items());
-  for (Cell& item : type.kind == Kind::map ? copy.values() : copy.items())
+  for (Cell& item : type.kind == FieldKind::map ? copy.values() : copy.items())
     item = fitted(field, *type.item, item, arena);
   return copy;
 }
@@ -164,19 +164,19 @@ void store(const Field& field, const FieldType& type, void* member, Cell value, 
   if (type.shared) return store(field, *type.code.opened, type.code.open(member, true), value, arena);
   if (type.item != nullptr) return storeItems(field, type, member, value, arena);
   switch (type.kind) {
-    case Kind::float64:
+    case FieldKind::float64:
       *static_cast<double*>(member) = value.number();
       return;
-    case Kind::boolean:
+    case FieldKind::boolean:
       return type.code.write(member, value.flag());
-    case Kind::entity:
+    case FieldKind::entity:
       return type.code.write(member, value.entity());
-    case Kind::symbol:
+    case FieldKind::symbol:
       return type.code.write(member, arena.holds(value.text()) ? Symbol(value.text().view()) : value.text());
-    case Kind::string:
+    case FieldKind::string:
       static_cast<std::string*>(member)->assign(value.text().view());
       return;
-    case Kind::record: {
+    case FieldKind::record: {
       std::size_t index = 0;
       for (const Field& own : type.record().fields)
         store(own, *own.type, static_cast<std::byte*>(member) + own.offset, value.column(index++), arena);
@@ -186,7 +186,7 @@ void store(const Field& field, const FieldType& type, void* member, Cell value, 
     default:
       if (!holdsNumber(field, type)) return type.code.write(member, findChoice(field, value.text())->number);
       // The highest 64-bit integers round up as doubles.
-      const bool isHighest = type.kind != Kind::float32 && value.number() >= static_cast<double>(type.highest);
+      const bool isHighest = type.kind != FieldKind::float32 && value.number() >= static_cast<double>(type.highest);
       type.code.write(member, isHighest ? Value(type.highest) : Value(value.number()));
   }
 }
@@ -197,7 +197,7 @@ bool keepWithinLimits(const TypeInfo& type, void* object, Symbol lowered) {
     if (field.atMost.empty() || (!lowered.empty() && field.atMost != lowered)) continue;
     const auto limit = type.field(field.atMost).read(object).as<double>();
     if (!(field.read(object).as<double>() > limit) || !std::isfinite(limit)) continue;
-    field.write(object, fitted(field, *field.type, field.type->kind == Kind::integer ? std::floor(limit) : limit));
+    field.write(object, fitted(field, *field.type, field.type->kind == FieldKind::integer ? std::floor(limit) : limit));
     keepWithinLimits(type, object, field.name);
     any = true;
   }

@@ -14,7 +14,7 @@ namespace rondel::detail::lang {
 namespace {
 
 using Of = Member::Of;
-using Kind = FieldType::Kind;
+using FieldKind = FieldType::Kind;
 
 /// Null if the entity is gone, or lacks the component.
 std::byte* objectOf(const Member& member, const Call& call) {
@@ -40,7 +40,7 @@ const StorageView* storageOf(const Member& member, Handle owner, const std::byte
 }
 
 [[noreturn]] void failMissing(const FieldType& type, void* container, Cell argument) {
-  if (type.kind == Kind::list) failIndex(argument.number(), container != nullptr ? type.code.count(container) : 0);
+  if (type.kind == FieldKind::list) failIndex(argument.number(), container != nullptr ? type.code.count(container) : 0);
   std::vector<std::string_view> keys;
   const auto addKey = [](void* all, Name key, const void* /*item*/) {
     static_cast<decltype(keys)*>(all)->push_back(key.view());
@@ -56,7 +56,7 @@ enum class AtEnd : std::uint8_t { fail, giveNull, tryOut, add };
 /// The item of a list or a map, or null if there is none.
 void* itemAt(const FieldType& type, void* container, Cell argument, bool adds, const Call& call) {
   const std::size_t count = container != nullptr ? type.code.count(container) : 0;
-  if (type.kind == Kind::list) {
+  if (type.kind == FieldKind::list) {
     const std::optional<std::size_t> index = indexWithin(argument.number(), count);
     return index ? type.code.item(container, *index, "", false) : nullptr;
   }
@@ -72,13 +72,13 @@ std::byte* follow(const Member& member, std::byte* object, const Call& call, AtE
   for (const Member::Hop& hop : member.hops) {
     const FieldType* type = hop.through;
     void* container = at != nullptr ? opened(type, at, edits) : nullptr;
-    void* item = type->kind == Kind::record ? container : nullptr;
-    if (type->kind == Kind::optional && container != nullptr) item = type->code.item(container, 0, "", edits);
-    if (type->kind == Kind::list || type->kind == Kind::map) {
+    void* item = type->kind == FieldKind::record ? container : nullptr;
+    if (type->kind == FieldKind::optional && container != nullptr) item = type->code.item(container, 0, "", edits);
+    if (type->kind == FieldKind::list || type->kind == FieldKind::map) {
       const Cell argument = call[next++];
       const bool isLast = &hop == &member.hops.back();
       item = itemAt(*type, container, argument, edits && isLast, call);
-      const bool mayLack = isLast && (atEnd == AtEnd::giveNull || (atEnd == AtEnd::tryOut && type->kind == Kind::map));
+      const bool mayLack = isLast && (atEnd == AtEnd::giveNull || (atEnd == AtEnd::tryOut && type->kind == FieldKind::map));
       if (item == nullptr && !mayLack) failMissing(*type, container, argument);
     }
     at = item != nullptr ? static_cast<std::byte*>(item) + hop.offset : nullptr;
@@ -117,7 +117,7 @@ double fitNumber(const Site& assignment, const std::byte* at, double wanted, Wor
 Cell fit(const Member& member, Cell value, std::optional<double> limit, const Call& call) {
   if (member.type->isNumber()) return Cell::of(fitNumber(member, value.number(), limit, call.view()));
   const Cell kept = fitted(member.field, *member.type, value, call.arena());
-  const bool isNumbers = member.type->kind == Kind::list && member.type->item->isNumber();
+  const bool isNumbers = member.type->kind == FieldKind::list && member.type->item->isNumber();
   for (std::size_t index = 0; isNumbers && call.view().explainers != 0 && index < kept.items().size(); ++index)
     explainClamp(member, value.items()[index].number(), kept.items()[index].number(), call.view());
   return kept;
@@ -166,7 +166,7 @@ Cell fromExtra(const Field& extra, const Value& value, const Type& type, Arena& 
 Value extraFor(const Member& member, Cell value, std::optional<double> limit, const Call& call) {
   const Cell kept = fit(member, value, limit, call);
   if (member.type->isNumber()) return kept.number();
-  if (member.type->kind == Kind::boolean) return kept.flag();
+  if (member.type->kind == FieldKind::boolean) return kept.flag();
   return toValue(kept, *typeOfField(member.field), call.arena());
 }
 
