@@ -266,7 +266,8 @@ class RealWorld final : public Subject {
     return known(handle);
   }
 
-  void call(const std::string& who, rondel::Event<>& event, int* count) {
+  /// Fused handlers come here, and g++ would take many minutes to inline all of {fmt} into each of their runners.
+  RONDEL_NOINLINE void call(const std::string& who, rondel::Event<>& event, int* count) {
     const std::string detail = event.keyword() != "statChanged"
                                    ? ""
                                    : fmt::format("{} {} {}", event.get<std::string>("stat"),

@@ -102,6 +102,8 @@ class Studies(InFolder):
             number = int(re.search(r"in run (\d+)\. To see its trace, add --run \1", simulate(scenario=file, status=status).stderr)[1])
             trace = simulate("--run", number, scenario=file, status=status).stdout
             self.assertEqual(("attack -> a" in trace, "damaged -> b" in trace), (True, False))
+            self.assertNotIn("chance(", trace)
+            self.assertIn("chance(", simulate("--run", number, "--explain", scenario=file, status=status).stdout)
             simulate("--runs", number - 1, scenario=file)
             self.assertIn("probability of 0.064", simulate("--exact", scenario=file, status=status).stderr)
 

@@ -103,9 +103,9 @@ class Patcher {
       } else if (member.kind == ValueKind::null || hasOperator(member)) {
         std::vector<std::string_view> keys;
         for (const auto& place : places) keys.emplace_back(place.first);
-        report_->error(member.keyPlace,
-                       formatted("cannot {} {}: it is not there{}", member.kind == ValueKind::null ? "remove" : "change",
-                                 quote(member.key), report_->hint(member.key, keys)));
+        report_->error(member.keyPlace, formatted("cannot {} {}: it is not there{}",
+                                                  member.kind == ValueKind::null ? "remove" : "change",
+                                                  quote(member.key), report_->hint(member.key, keys)));
       } else {
         old.items.push_back(std::move(member));
       }

@@ -83,7 +83,8 @@ class Builder {
     node.bits = bits;
     // The parser takes "truer" for true, and "05" or "5px" for a number, and would stumble only over the rest.
     const std::size_t size = state_.cursor - node.offset;
-    if ((kind == NodeKind::null || kind == NodeKind::boolean) && size != (kind == NodeKind::boolean && bits == 0 ? 5 : 4))
+    if ((kind == NodeKind::null || kind == NodeKind::boolean) &&
+        size != (kind == NodeKind::boolean && bits == 0 ? 5 : 4))
       return fail(before);
     node.escaped = kind == NodeKind::text && size != (bits & 0xffff'ffffU) + 2;
     if (!open_.empty()) ++document_->nodes[open_.back()].bits;

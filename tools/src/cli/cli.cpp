@@ -311,6 +311,8 @@ class CommandLine {
             ->excludes("--sweep", "--shard", "--html"));
     addNumber(study, "--run", request_.oneRun, "Only replay the run with this number, with its trace", 1,
               detail::mostRuns);
+    study.add_flag("--explain", request_.explain, "With --run, show each statement of a rule with its values")
+        ->needs("--run");
     study.get_option("--run")->excludes("--exact", "--sweep", "--solve", "--csv", "--html", "--output");
 
     CLI::App& merge = add("merge", "Join the --json results of the shards of a duel or a study", detail::mergeCommand);

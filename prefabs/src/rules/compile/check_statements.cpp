@@ -66,7 +66,8 @@ Node* Checker::condition(Json text, std::string_view lead) {
   if (!reader_.text(text, "a condition")) return test;
   attempt(text, [&] {
     Node* flag = valueOf(parseExpression(text.text()), Kind::flag, "a condition");
-    test = explained(flag, std::string(lead), {0, source_->size()}, lead.empty() ? Wording::Form::withResult : Wording::Form::condition);
+    test = explained(flag, std::string(lead), {0, source_->size()},
+                     lead.empty() ? Wording::Form::withResult : Wording::Form::condition);
   });
   return test;
 }
@@ -95,7 +96,8 @@ void Checker::loop(Json object, Statements& into) {
   attempt(list, [&] {
     Node* items = source(parseExpression(list.text()));
     itemType = known(items->type).item;
-    made.value = explained(items, formatted("for {} in ", name.text()), {0, source_->size()}, Wording::Form::withResult);
+    made.value =
+        explained(items, formatted("for {} in ", name.text()), {0, source_->size()}, Wording::Form::withResult);
   });
   Site* site = siteAt(object.place());
   site->loop = site;

@@ -178,7 +178,8 @@ void Emitter::test(const Node& node, bool jumpsIf, Label& label) {
     land(other);
   } else if (node.kind == NodeKind::comparison) {
     compare(node, value(*node.parts.front()), cell, jumpsIf, label);
-  } else if (node.kind != NodeKind::constant || node.constant.flag() == jumpsIf || node.shown != Node::Shown::asWritten) {
+  } else if (node.kind != NodeKind::constant || node.constant.flag() == jumpsIf ||
+             node.shown != Node::Shown::asWritten) {
     const Operand flag = value(node);
     jumpTo(label, {comparison(Comparison::isTrue, flag.from, flag.from, jumpsIf), flag.address});
   }

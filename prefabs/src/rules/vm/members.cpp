@@ -78,7 +78,8 @@ std::byte* follow(const Member& member, std::byte* object, const Call& call, AtE
       const Cell argument = call[next++];
       const bool isLast = &hop == &member.hops.back();
       item = itemAt(*type, container, argument, edits && isLast, call);
-      const bool mayLack = isLast && (atEnd == AtEnd::giveNull || (atEnd == AtEnd::tryOut && type->kind == FieldKind::map));
+      const bool mayLack =
+          isLast && (atEnd == AtEnd::giveNull || (atEnd == AtEnd::tryOut && type->kind == FieldKind::map));
       if (item == nullptr && !mayLack) failMissing(*type, container, argument);
     }
     at = item != nullptr ? static_cast<std::byte*>(item) + hop.offset : nullptr;
