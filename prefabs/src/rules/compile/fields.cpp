@@ -15,8 +15,8 @@ namespace {
 
 using FieldKind = FieldType::Kind;
 
-constexpr std::array<std::string_view, 9> typeNames{"number",  "flag",  "text",     "entity", "prefab",
-                                                    "numbers", "texts", "entities", "prefabs"};
+constexpr std::array<std::string_view, 9> fieldTypeNames{"number",  "flag",  "text",     "entity", "prefab",
+                                                         "numbers", "texts", "entities", "prefabs"};
 constexpr std::array<const FieldType*, 9> types{&fieldType<double>,
                                                 &fieldType<bool>,
                                                 &fieldType<Symbol>,
@@ -55,9 +55,9 @@ Json readOptions(Json member, Field& field, const Reader& reader) {
   for (const Json word : reader.texts(choices, "\"choices\"")) field.choices.emplace_back(Symbol(word.text()));
 
   const auto typed = reader.text(type, "\"type\"");
-  if (const auto index = typed ? reader.match(*typed, type.place(), Names(typeNames), "type") : std::nullopt) {
+  if (const auto index = typed ? reader.match(*typed, type.place(), Names(fieldTypeNames), "type") : std::nullopt) {
     field.type = types.at(*index);
-    field.namesPrefab = typeNames.at(*index).starts_with("prefab");
+    field.namesPrefab = fieldTypeNames.at(*index).starts_with("prefab");
   } else if (initial) {
     field.type = typeOfDefault(initial, field);
   } else if (choices || follows) {

@@ -202,7 +202,7 @@ using enum Builtin::Effect;
 using enum Builtin::Trait;
 using Form = Builtin::Form;
 
-constexpr Builtin table[]{
+constexpr Builtin builtinTable[]{
     {"min", "a, b", "nn+", 'n', nullptr, none, arithmetic, Form::least},
     {"min", "numbers", "N", 'n', least},
     {"max", "a, b", "nn+", 'n', nullptr, none, arithmetic, Form::most},
@@ -261,7 +261,7 @@ constexpr Builtin table[]{
 
 }  // namespace
 
-std::span<const Builtin> builtins() { return table; }
+std::span<const Builtin> builtins() { return builtinTable; }
 
 Cell remainderOf(const Call& call) {
   if (call[1].number() == 0) throw Fault("division by zero");

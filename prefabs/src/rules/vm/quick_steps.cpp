@@ -245,13 +245,12 @@ QuickStep comparison(Comparison comparison, From a, From b, bool jumpsIf) {
 }
 
 QuickStep memberLoad(const FieldType& type) {
-  using Kind = FieldType::Kind;
   if (type.shared) return nullptr;
-  if (type.kind == Kind::float64) return loadAs<double>;
-  if (type.kind == Kind::float32) return loadAs<float>;
-  if (type.kind == Kind::boolean) return loadAs<bool, bool>;
-  if (type.kind == Kind::symbol) return loadAs<Symbol, Symbol>;
-  if (type.kind == Kind::entity) return loadAs<Handle, Handle>;
+  if (type.kind == FieldType::Kind::float64) return loadAs<double>;
+  if (type.kind == FieldType::Kind::float32) return loadAs<float>;
+  if (type.kind == FieldType::Kind::boolean) return loadAs<bool, bool>;
+  if (type.kind == FieldType::Kind::symbol) return loadAs<Symbol, Symbol>;
+  if (type.kind == FieldType::Kind::entity) return loadAs<Handle, Handle>;
   if (isInt32(type)) return loadAs<std::int32_t>;
   if (isInteger(type, INT64_MIN, INT64_MAX)) return loadAs<std::int64_t>;
   if (isInteger(type, INT16_MIN, INT16_MAX)) return loadAs<std::int16_t>;
