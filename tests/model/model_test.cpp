@@ -52,7 +52,7 @@ class Interpreter {
 
   /// Whether to preview other parts of the program now and then, also in handlers and in previews.
   bool previews = false;
-  /// Whether to leave out what a preview does otherwise by design: listeners from before it, and restores.
+  /// Whether to leave out what a preview does otherwise by design: listeners from before it, saves and restores.
   bool avoidsOutsiders = false;
 
  private:
@@ -119,7 +119,7 @@ class Interpreter {
     const std::string keyword = op[2] % 4 == 0 ? "pong" : "ping";
     const int verb = op[0] % (isPlain() ? 37 : 63);
     const bool listens = verb == 23 || verb == 24 || verb == 34;
-    if (avoidsOutsiders && (verb == 31 || (listens && end_ < program_->size()))) return;
+    if (avoidsOutsiders && (verb == 30 || verb == 31 || (listens && end_ < program_->size()))) return;
     if (verb >= 37) return performAmongMany(verb - 37, op, entity);
     if (verb < 9) log_ += "stopped by " + subject_->dispatch(entity, keyword, recent(op[3])) + '\n';
     if (verb >= 9 && verb < 13) subject_->queue(entity, keyword);

@@ -203,7 +203,7 @@ TEST_CASE("a migration changes a save by name, and one that fails changes nothin
   CHECK(!tryParseWorld(world, save, "slot", said, {.migrate = [](LoadOptions::Save&) { throw Error("too old"); }}));
   const auto spoil = [&](LoadOptions::Save& saved) {
     migrate(saved);
-    saved.records[1].components["Life"]["max"] = "much";
+    std::ranges::find(saved.records, "hero", &LoadOptions::Save::Record::prefab)->components["Life"]["max"] = "much";
   };
   CHECK(!tryParseWorld(world, save, "slot", said, {.migrate = spoil}));
   expectParts(textOf(said), {"too old", "slot:", "must be a number"});
@@ -249,7 +249,7 @@ TEST_CASE("with onError, whatever a mod gets wrong is reported, and the unit sti
       {R"x("rules": [{"on": "damaged", "priority": -5, "do": "x = 1 / self.Life.health"}])x",
        R"x("rules": [{"on": "died", "priority": 9999, "do": "x = [1][x + 5]"}])x",
        R"x("rules": [{"on": "damaged", "priority": 5, "do": "dispatch(self, 'echo')"}, {"on": "echo", "do": "dispatch(self, 'echo')"}])x",
-       R"x("rules": [{"on": "damaged", "priority": 5, "do": "queue(self, 'echo')"}, {"on": "echo", "do": "queue(self, 'echo')"}])x",
+       R"x("rules": [{"every": 1, "do": "queue(self, 'echo')"}, {"on": "echo", "do": "queue(self, 'echo')"}])x",
        R"x("rules": [{"on": "damaged", "priority": 5, "do": {"for": "a", "in": "range(900)", "do": {"for": "b", "in": "range(900)", "do": "x += 1"}}}])x",
        R"x("rules": [{"every": 1, "do": "x = 1 / x"}])x",
        R"x("modifiers": [{"stat": "Armor.reduction", "add": "1 / x"}])x"}) {

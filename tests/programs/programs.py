@@ -1,6 +1,7 @@
 """What the tests that start the built programs share. CTest gives their folder in RONDEL_BIN."""
 
 import os
+import re
 import subprocess
 import tempfile
 import time
@@ -16,6 +17,13 @@ def run(program, *arguments, status=0, **options):
     result = subprocess.run([BIN / program, *arguments], capture_output=True, text=True, env=HEADLESS, **options)
     assert result.returncode == status, result.stdout + result.stderr
     return result
+
+
+def peak_bytes(*arguments):
+    """The most heap that `rondel` takes, as glibc counts it. The resident size varies by a megabyte with the page cache."""
+    result = subprocess.run([BIN / "rondel", *arguments], capture_output=True, text=True, check=True, env={**os.environ, "LD_PRELOAD": "libmemusage.so"})
+    assert result.stderr.lstrip().startswith("\x1b[01;32mMemory usage summary"), result.stderr
+    return int(re.search(r"heap peak: (\d+)", result.stderr)[1])
 
 
 class InFolder(unittest.TestCase):

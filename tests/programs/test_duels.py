@@ -8,7 +8,7 @@ import signal
 import subprocess
 import unittest
 
-from programs import BIN, ROOT, InFolder, run
+from programs import BIN, ROOT, InFolder, peak_bytes, run
 
 UNITS = ROOT / "docs/examples/tutorial/duellists.json"
 DUEL = ["duel", "fencer", "brute", UNITS]
@@ -63,8 +63,4 @@ class Duels(InFolder):
 
     @unittest.skipIf(os.environ.get("RONDEL_SANITIZED"), "ASan keeps freed memory")
     def test_memory_does_not_grow_with_the_runs_and_a_pipe_gets_no_bar(self):
-        def kilobytes(runs):
-            command = ["time", "-f", "%M", BIN / "rondel", *DUEL, "--runs", str(runs)]
-            return int(subprocess.run(command, capture_output=True, check=True).stderr)
-
-        self.assertLess(kilobytes(300_000), kilobytes(3000) + 1000)
+        self.assertLess(peak_bytes(*DUEL, "--runs", "300000"), peak_bytes(*DUEL, "--runs", "3000") + 500_000)

@@ -12,7 +12,7 @@ import statistics
 import subprocess
 import unittest
 
-from programs import BIN, ROOT, InFolder, run
+from programs import BIN, ROOT, InFolder, peak_bytes, run
 
 SKIRMISH = ROOT / "docs/examples/tutorial/skirmish.json"
 DUELLISTS = ROOT / "docs/examples/tutorial/duellists.json"
@@ -102,10 +102,12 @@ class Studies(InFolder):
             number = int(re.search(r"in run (\d+)\. To see its trace, add --run \1", simulate(scenario=file, status=status).stderr)[1])
             trace = simulate("--run", number, scenario=file, status=status).stdout
             self.assertEqual(("attack -> a" in trace, "damaged -> b" in trace), (True, False))
-            self.assertNotIn("chance(", trace)
-            self.assertIn("chance(", simulate("--run", number, "--explain", scenario=file, status=status).stdout)
             simulate("--runs", number - 1, scenario=file)
             self.assertIn("probability of 0.064", simulate("--exact", scenario=file, status=status).stderr)
+
+    def test_one_run_can_be_explained(self):
+        self.assertNotIn("chance(0.6) = ", simulate("--run", 1).stdout)
+        self.assertIn("chance(0.6) = ", simulate("--run", 1, "--explain").stdout)
 
     def test_bad_input_is_refused_before_the_work(self):
         for arguments, words in (
@@ -156,8 +158,4 @@ class Studies(InFolder):
     @unittest.skipIf(os.environ.get("RONDEL_SANITIZED"), "ASan keeps freed memory")
     def test_memory_does_not_grow_with_the_runs(self):
         file = self.scenario(measures={"spread": "1 + roll(1, 100000) / 100000"})
-
-        def kilobytes(runs):
-            return int(subprocess.run(["time", "-f", "%M", BIN / "rondel", "simulate", file, "--runs", str(runs)], capture_output=True, check=True).stderr)
-
-        self.assertLess(kilobytes(200_000), kilobytes(10_000) + 1000)
+        self.assertLess(peak_bytes("simulate", file, "--runs", "100000"), peak_bytes("simulate", file, "--runs", "10000") + 300_000)

@@ -67,7 +67,7 @@ class StudyPage(InBrowser):
         self.assertEqual(self.bars(2), ["0: 100%"])
         ActionChains(self.browser, duration=0).click(self.all(".dot")[1]).perform()
         self.assertEqual(self.bars(1), ["false: 97.2%", "true: 2.8%"])
-        self.all("#rows button")[2].click()
+        self.all("#rows tbody button")[2].click()
         self.keys(Keys.ARROW_DOWN, Keys.ENTER)
         self.assertEqual(self.all("select")[0].get_property("value"), "0.3")
         self.choose(ODDS, "0.9")

@@ -345,7 +345,10 @@ void Guests::rollBack(const Mark& mark) {
       markGone(*hearer);
       countGone(slot, *hearer);
     } else {
+      const SlotWord word = world_->slotWords[slot];
       insertHearer(slot, *hearer);
+      // An entity from inside the preview is gone already, and its hearers are about to follow.
+      if ((word & aliveBit) == 0) world_->slotWords[slot] = word;
     }
   }
   firstInside_ = mark.firstInside;
@@ -380,7 +383,10 @@ void Guests::validate() const {
     channel.guests.forEach([&](std::uint32_t slot, const GuestList& list) {
       ++count;
       const SlotWord needed = aliveBit | Concern::lifetime | concernOf(channel.info.keyword);
-      requireInvariant((world_->slotWords[slot] & needed) == needed && concernsOf(slot) != 0,
+      // Listeners from before a preview wait for their entity to come back.
+      const bool waits =
+          std::ranges::all_of(list.all(), [&](Guest* guest) { return guest->gone || isFromOutside(*guest); });
+      requireInvariant(waits || ((world_->slotWords[slot] & needed) == needed && concernsOf(slot) != 0),
                        "a guest's entity lives, and has its concerns");
       requireInvariant(std::ranges::is_sorted(list.all(), inOrder), "guests are in running order");
       requireInvariant(

@@ -27,8 +27,8 @@ void Journal::undo() {
   } else {
     undoShapes();
   }
-  world_->slots.rollBack(slots_);
   guests.rollBack(guests_);
+  world_->slots.rollBack(slots_);
   if (world_->watches) undoStats();
   for (std::size_t index = 0; world_->logsTouches && index < entities_.size(); ++index) {
     if (const std::uint32_t slot = entities_[index].slot; slot < world_->slotWords.size())

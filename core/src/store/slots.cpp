@@ -225,7 +225,9 @@ void Slots::validate(std::size_t waiting) const {
                                         pages_[open.front()].kind == page.kind && pages_[open.front()].free != 0),
                      "a kind lists its open pages");
   }
-  requireInvariant(live == live_ && taken == live + waiting && empty == emptyCount_, "the slots' counts are right");
+  // A preview cannot see the slots that wait for the dispatches outside it.
+  const bool areAllKnown = world_->previews != 0 ? taken >= live + waiting : taken == live + waiting;
+  requireInvariant(live == live_ && areAllKnown && empty == emptyCount_, "the slots' counts are right");
 }
 
 }  // namespace rondel::detail

@@ -244,7 +244,7 @@ CheckedStatement Checker::assignment(const Statement& statement) {
   if (root->kind == Node::Kind::field) {
     Site* site = siteAt(placeOf(start));
     site->action = writeMember;
-    site->detail = written;
+    site->detail = written->hops.size() != root->member->hops.size() ? written : root->member;
     root->site->number = readToAssign;
     set = {.kind = Does::setField, .place = text_.place(), .value = result, .target = root, .site = site};
     effects_.changes = true;
