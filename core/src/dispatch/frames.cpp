@@ -15,6 +15,16 @@ void endOutermost(Dispatcher& dispatcher, const Frame* below) {
   dispatcher.world.pending = dispatcher.world.logsTouches ? Pending::yes : Pending::no;
 }
 
+void dispose(Dispatcher& dispatcher, Storage& storage, std::uint32_t slot) {
+  if (dispatcher.world.previews != 0 && storage.lingers(slot)) dispatcher.rescue(storage, slot);
+  storage.dispose(slot);
+}
+
+/// A preview may use a slot again on which components linger for a dispatch outside it.
+void clearForPreview(Dispatcher& dispatcher, std::uint32_t slot) {
+  for (Storage* storage : dispatcher.world.store->onPage(pageOf(slot))) dispose(dispatcher, *storage, slot);
+}
+
 }  // namespace
 
 void reclaim(Dispatcher& dispatcher) {
@@ -23,15 +33,17 @@ void reclaim(Dispatcher& dispatcher) {
   for (std::size_t index = 0; index < deferred.lingering.size() || !deferred.replaced.empty();) {
     if (deferred.replaced.empty()) {
       const auto [storage, slot] = deferred.lingering[index++];
-      if (dispatcher.world.previews != 0 && storage->lingers(slot)) dispatcher.rescue(*storage, slot);
-      storage->dispose(slot);
+      dispose(dispatcher, *storage, slot);
     } else {
       const Instance old = std::move(deferred.replaced.back());
       deferred.replaced.pop_back();
     }
   }
   deferred.lingering.clear();
-  for (const std::uint32_t slot : deferred.vacated) dispatcher.slots.release(slot);
+  for (const std::uint32_t slot : deferred.vacated) {
+    if (dispatcher.world.previews != 0) clearForPreview(dispatcher, slot);
+    dispatcher.slots.release(slot);
+  }
   deferred.vacated.clear();
 }
 

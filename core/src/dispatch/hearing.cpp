@@ -130,7 +130,8 @@ void Hearing::validate() const {
     const Hearer wanted = hearerOf(holder, ear);
     family_->forReach(holder, ear.of == Reach::any ? Reach::self : ear.of, [&](std::uint32_t subject) {
       ++count;
-      if (renumberings_ != slots_->renumberings()) return;
+      // A listener from outside a preview stays as it was, though its entity may end in there.
+      if (renumberings_ != slots_->renumberings() || guests_->isFromOutside(wanted)) return;
       const Hearer* found = guests_->findHearer(subject, wanted);
       requireInvariant(found != nullptr && found->holder == wanted.holder && found->object == wanted.object,
                        "whoever hears an entity is in its chain");
