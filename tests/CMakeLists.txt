@@ -8,7 +8,7 @@ target_compile_definitions(test_support PRIVATE RONDEL_SOURCE_DIR="${PROJECT_SOU
 rondel_warnings(test_support)
 
 # One program for each folder.
-foreach(folder core components prefabs tools memory model)
+foreach(folder core components prefabs tools bindings memory model)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   add_executable(${folder}_test ${sources})
   target_link_libraries(${folder}_test PRIVATE test_support rapidcheck)
@@ -18,6 +18,7 @@ foreach(folder core components prefabs tools memory model)
   set_tests_properties(${folder} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1 max_success=60")
 endforeach()
 set_tests_properties(model PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1 max_success=600")
+target_link_libraries(bindings_test PRIVATE rondel::c Threads::Threads)
 target_sources(memory_test PRIVATE support/heap.cpp)
 target_link_libraries(model_test PRIVATE fmt::fmt-header-only)
 

@@ -5,11 +5,14 @@ target_link_libraries(rondel_tools
   PRIVATE Threads::Threads $<BUILD_INTERFACE:CLI11::CLI11>)
 set_source_files_properties(src/cli/cli.cpp PROPERTIES COMPILE_DEFINITIONS RONDEL_VERSION="${PROJECT_VERSION}")
 
-if(rondel_IS_TOP_LEVEL OR RONDEL_INSTALL)
-  add_executable(rondel_program apps/rondel/main.cpp)
-else()
-  add_executable(rondel_program EXCLUDE_FROM_ALL apps/rondel/main.cpp)
+# A game that builds Rondel inside its own project gets the program and the C library only if it asks for them.
+set(unless_wanted "")
+if(NOT rondel_IS_TOP_LEVEL AND NOT RONDEL_INSTALL)
+  set(unless_wanted EXCLUDE_FROM_ALL)
 endif()
+add_subdirectory(bindings/c)
+
+add_executable(rondel_program ${unless_wanted} apps/rondel/main.cpp)
 add_executable(rondel::program ALIAS rondel_program)
 target_link_libraries(rondel_program PRIVATE rondel::tools)
 rondel_program(rondel_program)

@@ -80,6 +80,7 @@ using Workloads = std::vector<Workload>;
 
 void addHits(Workloads& workloads);
 void addRules(Workloads& workloads);
+void addBindings(Workloads& workloads);
 void addMany(Workloads& workloads);
 void addStructure(Workloads& workloads);
 void addEndurance(Workloads& workloads);

@@ -40,11 +40,11 @@ from_conda() {
   [[ ! -d $root/build/$1/include ]] || return 0
   command -v micromamba >/dev/null || return 1
   echo "Installing ${*:2} from conda-forge, in build/$1" >&2
-  micromamba create --yes --quiet --prefix "$root/build/$1" --channel conda-forge --no-deps "${@:2}" >&2 </dev/null
+  micromamba create --yes --quiet --prefix "$root/build/$1" --channel conda-forge "${@:2}" >&2 </dev/null
 }
 
 # EnTT is for the benchmark alone, and Debian 12 has none.
-need_entt() { from_conda entt entt || echo "Going on without EnTT, which needs micromamba." >&2; }
+need_entt() { from_conda entt entt --no-deps || echo "Going on without EnTT, which needs micromamba." >&2; }
 
 # configure PRESET [OPTION...]
 configure() {

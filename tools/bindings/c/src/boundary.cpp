@@ -1,0 +1,42 @@
+#include "boundary.hpp"
+
+#include <string>
+
+#include "format.hpp"
+
+namespace rondel::c {
+namespace {
+
+thread_local std::string keptError;
+thread_local const char* lastError = "";
+
+std::string messageOfCurrentError(const char* function) {
+  try {
+    throw;
+  } catch (const CallbackFailure& failure) {
+    return failure.what();
+  } catch (const std::exception& error) {
+    // A message of several lines starts with a file and a line, which editors look for there.
+    const std::string_view text = error.what();
+    return text.find('\n') != std::string_view::npos ? std::string(text) : formatted("{}: {}", function, text);
+  } catch (...) {
+    return formatted("{}: a callback threw an exception; return a message instead", function);
+  }
+}
+
+}  // namespace
+
+void keepError(const char* function) noexcept {
+  try {
+    keptError = messageOfCurrentError(function);
+    lastError = keptError.c_str();
+  } catch (const std::bad_alloc&) {
+    lastError = "out of memory";
+  }
+}
+
+void throwNull(const char* argument) { throw Error(formatted("{} must not be NULL", argument)); }
+
+}  // namespace rondel::c
+
+const char* rondelError() { return rondel::c::lastError; }

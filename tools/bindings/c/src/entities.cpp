@@ -1,0 +1,181 @@
+// Entities, with their components, families, stats and effects.
+
+#include <limits>
+#include <rondel/effects.hpp>
+
+#include "format.hpp"
+#include "values.hpp"
+#include "world.hpp"
+
+namespace rondel::c {
+namespace {
+
+constexpr double forGood = std::numeric_limits<double>::infinity();
+
+/// Writes the settings that are for this component. As in a file, a field that is not set follows the one that it
+/// should.
+void applySettings(Instance& component, std::span<const RondelSetting> settings, const IndexedLibrary& names) {
+  const Instance before = component;
+  for (const Field& field : component.type()->fields) {
+    if (!field.follows.empty() && before.get(field.name) == before.get(field.follows))
+      component.set(field.name, component.get(field.follows));
+    for (const RondelSetting& setting : settings) {
+      if (names.fields[setting.field.id].field == &field) writeField(field, component.data(), setting.value);
+    }
+  }
+}
+
+/// The components that the settings name, starting from the prefab's.
+std::vector<Instance> changedParts(const Prefab& prefab, std::span<const RondelSetting> settings,
+                                   const IndexedLibrary& names) {
+  std::vector<Instance> parts;
+  for (const RondelSetting& setting : settings) {
+    const TypePtr& type = names.fields[setting.field.id].component;
+    if (std::ranges::find(parts, type, &Instance::type) != parts.end()) continue;
+    const Prefab::Part* own = prefab.findPart(type->name);
+    applySettings(parts.emplace_back(own != nullptr ? own->value : Instance(type)), settings, names);
+  }
+  return parts;
+}
+
+/// `attempt`, for `work(Entity, Name component, Name field)`, if the entity has that component.
+template <class Work>
+bool onField(const char* function, RondelWorld world, RondelEntity entity, RondelField field, Work work) {
+  return onEntity(function, world, entity, [&](Entity self, const IndexedLibrary& names) {
+    const IndexedLibrary::FieldOfComponent& found = names.fields[field.id];
+    if (!self.hasComponent(found.component->name))
+      throw Error(formatted("the entity has no {}", found.component->name.view()));
+    work(self, found.component->name, found.field->name);
+  });
+}
+
+}  // namespace
+}  // namespace rondel::c
+
+using namespace rondel;
+using namespace rondel::c;
+
+bool rondelSpawn(RondelWorld world, RondelPrefab prefab, const RondelSpawnOptions* options, RondelEntity* entity) {
+  return inWorld(__func__, world, [&](HeldWorld& held) {
+    const RondelSpawnOptions how = orDefaults(options);
+    const Prefab& kind = held.names->prefabs[prefab.id];
+    std::vector<Instance> parts = changedParts(kind, arrayOf(how.settings, how.settingCount, "settings"), *held.names);
+    const Entity parent = held.aliveOrNull(how.parent);
+    const Entity made = parent ? parent.spawnChild(kind, std::move(parts)) : held.world.spawn(kind, std::move(parts));
+    if (entity != nullptr) *entity = handleToC(made);
+  });
+}
+
+bool rondelDestroy(RondelWorld world, RondelEntity entity) {
+  return inWorld(__func__, world, [&](const HeldWorld& held) { held.alive(entity).destroy(); });
+}
+
+bool rondelDestroyAfter(RondelWorld world, RondelEntity entity, double seconds) {
+  return inWorld(__func__, world, [&](const HeldWorld& held) { held.alive(entity).destroyAfter(seconds); });
+}
+
+bool rondelTimeLeft(RondelWorld world, RondelEntity entity, double* seconds) {
+  return inWorld(__func__, world, [&](const HeldWorld& held) {
+    *required(seconds, "seconds") = held.alive(entity).timeLeft().value_or(forGood);
+  });
+}
+
+bool rondelIsAlive(RondelWorld world, RondelEntity entity) {
+  const HeldWorld* held = worlds.find(world.id);
+  return held != nullptr && held->world.entity(handleFromC(entity)).alive();
+}
+
+bool rondelPrefabName(RondelWorld world, RondelEntity entity, const char** name) {
+  return inWorld(__func__, world, [&](const HeldWorld& held) {
+    *required(name, "name") = held.alive(entity).prefabName().data();  // It is a `Symbol`'s.
+  });
+}
+
+bool rondelHas(RondelWorld world, RondelEntity entity, RondelComponent component, bool* has) {
+  return onEntity(__func__, world, entity, [&](Entity self, const IndexedLibrary& names) {
+    *required(has, "has") = self.hasComponent(names.components[component.id]->name);
+  });
+}
+
+bool rondelAttach(RondelWorld world, RondelEntity entity, RondelComponent component, const RondelSetting* settings,
+                  size_t settingCount, double seconds) {
+  return onEntity(__func__, world, entity, [&](Entity self, const IndexedLibrary& names) {
+    Instance value(names.components[component.id]);
+    const auto all = arrayOf(settings, settingCount, "settings");
+    for (const RondelSetting& setting : all) {
+      const auto& [owner, field] = names.fields[setting.field.id];
+      if (owner == value.type()) continue;
+      throw Error(
+          formatted("{}.{} is not a field of {}", owner->name.view(), field->name.view(), value.type()->name.view()));
+    }
+    applySettings(value, all, names);
+    self.attachComponent(std::move(value), seconds == forGood ? std::nullopt : std::optional(seconds));
+  });
+}
+
+bool rondelRemove(RondelWorld world, RondelEntity entity, RondelComponent component) {
+  return onEntity(__func__, world, entity, [&](Entity self, const IndexedLibrary& names) {
+    self.removeComponent(names.components[component.id]->name);
+  });
+}
+
+bool rondelRead(RondelWorld world, RondelEntity entity, RondelField field, RondelValue* value) {
+  return onField(__func__, world, entity, field, [&](Entity self, Name component, Name member) {
+    *required(value, "value") = giveValue(self.read(component, member));
+  });
+}
+
+bool rondelWrite(RondelWorld world, RondelEntity entity, RondelField field, RondelValue value) {
+  return onField(__func__, world, entity, field,
+                 [&](Entity self, Name component, Name member) { self.write(component, member, valueFromC(value)); });
+}
+
+bool rondelParent(RondelWorld world, RondelEntity entity, RondelEntity* parent) {
+  return inWorld(__func__, world,
+                 [&](const HeldWorld& held) { *required(parent, "parent") = handleToC(held.alive(entity).parent()); });
+}
+
+bool rondelSetParent(RondelWorld world, RondelEntity entity, RondelEntity parent) {
+  return inWorld(__func__, world,
+                 [&](const HeldWorld& held) { held.alive(entity).setParent(held.aliveOrNull(parent)); });
+}
+
+bool rondelChildren(RondelWorld world, RondelEntity entity, RondelEntity* children, size_t capacity, size_t* count) {
+  return inWorld(__func__, world, [&](const HeldWorld& held) {
+    giveList(held.alive(entity).children(), children, capacity, count, handleToC);
+  });
+}
+
+bool rondelChild(RondelWorld world, RondelEntity entity, const char* role, RondelEntity* child) {
+  return inWorld(__func__, world, [&](const HeldWorld& held) {
+    *required(child, "child") = handleToC(held.alive(entity).child(required(role, "role")));
+  });
+}
+
+bool rondelExplain(RondelWorld world, RondelEntity entity, RondelField field, double* base, RondelModifier* modifiers,
+                   size_t capacity, size_t* count) {
+  return onField(__func__, world, entity, field, [&](Entity self, Name component, Name member) {
+    required(base, "base");
+    const Entity::Sheet sheet = self.explain(component, member);
+    giveList(sheet.modifiers, modifiers, capacity, count, [](const Entity::Sheet::Line& line) {
+      return RondelModifier{handleToC(line.holder), line.component.view().data(), line.term.view().data(), line.amount,
+                            line.counts};
+    });
+    *base = sheet.base;
+  });
+}
+
+bool rondelApply(RondelWorld world, RondelEntity target, RondelPrefab prefab, RondelEntity source,
+                 RondelEntity* effect) {
+  return onEntity(__func__, world, target, [&](Entity self, const IndexedLibrary& names) {
+    const Entity applied = apply(self, names.prefabs[prefab.id], handleFromC(source));
+    if (effect != nullptr) *effect = handleToC(applied);
+  });
+}
+
+bool rondelEffects(RondelWorld world, RondelEntity entity, const char* tag, RondelEntity* effects, size_t capacity,
+                   size_t* count) {
+  return inWorld(__func__, world, [&](const HeldWorld& held) {
+    giveList(effectsOf(held.alive(entity), tag != nullptr ? tag : ""), effects, capacity, count, handleToC);
+  });
+}

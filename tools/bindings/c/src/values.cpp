@@ -1,0 +1,107 @@
+#include "values.hpp"
+
+#include <rondel/core/detail/values.hpp>
+
+#include "format.hpp"
+
+namespace rondel::c {
+namespace {
+
+constexpr int deepestValue = 64;
+
+thread_local std::vector<std::shared_ptr<void>> keptResults;
+
+Value valueAt(const RondelValue& value, int depth) {
+  if (depth > deepestValue) throw Error(formatted("a value may nest {} deep: does it contain itself?", deepestValue));
+  switch (value.kind) {
+    case RONDEL_NULL:
+      return {};
+    case RONDEL_FLAG:
+      return value.as.flag;
+    case RONDEL_NUMBER:
+      return value.as.number;
+    case RONDEL_TEXT:
+      return required(value.as.text, "a value's text");
+    case RONDEL_ENTITY:
+      return handleFromC(value.as.entity);
+    case RONDEL_LIST: {
+      Value::List items;
+      for (const RondelValue& item : arrayOf(value.as.items, value.count, "a list's items"))
+        items.push_back(valueAt(item, depth + 1));
+      return items;
+    }
+    case RONDEL_MAP: {
+      Value::Map entries;
+      const auto items = arrayOf(value.as.items, std::size_t{2} * value.count, "a map's items");
+      for (std::size_t index = 0; index < items.size(); index += 2) {
+        if (items[index].kind != RONDEL_TEXT) throw Error("a map's key must be text");
+        entries.emplace_back(required(items[index].as.text, "a map's key"), valueAt(items[index + 1], depth + 1));
+      }
+      return entries;
+    }
+    default:
+      throw Error(formatted("{} is no kind of value", value.kind));
+  }
+}
+
+RondelValue collection(std::int32_t kind, std::size_t count, const RondelValue* items) {
+  RondelValue value{kind, static_cast<std::uint32_t>(count), {}};
+  value.as.items = items;
+  return value;
+}
+
+}  // namespace
+
+Value valueFromC(const RondelValue& value) { return valueAt(value, 0); }
+
+template <class T>
+T* Results::allocate(std::size_t count) {
+  const auto block = std::make_shared<std::vector<T>>(count);
+  blocks_.push_back(block);
+  return block->data();
+}
+
+RondelValue Results::add(const Value& value) {
+  switch (value.kind()) {
+    case Value::Kind::null:
+      break;
+    case Value::Kind::boolean:
+      return rondelFlag(value.as<bool>());
+    case Value::Kind::number:
+      return rondelNumber(value.as<double>());
+    case Value::Kind::entity:
+      return rondelEntity(handleToC(value.as<Handle>()));
+    case Value::Kind::text:
+      if (!detail::Uninterned::isFreeText(value)) return rondelText(value.as<Symbol>().view().data());
+      // A copy shares the text.
+      return rondelText((*allocate<Value>(1) = value).as<std::string_view>().data());
+    case Value::Kind::list: {
+      auto* const items = allocate<RondelValue>(value.items().size());
+      std::ranges::transform(value.items(), items, [this](const Value& item) { return add(item); });
+      return collection(RONDEL_LIST, value.items().size(), items);
+    }
+    case Value::Kind::map: {
+      auto* const items = allocate<RondelValue>(2 * value.entries().size());
+      RondelValue* next = items;
+      for (const auto& [key, item] : value.entries()) {
+        *next++ = add(key);
+        *next++ = add(item);
+      }
+      return collection(RONDEL_MAP, value.entries().size(), items);
+    }
+  }
+  return rondelNull();
+}
+
+void Results::replaceKept() { keptResults = std::move(blocks_); }
+
+RondelValue giveValue(const Value& value) {
+  Results results;
+  const RondelValue given = results.add(value);
+  results.keep();
+  return given;
+}
+
+const char* giveText(std::string text) { return giveValue(std::move(text)).as.text; }
+
+}  // namespace rondel::c

@@ -1,0 +1,216 @@
+using System;
+using System.Collections.Generic;
+using static Rondel.Calls;
+
+namespace Rondel
+{
+    /// <summary>
+    /// A handle together with its world. The default stands for nobody. On that, or on one that has been destroyed,
+    /// <see cref="IsAlive"/> is false and the other members throw.
+    /// </summary>
+    public readonly unsafe struct Entity : IEquatable<Entity>
+    {
+        /// <summary>Up to this many arguments go on the stack.</summary>
+        private const int FewArguments = 16;
+
+        internal Entity(World? world, Handle handle)
+        {
+            WorldOrNull = handle == default ? null : world;
+            Handle = handle;
+        }
+
+        public Handle Handle { get; }
+        public World World => WorldOrNull ?? throw new RondelException("the entity is null");
+        public bool IsAlive => WorldOrNull is { IsDisposed: false } && Native.rondelIsAlive(World.LiveId, Handle) != 0;
+
+        /// <summary>Empty if it was spawned from none.</summary>
+        public string PrefabName
+        {
+            get
+            {
+                IntPtr name;
+                Check(Native.rondelPrefabName(World.LiveId, Handle, &name));
+                return Text(name);
+            }
+        }
+
+        /// <summary>What is left of its lifetime, or null if it has none.</summary>
+        public double? TimeLeft
+        {
+            get
+            {
+                double seconds;
+                Check(Native.rondelTimeLeft(World.LiveId, Handle, &seconds));
+                return double.IsPositiveInfinity(seconds) ? null : seconds;
+            }
+        }
+
+        /// <summary>The default if it has none. Setting it makes this the last child.</summary>
+        public Entity Parent
+        {
+            get
+            {
+                Handle parent;
+                Check(Native.rondelParent(World.LiveId, Handle, &parent));
+                return new Entity(World, parent);
+            }
+            set => Check(Native.rondelSetParent(World.LiveId, Handle, value.HandleIn(World)));
+        }
+
+        internal World? WorldOrNull { get; }
+
+        /// <summary>A field that has modifiers reads as their result, and a write sets its base. It must have the component.</summary>
+        public Value this[Field field]
+        {
+            get
+            {
+                Native.Value value;
+                Check(Native.rondelRead(World.LiveId, Handle, field.Id, &value));
+                return Value.From(value, World);
+            }
+            set
+            {
+                var scratch = new Scratch();
+                try { Check(Native.rondelWrite(World.LiveId, Handle, field.Id, value.ToNative(World, ref scratch))); }
+                finally { scratch.Free(); }
+            }
+        }
+
+        public static bool operator ==(Entity left, Entity right) => left.Equals(right);
+        public static bool operator !=(Entity left, Entity right) => !left.Equals(right);
+
+        /// <summary>Its children go with it.</summary>
+        public void Destroy() => Check(Native.rondelDestroy(World.LiveId, Handle));
+        public void DestroyAfter(double seconds) => Check(Native.rondelDestroyAfter(World.LiveId, Handle, seconds));
+
+        public bool Has(Component component)
+        {
+            byte has;
+            Check(Native.rondelHas(World.LiveId, Handle, component.Id, &has));
+            return has != 0;
+        }
+
+        /// <summary>Attaches it, with its defaults and these settings, in place of any that the entity has.</summary>
+        public void Attach(Component component, params Setting[] settings) => AttachFor(double.PositiveInfinity, component, settings);
+
+        public void AttachFor(double seconds, Component component, params Setting[] settings)
+        {
+            var scratch = new Scratch();
+            try
+            {
+                Native.Entry* all = World.ToNative(settings, ref scratch);
+                Check(Native.rondelAttach(World.LiveId, Handle, component.Id, all, (nuint)settings.Length, seconds));
+            }
+            finally { scratch.Free(); }
+        }
+
+        /// <summary>Does nothing if it has none.</summary>
+        public void Remove(Component component) => Check(Native.rondelRemove(World.LiveId, Handle, component.Id));
+
+        public Entity SpawnChild(Prefab prefab, params Setting[] settings) => World.Spawn(prefab, settings, Handle);
+
+        public IReadOnlyList<Entity> Children()
+        {
+            (ulong world, Handle self) = (World.LiveId, Handle);
+            return World.Listed((items, capacity, count) => Native.rondelChildren(world, self, items, capacity, count));
+        }
+
+        /// <summary>The first child that has this role in its parent's prefab, or the default.</summary>
+        public Entity Child(string role)
+        {
+            using var text = new NativeText(role);
+            Handle child;
+            Check(Native.rondelChild(World.LiveId, Handle, text.Pointer, &child));
+            return new Entity(World, child);
+        }
+
+        public Sheet Explain(Field field)
+        {
+            (World world, Handle self, double @base) = (World, Handle, 0);
+            Native.Modifier[] lines = List<Native.Modifier>(16, (items, capacity, count) =>
+            {
+                double found = 0;
+                byte succeeded = Native.rondelExplain(world.LiveId, self, field.Id, &found, items, capacity, count);
+                @base = found;
+                return succeeded;
+            });
+            return new Sheet(@base, this[field].Number, Array.ConvertAll(lines, line => new Modifier(world, line)));
+        }
+
+        /// <summary>Applies a prefab that has Effect. It gives the entity that was spawned or joined, or the default if this one refused.</summary>
+        public Entity Apply(Prefab effect, Entity source = default)
+        {
+            Handle applied;
+            Check(Native.rondelApply(World.LiveId, Handle, effect.Id, source.HandleIn(World), &applied));
+            return new Entity(World, applied);
+        }
+
+        /// <summary>All its effects, or those that have the tag.</summary>
+        public IReadOnlyList<Entity> Effects(string? tag = null)
+        {
+            using var text = new NativeText(tag);
+            (ulong world, Handle self, IntPtr wanted) = (World.LiveId, Handle, text.Pointer);
+            return World.Listed((items, capacity, count) => Native.rondelEffects(world, self, wanted, items, capacity, count));
+        }
+
+        /// <summary>
+        /// Runs its handlers in order, and leaves their results in the arguments. With an array that you keep and fill
+        /// again, a hit of numbers and entities allocates nothing.
+        /// </summary>
+        public Outcome Dispatch(Keyword keyword, params Argument[] arguments) => Send(keyword, arguments, queues: false);
+
+        /// <summary>Dispatches when the outermost dispatch has ended, or at once if none is running.</summary>
+        public void Queue(Keyword keyword, params Argument[] arguments) => Send(keyword, arguments, queues: true);
+
+        /// <summary>
+        /// A higher <paramref name="priority"/> runs first; Life is at 0, and a listener runs after the components of its
+        /// priority. <paramref name="as"/> names an entity among the event's values that stands in for the subject. With
+        /// <paramref name="always"/> it runs even after a stop. What it throws comes out of the call that dispatched.
+        /// </summary>
+        public Listener Listen(Keyword keyword, Action<Event> listener, int priority = 0, Scope of = Scope.Self, string? @as = null, bool always = false)
+        {
+            if (listener == null) throw new ArgumentNullException(nameof(listener));
+            World world = World;
+            ulong id = world.LiveId;
+            using var standIn = new NativeText(@as);
+            var options = new Native.ListenerOptions { Priority = priority, Of = of, As = standIn.Pointer, Always = Flag(always), Release = Callbacks.Release };
+            IntPtr context = Callbacks.Hold(new Action<Native.Event>(running => listener(new Event(world, running))));
+            Native.Listener token;
+            Check(Native.rondelListen(id, Handle, keyword.Id, Callbacks.Listener, context, &options, &token));
+            return new Listener(world, token);
+        }
+
+        public bool Equals(Entity other) => WorldOrNull == other.WorldOrNull && Handle == other.Handle;
+        public override bool Equals(object? obj) => obj is Entity other && Equals(other);
+        public override int GetHashCode() => Handle.GetHashCode();
+        public override string ToString() => IsAlive ? $"{PrefabName}#{Handle.Slot}" : Handle.ToString();
+
+        internal Handle HandleIn(World world) =>
+            WorldOrNull == null || WorldOrNull == world ? Handle : throw new ArgumentException("The entity is of another world.");
+
+        private Outcome Send(Keyword keyword, Argument[] arguments, bool queues)
+        {
+            World world = World;
+            int count = arguments.Length;
+            Native.Entry* few = stackalloc Native.Entry[Math.Min(count, FewArguments)];
+            IntPtr stoppedBy = IntPtr.Zero;
+            var scratch = new Scratch();
+            try
+            {
+                Native.Entry* all = count <= FewArguments ? few : scratch.Array<Native.Entry>(count);
+                for (int index = 0; index < count; index++)
+                {
+                    all[index].Id = arguments[index].Parameter.Id;
+                    all[index].Value = arguments[index].Value.ToNative(world, ref scratch);
+                }
+                Check(queues
+                    ? Native.rondelQueue(world.LiveId, Handle, keyword.Id, all, (nuint)count)
+                    : Native.rondelDispatch(world.LiveId, Handle, keyword.Id, all, (nuint)count, &stoppedBy));
+                for (int index = 0; index < count && !queues; index++)
+                    arguments[index] = arguments[index].Parameter.Is(Value.From(all[index].Value, world));
+            }
+            finally { scratch.Free(); }
+            return new Outcome(arguments, stoppedBy);
+        }
+    }
+}

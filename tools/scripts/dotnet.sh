@@ -1,0 +1,43 @@
+# shellcheck shell=bash disable=SC2154
+# For the scripts that need C#. Source setup.sh first.
+
+export DOTNET_CLI_HOME=$root/build/csharp/home DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_NOLOGO=1
+export NUGET_PACKAGES=$root/build/csharp/restored
+packages=$root/build/csharp/packages
+
+# Takes conda-forge's SDK 8, which unlike later ones builds for netstandard2.1 with no download. Without micromamba, it
+# takes the `dotnet` that is there, or fails.
+need_dotnet() {
+  if from_conda dotnet dotnet-sdk=8; then
+    export DOTNET_ROOT=$root/build/dotnet/lib/dotnet
+    PATH=$DOTNET_ROOT:$PATH
+  fi
+  command -v dotnet >/dev/null
+}
+
+# in_copy FOLDER COMMAND...: runs a dotnet command on a copy of a project outside the checkout, with no source of
+# packages but Rondel's own.
+in_copy() {
+  local copy status=0
+  copy=$(mktemp -d)
+  cp -r "$1/." "$copy"
+  (cd "$copy" && dotnet restore --source "$packages" -v quiet --disable-build-servers && dotnet "${@:2}" --no-restore) >&2 || status=$?
+  rm -rf "$copy"
+  return $status
+}
+
+# pack_csharp PRESET: makes the package, with that build's C library inside.
+pack_csharp() {
+  local runtimes=$root/build/csharp/runtimes version platform
+  build "$1" rondel_c
+  platform=linux-$(uname -m | sed 's/x86_64/x64/; s/aarch64/arm64/')
+  version=$(sed -n 's/^CMAKE_PROJECT_VERSION:STATIC=//p' "$root/build/$1/CMakeCache.txt")
+  rm -rf "$runtimes" "$packages" "$NUGET_PACKAGES/rondel"
+  mkdir -p "$runtimes/$platform/native" "$packages"
+  cp "$root/build/$1/tools/bindings/c/librondel_c.so" "$runtimes/$platform/native"
+  in_copy "$root/tools/bindings/csharp" pack -v quiet --disable-build-servers -o "$packages" \
+    -p:Version="$version" -p:RondelRuntimes="$runtimes"
+}
+
+# build_csharp FOLDER NAME: builds a program against the package, in build/csharp/NAME.
+build_csharp() { in_copy "$1" publish -v quiet --disable-build-servers -o "$root/build/csharp/$2"; }
