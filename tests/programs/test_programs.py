@@ -66,7 +66,7 @@ class Docs(unittest.TestCase):
 
     def test_code_comes_from_the_examples(self):
         examples = ["".join(file.read_text().split()) for file in (*ROOT.glob("docs/examples/*/*"), *ROOT.glob("tests/package/*/*pp"))]
-        for block in self.blocks("cpp|json|cmake"):
+        for block in self.blocks("cpp|c|csharp|json|cmake"):
             self.assertTrue(any("".join(block.split()) in example for example in examples), block)
 
     def test_output_is_what_the_program_prints(self):
