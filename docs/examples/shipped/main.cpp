@@ -39,7 +39,10 @@ std::string oldSave() {
   addStandardComponents(registry);
   loadLibrary(registry, {"units.json"}, {.files = &archive});
   World world(registry);
-  return formatWorld(world, {{"boss", world.spawn(world.prefab("orc"))}});
+  const Entity boss = world.spawn(world.prefab("orc"));
+  boss.write("Mana", "value", 9);
+  boss.write("Plating", "layers", 1);
+  return formatWorld(world, {{"boss", boss}});
 }
 
 void platingToArmor(LoadOptions::Save& save) {
@@ -76,10 +79,10 @@ int main() {
 
   const Entity boss = world.entity(names->at("boss"));
   const bool isPatched =
-      boss.read(&Attack::damage) == 20 && boss.read(&Focus::left) == 4 && boss.read(&Armor::reduction) == 6;
-  const auto dies = world.odds([&] {
-    boss.dispatchEvent(events::damaged, {.amount = static_cast<double>(world.random().roll(1, 100))});
-    return !boss.alive();
+      boss.read(&Attack::damage) == 20 && boss.read(&Focus::left) == 9 && boss.read(&Armor::reduction) == 3;
+  const auto isHurt = world.odds([&] {
+    boss.dispatchEvent(events::damaged, {.amount = static_cast<double>(world.random().roll(1, 6))});
+    return boss.read(&Life::health) < 100;
   });
   int heard = 0;
   world.worldEntity().attachEvent(events::damaged, [&](const Damage&) { ++heard; }, {.of = Scope::any});
@@ -89,5 +92,5 @@ int main() {
 
   for (const Diagnostic& diagnostic : said) std::cout << diagnostic.str();
   // The cut-off mod, the retired component, the cut-off save, and the division by zero.
-  return said.size() == 4 && isPatched && dies.size() == 1 && heard == 1 && !boss.alive() ? 0 : 1;
+  return said.size() == 4 && isPatched && isHurt.size() == 2 && heard == 1 && !boss.alive() ? 0 : 1;
 }
