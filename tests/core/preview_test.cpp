@@ -37,7 +37,7 @@ TEST_CASE("odds sum to 1, ascend, and agree with sampling") {
     double all = 0;
     for (std::size_t index = 0; index < odds.size(); ++index) {
       const auto [value, probability] = odds[index];
-      RC_ASSERT(index == 0 || odds[index - 1].value < value);
+      if (index != 0) RC_ASSERT(odds[index - 1].value < value);
       RC_ASSERT(std::abs(shares[value] - probability) <= 5 * std::sqrt(probability / samples) + 1e-3);
       all += probability;
     }
