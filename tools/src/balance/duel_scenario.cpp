@@ -10,7 +10,7 @@ namespace {
 using List = Value::List;
 using Map = Value::Map;
 
-constexpr std::array names{"first", "second"};
+constexpr std::array sideNames{"first", "second"};
 
 bool isBoth(const Beat& beat) { return beat.due[0] && beat.due[1]; }
 
@@ -25,11 +25,11 @@ void addUpdate(double dt, List& steps) {
 void addBeat(const Beat& beat, List& steps) {
   if (beat.dt) addUpdate(*beat.dt, steps);
   if (isBoth(beat)) {
-    steps.emplace_back(Map{{"dispatch", bothAttack.view()}, {"to", names[1]}});
+    steps.emplace_back(Map{{"dispatch", bothAttack.view()}, {"to", sideNames[1]}});
   } else if (beat.due[0] || beat.due[1]) {
     const std::size_t side = beat.due[0] ? 0 : 1;
     steps.emplace_back(
-        Map{{"dispatch", "attack"}, {"to", names.at(side)}, {"data", Map{{"target", names.at(1 - side)}}}});
+        Map{{"dispatch", "attack"}, {"to", sideNames.at(side)}, {"data", Map{{"target", sideNames.at(1 - side)}}}});
   }
 }
 
@@ -38,9 +38,9 @@ Value expectations(const Ending& ending) {
   // The first one's health then takes in an attack that no step can send.
   for (std::size_t side = ending.cutShort ? 1 : 0; side < 2; ++side) {
     const Fighter& fighter = ending.fighters.at(side);
-    expected.emplace_back(names.at(side), !fighter.destroyed);
+    expected.emplace_back(sideNames.at(side), !fighter.destroyed);
     if (!fighter.destroyed && (fighter.dead || fighter.health > 0))
-      expected.emplace_back(formatted("{}.Life.health", names.at(side)), fighter.health);
+      expected.emplace_back(formatted("{}.Life.health", sideNames.at(side)), fighter.health);
   }
   return Map{{"expect", expected}};
 }
@@ -48,7 +48,7 @@ Value expectations(const Ending& ending) {
 std::string verdict(const Ending& ending) {
   const bool firstDead = ending.fighters[0].dead;
   const std::string outcome =
-      firstDead == ending.fighters[1].dead ? "a draw" : formatted("the {} wins", names.at(firstDead ? 1 : 0));
+      firstDead == ending.fighters[1].dead ? "a draw" : formatted("the {} wins", sideNames.at(firstDead ? 1 : 0));
   return ending.cutShort ? "the second is destroyed in mid-attack, and the duel counts that attack too, so " + outcome
                          : outcome;
 }
@@ -69,8 +69,9 @@ Value duelScenario(const DuelPlan& plan, std::uint64_t run, const Library& libra
   }
 
   const std::string referee = refereeType()->name.str();
-  List steps{Map{{"spawn", plan.units[0]}, {"as", names[0]}},
-             Map{{"spawn", plan.units[1]}, {"as", names[1]}, {"with", Map{{referee, Map{{"rival", names[0]}}}}}}};
+  List steps{
+      Map{{"spawn", plan.units[0]}, {"as", sideNames[0]}},
+      Map{{"spawn", plan.units[1]}, {"as", sideNames[1]}, {"with", Map{{referee, Map{{"rival", sideNames[0]}}}}}}};
   for (const Beat& beat : beats) addBeat(beat, steps);
   if (ending) steps.push_back(expectations(*ending));
   Map scenario{{"doc", formatted("Run {} of {} against {}, with --seed {}: {}.", run, plan.units[0], plan.units[1],
