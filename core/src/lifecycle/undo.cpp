@@ -137,7 +137,7 @@ void Journal::undoStats() {
   // By index and by copy, as stats have further entities copied while they look at them.
   std::vector<Stats::Memo> own;
   const auto forEntities = [&](void (Stats::*visit)(std::uint32_t, std::span<const Stats::Memo>)) {
-    for (std::size_t index = 0; index < entities_.size(); ++index) {
+    for (std::size_t index = 0; index < entities_.size(); ++index) {  // NOLINT(modernize-loop-convert)
       const Copied entity = entities_[index];
       if (entity.slot >= world_->slotWords.size() ||
           (!world_->watched.has(entity.slot) && entity.memos.first == entity.memos.end))
@@ -154,6 +154,7 @@ void Journal::undoStats() {
 }
 
 void Journal::relink() {
+  // NOLINTNEXTLINE(modernize-loop-convert): a hook may have further entities copied.
   for (std::size_t index = 0; index < shapes_.size(); ++index) {
     const std::uint32_t slot = entities_[shapes_[index].entity].slot;
     if ((shapes_[index].word & aliveBit) != 0) runLinkHooks(*world_, world_->handleAt(slot));

@@ -59,9 +59,9 @@ void Charts::record(const TraceEntry& entry) {
 
 void Charts::findUnits() {
   const auto& named = player_->scenario().namedFields;
-  for (auto bound = player_->names().begin(); bound != player_->names().end(); ++bound) {
-    const Handle handle = bound->first;
-    const Scenario::NameIndex name = bound->second;
+  for (const auto& bound : player_->names()) {
+    const Handle handle = bound.first;
+    const Scenario::NameIndex name = bound.second;
     const auto isOwn = [&](const Unit& unit) { return unit.name == name && unit.entity == handle; };
     if (isCut_ && units_.size() == mostUnits) return;
     if (std::ranges::any_of(units_, isOwn)) continue;

@@ -200,6 +200,13 @@ Node* Checker::assignedValue(const Statement& statement, Node* target, Statement
                    {written.outerBegin, statement.value.outerEnd}, Wording::Form::withResult, asOperator(statement));
 }
 
+void Checker::requireAssignable(const Node& root, const Token& start) {
+  if (root.kind != Node::Kind::field && (root.kind != Node::Kind::local || !root.local->isAssignable))
+    fail(start, "only a field, an event's value or a let can be assigned, or an item of one");
+  if (root.kind == Node::Kind::field && root.site->number != readValue)
+    fail(start, "a function's result cannot be assigned");
+}
+
 CheckedStatement Checker::assignment(const Statement& statement) {
   const Token& start = statement.target.value().token;
   const std::size_t readsBefore = touches_.reads.size();
@@ -207,10 +214,7 @@ CheckedStatement Checker::assignment(const Statement& statement) {
   std::vector<Node*> items;
   Node* root = target;
   for (; root->isItem; root = root->parts.front()) items.push_back(root);
-  if (root->kind != Node::Kind::field && (root->kind != Node::Kind::local || !root->local->isAssignable))
-    fail(start, "only a field, an event's value or a let can be assigned, or an item of one");
-  if (root->kind == Node::Kind::field && root->site->number != readValue)
-    fail(start, "a function's result cannot be assigned");
+  requireAssignable(*root, start);
   if (statement.sign.text == "=" && root->kind == Node::Kind::field && touches_.reads.size() > readsBefore &&
       touches_.reads.back() == root->path) {
     touches_.reads.pop_back();

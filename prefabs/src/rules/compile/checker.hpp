@@ -69,6 +69,7 @@ class Checker {
   Node* condition(Json text, std::string_view lead);
   CheckedStatement statement(const Statement& statement);
   CheckedStatement let(const Statement& statement);
+  static void requireAssignable(const Node& root, const Token& start);
   CheckedStatement assignment(const Statement& statement);
   Node* assignedValue(const Statement& statement, Node* target, Statements& before);
   void hold(Node*& part, Statements& into);
