@@ -3,6 +3,7 @@
 #include <iterator>
 #include <optional>
 #include <rondel/components.hpp>
+#include <rondel/core/detail/rule_support.hpp>
 
 #include "box_index.hpp"
 #include "dead.hpp"
@@ -11,8 +12,8 @@ namespace rondel {
 namespace {
 
 std::optional<Box> boxOf(Entity entity) {
-  const auto* hitbox = entity.getComponent<Hitbox>();
-  const auto* transform = entity.getComponent<Transform>();
+  const auto* hitbox = entity.getComponent<const Hitbox>();
+  const auto* transform = entity.getComponent<const Transform>();
   if (hitbox == nullptr || transform == nullptr) return std::nullopt;
   return hitbox->at(*transform);
 }
@@ -37,7 +38,7 @@ class Contacts {
   bool prepare(World& world) {
     sizes_.clear();
     turns_.clear();
-    world.each<ContactDamage, Hitbox, Transform>(
+    world.each<ContactDamage, const Hitbox, const Transform>(
         [&](Entity self, const ContactDamage& contact, const Hitbox& hitbox, const Transform& transform) {
           if (contact.wait != 0) return;
           if (turns_.size() < sampleSize || turns_.size() % sampleSize == 0)
@@ -114,7 +115,7 @@ class Contacts {
   void buildIndex(World& world) {
     index_.clear();
     std::uint32_t turn = 0;
-    world.each<Hitbox, Transform>([&](Entity entity, const Hitbox& hitbox, const Transform& transform) {
+    world.each<const Hitbox, const Transform>([&](Entity entity, const Hitbox& hitbox, const Transform& transform) {
       const bool attacks = turn < turns_.size() && turns_[turn].attacker == entity.handle();
       index_.add(entity, hitbox.at(transform), attacks ? turn++ : none);
     });
@@ -167,13 +168,14 @@ class Contacts {
 }  // namespace
 
 void ContactDamage::hurt(World& world, double dt) {
+  if (detail::storageOf<const ContactDamage>(detail::viewOf(world)).pages.empty()) return;
   // Only its memory is kept, so that an update does not allocate. It is taken out, as a handler may update another
   // world.
   thread_local Contacts spare;
   Contacts contacts = std::move(spare);
   contacts.countDown(world, dt);
   if (contacts.prepare(world)) {
-    world.each<ContactDamage, Hitbox, Transform>(
+    world.each<ContactDamage, const Hitbox, const Transform>(
         [&](Entity self, ContactDamage& contact, const Hitbox& hitbox, const Transform& transform) {
           if (contact.wait == 0) contacts.takeTurn(world, self, contact, hitbox.at(transform));
         });

@@ -127,7 +127,7 @@ const std::vector<Handle>& neighboursOf(Entity centre, double radius) {
   if (own == nullptr || !(radius >= 0)) return found;
 
   WorldView& world = viewOf(centre.world());
-  const StorageView& transforms = storageOf<Transform>(world);
+  const StorageView& transforms = storageOf<const Transform>(world);
   std::size_t looks = 0;
   const auto look = [&](std::uint32_t slot) {
     ++looks;

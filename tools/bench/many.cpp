@@ -60,7 +60,8 @@ Registry withEffects() {
       "unit": {"components": {"Life": {"max": 1e12, "health": 1}, "HealthRegeneration": {}, "Armor": {}, "Attack": {"damage": 10}}},
       "Bonus": {"components": {"Effect": {}, "Bonus": {"add": {"Armor.reduction": 5}, "increase": {"Attack.damage": 0.5}}}},
       "JSON": {"components": {"Effect": {}, "Blessed": {}}},
-      "lasting": {"extends": "Bonus", "components": {"Effect": {"duration": 1e12}}}}})")
+      "lasting": {"extends": "Bonus", "components": {"Effect": {"duration": 1e12}}},
+      "hale": {"components": {"Effect": {"duration": 1e12}, "Bonus": {"add": {"Armor.reduction": 5, "Life.max": 20}}}}}})")
                              .file});
   return registry;
 }
@@ -87,10 +88,10 @@ class Blessings final : public InWorld {
 /// Regenerating units, each perhaps under an effect that modifies two of its stats.
 class IdleEffects final : public InWorld {
  public:
-  explicit IdleEffects(bool hasEffects) : InWorld(withEffects()) {
+  explicit IdleEffects(std::string_view effect) : InWorld(withEffects()) {
     for (std::size_t made = 0; made < crowd; ++made) {
       const Entity unit = world.spawn(world.prefab("unit"));
-      if (hasEffects) rondel::apply(unit, world.prefab("lasting"));
+      if (!effect.empty()) rondel::apply(unit, world.prefab(effect));
     }
   }
 
@@ -119,10 +120,13 @@ void addMany(Workloads& workloads) {
                          make<Blessings>(effect),
                          {withinOther("a spawn and a destroy", 10, spawnsAndDestroys(), crowd)}});
   }
-  workloads.push_back({"update, 100k regenerating units with idle effects",
-                       crowd,
-                       make<IdleEffects>(true),
-                       {within("no effects", 1.2, make<IdleEffects>(false))}});
+  for (const auto& [name, effect] :
+       {std::pair("on armor and damage", "lasting"), std::pair("on armor and Life.max", "hale")}) {
+    workloads.push_back({std::string("update, 100k regenerating units, idle effects ") + name,
+                         crowd,
+                         make<IdleEffects>(effect),
+                         {within("no effects", 1.2, make<IdleEffects>(""))}});
+  }
 }
 
 }  // namespace bench

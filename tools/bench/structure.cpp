@@ -45,6 +45,8 @@ class Buffs final : public Army {
 
 class Spawns final : public InWorld {
  public:
+  explicit Spawns(bool inBulk = false) : inBulk_(inBulk) {}
+
   void run() override {
     spawnAll();
     destroyAll();
@@ -59,14 +61,21 @@ class Spawns final : public InWorld {
 
  private:
   void spawnAll() {
-    for (Handle& handle : handles_) handle = world.spawn(prefab_);
+    if (inBulk_) {
+      entities_ = world.spawnMany(prefab_, crowd);
+    } else {
+      for (Handle& handle : handles_) handle = world.spawn(prefab_);
+    }
   }
   void destroyAll() {
+    if (inBulk_) return world.destroyMany(entities_);
     for (const Handle handle : handles_) world.entity(handle).destroy();
   }
 
   Prefab prefab_{world.registry(), "unit", {{startLife}, {startShield}, {startArmor}, {SpikedArmor{}}, {Transform{}}}};
   std::vector<Handle> handles_ = std::vector<Handle>(crowd);
+  bool inBulk_;
+  std::vector<Entity> entities_;
 };
 
 Workload lookups(std::string name, Job job) {
@@ -91,6 +100,8 @@ void addStructure(Workloads& workloads) {
                        make<Spawns>(),
                        {within("hand-written", 1.5, by_hand::spawns()), faster("EnTT", 5, with_entt::spawns()),
                         faster("Signals2", 70, with_signals2::spawns())}});
+  workloads.push_back(
+      {"spawnMany and destroyMany, 100k", crowd, make<Spawns>(true), {within("hand-written", 2.5, by_hand::spawns())}});
 }
 
 }  // namespace bench

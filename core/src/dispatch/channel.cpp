@@ -50,7 +50,8 @@ const Step* nextStep(ChainPlace& place) {
 
 bool isConnected(const Step& step) {
   if (step.handler != nullptr || step.gone) return !step.gone;
-  if (step.kind == Step::Kind::hearer) return isConnected(*static_cast<const Hearer&>(step).source);
+  if (step.kind == Step::Kind::hearer)
+    return isConnected(*static_cast<const Step*>(static_cast<const Hearer&>(step).object));
   const Connection* connection = static_cast<const ListenerStep&>(step).connection;
   return connection == nullptr || connection->connected();
 }

@@ -182,6 +182,7 @@ void Channels::addTable(Channel& channel, std::span<const Step> steps) {
     table.byBit.resize(firstPlace(free) + 1);
     table.byBit.back() = step;
     table.bits |= lowestBit(free);
+    if (step.always) table.always |= lowestBit(free);
     if (step.handler->pass) table.passBits |= lowestBit(free);
     free &= free - 1;
   }

@@ -63,6 +63,7 @@ Outcome dispatchOn(Channel& channel, WorldView& world, Handle subject, void* pay
 }
 
 Outcome findAndDispatch(WorldView& world, Handle subject, const Name& keyword, PayloadRef payload, Payload* extras) {
+  if (world.wordOf(subject) == nullptr) return {};
   for (const auto* cached : {&world.routes.first(keyword.hash()), &world.routes.second(keyword.hash())}) {
     if (cached->key == routeKey(keyword, payload.tag))
       return takeRoute(cached->value, world, subject, payload.data, extras);

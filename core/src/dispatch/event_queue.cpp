@@ -15,6 +15,7 @@ void enqueue(WorldView& world, Handle subject, const Name& keyword, PayloadRef m
     dispatcher.queuers.at(dispatcher.queued++ % dispatcher.queuers.size()) = {
         frame->subject, frame->step->channel->info.keyword, frame->step->storage->name};
   }
+  world.pending = Pending::yes;
   if (!countEvent(world)) return;
 
   const Channel* channel = dispatcher.channels.find(keyword);

@@ -92,8 +92,13 @@ void settle(WorldView& world) {
 }
 
 void settleAfter(WorldView& world, Handle subject) {
-  touch(world, subject);
-  settle(world);
+  if (world.pending == Pending::yes) {
+    touch(world, subject);
+    settle(world);
+  } else if (idle(world)) {
+    world.events = 0;
+    world.pending = Pending::no;
+  }
 }
 
 void abandon(Frame& frame) noexcept {

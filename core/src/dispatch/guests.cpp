@@ -130,7 +130,6 @@ void Guests::countGone(std::uint32_t slot, const Guest& guest) {
 
 void Guests::addHearer(std::uint32_t slot, const Hearer& hearer) {
   Hearer& added = hearers_.take() = hearer;
-  if (added.source == nullptr) added.source = &added;
   insertHearer(slot, added);
   if (world_->previews != 0) hearerChanges_.push_back({slot, &added, true});
 }
@@ -326,8 +325,8 @@ Guests::Mark Guests::beginPreview() {
 
 bool Guests::isFromOutside(const Step& step) const {
   if (step.handler != nullptr) return false;
-  const Step& listener = step.kind == Step::Kind::hearer ? *static_cast<const Hearer&>(step).source : step;
-  return static_cast<const ListenerStep&>(listener).id < firstInside_;
+  return (step.kind == Step::Kind::hearer ? static_cast<const Hearer&>(step).listenerId
+                                          : static_cast<const ListenerStep&>(step).id) < firstInside_;
 }
 
 void Guests::removeListenersSince(const Mark& mark) {

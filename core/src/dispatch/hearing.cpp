@@ -91,7 +91,6 @@ void Hearing::change(std::uint32_t holder, const Storage& storage, bool adds) {
 
 void Hearing::add(std::uint32_t holder, ListenerStep& listener, Reach of, Channel& home) {
   Ear& ear = listeners_[&listener] = {hearerFor(listener, of, home), of};
-  ear.hearer.source = &listener;
   ear.hearer.object = static_cast<Step*>(&listener);
   ear.hearer.listenerId = listener.id;
   change(holder, ear, true);

@@ -143,7 +143,7 @@ RONDEL_INLINE const Guest& placed(Guest& guest, const Channel& channel) {
 RONDEL_INLINE void runSteps(Frame& frame, const StepTable& table, Mask due) {
   if (due != 0 && frame.flags == 0) due = table.run(frame, table, due);
   if (due != 0) [[unlikely]] {
-    resume(frame, table.steps, due);
+    resume(frame, table, due);
   }
 }
 
@@ -223,17 +223,17 @@ RONDEL_NOINLINE RONDEL_FLATTEN Outcome enterAmong(WorldView& world, Handle subje
   for (Guest* guest : list) *end++ = &placed(*guest, *table.channel);
   if (!world.alive(subject)) return {};
   return inFrame(world, subject, payload, extras, [&](Frame& frame) RONDEL_INLINE_LAMBDA {
-    for (const Guest** next = guests.data();; ++next) {
-      Mask now = next != end ? due & (*next)->earlier : due;
-      due ^= now;
-      for (; now != 0 && frame.flags == 0; now &= now - 1)
-        runHandlerStep(frame, table.steps[firstPlace(now)], subject.slot, payload);
-      if (now != 0) [[unlikely]] {
-        resume(frame, table.steps, now);
+    // The guests decide only branches, so the entity's own steps need not wait for them to come from memory.
+    const Guest** next = guests.data();
+    for (; due != 0; due &= due - 1) {
+      while (next != end && ((*next)->earlier & lowestBit(due)) == 0) runGuest(frame, **next++);
+      if (frame.flags == 0) [[likely]] {
+        runHandlerStep(frame, table.steps[firstPlace(due)], subject.slot, payload);
+      } else {
+        resume(frame, table, lowestBit(due));
       }
-      if (next == end) return;
-      runGuest(frame, **next);
     }
+    while (next != end) runGuest(frame, **next++);
   });
 }
 
@@ -259,6 +259,8 @@ Outcome enterWithOwnGuests(WorldView& world, Handle subject, const StepTable& ta
   if (list == nullptr || list->empty())
     return due != 0 ? table.enter(world, subject, table, payload, extras, due) : Outcome();
   if (list->several) return enterAmong(world, subject, table, payload, extras, due, list->several->guests);
+  // A listener's function, and a hearer's holder, lie a cache line past its start.
+  prefetchLine(list->only + 1);
   return enterWithGuest(world, subject, table, payload, extras, due, list->only);
 }
 
@@ -330,9 +332,10 @@ Outcome takeRoute(const Route& route, WorldView& world, Handle subject, void* pa
                            : enterWatched<&enterListed>(world, subject, *route.table, payload, extras, 0);
 }
 
-void resume(Frame& frame, const Step* steps, Mask due) {
+void resume(Frame& frame, const StepTable& table, Mask due) {
+  if ((frame.flags & Frame::stopped) != 0) due &= table.always;
   forSlots(0, due, [&](std::uint32_t bit) {
-    if (reasonToSkip(frame, steps[bit]) == nullptr) runStep(frame, steps[bit]);
+    if (reasonToSkip(frame, table.steps[bit]) == nullptr) runStep(frame, table.steps[bit]);
   });
 }
 

@@ -89,6 +89,7 @@ void refuseTooDeep(WorldView& world) {
 bool allowsMoreEvents(WorldView& world) {
   Dispatcher& dispatcher = *world.dispatcher;
   if (!dispatcher.onError) throw tooMany(world);
+  world.pending = Pending::yes;
   const Step*& runaway = dispatcher.counts.runaway;
   if (runaway == nullptr) {
     runaway = outermostStep(world);

@@ -81,7 +81,7 @@ Outcome enterFusing(WorldView& world, Handle subject, const StepTable& table, vo
 }
 
 HandlerTable::Fusing fitted(const WorldView& world, const Fusion& fusion, const HandlerTable& table) {
-  HandlerTable::Fusing fusing{{table.steps, &enterFusing, fusion.run, table.channel}, {}};
+  HandlerTable::Fusing fusing{{table.steps, &enterFusing, fusion.run, table.channel, table.always}, {}};
   Mask later = table.bits;
   for (const Fusion::Part& part : fusion.parts) {
     FusedStep& fused = fusing.parts.emplace_back();
@@ -89,6 +89,7 @@ HandlerTable::Fusing fitted(const WorldView& world, const Fusion& fusion, const 
     forSlots(0, later, [&](std::uint32_t bit) {
       if (fused.bit != 0 || !canServe(world, part, table.steps[bit])) return;
       fused = {table.steps[bit], bitOf(bit), later & (bitOf(bit) - 1), later & placesAfter(bit)};
+      if (std::has_single_bit(fused.strangers)) fused.onlyStranger = &table.steps[firstPlace(fused.strangers)];
       later = fused.later;
     });
     fusing.fusedBits |= fused.bit;
@@ -128,7 +129,8 @@ RONDEL_FLATTEN Mask runPlainly(Frame& frame, const StepTable& table, Mask due) {
 
 void resumeSubset(Frame& frame, Mask subset) {
   const auto& last = static_cast<const FusedStep&>(*frame.step);
-  resume(frame, last.table->steps, bitsOf(last.table->fused, subset) & last.later);
+  if ((frame.flags & Frame::stopped) != 0 && last.table->always == 0) return;
+  resume(frame, *last.table, bitsOf(last.table->fused, subset) & last.later);
 }
 
 void chooseRunner(const WorldView& world, HandlerTable& table, std::span<const Fusion> fusions) {

@@ -220,7 +220,7 @@ void runAttachHook(WorldData& world, Handle entity, Storage& storage) {
   storage.hooked.add(entity.slot);
   if (type.onAttach == nullptr) return;
   type.onAttach(type, storage.address(entity.slot), world.entity(entity));
-  touch(world, entity);
+  touch(world, entity, &storage);
 }
 
 void runDetachHook(WorldData& world, Handle entity, Storage& storage) {

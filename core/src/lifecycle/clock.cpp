@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <tuple>
 #include <utility>
 
@@ -155,13 +156,17 @@ void Clock::sortExpired() {
   takeDue();
   std::erase_if(expired_,
                 [this](const Expiry& expiry) { return !endsAt(expiry.storage, expiry.entity.slot, expiry.time); });
-  for (Expiry& expiry : expired_) expiry.entity = world_->handleAt(expiry.entity.slot);
-  const auto order = [this](const Expiry& expiry) {
-    if (expiry.storage == nullptr) return std::tuple(expiry.time, true, slots_->birthOf(expiry.entity.slot), Symbol());
-    return std::tuple(expiry.time, false, expiry.entity.slot, expiry.storage->name);
+  for (Expiry& expiry : expired_) {
+    const std::uint32_t slot = expiry.entity.slot;
+    expiry.entity = world_->handleAt(slot);
+    expiry.rank = expiry.storage != nullptr ? slot : std::uint64_t{1} << 32U | slots_->birthOf(slot);
+  }
+  const auto isBefore = [](const Expiry& a, const Expiry& b) {
+    if (a.time != b.time) return a.time < b.time;
+    return a.rank != b.rank ? a.rank < b.rank : a.storage != b.storage && a.storage->name < b.storage->name;
   };
-  std::ranges::sort(expired_, {}, order);
-  expired_.erase(std::ranges::unique(expired_, {}, order).begin(), expired_.end());
+  std::sort(expired_.begin(), expired_.end(), isBefore);
+  expired_.erase(std::unique(expired_.begin(), expired_.end(), std::not_fn(isBefore)), expired_.end());
 }
 
 /// An earlier removal's handlers may have destroyed the entity, or renewed the component.

@@ -19,6 +19,8 @@ class Clock {
     Handle entity{};
     /// Null for a lifetime, here and in an `Entry`.
     Storage* storage = nullptr;
+    /// Among those of the same time: durations by slot, and then lifetimes by age.
+    std::uint64_t rank = 0;
   };
 
   Clock(const WorldView& world, const Slots& slots, Store& store) : world_(&world), slots_(&slots), store_(&store) {}

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <exception>
 #include <rondel/core/error.hpp>
+#include <rondel/core/world.hpp>
 
 #include "lifecycle/lifecycle.hpp"
 
@@ -41,23 +42,43 @@ RONDEL_NOINLINE void releaseLater(WorldData& world, Handle entity) {
   }
 }
 
-/// Ends an entity whose components, if any are left, are plain bytes with no duration.
-RONDEL_INLINE void erase(WorldData& world, Handle entity) {
-  const std::size_t page = pageOf(entity.slot);
-  const Mask others = ~bitOf(entity.slot);
-  for (Storage* storage : world.components.onPage(pageOf(entity.slot))) storage->pages[page].present &= others;
+RONDEL_INLINE void endSlot(WorldData& world, Handle entity) {
   world.slots.vacate(entity.slot);
   idle(world) ? world.slots.release(entity.slot) : releaseLater(world, entity);
 }
 
-// These two are out of line, so that the commonest destroy sets up nothing for them.
+// This and `destroyCarefully` are out of line, so that the commonest destroy sets up nothing for them.
+RONDEL_NOINLINE void dropDurations(WorldData& world, std::uint32_t page, Mask places) {
+  for (Storage* storage : world.components.onPage(page))
+    forSlots(page, places & storage->expiries.used.page(page),
+             [&](std::uint32_t slot) { storage->expiries.erase(slot); });
+}
 
-RONDEL_NOINLINE void eraseWithDurations(WorldData& world, Handle entity) {
-  for (Storage* storage : world.components.onPage(pageOf(entity.slot))) storage->expiries.used.remove(entity.slot);
-  erase(world, entity);
+/// Takes all their components from some entities of a page. Those that are left must be plain bytes.
+RONDEL_INLINE void dropComponents(WorldData& world, std::uint32_t page, Mask places) {
+  for (Storage* storage : world.components.onPage(page)) storage->pages[page].present &= ~places;
+  if (world.clock.hasTimers()) dropDurations(world, page, places);
+}
+
+RONDEL_INLINE bool endsQuietly(const WorldView& world, Handle entity) {
+  return world.alive(entity) && entity.slot != 0 && world.isQuiet(Concern::lifetime, world.slotWords[entity.slot]);
+}
+
+template <class Entities>
+void destroyEach(WorldData& world, Entities entities) {
+  for (auto next = entities.begin(); next != entities.end();) {
+    const std::uint32_t page = pageOf(Handle(*next).slot);
+    Mask places = 0;
+    for (; next != entities.end() && pageOf(Handle(*next).slot) == page && endsQuietly(world, *next); ++next) {
+      places |= bitOf(Handle(*next).slot);
+      endSlot(world, *next);
+    }
+    places != 0 ? dropComponents(world, page, places) : destroy(world, *next++);
+  }
 }
 
 RONDEL_NOINLINE void destroyCarefully(WorldData& world, Handle entity) {
+  if (!world.alive(entity)) return;
   if (entity.slot == 0) throw Error("cannot destroy the world entity: it lasts as long as its world");
   if (isDying(world, entity)) return;
   world.dispatch.tracers.tellOfCall({.kind = TraceEntry::Kind::callsDestroy, .entity = world.entity(entity)});
@@ -100,7 +121,8 @@ void takeApart(WorldData& world, Handle entity, bool announce, FirstException& e
   world.families.forget(entity.slot);
   world.statistics.forget(entity.slot);
   world.clock.lifetimes.erase(entity.slot);
-  erase(world, entity);
+  dropComponents(world, pageOf(entity.slot), bitOf(entity.slot));
+  endSlot(world, entity);
   world.dispatch.guests.removeListeners(entity.slot);
 }
 
@@ -127,10 +149,9 @@ void destroyAndReplace(WorldView& world, Handle entity, const std::function<void
 }
 
 void destroy(WorldView& world, Handle entity) {
-  if (!world.alive(entity)) return;
-  const bool quiet = entity.slot != 0 && world.isQuiet(Concern::lifetime, world.slotWords[entity.slot]);
-  if (!quiet) return destroyCarefully(dataOf(world), entity);
-  dataOf(world).clock.hasTimers() ? eraseWithDurations(dataOf(world), entity) : erase(dataOf(world), entity);
+  if (!endsQuietly(world, entity)) return destroyCarefully(dataOf(world), entity);
+  endSlot(dataOf(world), entity);
+  dropComponents(dataOf(world), pageOf(entity.slot), bitOf(entity.slot));
 }
 
 void endWorld(WorldData& world) noexcept {
@@ -161,3 +182,11 @@ void endWorld(WorldData& world) noexcept {
 }
 
 }  // namespace rondel::detail
+
+void rondel::World::destroyMany(std::span<const Entity> entities) {
+  detail::destroyEach(detail::dataOf(*this), entities);
+}
+
+void rondel::World::destroyMany(std::span<const Handle> entities) {
+  detail::destroyEach(detail::dataOf(*this), entities);
+}

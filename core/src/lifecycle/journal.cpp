@@ -13,11 +13,6 @@ std::uint64_t keyOfSlot(std::uint32_t slot) { return (std::uint64_t{slot} + 1) *
 
 void copyForUndo(WorldView& world, std::uint32_t slot) { dataOf(world).journal->copy(slot); }
 
-std::byte* copyAndLocate(WorldView& world, const StorageView& storage, std::uint32_t slot) noexcept {
-  copyForUndo(world, slot);
-  return storage.address(slot);
-}
-
 void Journal::begin() {
   slots_ = world_->slots.mark();
   guests_ = world_->dispatch.guests.beginPreview();

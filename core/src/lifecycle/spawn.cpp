@@ -1,6 +1,8 @@
 #include <algorithm>
+#include <limits>
 #include <rondel/core/detail/spelling.hpp>
 #include <rondel/core/error.hpp>
+#include <rondel/core/world.hpp>
 #include <utility>
 
 #include "format.hpp"
@@ -34,8 +36,9 @@ bool hasRoomFor(const WorldData& world, std::uint64_t entities) {
          std::cmp_less_equal(world.slots.liveCount() - 1 + entities, *world.options.capacity);
 }
 
-[[noreturn]] void throwFull(const WorldData& world, const Prefab* prefab) {
-  const std::string what = prefab != nullptr && !prefab->name().empty() ? quote(prefab->name()) : "an entity";
+[[noreturn]] void throwFull(const WorldData& world, const Prefab* prefab, std::size_t count = 1) {
+  std::string what = prefab != nullptr && !prefab->name().empty() ? quote(prefab->name()) : "an entity";
+  if (count != 1) what += formatted(" {} times", count);
   throw CapacityError(formatted("cannot spawn {}: the world is at its capacity of {} entities", what,
                                 world.options.capacity.value_or(0)));
 }
@@ -140,6 +143,29 @@ void announce(WorldData& world, const Litter& litter) {
   });
 }
 
+/// Null unless the prefab's next spawns need only copy bytes, as far as they stay in the plan's `readyPage`.
+RONDEL_INLINE const SpawnPlan* readyPlan(const WorldData& world, const Prefab& prefab) {
+  const SpawnPlan* plan = world.plans.find(Access::data(prefab).get());
+  const bool isReady = plan != nullptr && plan->layout == world.dispatch.channels.layout() && world.top == nullptr &&
+                       world.isQuiet(Concern::lifetime, plan->concerns) && hasRoomFor(world, 1);
+  return isReady ? plan : nullptr;
+}
+
+RONDEL_INLINE Handle bringToLife(WorldData& world, const SpawnPlan& plan, std::uint32_t slot) {
+  const SlotWord word = world.slotWords[slot] |= aliveBit | plan.slotBits | plan.concerns;
+  for (const auto& [column, bits] : plan.otherBits) (*column)[slot] = bits;
+  return {slot, generationOf(word)};
+}
+
+/// Spawns as many as fit in the plan's `readyPage`, until `made` has `count`.
+void fillPage(WorldData& world, const SpawnPlan& plan, std::size_t count, std::vector<Entity>& made) {
+  const std::uint32_t page = plan.readyPage;
+  const Mask taken = world.slots.takeSeveralWithin(plan.kind, page, count - made.size());
+  if (taken == 0) return;
+  forSlots(page, taken, [&](std::uint32_t slot) { made.emplace_back(world, bringToLife(world, plan, slot)); });
+  for (const SpawnPlan::Copy& copy : plan.copies) copy.fill(page, taken);
+}
+
 }  // namespace
 
 void introduce(WorldView& world, const Prefab& prefab) { planOf(dataOf(world), introduced(dataOf(world), &prefab)); }
@@ -190,15 +216,32 @@ Handle spawn(WorldView& view, const Prefab* prefab, std::span<const Movable> giv
 
 Handle spawn(WorldView& view, const Prefab& prefab) {
   WorldData& world = dataOf(view);
-  const SpawnPlan* plan = world.plans.find(Access::data(prefab).get());
-  const bool isReady = plan != nullptr && plan->layout == world.dispatch.channels.layout() && world.top == nullptr &&
-                       world.isQuiet(Concern::lifetime, plan->concerns) && hasRoomFor(world, 1);
-  const std::uint32_t slot = isReady ? world.slots.takeWithin(plan->kind, plan->readyPage) : 0;
+  const SpawnPlan* plan = readyPlan(world, prefab);
+  const std::uint32_t slot = plan != nullptr ? world.slots.takeWithin(plan->kind, plan->readyPage) : 0;
   if (slot == 0) return spawn(view, &prefab, {});
-  const SlotWord word = world.slotWords[slot] |= aliveBit | plan->slotBits | plan->concerns;
-  for (const auto& [column, bits] : plan->otherBits) (*column)[slot] = bits;
+  const Handle entity = bringToLife(world, *plan, slot);
   plan->copies.front().run(plan->copies.data(), plan->readyPage, placeOf(slot), bitOf(slot));
-  return {slot, generationOf(word)};
+  return entity;
 }
 
 }  // namespace rondel::detail
+
+std::vector<rondel::Entity> rondel::World::spawnMany(const Prefab& prefab, std::size_t count) {
+  detail::WorldData& world = detail::dataOf(*this);
+  const std::uint64_t each = detail::Access::data(prefab)->size;
+  if (count > std::numeric_limits<std::uint32_t>::max() / each)
+    throw Error(formatted("cannot spawn {} at once: a world has fewer slots than that needs", count));
+  if (!detail::hasRoomFor(world, count * each)) detail::throwFull(world, &prefab, count);
+  std::vector<Entity> made;
+  made.reserve(count);
+  try {
+    while (made.size() < count) {
+      made.push_back(spawn(prefab));
+      if (const detail::SpawnPlan* plan = detail::readyPlan(world, prefab)) detail::fillPage(world, *plan, count, made);
+    }
+  } catch (...) {
+    destroyMany(made);
+    throw;
+  }
+  return made;
+}

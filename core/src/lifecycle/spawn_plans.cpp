@@ -1,7 +1,6 @@
 #include "lifecycle/spawn_plans.hpp"
 
 #include <algorithm>
-#include <array>
 
 namespace rondel::detail {
 namespace {
@@ -16,14 +15,31 @@ void copyComponent(const SpawnPlan::Copy* copy, std::size_t page, std::size_t pl
   if constexpr (!IsLast) copy[1].run(copy + 1, page, place, bit);
 }
 
+/// Gives `use(std::integral_constant<Size>)`, with this size if it is a common one, and otherwise with 0.
+template <class Use>
+auto withSize(std::size_t size, Use use) {
+  if (size == 8) return use(std::integral_constant<std::size_t, 8>());
+  if (size == 16) return use(std::integral_constant<std::size_t, 16>());
+  if (size == 24) return use(std::integral_constant<std::size_t, 24>());
+  if (size == 32) return use(std::integral_constant<std::size_t, 32>());
+  return use(std::integral_constant<std::size_t, 0>());
+}
+
 template <bool IsLast>
 auto copierFor(std::size_t size) {
-  constexpr std::array byWords{&copyComponent<0, IsLast>, &copyComponent<8, IsLast>, &copyComponent<16, IsLast>,
-                               &copyComponent<24, IsLast>, &copyComponent<32, IsLast>};
-  return byWords.at(size % 8 == 0 && size <= 32 ? size / 8 : 0);
+  return withSize(size, [](auto known) { return &copyComponent<known, IsLast>; });
 }
 
 }  // namespace
+
+void SpawnPlan::Copy::fill(std::uint32_t page, Mask places) const {
+  Page& into = storage->pages[page];
+  into.present |= places;
+  withSize(storage->stride, [data = into.data, from = value, stride = storage->stride, places](auto known) {
+    const std::size_t size = known != 0 ? known : stride;
+    forSlots(0, places, [=](std::uint32_t place) { std::memcpy(data + place * size, from, size); });
+  });
+}
 
 void SpawnPlan::prepare(std::uint32_t page, std::uint64_t currentLayout) {
   readyPage = page;

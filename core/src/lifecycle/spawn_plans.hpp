@@ -20,6 +20,9 @@ struct SpawnPlan {
     /// size of component, which ends in a call to the next, so no size is tested or multiplied at run time.
     void (*run)(const Copy* copy, std::size_t page, std::size_t place, Mask bit) = nullptr;
     SharedPriorities priorities{};
+
+    /// Copies just this as bytes, to several places of a page that its storage has.
+    void fill(std::uint32_t page, Mask places) const;
   };
 
   /// Whether `Copy::run` may be used. The count is bounded, as its calls nest where they are not made jumps.

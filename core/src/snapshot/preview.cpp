@@ -93,6 +93,7 @@ class PreviewScope {
         spawnedEarly_(world.spawnedEarly.size()) {
     if (world.previews == 0) world.slots.makeRoomForBirths();
     world.journal = &world.journals[static_cast<std::size_t>(world.previews++)];
+    world.refreshDirectSlots();
     world.journal->begin();
     if (top_ != nullptr) {
       frame_.level = top_->level + 1;
@@ -115,6 +116,7 @@ class PreviewScope {
     world.gamesPreviews = gamesPreviews_;
     world.pending = top_ != nullptr ? Pending::yes : Pending::no;
     if (--world.previews == 0) world.concerns = dispatcher.lastingConcerns;
+    world.refreshDirectSlots();
     dispatcher.losses.resize(losses_);
     if (world.postponed.size() != postponed_) {
       // A real spawn of that prefab must bring its new rules along, too.

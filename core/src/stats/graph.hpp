@@ -10,6 +10,19 @@
 namespace rondel::detail {
 
 struct StatSource;
+struct Watch;
+
+/// Watches that each update compares with what they last saw.
+struct Polls {
+  /// Where a plain field lies, and the bits that were last seen there.
+  struct Poll {
+    const std::byte* member = nullptr;
+    std::uint64_t seen = 0;
+  };
+
+  std::vector<Poll> polls;
+  std::vector<Watch*> watches;
+};
 
 /// One field of one type of component.
 struct FieldInfo {
@@ -23,6 +36,7 @@ struct FieldInfo {
   std::vector<const FieldInfo*> limited{};
   /// The bytes of a plain number or handle, which say all about it. Otherwise 0.
   std::size_t plainSize = 0;
+  mutable Polls polls{};
 
   /// Each takes the component.
   [[nodiscard]] double number(const std::byte* component) const;

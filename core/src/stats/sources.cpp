@@ -122,6 +122,7 @@ void Stats::dropSources(Watch& stat, Which which) {
 
 /// Makes its sources what its fields say, if they are not.
 void Stats::relist(std::uint32_t holder, const Storage& storage) {
+  pointedTo_.add(holder);
   listed_.clear();
   for (const auto& [of, subject] :
        {std::pair(Reach::self, holder), std::pair(Reach::parent, family_->of(holder).parent)}) {
@@ -245,8 +246,7 @@ void Stats::forget(std::uint32_t slot) {
     setPolled(*watch, false);
     mayRelease(*watch);
   }
-  entries_.erase(slot);
-  world_->watched.remove(slot);
+  leave(slot);
 }
 
 void Stats::learn() {

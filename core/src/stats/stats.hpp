@@ -128,15 +128,6 @@ class Stats {
     Symbol key{};
   };
   class Lister;
-  /// Where a plain field lies, and the bits that were last seen there.
-  struct Poll {
-    const std::byte* member = nullptr;
-    std::uint64_t seen = 0;
-  };
-  struct Polls {
-    std::vector<Poll> polls;
-    std::vector<Watch*> watches;
-  };
   struct Report {
     Handle entity{};
     const FieldInfo* field = nullptr;
@@ -159,6 +150,7 @@ class Stats {
   // watches.cpp
   std::span<const FieldInfo> fieldsOf(const Storage& storage);
   Entry& enter(std::uint32_t slot);
+  void leave(std::uint32_t slot);
   [[nodiscard]] Watch* firstWatch(std::uint32_t slot) const;
   Watch& watch(std::uint32_t slot, Watch::Kind kind, const StorageView* storage, const FieldInfo* field);
   Watch& statWatch(std::uint32_t slot, const FieldInfo& field);
@@ -166,6 +158,7 @@ class Stats {
   void bind(Watch& watch, std::byte* component);
   Polls& pollsOf(const Watch& watch);
   void setPolled(Watch& watch, bool isPolled);
+  void catchUpWithExposures();
   void setSeen(Watch& watch, std::uint64_t digest);
   [[nodiscard]] std::uint64_t digestNow(const Watch& watch) const;
   void compare(Watch& watch);
@@ -212,8 +205,14 @@ class Stats {
   Pool<Watch> watches_;
   Pool<StatSource> sources_;
   std::vector<Everywhere> everywhere_;
-  /// For plain fields of eight bytes, for those of four, and for all else.
-  std::array<Polls, 3> polls_;
+  /// Each field has its own.
+  Polls wholePolls_;
+  /// These two spare most dispatches and changes a walk through watches that are far from the processor's cache. Each
+  /// may hold more entities than it must. The first has those on which a pointer may change what is watched, as of that
+  /// `Store::exposures`, and the second those that have a watch which `structureChanged` tells.
+  SlotSet pointedTo_;
+  SlotSet structureIsRead_;
+  std::uint32_t exposures_ = 0;
 
   // What one settling has to do.
   /// Watches whose readers are still to be marked, and `whole` ones to compare once the open stats are done.

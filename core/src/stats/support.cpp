@@ -6,10 +6,10 @@ namespace rondel::detail {
 
 using Kind = Watch::Kind;
 
-void noteTouch(WorldView& world, Handle entity) {
+void noteTouch(WorldView& world, Handle entity, const StorageView* written) {
   if (world.logsTouches) logTouch(world, entity);
   if ((!world.watched.has(entity.slot) && !world.watchesAll) || !world.alive(entity) || world.tracksReads) return;
-  world.stats->look(entity.slot);
+  world.stats->look(entity.slot, written);
   world.stats->settle();
 }
 
@@ -69,7 +69,7 @@ void writeWatched(WorldView& world, Handle entity, const StorageView& storage, s
 
 void reportLimited(WorldView& world, Handle entity, const StorageView& storage, const Field& field, double from) {
   DeferScope scope(world, entity);
-  touch(world, entity);
+  touch(world, entity, &storage);
   if (world.alive(entity) && storage.has(entity.slot))
     world.stats->noteLimited(entity.slot, world.stats->fieldAt(storage, field.offset), from);
   scope.leave();

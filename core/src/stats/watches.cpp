@@ -17,6 +17,15 @@ std::size_t plainSizeOf(const FieldType& type) {
   return type.kind == float32 || (type.kind == integer && type.highest == INT32_MAX) ? sizeof(float) : 0;
 }
 
+/// Whether C++ code may hold a pointer through which to write to one of its components. A constructor might keep one.
+bool mayChangeUnseen(const Storage& storage) {
+  return storage.allExposed || storage.type().hasMutableMethods || !storage.type().trivial;
+}
+
+bool mayChangeUnseen(const Watch& watch) {
+  return watch.poll != Watch::unpolled && (watch.kind == Kind::whole || mayChangeUnseen(*watch.field->storage));
+}
+
 }  // namespace
 
 std::span<const FieldInfo> Stats::fieldsOf(const Storage& storage) {
@@ -56,6 +65,11 @@ Stats::Entry& Stats::enter(std::uint32_t slot) {
   return entries_[slot];
 }
 
+void Stats::leave(std::uint32_t slot) {
+  entries_.erase(slot);
+  for (SlotSet* set : {&world_->watched, &pointedTo_, &structureIsRead_}) set->remove(slot);
+}
+
 Watch* Stats::firstWatch(std::uint32_t slot) const {
   const Entry* entry = entries_.peek(slot);
   return entry != nullptr ? entry->watches : nullptr;
@@ -91,6 +105,7 @@ Watch& Stats::watch(std::uint32_t slot, Kind kind, const StorageView* storage, c
           .field = field,
           .readers = std::move(made.readers)};
   entry.watches = &made;
+  if (kind == Kind::structure || kind == Kind::whole || kind == Kind::base) structureIsRead_.add(slot);
   if (kind == Kind::field && storage->has(slot)) bind(made, storage->address(slot));
   if (kind == Kind::base) watch(slot, Kind::field, storage, field).hasBaseWatch = true;
   if (kind == Kind::whole) {
@@ -133,12 +148,10 @@ void Stats::bind(Watch& watch, std::byte* component) {
     watch.field->storage->sensitive.add(watch.slot);
 }
 
-Stats::Polls& Stats::pollsOf(const Watch& watch) {
-  const std::size_t size = watch.field != nullptr ? watch.field->plainSize : 0;
-  return polls_.at(size == sizeof(std::uint64_t) ? 0 : size == sizeof(std::uint32_t) ? 1 : 2);
-}
+Polls& Stats::pollsOf(const Watch& watch) { return watch.field != nullptr ? watch.field->polls : wholePolls_; }
 
 void Stats::setPolled(Watch& watch, bool isPolled) {
+  if (watch.poll == Watch::unpolled && !isPolled) return;
   auto& [polls, watches] = pollsOf(watch);
   if (watch.poll != Watch::unpolled) {
     polls[watch.poll] = polls.back();
@@ -151,6 +164,17 @@ void Stats::setPolled(Watch& watch, bool isPolled) {
   if (!isPolled) return;
   polls.push_back({watch.field != nullptr ? watch.component + watch.field->field->offset : nullptr, watch.seen});
   watches.push_back(&watch);
+  if (mayChangeUnseen(watch)) pointedTo_.add(watch.slot);
+}
+
+void Stats::catchUpWithExposures() {
+  exposures_ = world_->store->exposures();
+  for (const std::vector<FieldInfo>& fields : fields_) {
+    for (const FieldInfo& field : fields) {
+      if (!field.storage->allExposed) break;
+      for (const Watch* watch : field.polls.watches) pointedTo_.add(watch->slot);
+    }
+  }
 }
 
 void Stats::setSeen(Watch& watch, std::uint64_t digest) {
@@ -193,7 +217,11 @@ void Stats::compare(Watch& watch) {
 
 void Stats::look(std::uint32_t slot, const StorageView* written) {
   anythingChanged();
-  for (Watch* watch = firstWatch(slot); watch != nullptr; watch = watch->next) compare(*watch);
+  if (exposures_ != world_->store->exposures()) catchUpWithExposures();
+  if (written == nullptr && !pointedTo_.has(slot)) return;
+  for (Watch* watch = firstWatch(slot); watch != nullptr; watch = watch->next) {
+    if (watch->storage == written || mayChangeUnseen(*watch)) compare(*watch);
+  }
   for (const Storage* storage : listing_) {
     if (storage->has(slot) && (storage == written || storage->allExposed || storage->exposed.has(slot)))
       relist(slot, *storage);
@@ -208,14 +236,23 @@ void Stats::lookAtAll() {
     for (std::size_t first = 0; first < list.polls.size(); first += stretch) {
       const std::size_t count = std::min(stretch, list.polls.size() - first);
       std::uint64_t differs = 0;
-      for (const Poll& poll : std::span(list.polls).subspan(first, count))
+      for (const Polls::Poll& poll : std::span(list.polls).subspan(first, count))
         differs |= bitsAt<Bits>(poll.member) ^ poll.seen;
       for (std::size_t index = first; differs != 0 && index < first + count; ++index) compare(*list.watches[index]);
     }
   };
-  comparePlain(polls_[0], std::uint64_t{});
-  comparePlain(polls_[1], std::uint32_t{});
-  for (Watch* watch : polls_[2].watches) compare(*watch);
+  const auto compareEach = [this](const Polls& list) {
+    for (Watch* watch : list.watches) compare(*watch);
+  };
+  for (const std::vector<FieldInfo>& fields : fields_) {
+    if (fields.empty() || !mayChangeUnseen(*fields.front().storage)) continue;
+    for (const FieldInfo& field : fields) {
+      if (field.plainSize == sizeof(std::uint64_t)) comparePlain(field.polls, std::uint64_t{});
+      if (field.plainSize == sizeof(std::uint32_t)) comparePlain(field.polls, std::uint32_t{});
+      if (field.plainSize == 0) compareEach(field.polls);
+    }
+  }
+  compareEach(wholePolls_);
   for (const Storage* storage : listing_) {
     for (std::uint32_t page = 0; page < (storage->allExposed ? storage->pages.size() : storage->exposed.pageCount());
          ++page)
@@ -226,6 +263,7 @@ void Stats::lookAtAll() {
 
 void Stats::structureChanged(std::uint32_t slot) {
   anythingChanged();
+  if (!structureIsRead_.has(slot)) return;
   for (Watch* watch = firstWatch(slot); watch != nullptr; watch = watch->next) {
     if (watch->kind == Kind::whole) toCompare_.push_back(watch);
     if (watch->kind == Kind::structure || watch->kind == Kind::whole || watch->kind == Kind::base) markReaders(*watch);
@@ -340,8 +378,7 @@ void Stats::leaveIfIdle(std::uint32_t slot) {
     modifies = modifies || (storage->modifies() && storage->has(slot));
   }
   if (modifies) return;
-  entries_.erase(slot);
-  world_->watched.remove(slot);
+  leave(slot);
 }
 
 }  // namespace rondel::detail

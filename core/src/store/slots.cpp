@@ -56,6 +56,19 @@ void Slots::renumberBirths() {
   for (const std::uint32_t slot : byAge()) births_[slot] = nextBirth_++;
 }
 
+Mask Slots::takeSeveralWithin(std::uint32_t kind, std::uint32_t number, std::size_t most) {
+  const std::vector<std::uint32_t>& open = kinds_[kind].open;
+  if (open.empty() || open.front() != number || nextBirth_ > lastBirth - pageSize) return 0;
+  PageState& page = pages_[number];
+  if (page.free == page.usable) return 0;
+  Mask free = page.free;
+  std::uint32_t birth = nextBirth_;
+  for (; most != 0 && (free & (free - 1)) != 0; --most, free &= free - 1)
+    births_[number * pageSize + firstPlace(free)] = birth++;
+  live_ += birth - std::exchange(nextBirth_, birth);
+  return std::exchange(page.free, free) ^ free;
+}
+
 Column& Slots::column(std::size_t number) {
   if (number == columnCount()) columns_.push_back(std::make_unique<Column>(words_.size()));
   return number == 0 ? words_ : *columns_[number - 1];
@@ -109,6 +122,7 @@ void Slots::setPages(const std::vector<PageState>& pages, const std::vector<Symb
 /// Routes point into the columns, so they are forgotten whenever one moves.
 void Slots::resizeColumns() {
   world_->slotWords = words_;
+  world_->refreshDirectSlots();
   births_.resize(words_.size());
   for (const auto& column : columns_) {
     if (column->capacity() < words_.size()) world_->routes.clear();

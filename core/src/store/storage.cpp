@@ -7,10 +7,7 @@
 
 namespace rondel::detail {
 
-void SlotSet::add(std::uint32_t slot) {
-  if (pageOf(slot) >= masks_.size()) masks_.resize(pageOf(slot) + 1);
-  masks_[pageOf(slot)] |= bitOf(slot);
-}
+void SlotSet::growTo(std::uint32_t slot) { masks_.resize(pageOf(slot) + 1); }
 
 Storage::Storage(Store& store, TypePtr type, std::uint32_t number) : store_(&store), number_(number) {
   setType(std::move(type));

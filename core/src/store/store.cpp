@@ -61,9 +61,16 @@ void Store::noteDirectory(const Storage& storage) {
   for (auto* entry : {&world_->storageCache.first(hash), &world_->storageCache.second(hash)}) {
     const bool isFree = entry->key == 0 || (storage.inUse && !wholeStorage(*entry->value.storage).inUse);
     if (entry->key != key && (isPlaced || !isFree)) continue;
-    *entry = {key, {{storage.pages}, &storage}};
+    *entry = {key, {{storage.pages}, &storage, storage.allExposed ? key : 0}};
     isPlaced = true;
   }
+}
+
+void Store::expose(Storage& storage, std::uint32_t slot) {
+  if (slot != everySlot && storage.type().listModifiers != nullptr) return storage.exposed.add(slot);
+  storage.allExposed = true;
+  ++exposures_;
+  noteDirectory(storage);
 }
 
 void Store::notePage(Storage& storage, std::uint32_t page, bool gained) {
@@ -122,6 +129,15 @@ void Store::validate() const {
   requireInvariant(bytes == bytes_, "the store knows its size");
 }
 
+namespace {
+
+const StorageView& unregistered() {
+  static const StorageView empty;
+  return empty;
+}
+
+}  // namespace
+
 const StorageView& requireStorage(const WorldView& world, const TypeTag& tag) {
   const StorageView* known = world.storages.find(keyOf(&tag));
   return known != nullptr ? *known : world.store->storage(*tag.type());
@@ -132,11 +148,28 @@ const StorageView* findStorage(const WorldView& world, const TypeTag& tag, std::
     return cached.value.storage;
   if (const StorageView* known = world.storages.find(keyOf(&tag))) return known;
   try {
-    static const StorageView unregistered;
-    return world.storages.find(Name(tag.type()->name).hash()) != nullptr ? &requireStorage(world, tag) : &unregistered;
+    return world.storages.find(Name(tag.type()->name).hash()) != nullptr ? &requireStorage(world, tag)
+                                                                         : &unregistered();
   } catch (...) {
     return nullptr;
   }
+}
+
+const StorageView* findStorageForWriting(const WorldView& world, const TypeTag& tag, std::uint64_t hash,
+                                         std::uint32_t slot) noexcept {
+  const StorageView* found = findStorage(world, tag, hash);
+  if (found != nullptr && found != &unregistered() && !found->allExposed)
+    world.store->expose(wholeStorage(*found), slot);
+  return found;
+}
+
+Located locate(WorldView& world, const TypeTag& tag, std::uint64_t hash, Handle entity, bool forWriting) noexcept {
+  if (world.wordOf(entity) == nullptr) return {};
+  const StorageView* storage =
+      forWriting ? findStorageForWriting(world, tag, hash, entity.slot) : findStorage(world, tag, hash);
+  if (storage == nullptr || !storage->has(entity.slot)) return {.fails = storage == nullptr};
+  if (forWriting) willWrite(world, entity.slot);
+  return {storage->address(entity.slot)};
 }
 
 void throwNoStorage(const WorldView& world, const TypeTag& tag) {

@@ -53,6 +53,11 @@ class Store {
   void notePage(Storage& storage, std::uint32_t page, bool gained);
   void noteDirectory(const Storage& storage);
 
+  /// Notes that a pointer to write through is given out, for one slot or for `everySlot`.
+  void expose(Storage& storage, std::uint32_t slot);
+  /// How many storages have become `allExposed`.
+  [[nodiscard]] std::uint32_t exposures() const { return exposures_; }
+
   void validate() const;
 
  private:
@@ -67,6 +72,7 @@ class Store {
   std::size_t bytes_ = 0;
   std::size_t nextLookAt_ = smallBytes;
   bool sweepWanted_ = false;
+  std::uint32_t exposures_ = 0;
 };
 
 }  // namespace rondel::detail

@@ -23,7 +23,7 @@ class ExpectationReader {
 
   bool read(const std::optional<LastDispatch>& last) {
     const std::string_view first = path_.takeWord();
-    if (folded(first) != "event") return path_.fromName(first) && readExpected();
+    if (!isWord(first, "event")) return path_.fromName(first) && readExpected();
     (void)reader_.lookUp(first, place(), Names({{"event"}}));
     return readEvent(last);
   }

@@ -122,7 +122,7 @@ class StepReader {
   std::optional<Scenario::NameIndex> bind(Json as) {
     const std::optional<std::string_view> name = reader_.text(as, "\"as\"");
     if (!name) return std::nullopt;
-    if (*name == "world" || folded(*name) == "event") {
+    if (*name == "world" || isWord(*name, "event")) {
       report().error(as.place(), formatted("the name {} is taken, and cannot be bound", quote(*name)));
     } else if (trimmed(*name).empty() || name->find('.') != std::string_view::npos) {
       report().error(as.place(), formatted("{} cannot be a name: a name is not empty, and has no dot", quote(*name)));

@@ -16,7 +16,7 @@ std::optional<std::size_t> nameColumn(const Grid& grid, std::size_t row) {
   for (std::size_t column = 0; column < grid.width(row); ++column) {
     const std::string title = grid.text(row, column);
     if (trimmed(title) == "name") return column;
-    if (!loose && trimmed(title).size() == 4 && folded(title) == "name") loose = column;
+    if (!loose && isWord(title, "name")) loose = column;
   }
   return loose;
 }

@@ -20,7 +20,9 @@ using namespace std::string_view_literals;
 
 std::string_view trimmed(std::string_view text) {
   constexpr std::array spaces{" "sv, "\t"sv, "\n"sv, "\r"sv, "\u00a0"sv, "\u3000"sv, "\u200b"sv, "\ufeff"sv};
-  for (std::size_t before = 0; before != text.size();) {
+  const auto isVisible = [](char byte) { return byte > ' ' && byte <= '~'; };
+  for (std::size_t before = 0; !text.empty() && before != text.size();) {
+    if (isVisible(text.front()) && isVisible(text.back())) break;
     before = text.size();
     for (const std::string_view space : spaces) {
       if (text.starts_with(space)) text.remove_prefix(space.size());

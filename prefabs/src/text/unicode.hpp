@@ -9,6 +9,11 @@ namespace rondel::detail {
 
 /// Without outer spaces.
 std::string_view trimmed(std::string_view text);
+/// Whether text is this word, in any case. The word is in lower case, and has no k, s or f, which other letters fold
+/// to.
+inline bool isWord(std::string_view text, std::string_view word) {
+  return trimmed(text).size() == word.size() && folded(text) == word;
+}
 
 /// Text that iconv has turned into UTF-8.
 struct Converted {

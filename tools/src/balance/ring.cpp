@@ -45,7 +45,7 @@ class Rhythm {
 bool look(std::array<Entity, 2> units, Ending& ending) {
   for (std::size_t side = 0; side < 2; ++side) {
     Fighter& fighter = ending.fighters.at(side);
-    const Life* life = units.at(side).getComponent<Life>();
+    const Life* life = units.at(side).getComponent<const Life>();
     fighter.health = life != nullptr ? countedAmount(life->health) : 0;
     fighter.destroyed = !units.at(side).alive();
     fighter.dead = fighter.destroyed || (life != nullptr && fighter.health == 0);
@@ -143,7 +143,7 @@ Ending Ring::play(const Bout& bout, std::vector<Beat>* beats, std::optional<int>
     if (beat.due[1] && riposte == second.attacks + 1) beat.due[0] = false;
     volley(units, beat.due, ending);
     for (std::size_t side = 0; side < 2; ++side) {
-      if (beat.due.at(side)) rhythms.at(side).advance(units.at(side).getComponent<Attack>());
+      if (beat.due.at(side)) rhythms.at(side).advance(units.at(side).getComponent<const Attack>());
     }
   }
   ending.rolledDice = world_.random().state() != Random(bout.seed).state();

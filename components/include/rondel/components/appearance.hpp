@@ -14,7 +14,7 @@ struct Appearance {
 
   void onDraw(Event<Draw>& draw) const {
     if (!visible) return;
-    const Transform* transform = draw.self().getComponent<Transform>();
+    const Transform* transform = draw.self().getComponent<const Transform>();
     const Transform at = transform != nullptr ? *transform : Transform{};
     draw->add({draw.self(), sprite, color, at.x, at.y, at.rotation, at.size});
   }

@@ -91,15 +91,7 @@ class Entity {
   /// Null if it has none. A component never moves, so the pointer is good until it is removed.
   template <class T>
   [[nodiscard]] RONDEL_INLINE T* getComponent() const {
-    if (world_ == nullptr || world_->wordOf(handle_) == nullptr) return nullptr;
-    const detail::CachedStorage found = detail::lookUp<const T>(*world_);
-    if constexpr (detail::ListsModifiers<T>) {
-      if (found.has(handle_.slot)) found.storage->exposed.add(handle_.slot);
-    }
-    if (!std::is_const_v<T> && world_->previews != 0 && found.has(handle_.slot)) [[unlikely]] {
-      return reinterpret_cast<T*>(detail::copyAndLocate(*world_, *found.storage, handle_.slot));
-    }
-    return found.template find<T>(handle_.slot);
+    return world_ != nullptr ? detail::findComponent<T>(*world_, handle_) : nullptr;
   }
   template <class T>
   [[nodiscard]] bool hasComponent() const {

@@ -66,6 +66,7 @@ class Spec {
       HandlerInfo& handler = type_.addHandler(keyword, options, &detail::handlerStep<T, Handler>);
       handler.payload = detail::typeGetter<typename detail::PartsOf<Handler>::Payload>();
       handler.method = detail::methodId<Handler>();
+      noteMethod<Handler>();
     }
   }
 
@@ -93,6 +94,7 @@ class Spec {
   /// `statChanged` is queued.
   template <auto Hook>
   void onStatChanged() {
+    noteMethod<Hook>();
     type_->onStatChanged = [](void* component, Entity self, Name field) {
       detail::callOn<Hook>(*static_cast<T*>(component), self, field);
     };
@@ -119,6 +121,7 @@ class Spec {
     static_assert(std::is_same_v<Sent, P> || std::is_same_v<Sent, std::optional<P>>,
                   "A batch's `send(double dt)` returns the keyword's payload, or a std::optional of it.");
     on<Handler>(keyword, {.priority = options.priority});
+    noteMethod<Send>();
     HandlerInfo& pass =
         type_.addHandler(events::update, {.priority = options.passPriority}, &detail::Batch<T, Send, Handler>::step);
     pass.pass = true;
@@ -132,15 +135,18 @@ class Spec {
   /// A detach hook cannot keep its component: to renew one, handle `componentRemoved`.
   template <auto Hook>
   void onAttach() {
+    noteMethod<Hook>();
     type_->onAttach = &hook<Hook>;
   }
   template <auto Hook>
   void onDetach() {
+    noteMethod<Hook>();
     type_->onDetach = &hook<Hook>;
   }
   /// Runs after any change to the entity's set of components, and after a restore. It may only cache pointers.
   template <auto Hook>
   void onLink() {
+    noteMethod<Hook>();
     type_->onLink = &hook<Hook>;
   }
 
@@ -162,6 +168,11 @@ class Spec {
       Describe<T>::describe(spec);
     }
     return spec.type_.finish(&spec.defaults_);
+  }
+
+  template <auto Method>
+  void noteMethod() {
+    if (detail::isMutableMethod<decltype(Method)>) type_->hasMutableMethods = true;
   }
 
   template <auto Function>

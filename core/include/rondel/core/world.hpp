@@ -67,6 +67,12 @@ class World {
   }
   /// The same, for components known only at run time.
   Entity spawn(const Prefab& prefab, std::vector<Instance> components);
+  /// What `count` calls of `spawn` do, in less time. If they do not all fit the capacity, it throws `Error` before the
+  /// first. If a hook or a handler throws, it destroys those that it has made.
+  std::vector<Entity> spawnMany(const Prefab& prefab, std::size_t count);
+  /// What `destroy` on each in turn does. It is quickest for entities in the order in which they were spawned.
+  void destroyMany(std::span<const Entity> entities);
+  void destroyMany(std::span<const Handle> entities);
 
   /// A prefab of its registry, for a component that names one in a field. Throws `Error` if there is none.
   [[nodiscard]] Prefab prefab(Name name) const;

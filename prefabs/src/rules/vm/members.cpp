@@ -262,7 +262,7 @@ void followLimit(const Scratch::WrittenLimit& written, WorldView& world, bool te
   if (!keepWithinLimits(*member.limited, holder, member.field.name)) return;
   if (world.explainers != 0) say(world, {formatted("what {} limits comes down to ", member.field.name.view()), limit});
   if (!tells) return;
-  if (member.limited->layout != member.layout) return touch(world, written.entity);  // It is a struct within.
+  if (member.limited->layout != member.layout) return touch(world, written.entity, storage);  // It is a struct within.
   for (std::size_t index = 0; index < fields.size() && storageOf(member, written.entity, object, world) != nullptr;
        ++index) {
     if (!fields[index].atMost.empty() && fields[index].read(holder).as<double>() < before[index].number())

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <rondel/core/detail/pages.hpp>
 
 namespace rondel::detail {
 
@@ -24,15 +25,24 @@ class Cache {
   /// Takes the place that the key has, or else a free one, or else the second from whoever has that.
   void set(std::uint64_t hash, std::uint64_t key, V value) {
     const bool takesFirst = first(hash).key == key || (first(hash).key == 0 && second(hash).key != key);
-    entries_[takesFirst ? firstIndex(hash) : secondIndex(hash)] = {key, value};
+    const auto index = static_cast<std::uint32_t>(takesFirst ? firstIndex(hash) : secondIndex(hash));
+    entries_[index] = {key, value};
+    used_[pageOf(index)] |= bitOf(index);
   }
-  void clear() { entries_ = {}; }
+  /// Forgets those that `set` has given. It costs by their number, as a small world may do it at each change.
+  void clear() {
+    for (std::uint32_t word = 0; word < used_.size(); ++word) {
+      forSlots(word, used_[word], [this](std::uint32_t index) { entries_[index].key = 0; });
+      used_[word] = 0;
+    }
+  }
 
  private:
   static constexpr std::size_t firstIndex(std::uint64_t hash) { return hash >> (64 - Bits); }
   static constexpr std::size_t secondIndex(std::uint64_t hash) { return firstIndex(hash << Bits); }
 
   std::array<Entry, std::size_t{1} << Bits> entries_{};
+  std::array<Mask, (std::size_t{1} << Bits) / pageSize> used_{};
 };
 
 }  // namespace rondel::detail

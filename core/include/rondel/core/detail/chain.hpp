@@ -48,8 +48,7 @@ struct Guest : Step {
 /// Stands in one entity's chain, or in all, for a handler or a listener that hears others.
 struct Hearer : Guest {
   Handle holder{};
-  /// The step whose `run` it calls, which is itself or the listener, and what it passes to that.
-  const Step* source = nullptr;
+  /// What it passes to `run`: the holder's component, or the listener.
   void* object = nullptr;
   /// The channel among whose guests it is, and whether among those of all entities.
   Channel* home = nullptr;
@@ -115,6 +114,8 @@ struct FusedStep : Step {
   /// The bits of the strangers between it and the fusion's handler before, and of all the steps after it.
   Mask strangers = 0;
   Mask later = 0;
+  /// Set if there is just one such stranger. Its component can then be fetched before the entity's bits have come.
+  const Step* onlyStranger = nullptr;
   const StepTable* table = nullptr;
 };
 
@@ -125,6 +126,8 @@ struct StepTable {
   EnterFunction enter = nullptr;
   RunFunction run = nullptr;
   Channel* channel = nullptr;
+  /// The bits of the steps that run even after a stop.
+  Mask always = 0;
 
   // For a fusion.
 

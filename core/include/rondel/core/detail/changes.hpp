@@ -58,10 +58,7 @@ template <class T>
 RONDEL_INLINE T* attach(WorldView* world, Handle target, T& value, std::optional<double> seconds) {
   SlotWord* word = world != nullptr ? world->wordOf(target) : nullptr;
   if (word == nullptr) return nullptr;
-  const StorageView& storage = storageOf<const T>(*world);
-  if constexpr (ListsModifiers<T>) {
-    if (storage.stride != 0) storage.exposed.add(target.slot);
-  }
+  const StorageView& storage = storageOf<T>(*world, target.slot);
   if constexpr (std::is_trivially_copyable_v<T>) {
     if (Page* page = seconds ? nullptr : quietPage(*world, *word, target.slot, storage, false)) [[likely]] {
       page->present |= bitOf(target.slot);

@@ -25,7 +25,7 @@ RONDEL_COLD bool allowsMoreEvents(WorldView& world);
 RONDEL_COLD void reportOrRethrow(WorldView& world);
 
 /// Runs those of a table's steps that still get their turn, now that the frame has a flag.
-void resume(Frame& frame, const Step* steps, Mask due);
+void resume(Frame& frame, const StepTable& table, Mask due);
 /// The same for one guest.
 void resume(Frame& frame, const Guest& guest);
 /// The `RunFunction` that calls each step in turn.
@@ -39,8 +39,8 @@ void abandon(Frame& frame) noexcept;
 /// The component whose handler is running innermost, in this frame or above it.
 Symbol runningComponent(const Frame& frame);
 
-/// For a preview, and for a keyword that is not at its first place in the cache. With no struct, `extras` also fills
-/// the payload's fields.
+/// For a preview, for a slot that the world lacks, and for a keyword that is not at its first place in the cache. With
+/// no struct, `extras` also fills the payload's fields.
 Outcome findAndDispatch(WorldView& world, Handle subject, const Name& keyword, PayloadRef payload, Payload* extras);
 /// Gives `extras` the declared default of each extra value that it lacks.
 void addDefaults(WorldView* world, Name keyword, Payload& extras);
@@ -48,9 +48,9 @@ void addDefaults(WorldView* world, Name keyword, Payload& extras);
 Outcome dispatchData(WorldView* world, Handle subject, Name keyword, Payload& data);
 void enqueue(WorldView& world, Handle subject, const Name& keyword, PayloadRef movable, Payload* extras);
 
-/// Returns whether it may go ahead.
+/// Raises `pending` to `onlyCount` at least. Returns whether the event may go ahead.
 inline bool countEvent(WorldView& world) {
-  world.pending = Pending::yes;
+  world.pending = Pending{static_cast<std::uint16_t>(static_cast<unsigned>(world.pending) | 1U)};
   return ++world.events <= world.maxEvents || allowsMoreEvents(world);
 }
 
@@ -105,7 +105,7 @@ RONDEL_FLATTEN Outcome enter(WorldView& world, Handle subject, const StepTable& 
                              Mask due) {
   return inFrame(world, subject, payload, extras, [&](Frame& frame) RONDEL_INLINE_LAMBDA {
     if (const Mask left = Loop::run(frame, table, due)) [[unlikely]] {
-      resume(frame, table.steps, left);
+      resume(frame, table, left);
     }
   });
 }
@@ -129,7 +129,7 @@ RONDEL_INLINE void runGuestStep(Frame& frame, const Step& step) {
   if (step.kind != Step::Kind::hearer) return step.run(const_cast<Step*>(&step), frame.payload, frame);
   const auto& hearer = static_cast<const Hearer&>(step);
   frame.holder = hearer.holder;
-  hearer.source->run(hearer.object, frame.payload, frame);
+  hearer.run(hearer.object, frame.payload, frame);
   frame.holder = frame.subject;
   touch(*frame.world, hearer.holder);
 }
@@ -146,12 +146,15 @@ RONDEL_INLINE Outcome follow(const Route& route, WorldView& world, Handle subjec
 
 RONDEL_INLINE Outcome dispatch(WorldView* world, Handle subject, const Name& keyword, PayloadRef payload,
                                Payload* extras) {
-  if (world == nullptr || world->wordOf(subject) == nullptr) [[unlikely]] {
+  if (world == nullptr) [[unlikely]] {
     return {};
   }
   const auto& cached = world->routes.first(keyword.hash());
-  if (((cached.key ^ routeKey(keyword, payload.tag)) | world->previews) != 0) [[unlikely]] {
+  if (subject.slot >= world->directSlots || cached.key != routeKey(keyword, payload.tag)) [[unlikely]] {
     return findAndDispatch(*world, subject, keyword, payload, extras);
+  }
+  if (generationOf(world->slotWords[subject.slot]) != subject.generation) [[unlikely]] {
+    return {};
   }
   return follow(cached.value, *world, subject, payload.data, extras);
 }

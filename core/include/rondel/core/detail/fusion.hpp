@@ -93,11 +93,15 @@ class Fused {
     /// Runs what is due up to this step and with it. If the chain may not go straight on, it leaves the rest in `due`.
     template <auto Method>
     RONDEL_INLINE static bool reach(Frame& frame, const StepTable& table, const FusedStep& step, Mask& due) {
-      for (Mask strangers = due & step.strangers; strangers != 0;) [[unlikely]] {
-        runHandlerStep(frame, table.steps[firstPlace(strangers)], frame.subject.slot, frame.payload);
-        strangers &= strangers - 1;
+      if (const Mask strangers = due & step.strangers) {
+        Mask left = 0;
+        if (step.onlyStranger != nullptr) {
+          runHandlerStep(frame, *step.onlyStranger, frame.subject.slot, frame.payload);
+        } else {
+          left = runPlainly(frame, table, strangers);
+        }
         if (frame.flags != 0) [[unlikely]] {
-          due = strangers | (due & (step.bit | step.later));
+          due = left | (due & (step.bit | step.later));
           return false;
         }
       }

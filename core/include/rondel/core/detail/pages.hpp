@@ -35,7 +35,10 @@ class SlotSet {
   [[nodiscard]] Mask page(std::uint32_t page) const { return page < masks_.size() ? masks_[page] : 0; }
   [[nodiscard]] bool has(std::uint32_t slot) const { return (page(pageOf(slot)) & bitOf(slot)) != 0; }
 
-  void add(std::uint32_t slot);
+  void add(std::uint32_t slot) {
+    if (pageOf(slot) >= masks_.size()) growTo(slot);
+    masks_[pageOf(slot)] |= bitOf(slot);
+  }
   /// Returns whether it was there.
   bool remove(std::uint32_t slot) {
     if (!has(slot)) return false;
@@ -45,6 +48,8 @@ class SlotSet {
   void clear() { masks_.clear(); }
 
  private:
+  void growTo(std::uint32_t slot);
+
   std::vector<Mask> masks_;
 };
 

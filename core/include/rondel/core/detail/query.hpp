@@ -20,7 +20,7 @@ void each(WorldView& world, Body& body, Types<With...> /*with*/, Types<Without..
   struct Wanted : StorageFor<With>... {};
   struct Unwanted : StorageFor<Without>... {};
   const Wanted wanted{StorageFor<With>{&storageOf<With>(world)}...};
-  [[maybe_unused]] const Unwanted unwanted{StorageFor<Without>{&storageOf<Without>(world)}...};
+  [[maybe_unused]] const Unwanted unwanted{StorageFor<Without>{&storageOf<const Without>(world)}...};
   // Most worlds have none of most components, and their passes would each look at every page.
   if ((wanted.StorageFor<With>::storage->pages.empty() || ...)) return;
 

@@ -46,6 +46,12 @@ concept HandlerMethod = requires { partsOf(Method); };
 template <auto Method>
 using PartsOf = decltype(partsOf(Method));
 
+/// Whether a function gets a `this` to write through.
+template <class Function>
+inline constexpr bool isMutableMethod = std::is_member_function_pointer_v<Function>;
+template <class R, class C, bool Noexcept, class... Arguments>
+inline constexpr bool isMutableMethod<R (C::*)(Arguments...) const noexcept(Noexcept)> = false;
+
 template <auto Method>
 struct MethodName {
   static inline char tag = 0;
@@ -82,8 +88,9 @@ RONDEL_INLINE void callHandler(T* component, void* payload, Frame& frame, Siblin
 
 template <class T, auto Method, class... Siblings>
 RONDEL_INLINE void runHandler(T* component, void* payload, Frame& frame, Types<Siblings...> /*siblings*/) {
+  [[maybe_unused]] const std::uint32_t slot = frame.holder.slot;
   callHandler<T, Method>(component, payload, frame,
-                         lookUp<Siblings>(*frame.world).template find<Siblings>(frame.holder.slot)...);
+                         lookUp<Siblings>(*frame.world, slot).template find<Siblings>(slot)...);
 }
 
 /// The `StepFunction` of a handler.

@@ -45,9 +45,10 @@ struct StorageView : Pages {
   SlotSet* timed = nullptr;
   /// Those to which a write must be seen at once, as a stat depends on it.
   SlotSet sensitive{};
-  /// For a type that `ListsModifiers`: those to which a pointer has been given out, or whether that may be all.
-  mutable SlotSet exposed{};
-  mutable bool allExposed = false;
+  /// Whether a pointer to write through has ever been given out, so that any of its components may change unseen. Where
+  /// the fields list modifiers, which take long to compare, a pointer to one of them is noted in `exposed` instead.
+  bool allExposed = false;
+  SlotSet exposed{};
 
   /// Even a storage with no pages gives one for slot 0, so that a pass needs no test.
   [[nodiscard]] std::byte* address(std::uint32_t slot) const {

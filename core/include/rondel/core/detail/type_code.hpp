@@ -92,6 +92,8 @@ struct TypeCode {
   std::size_t size = 0;
   std::size_t alignment = 1;
   bool trivial = false;  ///< May be copied as bytes, and needs no destructor.
+  /// Whether a handler or a hook is not const, and so might keep `this` and write through it later.
+  bool hasMutableMethods = false;
   std::string_view cppName{};
   Lifetime lifetime{};
   Hook onAttach = nullptr;

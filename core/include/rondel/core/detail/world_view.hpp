@@ -28,21 +28,27 @@ inline constexpr std::uint64_t cacheHash = Name(cppName<T>()).hash();
 /// A storage, and a copy of its pages that spares a load.
 struct CachedStorage : Pages {
   const StorageView* storage = nullptr;
+  /// The entry's key once the storage is `allExposed`, and until then 0. So only the first look-up for writing has to
+  /// note that.
+  std::uint64_t keyForWriting = 0;
 };
 
-/// A type of its own, so that the compiler knows that writing to a component does not change it.
-enum class Pending : std::uint16_t { no, yes };
+/// A type of its own, so that the compiler knows that writing to a component does not change it. `onlyCount` means that
+/// nothing is left but to reset the count of nested events, and its bit is among those of `yes`.
+enum class Pending : std::uint16_t { no = 0, onlyCount = 1, yes = 3 };
 
 /// The part of a world that inline code reads. `WorldData`, in the library, has the rest.
 struct WorldView {
   std::span<SlotWord> slotWords;
+  /// How many slots there are, but 0 in a preview. One test against it sends a dispatch or a write to the library,
+  /// which can then note what to undo.
+  std::size_t directSlots = 0;
   SlotWord concerns = 0;
   /// Whether the running dispatch has changed the world's structure, or left work for its end.
   Pending pending = Pending::no;
   bool tracing = false;
   Frame* top = nullptr;
-  /// How many previews are running, each inside the one before. It is a whole word, so that a dispatch tests it along
-  /// with its route's key.
+  /// How many previews are running, each inside the one before.
   std::uint64_t previews = 0;
   /// Nested and queued events under the outermost dispatch, and the limits of `WorldOptions`.
   std::int64_t events = 0;
@@ -90,6 +96,8 @@ struct WorldView {
   }
   [[nodiscard]] Handle handleAt(std::uint32_t slot) const { return {slot, generationOf(slotWords[slot])}; }
   [[nodiscard]] std::size_t pageCount() const { return slotWords.size() / pageSize; }
+  /// After a change to `slotWords` or to `previews`.
+  void refreshDirectSlots() { directSlots = previews == 0 ? slotWords.size() : 0; }
 
   /// The one test of whether a change is *quiet*, and so may take a short way. `kind` is the `Concern` that bears on
   /// it, and `involved` has the concerns of the entity and of the components that come or go.
@@ -102,8 +110,6 @@ struct WorldView {
 
 /// Has the running preview copy an entity's components, unless it has, so that it can put them back.
 void copyForUndo(WorldView& world, std::uint32_t slot);
-/// The same, and then gives the address of one of them. Inline code cannot tell that it has changed anything.
-RONDEL_PURE std::byte* copyAndLocate(WorldView& world, const StorageView& storage, std::uint32_t slot) noexcept;
 
 /// Must come before anything is written to an entity's components.
 RONDEL_INLINE void willWrite(WorldView& world, std::uint32_t slot) {
@@ -112,50 +118,75 @@ RONDEL_INLINE void willWrite(WorldView& world, std::uint32_t slot) {
   }
 }
 
-/// Lets all that depends on an entity see what has been written to it through pointers.
-void noteTouch(WorldView& world, Handle entity);
-RONDEL_INLINE void touch(WorldView& world, Handle entity) {
+/// Lets all that depends on an entity see what has been written to it through pointers, and to `written` in any way.
+void noteTouch(WorldView& world, Handle entity, const StorageView* written = nullptr);
+RONDEL_INLINE void touch(WorldView& world, Handle entity, const StorageView* written = nullptr) {
   if (world.logsTouches || world.watches) [[unlikely]] {
-    noteTouch(world, entity);
+    noteTouch(world, entity, written);
   }
 }
 
-/// A component whose fields list modifiers. Comparing those takes long, so an update looks only at the ones to which a
-/// pointer has been given out, as `StorageView::exposed` notes.
-template <class T>
-concept ListsModifiers = !std::is_const_v<T> && requires { &T::listModifiers; };
+/// Stands for all entities, where a slot is asked for.
+inline constexpr std::uint32_t everySlot = 0xffff'ffff;
 
 /// The storage of a type that is not at its first place in the cache: an empty one if the type is not registered, and
-/// null if `requireStorage` would throw for another reason. As it changes nothing, a loop can do the rest of a look-up
-/// once.
+/// null if `requireStorage` would throw for another reason. Inline code cannot tell that any of these three has changed
+/// anything, so a loop around them keeps its registers.
 RONDEL_PURE const StorageView* findStorage(const WorldView& world, const TypeTag& tag, std::uint64_t hash) noexcept;
+/// The same for one who will give out a pointer to write through, which it notes as `StorageView::exposed` says.
+RONDEL_PURE const StorageView* findStorageForWriting(const WorldView& world, const TypeTag& tag, std::uint64_t hash,
+                                                     std::uint32_t slot) noexcept;
+struct Located {
+  void* component = nullptr;
+  /// Whether `findStorage` gave null.
+  bool fails = false;
+};
+/// The long way of `findComponent`. A preview copies the entity if it is for writing.
+RONDEL_PURE Located locate(WorldView& world, const TypeTag& tag, std::uint64_t hash, Handle entity,
+                           bool forWriting) noexcept;
 [[noreturn]] void throwNoStorage(const WorldView& world, const TypeTag& tag);
 /// Throws `Error` if the type is not registered.
 const StorageView& requireStorage(const WorldView& world, const TypeTag& tag);
 
-/// If it would throw and is `Forgiving`, it gives no pages.
-template <class T, bool Forgiving = false>
-RONDEL_INLINE CachedStorage lookUp(const WorldView& world) {
+/// Null unless `T` is at its first place in the cache, and is const or known to be written to.
+template <class T>
+RONDEL_INLINE const CachedStorage* cachedStorageOf(const WorldView& world) {
   using Plain = std::remove_const_t<T>;
-  if constexpr (ListsModifiers<T>) {
-    const CachedStorage found = lookUp<const T, Forgiving>(world);
-    if (found.storage != nullptr && found.storage->stride != 0) found.storage->allExposed = true;
-    return found;
+  const auto& cached = world.storageCache.first(cacheHash<Plain>);
+  const std::uint64_t key = std::is_const_v<T> ? cached.key : cached.value.keyForWriting;
+  return key == reinterpret_cast<std::uintptr_t>(&typeTag<Plain>) ? &cached.value : nullptr;
+}
+
+/// If it would throw and is `Forgiving`, it gives no pages. `slot` is the one whose `T` may be written to.
+template <class T, bool Forgiving = false>
+RONDEL_INLINE CachedStorage lookUp(const WorldView& world, std::uint32_t slot = everySlot) {
+  if (const CachedStorage* cached = cachedStorageOf<T>(world)) [[likely]] {
+    return *cached;
   }
-  constexpr std::uint64_t hash = cacheHash<Plain>;
-  if (const auto& cached = world.storageCache.first(hash);
-      cached.key == reinterpret_cast<std::uintptr_t>(&typeTag<Plain>)) [[likely]] {
-    return cached.value;
-  }
-  const StorageView* storage = findStorage(world, typeTag<Plain>, hash);
+  using Plain = std::remove_const_t<T>;
+  const StorageView* storage = std::is_const_v<T>
+                                   ? findStorage(world, typeTag<Plain>, cacheHash<Plain>)
+                                   : findStorageForWriting(world, typeTag<Plain>, cacheHash<Plain>, slot);
   if (storage == nullptr && Forgiving) return {};
   if (storage == nullptr) throwNoStorage(world, typeTag<Plain>);
   return {*storage, storage};
 }
 
 template <class T>
-RONDEL_INLINE const StorageView& storageOf(const WorldView& world) {
-  return *lookUp<T>(world).storage;
+RONDEL_INLINE const StorageView& storageOf(const WorldView& world, std::uint32_t slot = everySlot) {
+  return *lookUp<T>(world, slot).storage;
+}
+
+template <class T>
+RONDEL_INLINE T* findComponent(WorldView& world, Handle entity) {
+  const CachedStorage* cached = cachedStorageOf<T>(world);
+  if (cached != nullptr && entity.slot < (std::is_const_v<T> ? world.slotWords.size() : world.directSlots)) [[likely]] {
+    return generationOf(world.slotWords[entity.slot]) == entity.generation ? cached->find<T>(entity.slot) : nullptr;
+  }
+  using Plain = std::remove_const_t<T>;
+  const Located found = locate(world, typeTag<Plain>, cacheHash<Plain>, entity, !std::is_const_v<T>);
+  if (found.fails) throwNoStorage(world, typeTag<Plain>);
+  return static_cast<T*>(found.component);
 }
 
 }  // namespace rondel::detail
