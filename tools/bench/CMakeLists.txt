@@ -16,7 +16,7 @@ rondel_program(rondel_benchmark)
 
 set(compile "'${CMAKE_CXX_COMPILER}' -std=c++20 -O2 -c -o /dev/null")
 if(EnTT_FOUND)
-  target_sources(rondel_benchmark PRIVATE peers/with_entt.cpp peers/with_entt_buffs.cpp)
+  target_sources(rondel_benchmark PRIVATE peers/with_entt.cpp peers/with_entt_buffs.cpp peers/with_entt_battle.cpp)
   target_link_libraries(rondel_benchmark PRIVATE EnTT::EnTT)
   get_target_property(entt_headers EnTT::EnTT INTERFACE_INCLUDE_DIRECTORIES)
   list(GET entt_headers 0 entt_headers)

@@ -5,9 +5,8 @@
 #include <rondel/rondel.h>
 
 #include <array>
-#include <cstdio>
-#include <cstdlib>
 
+#include "other_process.hpp"
 #include "with_file.hpp"
 #include "worlds.hpp"
 
@@ -73,50 +72,23 @@ class HitsFromC final : public Contender {
   double total_ = 0;
 };
 
-/// Has csharp/Hits.cs do the job in a process of its own. A run includes one message each way.
-class HitsFromCSharp final : public Contender {
+/// Has csharp/Hits.cs do the job.
+class HitsFromCSharp final : public OtherProcess {
  public:
-  explicit HitsFromCSharp(const std::string& command) {
-    std::array<int, 2> answers{};
-    if (pipe(answers.data()) != 0) throw std::runtime_error("cannot make a pipe");
-    orders_ = popen(fmt::format("{} >/dev/fd/{}", command, answers[1]).c_str(), "w");
-    close(answers[1]);
-    answers_ = fdopen(answers[0], "r");
+  explicit HitsFromCSharp(const std::string& command) : OtherProcess(command) {
     const TemporaryFile units(unitLibrary());
     ask(fmt::format("{}\t{}\t{}\t{}", units.file.string(), thousand.entities, hitAmount,
                     fmt::join(thousand.order(), "\t")));
   }
-  ~HitsFromCSharp() override {
-    pclose(orders_);
-    std::fclose(answers_);
-  }
-
-  void run() override { ask("run"); }
-  double checksum() override { return ask("checksum"); }
-
- private:
-  double ask(const std::string& order) {
-    double answer = 0;
-    if (orders_ == nullptr || std::fprintf(orders_, "%s\n", order.c_str()) < 0 || std::fflush(orders_) != 0 ||
-        std::fscanf(answers_, "%lf", &answer) != 1)
-      throw std::runtime_error("the C# program gave no answer");
-    return answer;
-  }
-
-  std::FILE* orders_ = nullptr;
-  std::FILE* answers_ = nullptr;
 };
 
 }  // namespace
 
 void addBindings(Workloads& workloads) {
   workloads.push_back({"hit from C", thousand.visits(), make<HitsFromC>(), {within("C++", 3, hitsInCpp(thousand))}});
-  // tools/benchmark sets it, if it finds .NET.
-  if (const char* command = std::getenv("RONDEL_CSHARP_HITS")) {  // NOLINT(concurrency-mt-unsafe): no thread runs yet.
-    workloads.push_back({"hit from C#",
-                         thousand.visits(),
-                         make<HitsFromCSharp>(std::string(command)),
-                         {within("C++", 0, hitsInCpp(thousand))}});
+  if (const std::string command = commandIn("RONDEL_CSHARP_HITS"); !command.empty()) {
+    workloads.push_back(
+        {"hit from C#", thousand.visits(), make<HitsFromCSharp>(command), {within("C++", 0, hitsInCpp(thousand))}});
   }
 }
 

@@ -78,6 +78,7 @@ std::vector<Measured> measure(const Workload& workload, int rounds);
 
 using Workloads = std::vector<Workload>;
 
+void addBattles(Workloads& workloads);
 void addHits(Workloads& workloads);
 void addRules(Workloads& workloads);
 void addBindings(Workloads& workloads);

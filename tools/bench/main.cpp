@@ -38,8 +38,8 @@ void printRow(const Workload& workload, const Comparison& comparison, const Meas
 /// With `words`, only the workloads whose names hold one of them.
 void run(std::span<char*> words) {
   Workloads workloads;
-  for (const auto add : {addHits, addRules, addBindings, addMany, addStructure, addEndurance, addPasses, addSnapshots,
-                         addLoading, addBalance, addCompiling})
+  for (const auto add : {addBattles, addHits, addRules, addBindings, addMany, addStructure, addEndurance, addPasses,
+                         addSnapshots, addLoading, addBalance, addCompiling})
     add(workloads);
   std::erase_if(workloads, [&](const Workload& workload) {
     const auto isInName = [&](const char* word) { return workload.name.find(word) != std::string::npos; };

@@ -131,12 +131,8 @@ function command(field, { user, move, target }) {
   return aim === null ? `move ${id}` : `move ${id} ${field[user].getLocOf(field[aim])}`;
 }
 
-/**
- * @param {PRNG} random
- * @returns {Fight}
- */
-function playFight(random) {
-  const members = places.map(() => drawMember(random));
+/** @param {Member[]} members */
+function startBattle(members) {
   const dice = new PinnedDice();
   const battle = new Battle({
     formatid: Dex.toID("gen9doublescustomgame"),
@@ -148,19 +144,55 @@ function playFight(random) {
   battle.makeChoices("team 12", "team 12");
   const field = battle.sides.flatMap((side) => side.active);
 
-  /** @type {Turn[]} */
-  const turns = [];
-  while (!battle.ended && turns.length < mostTurns) {
-    dice.luck = random.random(256);
-    const choices = field.flatMap((pokemon, user) => (pokemon.fainted ? [] : [drawChoice(random, field, members, user)]));
+  /**
+   * Returns each one's health afterwards.
+   * @param {number} luck
+   * @param {Choice[]} choices
+   */
+  function playTurn(luck, choices) {
+    dice.luck = luck;
     const commands = field.map(() => "pass");
     for (const choice of choices) commands[choice.user] = command(field, choice);
     // The ruleset does not count PP, so none may run out.
     for (const slot of field.flatMap((pokemon) => pokemon.moveSlots)) slot.pp = slot.maxpp;
     battle.makeChoices(commands.slice(0, 2).join(), commands.slice(2).join());
-    turns.push({ luck: dice.luck, choices, health: field.map((pokemon) => pokemon.hp) });
+    return field.map((pokemon) => pokemon.hp);
+  }
+  return { battle, dice, field, playTurn };
+}
+
+/**
+ * @param {PRNG} random
+ * @returns {Fight}
+ */
+function playFight(random) {
+  const members = places.map(() => drawMember(random));
+  const { battle, dice, field, playTurn } = startBattle(members);
+  /** @type {Turn[]} */
+  const turns = [];
+  while (!battle.ended && turns.length < mostTurns) {
+    const luck = random.random(256);
+    const choices = field.flatMap((pokemon, user) => (pokemon.fainted ? [] : [drawChoice(random, field, members, user)]));
+    turns.push({ luck, choices, health: playTurn(luck, choices) });
   }
   return { members, turns, over: battle.ended, tied: dice.tied };
+}
+
+/**
+ * Fights with no tie in speed, and how many others were left out.
+ * @param {number} count
+ * @param {number} seed
+ */
+function drawFights(count, seed) {
+  const random = new PRNG(`sodium,${seed.toString(16).padStart(32, "0")}`);
+  const fights = [];
+  let tied = 0;
+  while (fights.length < count) {
+    const fight = playFight(random);
+    if (fight.tied) tied += 1;
+    else fights.push(fight);
+  }
+  return { fights, tied };
 }
 
 /**
@@ -170,11 +202,11 @@ function playFight(random) {
 const inline = (value) => JSON.stringify(value, null, 1).replace(/,\n */g, ", ").replace(/\n */g, "");
 
 /**
+ * A fight's steps, in groups.
  * @param {Fight} fight
- * @param {string} doc
- * @param {string} rules The path from the scenario to the ruleset.
+ * @returns {object[][]}
  */
-function scenario({ members, turns, over }, doc, rules) {
+function stepsOf({ members, turns, over }) {
   const setUp = [
     ...sides.map((side) => ({ spawn: `${prefix}side`, as: side })),
     ...members.flatMap(({ species, item, training }, place) => [
@@ -190,7 +222,16 @@ function scenario({ members, turns, over }, doc, rules) {
     { do: `playTurn(${luck})` },
     { check: `healthOf([${places.join(", ")}]) == ${inline(health)}` },
   ]);
-  const groups = [setUp, ...played, [{ expect: { "world.Battle.over": over } }]];
+  return [setUp, ...played, [{ expect: { "world.Battle.over": over } }]];
+}
+
+/**
+ * @param {object[][]} groups
+ * @param {string} doc
+ * @param {string} folder Where it will lie.
+ */
+function scenario(groups, doc, folder) {
+  const rules = path.relative(folder, path.join(ruleset, "rules.json"));
   const steps = groups.map((group) => group.map((step) => `    ${inline(step)}`).join(",\n")).join(",\n\n");
   return `{\n  "doc": ${inline(doc)},\n  "include": ${inline([rules])},\n  "steps": [\n${steps}\n  ]\n}\n`;
 }
@@ -202,25 +243,17 @@ function main() {
     process.exit(2);
   }
   const [count, seed] = numbers.map(Number);
-  const random = new PRNG(`sodium,${seed.toString(16).padStart(32, "0")}`);
-  const rules = path.relative(folder, path.join(ruleset, "rules.json"));
+  const { fights, tied } = drawFights(count, seed);
   fs.mkdirSync(folder, { recursive: true });
-
-  let [kept, tied, turns, unfinished] = [0, 0, 0, 0];
-  while (kept < count) {
-    const fight = playFight(random);
-    if (fight.tied) {
-      tied += 1;
-      continue;
-    }
-    kept += 1;
-    turns += fight.turns.length;
-    if (!fight.over) unfinished += 1;
-    const doc = `Fight ${kept} of seed ${seed}, as @pkmn/sim played it.`;
-    fs.writeFileSync(path.join(folder, `${String(kept).padStart(4, "0")}.json`), scenario(fight, doc, rules));
-  }
-  console.log(`Drew ${kept} fights of ${turns} turns in all, and left out ${tied} more for a tie in speed.`);
+  fights.forEach((fight, index) => {
+    const doc = `Fight ${index + 1} of seed ${seed}, as @pkmn/sim played it.`;
+    fs.writeFileSync(path.join(folder, `${String(index + 1).padStart(4, "0")}.json`), scenario(stepsOf(fight), doc, folder));
+  });
+  const turns = fights.reduce((sum, fight) => sum + fight.turns.length, 0);
+  const unfinished = fights.filter((fight) => !fight.over).length;
+  console.log(`Drew ${count} fights of ${turns} turns in all, and left out ${tied} more for a tie in speed.`);
   if (unfinished > 0) console.log(`${unfinished} had not ended after ${mostTurns} turns, and are compared that far.`);
 }
 
-main();
+module.exports = { drawFights, scenario, startBattle, stepsOf };
+if (require.main === module) main();

@@ -46,6 +46,14 @@ from_conda() {
 # EnTT is for the benchmark alone, and Debian 12 has none.
 need_entt() { from_conda entt entt --no-deps || echo "Going on without EnTT, which needs micromamba." >&2; }
 
+# Installs the Pokémon simulator, and lets Node find it.
+need_simulator() {
+  command -v npm >/dev/null || need npm
+  export NODE_PATH=$root/build/pokemon/node_modules
+  [[ -d $NODE_PATH/@pkmn/sim ]] ||
+    npm install --silent --prefix "$root/build/pokemon" --no-save --no-audit --no-fund @pkmn/sim@0.10.11
+}
+
 # configure PRESET [OPTION...]
 configure() {
   local log

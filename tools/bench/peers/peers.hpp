@@ -30,6 +30,7 @@ Factory unheard(Job job);
 Factory lookups(Job job);
 Factory changingBuffs();
 Factory hitsAfterChanges();
+Factory battleOf(std::uint32_t units);
 Factory buffs(Job job);
 Factory spawns();
 Factory regeneration();

@@ -10,6 +10,7 @@ Factory lookups(Job /*job*/) { return {}; }
 Factory buffs(Job /*job*/) { return {}; }
 Factory changingBuffs() { return {}; }
 Factory hitsAfterChanges() { return {}; }
+Factory battleOf(std::uint32_t /*units*/) { return {}; }
 Factory spawns() { return {}; }
 Factory regeneration() { return {}; }
 Factory motion() { return {}; }
