@@ -18,6 +18,7 @@ if(NOT TARGET fmt::fmt-header-only)
   find_package(fmt 9 CONFIG REQUIRED)
 endif()
 find_package(CLI11 2.1 CONFIG REQUIRED)
+find_package(FastFloat CONFIG REQUIRED)
 include(tools/cmake/linked_libraries.cmake)
 
 add_subdirectory(core)

@@ -20,14 +20,14 @@ file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_
 set_target_properties(rondel_program PROPERTIES
   OUTPUT_NAME rondel
   EXPORT_NAME program
-  INSTALL_RPATH $ORIGIN/${bin_to_lib})
+  INSTALL_RPATH ${rondel_own_folder}/${bin_to_lib})
 if(RONDEL_INSTALL)
   install(TARGETS rondel_program EXPORT rondel-targets)
 endif()
 
 if(rondel_IS_TOP_LEVEL)
   add_subdirectory(apps/arena)
-  if(BUILD_TESTING AND NOT RONDEL_SANITIZED)
+  if(BUILD_TESTING AND NOT RONDEL_SANITIZED AND NOT CMAKE_CROSSCOMPILING)
     add_subdirectory(bench)
   endif()
 endif()

@@ -113,8 +113,8 @@ const Grid* gridFor(WorldView& world, double radius, const StorageView& transfor
   if (!log->index) log->index = std::make_shared<Grids>();
   Grids& grids = *static_cast<Grids*>(log->index.get());
   if (log->uses <= searchesWithoutGrid) grids.forget();
-  const Grid* grid = log->uses > searchesWithoutGrid ? &grids.upToDate(radius, transforms, log->slots) : nullptr;
-  log->slots.clear();
+  const Grid* grid = log->uses > searchesWithoutGrid ? &grids.upToDate(radius, transforms, log->touched) : nullptr;
+  log->touched.clear();
   return grid;
 }
 

@@ -57,7 +57,7 @@ TEST_CASE("a spawn past a fixed capacity is a clear error, and leaves the world 
 }
 
 TEST_CASE("a capacity that makes no sense is a clear error") {
-  for (const std::int64_t capacity : {0L, -1L, 1L << 40}) {
+  for (const std::int64_t capacity : {0LL, -1LL, 1LL << 40}) {
     expectParts(errorOf([&] { World(Registry(), {.capacity = capacity}); }), {"capacity", std::to_string(capacity)});
   }
 }

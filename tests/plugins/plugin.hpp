@@ -26,5 +26,8 @@ struct Plugin {
   int (*freeze)(rondel::Entity entity);
 };
 
+extern "C" {
 [[gnu::visibility("default")]] Plugin firstPlugin();
 [[gnu::visibility("default")]] Plugin secondPlugin();
+[[gnu::visibility("default")]] Plugin pinnedPlugin();
+}

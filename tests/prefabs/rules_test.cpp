@@ -104,6 +104,7 @@ TEST_CASE("rules: a mistake is reported at load, with the caret inside the expre
       {"dispatch(self, 'damaged', {amount: 1, amount: 2})", {"twice"}},
       {"attach(self, 'Armor', {reduction: true})", {"reduction must be a number"}},
       {"event.n = 1e999", {"out of range"}},
+      {"event.n = 1e-999", {"out of range"}},
       {"event.n = " + repeated("(", 65) + "1" + repeated(")", 65), {"64 levels"}},
       {"event.n = " + repeated("-", 5000) + "1", {"64 levels"}},
   };

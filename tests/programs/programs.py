@@ -26,6 +26,16 @@ def peak_bytes(*arguments):
     return int(re.search(r"heap peak: (\d+)", result.stderr)[1])
 
 
+def compile_headers_after(prelude, compiler, *options):
+    """Throws unless all public headers compile after those lines."""
+    roots = [ROOT / folder / "include" for folder in ("core", "components", "prefabs", "tools", "tools/bindings/c")]
+    headers = [file for root in roots for file in sorted((root / "rondel").glob("*.h*")) if "catch" not in file.name]
+    source = prelude + "".join(f'\n#include "{header}"' for header in headers)
+    command = [compiler, "-std=c++20", "-fsyntax-only", *options, *(f"-I{root}" for root in roots), "-xc++", "-"]
+    result = subprocess.run(command, input=source, capture_output=True, text=True)
+    assert result.returncode == 0 and len(headers) > 5, result.stderr
+
+
 class InFolder(unittest.TestCase):
     def setUp(self):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))

@@ -4,7 +4,7 @@ import os
 import subprocess
 import unittest
 
-from programs import ROOT
+from programs import ROOT, compile_headers_after
 
 
 def component(members, declaration):
@@ -44,3 +44,6 @@ class Mistakes(unittest.TestCase):
                 command = [os.environ["CXX"], "-std=c++20", "-fsyntax-only", *includes, "-xc++", "-"]
                 said = subprocess.run(command, input=source, capture_output=True, text=True).stderr
                 self.assertIn(words, next((line for line in said.splitlines() if "error" in line), ""))
+
+    def test_it_is_no_mistake_to_include_qt_first(self):
+        compile_headers_after("#define slots\n#define signals public\n#define emit\n#define foreach for\n#define forever for (;;)", os.environ["CXX"])

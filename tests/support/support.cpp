@@ -1,6 +1,5 @@
-#include <unistd.h>
-
 #include <fstream>
+#include <random>
 #include <rondel/tools.hpp>
 #include <sstream>
 
@@ -33,9 +32,9 @@ Strings chainOf(rondel::Entity entity, rondel::Name keyword) {
 }
 
 Folder::Folder() : before_(fs::current_path()) {
-  static int serial = 0;
-  path_ = fs::temp_directory_path() / ("rondel-test-" + std::to_string(getpid()) + '-' + std::to_string(++serial));
-  fs::create_directories(path_);
+  do {
+    path_ = fs::temp_directory_path() / ("rondel-test-" + std::to_string(std::random_device()()));
+  } while (!fs::create_directory(path_));
   fs::current_path(path_);
 }
 

@@ -1,6 +1,15 @@
+# How an installed program or library names its own folder.
+if(APPLE)
+  set(rondel_own_folder @loader_path)
+else()
+  set(rondel_own_folder $ORIGIN)
+endif()
+
 # Our own warnings. They are errors where the presets set CMAKE_COMPILE_WARNING_AS_ERROR, and never in a user's build.
 function(rondel_warnings target)
-  if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+  if(MSVC)
+    target_compile_options(${target} PRIVATE /W3)
+  elseif(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wold-style-cast)
     # clang blames its users for a deprecated call inside libstdc++ 12's stable_sort. g++ still checks for ours.
     target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
@@ -19,6 +28,10 @@ function(rondel_unite_folders target)
     cmake_path(GET source PARENT_PATH folder)
     cmake_path(GET folder FILENAME name)
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${name})
+    # The macros of windows.h must not reach the files after it.
+    if(source MATCHES "_windows[.]cpp$")
+      set_source_files_properties(${source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+    endif()
   endforeach()
 endfunction()
 
@@ -26,6 +39,11 @@ endfunction()
 function(rondel_library name)
   set(target rondel_${name})
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
+  if(WIN32)
+    list(FILTER sources EXCLUDE REGEX "_posix[.]cpp$")
+  else()
+    list(FILTER sources EXCLUDE REGEX "_windows[.]cpp$")
+  endif()
   add_library(${target} ${sources})
   add_library(rondel::${name} ALIAS ${target})
   target_compile_features(${target} PUBLIC cxx_std_20)
@@ -38,7 +56,9 @@ function(rondel_library name)
     CXX_EXTENSIONS OFF
     CXX_VISIBILITY_PRESET default
     POSITION_INDEPENDENT_CODE ON
-    INSTALL_RPATH $ORIGIN
+    INSTALL_RPATH ${rondel_own_folder}
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin
+    WINDOWS_EXPORT_ALL_SYMBOLS ON
     # The binary interface may change in any release.
     SOVERSION ${PROJECT_VERSION})
   # Position-independent code would otherwise keep one function of ours from being inlined into another.

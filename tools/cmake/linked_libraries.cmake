@@ -1,6 +1,5 @@
 # What Rondel's libraries link to. The installed package includes this too, where they are static.
 find_package(Threads REQUIRED)
-find_package(Iconv REQUIRED)
 
 # Debian's utf8proc has no CMake package.
 if(NOT TARGET rondel::utf8proc)
@@ -10,4 +9,7 @@ if(NOT TARGET rondel::utf8proc)
   set_target_properties(rondel::utf8proc PROPERTIES
     IMPORTED_LOCATION ${RONDEL_UTF8PROC_LIBRARY}
     INTERFACE_INCLUDE_DIRECTORIES ${RONDEL_UTF8PROC_INCLUDE_DIR})
+  if(RONDEL_UTF8PROC_LIBRARY MATCHES "(utf8proc[.]a|_static[.]lib)$")
+    target_compile_definitions(rondel::utf8proc INTERFACE UTF8PROC_STATIC)
+  endif()
 endif()

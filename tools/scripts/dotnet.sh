@@ -26,7 +26,7 @@ in_copy() {
   return $status
 }
 
-# pack_csharp PRESET: makes the package, with that build's C library inside.
+# pack_csharp PRESET [WINDOWS_PRESET]: makes the package, with the C library of each of those builds inside.
 pack_csharp() {
   local runtimes=$root/build/csharp/runtimes version platform
   build "$1" rondel_c
@@ -35,6 +35,11 @@ pack_csharp() {
   rm -rf "$runtimes" "$packages" "$NUGET_PACKAGES/rondel"
   mkdir -p "$runtimes/$platform/native" "$packages"
   cp "$root/build/$1/tools/bindings/c/librondel_c.so" "$runtimes/$platform/native"
+  if [[ -n ${2:-} ]]; then
+    build "$2" rondel_c
+    mkdir -p "$runtimes/win-x64/native"
+    x86_64-w64-mingw32-strip -o "$runtimes/win-x64/native/rondel_c.dll" "$root/build/$2/bin/rondel_c.dll"
+  fi
   in_copy "$root/tools/bindings/csharp" pack -v quiet --disable-build-servers -o "$packages" \
     -p:Version="$version" -p:RondelRuntimes="$runtimes"
 }

@@ -57,7 +57,7 @@ std::string brief(double number) {
                                                          : rounded(std::round(number * 100) / 100);
 }
 
-std::string counted(std::size_t count, std::string_view noun) {
+std::string counted(std::uint64_t count, std::string_view noun) {
   return formatted("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 

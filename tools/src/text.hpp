@@ -25,7 +25,7 @@ std::string hearingOf(const HandlerOptions& options);
 /// A figure at a glance: 3.33, 0.0417, 1250.
 std::string brief(double number);
 /// "1 scenario", "2 scenarios".
-std::string counted(std::size_t count, std::string_view noun);
+std::string counted(std::uint64_t count, std::string_view noun);
 /// Each line of `text`, moved right.
 std::string indented(std::string_view text, std::size_t spaces);
 /// Text that XML and HTML take as text, in an element or an attribute.

@@ -21,7 +21,7 @@ TouchLog* watchTouches(WorldView& world) {
 }
 
 void logTouch(WorldView& world, Handle entity) {
-  std::vector<std::uint32_t>& slots = world.dispatcher->touches.slots;
+  std::vector<std::uint32_t>& slots = world.dispatcher->touches.touched;
   if (!world.alive(entity) || (!slots.empty() && slots.back() == entity.slot)) return;
   slots.push_back(entity.slot);
   // By now, making the index anew costs less than reading the log.
@@ -31,7 +31,7 @@ void logTouch(WorldView& world, Handle entity) {
 void stopLoggingTouches(Dispatcher& dispatcher) {
   if (!dispatcher.world.logsTouches) return;
   dispatcher.world.logsTouches = false;
-  dispatcher.touches.slots.clear();
+  dispatcher.touches.touched.clear();
   dispatcher.touches.uses = 0;
   dispatcher.refreshConcerns();
 }

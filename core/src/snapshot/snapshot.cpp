@@ -52,7 +52,8 @@ std::vector<Entity> arrivalsOf(WorldData& world, const SnapshotData& data) {
 const StorageCopy* copyOf(const SnapshotData& data, const Storage& storage) {
   const auto isOwn = [&](const StorageCopy& copy) { return copy.type().name == storage.name; };
   const bool inPlace = storage.number() < data.storages.size() && isOwn(data.storages[storage.number()]);
-  const auto found = inPlace ? data.storages.begin() + storage.number() : std::ranges::find_if(data.storages, isOwn);
+  const auto found = inPlace ? data.storages.begin() + static_cast<std::ptrdiff_t>(storage.number())
+                             : std::ranges::find_if(data.storages, isOwn);
   return found != data.storages.end() && !found->empty() ? &*found : nullptr;
 }
 

@@ -71,7 +71,7 @@ void FileSet::add(const fs::path& path) {
 
 void FileSet::add(const fs::path& file, std::string text) {
   seen_.insert(folders_.identityOf(file));
-  open(file, parseDocument(std::move(text), file.string(), reader_.report()));
+  open(file, parseDocument(std::move(text), pathText(file), reader_.report()));
   work();
 }
 
@@ -124,14 +124,15 @@ void FileSet::open(const fs::path& path, std::unique_ptr<Document> document) {
 }
 
 void FileSet::openSheet(const fs::path& path, std::optional<std::string> bytes) {
-  std::optional<Grid> sheet = bytes ? readPrefabGrid(*std::move(bytes), path.string(), reader_.report()) : std::nullopt;
+  std::optional<Grid> sheet =
+      bytes ? readPrefabGrid(*std::move(bytes), pathText(path), reader_.report()) : std::nullopt;
   complete_ = complete_ && sheet;
   if (sheet) files_.push_back({.source = sheet->source(), .sheet = std::move(sheet)});
 }
 
 Json FileSet::withSheets(Json tables, const fs::path& path) {
   if (!tables || !tables.isObject()) return tables;
-  const auto namesSheet = [](Json table) { return table.isText() && isSheet(std::string(table.text())); };
+  const auto namesSheet = [](Json table) { return table.isText() && isSheet(pathFromText(table.text())); };
   bool hasSheets = false;
   for (const Json table : tables) hasSheets = hasSheets || namesSheet(table);
   if (!hasSheets) return tables;
@@ -145,7 +146,7 @@ Json FileSet::withSheets(Json tables, const fs::path& path) {
     const std::size_t errors = reader_.report().errors();
     const fs::path file = folders_.namedIn(path, std::string(table.text()));
     std::optional<std::string> bytes = folders_.read(file, table.place());
-    const auto sheet = bytes ? readTableGrid(*std::move(bytes), file.string(), reader_.report()) : std::nullopt;
+    const auto sheet = bytes ? readTableGrid(*std::move(bytes), pathText(file), reader_.report()) : std::nullopt;
     if (sheet) tableSources_.push_back(sheet->source());
     JsonTree read = sheet ? tableIn(*sheet, reader_.report()) : JsonTree(table);
     // It then stays as text, which is no table, so that no rule is blamed for using it.

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <rondel/core/detail/image_parts.hpp>
 #include <rondel/core/detail/spelling.hpp>
+#include <rondel/prefabs/detail/text.hpp>
 #include <rondel/prefabs/files.hpp>
 #include <rondel/prefabs/save_file.hpp>
 #include <set>
@@ -139,7 +140,7 @@ Value::Map prefabValue(const Prefab& prefab) {
 NamedHandles restoreFrom(World& world, std::optional<std::string_view> text, const std::filesystem::path& file,
                          const LoadOptions& options, std::vector<Diagnostic>& warnings) {
   detail::Report report(options.strict);
-  auto document = text ? parseDocument(std::string(*text), file.string(), report)
+  auto document = text ? parseDocument(std::string(*text), detail::pathText(file), report)
                        : detail::Folders(options, report).readDocument(file, {}, detail::largestSave);
   const auto parsed =
       document ? readSave(detail::Json(*document), world.registry(), options, detail::Reader(report)) : std::nullopt;

@@ -72,7 +72,7 @@ class SaveReader {
   }
 
   bool require(Json object, std::initializer_list<std::pair<Json, const char*>> members) {
-    const auto* missing = std::ranges::find_if(members, [](const auto& member) { return !member.first; });
+    const auto missing = std::ranges::find_if(members, [](const auto& member) { return !member.first; });
     if (missing != members.end())
       reader_.report().error(object.place(), formatted("\"{}\" is missing here", missing->second));
     return missing == members.end();

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <limits>
+#include <rondel/prefabs/detail/text.hpp>
 #include <rondel/prefabs/scenario.hpp>
 
 #include "scenario/steps.hpp"
@@ -10,7 +11,7 @@ namespace {
 Scenario finishScenario(detail::Loader& loader, const std::filesystem::path& path, const LoadOptions& options) {
   loader.resolve();
   Scenario scenario;
-  scenario.file = path.string();
+  scenario.file = detail::pathText(path);
   // A file comes after all that it includes.
   const std::vector<detail::File>& files = loader.files.files();
   if (!files.empty() && files.back().source->file() == scenario.file) {

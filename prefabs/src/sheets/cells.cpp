@@ -34,7 +34,7 @@ std::string_view takeDigits(std::string_view& text) {
 std::optional<std::string> takeWholePart(std::string_view& text, char mark) {
   std::string digits(takeDigits(text));
   const std::array separators{mark == '.' ? ","sv : "."sv, " "sv, "\u00a0"sv, "\u202f"sv, "'"sv, "\u2019"sv};
-  const auto* separator = std::ranges::find_if(separators, [&](auto one) { return text.starts_with(one); });
+  const auto separator = std::ranges::find_if(separators, [&](auto one) { return text.starts_with(one); });
   if (separator == separators.end()) return digits;
   if (digits.empty() || digits.size() > 3 || digits.front() == '0') return std::nullopt;
   while (take(text, *separator)) {

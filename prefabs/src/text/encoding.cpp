@@ -1,24 +1,57 @@
 #include "text/encoding.hpp"
 
 #include <algorithm>
+#include <boost/endian/conversion.hpp>
+#include <boost/locale/utf.hpp>
+#include <vector>
 
 #include "letters.hpp"
 #include "text/syntax.hpp"
-#include "text/unicode.hpp"
 
 namespace rondel::detail {
 namespace {
 
 using namespace std::string_view_literals;
 
+using boost::endian::order;
+
+/// UTF-16 or UTF-32, up to the first thing that is no letter.
+template <class Unit, order Order>
+DecodedText fromUnits(std::string_view bytes) {
+  namespace utf = boost::locale::utf;
+  std::vector<Unit> units(bytes.size() / sizeof(Unit));
+  for (std::size_t index = 0; index < units.size(); ++index) {
+    units[index] = boost::endian::endian_load<Unit, sizeof(Unit), Order>(
+        reinterpret_cast<const unsigned char*>(bytes.data()) + index * sizeof(Unit));
+  }
+  DecodedText decoded{.text = {}, .broken = bytes.size() % sizeof(Unit) != 0};
+  for (auto next = units.begin(); next != units.end();) {
+    const utf::code_point letter = utf::utf_traits<Unit>::decode(next, units.end());
+    if (!utf::is_valid_codepoint(letter)) return {.text = std::move(decoded.text), .broken = true};
+    appendLetter(decoded.text, letter);
+  }
+  return decoded;
+}
+
 /// By the byte-order mark, or else by the zero beside the first letter, which in JSON is ASCII (RFC 4627, section 3).
-std::optional<Converted> fromWide(std::string_view bytes) {
-  if (bytes.starts_with("\xff\xfe\0\0"sv)) return toUtf8(bytes, "UTF-32LE", 4);
-  if (bytes.starts_with("\0\0\xfe\xff"sv)) return toUtf8(bytes, "UTF-32BE", 4);
-  if (bytes.starts_with("\xff\xfe")) return toUtf8(bytes, "UTF-16LE", 2);
-  if (bytes.starts_with("\xfe\xff")) return toUtf8(bytes, "UTF-16BE", 2);
-  if (bytes.size() < 4 || (bytes[0] == 0) == (bytes[1] == 0)) return std::nullopt;
-  return toUtf8(bytes, bytes[0] == 0 ? "UTF-16BE" : "UTF-16LE", 2);
+std::optional<DecodedText> fromWide(std::string_view bytes) {
+  if (bytes.starts_with("\xff\xfe\0\0"sv)) return fromUnits<std::uint32_t, order::little>(bytes);
+  if (bytes.starts_with("\0\0\xfe\xff"sv)) return fromUnits<std::uint32_t, order::big>(bytes);
+  const bool isMarked = bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff");
+  if (!isMarked && (bytes.size() < 4 || (bytes[0] == 0) == (bytes[1] == 0))) return std::nullopt;
+  const bool isBig = bytes[0] == (isMarked ? '\xfe' : '\0');
+  return isBig ? fromUnits<std::uint16_t, order::big>(bytes) : fromUnits<std::uint16_t, order::little>(bytes);
+}
+
+/// Each byte is the letter of that number, but for those from 0x80 to 0x9f. Debian has no iconv for Windows.
+std::string fromWindows1252(std::string_view bytes) {
+  constexpr std::u32string_view others = U"€\ufffd‚ƒ„…†‡ˆ‰Š‹Œ\ufffdŽ\ufffd\ufffd‘’“”•–—˜™š›œ\ufffdžŸ";
+  std::string text;
+  for (const char byte : bytes) {
+    const char32_t number = static_cast<unsigned char>(byte);
+    appendLetter(text, number >= 0x80 && number < 0xa0 ? others[number - 0x80] : number);
+  }
+  return text;
 }
 
 void tidy(std::string& text) {
@@ -35,10 +68,9 @@ void tidy(std::string& text) {
 }  // namespace
 
 DecodedText decodeText(std::string bytes, bool isJson) {
-  if (std::optional<Converted> wide = fromWide(bytes)) {
-    wide->text.resize(wide->damage.value_or(wide->text.size()));
+  if (std::optional<DecodedText> wide = fromWide(bytes)) {
     tidy(wide->text);
-    return {.text = std::move(wide->text), .broken = wide->damage.has_value()};
+    return *std::move(wide);
   }
   tidy(bytes);
   if (isUtf8(bytes)) return {std::move(bytes)};
@@ -46,7 +78,7 @@ DecodedText decodeText(std::string bytes, bool isJson) {
   const auto first = static_cast<std::size_t>(std::ranges::find_if_not(bytes, isAscii) - bytes.begin());
   // A comment that was pasted in from elsewhere must not garble the names around it.
   if (isJson && isUtf8(cleanText(bytes).of(bytes))) return {validUtf8(bytes)};
-  return {toUtf8(bytes, "CP1252", 1).text, first};
+  return {fromWindows1252(bytes), first};
 }
 
 }  // namespace rondel::detail

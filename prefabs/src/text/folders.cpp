@@ -5,8 +5,10 @@
 #include <cerrno>
 #include <fstream>
 #include <rondel/core/detail/spelling.hpp>
+#include <rondel/prefabs/detail/text.hpp>
 
 #include "format.hpp"
+#include "text/disk.hpp"
 #include "text/encoding.hpp"
 #include "text/unicode.hpp"
 
@@ -16,7 +18,7 @@ namespace {
 namespace fs = std::filesystem;
 
 bool isWanted(const fs::path& child, bool isFolder) {
-  const std::string name = detail::folded(child.filename().string());
+  const std::string name = detail::folded(detail::pathText(child.filename()));
   if (isFolder) return !name.starts_with('.');
   // macOS leaves ._ files beside the real ones, Emacs .# files, and Excel ~$ files.
   if (name.starts_with("._") || name.starts_with(".#") || name.starts_with("~$")) return false;
@@ -39,16 +41,10 @@ Paths childrenOnDisk(const fs::path& folder, std::error_code& error, bool (*want
   return children;
 }
 
-fs::path identityOnDisk(const fs::path& path) {
-  std::error_code error;
-  const fs::path identity = fs::canonical(path, error);
-  return error ? path : identity;
-}
-
 /// As archives made on Windows, and people, write them.
 fs::path withSlashes(std::string path) {
   std::ranges::replace(path, '\\', '/');
-  return path;
+  return detail::pathFromText(path);
 }
 
 /// It stops once it has more than `limit` bytes. Empty, with `errno` set, if it fails.
@@ -60,7 +56,7 @@ std::optional<std::string> readFromDisk(const fs::path& file, std::size_t limit)
   std::string bytes;
   std::error_code hasNoSize;
   const std::uintmax_t size = fs::file_size(file, hasNoSize);
-  if (!hasNoSize && size <= limit) bytes.reserve(size);
+  if (!hasNoSize && size <= limit) bytes.reserve(static_cast<std::size_t>(size));
   std::array<char, 16384> piece{};
   while (bytes.size() <= limit && (stream.read(piece.data(), piece.size()) || stream.gcount() > 0))
     bytes.append(piece.data(), static_cast<std::size_t>(stream.gcount()));
@@ -69,10 +65,9 @@ std::optional<std::string> readFromDisk(const fs::path& file, std::size_t limit)
 
 std::string stampOf(const fs::path& path) {
   std::error_code error;
-  if (!fs::is_directory(path, error))
-    return formatted("{} {}", fs::last_write_time(path, error).time_since_epoch().count(), fs::file_size(path, error));
+  if (!fs::is_directory(path, error)) return detail::stampOnDisk(path);
   std::string stamp = "folder";
-  for (const fs::path& child : childrenOnDisk(path, error)) stamp += '/' + child.filename().string();
+  for (const fs::path& child : childrenOnDisk(path, error)) stamp += '/' + detail::pathText(child.filename());
   return stamp;
 }
 
@@ -87,7 +82,7 @@ Folders::Folders(const LoadOptions& options, Report& report)
   for (const fs::path& file : own_->paths()) {
     fs::path inner = identityOf(file);
     // A zip file lists its folders too.
-    if (withSlashes(file.string()).has_filename()) ownFiles_.emplace(inner, file);
+    if (withSlashes(detail::pathText(file)).has_filename()) ownFiles_.emplace(inner, file);
     while (inner.has_filename() && ownFolders_[inner.parent_path()].insert(inner.filename()).second)
       inner = inner.parent_path();
   }
@@ -95,7 +90,7 @@ Folders::Folders(const LoadOptions& options, Report& report)
 
 fs::path Folders::identityOf(const fs::path& path) const {
   if (own_ == nullptr) return identityOnDisk(path);
-  return ("/" / withSlashes(path.string()) / "").lexically_normal().parent_path();
+  return ("/" / withSlashes(detail::pathText(path)) / "").lexically_normal().parent_path();
 }
 
 fs::path Folders::namedIn(const fs::path& file, std::string written) const {
@@ -125,26 +120,28 @@ Paths Folders::childrenOf(const fs::path& folder, std::error_code& error) const 
 }
 
 std::string Folders::hintForMissing(const fs::path& path) const {
-  if (path.string().find('*') != std::string::npos) return "; name the folder, which stands for all its JSON files";
+  if (detail::pathText(path).find('*') != std::string::npos)
+    return "; name the folder, which stands for all its JSON files";
   std::error_code ignored;
   if (own_ == nullptr && fs::is_symlink(path, ignored))
-    return formatted(": it is a link to {}, which is missing", quote(fs::read_symlink(path, ignored).string()));
+    return formatted(": it is a link to {}, which is missing",
+                     quote(detail::pathText(fs::read_symlink(path, ignored))));
   std::vector<std::string> names;
   for (const fs::path& sibling : childrenOf(path.has_parent_path() ? path.parent_path() : ".", ignored)) {
-    if (typeOf(sibling, ignored) != fs::file_type::not_found) names.push_back(sibling.filename().string());
+    if (typeOf(sibling, ignored) != fs::file_type::not_found) names.push_back(detail::pathText(sibling.filename()));
   }
   const std::vector<std::string_view> views(names.begin(), names.end());
-  std::string_view likely = likelySpelling(path.filename().string(), views);
-  if (likely.empty()) likely = likelySpelling(path.filename().string() + ".json", views);
+  std::string_view likely = likelySpelling(detail::pathText(path.filename()), views);
+  if (likely.empty()) likely = likelySpelling(detail::pathText(path.filename()) + ".json", views);
   return likely.empty() ? "" : formatted("; did you mean {}?", quote(likely));
 }
 
 Paths Folders::expand(const fs::path& path, Place from) const {
   const auto fail = [&](const fs::path& about, const std::string& reason) {
     if (from.source != nullptr) {
-      report_->error(from, formatted("cannot include {}: {}", quote(about.string()), reason));
+      report_->error(from, formatted("cannot include {}: {}", quote(detail::pathText(about)), reason));
     } else {
-      report_->error(about.string(), reason);
+      report_->error(detail::pathText(about), reason);
     }
   };
 
@@ -168,7 +165,7 @@ Paths Folders::expand(const fs::path& path, Place from) const {
     }
     if (error) fail(next, error.message());
   }
-  std::ranges::sort(files, {}, [](const fs::path& file) -> const auto& { return file.native(); });
+  std::ranges::sort(files, {}, portablePathText);
   return files;
 }
 
@@ -189,20 +186,20 @@ std::optional<std::string> Folders::read(const fs::path& file, Place from, std::
   if (fault.empty()) return bytes;
 
   if (from.source != nullptr) {
-    report_->error(from, formatted("cannot read {}: {}", quote(file.string()), fault));
+    report_->error(from, formatted("cannot read {}: {}", quote(detail::pathText(file)), fault));
   } else {
-    report_->error(file.string(), "cannot read it: " + fault);
+    report_->error(detail::pathText(file), "cannot read it: " + fault);
   }
   return std::nullopt;
 }
 
 std::unique_ptr<Document> Folders::readDocument(const fs::path& file, Place from, std::size_t limit) const {
   std::optional<std::string> bytes = read(file, from, limit);
-  return bytes ? parseDocument(*std::move(bytes), file.string(), *report_) : nullptr;
+  return bytes ? parseDocument(*std::move(bytes), detail::pathText(file), *report_) : nullptr;
 }
 
 bool isSheet(const fs::path& file) {
-  const std::string ending = folded(file.extension().string());
+  const std::string ending = folded(detail::pathText(file.extension()));
   return ending == ".csv" || ending == ".tsv";
 }
 
@@ -210,7 +207,7 @@ Paths sheetsPassedOver(const FileWatch& watch) {
   std::set<fs::path> known;
   for (const auto& entry : watch.stamps_) known.insert(identityOnDisk(entry.first));
   const auto wants = [](const fs::path& child, bool isFolder) {
-    return !isFolder && isSheet(child) && !child.filename().string().starts_with('.');
+    return !isFolder && isSheet(child) && !detail::pathText(child.filename()).starts_with('.');
   };
   Paths sheets;
   for (const auto& entry : watch.stamps_) {
@@ -237,7 +234,7 @@ Paths listFiles(const Paths& paths, FileWatch* watch) {
   std::set<fs::path> seen;
   for (const fs::path& path : paths) {
     for (fs::path& file : folders.expand(path)) {
-      if (seen.insert(identityOnDisk(file)).second) files.push_back(std::move(file));
+      if (seen.insert(detail::identityOnDisk(file)).second) files.push_back(std::move(file));
     }
   }
   report.finish();

@@ -57,7 +57,7 @@ class Json {
   [[nodiscard]] bool isObject() const { return node().kind == Kind::object; }
 
   [[nodiscard]] std::string_view text() const {
-    return strings().substr(node().bits >> 32U, node().bits & 0xffff'ffffU);
+    return strings().substr(node().bits >> 32U, static_cast<std::uint32_t>(node().bits));
   }
   /// With all that is inside it.
   [[nodiscard]] Value value() const;
@@ -73,7 +73,7 @@ class Json {
   [[nodiscard]] Place placeInText(std::size_t index) const;
 
   // A list or an object is a range of its items, and a Json is its own iterator.
-  [[nodiscard]] std::size_t size() const { return node().bits; }
+  [[nodiscard]] std::size_t size() const { return static_cast<std::size_t>(node().bits); }
   [[nodiscard]] Json begin() const { return Json(*document_, index_ + 1); }
   [[nodiscard]] Json end() const { return Json(*document_, index_ + node().span); }
   Json operator*() const { return *this; }

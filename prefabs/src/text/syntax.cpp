@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <rondel/core/detail/spelling.hpp>
+#include <rondel/prefabs/detail/numbers.hpp>
 
 #include "format.hpp"
 #include "text/unicode.hpp"
@@ -71,7 +71,7 @@ std::string explainValue(std::string_view word) {
     return formatted("write {} in small letters", lowered);
 
   double number = 0;
-  const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number);
+  const auto [end, error] = readNumber(word, number);
   if (error == std::errc::result_out_of_range && end == word.data() + word.size()) {
     return formatted("the number {} is out of range", quote(word));
   }

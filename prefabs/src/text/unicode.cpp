@@ -1,17 +1,12 @@
 #include "text/unicode.hpp"
 
-#include <iconv.h>
 #include <utf8proc.h>
 
-#include <algorithm>
 #include <array>
-#include <cerrno>
 #include <cstdlib>
 #include <memory>
-#include <rondel/core/error.hpp>
 #include <rondel/prefabs/detail/text.hpp>
 
-#include "format.hpp"
 #include "letters.hpp"
 
 namespace rondel::detail {
@@ -50,29 +45,6 @@ std::size_t widthOf(std::string_view text) {
     cells +=
         static_cast<std::size_t>(utf8proc_charwidth(static_cast<utf8proc_int32_t>(takeLetter(text).value_or(U'?'))));
   return cells;
-}
-
-Converted toUtf8(std::string_view bytes, const char* encoding, std::size_t unit) {
-  iconv_t converter = iconv_open("UTF-8", encoding);
-  if (reinterpret_cast<std::intptr_t>(converter) == -1)
-    throw Error(formatted("this system's iconv cannot read {}: save the file as UTF-8", encoding));
-  const std::unique_ptr<std::remove_pointer_t<iconv_t>, decltype(&iconv_close)> owner(converter, &iconv_close);
-
-  Converted converted;
-  char* from = const_cast<char*>(bytes.data());
-  for (std::size_t left = bytes.size(); left != 0;) {
-    std::array<char, 4096> piece{};
-    char* to = piece.data();
-    std::size_t room = piece.size();
-    const bool stuck = iconv(converter, &from, &left, &to, &room) == static_cast<std::size_t>(-1) && errno != E2BIG;
-    converted.text.append(piece.data(), to);
-    if (!stuck) continue;
-    if (!converted.damage) converted.damage = converted.text.size();
-    converted.text += "\ufffd";
-    from += std::min(unit, left);
-    left -= std::min(unit, left);
-  }
-  return converted;
 }
 
 }  // namespace rondel::detail

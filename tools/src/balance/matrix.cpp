@@ -50,7 +50,7 @@ Matrix fillMatrix(Matrix matrix, const Library& library, const MatrixOptions& op
   matrix.cells.resize(matrix.attackers.size() * columns);
   shareOut(matrix.cells.size(), options.crew, [&] {
     return [&, ring = std::make_shared<Ring>(library, options.maxEntities)](const Job& job) {
-      const std::uint64_t cell = job.number;
+      const auto cell = static_cast<std::size_t>(job.number);
       matrix.cells[cell] = fillCell(
           *ring, {.first = &matrix.attackers[cell / columns], .second = &matrix.defenders[cell % columns], .job = &job},
           options);

@@ -51,7 +51,7 @@ Whole wholeOf(std::string_view text, int power) {
 
 /// Student's t at 97.5%. Past 4 degrees of freedom it is Fisher's expansion (Abramowitz and Stegun, 26.7.5).
 double student(std::uint64_t degrees) {
-  if (degrees <= 4) return std::array{12.7062, 4.3027, 3.1824, 2.7764}.at(degrees - 1);
+  if (degrees <= 4) return std::array{12.7062, 4.3027, 3.1824, 2.7764}.at(static_cast<std::size_t>(degrees - 1));
   const double square = z95 * z95;
   const double share = 1 / static_cast<double>(degrees);
   const double third = (((3 * square + 19) * square + 17) * square - 15) / 384;

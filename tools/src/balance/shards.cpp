@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <rondel/core/detail/spelling.hpp>
 #include <rondel/prefabs/detail/numbers.hpp>
+#include <rondel/prefabs/detail/text.hpp>
 #include <rondel/prefabs/diagnostic.hpp>
 #include <rondel/prefabs/files.hpp>
 
@@ -99,13 +100,13 @@ void ResultFiles::read(const std::filesystem::path& file, std::string_view comma
   try {
     take(result);
   } catch (const Error& error) {
-    throw Error(formatted("{} is not a result of `{} --json`: {}", plain(file.string()), command, error.what()));
+    throw Error(formatted("{} is not a result of `{} --json`: {}", plain(pathText(file)), command, error.what()));
   }
 }
 
 void ShardCheck::add(const Shard& part, std::uint64_t runsDone, const std::filesystem::path& file,
                      std::string mismatch) {
-  const std::string name = plain(file.string());
+  const std::string name = plain(pathText(file));
   if (seen_.empty()) {
     first_ = part;
     firstFile_ = name;

@@ -1,5 +1,7 @@
 #include "balance/study_file.hpp"
 
+#include <rondel/prefabs/detail/text.hpp>
+
 #include "format.hpp"
 #include "letters.hpp"
 
@@ -130,7 +132,7 @@ Study mergeStudies(const ResultFiles& files) {
     files.read(file, "simulate", [&](const Value& result) { part = studyFrom(result); });
     const bool isFirst = &file == files.paths().data();
     check.add(part.plan, part.runsDone(), file, isFirst ? "" : mismatch(part, whole));
-    if (part.rows.size() < part.allRows()) throw Error(formatted("{} lacks some of its rows", plain(file.string())));
+    if (part.rows.size() < part.allRows()) throw Error(formatted("{} lacks some of its rows", plain(pathText(file))));
     for (std::size_t row = 0; row < whole.rows.size(); ++row) whole.rows[row].add(part.rows[row]);
     if (isFirst) whole = std::move(part);
   }

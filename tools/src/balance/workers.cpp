@@ -19,7 +19,9 @@ class Board {
   void work(const std::function<Worker()>& makeWorker) {
     std::uint64_t job = 0;
     try {
-      const Worker worker = (std::scoped_lock(mutex_), makeWorker());
+      std::unique_lock lock(mutex_);
+      const Worker worker = makeWorker();
+      lock.unlock();
       while ((job = next_.fetch_add(batch_)) < end_) {
         const std::uint64_t first = job;
         for (; job < first + batch_ && job < end_; ++job) worker({job, &end_});
@@ -64,7 +66,8 @@ bool shareOut(std::uint64_t count, const Crew& crew, const std::function<Worker(
     while (workers.size() < std::min<std::uint64_t>(threads, count))
       workers.push_back(std::async(std::launch::async, [&] { board.work(makeWorker); }));
   } catch (const std::system_error&) {
-    if (workers.empty()) throw;  // Fewer threads give the same result.
+    // Fewer threads give the same result. WebAssembly has none to start.
+    if (workers.empty()) board.work(makeWorker);
   }
   for (const std::future<void>& worker : workers) {
     while (worker.wait_for(100ms) == std::future_status::timeout) {

@@ -1,17 +1,16 @@
 // The one file that includes CLI11.
 
-#include <unistd.h>
-
 #include <CLI/CLI.hpp>
 #include <cmath>
 #include <cstdlib>
-#include <iostream>
 #include <rondel/core/detail/spelling.hpp>
 #include <rondel/prefabs/detail/numbers.hpp>
+#include <rondel/prefabs/detail/text.hpp>
 #include <rondel/tools/cli.hpp>
 
 #include "balance/shards.hpp"
 #include "cli/outputs.hpp"
+#include "cli/terminal.hpp"
 #include "format.hpp"
 
 namespace rondel {
@@ -89,6 +88,16 @@ CLI::Option* addTexts(CLI::App& command, const char* name, const char* type, con
       ->expected(1, -1);
 }
 
+CLI::Option* addText(CLI::App& command, const char* name, const char* type, const char* doc,
+                     std::filesystem::path& path) {
+  return addValue(command, name, type, doc, [&path](const std::string& value) { path = detail::pathFromText(value); });
+}
+
+CLI::Option* addTexts(CLI::App& command, const char* name, const char* type, const char* doc, Paths& paths) {
+  const auto add = [&paths](const std::string& value) { paths.push_back(detail::pathFromText(value)); };
+  return addValue(command, name, type, doc, add)->expected(1, -1);
+}
+
 class CommandLine {
  public:
   CommandLine(const Registry& registry, const std::string& program)
@@ -100,6 +109,7 @@ class CommandLine {
         "Exit status: 0 all is well; 1 an expectation failed, or diff found a change; 2 bad input or usage, or an "
         "error while running.");
     app_.require_subcommand(0, 1);
+    app_.allow_windows_style_options(false);  // Or a path that starts with / would be an option.
     addStrict(app_);
     addScenarioCommands();
     addDesignerCommands();
@@ -339,24 +349,28 @@ int run(const Registry& registry, const std::string& program, const std::vector<
   return static_cast<int>(status);
 }
 
-bool takesColor(int descriptor) {
+bool wantsColor() {
   const auto variable = [](const char* name) {
     const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): no thread has started.
     return std::string_view(value != nullptr ? value : "");
   };
-  return isatty(descriptor) != 0 && variable("NO_COLOR").empty() && variable("TERM") != "dumb";
+  return variable("NO_COLOR").empty() && variable("TERM") != "dumb";
 }
 
 }  // namespace
 
 int runCli(const Registry& registry, int argc, const char* const* argv) {
-  Console console(std::cout, std::cerr);
-  console.outTakesColor = takesColor(STDOUT_FILENO);
-  console.errTakesColor = takesColor(STDERR_FILENO);
-  console.errIsTerminal = isatty(STDERR_FILENO) != 0;
+  const detail::StandardStream out = detail::standardOutput();
+  const detail::StandardStream err = detail::standardError();
+  Console console(out.text, err.text);
+  console.outTakesColor = out.isTerminal && wantsColor();
+  console.errTakesColor = err.isTerminal && wantsColor();
+  console.errIsTerminal = err.isTerminal;
   console.isProgram = true;
-  if (argc < 1) return run(registry, "rondel", {}, console);
-  return run(registry, std::filesystem::path(argv[0]).filename().string(), {argv + 1, argv + argc}, console);
+  const std::vector<std::string> all = detail::argumentsOfMain(argc, argv);
+  if (all.empty()) return run(registry, "rondel", {}, console);
+  return run(registry, detail::pathText(detail::pathFromText(all.front()).filename()), {all.begin() + 1, all.end()},
+             console);
 }
 
 int runCli(const Registry& registry, const std::vector<std::string>& arguments, std::ostream& out, std::ostream& err) {

@@ -13,7 +13,7 @@ namespace rondel::detail {
 /// The command line, parsed. Each command reads the members that it has options for.
 struct Request {
   Registry registry;
-  std::vector<std::string> paths{};
+  Paths paths{};
   bool strict = false;
   bool json = false;
   bool trace = false;
@@ -22,12 +22,12 @@ struct Request {
   bool markdown = false;
   std::optional<std::uint64_t> seed{};
   bool checkRestore = false;
-  std::string save{};
-  std::string load{};
-  std::string junit{};
-  std::string output{};
+  std::filesystem::path save{};
+  std::filesystem::path load{};
+  std::filesystem::path junit{};
+  std::filesystem::path output{};
   std::string prefab{};
-  std::string folder{};
+  std::filesystem::path folder{};
 
   /// A duel's two prefabs, or a diff's two libraries.
   std::array<std::string, 2> pair{};
@@ -48,7 +48,7 @@ struct Request {
   std::string solve{};
   std::string goal{};
   bool exact = false;
-  std::string html{};
+  std::filesystem::path html{};
 
   [[nodiscard]] LoadOptions loadOptions() const {
     return {.strict = strict, .start = load, .set = set, .rebase = rebase};

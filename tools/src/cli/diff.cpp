@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <rondel/prefabs/detail/text.hpp>
 
 #include "cli/fighters.hpp"
 #include "cli/inputs.hpp"
@@ -139,8 +140,8 @@ std::string asJson(const std::vector<Change>& changes) {
 }  // namespace
 
 Status diffCommand(const Request& request, Console& console) {
-  const std::array libraries{loadPrefabs(request, {request.pair[0]}, console),
-                             loadPrefabs(request, {request.pair[1]}, console)};
+  const std::array libraries{loadPrefabs(request, {pathFromText(request.pair[0])}, console),
+                             loadPrefabs(request, {pathFromText(request.pair[1])}, console)};
   requireFighters(request, libraries);
   const Side before(runMatrix(request, libraries[0], console));
   const Side after(runMatrix(request, libraries[1], console));

@@ -1,5 +1,7 @@
 // `rondel duel` and `rondel merge`
 
+#include <rondel/prefabs/detail/text.hpp>
+
 #include "balance/duel_file.hpp"
 #include "balance/duel_scenario.hpp"
 #include "balance/fingerprint.hpp"
@@ -64,7 +66,7 @@ Value::List includesFor(const Request& request) {
   const fs::path folder = (fs::current_path() / request.output).parent_path();
   Value::List files;
   for (const fs::path& file : libraryFiles(request.paths))
-    files.emplace_back((request.output.empty() ? fs::absolute(file) : fs::proximate(file, folder)).generic_string());
+    files.emplace_back(portablePathText(request.output.empty() ? fs::absolute(file) : fs::proximate(file, folder)));
   return files;
 }
 
@@ -100,7 +102,7 @@ Status duelCommand(const Request& request, Console& console) {
 
 Status mergeCommand(const Request& request, Console& console) {
   Paths files;
-  for (const std::string& path : request.paths) {
+  for (const std::filesystem::path& path : request.paths) {
     const Paths listed = listFiles({path});  // One at a time, so that a file that is named twice comes twice.
     files.insert(files.end(), listed.begin(), listed.end());
   }

@@ -19,23 +19,23 @@ bool hasSteps(const std::filesystem::path& file, Doubt doubt) {
 
 }  // namespace
 
-Inputs sortInputs(const std::vector<std::string>& paths, Doubt doubt, FileWatch* watch) {
+Inputs sortInputs(const Paths& paths, Doubt doubt, FileWatch* watch) {
   Inputs inputs;
-  for (const std::filesystem::path& file : listFiles({paths.begin(), paths.end()}, watch)) {
+  for (const std::filesystem::path& file : listFiles(paths, watch)) {
     (hasSteps(file, doubt) ? inputs.scenarios : inputs.libraries).push_back(file);
   }
   return inputs;
 }
 
-Paths libraryFiles(const std::vector<std::string>& paths) {
-  Paths files = listFiles({paths.begin(), paths.end()});
+Paths libraryFiles(const Paths& paths) {
+  Paths files = listFiles(paths);
   std::erase_if(files, [&](const std::filesystem::path& file) {
-    return std::ranges::count(paths, file.string()) == 0 && hasSteps(file, Doubt::library);
+    return std::ranges::count(paths, file) == 0 && hasSteps(file, Doubt::library);
   });
   return files;
 }
 
-Library loadPrefabs(const Request& request, const std::vector<std::string>& paths, Console& console) {
+Library loadPrefabs(const Request& request, const Paths& paths, Console& console) {
   Registry registry = request.registry;
   Library library = loadLibrary(registry, libraryFiles(paths), request.loadOptions());
   console.show(library.warnings());

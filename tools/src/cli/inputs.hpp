@@ -13,12 +13,12 @@ struct Inputs {
 /// What a file is taken for if it is not JSON, or is a pipe, which can be read only once. Loading it says the rest.
 enum class Doubt : std::uint8_t { library, scenario };
 
-Inputs sortInputs(const std::vector<std::string>& paths, Doubt doubt, FileWatch* watch = nullptr);
+Inputs sortInputs(const Paths& paths, Doubt doubt, FileWatch* watch = nullptr);
 
 /// The libraries among the paths, and any scenario that is named itself rather than by its folder.
-Paths libraryFiles(const std::vector<std::string>& paths);
+Paths libraryFiles(const Paths& paths);
 /// Loads those, and shows the warnings.
-Library loadPrefabs(const Request& request, const std::vector<std::string>& paths, Console& console);
+Library loadPrefabs(const Request& request, const Paths& paths, Console& console);
 
 /// Throws `Error` if the request has --runs, and there is no such run among them.
 void requireRun(const Request& request, std::uint64_t run);

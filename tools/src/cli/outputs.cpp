@@ -38,7 +38,7 @@ bool isUsersSheet(const fs::path& file, std::string_view text) {
   const auto has = [&](std::string_view part) { return text.substr(0, 500).find(part) != std::string_view::npos; };
   const bool isOwn = (has("attacker") && has("defender")) || (has("mean") && (has("low") || has("probability")));
   return isSheet(file) && !isOwn &&
-         (has(",") || has(";") || has("name") || (!text.empty() && folded(file.extension().string()) == ".tsv"));
+         (has(",") || has(";") || has("name") || (!text.empty() && folded(pathText(file.extension())) == ".tsv"));
 }
 
 bool isSource(const fs::path& file) {
@@ -55,7 +55,7 @@ bool isSource(const fs::path& file) {
 }
 
 bool isNamedAsJson(const fs::path& file) {
-  const std::string ending = folded(file.extension().string());
+  const std::string ending = folded(pathText(file.extension()));
   return ending == ".json" || ending == ".jsonc";
 }
 
@@ -66,25 +66,26 @@ bool isSameFile(const fs::path& a, const fs::path& b) {
 
 }  // namespace
 
-void checkOutput(std::string_view option, const std::string& file, const Paths& inputs) {
+void checkOutput(std::string_view option, const fs::path& file, const Paths& inputs) {
   if (file.empty() || !checkWritable(file)) return;
   const bool isInput = std::ranges::any_of(inputs, [&](const fs::path& input) { return isSameFile(input, file); });
   if (!isInput && !isSource(file)) return;
-  throw Error(formatted("{} would write over {}, which is {}: name another file, or remove it", option, plain(file),
-                        isInput ? "one of the files to read" : "a scenario or a library"));
+  throw Error(formatted("{} would write over {}, which is {}: name another file, or remove it", option,
+                        plain(pathText(file)), isInput ? "one of the files to read" : "a scenario or a library"));
 }
 
 void checkOutputs(const Request& request) {
   // As `--junit *.json` would.
   if (isNamedAsJson(request.junit))
-    throw Error(formatted("--junit would write XML over {}: name an .xml file", plain(request.junit)));
+    throw Error(formatted("--junit would write XML over {}: name an .xml file", plain(pathText(request.junit))));
   if (!request.junit.empty() && request.junit == request.save)
-    throw Error(formatted("--junit and --save both name {}: give each a file of its own", plain(request.save)));
-  Paths inputs(request.paths.begin(), request.paths.end());
+    throw Error(
+        formatted("--junit and --save both name {}: give each a file of its own", plain(pathText(request.save))));
+  Paths inputs = request.paths;
   checkOutput("--save", request.save, inputs);
   inputs.emplace_back(request.load);
   if (!request.html.empty() && request.html == request.output)
-    throw Error(formatted("--html and -o both name {}: give each a file of its own", plain(request.html)));
+    throw Error(formatted("--html and -o both name {}: give each a file of its own", plain(pathText(request.html))));
   checkOutput("-o", request.output, inputs);
   checkOutput("--html", request.html, inputs);
   checkOutput("--junit", request.junit, inputs);

@@ -6,7 +6,7 @@ namespace rondel::detail {
 
 /// Throws `Error` if the file that `option` names cannot be written, is one of `inputs`, or holds what a person wrote:
 /// a library or a scenario, even one with mistakes in it. An empty name passes.
-void checkOutput(std::string_view option, const std::string& file, const Paths& inputs);
+void checkOutput(std::string_view option, const std::filesystem::path& file, const Paths& inputs);
 /// The same for all that a request will write. It comes before the work.
 void checkOutputs(const Request& request);
 

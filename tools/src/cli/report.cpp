@@ -1,6 +1,7 @@
 // `rondel report`
 
 #include <algorithm>
+#include <rondel/prefabs/detail/text.hpp>
 
 #include "cli/fighters.hpp"
 #include "cli/inputs.hpp"
@@ -32,7 +33,7 @@ Value::List matrices(const Request& request, const std::vector<Roster>& rosters,
       section.emplace_back("error", error.what());
     }
     Value::List files;
-    for (const std::filesystem::path& file : roster.files) files.emplace_back(file.string());
+    for (const std::filesystem::path& file : roster.files) files.emplace_back(pathText(file));
     section.emplace_back("files", std::move(files));
     all.emplace_back(std::move(section));
   }
@@ -71,7 +72,7 @@ Status reportCommand(const Request& request, Console& console) {
     status = std::max(status, statusOf(result));
     scenarios.push_back(scenarioSection(scenario, options, result));
     // As for `matrix`, a folder's scenarios keep their test dummies out of its libraries' fights.
-    if (std::ranges::count(request.paths, file.string()) != 0 || !hasFights(library))
+    if (std::ranges::count(request.paths, file) != 0 || !hasFights(library))
       rosters.push_back({{file}, scenario.library});
   }
   rosters = joinRosters(request.registry, std::move(rosters));
@@ -81,7 +82,8 @@ Status reportCommand(const Request& request, Console& console) {
   if (!request.attackers.empty() || !request.defenders.empty()) requireFighters(request, libraries);
   const Value::List fights = matrices(request, rosters, !scenarios.empty(), console, status);
 
-  const Value::List paths(request.paths.begin(), request.paths.end());
+  Value::List paths;
+  for (const std::filesystem::path& path : request.paths) paths.emplace_back(pathText(path));
   deliver(request, console,
           reportPage(Value::Map{{"paths", paths},
                                 {"matrices", fights},

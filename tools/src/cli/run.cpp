@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 #include <rondel/components.hpp>
+#include <rondel/prefabs/detail/text.hpp>
 #include <thread>
 
 #include "assets.hpp"
@@ -28,7 +29,7 @@ Replay runFile(const Request& request, const std::filesystem::path& file, Consol
                              .explain = request.explain});
   } catch (const LoadError& error) {
     console.show(error.diagnostics());
-    return {.file = file.string(),
+    return {.file = pathText(file),
             .error = *std::ranges::find(error.diagnostics(), Diagnostic::Severity::error, &Diagnostic::severity)};
   }
 }
@@ -50,8 +51,10 @@ void print(const Replay& result, Console& console) {
 Status runOnce(const Request& request, Console& console, FileWatch* watch) {
   const Paths files = sortInputs(request.paths, Doubt::scenario, watch).scenarios;
   if (files.empty()) {
-    throw Error(formatted("found no scenario in {}: a scenario is a JSON file with \"steps\"",
-                          plain(joined(request.paths, ", "))));
+    std::vector<std::string> named;
+    for (const std::filesystem::path& path : request.paths) named.push_back(pathText(path));
+    throw Error(
+        formatted("found no scenario in {}: a scenario is a JSON file with \"steps\"", plain(joined(named, ", "))));
   }
   if (!request.save.empty() && files.size() > 1)
     throw Error(formatted("--save writes one world, and there are {} scenarios: name one", files.size()));
@@ -140,7 +143,7 @@ Status checkCommand(const Request& request, Console& console) {
   for (const std::filesystem::path& sheet : sheetsPassedOver(seen)) {
     const std::string message = formatted(
         "{} is passed over: a folder gives only the sheets that are called *.units.csv. Rename it, or include it",
-        sheet.string());
+        pathText(sheet));
     console.show({{Diagnostic{.severity = Diagnostic::Severity::warning, .message = message, .isNote = true}}});
   }
   if (inputs.libraries.empty() && inputs.scenarios.empty()) throw Error("found no JSON file to check");

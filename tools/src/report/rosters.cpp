@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <rondel/prefabs/detail/explanation.hpp>
+#include <rondel/prefabs/detail/text.hpp>
 #include <set>
 
 namespace rondel::detail {
@@ -15,7 +16,7 @@ std::vector<Roster> withoutRepeats(std::vector<Roster> rosters) {
     for (const Prefab& prefab : roster.library.prefabs()) {
       std::error_code ignored;  // A pipe has no such path, and only one roster can hold it.
       const std::string file = explain(roster.library, prefab.name()).where.file();
-      seen.emplace(std::filesystem::weakly_canonical(file, ignored), prefab.name());
+      seen.emplace(std::filesystem::weakly_canonical(pathFromText(file), ignored), prefab.name());
     }
     if (seen.size() > known) kept.push_back(std::move(roster));
   }

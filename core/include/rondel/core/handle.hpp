@@ -27,5 +27,7 @@ struct Handle {
 
 template <>
 struct std::hash<rondel::Handle> {
-  std::size_t operator()(rondel::Handle handle) const { return std::bit_cast<std::uint64_t>(handle); }
+  std::size_t operator()(rondel::Handle handle) const {
+    return std::hash<std::uint64_t>()(std::bit_cast<std::uint64_t>(handle));
+  }
 };

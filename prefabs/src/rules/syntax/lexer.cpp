@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <rondel/core/detail/rule_support.hpp>
 #include <rondel/core/detail/spelling.hpp>
+#include <rondel/prefabs/detail/numbers.hpp>
 #include <utility>
 
 #include "format.hpp"
@@ -18,7 +18,7 @@ bool isDigit(char letter) { return letter >= '0' && letter <= '9'; }
 
 Token takeNumber(std::string_view source, std::size_t& at) {
   Token token{TokenKind::number, at};
-  const auto [end, error] = std::from_chars(source.data() + at, source.data() + source.size(), token.number);
+  const auto [end, error] = readNumber(source.substr(at), token.number);
   const auto digits = static_cast<std::size_t>(end - source.data());
   at = digits + nameSize(source.substr(digits));
   token.text = source.substr(token.offset, at - token.offset);
@@ -45,7 +45,7 @@ Token takeSign(std::string_view source, std::size_t& at) {
       "||", "&&", "==", "!=", "<=", ">=", "+=", "-=", "*=", "/=", "<", ">", "+", "-", "*",
       "/",  "%",  "!",  "?",  ":",  "=",  "(",  ")",  "{",  "}",  ",", ".", "[", "]"};
   const std::string_view rest = source.substr(at);
-  const auto* sign = std::ranges::find_if(signs, [&](std::string_view known) { return rest.starts_with(known); });
+  const auto sign = std::ranges::find_if(signs, [&](std::string_view known) { return rest.starts_with(known); });
   if (sign != signs.end()) return {TokenKind::sign, std::exchange(at, at + sign->size()), std::string(*sign)};
 
   if (rest.front() == ';') throw Mistake{at, "no semicolons: give each statement a string of its own, in a list"};

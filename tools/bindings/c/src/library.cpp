@@ -4,6 +4,7 @@
 
 #include <rondel/components.hpp>
 #include <rondel/core/detail/spelling.hpp>
+#include <rondel/prefabs/detail/text.hpp>
 #include <rondel/tools/replay.hpp>
 #include <sstream>
 
@@ -20,10 +21,7 @@ struct HeldLibrary {
 
 constinit IdTable<HeldLibrary> libraries;
 
-std::filesystem::path pathFromC(const char* text) {
-  const std::string_view bytes = required(text, "a path");
-  return std::u8string(bytes.begin(), bytes.end());
-}
+std::filesystem::path pathFromC(const char* text) { return detail::pathFromText(required(text, "a path")); }
 
 /// `load(registry, options)`, with the standard components and the caller's files.
 template <class Load>

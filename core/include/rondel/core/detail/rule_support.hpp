@@ -71,7 +71,7 @@ inline bool spendWork(WorldView& world, std::size_t steps) {
 struct TouchLog {
   /// The slots of those that were dispatched on, spawned, attached to, written by a rule or by name, or touched, since
   /// the index last cleared this.
-  std::vector<std::uint32_t> slots{};
+  std::vector<std::uint32_t> touched{};
   /// How often it has been asked for since the update began, or a pass began or ended, which may change anything.
   std::size_t uses = 0;
   /// The index. The world only keeps it alive.

@@ -8,6 +8,18 @@
 
 namespace rondel::detail {
 
+/// All text is UTF-8, and on Windows a `path` takes it for a code page. So these are the only ways between the two.
+inline std::filesystem::path pathFromText(std::string_view text) { return std::u8string(text.begin(), text.end()); }
+inline std::string pathText(const std::filesystem::path& path) {
+  const std::u8string text = path.u8string();
+  return {text.begin(), text.end()};
+}
+/// The same with / between its parts, on every system.
+inline std::string portablePathText(const std::filesystem::path& path) {
+  const std::u8string text = path.generic_u8string();
+  return {text.begin(), text.end()};
+}
+
 /// Whether a file has `steps`. Throws `LoadError` if it has none, and is no library either.
 bool isScenario(const std::filesystem::path& file);
 

@@ -1,0 +1,6 @@
+set(rondel_platform aarch64)
+include(${CMAKE_CURRENT_LIST_DIR}/prepare.cmake)
+
+set(CMAKE_SYSTEM_NAME Linux)
+set(CMAKE_SYSTEM_PROCESSOR aarch64)
+set(CMAKE_CXX_COMPILER aarch64-linux-gnu-g++)

@@ -1,0 +1,24 @@
+#pragma once
+
+// The process's own arguments and streams. terminal_posix.cpp and terminal_windows.cpp each have all of it.
+
+#include <iosfwd>
+#include <string>
+#include <vector>
+
+namespace rondel::detail {
+
+struct StandardStream {
+  /// It takes UTF-8, and leaves line ends as they are.
+  std::ostream& text;
+  /// Whether a terminal shows it, and obeys escape codes.
+  bool isTerminal;
+};
+
+StandardStream standardOutput();
+StandardStream standardError();
+
+/// What `main` was given, in UTF-8.
+std::vector<std::string> argumentsOfMain(int argc, const char* const* argv);
+
+}  // namespace rondel::detail
