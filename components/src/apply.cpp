@@ -4,8 +4,8 @@
 #include <cmath>
 #include <rondel/core/detail/rule_support.hpp>
 #include <rondel/core/detail/spelling.hpp>
+#include <rondel/targets.hpp>
 
-#include "dead.hpp"
 #include "reads.hpp"
 
 namespace rondel {
@@ -113,7 +113,7 @@ Effect effectOf(const Prefab& prefab, std::span<const Movable> given, const Worl
 Entity applyWith(Entity target, const Prefab& prefab, Handle source, std::span<const Movable> given) {
   WorldView& world = viewOf(target.world());
   Effect effect = effectOf(prefab, given, world);
-  if (isDead(target)) return {};
+  if (dead(target)) return {};
   const Symbol kind = prefab.name();
   const std::array<Value, 3> arguments{target, kind, source};
   GameCall call(target, "apply", arguments);
@@ -123,7 +123,7 @@ Entity applyWith(Entity target, const Prefab& prefab, Handle source, std::span<c
                          target.dispatchEvent(events::applying, application).stopped();
   application.stacks = std::floor(application.stacks + 1e-9);
   Entity applied;
-  if (!isRefused && !isDead(target) && application.stacks >= 1 &&
+  if (!isRefused && !dead(target) && application.stacks >= 1 &&
       (effect.clock == Clock::none || application.duration > 0)) {
     effect.source = source;
     effect.duration = application.duration;

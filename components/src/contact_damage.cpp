@@ -4,9 +4,9 @@
 #include <optional>
 #include <rondel/components.hpp>
 #include <rondel/core/detail/rule_support.hpp>
+#include <rondel/targets.hpp>
 
 #include "box_index.hpp"
-#include "dead.hpp"
 
 namespace rondel {
 namespace {
@@ -96,7 +96,7 @@ class Contacts {
     bool hitAny = false;
     for (const Handle handle : others) {
       const Entity other = self.world().entity(handle);
-      if (other == self || Faction::allied(self, other) || (!deadToo && detail::isDead(other))) continue;
+      if (other == self || Faction::allied(self, other) || (!deadToo && dead(other))) continue;
       if (const std::optional<Box> now = boxOf(other); !now || !now->overlaps(box)) continue;
       other.dispatchEvent(events::damaged, {.amount = contact.amount, .source = self, .element = contact.element});
       hitAny = true;

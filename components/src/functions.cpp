@@ -2,27 +2,21 @@
 
 #include <rondel/components/faction.hpp>
 #include <rondel/core/detail/rule_support.hpp>
+#include <rondel/targets.hpp>
 
 #include "apply.hpp"
-#include "dead.hpp"
 #include "neighbours.hpp"
 #include "reads.hpp"
 
 namespace rondel::detail {
 namespace {
 
-void killEntity(Entity entity, std::optional<Handle> source) {
-  Life* life = entity.getComponent<Life>();
-  if (life == nullptr || !(life->health > 0)) return;
-  life->health = 0;
-  entity.touch();
-  entity.queueEvent(events::died, {.source = source.value_or(Handle{})});
-}
+void killEntity(Entity entity, std::optional<Handle> source) { kill(entity, source.value_or(Handle{})); }
 
 bool hasDied(Entity entity) {
   readsStructureOf(entity);
   readsFields(entity, &Life::health);
-  return isDead(entity);
+  return dead(entity);
 }
 
 bool areAllied(Entity a, Entity b) {
@@ -32,8 +26,7 @@ bool areAllied(Entity a, Entity b) {
 
 double distanceOf(Entity a, Entity b) {
   for (const Entity entity : {a, b}) readsFields(entity, &Transform::x, &Transform::y);
-  return distanceBetween({a.read(&Transform::x), a.read(&Transform::y)},
-                         {b.read(&Transform::x), b.read(&Transform::y)});
+  return distance(a, b);
 }
 
 template <auto Function>

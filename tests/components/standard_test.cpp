@@ -1,4 +1,5 @@
 #include <cmath>
+#include <rondel/targets.hpp>
 
 #include "support/support.hpp"
 
@@ -222,4 +223,26 @@ TEST_CASE("ContactDamage hits as often at any frame rate, and saves no hits up w
     INFO(frames);
     CHECK(post.read(&Life::health) == 900);
   }
+}
+
+TEST_CASE("C++ finds and kills targets as rules do") {
+  World world(standardRegistry());
+  const Entity far = world.spawn(Transform{.x = 6, .y = 8}, Life{}, Invulnerable{});
+  const Entity centre = world.spawn(Transform{});
+  const Entity near = world.spawn(Transform{.x = 3, .y = 4});
+  CHECK(distance(near, far) == 5);
+  CHECK(within(centre, 5) == std::vector{near});
+  CHECK(within(centre, 10) == std::vector{far, near});
+  CHECK(within(world.spawn(), 10).empty());
+
+  std::vector<Handle> killers;
+  far.attachEvent(events::died, [&](const Death& death) { killers.push_back(death.source); });
+  CHECK(!dead(far));
+  kill(far, centre);
+  kill(far, near);
+  CHECK(dead(far));
+  CHECK(killers == std::vector{centre.handle()});
+  CHECK(!dead(near));
+  near.destroy();
+  CHECK(dead(near));
 }

@@ -120,3 +120,21 @@ TEST_CASE("a version 1 save opens, and goes on as it did") {
   CHECK(world.entity(loadWorld(world, source("tests/saves/version1.save.json")).at("troll")).prefabName() == "troll");
   CHECK(world.random().next() == Random(42).next());
 }
+
+TEST_CASE("a load step takes the path of a save, from the scenario's own folder") {
+  const Folder folder;
+  write("fights/first.json", R"({"steps": [{"spawn": {"Life": {"health": 7}}, "as": "hero"}]})");
+  write("fights/second.json", R"({"steps": [{"load": "../camp.save.json"}, {"expect": {"hero.Life.health": 7}}]})");
+  const Ran early = cli({"check", "fights"});
+  CHECK(early.status == 2);
+  expectParts(early.err, {"second.json:1:21", "cannot read", "camp.save.json"});
+
+  REQUIRE(cli({"run", "fights/first.json", "--save", "camp.save.json"}).status == 0);
+  CHECK(cli({"run", "fights"}).status == 0);
+  const auto digest = loadScenario(standardRegistry(), "fights/second.json").digest;
+
+  write("fights/first.json", R"({"steps": [{"spawn": {"Life": {"health": 8}}, "as": "hero"}]})");
+  REQUIRE(cli({"run", "fights/first.json", "--save", "camp.save.json"}).status == 0);
+  CHECK(cli({"run", "fights/second.json"}).status == 1);
+  CHECK(loadScenario(standardRegistry(), "fights/second.json").digest != digest);
+}

@@ -180,6 +180,31 @@ TEST_CASE("a rebase takes a prefab's new values, components and children, and ke
   CHECK(small.hash() == before);
 }
 
+TEST_CASE("a rebase takes a unit for unhurt only if it is full with its modifiers") {
+  const auto game = [](int base, int ring, std::string_view carry) {
+    return registryOf(R"({"stats": {"Life.max": {"carry": ")" + std::string(carry) +
+                      R"("}}, "prefabs": {"ring": {"components": {"Bonus": {"add": {"Life.max": )" +
+                      std::to_string(ring) + R"(}}}}, "hero": {"children": ["ring"], "components": {"Life": {"max": )" +
+                      std::to_string(base) + "}}}}}");
+  };
+  // From a max of 50 + 50, the health of one that is whole and of one that is down to the bare 50.
+  const auto healthAfter = [&](int base, int ring, std::string_view carry) {
+    World old(game(50, 50, carry));
+    const Entity whole = old.spawn(old.prefab("hero"));
+    const Entity wounded = old.spawn(old.prefab("hero"));
+    wounded.dispatchEvent(events::damaged, {.amount = 50});
+    World world(game(base, ring, carry));
+    parseWorld(world, formatWorld(old), "slot", {.rebase = true});
+    return std::pair(world.entity(whole).read(&Life::health), world.entity(wounded).read(&Life::health));
+  };
+  CHECK(healthAfter(50, 50, "clamp") == std::pair(100.0, 50.0));
+  CHECK(healthAfter(80, 50, "clamp") == std::pair(130.0, 50.0));
+  CHECK(healthAfter(50, 70, "clamp") == std::pair(120.0, 50.0));
+  CHECK(healthAfter(20, 10, "clamp") == std::pair(30.0, 30.0));
+  CHECK(healthAfter(80, 50, "shift") == std::pair(130.0, 80.0));
+  CHECK(healthAfter(100, 100, "scale") == std::pair(200.0, 100.0));
+}
+
 TEST_CASE("a migration changes a save by name, and one that fails changes nothing") {
   const std::string save = saveOf(R"({"components": {"Gold": {"fields": {"coins": 3}}},
     "prefabs": {"hero": {"components": {"Gold": {}}}, "rat": {"children": [{}]}}})",

@@ -11,6 +11,8 @@ namespace rondel::detail {
 
 class Hearing;
 
+inline bool inOrder(const Step* a, const Step* b) { return runsBefore(*a, *b); }
+
 /// The listeners, the hearers and the moved handlers of one world. A dispatch notes its guests as it starts, so what is
 /// taken out here is freed only by `freeRemoved`, when none is running.
 class Guests {

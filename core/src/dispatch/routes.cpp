@@ -52,7 +52,6 @@ class StepList {
     while (const Step* step = nextStep(place)) all_->push_back(step);
     for (const Channel::ByValue& heard : channel.byValue) {
       for (const Guest* hearer : hearersBy(heard, dispatcher.world, payload, extras)) {
-        const auto inOrder = [](const Step* a, const Step* b) { return runsBefore(*a, *b); };
         if (!hearer->gone)
           all_->insert(
               std::upper_bound(all_->begin() + static_cast<std::ptrdiff_t>(first_), all_->end(), hearer, inOrder),

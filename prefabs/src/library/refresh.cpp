@@ -42,21 +42,39 @@ Value merged(const Value& before, const Value& after, const Value& live) {
   return entries;
 }
 
+/// Whether the prefab has the field at its limit, as health is at `max`.
+bool startsFull(const Prefab::Part& part, const Field& field) {
+  const Field* limit = field.atMost.empty() ? nullptr : part.value.type()->findField(field.atMost);
+  return limit != nullptr && valueOf(part, field) == valueOf(part, *limit);
+}
+
+/// What a spawn would give the field under the entity's present modifiers: what starts full does so with those too.
+Value startingValue(Entity entity, const Prefab::Part& part, const Field& field) {
+  if (startsFull(part, field)) {
+    const Symbol component = part.value.type()->name;
+    if (Value limit = entity.read(component, field.atMost); limit != entity.base(component, field.atMost)) return limit;
+  }
+  return valueOf(part, field);
+}
+
+Value withinLimit(Entity entity, Symbol component, const Field& field, const Value& value) {
+  if (field.atMost.empty()) return value;
+  const Value limit = entity.read(component, field.atMost);
+  return value.as<double>() > limit.as<double>() ? limit : value;
+}
+
 void refreshComponent(Entity entity, const Prefab::Part& before, const Prefab::Part& after) {
   const TypeInfo& type = *after.value.type();
   if (!entity.hasComponent(type.name)) return;
   // All are read first, as a new limit may carry its field along.
-  std::vector<Value> bases;
-  for (const Field& field : type.fields) bases.push_back(entity.base(type.name, field.name));
+  std::vector<std::pair<Value, Value>> earlier;
+  for (const Field& field : type.fields)
+    earlier.emplace_back(startingValue(entity, before, field), entity.base(type.name, field.name));
   for (const Field& field : type.fields) {
-    const Value& old = bases[static_cast<std::size_t>(&field - type.fields.data())];
+    const auto& [start, old] = earlier[static_cast<std::size_t>(&field - type.fields.data())];
     const Value live = entity.base(type.name, field.name);
-    Value value = merged(valueOf(before, field), valueOf(after, field), old);
-    if (value == old) value = live;
-    if (!field.atMost.empty()) {
-      const Value limit = entity.read(type.name, field.atMost);
-      if (value.as<double>() > limit.as<double>()) value = limit;
-    }
+    const Value taken = merged(start, valueOf(after, field), old);
+    const Value value = withinLimit(entity, type.name, field, taken == old ? live : taken);
     if (value != live && (field.choices.empty() || field.fault(value).empty()))
       entity.write(type.name, field.name, value);
   }
@@ -88,14 +106,64 @@ bool sameTree(const Prefab& a, const Prefab& b) {
          std::ranges::equal(a.children(), b.children(), sameChild);
 }
 
+/// The fields that play has left at their starting value, and that start full in the new prefab. They are filled
+/// last, once the entity's children have given their limits the new modifiers.
+class FullFields {
+ public:
+  FullFields(Entity entity, const Prefab& before, const Prefab& after) : entity_(entity) {
+    for (const Prefab::Part& part : after.parts()) {
+      const TypeInfo& type = *part.value.type();
+      const Prefab::Part* old = before.findPart(type.name);
+      for (const Field& field : type.fields) {
+        if (!startsFull(part, field)) continue;
+        if (!entity.hasComponent(type.name)
+                ? old == nullptr
+                : old != nullptr && entity.base(type.name, field.name) == startingValue(entity, *old, field))
+          fields_.emplace_back(&part, &field);
+      }
+    }
+  }
+
+  void fill() const {
+    for (const auto& [part, field] : fields_) {
+      const Symbol component = part->value.type()->name;
+      if (!entity_.hasComponent(component)) continue;
+      const Value value = withinLimit(entity_, component, *field, startingValue(entity_, *part, *field));
+      if (value != entity_.base(component, field->name)) entity_.write(component, field->name, value);
+    }
+  }
+
+ private:
+  Entity entity_;
+  std::vector<std::pair<const Prefab::Part*, const Field*>> fields_;
+};
+
 /// Brings entities into line with their prefabs, each once.
 class Refresher {
  public:
-  /// An entity's children are taken for those of its prefab by their role and their kind, in order.
   void refresh(Entity entity, const Prefab& before, const Prefab& after) {
     if (!done.insert(entity).second) return;
     if (!sameTree(before, after)) ++changed;
+    const FullFields full(entity, before, after);
     refreshEntity(entity, before, after);
+    refreshChildren(entity, before, after);
+    full.fill();
+  }
+
+  std::set<Handle> done;
+  std::size_t changed = 0;
+
+ private:
+  using Key = std::pair<Symbol, Symbol>;
+  struct Siblings {
+    std::vector<Prefab> before;
+    std::vector<Prefab> after;
+    std::vector<Entity> live;
+    std::size_t passed = 0;
+  };
+
+  /// An entity's children are taken for those of its prefab by their role and their kind, in order.
+  void refreshChildren(Entity entity, const Prefab& before, const Prefab& after) {
     std::map<Key, Siblings> all;
     for (const Prefab::Child& child : before.children()) add(all, child, &Siblings::before);
     for (const Prefab::Child& child : after.children()) add(all, child, &Siblings::after);
@@ -115,18 +183,6 @@ class Refresher {
       }
     }
   }
-
-  std::set<Handle> done;
-  std::size_t changed = 0;
-
- private:
-  using Key = std::pair<Symbol, Symbol>;
-  struct Siblings {
-    std::vector<Prefab> before;
-    std::vector<Prefab> after;
-    std::vector<Entity> live;
-    std::size_t passed = 0;
-  };
 
   static void add(std::map<Key, Siblings>& all, const Prefab::Child& child, std::vector<Prefab> Siblings::* list) {
     std::vector<Prefab>& prefabs = all[{child.role, child.prefab.name()}].*list;

@@ -165,7 +165,7 @@ Map stepSchema(const Registry& registry) {
           step("destroy", "A name that an earlier step bound.", typed("string")),
           step("save", "A label to keep the world's state under.", typed("string")),
           step("restore", "A label that an earlier step saved.", typed("string")),
-          step("load", "A whole world, as a save file has it.", typed("object")),
+          step("load", "The path of a save file, or its contents.", anyOf({typed("string"), typed("object")})),
           step("set", "Fields, such as hero.Life.health, and their new values.", typed("object")),
           step("expect", "Paths, such as hero.Life.health or event.dealt, and their values.", typed("object")),
       }),

@@ -25,7 +25,6 @@ Scenario finishScenario(detail::Loader& loader, const std::filesystem::path& pat
                                         : detail::Place{file.source.get(), detail::Source::nowhere},
                           "this file has no \"steps\": it is a library, not a scenario");
     readSteps(file, options, loader, scenario);
-    scenario.digest = Name(file.source->text()).hash();
   } else if (loader.report.errors() == 0) {
     loader.report.error(scenario.file, "this is a folder, not a scenario file");
   }

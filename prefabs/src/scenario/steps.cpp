@@ -74,13 +74,13 @@ class StepReader {
     return abandon(step);
   }
 
-  /// A `load` step, or the file that `LoadOptions::start` names.
-  std::optional<Action> loadFrom(Json save) {
-    std::optional<ParsedSave> parsed = readSave(save, registry(), *options_, reader_);
-    if (!parsed) return std::nullopt;
-    Scenario::Load load = std::move(parsed->load);
-    for (const auto& [name, handle] : parsed->names) load.names.emplace_back(indexOf(name), handle);
-    return load;
+  /// For a `load` step that names a file, and for `LoadOptions::start`.
+  std::optional<Scenario::Step> loadFile(const std::filesystem::path& file, Place from = {}) {
+    const std::unique_ptr<Document> save = loader_->files.folders().readDocument(file, from, largestSave);
+    std::optional<Action> load = save ? loadFrom(Json(*save)) : std::nullopt;
+    if (!load) return std::nullopt;
+    digestOfSaves_ = digestOfSaves_ * 31 + Name(save->source->text()).hash();
+    return Scenario::Step{Json(*save).place().location(), *std::move(load)};
   }
 
   std::vector<Scenario::Measure> measures(Json object) {
@@ -98,6 +98,7 @@ class StepReader {
   }
 
   [[nodiscard]] const EntityNames& names() const { return names_; }
+  [[nodiscard]] std::uint64_t digestOfSaves() const { return digestOfSaves_; }
 
  private:
   [[nodiscard]] Report& report() const { return reader_.report(); }
@@ -378,7 +379,22 @@ class StepReader {
     return std::nullopt;
   }
 
-  std::optional<Action> load(Json step) { return loadFrom(keys(step, "load").front()); }
+  std::optional<Action> loadFrom(Json save) {
+    std::optional<ParsedSave> parsed = readSave(save, registry(), *options_, reader_);
+    if (!parsed) return std::nullopt;
+    Scenario::Load load = std::move(parsed->load);
+    for (const auto& [name, handle] : parsed->names) load.names.emplace_back(indexOf(name), handle);
+    return load;
+  }
+
+  std::optional<Action> load(Json step) {
+    const Json save = keys(step, "load").front();
+    if (!save.isText()) return loadFrom(save);
+    const std::filesystem::path scenario = pathFromText(save.place().source->file());
+    std::optional<Scenario::Step> loaded =
+        loadFile(loader_->files.folders().namedIn(scenario, std::string(save.text())), save.place());
+    return loaded ? std::optional(std::move(loaded->action)) : std::nullopt;
+  }
 
   std::optional<Action> set(Json step) {
     const auto [paths, doc] = keys(step, "set");
@@ -403,6 +419,7 @@ class StepReader {
   /// How often the steps that are being read will run, by the `repeat`s around them that have no `until`.
   double rounds_ = 1;
   std::optional<LastDispatch> last_;
+  std::uint64_t digestOfSaves_ = 0;
 };
 
 }  // namespace
@@ -410,12 +427,10 @@ class StepReader {
 void readSteps(const File& file, const LoadOptions& options, Loader& loader, Scenario& scenario) {
   if (!loader.reader.isList(file.steps, "\"steps\"")) return;
   StepReader reader(loader, options, scenario.steps);
-  std::unique_ptr<Document> start;
   if (!options.start.empty()) {
-    start = loader.files.folders().readDocument(options.start, {}, largestSave);
-    std::optional<Action> load = start ? reader.loadFrom(Json(*start)) : std::nullopt;
+    std::optional<Scenario::Step> load = reader.loadFile(options.start);
     if (!load) return;  // Without its names, every step would seem wrong.
-    scenario.steps.push_back({Json(*start).place().location(), *std::move(load)});
+    scenario.steps.push_back(*std::move(load));
   } else if (const LibraryData& library = loader.library(); library.world) {
     for (const auto& [value, priorities] : library.world->parts())
       scenario.steps.push_back({library.worldPlace.location(), Scenario::Attach{value, 0, {}, priorities}});
@@ -425,6 +440,7 @@ void readSteps(const File& file, const LoadOptions& options, Loader& loader, Sce
   for (const Json part : {file.steps, file.measures})
     findNamedFields(part, reader.names().names, loader.library().registry, scenario);
   scenario.names.assign(reader.names().names.all().begin(), reader.names().names.all().end());
+  scenario.digest = Name(file.source->text()).hash() ^ reader.digestOfSaves();
   scenario.handles = reader.names().handles;
   scenario.children = reader.names().children;
 }

@@ -166,7 +166,7 @@ struct Script {
   std::vector<Measure> measures{};
   /// The number fields that paths and code spell out in full: a name, a component and a field.
   std::set<std::tuple<NameIndex, Symbol, Symbol>> namedFields{};
-  /// A hash of the file's text.
+  /// A hash of the file's text, and of the save files that it loads.
   std::uint64_t digest = 0;
 };
 
