@@ -75,6 +75,19 @@ class Docs(unittest.TestCase):
             status = 1 if "FAIL" in output or " diff " in command else 0
             self.assertEqual(run("rondel", *command.split()[2:], status=status, cwd=ROOT / "docs/examples/tutorial").stdout, output)
 
+    def test_every_public_type_and_call_can_be_found(self):
+        manual = set(re.findall(r"\w+", " ".join(page.read_text() for page in self.pages)))
+        declared = r"^(?:  )?(?:(?:struct|class|concept|using) (\w+)|[^ /#:][^=(\n]*[ &*](\w+)\()"
+        names = set()
+        for header in ROOT.glob("*/include/rondel/**/*.hpp"):
+            public = re.sub(r"^namespace (rondel::)?detail \{.*?^\}(  // namespace.*?)?$|^ private:.*?^\}", "", header.read_text(), flags=re.S | re.M)
+            if header.parts[-5] == "components" or header.stem == "effects":  # Their member functions are handlers.
+                public = re.sub(r"^  .*", "", public, flags=re.M)
+            if "detail" not in header.parts:
+                names.update("".join(name) for name in re.findall(declared, public, re.M))
+        self.assertGreater(len(names), 200)
+        self.assertEqual(names - manual - {"Iterator", "adapter", "value_type", "difference_type"}, set())
+
     def test_links_lead_somewhere(self):
         for page in self.pages:
             prose = re.sub("```.*?```", "", page.read_text(), flags=re.S)

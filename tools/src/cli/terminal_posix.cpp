@@ -5,10 +5,21 @@
 #include "cli/terminal.hpp"
 
 namespace rondel::detail {
+namespace {
 
-StandardStream standardOutput() { return {std::cout, isatty(STDOUT_FILENO) != 0}; }
+bool isTerminal([[maybe_unused]] int file) {
+#ifdef __EMSCRIPTEN__
+  return false;  // Its `isatty` says yes for a pipe or a file too.
+#else
+  return isatty(file) != 0;
+#endif
+}
 
-StandardStream standardError() { return {std::cerr, isatty(STDERR_FILENO) != 0}; }
+}  // namespace
+
+StandardStream standardOutput() { return {std::cout, isTerminal(STDOUT_FILENO)}; }
+
+StandardStream standardError() { return {std::cerr, isTerminal(STDERR_FILENO)}; }
 
 std::vector<std::string> argumentsOfMain(int argc, const char* const* argv) { return {argv, argv + argc}; }
 
