@@ -157,7 +157,7 @@ std::span<const Handle> effectsByTag(Entity entity, std::optional<Symbol> tag) {
   if (entity.alive() && viewOf(entity.world()).tracksReads) {
     for (const Entity child : entity.children()) readsFields(child, &Effect::tags);
   }
-  thread_local std::vector<Handle> found;
+  auto& found = perThread<std::vector<Handle>, struct FoundEffects>();
   found.clear();
   forEffects(entity, [&](Entity child, const Effect& effect) {
     if (!tag || std::ranges::count(*effect.tags, *tag) != 0) found.push_back(child);

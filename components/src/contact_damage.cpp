@@ -171,7 +171,7 @@ void ContactDamage::hurt(World& world, double dt) {
   if (detail::storageOf<const ContactDamage>(detail::viewOf(world)).pages.empty()) return;
   // Only its memory is kept, so that an update does not allocate. It is taken out, as a handler may update another
   // world.
-  thread_local Contacts spare;
+  auto& spare = detail::perThread<Contacts>();
   Contacts contacts = std::move(spare);
   contacts.countDown(world, dt);
   if (contacts.prepare(world)) {

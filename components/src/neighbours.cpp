@@ -121,7 +121,7 @@ const Grid* gridFor(WorldView& world, double radius, const StorageView& transfor
 }  // namespace
 
 const std::vector<Handle>& neighboursOf(Entity centre, double radius) {
-  thread_local std::vector<Handle> found;
+  auto& found = perThread<std::vector<Handle>, struct FoundNeighbours>();
   found.clear();
   const Transform* own = centre.getComponent<const Transform>();
   if (own == nullptr || !(radius >= 0)) return found;

@@ -39,6 +39,12 @@ class Layout(unittest.TestCase):
                 self.assertTrue(any(graph.values()))
                 graphlib.TopologicalSorter(graph).prepare()
 
+    def test_no_thread_local_has_a_destructor(self):
+        """MinGW would run it on freed memory. Such a variable comes from `perThread`."""
+        files = [file for folder in ("core", "components", "prefabs", "tools") for file in (ROOT / folder).rglob("*.?pp")]
+        types = {kind for file in files for kind in re.findall(r"^ *thread_local (.*?) \w+[ {;]*(?:=|[{;])", file.read_text(), re.M)}
+        self.assertEqual({kind for kind in types if not kind.endswith("*")}, {"T", "std::array<const Name*, 256>"})
+
     def test_no_two_types_share_a_name(self):
         """A linker would silently give both the same destructor."""
         folders = ("core", "components", "prefabs", "tools/include", "tools/src")

@@ -94,6 +94,12 @@ class Windows(InFolder):
             self.fight.write_text(scenario(health))
             wait_for(verdict)
 
+    def test_threads_end_cleanly_and_change_no_digit(self):
+        study = (ROOT / "prefabs/rulesets/srd5_encounter/goblins.json").as_posix()
+        one, two = (self.rondel("simulate", study, "--runs", "300", "--threads", threads) for threads in "12")
+        self.assertIn("heroesWin", one)
+        self.assertEqual(one, two)
+
     def test_ctrl_c_stops_a_duel_with_what_it_has(self):
         (self.folder / "units.json").write_bytes((ROOT / "docs/examples/tutorial/duellists.json").read_bytes())
         duel, keyboard, wait_for = self.in_console("duel", "fencer", "brute", "units.json", "--runs", "1000000000000")
@@ -106,7 +112,7 @@ class Windows(InFolder):
         rules = [{"on": "damaged", "do": "dispatch(self, 'damaged', {amount: 1})"}]
         steps = [{"spawn": "unit", "as": "a"}, {"dispatch": "damaged", "to": "a", "data": {"amount": 1}}]
         self.fight.write_text(json.dumps({"components": {"Echo": {"rules": rules}}, "prefabs": {"unit": {"components": {"Echo": {}}}}, "steps": steps}))
-        self.assertIn("deep", self.rondel("run", "戦い é", status=2))
+        self.assertIn("more than 64 nested dispatches", self.rondel("run", "戦い é", status=2))
 
     def test_the_headers_compile_after_windows_h(self):
         # MinGW's C++ library turns min and max off, and Microsoft's does not. The standard headers come first for that.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "dispatch/guests.hpp"
+#include "dispatch/hearing.hpp"
 
 namespace rondel::detail {
 namespace {

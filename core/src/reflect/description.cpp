@@ -12,10 +12,7 @@ namespace rondel::detail {
 namespace {
 
 /// The types whose `describe` is running, each for a field of the one before.
-std::vector<TypeGetter>& openDescriptions() {
-  thread_local std::vector<TypeGetter> open;
-  return open;
-}
+std::vector<TypeGetter>& openDescriptions() { return perThread<std::vector<TypeGetter>>(); }
 
 /// All that decides whether objects of two types can be used as each other.
 std::string layoutOf(const Field& field) {

@@ -60,10 +60,7 @@ class RunScope {
 
 }  // namespace
 
-Scratch& threadScratch() {
-  thread_local Scratch scratch;
-  return scratch;
-}
+Scratch& threadScratch() { return perThread<Scratch>(); }
 
 void fail(const Site& site, std::string_view reason) {
   throw RuleError(site.where, formatted("{}: {}", *site.owner, reason));

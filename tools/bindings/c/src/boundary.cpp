@@ -7,7 +7,6 @@
 namespace rondel::c {
 namespace {
 
-thread_local std::string keptError;
 thread_local const char* lastError = "";
 
 std::string messageOfCurrentError(const char* function) {
@@ -28,6 +27,7 @@ std::string messageOfCurrentError(const char* function) {
 
 void keepError(const char* function) noexcept {
   try {
+    auto& keptError = detail::perThread<std::string, struct KeptError>();
     keptError = messageOfCurrentError(function);
     lastError = keptError.c_str();
   } catch (const std::bad_alloc&) {

@@ -9,8 +9,6 @@ namespace {
 
 constexpr int deepestValue = 64;
 
-thread_local std::vector<std::shared_ptr<void>> keptResults;
-
 Value valueAt(const RondelValue& value, int depth) {
   if (depth > deepestValue) throw Error(formatted("a value may nest {} deep: does it contain itself?", deepestValue));
   switch (value.kind) {
@@ -93,7 +91,7 @@ RondelValue Results::add(const Value& value) {
   return rondelNull();
 }
 
-void Results::replaceKept() { keptResults = std::move(blocks_); }
+void Results::replaceKept() { detail::perThread<decltype(blocks_), Results>() = std::move(blocks_); }
 
 RondelValue giveValue(const Value& value) {
   Results results;

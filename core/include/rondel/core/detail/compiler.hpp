@@ -4,6 +4,9 @@
 // changes a result.
 
 #include <string_view>
+#ifdef __MINGW32__
+#include <cxxabi.h>
+#endif
 
 #if defined(__GNUC__) && !defined(RONDEL_PLAIN_CPP)
 #define RONDEL_GNU 1
@@ -53,6 +56,23 @@ RONDEL_INLINE void prefetchLine([[maybe_unused]] const void* address) {
 RONDEL_INLINE void assume([[maybe_unused]] bool holds) {
 #if RONDEL_GNU
   if (!holds) __builtin_unreachable();
+#endif
+}
+
+/// The calling thread's own `T`, one for each `Tag`. Use it for any that has a destructor: MinGW frees the memory of a
+/// `thread_local` before it runs that (GCC bug 80816).
+template <class T, class Tag = T>
+T& perThread() {
+#ifdef __MINGW32__
+  thread_local T* own = nullptr;
+  if (own == nullptr) {
+    own = new T();
+    abi::__cxa_thread_atexit([](void* object) { delete static_cast<T*>(object); }, own, nullptr);
+  }
+  return *own;
+#else
+  thread_local T own;
+  return own;
 #endif
 }
 
