@@ -147,7 +147,27 @@ TEST_CASE("C: every kind of value is written and read back") {
   expectParts(failure(write("Bag.label", rondelText(nullptr))), {"text must not be NULL"});
   expectParts(failure(write("Bag.label", {99, 0, {}})), {"99 is no kind"});
   expectParts(failure(write("Life.health", rondelText("full"))), {"health", "number"});
-  expectParts(failure(write("Armor.reduction", rondelNumber(1))), {"has no Armor"});
+  expectParts(failure(write("Armor.reduction", rondelNumber(1))), {"pedlar#", "has no Armor"});
+}
+
+TEST_CASE("C: a write or a setting keeps to the field's range") {
+  const Game game;
+  const RondelField health = game.field("Life.health");
+  const auto before = game.hash();
+  for (const double wrong : {61.0, -5.0, std::nan("")}) {
+    expectParts(failure(rondelWrite(game.world, game.orc, health, rondelNumber(wrong))), {"Life.health"});
+    const RondelSetting setting{health, rondelNumber(wrong)};
+    const RondelSpawnOptions options{.parent = {}, .settings = &setting, .settingCount = 1};
+    expectParts(failure(rondelSpawn(game.world, game.find(rondelFindPrefab, "orc"), &options, nullptr)),
+                {"Life.health"});
+  }
+  CHECK(game.hash() == before);
+  MUST(rondelWrite(game.world, game.orc, game.field("Life.max"), rondelNumber(20)));
+  CHECK(game.health(game.orc) == 20);
+
+  RondelField half{};
+  expectParts(failure(rondelFindField(game.library, "health", &half)), {"as in \"Life.health\""});
+  expectParts(failure(rondelLoad(game.world, "camp.save.json", false, nullptr)), {"not its path"});
 }
 
 TEST_CASE("C: settings change a spawn or an attach, and health follows max") {

@@ -137,4 +137,8 @@ TEST_CASE("a load step takes the path of a save, from the scenario's own folder"
   REQUIRE(cli({"run", "fights/first.json", "--save", "camp.save.json"}).status == 0);
   CHECK(cli({"run", "fights/second.json"}).status == 1);
   CHECK(loadScenario(standardRegistry(), "fights/second.json").digest != digest);
+
+  write("third.json", R"({"steps": [{"expect": {"hero.Life.health": 7}}]})");
+  const Ran blamed = cli({"run", "third.json", "--load", "camp.save.json"});
+  expectParts(blamed.out + blamed.err, {"by the load of camp.save.json"});
 }

@@ -203,6 +203,16 @@ TEST_CASE("a rebase takes a unit for unhurt only if it is full with its modifier
   CHECK(healthAfter(20, 10, "clamp") == std::pair(30.0, 30.0));
   CHECK(healthAfter(80, 50, "shift") == std::pair(130.0, 80.0));
   CHECK(healthAfter(100, 100, "scale") == std::pair(200.0, 100.0));
+
+  // A ring that was picked up in play, and is older than its wearer.
+  World old(game(50, 10, "clamp"));
+  const Entity ring = old.spawn(old.prefab("ring"));
+  const Entity hero = old.spawn(Life{});
+  ring.setParent(hero);
+  hero.dispatchEvent(events::healed, {.amount = 99});
+  World world(game(50, 30, "clamp"));
+  parseWorld(world, formatWorld(old), "slot", {.rebase = true});
+  CHECK(world.entity(hero).read(&Life::health) == 130);
 }
 
 TEST_CASE("a migration changes a save by name, and one that fails changes nothing") {

@@ -31,6 +31,20 @@ def two_of_three(odds):
     return 3 * odds**2 * (1 - odds) + odds**3
 
 
+class CardGame(InFolder):
+    folder_of_game = ROOT / "tests/package/cards"
+
+    def test_it_loads_and_plays_on_from_its_stored_save(self):
+        run("rondel", "check", "--strict", self.folder_of_game)
+        self.assertIn("8 passed", run("rondel", "run", "--strict", "--check-restore", self.folder_of_game).stdout)
+
+    def test_its_study_gives_the_fractions_of_a_separate_model(self):
+        study = json.loads(run("rondel", "simulate", self.folder_of_game / "scenarios/study.json", "--exact", "--json").stdout)
+        means = {"northAhead": 907 / 2592, "northMinions": 41453 / 82944, "southMinions": 9167 / 13824, "healthLead": 95429 / 82944}
+        for name, mean in means.items():
+            self.assertAlmostEqual(study["measures"][name]["mean"], mean, places=12)
+
+
 class Studies(InFolder):
     def scenario(self, **keys):
         file = self.folder / "study.json"

@@ -14,8 +14,9 @@ Entity knight = world.Spawn(library.Prefab("knight"));
 Entity orc = world.Spawn(library.Prefab("orc"));
 knight.Apply(library.Prefab("poison"), source: orc);
 
-foreach (Chance way in world.Odds(() => { knight.Dispatch(attack, target.Is(orc)); return orc[health].Number; }))
-    Console.WriteLine($"The first blow leaves the orc {way.Value}, {100 * way.Probability} times in 100");
+Parameter total = library.Parameter("attack.dealt");
+foreach (Chance way in world.Odds(() => knight.Dispatch(attack, target.Is(orc), total)[total].Number))
+    Console.WriteLine($"The first blow deals {way.Value}, {100 * way.Probability} times in 100");
 
 while (orc.IsAlive)
 {

@@ -48,13 +48,15 @@ bool startsFull(const Prefab::Part& part, const Field& field) {
   return limit != nullptr && valueOf(part, field) == valueOf(part, *limit);
 }
 
+bool isModified(Entity entity, Symbol component, Symbol field) {
+  return entity.read(component, field) != entity.base(component, field);
+}
+
 /// What a spawn would give the field under the entity's present modifiers: what starts full does so with those too.
 Value startingValue(Entity entity, const Prefab::Part& part, const Field& field) {
-  if (startsFull(part, field)) {
-    const Symbol component = part.value.type()->name;
-    if (Value limit = entity.read(component, field.atMost); limit != entity.base(component, field.atMost)) return limit;
-  }
-  return valueOf(part, field);
+  const Symbol component = part.value.type()->name;
+  return startsFull(part, field) && isModified(entity, component, field.atMost) ? entity.read(component, field.atMost)
+                                                                                : valueOf(part, field);
 }
 
 Value withinLimit(Entity entity, Symbol component, const Field& field, const Value& value) {
@@ -106,50 +108,69 @@ bool sameTree(const Prefab& a, const Prefab& b) {
          std::ranges::equal(a.children(), b.children(), sameChild);
 }
 
-/// The fields that play has left at their starting value, and that start full in the new prefab. They are filled
-/// last, once the entity's children have given their limits the new modifiers.
+/// The fields that are at their limit, as an unhurt unit's health is. Where that limit has modifiers, any entity's
+/// prefab may move it, so they are noted before the first refresh and filled after the last.
 class FullFields {
  public:
-  FullFields(Entity entity, const Prefab& before, const Prefab& after) : entity_(entity) {
-    for (const Prefab::Part& part : after.parts()) {
-      const TypeInfo& type = *part.value.type();
-      const Prefab::Part* old = before.findPart(type.name);
-      for (const Field& field : type.fields) {
-        if (!startsFull(part, field)) continue;
-        if (!entity.hasComponent(type.name)
-                ? old == nullptr
-                : old != nullptr && entity.base(type.name, field.name) == startingValue(entity, *old, field))
-          fields_.emplace_back(&part, &field);
+  explicit FullFields(std::span<const Entity> entities) {
+    for (const Entity entity : entities) {
+      for (const TypePtr& type : entity.components()) {
+        for (const Field& field : type->fields) {
+          if (field.atMost.empty()) continue;
+          const Value value = entity.read(type->name, field.name);
+          if (value.as<double>() > 0 && value == entity.read(type->name, field.atMost))
+            fields_[{entity, type->name, field.name}] = {field.atMost, isModified(entity, type->name, field.atMost)};
+        }
       }
     }
   }
 
-  void fill() const {
-    for (const auto& [part, field] : fields_) {
-      const Symbol component = part->value.type()->name;
-      if (!entity_.hasComponent(component)) continue;
-      const Value value = withinLimit(entity_, component, *field, startingValue(entity_, *part, *field));
-      if (value != entity_.base(component, field->name)) entity_.write(component, field->name, value);
+  /// Leaves out those to which the new prefab gives less, where the old one had them full.
+  void exceptLowered(Entity entity, const Prefab& before, const Prefab& after) {
+    for (const Prefab::Part& part : after.parts()) {
+      const TypeInfo& type = *part.value.type();
+      const Prefab::Part* old = before.findPart(type.name);
+      for (const Field& field : type.fields) {
+        if (old != nullptr && startsFull(*old, field) && !startsFull(part, field))
+          fields_.erase({entity, type.name, field.name});
+      }
+    }
+  }
+
+  void fill(World& world) const {
+    for (const auto& [key, limit] : fields_) {
+      const auto& [handle, component, field] = key;
+      const Entity entity = world.entity(handle);
+      if (!entity.hasComponent(component) || !(limit.wasModified || isModified(entity, component, limit.name)))
+        continue;
+      const Value full = entity.read(component, limit.name);
+      if (full != entity.read(component, field)) entity.write(component, field, full);
     }
   }
 
  private:
-  Entity entity_;
-  std::vector<std::pair<const Prefab::Part*, const Field*>> fields_;
+  struct Limit {
+    Symbol name;
+    bool wasModified = false;
+  };
+
+  std::map<std::tuple<Handle, Symbol, Symbol>, Limit> fields_;
 };
 
 /// Brings entities into line with their prefabs, each once.
 class Refresher {
  public:
+  explicit Refresher(std::span<const Entity> entities) : full(entities) {}
+
   void refresh(Entity entity, const Prefab& before, const Prefab& after) {
     if (!done.insert(entity).second) return;
     if (!sameTree(before, after)) ++changed;
-    const FullFields full(entity, before, after);
+    full.exceptLowered(entity, before, after);
     refreshEntity(entity, before, after);
     refreshChildren(entity, before, after);
-    full.fill();
   }
 
+  FullFields full;
   std::set<Handle> done;
   std::size_t changed = 0;
 
@@ -215,9 +236,10 @@ std::size_t detail::refreshByPrefab(World& world, const FindPrefab& before, cons
     bool matters = false;
   };
   std::map<std::string_view, Change> changes;
-  Refresher refresher;
+  const std::vector<Entity> entities = world.entitiesByAge();
+  Refresher refresher(entities);
   // Parents first, as a child that came with its parent goes by that one's prefab.
-  for (const Entity entity : world.entitiesByAge()) {
+  for (const Entity entity : entities) {
     const auto [entry, isNew] = changes.try_emplace(entity.prefabName());
     Change& change = entry->second;
     if (isNew) {
@@ -227,6 +249,7 @@ std::size_t detail::refreshByPrefab(World& world, const FindPrefab& before, cons
     }
     if (change.matters) refresher.refresh(entity, change.before.value(), change.after.value());
   }
+  if (refresher.changed != 0) refresher.full.fill(world);
   return refresher.changed;
 }
 

@@ -32,7 +32,7 @@ namespace Rondel.Tests
             Parameter element = library.Parameter("damaged.element"), source = library.Parameter("damaged.source");
             Outcome hit = knight.Dispatch(damaged, amount.Is(30), element.Is("fire"), source.Is(orc), dealt);
             Equal((23.0, "fire", orc, false), (hit[dealt].Number, hit[element].Text, hit[source].Entity, hit.Stopped));
-            Equal(77, knight[health].Number);
+            Equal((77.0, "077"), (knight[health].Number, $"{knight[health]:000}"));
             Throws<ArgumentException>("list it", () => _ = knight.Dispatch(damaged)[dealt]);
             Throws<InvalidCastException>("Number, not Text", () => _ = hit[dealt].Text);
             Equal(1, orc.Dispatch(damaged, Enumerable.Repeat(amount.Is(1), 40).Append(dealt).ToArray())[dealt].Number);
@@ -131,6 +131,9 @@ namespace Rondel.Tests
             Throws<RondelException>("is null", () => default(Entity).Destroy());
             Throws<RondelException>("the keyword is null", () => knight.Dispatch(default));
             Throws<RondelException>("did you mean \"knight\"", () => library.Prefab("knigt"));
+            try { knight[health] = -1; }
+            catch (RondelException refused) { Equal("Life.health must be at least 0, not -1", refused.Message); }
+            Equal(100, knight[health].Number);
             Throws<RondelException>("must not be NULL", () => library.Prefab(null));
             Throws<ArgumentNullException>("listener", () => knight.Listen(damaged, null));
             Dispose();
@@ -175,18 +178,14 @@ namespace Rondel.Tests
             Equal((true, world.Hash(), (string)null), (replay.Passed, replay.Hash, cut));
         }
 
-        public void AHitWithAKeptArrayAllocatesNothing()
+        public void AKeptArraySendsTheSameHitAgainAndAllocatesNothing()
         {
-            var arguments = new Argument[2];
-            double Hit()
-            {
-                (arguments[0], arguments[1]) = (amount.Is(1), dealt);
-                return orc.Dispatch(damaged, arguments)[dealt].Number;
-            }
+            var arguments = new Argument[] { amount.Is(10), dealt };
+            double Hit() => knight.Dispatch(damaged, arguments)[dealt].Number;
             Hit();
             long before = GC.GetAllocatedBytesForCurrentThread();
             double sum = Hit() + Hit();
-            Equal((0L, 2.0), (GC.GetAllocatedBytesForCurrentThread() - before, sum));
+            Equal((0L, 6.0), (GC.GetAllocatedBytesForCurrentThread() - before, sum));
         }
 
         public void Dispose()

@@ -21,14 +21,9 @@ Field max = library.Field("Life.max"), health = library.Field("Life.health");
 
 double HitEach()
 {
-    var arguments = new Argument[2];
+    var arguments = new Argument[] { amount.Is(points), dealt };
     double sum = 0;
-    foreach (Entity target in targets)
-    {
-        arguments[0] = amount.Is(points);
-        arguments[1] = dealt;
-        sum += target.Dispatch(damaged, arguments)[dealt].Number;
-    }
+    foreach (Entity target in targets) sum += target.Dispatch(damaged, arguments)[dealt].Number;
     return sum;
 }
 

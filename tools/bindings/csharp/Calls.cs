@@ -2,6 +2,7 @@ using System;
 using System.Collections.Generic;
 using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
+using System.Text.RegularExpressions;
 
 namespace Rondel
 {
@@ -41,7 +42,8 @@ namespace Rondel
         private static void Fail()
         {
             Callbacks.ThrowAnyKept();
-            throw new RondelException(Text(Native.rondelError()));
+            // The name of the C function would mean nothing here, and the stack trace says more.
+            throw new RondelException(Regex.Replace(Text(Native.rondelError()), "^rondel[A-Z][A-Za-z]*: ", ""));
         }
     }
 

@@ -21,6 +21,7 @@ namespace Rondel
 
         public Handle Handle { get; }
         public World World => WorldOrNull ?? throw new RondelException("the entity is null");
+        /// <summary>Whether it has not been destroyed, whatever its health.</summary>
         public bool IsAlive => WorldOrNull is { IsDisposed: false } && Native.rondelIsAlive(World.LiveId, Handle) != 0;
 
         /// <summary>Empty if it was spawned from none.</summary>
@@ -59,7 +60,7 @@ namespace Rondel
 
         internal World? WorldOrNull { get; }
 
-        /// <summary>A field that has modifiers reads as their result, and a write sets its base. It must have the component.</summary>
+        /// <summary>A field that has modifiers reads as their result, and a write sets its base. It must have the component, and a value must be in range.</summary>
         public Value this[Field field]
         {
             get
@@ -93,6 +94,7 @@ namespace Rondel
         /// <summary>Attaches it, with its defaults and these settings, in place of any that the entity has.</summary>
         public void Attach(Component component, params Setting[] settings) => AttachFor(double.PositiveInfinity, component, settings);
 
+        /// <summary>Attaches it as <see cref="Attach"/> does, for so many seconds of the world's time.</summary>
         public void AttachFor(double seconds, Component component, params Setting[] settings)
         {
             var scratch = new Scratch();
@@ -107,6 +109,7 @@ namespace Rondel
         /// <summary>Does nothing if it has none.</summary>
         public void Remove(Component component) => Check(Native.rondelRemove(World.LiveId, Handle, component.Id));
 
+        /// <summary>Spawns an entity that is its last child from the start, as a new item is.</summary>
         public Entity SpawnChild(Prefab prefab, params Setting[] settings) => World.Spawn(prefab, settings, Handle);
 
         public IReadOnlyList<Entity> Children()
@@ -124,6 +127,7 @@ namespace Rondel
             return new Entity(World, child);
         }
 
+        /// <summary>A number field's base, and each modifier of it.</summary>
         public Sheet Explain(Field field)
         {
             (World world, Handle self, double @base) = (World, Handle, 0);
@@ -154,8 +158,8 @@ namespace Rondel
         }
 
         /// <summary>
-        /// Runs its handlers in order, and leaves their results in the arguments. With an array that you keep and fill
-        /// again, a hit of numbers and entities allocates nothing.
+        /// Runs its handlers in order. With an array that you keep, a hit of numbers and entities allocates nothing; the
+        /// outcome then reads the results of that array's latest dispatch.
         /// </summary>
         public Outcome Dispatch(Keyword keyword, params Argument[] arguments) => Send(keyword, arguments, queues: false);
 
@@ -207,7 +211,7 @@ namespace Rondel
                     ? Native.rondelQueue(world.LiveId, Handle, keyword.Id, all, (nuint)count)
                     : Native.rondelDispatch(world.LiveId, Handle, keyword.Id, all, (nuint)count, &stoppedBy));
                 for (int index = 0; index < count && !queues; index++)
-                    arguments[index] = arguments[index].Parameter.Is(Value.From(all[index].Value, world));
+                    arguments[index].Result = Value.From(all[index].Value, world);
             }
             finally { scratch.Free(); }
             return new Outcome(arguments, stoppedBy);

@@ -29,7 +29,7 @@ namespace Rondel
             {
                 foreach (ref Argument argument in arguments.AsSpan())
                 {
-                    if (argument.Parameter.Id == parameter.Id) return argument.Value;
+                    if (argument.Parameter.Id == parameter.Id) return argument.Result;
                 }
                 throw new ArgumentException("To get a parameter's result, list it in the call of Dispatch.", nameof(parameter));
             }

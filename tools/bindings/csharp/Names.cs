@@ -51,9 +51,12 @@ namespace Rondel
     /// A parameter with its value, for a dispatch: <c>amount.Is(30)</c>. A bare parameter keeps its default, and so only
     /// asks for the result.
     /// </summary>
-    public readonly struct Argument
+    public struct Argument
     {
-        internal Argument(Parameter parameter, Value value) => (Parameter, Value) = (parameter, value);
+        /// <summary>What the last dispatch left. It is apart from the value, so that the same arguments can be sent again.</summary>
+        internal Value Result;
+
+        internal Argument(Parameter parameter, Value value) => (Parameter, Value, Result) = (parameter, value, default);
 
         public Parameter Parameter { get; }
         public Value Value { get; }

@@ -11,7 +11,7 @@ namespace Rondel
     /// What a field or an event's parameter holds. A choice is its name, and a record is a map. Asked for another kind
     /// than its own, it throws <see cref="InvalidCastException"/>; null gives zero, false or empty.
     /// </summary>
-    public readonly struct Value
+    public readonly struct Value : IFormattable
     {
         private readonly double number;
         private readonly Handle handle;
@@ -43,6 +43,10 @@ namespace Rondel
         public static Value List(params Value[] items) => new Value(ValueKind.List, content: items.Clone());
         public static Value Map(IEnumerable<KeyValuePair<string, Value>> entries) =>
             new Value(ValueKind.Map, content: new Dictionary<string, Value>(entries));
+
+        /// <summary>A number takes a format as a double does.</summary>
+        public string ToString(string? format, IFormatProvider? formatProvider) =>
+            Kind == ValueKind.Number && format != null ? number.ToString(format, formatProvider) : ToString();
 
         public override string ToString() => Kind switch
         {

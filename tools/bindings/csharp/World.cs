@@ -92,6 +92,7 @@ namespace Rondel
             finally { Callbacks.Free(context); }
         }
 
+        /// <summary>Previews the body, and gives its result for one fall of the dice. <see cref="Odds"/> gives them all.</summary>
         public T Preview<T>(Func<T> body)
         {
             T result = default!;
@@ -122,7 +123,7 @@ namespace Rondel
         }
 
         /// <summary>
-        /// Gives the save's names, and changes nothing if it throws. With <paramref name="rebase"/>, a value that was still
+        /// Takes the text that <see cref="Save"/> gave. It gives the save's names, and changes nothing if it throws. With <paramref name="rebase"/>, a value that was still
         /// its prefab's takes the prefab's present one.
         /// </summary>
         public IReadOnlyDictionary<string, Entity> Load(string save, bool rebase = false)

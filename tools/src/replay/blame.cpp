@@ -108,6 +108,8 @@ void traceMoments(const Scenario& scenario, const ReplayOptions& options, std::v
 
 std::string section(const Scenario& scenario, std::string_view heading, Moment moment, const std::string& trace) {
   const Scenario::Step& step = scenario.steps[moment.step];
+  if (std::holds_alternative<Scenario::Load>(step.action) && step.where.file() != scenario.file)
+    return formatted("{} the load of {}.\n{}", heading, plain(step.where.file()), indented(trace, 8));
   const std::string round =
       Player::rounds(step) > 1 ? formatted(", time {} of {}", moment.round + 1, Player::rounds(step)) : "";
   const std::string excerpt = step.where.excerpt();

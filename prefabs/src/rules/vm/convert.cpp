@@ -73,7 +73,7 @@ Value cutValue(Cell cell, const Type& type, const Arena& arena, std::size_t& lef
         items.push_back(inner(item, type.item));
       }
       if (items.size() < cell.items().size())
-        items.emplace_back(formatted("{} more", cell.items().size() - items.size()));
+        items.emplace_back(formatted("... and {} more", cell.items().size() - items.size()));
       return items;
     case Type::Kind::map:
       for (std::size_t index = 0; index < cell.keys().size() && left > 0; ++index) {

@@ -12,6 +12,26 @@ namespace {
 
 constexpr double forGood = std::numeric_limits<double>::infinity();
 
+/// Throws `Error` unless the value is in the field's range, and no more than `limit` if that is not null.
+void requireFit(const TypeInfo& component, const Field& field, const Value& value, const Value& limit = {}) {
+  std::string fault = field.fault(value);
+  if (fault.empty() && !limit.isNull() && value.as<double>() > limit.as<double>())
+    fault = formatted("must be at most {}, which is {}, not {}", field.atMost.view(), limit.str(), value.str());
+  if (!fault.empty()) throw Error(formatted("{}.{} {}", component.name.view(), field.name.view(), fault));
+}
+
+/// A field that it limits comes down with it, as it does in a rule.
+void writeWithinRange(Entity entity, const TypeInfo& type, const Field& field, const Value& value) {
+  requireFit(type, field, value, field.atMost.empty() ? Value() : entity.read(type.name, field.atMost));
+  entity.write(type.name, field.name, value);
+  for (const Field& other : type.fields) {
+    if (other.atMost != field.name) continue;
+    const Value limit = entity.read(type.name, field.name);
+    if (entity.read(type.name, other.name).as<double>() > limit.as<double>())
+      entity.write(type.name, other.name, limit);
+  }
+}
+
 /// Writes the settings that are for this component. As in a file, a field that is not set follows the one that it
 /// should.
 void applySettings(Instance& component, std::span<const RondelSetting> settings, const IndexedLibrary& names) {
@@ -20,8 +40,15 @@ void applySettings(Instance& component, std::span<const RondelSetting> settings,
     if (!field.follows.empty() && before.get(field.name) == before.get(field.follows))
       component.set(field.name, component.get(field.follows));
     for (const RondelSetting& setting : settings) {
-      if (names.fields[setting.field.id].field == &field) writeField(field, component.data(), setting.value);
+      if (names.fields[setting.field.id].field != &field) continue;
+      const Value value = valueFromC(setting.value);
+      requireFit(*component.type(), field, value);
+      component.set(field.name, value);
     }
+  }
+  for (const Field& field : component.type()->fields) {
+    if (!field.atMost.empty())
+      requireFit(*component.type(), field, component.get(field.name), component.get(field.atMost));
   }
 }
 
@@ -38,14 +65,14 @@ std::vector<Instance> changedParts(const Prefab& prefab, std::span<const RondelS
   return parts;
 }
 
-/// `attempt`, for `work(Entity, Name component, Name field)`, if the entity has that component.
+/// `attempt`, for `work(Entity, const TypeInfo& component, const Field&)`, if the entity has that component.
 template <class Work>
 bool onField(const char* function, RondelWorld world, RondelEntity entity, RondelField field, Work work) {
   return onEntity(function, world, entity, [&](Entity self, const IndexedLibrary& names) {
     const IndexedLibrary::FieldOfComponent& found = names.fields[field.id];
     if (!self.hasComponent(found.component->name))
-      throw Error(formatted("the entity has no {}", found.component->name.view()));
-    work(self, found.component->name, found.field->name);
+      throw Error(formatted("{}#{} has no {}", self.prefabName(), entity.slot, found.component->name.view()));
+    work(self, *found.component, *found.field);
   });
 }
 
@@ -120,14 +147,15 @@ bool rondelRemove(RondelWorld world, RondelEntity entity, RondelComponent compon
 }
 
 bool rondelRead(RondelWorld world, RondelEntity entity, RondelField field, RondelValue* value) {
-  return onField(__func__, world, entity, field, [&](Entity self, Name component, Name member) {
-    *required(value, "value") = giveValue(self.read(component, member));
+  return onField(__func__, world, entity, field, [&](Entity self, const TypeInfo& component, const Field& member) {
+    *required(value, "value") = giveValue(self.read(component.name, member.name));
   });
 }
 
 bool rondelWrite(RondelWorld world, RondelEntity entity, RondelField field, RondelValue value) {
-  return onField(__func__, world, entity, field,
-                 [&](Entity self, Name component, Name member) { self.write(component, member, valueFromC(value)); });
+  return onField(__func__, world, entity, field, [&](Entity self, const TypeInfo& component, const Field& member) {
+    writeWithinRange(self, component, member, valueFromC(value));
+  });
 }
 
 bool rondelParent(RondelWorld world, RondelEntity entity, RondelEntity* parent) {
@@ -154,9 +182,9 @@ bool rondelChild(RondelWorld world, RondelEntity entity, const char* role, Ronde
 
 bool rondelExplain(RondelWorld world, RondelEntity entity, RondelField field, double* base, RondelModifier* modifiers,
                    size_t capacity, size_t* count) {
-  return onField(__func__, world, entity, field, [&](Entity self, Name component, Name member) {
+  return onField(__func__, world, entity, field, [&](Entity self, const TypeInfo& component, const Field& member) {
     required(base, "base");
-    const Entity::Sheet sheet = self.explain(component, member);
+    const Entity::Sheet sheet = self.explain(component.name, member.name);
     giveList(sheet.modifiers, modifiers, capacity, count, [](const Entity::Sheet::Line& line) {
       return RondelModifier{handleToC(line.holder), line.component.view().data(), line.term.view().data(), line.amount,
                             line.counts};

@@ -55,6 +55,11 @@ std::uint64_t NamedList<T>::idOf(const char* name) const {
   std::vector<std::string_view> known;
   for (const auto& entry : ids_) known.push_back(entry.first);
   std::ranges::sort(known);
+  for (const std::string_view whole : known) {
+    if (whole.ends_with(formatted(".{}", name)))
+      throw Error(
+          formatted("unknown {} {}; write it in full, as in {}", kind_, detail::quote(name), detail::quote(whole)));
+  }
   throw Error(formatted("unknown {} {}{}", kind_, detail::quote(name), detail::spellingHint(name, known)));
 }
 

@@ -32,7 +32,9 @@ bool rondelSave(RondelWorld world, RondelValue names, const char** text) {
 
 bool rondelLoad(RondelWorld world, const char* text, bool rebase, RondelValue* names) {
   return inWorld(__func__, world, [&](HeldWorld& held) {
-    const NamedHandles handles = parseWorld(held.world, required(text, "text"), "save", {.rebase = rebase});
+    if (std::string_view(required(text, "text")).ends_with(".json"))
+      throw Error("this takes the text of a save, not its path: read the file first");
+    const NamedHandles handles = parseWorld(held.world, text, "save", {.rebase = rebase});
     if (names != nullptr) *names = giveValue(Value::Map(handles.begin(), handles.end()));
   });
 }

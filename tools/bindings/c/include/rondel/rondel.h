@@ -193,6 +193,7 @@ RONDEL_C_API bool rondelAttach(RondelWorld world, RondelEntity entity, RondelCom
 /// Does nothing if it has none.
 RONDEL_C_API bool rondelRemove(RondelWorld world, RondelEntity entity, RondelComponent component);
 /// Both fail if it lacks the component. A field that has modifiers reads as their result, and a write sets its base.
+/// A value outside the field's range is refused, here and in a setting. A lower max brings health down with it.
 RONDEL_C_API bool rondelRead(RondelWorld world, RondelEntity entity, RondelField field, RondelValue* value);
 RONDEL_C_API bool rondelWrite(RondelWorld world, RondelEntity entity, RondelField field, RondelValue value);
 
