@@ -75,7 +75,7 @@ void refreshComponent(Entity entity, const Prefab::Part& before, const Prefab::P
   for (const Field& field : type.fields) {
     const auto& [start, old] = earlier[static_cast<std::size_t>(&field - type.fields.data())];
     const Value live = entity.base(type.name, field.name);
-    const Value taken = merged(start, valueOf(after, field), old);
+    const Value taken = merged(start, startingValue(entity, after, field), old);
     const Value value = withinLimit(entity, type.name, field, taken == old ? live : taken);
     if (value != live && (field.choices.empty() || field.fault(value).empty()))
       entity.write(type.name, field.name, value);
