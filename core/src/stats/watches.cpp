@@ -26,6 +26,20 @@ bool mayChangeUnseen(const Watch& watch) {
   return watch.poll != Watch::unpolled && (watch.kind == Kind::whole || mayChangeUnseen(*watch.field->storage));
 }
 
+/// Visits the watches of each stretch in which a plain member differs from what was last seen. Nearly always none does,
+/// so that is asked of a whole stretch with no branch.
+template <class Bits, class Visit>
+void forChangedStretches(const Polls& list, Visit visit) {
+  constexpr std::size_t stretch = 64;
+  for (std::size_t first = 0; first < list.polls.size(); first += stretch) {
+    const std::size_t count = std::min(stretch, list.polls.size() - first);
+    std::uint64_t differs = 0;
+    for (const Polls::Poll& poll : std::span(list.polls).subspan(first, count))
+      differs |= bitsAt<Bits>(poll.member) ^ poll.seen;
+    for (std::size_t index = first; differs != 0 && index < first + count; ++index) visit(list.watches[index]);
+  }
+}
+
 }  // namespace
 
 std::span<const FieldInfo> Stats::fieldsOf(const Storage& storage) {
@@ -230,29 +244,16 @@ void Stats::look(std::uint32_t slot, const StorageView* written) {
 
 void Stats::lookAtAll() {
   anythingChanged();
-  const auto comparePlain = [this]<class Bits>(const Polls& list, Bits /*size*/) {
-    // Nearly always nothing has changed, so it first asks that of a whole stretch, with no branch.
-    constexpr std::size_t stretch = 64;
-    for (std::size_t first = 0; first < list.polls.size(); first += stretch) {
-      const std::size_t count = std::min(stretch, list.polls.size() - first);
-      std::uint64_t differs = 0;
-      for (const Polls::Poll& poll : std::span(list.polls).subspan(first, count))
-        differs |= bitsAt<Bits>(poll.member) ^ poll.seen;
-      for (std::size_t index = first; differs != 0 && index < first + count; ++index) compare(*list.watches[index]);
-    }
-  };
-  const auto compareEach = [this](const Polls& list) {
-    for (Watch* watch : list.watches) compare(*watch);
-  };
+  const auto check = [this](Watch* watch) { compare(*watch); };
   for (const std::vector<FieldInfo>& fields : fields_) {
     if (fields.empty() || !mayChangeUnseen(*fields.front().storage)) continue;
     for (const FieldInfo& field : fields) {
-      if (field.plainSize == sizeof(std::uint64_t)) comparePlain(field.polls, std::uint64_t{});
-      if (field.plainSize == sizeof(std::uint32_t)) comparePlain(field.polls, std::uint32_t{});
-      if (field.plainSize == 0) compareEach(field.polls);
+      if (field.plainSize == sizeof(std::uint64_t)) forChangedStretches<std::uint64_t>(field.polls, check);
+      if (field.plainSize == sizeof(std::uint32_t)) forChangedStretches<std::uint32_t>(field.polls, check);
+      if (field.plainSize == 0) std::ranges::for_each(field.polls.watches, check);
     }
   }
-  compareEach(wholePolls_);
+  std::ranges::for_each(wholePolls_.watches, check);
   for (const Storage* storage : listing_) {
     for (std::uint32_t page = 0; page < (storage->allExposed ? storage->pages.size() : storage->exposed.pageCount());
          ++page)

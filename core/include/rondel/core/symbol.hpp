@@ -51,5 +51,7 @@ class Symbol {
 
 template <>
 struct std::hash<rondel::Symbol> {
-  std::size_t operator()(rondel::Symbol symbol) const { return std::hash<std::uint64_t>()(rondel::Name(symbol).hash()); }
+  std::size_t operator()(rondel::Symbol symbol) const {
+    return std::hash<std::uint64_t>()(rondel::Name(symbol).hash());
+  }
 };
