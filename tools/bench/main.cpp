@@ -15,6 +15,7 @@ constexpr int rounds = 5;
 
 std::string timeText(double nanoseconds) {
   if (nanoseconds >= 1e8) return fmt::format("{:.2f} s", nanoseconds / 1e9);
+  if (nanoseconds >= 1e6) return fmt::format("{:.1f} ms", nanoseconds / 1e6);
   if (nanoseconds >= 999.5) return fmt::format("{:.1f} µs", nanoseconds / 1e3);
   return fmt::format("{:.3g} ns", nanoseconds);
 }

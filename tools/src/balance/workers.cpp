@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <atomic>
 #include <chrono>
+#include <deque>
 #include <future>
 #include <mutex>
 #include <thread>
-#include <vector>
 
 namespace rondel::detail {
 namespace {
@@ -55,22 +55,39 @@ class Board {
   std::exception_ptr error_;
 };
 
+/// A thread whose end can be waited for. With libc++, `std::async` hangs where no thread can be started.
+class Thread {
+ public:
+  explicit Thread(std::packaged_task<void()> task) : end_(task.get_future()), thread_(std::move(task)) {}
+  Thread(const Thread&) = delete;
+  Thread& operator=(const Thread&) = delete;
+  ~Thread() { thread_.join(); }
+
+  [[nodiscard]] bool endsWithin(std::chrono::milliseconds time) const {
+    return end_.wait_for(time) != std::future_status::timeout;
+  }
+
+ private:
+  std::future<void> end_;
+  std::thread thread_;
+};
+
 }  // namespace
 
 bool shareOut(std::uint64_t count, const Crew& crew, const std::function<Worker()>& makeWorker) {
   using namespace std::chrono_literals;
   const unsigned threads = crew.threads != 0 ? crew.threads : std::max(std::thread::hardware_concurrency(), 1U);
   Board board(count, threads);
-  std::vector<std::future<void>> workers;
+  std::deque<Thread> workers;
   try {
     while (workers.size() < std::min<std::uint64_t>(threads, count))
-      workers.push_back(std::async(std::launch::async, [&] { board.work(makeWorker); }));
+      workers.emplace_back(std::packaged_task<void()>([&] { board.work(makeWorker); }));
   } catch (const std::system_error&) {
     // Fewer threads give the same result. WebAssembly has none to start.
     if (workers.empty()) board.work(makeWorker);
   }
-  for (const std::future<void>& worker : workers) {
-    while (worker.wait_for(100ms) == std::future_status::timeout) {
+  for (const Thread& worker : workers) {
+    while (!worker.endsWithin(100ms)) {
       if (crew.watch && !crew.watch(board.done(), count)) board.stopAt(0);
     }
   }
