@@ -138,3 +138,21 @@ TEST_CASE("an update and a loop in a preview are undone") {
   }));
   CHECK(world.hash() == before);
 }
+
+TEST_CASE("a runaway's message blames nobody from a preview that has ended") {
+  World world(standardRegistry(), {.maxEvents = 20});
+  const Entity bell = world.spawn();
+  bell.attachEvent("ring", [&](Event<>& /*event*/) {
+    world.preview([&] {
+      const Entity ghost = world.spawn(Prefab(world.registry(), "ghost", {}));
+      ghost.attachEvent("wail", [&](Event<>& /*event*/) {
+        for (int count = 0; count < 8; ++count) ghost.queueEvent("echo");
+      });
+      ghost.dispatchEvent("wail");
+    });
+    bell.queueEvent("ring");
+  });
+  const std::string message = errorOf([&] { bell.dispatchEvent("ring"); });
+  expectParts(message, {"maxEvents", "\"ring\""});
+  CHECK(message.find("wail") == std::string::npos);
+}

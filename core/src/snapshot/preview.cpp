@@ -22,6 +22,7 @@ class HiddenDispatches {
         work_(std::exchange(world.work, 0)),
         holdsWork_(std::exchange(world.holdsWork, false)),
         counts_(std::exchange(world.dispatch.counts, {})),
+        queuers_(world.dispatch.queuers),
         queued_(std::exchange(world.dispatch.queued, 0)),
         spawns_(world.spawnsInLoops),
         explainers_(std::exchange(world.explainers, 0)) {
@@ -45,6 +46,7 @@ class HiddenDispatches {
     world_->holdsWork = holdsWork_;
     world_->explainers = explainers_;
     dispatcher.counts = counts_;
+    dispatcher.queuers = queuers_;
     dispatcher.queued = queued_;
     forgetSpawnsAfter(dispatcher, spawns_);
     for (Frame* frame : unstopped_) {
@@ -61,6 +63,7 @@ class HiddenDispatches {
   std::int64_t work_;
   bool holdsWork_;
   Dispatcher::Counts counts_;
+  decltype(Dispatcher::queuers) queuers_;
   std::size_t queued_;
   std::uint32_t spawns_;
   int explainers_;
