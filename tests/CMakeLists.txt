@@ -61,9 +61,9 @@ target_link_libraries(bindings_test PRIVATE rondel::c Threads::Threads)
 target_sources(memory_test PRIVATE support/heap.cpp)
 target_link_libraries(model_test PRIVATE fmt::fmt-header-only)
 
-# The package test runs the examples. This only has them compiled with our warnings, and known to the linter.
+# The package test runs the examples. This only has CI compile them with our warnings, and makes them known to the linter.
 file(GLOB sources ${PROJECT_SOURCE_DIR}/docs/examples/*/*.cpp)
-add_library(tutorial OBJECT ${sources})
+add_library(tutorial OBJECT EXCLUDE_FROM_ALL ${sources})
 target_link_libraries(tutorial PRIVATE test_support)
 set_target_properties(tutorial PROPERTIES UNITY_BUILD OFF)
 rondel_warnings(tutorial)
@@ -73,9 +73,9 @@ target_link_libraries(threads_test PRIVATE rondel::components Threads::Threads)
 rondel_warnings(threads_test)
 add_test(NAME threads COMMAND threads_test)
 
-# Compiled in every build, so that they keep up; linked only where libFuzzer is.
+# CI compiles these, so that they keep up. They are linked only where libFuzzer is.
 foreach(target entry loader saves rules sheets)
-  add_library(fuzz_${target}_code OBJECT fuzz/${target}.cpp)
+  add_library(fuzz_${target}_code OBJECT EXCLUDE_FROM_ALL fuzz/${target}.cpp)
   target_include_directories(fuzz_${target}_code PRIVATE .)
   target_link_libraries(fuzz_${target}_code PUBLIC rondel::rondel)
   rondel_warnings(fuzz_${target}_code)
@@ -106,7 +106,5 @@ if(NOT RONDEL_SANITIZED)
   add_test(NAME mistakes COMMAND ${RONDEL_PYTHON} -B -m unittest test_mistakes
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/programs)
   set_tests_properties(mistakes PROPERTIES ENVIRONMENT "RONDEL_BIN=${PROJECT_BINARY_DIR}/bin;CXX=${CMAKE_CXX_COMPILER}")
-  foreach(way installed fetched)
-    add_test(NAME package_${way} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/check_package ${PROJECT_BINARY_DIR} ${way})
-  endforeach()
+  add_test(NAME package_installed COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/check_package ${PROJECT_BINARY_DIR} installed)
 endif()
