@@ -76,8 +76,8 @@ class StepReader {
 
   /// For a `load` step that names a file, and for `LoadOptions::start`.
   std::optional<Scenario::Step> loadFile(const std::filesystem::path& file, Place from = {}) {
-    const std::unique_ptr<Document> save = loader_->files.folders().readDocument(file, from, largestSave);
-    std::optional<Action> load = save ? loadFrom(Json(*save)) : std::nullopt;
+    const Document* save = saves_.emplace_back(loader_->files.folders().readDocument(file, from, largestSave)).get();
+    std::optional<Action> load = save != nullptr ? loadFrom(Json(*save)) : std::nullopt;
     if (!load) return std::nullopt;
     digestOfSaves_ = digestOfSaves_ * 31 + Name(save->source->text()).hash();
     return Scenario::Step{Json(*save).place().location(), *std::move(load)};
@@ -419,6 +419,8 @@ class StepReader {
   /// How often the steps that are being read will run, by the `repeat`s around them that have no `until`.
   double rounds_ = 1;
   std::optional<LastDispatch> last_;
+  /// The save files that were read, which `names_` goes on pointing into.
+  std::vector<std::unique_ptr<Document>> saves_;
   std::uint64_t digestOfSaves_ = 0;
 };
 
