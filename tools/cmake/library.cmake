@@ -21,7 +21,7 @@ function(rondel_warnings target)
   endif()
 endfunction()
 
-# Where CMAKE_UNITY_BUILD is on, the files of each folder are compiled as one, in a third of the time.
+# Groups the sources by folder, for CMAKE_UNITY_BUILD.
 function(rondel_unite_folders target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
   foreach(source IN LISTS ARGN)
