@@ -43,7 +43,8 @@ class Layout(unittest.TestCase):
         """MinGW would run it on freed memory. Such a variable comes from `perThread`."""
         files = [file for folder in ("core", "components", "prefabs", "tools") for file in (ROOT / folder).rglob("*.?pp")]
         types = {kind for file in files for kind in re.findall(r"^ *thread_local (.*?) \w+[ {;]*(?:=|[{;])", file.read_text(), re.M)}
-        self.assertEqual({kind for kind in types if not kind.endswith("*")}, {"T", "std::array<const Name*, 256>"})
+        self.assertEqual({kind for kind in types if not kind.endswith("*")},
+                         {"T", "std::array<const Name*, 256>", "std::array<std::uint32_t, 1024>"})
 
     def test_no_two_types_share_a_name(self):
         """A linker would silently give both the same destructor."""

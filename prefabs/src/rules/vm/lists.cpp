@@ -1,6 +1,7 @@
 #include "rules/vm/lists.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <rondel/core/detail/spelling.hpp>
 
@@ -29,11 +30,18 @@ std::size_t placeOfKey(Cell map, Symbol key) {
 
 Cell* findKey(Cell map, Symbol key) {
   const std::span<const Cell> all = map.keys();
+  const auto isAt = [&](std::size_t place) { return place < all.size() && all[place].text() == key; };
+  // Where each key was last found, in a map of that size. Rules ask the same tables for the same keys again and again.
+  thread_local std::array<std::uint32_t, 1024> guesses{};
+  std::uint32_t& place = guesses[((Name(key).hash() >> 40U) + all.size()) % guesses.size()];
+  if (isAt(place)) return &map.values()[place];
   // Comparing a few hashes is quicker than halving by the text.
-  const std::size_t place = all.size() > 24
+  const std::size_t found = all.size() > 24
                                 ? placeOfKey(map, key)
                                 : static_cast<std::size_t>(std::ranges::find(all, key, &Cell::text) - all.begin());
-  return place < all.size() && all[place].text() == key ? &map.values()[place] : nullptr;
+  if (!isAt(found)) return nullptr;
+  place = static_cast<std::uint32_t>(found);
+  return &map.values()[found];
 }
 
 Cell* findItem(const Call& call, Cell container) {

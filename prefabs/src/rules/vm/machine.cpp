@@ -68,7 +68,8 @@ void fail(const Site& site, std::string_view reason) {
 
 void Call::spend(std::size_t steps) const { lang::spend(view(), site, steps); }
 
-void runFrom(const Op* op, Cell* cells, Frame& frame) {
+// Or each of the rules' runners, which are flattened, would take in the whole machine.
+RONDEL_NOINLINE void runFrom(const Op* op, Cell* cells, Frame& frame) {
   Scratch& scratch = threadScratch();
   RunScope scope(scratch, frame);
   try {

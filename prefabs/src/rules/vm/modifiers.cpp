@@ -67,8 +67,9 @@ double evaluateFormula(const Formula& formula, std::span<const Symbol> names, Wo
   const auto give = [&](Cell* cells) {
     *cells++ = Cell::of(terms.base);
     for (const Symbol name : names) {
-      *cells = run.arena.row(terms[name].size());
-      std::ranges::transform(terms[name], cells++->items().begin(), Cell::of<double>);
+      const std::span<const double> amounts = terms[name];
+      *cells = run.arena.row(amounts.size());
+      std::ranges::transform(amounts, cells++->items().begin(), Cell::of<double>);
     }
   };
   return run(formula, give).as<double>();
