@@ -1,5 +1,6 @@
 
 #include <algorithm>
+#include <rondel/core/detail/rule_support.hpp>
 #include <rondel/core/entity.hpp>
 #include <rondel/core/error.hpp>
 #include <rondel/stats.hpp>
@@ -63,6 +64,12 @@ bool Entity::write(Name component, Name field, const Value& value) const {
   const auto write = [&] { own.write(storage->address(handle_.slot), value); };
   writeWatched(*world_, handle_, *storage, own.offset, std::cref(write));
   return true;
+}
+
+Value detail::withinLimit(Entity entity, Symbol component, const Field& field, const Value& value) {
+  if (field.atMost.empty()) return value;
+  const Value limit = entity.read(component, field.atMost);
+  return value.as<double>() > limit.as<double>() ? limit : value;
 }
 
 Value Entity::base(Name component, Name field) const {
@@ -157,8 +164,10 @@ bool Entity::removeEvent(Name keyword, Listener listener) const {
 }
 
 EventList Entity::getEventList(Name keyword) const {
-  const detail::Channel* channel = alive() ? dataOf(*world_).dispatch.channels.find(keyword) : nullptr;
-  return channel != nullptr ? EventList(EventList::Iterator({channel, handle_.slot})) : EventList();
+  detail::Channel* channel = alive() ? world_->dispatcher->channels.find(keyword) : nullptr;
+  if (channel == nullptr) return {};
+  world_->dispatcher->hearing.start(*channel);
+  return EventList(EventList::Iterator({channel, handle_.slot}));
 }
 
 void detail::throwEmptyRef(const TypeInfo& type) {

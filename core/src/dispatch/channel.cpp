@@ -13,8 +13,7 @@ const Guest* guestAt(std::span<Guest* const> guests, std::uint32_t& index) {
 
 }  // namespace
 
-bool runsBefore(const Step& a, const Step& b) {
-  if (a.priority != b.priority) return a.priority > b.priority;
+RONDEL_NOINLINE bool winsTie(const Step& a, const Step& b) {
   if (a.kind != b.kind) return a.kind < b.kind;
   if (a.kind == Step::Kind::hearer) {
     const auto place = [](const Step& step) {

@@ -76,6 +76,8 @@ struct Channel {
   std::vector<Step> handlers;
   /// Whether any handler or listener has ever been known for it.
   bool isHandled = false;
+  /// Whether `Hearing` keeps its hearers, as it does once anyone has asked for one of its chains.
+  bool hasStarted = false;
   Audience audience{.guests = &guests.used};
 
   /// Those who hear it `as` a value of the payload are the guests of a channel apart, which has no keyword. They are
@@ -88,20 +90,23 @@ struct Channel {
   };
   std::vector<ByValue> byValue;
   /// The way through for an entity that no stat watches, in a dispatch that nobody hears by value. `routeOf` sets it.
-  mutable Route ordinary;
+  Route ordinary;
 
   EventInfo info;
   /// The tag of a C++ type that is known to be its payload.
   const TypeTag* payloadTag = nullptr;
 
   [[nodiscard]] std::span<Guest* const> guestsOf(std::uint32_t slot) const {
-    const GuestList* own = guests.find(slot);
+    const GuestList* own = guests.peek(slot);
     return own != nullptr ? own->all() : std::span<Guest* const>();
   }
 };
 
-/// The running order of one keyword's steps.
-bool runsBefore(const Step& a, const Step& b);
+/// The running order of one keyword's steps. The first is for two of the same priority.
+bool winsTie(const Step& a, const Step& b);
+inline bool runsBefore(const Step& a, const Step& b) {
+  return a.priority != b.priority ? a.priority > b.priority : winsTie(a, b);
+}
 /// Gives the step at a place in a chain and moves on, or gives null at the end.
 const Step* nextStep(ChainPlace& place);
 

@@ -141,7 +141,7 @@ bool wasLost(const Frame& frame, const Step& step);
 
 // routes.cpp
 /// The one place that chooses the way through a keyword's chains. A null channel is one that the world does not know.
-Route routeOf(const WorldView& world, const Channel* channel);
+Route routeOf(const WorldView& world, Channel* channel);
 /// `follow`, in a preview too.
 Outcome takeRoute(const Route& route, WorldView& world, Handle subject, void* payload, Payload* extras);
 

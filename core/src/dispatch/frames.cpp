@@ -92,13 +92,11 @@ void settle(WorldView& world) {
 }
 
 void settleAfter(WorldView& world, Handle subject) {
-  if (world.pending == Pending::yes) {
-    touch(world, subject);
-    settle(world);
-  } else if (idle(world)) {
-    world.events = 0;
-    world.pending = Pending::no;
-  }
+  touch(world, subject);
+  if (world.pending == Pending::yes) return settle(world);
+  if (idle(world)) world.events = 0;
+  // A loop over entities then goes straight on to its next turn.
+  if (world.events == 0 && (world.top == nullptr || world.top->depth < 0)) world.pending = Pending::no;
 }
 
 void abandon(Frame& frame) noexcept {

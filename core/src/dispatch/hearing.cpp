@@ -45,6 +45,7 @@ void Hearing::forAllEars(Visit visit) const {
 
 void Hearing::learn(Store& store, Channels& channels) {
   handlers_.clear();
+  waiting_.clear();
   for (Storage& storage : store.storages()) {
     std::vector<Ear>& ears = handlers_.emplace_back();
     for (const HandlerInfo& handler : storage.type().handlers) {
@@ -52,9 +53,33 @@ void Hearing::learn(Store& store, Channels& channels) {
       Channel& channel = channels.get(handler.keyword);
       Channel& home = handler.as.empty() ? channel : channels.byValue(channel, handler.as);
       const Step step{handler.run, &storage, &channel, &handler, handler.priority, handler.always};
-      ears.push_back({hearerFor(step, handler.of, home), handler.of});
+      // Whether spawns and changes are dispatched at all depends on their hearers.
+      channel.hasStarted = channel.hasStarted || concernOf(handler.keyword) != 0;
+      (channel.hasStarted ? ears : waiting_[&channel]).push_back({hearerFor(step, handler.of, home), handler.of});
+      parentsHear_ = parentsHear_ || handler.of == Reach::children;
     }
   }
+}
+
+void Hearing::startNow(Channel& channel) {
+  channel.hasStarted = true;
+  const auto waiting = waiting_.extract(&channel);
+  if (waiting.empty()) return;
+  HeldEars held;
+  for (const Ear& ear : waiting.mapped()) {
+    const Storage& storage = wholeStorage(*ear.hearer.storage);
+    handlers_[storage.number()].push_back(ear);
+    storage.forEach([&](std::uint32_t holder) { held.emplace_back(holder, &ear); });
+  }
+  if (!isCleared_) addAll(std::move(held));
+}
+
+void Hearing::addAll(HeldEars ears) {
+  // Oldest first, so that each goes to the end of its list.
+  std::ranges::sort(ears, {}, [&](const auto& held) {
+    return std::pair(~held.second->hearer.priority, slots_->birthOf(held.first));
+  });
+  for (const auto& [holder, ear] : ears) change(holder, *ear, true);
 }
 
 Hearer Hearing::hearerOf(std::uint32_t holder, const Ear& ear) const {
@@ -93,6 +118,7 @@ void Hearing::add(std::uint32_t holder, ListenerStep& listener, Reach of, Channe
   Ear& ear = listeners_[&listener] = {hearerFor(listener, of, home), of};
   ear.hearer.object = static_cast<Step*>(&listener);
   ear.hearer.listenerId = listener.id;
+  parentsHear_ = parentsHear_ || of == Reach::children;
   change(holder, ear, true);
 }
 
@@ -105,22 +131,22 @@ void Hearing::join(std::uint32_t child, std::uint32_t parent, bool joins) {
   forEars(child, [&](std::uint32_t holder, const Ear& ear) {
     if (ear.of == Reach::parent) change(holder, ear, parent, joins);
   });
+  if (!parentsHear_) return;
   forEars(parent, [&](std::uint32_t holder, const Ear& ear) {
     if (ear.of == Reach::children) change(holder, ear, child, joins);
   });
 }
 
 void Hearing::clear() {
+  isCleared_ = true;
   guests_->filterHearers([](Hearer& /*hearer*/) { return false; });
 }
 
 void Hearing::rebuild() {
-  // Oldest first, so that each goes to the end of its list.
-  std::vector<std::pair<std::uint32_t, const Ear*>> all;
+  isCleared_ = false;
+  HeldEars all;
   forAllEars([&](std::uint32_t holder, const Ear& ear) { all.emplace_back(holder, &ear); });
-  std::ranges::sort(
-      all, {}, [&](const auto& held) { return std::pair(~held.second->hearer.priority, slots_->birthOf(held.first)); });
-  for (const auto& [holder, ear] : all) change(holder, *ear, true);
+  addAll(std::move(all));
 }
 
 void Hearing::validate() const {

@@ -9,6 +9,8 @@ namespace rondel::detail {
 
 /// Keeps a `Hearer` in the chain of each entity that a handler or a listener of another hears. They follow from the
 /// components, the listeners and the families, and so are no state.
+///
+/// A keyword has none until it is first needed. So the effects of a game that has no turns pay nothing for `turnEnded`.
 class Hearing {
  public:
   Hearing(const WorldView& world, const Slots& slots, const Family& family, Guests& guests)
@@ -16,6 +18,15 @@ class Hearing {
 
   /// For when the store's types have changed.
   void learn(Store& store, Channels& channels);
+
+  /// Must come before anything reads a keyword's chains or its audience.
+  void start(Channel& channel) {
+    if (!channel.hasStarted) startNow(channel);
+  }
+  /// Before a preview, whose end would take away the hearers that started inside it.
+  void startAll() {
+    while (!waiting_.empty()) startNow(*waiting_.begin()->first);
+  }
 
   /// A component must be there for both, with the same priorities.
   void add(std::uint32_t holder, const Storage& storage) { change(holder, storage, true); }
@@ -38,6 +49,10 @@ class Hearing {
     Reach of = Reach::self;
   };
 
+  using HeldEars = std::vector<std::pair<std::uint32_t, const Ear*>>;
+
+  void startNow(Channel& channel);
+  void addAll(HeldEars ears);
   void change(std::uint32_t holder, const Storage& storage, bool adds);
   /// In all the chains within its reach, or in one.
   void change(std::uint32_t holder, const Ear& ear, bool adds);
@@ -53,9 +68,14 @@ class Hearing {
   const Slots* slots_;
   const Family* family_;
   Guests* guests_;
-  /// By the number of their storage.
+  /// By the number of their storage, or by their keyword while that has not started.
   std::vector<std::vector<Ear>> handlers_;
+  std::map<Channel*, std::vector<Ear>> waiting_;
   std::map<const Guest*, Ear> listeners_;
+  /// Whether anything has ever been able to hear its children. Few games have that, and a parent is far from the cache.
+  bool parentsHear_ = false;
+  /// From `clear` to `rebuild`.
+  bool isCleared_ = false;
   /// `Slots::renumberings`, for the births that the hearers have.
   std::uint32_t renumberings_ = 0;
 };

@@ -1,5 +1,5 @@
-// The ways through a chain. There are three, from the quickest: a table alone; stretches of tables with a few guests
-// between; and a list of all the steps, which serves any chain and is the one that tells tracers.
+// The ways through a chain. There are three, from the quickest: a table alone; tables with a few guests among their
+// steps; and a list of all the steps, which serves any chain and is the one that tells tracers.
 
 #include <algorithm>
 
@@ -90,8 +90,8 @@ class StepList {
   std::size_t end_ = 0;
 };
 
-Outcome enterListed(WorldView& world, Handle subject, const StepTable& table, void* payload, Payload* extras,
-                    Mask /*due*/) {
+RONDEL_NOINLINE Outcome enterListed(WorldView& world, Handle subject, const StepTable& table, void* payload,
+                                    Payload* extras, Mask /*due*/) {
   if (!world.alive(subject)) return {};
   const StepList list(*world.dispatcher, *table.channel, subject.slot, payload, extras);
   // Stands in as the running step until the first handler does.
@@ -153,45 +153,70 @@ RONDEL_INLINE void runGuest(Frame& frame, const Guest& guest) {
   runStep(frame, guest);
 }
 
-/// Some steps of one table, and then perhaps a guest.
-struct Stretch {
-  const StepTable* table;
-  Mask due;
-  const Guest* guest;
-};
+/// A listener's function, and a hearer's holder, lie a cache line past its start.
+RONDEL_INLINE void prefetchRest(const Guest& guest) { prefetchLine(&guest + 1); }
 
-RONDEL_NOINLINE RONDEL_FLATTEN Outcome enterInStretches(WorldView& world, Handle subject, const StepTable& first,
+/// Writes both lists as one, in running order, and returns its end.
+RONDEL_INLINE const Guest** mergeGuests(const Channel& channel, std::span<Guest* const> own,
+                                        std::span<Guest* const> common, const Guest** merged) {
+  auto next = common.begin();
+  for (Guest* guest : own) {
+    prefetchRest(*guest);
+    while (next != common.end() && runsBefore(**next, *guest)) *merged++ = &placed(**next++, channel);
+    *merged++ = &placed(*guest, channel);
+  }
+  while (next != common.end()) *merged++ = &placed(**next++, channel);
+  return merged;
+}
+
+/// Runs the steps of the table with that number, and the guests from `next` on that stand among them. The stretches
+/// between guests are so short that their steps are called one by one. Returns the first guest that is left.
+RONDEL_INLINE const Guest* const* runAmong(Frame& frame, const StepTable& table, std::size_t number, Mask due,
+                                           const Guest* const* next, const Guest* const* end) {
+  const std::uint32_t slot = frame.subject.slot;
+  // The guests decide only branches, so the entity's own steps need not wait for them to come from memory.
+  for (; next != end && (*next)->table == number; ++next) {
+    for (; (lowestBit(due) & (*next)->earlier) != 0; due &= due - 1) {
+      if (frame.flags == 0) [[likely]] {
+        runHandlerStep(frame, table.steps[firstPlace(due)], slot, frame.payload);
+      } else {
+        resume(frame, table, lowestBit(due));
+      }
+    }
+    runGuest(frame, **next);
+  }
+  runSteps(frame, table, due);
+  return next;
+}
+
+/// For a few tables and a few guests, such as worn items.
+RONDEL_NOINLINE RONDEL_FLATTEN Outcome enterAmongGuests(WorldView& world, Handle subject, const StepTable& first,
                                                         void* payload, Payload* extras, Mask due) {
+  struct DueSteps {
+    const StepTable* table;
+    Mask bits;
+  };
+  std::array<DueSteps, 24> tables;
+  std::array<const Guest*, 24> guests;
   const Channel& channel = *first.channel;
-  std::span<Guest* const> own = channel.guestsOf(subject.slot);
-  std::span<Guest* const> common = channel.commonGuests.all();
-  std::array<Stretch, 24> stretches;
-  if (own.size() + common.size() + channel.tables.size() > stretches.size())
+  const std::span<Guest* const> own = channel.guestsOf(subject.slot);
+  const std::span<Guest* const> common = channel.commonGuests.all();
+  const std::size_t tableCount = channel.tables.size();
+  if (own.size() + common.size() > guests.size() || tableCount > tables.size())
     return enterListed(world, subject, first, payload, extras, due);
 
-  std::size_t count = 0;
-  const StepTable* table = &first;
-  for (std::size_t number = 0;;) {
-    while (!own.empty() || !common.empty()) {
-      auto& from = common.empty() || (!own.empty() && runsBefore(*own.front(), *common.front())) ? own : common;
-      const Guest& guest = placed(*from.front(), channel);
-      if (guest.table != number) break;
-      stretches[count++] = {table, due & guest.earlier, &guest};
-      due &= ~guest.earlier;
-      from = from.subspan(1);
-    }
-    if (due != 0) stretches[count++] = {table, due, nullptr};
-    if (++number >= channel.tables.size()) break;
-    const HandlerTable& next = *channel.tables[number];
-    table = next.runner;
-    due = (*next.column)[subject.slot] & next.bits;
+  const Guest* const* end = mergeGuests(channel, own, common, guests.data());
+  Mask anyDue = due;
+  for (std::size_t number = 1; number < tableCount; ++number) {
+    const HandlerTable& table = *channel.tables[number];
+    tables[number] = {table.runner, (*table.column)[subject.slot] & table.bits};
+    anyDue |= tables[number].bits;
   }
-  if (count == 0 || !world.alive(subject)) return {};
+  if ((anyDue == 0 && end == guests.data()) || !world.alive(subject)) return {};
   return inFrame(world, subject, payload, extras, [&](Frame& frame) RONDEL_INLINE_LAMBDA {
-    for (const Stretch& stretch : std::span(stretches.data(), count)) {
-      runSteps(frame, *stretch.table, stretch.due);
-      if (stretch.guest != nullptr) runGuest(frame, *stretch.guest);
-    }
+    const Guest* const* next = runAmong(frame, first, 0, due, guests.data(), end);
+    for (std::size_t number = 1; number < tableCount; ++number)
+      next = runAmong(frame, *tables[number].table, number, tables[number].bits, next, end);
   });
 }
 
@@ -211,36 +236,11 @@ RONDEL_NOINLINE RONDEL_FLATTEN Outcome enterAround(WorldView& world, Handle subj
   });
 }
 
-/// The same for one table and a few guests, such as worn items. The stretches between them are so short that their
-/// steps are called one by one.
-RONDEL_NOINLINE RONDEL_FLATTEN Outcome enterAmong(WorldView& world, Handle subject, const StepTable& table,
-                                                  void* payload, Payload* extras, Mask due,
-                                                  std::span<Guest* const> list) {
-  std::array<const Guest*, 12> guests;
-  if (list.size() > guests.size()) return enterInStretches(world, subject, table, payload, extras, due);
-  const Guest** end = guests.data();
-  for (Guest* guest : list) *end++ = &placed(*guest, *table.channel);
-  if (!world.alive(subject)) return {};
-  return inFrame(world, subject, payload, extras, [&](Frame& frame) RONDEL_INLINE_LAMBDA {
-    // The guests decide only branches, so the entity's own steps need not wait for them to come from memory.
-    const Guest** next = guests.data();
-    for (; due != 0; due &= due - 1) {
-      while (next != end && ((*next)->earlier & lowestBit(due)) == 0) runGuest(frame, **next++);
-      if (frame.flags == 0) [[likely]] {
-        runHandlerStep(frame, table.steps[firstPlace(due)], subject.slot, payload);
-      } else {
-        resume(frame, table, lowestBit(due));
-      }
-    }
-    while (next != end) runGuest(frame, **next++);
-  });
-}
-
 /// `guest` is the entity's only one, or null if it has several.
 RONDEL_INLINE Outcome enterWithGuest(WorldView& world, Handle subject, const StepTable& table, void* payload,
                                      Payload* extras, Mask due, Guest* guest) {
   if (guest == nullptr || guest->layout != table.channel->layout || due == 0) [[unlikely]] {
-    return enterInStretches(world, subject, table, payload, extras, due);
+    return enterAmongGuests(world, subject, table, payload, extras, due);
   }
   if (due == table.whole && (due & ~guest->earlier) == 0 && guest->kind != Step::Kind::handler)
     return table.enterWholeHeard(world, subject, table, payload, extras, *guest);
@@ -257,9 +257,8 @@ Outcome enterWithOwnGuests(WorldView& world, Handle subject, const StepTable& ta
   const GuestList* list = table.channel->guests.peek(subject.slot);
   if (list == nullptr || list->empty())
     return due != 0 ? table.enter(world, subject, table, payload, extras, due) : Outcome();
-  if (list->several) return enterAmong(world, subject, table, payload, extras, due, list->several->guests);
-  // A listener's function, and a hearer's holder, lie a cache line past its start.
-  prefetchLine(list->only + 1);
+  if (list->several) return enterAmongGuests(world, subject, table, payload, extras, due);
+  prefetchRest(*list->only);
   return enterWithGuest(world, subject, table, payload, extras, due, list->only);
 }
 
@@ -283,7 +282,7 @@ Outcome enterByValue(WorldView& world, Handle subject, const StepTable& table, v
 template <EnterFunction Enter>
 Outcome enterWatched(WorldView& world, Handle subject, const StepTable& table, void* payload, Payload* extras,
                      Mask due) {
-  if (world.watched.has(subject.slot) || world.watchesAll) world.pending = Pending::yes;
+  if (world.watched.has(subject.slot) || world.watchesAll) world.disturbSlightly();
   return Enter(world, subject, table, payload, extras, due);
 }
 
@@ -292,16 +291,17 @@ EnterFunction specialWay(const WorldView& world, const Channel& channel) {
   const bool hasOwn = channel.hostCount != 0;
   const bool hasCommon = !channel.commonGuests.empty();
   if (world.tracing) return &enterListed;
-  if (channel.tables.size() > 1 || (hasOwn && hasCommon)) return &enterInStretches;
+  if (channel.tables.size() > 1 || (hasOwn && hasCommon)) return &enterAmongGuests;
   if (hasOwn) return &enterWithOwnGuests;
   return hasCommon ? &enterWithCommonGuests : nullptr;
 }
 
 }  // namespace
 
-Route routeOf(const WorldView& world, const Channel* channel) {
+Route routeOf(const WorldView& world, Channel* channel) {
   Route route{.words = world.slotWords.data()};
   if (channel == nullptr) return route;
+  world.dispatcher->hearing.start(*channel);
   route.table = &channel->noTable;
   if (!channel->tables.empty()) {
     const HandlerTable& table = *channel->tables.front();

@@ -5,8 +5,10 @@
 namespace rondel::detail {
 
 const Audience* findAudience(const WorldView& world, const Name& keyword) {
-  const Channel* channel = world.dispatcher->channels.find(keyword);
-  return channel != nullptr ? &channel->audience : nullptr;
+  Channel* channel = world.dispatcher->channels.find(keyword);
+  if (channel == nullptr) return nullptr;
+  world.dispatcher->hearing.start(*channel);
+  return &channel->audience;
 }
 
 Mask tracedPlaces(const WorldView& world, std::uint32_t page, const Name& keyword) {

@@ -57,10 +57,8 @@ void checkLeaf(const Field& field, const FieldType& type, const Value& value) {
 void checkRecord(const TypeInfo& record, const Value& value) {
   for (const auto& [name, item] : value.entries()) {
     const Field& field = record.field(name);
-    std::string fault = field.fault(item);
     const Value* limit = field.atMost.empty() ? nullptr : value.find(field.atMost.view());
-    if (fault.empty() && limit != nullptr && item.as<double>() > limit->as<double>())
-      fault = formatted("must be at most {}, which is {}, not {}", field.atMost.view(), limit->str(), item.str());
+    const std::string fault = detail::faultWithin(field, item, limit != nullptr ? *limit : Value());
     if (!fault.empty()) throw Error(formatted("has a field {} that {}", detail::quote(name), fault));
   }
 }
@@ -178,6 +176,12 @@ std::string Field::fault(const Value& value) const {
   } catch (const Error& error) {
     return error.what();
   }
+}
+
+std::string detail::faultWithin(const Field& field, const Value& value, const Value& limit) {
+  std::string fault = field.fault(value);
+  if (!fault.empty() || limit.isNull() || value.as<double>() <= limit.as<double>()) return fault;
+  return formatted("must be at most {}, which is {}, not {}", field.atMost.view(), limit.str(), value.str());
 }
 
 }  // namespace rondel

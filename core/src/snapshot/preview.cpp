@@ -157,6 +157,7 @@ void World::runPreview(void (*call)(void* body), void* body) {
     requireRoom(world);
     world.statistics.settle();
   }
+  world.dispatch.hearing.startAll();
   if (world.previews == world.journals.size()) world.journals.emplace_back(world);
   {
     const detail::PreviewScope scope(world);

@@ -52,9 +52,18 @@ class Stats {
 
   // watches.cpp: what has changed.
 
-  void structureChanged(std::uint32_t slot);
+  void structureChanged(std::uint32_t slot) {
+    anythingChanged();
+    if (structureIsRead_.has(slot)) markStructureReaders(slot);
+  }
   void timeChanged();
-  void anythingChanged();
+  void anythingChanged() {
+    if (world_->watchesAll) markReadersOfAll();
+  }
+  /// False if `look`, with nothing `written`, and then `settle` would surely do nothing for a watched entity.
+  [[nodiscard]] bool isWorthALook(std::uint32_t slot) const {
+    return pointedTo_.has(slot) || exposures_ != world_->store->exposures() || !queue_.empty();
+  }
   /// Compares one entity with what was last seen of it; or all that a pointer may have changed.
   /// `written` is a component that has been changed with no pointer.
   void look(std::uint32_t slot, const StorageView* written = nullptr);
@@ -165,6 +174,8 @@ class Stats {
   void baseChanged(const Watch& field);
 
   void populationChanged(const Storage& storage);
+  void markStructureReaders(std::uint32_t slot);
+  void markReadersOfAll();
   void markDirty(Watch& stat);
   void markReaders(const Watch& watch);
   void dropReadings(StatSource& source);

@@ -6,11 +6,22 @@ namespace rondel::detail {
 
 using Kind = Watch::Kind;
 
-void noteTouch(WorldView& world, Handle entity, const StorageView* written) {
+namespace {
+
+/// Out of line, as most touches have nothing to do, and should set up nothing for this.
+RONDEL_NOINLINE void followTouch(WorldView& world, Handle entity, const StorageView* written) {
   if (world.logsTouches) logTouch(world, entity);
   if ((!world.watched.has(entity.slot) && !world.watchesAll) || !world.alive(entity) || world.tracksReads) return;
   world.stats->look(entity.slot, written);
   world.stats->settle();
+}
+
+}  // namespace
+
+void noteTouch(WorldView& world, Handle entity, const StorageView* written) {
+  if (world.logsTouches || world.watchesAll ||
+      (world.watched.has(entity.slot) && (written != nullptr || world.stats->isWorthALook(entity.slot))))
+    followTouch(world, entity, written);
 }
 
 void readsAllOf(Entity entity) {

@@ -262,9 +262,7 @@ void Stats::lookAtAll() {
   }
 }
 
-void Stats::structureChanged(std::uint32_t slot) {
-  anythingChanged();
-  if (!structureIsRead_.has(slot)) return;
+void Stats::markStructureReaders(std::uint32_t slot) {
   for (Watch* watch = firstWatch(slot); watch != nullptr; watch = watch->next) {
     if (watch->kind == Kind::whole) toCompare_.push_back(watch);
     if (watch->kind == Kind::structure || watch->kind == Kind::whole || watch->kind == Kind::base) markReaders(*watch);
@@ -277,8 +275,8 @@ void Stats::baseChanged(const Watch& field) {
   }
 }
 
-void Stats::anythingChanged() {
-  for (Watch* watch = world_->watchesAll ? firstWatch(0) : nullptr; watch != nullptr; watch = watch->next) {
+void Stats::markReadersOfAll() {
+  for (Watch* watch = firstWatch(0); watch != nullptr; watch = watch->next) {
     if (watch->kind == Kind::everything && (changed_.empty() || changed_.back() != watch)) changed_.push_back(watch);
   }
 }

@@ -37,15 +37,15 @@ void Family::insert(std::uint32_t child, std::uint32_t parent, std::uint32_t bef
   Member& member = enrol(child);
   member.parent = parent;
   member.next = before;
-  member.previous = std::exchange(before != none ? members_[before].previous : above.lastChild, child);
-  (member.previous != none ? members_[member.previous].next : above.firstChild) = child;
+  member.previous = std::exchange(before != none ? members_.at(before).previous : above.lastChild, child);
+  (member.previous != none ? members_.at(member.previous).next : above.firstChild) = child;
 }
 
 void Family::remove(std::uint32_t child) {
-  Member& member = members_[child];
-  Member& above = members_[std::exchange(member.parent, none)];
-  (member.previous != none ? members_[member.previous].next : above.firstChild) = member.next;
-  (member.next != none ? members_[member.next].previous : above.lastChild) = member.previous;
+  Member& member = members_.at(child);
+  Member& above = members_.at(std::exchange(member.parent, none));
+  (member.previous != none ? members_.at(member.previous).next : above.firstChild) = member.next;
+  (member.next != none ? members_.at(member.next).previous : above.lastChild) = member.previous;
   member.previous = member.next = none;
 }
 

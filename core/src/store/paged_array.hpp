@@ -18,11 +18,12 @@ class PagedArray {
   }
   /// Gives the slot a default value if it has none.
   T& operator[](std::uint32_t slot) {
-    if (pageOf(slot) >= pages_.size()) pages_.resize(pageOf(slot) + 1);
-    if (!pages_[pageOf(slot)]) pages_[pageOf(slot)] = std::make_unique<std::array<T, pageSize>>();
+    if (peek(slot) == nullptr) addPage(pageOf(slot));
     used.add(slot);
     return at(slot);
   }
+  /// For a slot that has a value.
+  [[nodiscard]] T& at(std::uint32_t slot) const { return (*pages_[pageOf(slot)])[placeOf(slot)]; }
   void erase(std::uint32_t slot) {
     if (used.remove(slot)) at(slot) = T{};
   }
@@ -47,7 +48,10 @@ class PagedArray {
   SlotSet used;
 
  private:
-  [[nodiscard]] T& at(std::uint32_t slot) const { return (*pages_[pageOf(slot)])[placeOf(slot)]; }
+  RONDEL_NOINLINE void addPage(std::uint32_t page) {
+    if (page >= pages_.size()) pages_.resize(page + 1);
+    pages_[page] = std::make_unique<std::array<T, pageSize>>();
+  }
 
   std::vector<std::unique_ptr<std::array<T, pageSize>>> pages_;
 };

@@ -34,11 +34,13 @@ class Store {
   /// Calls `visit(storage)` for each of an entity's components, in the order of their names. It may attach and remove.
   template <class Visit>
   void forComponents(std::uint32_t slot, Visit visit) const {
-    for (std::size_t index = 0; index < onPage(pageOf(slot)).size(); ++index) {
-      Storage* storage = onPage(pageOf(slot))[index];
-      if (!storage->has(slot)) continue;
+    const std::uint32_t page = pageOf(slot);
+    if (page >= onPage_.size()) return;
+    for (std::size_t index = 0; index < onPage_[page].size(); ++index) {
+      Storage* storage = onPage_[page][index];
+      if ((storage->pages[page].present & bitOf(slot)) == 0) continue;
       visit(*storage);
-      while (onPage(pageOf(slot))[index] != storage) ++index;
+      while (onPage_[page][index] != storage) ++index;
     }
   }
 

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <map>
 #include <rondel/core/detail/spelling.hpp>
+#include <rondel/core/detail/values.hpp>
 
 #include "format.hpp"
 
@@ -220,9 +221,7 @@ void Draft::check(const Component& component, std::vector<Value>& values, std::s
       blameLater(field.atMost);
       if (values[index].as<double>() <= limit.as<double>() || blamed->turn == 0) continue;
       if (nearly(values[index].as<double>(), limit.as<double>())) values[index] = limit;
-      if (values[index] != limit)
-        fault =
-            formatted("must be at most {}, which is {}, not {}", field.atMost.view(), limit.str(), values[index].str());
+      fault = faultWithin(field, values[index], limit);
     }
     if (fault.empty()) continue;
     report.error(blamed->place, formatted("in {}, {}.{} {}", owner.empty() ? "this step" : "the prefab " + quote(owner),

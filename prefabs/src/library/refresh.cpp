@@ -59,12 +59,6 @@ Value startingValue(Entity entity, const Prefab::Part& part, const Field& field)
                                                                                 : valueOf(part, field);
 }
 
-Value withinLimit(Entity entity, Symbol component, const Field& field, const Value& value) {
-  if (field.atMost.empty()) return value;
-  const Value limit = entity.read(component, field.atMost);
-  return value.as<double>() > limit.as<double>() ? limit : value;
-}
-
 void refreshComponent(Entity entity, const Prefab::Part& before, const Prefab::Part& after) {
   const TypeInfo& type = *after.value.type();
   if (!entity.hasComponent(type.name)) return;
@@ -76,7 +70,7 @@ void refreshComponent(Entity entity, const Prefab::Part& before, const Prefab::P
     const auto& [start, old] = earlier[static_cast<std::size_t>(&field - type.fields.data())];
     const Value live = entity.base(type.name, field.name);
     const Value taken = merged(start, startingValue(entity, after, field), old);
-    const Value value = withinLimit(entity, type.name, field, taken == old ? live : taken);
+    const Value value = detail::withinLimit(entity, type.name, field, taken == old ? live : taken);
     if (value != live && (field.choices.empty() || field.fault(value).empty()))
       entity.write(type.name, field.name, value);
   }
@@ -230,24 +224,26 @@ std::size_t refreshEntities(World& world, const Library& before, const Library& 
 }
 
 std::size_t detail::refreshByPrefab(World& world, const FindPrefab& before, const FindPrefab& after) {
-  struct Change {
-    std::optional<Prefab> before;
-    std::optional<Prefab> after;
-    bool matters = false;
-  };
-  std::map<std::string_view, Change> changes;
+  // By name, each prefab as it was and is, if that has changed or it has children.
+  std::map<std::string_view, std::optional<std::pair<Prefab, Prefab>>> versions;
+  bool anyChanged = false;
   const std::vector<Entity> entities = world.entitiesByAge();
+  for (const Entity entity : entities) {
+    const auto [entry, isNew] = versions.try_emplace(entity.prefabName());
+    if (!isNew) continue;
+    const std::optional<Prefab> old = before(entry->first);
+    const std::optional<Prefab> now = after(entry->first);
+    if (!old || !now) continue;
+    const bool hasChanged = !sameTree(*old, *now);
+    if (hasChanged || !old->children().empty()) entry->second.emplace(*old, *now);
+    anyChanged = anyChanged || hasChanged;
+  }
+  if (!anyChanged) return 0;
+
   Refresher refresher(entities);
   // Parents first, as a child that came with its parent goes by that one's prefab.
   for (const Entity entity : entities) {
-    const auto [entry, isNew] = changes.try_emplace(entity.prefabName());
-    Change& change = entry->second;
-    if (isNew) {
-      change = {before(entry->first), after(entry->first)};
-      change.matters = change.before && change.after &&
-                       (!sameTree(*change.before, *change.after) || !change.before->children().empty());
-    }
-    if (change.matters) refresher.refresh(entity, change.before.value(), change.after.value());
+    if (const auto& both = versions[entity.prefabName()]) refresher.refresh(entity, both->first, both->second);
   }
   if (refresher.changed != 0) refresher.full.fill(world);
   return refresher.changed;

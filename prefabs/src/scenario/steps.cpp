@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <map>
 #include <rondel/core/detail/spelling.hpp>
 #include <rondel/core/detail/values.hpp>
 
@@ -76,7 +77,8 @@ class StepReader {
 
   /// For a `load` step that names a file, and for `LoadOptions::start`.
   std::optional<Scenario::Step> loadFile(const std::filesystem::path& file, Place from = {}) {
-    const Document* save = saves_.emplace_back(loader_->files.folders().readDocument(file, from, largestSave)).get();
+    std::unique_ptr<Document>& save = saves_[file];
+    if (save == nullptr) save = loader_->files.folders().readDocument(file, from, largestSave);
     std::optional<Action> load = save != nullptr ? loadFrom(Json(*save)) : std::nullopt;
     if (!load) return std::nullopt;
     digestOfSaves_ = digestOfSaves_ * 31 + Name(save->source->text()).hash();
@@ -420,7 +422,7 @@ class StepReader {
   double rounds_ = 1;
   std::optional<LastDispatch> last_;
   /// The save files that were read, which `names_` goes on pointing into.
-  std::vector<std::unique_ptr<Document>> saves_;
+  std::map<std::filesystem::path, std::unique_ptr<Document>> saves_;
   std::uint64_t digestOfSaves_ = 0;
 };
 

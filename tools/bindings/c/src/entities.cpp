@@ -1,6 +1,8 @@
 // Entities, with their components, families, stats and effects.
 
 #include <limits>
+#include <rondel/core/detail/rule_support.hpp>
+#include <rondel/core/detail/values.hpp>
 #include <rondel/effects.hpp>
 
 #include "format.hpp"
@@ -14,9 +16,7 @@ constexpr double forGood = std::numeric_limits<double>::infinity();
 
 /// Throws `Error` unless the value is in the field's range, and no more than `limit` if that is not null.
 void requireFit(const TypeInfo& component, const Field& field, const Value& value, const Value& limit = {}) {
-  std::string fault = field.fault(value);
-  if (fault.empty() && !limit.isNull() && value.as<double>() > limit.as<double>())
-    fault = formatted("must be at most {}, which is {}, not {}", field.atMost.view(), limit.str(), value.str());
+  const std::string fault = detail::faultWithin(field, value, limit);
   if (!fault.empty()) throw Error(formatted("{}.{} {}", component.name.view(), field.name.view(), fault));
 }
 
@@ -26,9 +26,9 @@ void writeWithinRange(Entity entity, const TypeInfo& type, const Field& field, c
   entity.write(type.name, field.name, value);
   for (const Field& other : type.fields) {
     if (other.atMost != field.name) continue;
-    const Value limit = entity.read(type.name, field.name);
-    if (entity.read(type.name, other.name).as<double>() > limit.as<double>())
-      entity.write(type.name, other.name, limit);
+    const Value now = entity.read(type.name, other.name);
+    if (const Value kept = detail::withinLimit(entity, type.name, other, now); kept != now)
+      entity.write(type.name, other.name, kept);
   }
 }
 

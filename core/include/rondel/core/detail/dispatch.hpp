@@ -15,27 +15,30 @@ PayloadRef refTo(P& payload) {
   return {&payload, &typeTag<P>};
 }
 
+// All that a runner calls here is `RONDEL_NOINLINE`. Runners are flattened, and one that is compiled together with
+// these functions would otherwise take in most of core.
+
 /// Throws `RunawayError`.
 [[noreturn]] RONDEL_COLD void throwTooDeep(const WorldView& world);
 /// For an event that is past a limit. Each throws `RunawayError`, or gives that to `WorldOptions::onError`. The second
 /// then returns whether the event may go ahead after all.
-RONDEL_COLD void refuseTooDeep(WorldView& world);
-RONDEL_COLD bool allowsMoreEvents(WorldView& world);
+RONDEL_NOINLINE RONDEL_COLD void refuseTooDeep(WorldView& world);
+RONDEL_NOINLINE RONDEL_COLD bool allowsMoreEvents(WorldView& world);
 /// Call it in a `catch`. It gives the error to `WorldOptions::onError`, or throws it on if there is none.
-RONDEL_COLD void reportOrRethrow(WorldView& world);
+RONDEL_NOINLINE RONDEL_COLD void reportOrRethrow(WorldView& world);
 
 /// Runs those of a table's steps that still get their turn, now that the frame has a flag.
-void resume(Frame& frame, const StepTable& table, Mask due);
+RONDEL_NOINLINE void resume(Frame& frame, const StepTable& table, Mask due);
 /// The same for one guest.
-void resume(Frame& frame, const Guest& guest);
+RONDEL_NOINLINE void resume(Frame& frame, const Guest& guest);
 /// The `RunFunction` that calls each step in turn.
-Mask runPlainly(Frame& frame, const StepTable& table, Mask due);
+RONDEL_NOINLINE Mask runPlainly(Frame& frame, const StepTable& table, Mask due);
 /// If no dispatch is running any more, runs the queued events and frees what was removed.
 void settle(WorldView& world);
 /// The same, for a frame about this entity that has just ended.
-void settleAfter(WorldView& world, Handle subject);
+RONDEL_NOINLINE void settleAfter(WorldView& world, Handle subject);
 /// Leaves a frame that an exception passes through.
-void abandon(Frame& frame) noexcept;
+RONDEL_NOINLINE void abandon(Frame& frame) noexcept;
 /// The component whose handler is running innermost, in this frame or above it.
 Symbol runningComponent(const Frame& frame);
 
@@ -48,9 +51,9 @@ void addDefaults(WorldView* world, Name keyword, Payload& extras);
 Outcome dispatchData(WorldView* world, Handle subject, Name keyword, Payload& data);
 void enqueue(WorldView& world, Handle subject, const Name& keyword, PayloadRef movable, Payload* extras);
 
-/// Raises `pending` to `onlyCount` at least. Returns whether the event may go ahead.
+/// Returns whether the event may go ahead.
 inline bool countEvent(WorldView& world) {
-  world.pending = Pending{static_cast<std::uint16_t>(static_cast<unsigned>(world.pending) | 1U)};
+  world.disturbSlightly();
   return ++world.events <= world.maxEvents || allowsMoreEvents(world);
 }
 

@@ -30,13 +30,13 @@ void each(WorldView& world, Body& body, Types<With...> /*with*/, Types<Without..
     return (present & ... & ~unwanted.StorageFor<Without>::storage->present(page));
   };
   const auto visitPage = [&]([[maybe_unused]] std::uint32_t page, Mask due, With*... components) {
-    return walk.takeTurns(due, [&](std::uint32_t place) {
-      if constexpr (wantsEntity) {
+    if constexpr (wantsEntity) {
+      return walk.takeSingleTurns(due, [&](std::uint32_t place) {
         body(Entity(world, world.handleAt(page * pageSize + place)), components[place]...);
-      } else {
-        body(components[place]...);
-      }
-    });
+      });
+    } else {
+      return walk.takeTurns(due, [&](std::uint32_t place) { body(components[place]...); });
+    }
   };
   walk.run(select, [&](std::uint32_t page, Mask due) {
     if (!(std::is_const_v<With> && ...) && world.previews != 0) [[unlikely]] {

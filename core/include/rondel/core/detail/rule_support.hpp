@@ -28,6 +28,9 @@ WorldView& viewOf(const World& world);
 /// Gives the tracers a note with this `text` and these `parts`. Either may be empty.
 void tellExplanation(WorldView& world, std::string_view text, std::span<const Value> parts);
 
+/// `value`, or what the entity has in the field's `atMost` if that is less.
+Value withinLimit(Entity entity, Symbol component, const Field& field, const Value& value);
+
 /// Puts live entities in the order in which they were spawned.
 void sortByAge(const WorldView& world, std::span<Handle> entities);
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <rondel/core/value.hpp>
+#include <rondel/core/field.hpp>
 
 namespace rondel::detail {
 
@@ -28,6 +28,10 @@ struct Uninterned {
     return symbol;
   }
 };
+
+/// As `Field::fault`, for a value that must also be no more than `limit`, that of the field's `atMost`. Null is no
+/// limit.
+std::string faultWithin(const Field& field, const Value& value, const Value& limit);
 
 /// A kind as messages call it: "a number", "text".
 std::string_view kindName(Value::Kind kind);

@@ -58,16 +58,21 @@ class Walk {
     scope_.leave();
   }
 
-  /// A `visit` that calls `turn(place)` for each place in `due`.
+  /// A `visit` that calls `turn(place)` for each place in `due`. It has one call, where even a large `turn` is inlined.
   template <class Turn>
-  RONDEL_INLINE Mask takeTurns(Mask due, Turn turn) const {
-    if (due == fullPage) return takeTurns(0, pageSize, turn);
+  RONDEL_INLINE Mask takeSingleTurns(Mask due, Turn turn) const {
     for (; due != 0; due &= due - 1) {
       const std::uint32_t place = firstPlace(due);
       turn(place);
       if (disturbed()) return placesAfter(place);
     }
     return 0;
+  }
+
+  /// The same for a `turn` that may be vectorised.
+  template <class Turn>
+  RONDEL_INLINE Mask takeTurns(Mask due, Turn turn) const {
+    return due == fullPage ? takeTurns(0, pageSize, turn) : takeSingleTurns(due, turn);
   }
 
   /// The same for the places from `first` to before `end`.
@@ -100,7 +105,7 @@ template <class Select, class Turn>
 void forSelected(WorldView& world, Select select, Turn turn) {
   Walk walk(world);
   walk.run(select, [&](std::uint32_t page, Mask due) {
-    return walk.takeTurns(due, [&](std::uint32_t place) { turn(world.handleAt(page * pageSize + place)); });
+    return walk.takeSingleTurns(due, [&](std::uint32_t place) { turn(world.handleAt(page * pageSize + place)); });
   });
 }
 

@@ -33,9 +33,9 @@ struct CachedStorage : Pages {
   std::uint64_t keyForWriting = 0;
 };
 
-/// A type of its own, so that the compiler knows that writing to a component does not change it. `onlyCount` means that
-/// nothing is left but to reset the count of nested events, and its bit is among those of `yes`.
-enum class Pending : std::uint16_t { no = 0, onlyCount = 1, yes = 3 };
+/// A type of its own, so that the compiler knows that writing to a component does not change it. `slight` means that
+/// nothing is left but to `touch` the subject and to reset the count of nested events. Its bit is among those of `yes`.
+enum class Pending : std::uint16_t { no = 0, slight = 1, yes = 3 };
 
 /// The part of a world that inline code reads. `WorldData`, in the library, has the rest.
 struct WorldView {
@@ -106,6 +106,7 @@ struct WorldView {
   void disturb() {
     if (top != nullptr) pending = Pending::yes;
   }
+  void disturbSlightly() { pending = Pending{static_cast<std::uint16_t>(static_cast<unsigned>(pending) | 1U)}; }
 };
 
 /// Has the running preview copy an entity's components, unless it has, so that it can put them back.
