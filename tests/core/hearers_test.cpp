@@ -1,5 +1,6 @@
-// A keyword's hearers are made when it is first needed. Whatever needs it first must find them all.
+// When hearers are made, and how their keyword's handlers are laid out, is no state. So neither may ever show.
 
+#include <rondel/effects.hpp>
 #include <rondel/family.hpp>
 
 #include "support/support.hpp"
@@ -37,6 +38,26 @@ struct Earring {
   }
 };
 
+/// Signs the peal at a priority of its own.
+template <char Letter, int Priority>
+struct Bell {
+  static void onPeal(Peal& heard) { heard.heardBy += Letter; }
+
+  static void describe(Spec<Bell>& spec) {
+    spec.name(std::string("Bell") + Letter);
+    spec.template on<&Bell::onPeal>(peal, {.priority = Priority});
+  }
+};
+
+struct Weight {
+  double grams = 10;
+
+  static void describe(Spec<Weight>& spec) {
+    spec.name("Weight");
+    spec.field("grams", &Weight::grams);
+  }
+};
+
 /// A unit that has worn three earrings and kept two, of which the younger has the lower slot.
 struct Jewelled {
   Jewelled() {
@@ -47,8 +68,8 @@ struct Jewelled {
   }
 
   static Registry withEarrings() {
-    Registry registry;
-    registry.add<Earring>();
+    Registry registry = standardRegistry();
+    registry.add<Earring, Weight, Bell<'H', 20>, Bell<'M', 10>, Bell<'L', -10>>();
     return registry;
   }
   Entity wear(const char* name) {
@@ -91,4 +112,29 @@ TEST_CASE_METHOD(Jewelled, "whatever first needs a keyword finds all who hear it
   }
   wear("c");
   CHECK(whoHears() == "abc");
+}
+
+TEST_CASE_METHOD(Jewelled, "hearers keep their turn when a dispatch inside theirs brings a new handler into use") {
+  unit.attachComponent(Bell<'M', 10>{});
+  unit.attachComponent(Bell<'L', -10>{});
+  std::string inner;
+  bool isOuter = true;
+  const auto ringAgain = [&](Peal& /*heard*/) {
+    if (!std::exchange(isOuter, false)) return;
+    unit.attachComponent(Bell<'H', 20>{});
+    inner = whoHears();
+  };
+  unit.attachEvent(peal, ringAgain, {.priority = 30});
+  CHECK(whoHears() == "MabL");
+  CHECK(inner == "HMabL");
+}
+
+TEST_CASE_METHOD(Jewelled, "a move shows stats a write through a pointer, whether or not a keyword was ever sent") {
+  if (GENERATE(false, true)) CHECK(whoHears() == "ab");
+  older.attachComponent(Weight{});
+  older.attachComponent(Bonus{.multiply = {{"Weight.grams", 2}}, .of = Scope::self});
+  const Entity heir = world.spawn();
+  older.getComponent<Weight>()->grams += 10;
+  older.setParent(heir);
+  CHECK(older.read(&Weight::grams) == 40);
 }

@@ -102,8 +102,9 @@ struct Channel {
   }
 };
 
-/// The running order of one keyword's steps. The first is for two of the same priority.
+/// `runsBefore`, for two of the same priority.
 bool winsTie(const Step& a, const Step& b);
+/// The running order of one keyword's steps.
 inline bool runsBefore(const Step& a, const Step& b) {
   return a.priority != b.priority ? a.priority > b.priority : winsTie(a, b);
 }

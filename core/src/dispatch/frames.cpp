@@ -63,6 +63,8 @@ DeferScope::DeferScope(WorldView& world, Handle about)
 
 void DeferScope::leave() {
   left_ = true;
+  // Whether anything else has left work pending is no state, so that must not decide whether the subject is touched.
+  if (frame_.world->watches && frame_.subject) frame_.world->disturbSlightly();
   if (frame_.parent == nullptr && frame_.world->dispatcher->isUntidy()) frame_.world->pending = Pending::yes;
   pop(*frame_.world, frame_);
 }
@@ -95,7 +97,7 @@ void settleAfter(WorldView& world, Handle subject) {
   touch(world, subject);
   if (world.pending == Pending::yes) return settle(world);
   if (idle(world)) world.events = 0;
-  // A loop over entities then goes straight on to its next turn.
+  // Not while a dispatch runs below, whose subject still needs its touch. This spares a loop over entities a flush.
   if (world.events == 0 && (world.top == nullptr || world.top->depth < 0)) world.pending = Pending::no;
 }
 

@@ -10,7 +10,8 @@ namespace rondel::detail {
 /// Keeps a `Hearer` in the chain of each entity that a handler or a listener of another hears. They follow from the
 /// components, the listeners and the families, and so are no state.
 ///
-/// A keyword has none until it is first needed. So the effects of a game that has no turns pay nothing for `turnEnded`.
+/// Handlers get none until their keyword has *started*, which is when it is first needed. So the effects of a game that
+/// has no turns pay nothing for `turnEnded`.
 class Hearing {
  public:
   Hearing(const WorldView& world, const Slots& slots, const Family& family, Guests& guests)
@@ -19,7 +20,7 @@ class Hearing {
   /// For when the store's types have changed.
   void learn(Store& store, Channels& channels);
 
-  /// Must come before anything reads a keyword's chains or its audience.
+  /// Must come before anything reads a keyword's chains or its audience, unless it is `update`, which has no hearers.
   void start(Channel& channel) {
     if (!channel.hasStarted) startNow(channel);
   }
@@ -72,9 +73,9 @@ class Hearing {
   std::vector<std::vector<Ear>> handlers_;
   std::map<Channel*, std::vector<Ear>> waiting_;
   std::map<const Guest*, Ear> listeners_;
-  /// Whether anything has ever been able to hear its children. Few games have that, and a parent is far from the cache.
+  /// Whether anything has ever been able to hear its children. If not, `join` skips the parent's components.
   bool parentsHear_ = false;
-  /// From `clear` to `rebuild`.
+  /// True from `clear` until `rebuild`, which makes the hearers of any keyword that has started meanwhile.
   bool isCleared_ = false;
   /// `Slots::renumberings`, for the births that the hearers have.
   std::uint32_t renumberings_ = 0;

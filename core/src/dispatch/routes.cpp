@@ -132,13 +132,6 @@ RONDEL_NOINLINE void placeAmongSteps(Guest& guest, const Channel& channel) {
   }
 }
 
-RONDEL_INLINE const Guest& placed(Guest& guest, const Channel& channel) {
-  if (guest.layout != channel.layout) [[unlikely]] {
-    placeAmongSteps(guest, channel);
-  }
-  return guest;
-}
-
 RONDEL_INLINE void runSteps(Frame& frame, const StepTable& table, Mask due) {
   if (due != 0 && frame.flags == 0) due = table.run(frame, table, due);
   if (due != 0) [[unlikely]] {
@@ -156,34 +149,47 @@ RONDEL_INLINE void runGuest(Frame& frame, const Guest& guest) {
 /// A listener's function, and a hearer's holder, lie a cache line past its start.
 RONDEL_INLINE void prefetchRest(const Guest& guest) { prefetchLine(&guest + 1); }
 
+/// A guest and its place as they are when a dispatch starts. A dispatch inside that one may give it another place.
+struct PlacedGuest {
+  const Guest* guest;
+  Mask earlier;
+  std::size_t table;
+};
+
 /// Writes both lists as one, in running order, and returns its end.
-RONDEL_INLINE const Guest** mergeGuests(const Channel& channel, std::span<Guest* const> own,
-                                        std::span<Guest* const> common, const Guest** merged) {
+RONDEL_INLINE PlacedGuest* mergeGuests(const Channel& channel, std::span<Guest* const> own,
+                                       std::span<Guest* const> common, PlacedGuest* merged) {
+  const auto add = [&](Guest& guest) RONDEL_INLINE_LAMBDA {
+    if (guest.layout != channel.layout) [[unlikely]] {
+      placeAmongSteps(guest, channel);
+    }
+    *merged++ = {&guest, guest.earlier, guest.table};
+  };
   auto next = common.begin();
   for (Guest* guest : own) {
     prefetchRest(*guest);
-    while (next != common.end() && runsBefore(**next, *guest)) *merged++ = &placed(**next++, channel);
-    *merged++ = &placed(*guest, channel);
+    while (next != common.end() && runsBefore(**next, *guest)) add(**next++);
+    add(*guest);
   }
-  while (next != common.end()) *merged++ = &placed(**next++, channel);
+  while (next != common.end()) add(**next++);
   return merged;
 }
 
 /// Runs the steps of the table with that number, and the guests from `next` on that stand among them. The stretches
 /// between guests are so short that their steps are called one by one. Returns the first guest that is left.
-RONDEL_INLINE const Guest* const* runAmong(Frame& frame, const StepTable& table, std::size_t number, Mask due,
-                                           const Guest* const* next, const Guest* const* end) {
+RONDEL_INLINE const PlacedGuest* runAmong(Frame& frame, const StepTable& table, std::size_t number, Mask due,
+                                          const PlacedGuest* next, const PlacedGuest* end) {
   const std::uint32_t slot = frame.subject.slot;
   // The guests decide only branches, so the entity's own steps need not wait for them to come from memory.
-  for (; next != end && (*next)->table == number; ++next) {
-    for (; (lowestBit(due) & (*next)->earlier) != 0; due &= due - 1) {
+  for (; next != end && next->table == number; ++next) {
+    for (; (lowestBit(due) & next->earlier) != 0; due &= due - 1) {
       if (frame.flags == 0) [[likely]] {
         runHandlerStep(frame, table.steps[firstPlace(due)], slot, frame.payload);
       } else {
         resume(frame, table, lowestBit(due));
       }
     }
-    runGuest(frame, **next);
+    runGuest(frame, *next->guest);
   }
   runSteps(frame, table, due);
   return next;
@@ -197,7 +203,7 @@ RONDEL_NOINLINE RONDEL_FLATTEN Outcome enterAmongGuests(WorldView& world, Handle
     Mask bits;
   };
   std::array<DueSteps, 24> tables;
-  std::array<const Guest*, 24> guests;
+  std::array<PlacedGuest, 24> guests;
   const Channel& channel = *first.channel;
   const std::span<Guest* const> own = channel.guestsOf(subject.slot);
   const std::span<Guest* const> common = channel.commonGuests.all();
@@ -205,7 +211,7 @@ RONDEL_NOINLINE RONDEL_FLATTEN Outcome enterAmongGuests(WorldView& world, Handle
   if (own.size() + common.size() > guests.size() || tableCount > tables.size())
     return enterListed(world, subject, first, payload, extras, due);
 
-  const Guest* const* end = mergeGuests(channel, own, common, guests.data());
+  const PlacedGuest* end = mergeGuests(channel, own, common, guests.data());
   Mask anyDue = due;
   for (std::size_t number = 1; number < tableCount; ++number) {
     const HandlerTable& table = *channel.tables[number];
@@ -214,7 +220,7 @@ RONDEL_NOINLINE RONDEL_FLATTEN Outcome enterAmongGuests(WorldView& world, Handle
   }
   if ((anyDue == 0 && end == guests.data()) || !world.alive(subject)) return {};
   return inFrame(world, subject, payload, extras, [&](Frame& frame) RONDEL_INLINE_LAMBDA {
-    const Guest* const* next = runAmong(frame, first, 0, due, guests.data(), end);
+    const PlacedGuest* next = runAmong(frame, first, 0, due, guests.data(), end);
     for (std::size_t number = 1; number < tableCount; ++number)
       next = runAmong(frame, *tables[number].table, number, tables[number].bits, next, end);
   });

@@ -60,7 +60,7 @@ class Stats {
   void anythingChanged() {
     if (world_->watchesAll) markReadersOfAll();
   }
-  /// False if `look`, with nothing `written`, and then `settle` would surely do nothing for a watched entity.
+  /// For a watched entity: whether a pointer may have changed what stats depend on, or any stat waits to be worked out.
   [[nodiscard]] bool isWorthALook(std::uint32_t slot) const {
     return pointedTo_.has(slot) || exposures_ != world_->store->exposures() || !queue_.empty();
   }

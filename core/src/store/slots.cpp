@@ -63,10 +63,11 @@ Mask Slots::takeSeveralWithin(std::uint32_t kind, std::uint32_t number, std::siz
   if (page.free == page.usable) return 0;
   Mask free = page.free;
   std::uint32_t birth = nextBirth_;
-  for (; most != 0 && (free & (free - 1)) != 0; --most, free &= free - 1)
-    births_[number * pageSize + firstPlace(free)] = birth++;
+  for (; most != 0 && free != 0; --most, free &= free - 1) births_[number * pageSize + firstPlace(free)] = birth++;
   live_ += birth - std::exchange(nextBirth_, birth);
-  return std::exchange(page.free, free) ^ free;
+  const Mask taken = std::exchange(page.free, free) ^ free;
+  if (free == 0) dropClosedPages(kind);
+  return taken;
 }
 
 Column& Slots::column(std::size_t number) {
@@ -97,9 +98,10 @@ void Slots::copyFrom(const Copy& copy) {
   if (words_.capacity() != room) world_->routes.clear();
   resizeColumns();
   for (std::size_t index = 0; index < std::min(columns_.size(), copy.columns.size()); ++index)
-    std::ranges::copy(copy.columns[index], columns_[index]->begin());
+    *columns_[index] = copy.columns[index];
   live_ = copy.live;
-  std::ranges::copy(copy.births, births_.begin());
+  births_ = copy.births;
+  births_.resize(words_.size());  // The slots of a save that is being read have none yet.
   nextBirth_ = copy.nextBirth;
   setPages(copy.pages, copy.kinds);
 }

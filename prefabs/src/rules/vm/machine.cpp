@@ -68,7 +68,7 @@ void fail(const Site& site, std::string_view reason) {
 
 void Call::spend(std::size_t steps) const { lang::spend(view(), site, steps); }
 
-// Or each of the rules' runners, which are flattened, would take in the whole machine.
+// Not inlined: the rules' runners are flattened, and each would take in the whole machine.
 RONDEL_NOINLINE void runFrom(const Op* op, Cell* cells, Frame& frame) {
   Scratch& scratch = threadScratch();
   RunScope scope(scratch, frame);

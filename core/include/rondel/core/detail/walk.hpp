@@ -58,7 +58,8 @@ class Walk {
     scope_.leave();
   }
 
-  /// A `visit` that calls `turn(place)` for each place in `due`. It has one call, where even a large `turn` is inlined.
+  /// A `visit` that calls `turn(place)` for each place in `due`. It does so from one place, so that even a large `turn`
+  /// is inlined.
   template <class Turn>
   RONDEL_INLINE Mask takeSingleTurns(Mask due, Turn turn) const {
     for (; due != 0; due &= due - 1) {
