@@ -35,7 +35,8 @@ void Guests::insert(std::uint32_t slot, Guest& guest) {
     list.only = &guest;
   } else {
     if (!list.several) {
-      if (spareLists_.empty()) spareLists_.push_back(std::make_unique<GuestList::Several>());
+      // Allocated together, a list and its items mostly lie side by side, and come from memory as one.
+      if (spareLists_.empty()) spareLists_.emplace_back(std::make_unique<GuestList::Several>())->guests.reserve(4);
       list.several = std::move(spareLists_.back());
       spareLists_.pop_back();
       list.several->guests.push_back(std::exchange(list.only, nullptr));
