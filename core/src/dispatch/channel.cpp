@@ -29,10 +29,8 @@ RONDEL_NOINLINE bool winsTie(const Step& a, const Step& b) {
 
 const Step* nextStep(ChainPlace& place) {
   const Channel& channel = *place.channel;
-  while (place.due == 0 && place.tables < channel.tables.size()) {
-    const HandlerTable& table = *channel.tables[place.tables++];
-    place.due = (*table.column)[place.slot] & table.bits;
-  }
+  while (place.due == 0 && place.tables < channel.tables.size())
+    place.due = channel.tables[place.tables++]->bitsOf(place.slot);
   const Step* handler = place.due != 0 ? &channel.tables[place.tables - 1]->steps[firstPlace(place.due)] : nullptr;
   const Step* own = guestAt(channel.guestsOf(place.slot), place.ownGuests);
   const Step* common = guestAt(channel.commonGuests.all(), place.commonGuests);

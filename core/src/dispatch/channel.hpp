@@ -36,6 +36,8 @@ struct HandlerTable : StepTable {
   std::array<std::uint8_t, 64> fusingOfBit{};
   /// The one to run chains by: its only fusing, or else itself.
   const StepTable* runner = nullptr;
+
+  [[nodiscard]] Mask bitsOf(std::uint32_t slot) const { return (*column)[slot] & bits; }
 };
 
 /// Guests in running order. Most entities have one, which takes no memory beyond this.

@@ -139,94 +139,99 @@ RONDEL_INLINE void runSteps(Frame& frame, const StepTable& table, Mask due) {
   }
 }
 
-RONDEL_INLINE void runGuest(Frame& frame, const Guest& guest) {
-  if (guest.gone || (frame.flags != 0 && reasonToSkip(frame, guest) != nullptr)) [[unlikely]] {
+RONDEL_INLINE void runUnlessSkipped(Frame& frame, const Step& step) {
+  if (step.gone || (frame.flags != 0 && reasonToSkip(frame, step) != nullptr)) [[unlikely]] {
     return;
   }
-  runStep(frame, guest);
+  runStep(frame, step);
 }
 
 /// A listener's function, and a hearer's holder, lie a cache line past its start.
 RONDEL_INLINE void prefetchRest(const Guest& guest) { prefetchLine(&guest + 1); }
 
-/// A guest and its place as they are when a dispatch starts. A dispatch inside that one may give it another place.
-struct PlacedGuest {
-  const Guest* guest;
-  Mask earlier;
-  std::size_t table;
+/// Writes the steps of one entity's chain in running order. It is given the guests, and takes the rest from the tables.
+class ChainWriter {
+ public:
+  ChainWriter(const StepTable& first, std::uint32_t slot, Mask due, const Step** into)
+      : channel_(first.channel), slot_(slot), steps_(first.steps), due_(due), end_(into) {}
+
+  /// Adds the steps that run before the guest, and then the guest.
+  void addUpTo(Guest& guest) {
+    if (guest.layout != channel_->layout) [[unlikely]] {
+      placeAmongSteps(guest, *channel_);
+    }
+    goToTable(guest.table);
+    // The guests decide only branches, so the entity's own steps need not wait for them to come from memory.
+    while ((lowestBit(due_) & guest.earlier) != 0) addStep();
+    *end_++ = &guest;
+  }
+  /// Adds the steps that are left, and returns the end of the chain.
+  const Step** finish() {
+    if (channel_->tables.size() > 1) goToTable(channel_->tables.size() - 1);
+    while (due_ != 0) addStep();
+    return end_;
+  }
+
+ private:
+  void addStep() {
+    *end_++ = &steps_[firstPlace(due_)];
+    due_ &= due_ - 1;
+  }
+  void goToTable(std::size_t number) {
+    while (table_ < number) [[unlikely]] {
+      while (due_ != 0) addStep();
+      const HandlerTable& table = *channel_->tables[++table_];
+      steps_ = table.steps;
+      due_ = table.bitsOf(slot_);
+    }
+  }
+
+  const Channel* channel_;
+  std::uint32_t slot_;
+  /// The table that it has come to: its number, its steps, and the bits of those that are still to be added.
+  std::size_t table_ = 0;
+  const Step* steps_;
+  Mask due_;
+  const Step** end_;
 };
 
-/// Writes both lists as one, in running order, and returns its end.
-RONDEL_INLINE PlacedGuest* mergeGuests(const Channel& channel, std::span<Guest* const> own,
-                                       std::span<Guest* const> common, PlacedGuest* merged) {
-  const auto add = [&](Guest& guest) RONDEL_INLINE_LAMBDA {
-    if (guest.layout != channel.layout) [[unlikely]] {
-      placeAmongSteps(guest, channel);
-    }
-    *merged++ = {&guest, guest.earlier, guest.table};
-  };
-  auto next = common.begin();
-  for (Guest* guest : own) {
-    prefetchRest(*guest);
-    while (next != common.end() && runsBefore(**next, *guest)) add(**next++);
-    add(*guest);
-  }
-  while (next != common.end()) add(**next++);
-  return merged;
-}
-
-/// Runs the steps of the table with that number, and the guests from `next` on that stand among them. The stretches
-/// between guests are so short that their steps are called one by one. Returns the first guest that is left.
-RONDEL_INLINE const PlacedGuest* runAmong(Frame& frame, const StepTable& table, std::size_t number, Mask due,
-                                          const PlacedGuest* next, const PlacedGuest* end) {
-  const std::uint32_t slot = frame.subject.slot;
-  // The guests decide only branches, so the entity's own steps need not wait for them to come from memory.
-  for (; next != end && next->table == number; ++next) {
-    for (; (lowestBit(due) & next->earlier) != 0; due &= due - 1) {
-      if (frame.flags == 0) [[likely]] {
-        runHandlerStep(frame, table.steps[firstPlace(due)], slot, frame.payload);
-      } else {
-        resume(frame, table, lowestBit(due));
-      }
-    }
-    runGuest(frame, *next->guest);
-  }
-  runSteps(frame, table, due);
-  return next;
-}
-
-/// For a few tables and a few guests, such as worn items.
+/// For a short chain with several guests, such as worn items, or from several tables.
 RONDEL_NOINLINE RONDEL_FLATTEN Outcome enterAmongGuests(WorldView& world, Handle subject, const StepTable& first,
                                                         void* payload, Payload* extras, Mask due) {
-  struct DueSteps {
-    const StepTable* table;
-    Mask bits;
-  };
-  std::array<DueSteps, 24> tables;
-  std::array<PlacedGuest, 24> guests;
   const Channel& channel = *first.channel;
   const std::span<Guest* const> own = channel.guestsOf(subject.slot);
   const std::span<Guest* const> common = channel.commonGuests.all();
-  const std::size_t tableCount = channel.tables.size();
-  if (own.size() + common.size() > guests.size() || tableCount > tables.size())
-    return enterListed(world, subject, first, payload, extras, due);
+  std::size_t longest = own.size() + common.size() + 64;  // The first table is taken to be full.
+  for (std::size_t number = 1; number < channel.tables.size(); ++number)
+    longest += static_cast<std::size_t>(std::popcount(channel.tables[number]->bitsOf(subject.slot)));
+  std::array<const Step*, 96> steps;
+  if (longest > steps.size()) return enterListed(world, subject, first, payload, extras, due);
 
-  const PlacedGuest* end = mergeGuests(channel, own, common, guests.data());
-  Mask anyDue = due;
-  for (std::size_t number = 1; number < tableCount; ++number) {
-    const HandlerTable& table = *channel.tables[number];
-    tables[number] = {table.runner, (*table.column)[subject.slot] & table.bits};
-    anyDue |= tables[number].bits;
+  ChainWriter chain(first, subject.slot, due, steps.data());
+  auto nextCommon = common.begin();
+  for (Guest* guest : own) {
+    prefetchRest(*guest);
+    while (nextCommon != common.end() && runsBefore(**nextCommon, *guest)) chain.addUpTo(**nextCommon++);
+    chain.addUpTo(*guest);
   }
-  if ((anyDue == 0 && end == guests.data()) || !world.alive(subject)) return {};
+  while (nextCommon != common.end()) chain.addUpTo(**nextCommon++);
+  const Step** end = chain.finish();
+  if (end == steps.data() || !world.alive(subject)) return {};
+
   return inFrame(world, subject, payload, extras, [&](Frame& frame) RONDEL_INLINE_LAMBDA {
-    const PlacedGuest* next = runAmong(frame, first, 0, due, guests.data(), end);
-    for (std::size_t number = 1; number < tableCount; ++number)
-      next = runAmong(frame, *tables[number].table, number, tables[number].bits, next, end);
+    const Step** next = steps.data();
+    const auto runNext = [&]() RONDEL_INLINE_LAMBDA {
+      runUnlessSkipped(frame, **next);
+      return ++next != end;
+    };
+    // As in the plain runner, each of these calls is guessed apart from the others.
+    // NOLINTNEXTLINE(misc-redundant-expression)
+    while (runNext() && runNext() && runNext() && runNext() && runNext() && runNext() && runNext() && runNext()) {
+    }
   });
 }
 
-/// The same for one table and one guest, which needs no list.
+/// For one table and one guest. The table's own runner takes the steps on either side of it.
 RONDEL_NOINLINE RONDEL_FLATTEN Outcome enterAround(WorldView& world, Handle subject, const StepTable& table,
                                                    void* payload, Payload* extras, Mask due, const Guest& guest) {
   return inFrame(world, subject, payload, extras, [&](Frame& frame) RONDEL_INLINE_LAMBDA {
@@ -234,10 +239,10 @@ RONDEL_NOINLINE RONDEL_FLATTEN Outcome enterAround(WorldView& world, Handle subj
     // A branch of its own, so that the handlers need not wait for the guest to come from memory.
     if (after == 0) [[likely]] {
       runSteps(frame, table, due);
-      return runGuest(frame, guest);
+      return runUnlessSkipped(frame, guest);
     }
     runSteps(frame, table, due ^ after);
-    runGuest(frame, guest);
+    runUnlessSkipped(frame, guest);
     runSteps(frame, table, after);
   });
 }
@@ -344,6 +349,6 @@ void resume(Frame& frame, const StepTable& table, Mask due) {
   });
 }
 
-void resume(Frame& frame, const Guest& guest) { runGuest(frame, guest); }
+void resume(Frame& frame, const Guest& guest) { runUnlessSkipped(frame, guest); }
 
 }  // namespace rondel::detail

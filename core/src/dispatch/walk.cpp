@@ -62,7 +62,7 @@ void prefetchAhead(const WorldView& world, Handle sooner, Handle later, std::uin
     if (table.columnNumber != 0) prefetchLine(&(*table.column)[later.slot]);
   }
   if (world.wordOf(sooner) == nullptr) return;
-  for (Mask due = (*table.column)[sooner.slot] & table.bits & ~table.passBits; due != 0; due &= due - 1)
+  for (Mask due = table.bitsOf(sooner.slot) & ~table.passBits; due != 0; due &= due - 1)
     prefetchLine(table.steps[firstPlace(due)].storage->address(sooner.slot));
 }
 

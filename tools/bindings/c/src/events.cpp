@@ -34,6 +34,28 @@ void setByName(Payload& values, const Field& field, const RondelValue& given) {
   values.set(field.name, std::move(value));
 }
 
+/// `Field::write`, which for the usual kinds makes no `Value`.
+RONDEL_INLINE void writeField(const Parameter& parameter, void* payload, const RondelValue& value) {
+  void* member = static_cast<std::byte*>(payload) + parameter.offset;
+  if (value.kind == RONDEL_NUMBER && parameter.kind == FieldType::Kind::float64) [[likely]] {
+    *static_cast<double*>(member) = value.as.number;
+  } else if (value.kind == RONDEL_ENTITY && parameter.kind == FieldType::Kind::entity) {
+    *static_cast<Handle*>(member) = handleFromC(value.as.entity);
+  } else {
+    parameter.field->write(payload, valueFromC(value));
+  }
+}
+
+/// `Field::read` likewise.
+RONDEL_INLINE RondelValue readField(const Parameter& parameter, const void* payload, Results& results) {
+  const void* member = static_cast<const std::byte*>(payload) + parameter.offset;
+  if (parameter.kind == FieldType::Kind::float64) [[likely]] {
+    return rondelNumber(*static_cast<const double*>(member));
+  }
+  if (parameter.kind == FieldType::Kind::entity) return rondelEntity(handleToC(*static_cast<const Handle*>(member)));
+  return results.add(parameter.field->read(payload));
+}
+
 /// `extras` is null if the keyword declares none.
 RONDEL_INLINE Outcome dispatchArguments(const HeldWorld& held, Handle target, const IndexedLibrary::Event& event,
                                         std::span<RondelArgument> arguments, Payload* extras) {
@@ -46,7 +68,7 @@ RONDEL_INLINE Outcome dispatchArguments(const HeldWorld& held, Handle target, co
     if (parameter.isExtra) {
       setByName(*extras, *parameter.field, argument.value);
     } else if (argument.value.kind != RONDEL_NULL) {
-      writeField(*parameter.field, payload, argument.value);
+      writeField(parameter, payload, argument.value);
     }
   }
 
@@ -58,7 +80,7 @@ RONDEL_INLINE Outcome dispatchArguments(const HeldWorld& held, Handle target, co
   for (RondelArgument& argument : arguments) {
     const Parameter& parameter = parameterOf(*event.info, argument.parameter, names);
     argument.value = parameter.isExtra ? results.add(extras->get<Value>(parameter.field->name))
-                                       : readField(*parameter.field, payload, results);
+                                       : readField(parameter, payload, results);
   }
   results.keep();
   return outcome;

@@ -48,6 +48,9 @@ struct IndexedLibrary {
     const EventInfo* event;
     const Field* field;
     bool isExtra;
+    /// The field's, copied here so that a hit need not look at the field.
+    FieldType::Kind kind = field->type->kind;
+    std::size_t offset = field->offset;
   };
 
   explicit IndexedLibrary(Library loaded);

@@ -38,7 +38,7 @@ struct HeldWorld {
   HeldWorld(std::shared_ptr<const IndexedLibrary> library, const RondelWorldOptions& options);
 
   /// Throws `Error` if it is null or stale.
-  [[nodiscard]] Entity alive(RondelEntity entity) const {
+  [[nodiscard]] RONDEL_INLINE Entity alive(RondelEntity entity) const {
     const Entity found = world.entity(handleFromC(entity));
     if (!found.alive()) throwNotAlive(entity);
     return found;
