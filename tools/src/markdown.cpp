@@ -47,7 +47,7 @@ std::string withPlainStart(std::string line) {
   const bool active =
       mark == 0 ? line[0] == '=' || (line[0] == '+' && endsWord) || (line[0] == '-' && (endsWord || line[1] == '-'))
                 : (line[mark] == '.' || line[mark] == ')') && endsWord;
-  return active ? line.insert(mark, "\\") : line;
+  return active ? line.insert(mark, 1, '\\') : line;
 }
 
 }  // namespace

@@ -142,7 +142,7 @@ void Draft::apply(const Edits& edits, Report* report) {
       if (found != components_.end()) {
         components_.erase(found);
         judge.removed("");
-      } else if (judge.minds("", edit.place)) {
+      } else if (report != nullptr && judge.minds("", edit.place)) {
         report->error(edit.place, formatted("cannot remove {}: no parent gives that component. Write {{}} to attach it",
                                             edit.type->name.view()));
       }
