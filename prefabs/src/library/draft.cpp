@@ -143,6 +143,7 @@ void Draft::apply(const Edits& edits, Report* report) {
         components_.erase(found);
         judge.removed("");
       } else if (report != nullptr && judge.minds("", edit.place)) {
+        // `minds` looks at `report` too, but g++ 12 at -O3 does not see that, and warns.
         report->error(edit.place, formatted("cannot remove {}: no parent gives that component. Write {{}} to attach it",
                                             edit.type->name.view()));
       }
