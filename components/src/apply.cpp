@@ -6,7 +6,7 @@
 #include <rondel/core/detail/spelling.hpp>
 #include <rondel/targets.hpp>
 
-#include "reads.hpp"
+#include "effect_index.hpp"
 
 namespace rondel {
 namespace detail {
@@ -14,17 +14,6 @@ namespace {
 
 using Clock = Effect::Clock;
 using Stacking = Effect::Stacking;
-
-/// Calls `visit(child, effect)` for each child that is an effect.
-template <class Visit>
-void forEffects(Entity entity, Visit visit) {
-  if (!entity.alive()) return;
-  WorldView& world = viewOf(entity.world());
-  const StorageView& effects = storageOf<const Effect>(world);
-  for (Handle child = firstChild(world, entity); child; child = nextSibling(world, child)) {
-    if (effects.has(child.slot)) visit(Entity(world, child), effects.at<Effect>(child.slot));
-  }
-}
 
 double timeLeftOf(Entity entity, const Effect& effect) {
   return effect.clock == Clock::turns ? effect.turnsLeft : entity.timeLeft().value_or(HUGE_VAL);
@@ -34,38 +23,32 @@ int capped(double stacks, int limit) {
   return static_cast<int>(std::min<double>(stacks, limit > 0 ? limit : std::numeric_limits<int>::max()));
 }
 
-/// Calls `visit(child, effect)` for each of that prefab, but for those whose destruction has begun.
-template <class Visit>
-void forAlike(Entity target, Symbol kind, Visit visit) {
-  forEffects(target, [&](Entity child, const Effect& effect) {
-    if (child.prefabName() == kind.view() && !isDying(viewOf(target.world()), child)) visit(child, effect);
-  });
-}
-
 /// How many there are of that prefab, and the one that is to make room.
 std::pair<int, Entity> weakestOf(Entity target, Symbol kind) {
   int count = 0;
   Entity weakest;
   double least = 0;
-  forAlike(target, kind, [&](Entity child, const Effect& effect) {
-    const double left = timeLeftOf(child, effect);
-    std::array both{child.handle(), weakest ? weakest.handle() : child.handle()};
+  for (const Handle handle : effectsLike(target, kind, std::nullopt)) {
+    const Entity child = target.world().entity(handle);
+    const double left = timeLeftOf(child, *child.getComponent<const Effect>());
+    std::array both{handle, weakest ? weakest.handle() : handle};
     if (left == least) sortByAge(viewOf(target.world()), both);
-    if (count++ != 0 && (left > least || both.front() != child.handle())) return;
+    if (count++ != 0 && (left > least || both.front() != handle)) continue;
     weakest = child;
     least = left;
-  });
+  }
   return {count, weakest};
 }
 
-/// The effect on the target that one of this prefab would join, if any.
+/// The effect on the target that one of this prefab would join, if any: the first among its children.
 Entity joinable(Entity target, Symbol kind, const Effect& added) {
-  Entity found;
-  if (added.stacking == Stacking::separate) return found;
-  forAlike(target, kind, [&](Entity child, const Effect& there) {
-    if (!found && (added.stacking == Stacking::shared || there.source == added.source)) found = child;
-  });
-  return found;
+  if (added.stacking == Stacking::separate) return {};
+  const std::span<const Handle> alike =
+      effectsLike(target, kind, added.stacking == Stacking::bySource ? std::optional(added.source) : std::nullopt);
+  if (alike.empty()) return {};
+  WorldView& world = viewOf(target.world());
+  return {world, std::ranges::min(
+                     alike, {}, [&](Handle child) { return alike.size() > 1 ? placeAmongSiblings(world, child) : 0; })};
 }
 
 /// Adds the stacks of an effect that has `addedTime` left to the one that is there.
@@ -73,14 +56,16 @@ void join(Entity entity, const Effect& added, double addedTime) {
   // Seconds and turns neither compare nor add up, so with another clock the old time is gone.
   const bool keepsClock = entity.read(&Effect::clock) == added.clock;
   if (!keepsClock) entity.write("Effect", "clock", typeOf<Effect>()->field("clock").read(&added));
-  Effect* there = entity.getComponent<Effect>();
+  // Asking for it as writable would have each update look for writes to all effects. The touches stand in for that.
+  entity.touch();
+  auto* there = const_cast<Effect*>(entity.getComponent<const Effect>());
   if (there == nullptr) return;
   const double left = keepsClock ? std::max(timeLeftOf(entity, *there), 0.0) : 0;
   const bool oldTimeStands =
       keepsClock && (added.renew == Effect::Renew::keep || (added.renew == Effect::Renew::longest && left > addedTime));
   const double time = oldTimeStands ? left : added.renew == Effect::Renew::extend ? left + addedTime : addedTime;
   there->stacks = capped(static_cast<double>(there->stacks) + added.stacks, there->limit);
-  there->source = added.source;
+  if (std::exchange(there->source, added.source) != added.source) indexEffect(entity, entity.parent(), added.source);
   if (!oldTimeStands || there->clock == Clock::none) there->duration = added.duration;
   entity.touch();
   if (oldTimeStands || !entity.hasComponent<Effect>()) return;
@@ -149,7 +134,7 @@ void addWithinLimit(Entity target, Symbol kind, int limit, const std::function<v
   destroyAndReplace(viewOf(target.world()), there.second, std::cref(addIfRoom));
 }
 
-Effect effectOf(const Prefab& prefab, std::span<const Movable> given, const WorldView& world) {
+Effect effectOf(const Prefab& prefab, std::span<const Movable> given, WorldView& world) {
   const auto edited = std::ranges::find(given, &storageOf<const Effect>(world), &Movable::storage);
   const Effect* effect =
       edited != given.end() ? static_cast<const Effect*>(edited->value) : prefab.getComponent<Effect>();
@@ -158,7 +143,7 @@ Effect effectOf(const Prefab& prefab, std::span<const Movable> given, const Worl
 }
 
 Entity joinOrSpawn(Entity target, const Prefab& prefab, Effect& effect, const Edited& edits) {
-  const Symbol kind = prefab.name();
+  const Symbol kind = kindOf(prefab);
   Entity applied = joinable(target, kind, effect);
   if (applied) {
     takeEdits(applied, edits);
@@ -171,11 +156,11 @@ Entity joinOrSpawn(Entity target, const Prefab& prefab, Effect& effect, const Ed
 }
 
 Entity applyWith(Entity target, const Prefab& prefab, Handle source, const Edited& edits) {
+  prefetchFamily(viewOf(target.world()), target);
   Effect effect = effectOf(prefab, edits.components, viewOf(target.world()));
   if (dead(target)) return {};
-  const Symbol kind = prefab.name();
-  const std::array<Value, 3> arguments{target, kind, source};
-  GameCall call(target, "apply", arguments);
+  const Symbol kind = kindOf(prefab);
+  GameCall call(viewOf(target.world()), target, "apply", target, kind, source);
 
   Application application{kind, source, effect.tags, effect.duration, static_cast<double>(effect.stacks)};
   const bool isRefused = target.dispatchEvent(events::applying, application).stopped();
@@ -222,24 +207,28 @@ Entity applyByName(Entity target, Symbol prefab, std::optional<Handle> source, E
 void moveEffect(Entity effect, Entity parent, const std::function<void()>& move) {
   const Effect moved = *effect.getComponent<const Effect>();
   const Symbol kind = effect.prefabName();
-  if (kind.empty() || isDying(viewOf(effect.world()), effect)) return move();
+  const auto moveAndIndex = [&] {
+    indexEffect(effect, parent, moved.source);
+    move();
+  };
+  if (kind.empty() || isDying(viewOf(effect.world()), effect)) return moveAndIndex();
   if (const Entity there = joinable(parent, kind, moved)) {
     join(there, moved, std::max(timeLeftOf(effect, moved), 0.0));
     return effect.destroy();
   }
-  addWithinLimit(parent, kind, moved.stacking == Stacking::separate ? moved.limit : 0, move);
+  addWithinLimit(parent, kind, moved.stacking == Stacking::separate ? moved.limit : 0, std::cref(moveAndIndex));
 }
 
 std::span<const Handle> effectsByTag(Entity entity, std::optional<Symbol> tag) {
-  readsStructureOf(entity);
-  if (entity.alive() && viewOf(entity.world()).tracksReads) {
-    for (const Entity child : entity.children()) readsFields(child, &Effect::tags);
-  }
   auto& found = perThread<std::vector<Handle>, struct FoundEffects>();
   found.clear();
-  forEffects(entity, [&](Entity child, const Effect& effect) {
-    if (!tag || std::ranges::count(*effect.tags, *tag) != 0) found.push_back(child);
-  });
+  if (!entity.alive()) return found;
+  WorldView& world = viewOf(entity.world());
+  for (Handle child = firstChild(world, entity); child; child = nextSibling(world, child)) {
+    const Entity effect(world, child);
+    if (effect.hasComponent<Effect>() && (!tag || std::ranges::count(*effect.read(&Effect::tags), *tag) != 0))
+      found.push_back(child);
+  }
   return found;
 }
 

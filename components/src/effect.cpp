@@ -4,12 +4,14 @@
 #include <rondel/effects.hpp>
 
 #include "apply.hpp"
+#include "effect_index.hpp"
 
 namespace rondel {
 
 template const TypePtr& typeOf<Effect>();
 
 void Effect::start(Entity self) {
+  detail::indexEffect(self, self.parent(), source);
   if (clock == Clock::turns) turnsLeft = duration;
   if (clock == Clock::seconds && self != self.world().worldEntity()) self.destroyAfter(duration);
 }
@@ -25,6 +27,10 @@ void Effect::onDurationChanged(Entity self, const Value& from, const Value& to) 
   if (clock == Clock::turns) turnsLeft = withoutDust(turnsLeft + more);
   if (const std::optional<double> left = self.timeLeft(); left && clock == Clock::seconds)
     self.destroyAfter(std::max(*left + more, 0.0));
+}
+
+void Effect::onSourceChanged(Entity self, const Value& /*from*/, const Value& /*to*/) const {
+  detail::indexEffect(self, self.parent(), source);
 }
 
 void Effect::onLimitChanged(Entity /*self*/, const Value& /*from*/, const Value& /*to*/) {
@@ -48,6 +54,7 @@ void Effect::onExpiring(Event<>& event) {
   --stacks;
   event.stopEvent();
   if (clock == Clock::turns) turnsLeft = duration;
+  event.self().touch();
   // What is `left` is within the clock's tolerance, and would otherwise add up from stack to stack.
   if (clock == Clock::seconds) event.self().destroyAfter(std::max(duration + left.value_or(0), 0.0));
 }
@@ -82,6 +89,7 @@ void Effect::describe(Spec<Effect>& spec) {
   spec.onAttach<&Effect::start>();
   spec.onChanged<&Effect::onClockChanged>(&Effect::clock);
   spec.onChanged<&Effect::onDurationChanged>(&Effect::duration);
+  spec.onChanged<&Effect::onSourceChanged>(&Effect::source);
   spec.onChanged<&Effect::onLimitChanged>(&Effect::limit);
   spec.on<&Effect::onTurnEnded>(events::turnEnded, {.priority = -1000, .of = Scope::parent});
   spec.on<&Effect::onExpiring>(events::expiring, {.priority = -1000});

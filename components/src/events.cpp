@@ -23,7 +23,7 @@ void Healing::describe(Spec<Healing>& spec) {
 void Death::describe(Spec<Death>& spec) {
   spec.name("Death");
   spec.field("source", &Death::source, {.doc = "The source of the last hit."});
-  detail::SpecAccess::type(spec).isLastWords = true;
+  detail::SpecAccess::type(spec).outlivesSubject = true;
 }
 
 void Strike::describe(Spec<Strike>& spec) {

@@ -11,7 +11,7 @@ void Resistance::onDamaged(Damage& hit) const {
 void Resistance::describe(Spec<Resistance>& spec) {
   spec.name("Resistance", "Multiplies a hit by its element's factor, if that is listed.");
   spec.field("factors", &Resistance::factors,
-             {.min = 0, .vocabulary = "element", .doc = "By element: 0.5 halves, 0 is immune."});
+             {.min = 0, .vocabulary = "element", .doc = "By element: 0.5 halves, 0 is immune.", .missing = 1});
   spec.on<&Resistance::onDamaged>(events::damaged, {.priority = 300});
   spec.effects({.writes = {"event.amount"}, .reads = {"event.element", "self.Resistance.factors"}});
 }

@@ -8,7 +8,6 @@ void kill(Entity entity, Handle source) {
   Life* life = entity.getComponent<Life>();
   if (life == nullptr || !(life->health > 0)) return;
   life->health = 0;
-  entity.touch();
   entity.queueEvent(events::died, {.source = source});
 }
 

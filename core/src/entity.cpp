@@ -7,7 +7,6 @@
 
 #include "format.hpp"
 #include "lifecycle/lifecycle.hpp"
-#include "lifecycle/listening.hpp"
 
 namespace rondel {
 namespace {
@@ -46,7 +45,10 @@ bool Entity::hasComponent(Name component) const { return storageWith(*this, comp
 
 Value Entity::read(Name component, Name field) const {
   const detail::Storage* storage = storageWith(*this, component);
-  return storage != nullptr ? storage->type().field(field).read(storage->address(handle_.slot)) : Value();
+  if (storage == nullptr) return {};
+  const Field& own = storage->type().field(field);
+  if (world_->tracksReads) readsField(*world_, handle_, *storage, own.offset);
+  return own.read(storage->address(handle_.slot));
 }
 
 bool Entity::write(Name component, Name field, const Value& value) const {
@@ -54,15 +56,14 @@ bool Entity::write(Name component, Name field, const Value& value) const {
   if (storage == nullptr) return false;
   const Field& own = storage->type().field(field);
   willWrite(*world_, handle_.slot);
-  storage->asleep.remove(handle_.slot);  // That may be its count of periods.
-  if (own.type->isNumber() &&
-      (world_->watched.has(handle_.slot) || world_->stats->fieldAt(*storage, own.offset).rule->carry != Carry::clamp)) {
+  if (own.type->isNumber() && (world_->watched->has(handle_.slot) || !world_->stats->taken.empty() ||
+                               world_->stats->catalog.fieldAt(*storage, own.offset).rule->carry != Carry::clamp)) {
     Instance tried(storage->typePtr());
     own.write(tried.data(), value);
     if (assignToBase(*world_, handle_, *storage, own.offset, own.read(tried.data()).as<double>())) return true;
   }
   const auto write = [&] { own.write(storage->address(handle_.slot), value); };
-  writeWatched(*world_, handle_, *storage, own.offset, std::cref(write));
+  writeField(*world_, handle_, *storage, own.offset, std::cref(write));
   return true;
 }
 
@@ -74,22 +75,30 @@ Value detail::withinLimit(Entity entity, Symbol component, const Field& field, c
 
 Value Entity::base(Name component, Name field) const {
   const detail::Storage* storage = storageWith(*this, component);
-  const std::optional<double> base =
-      storage != nullptr ? baseAt(*world_, handle_, *storage, storage->type().field(field).offset) : std::nullopt;
-  return base ? Value(*base) : read(component, field);
+  if (storage == nullptr) return {};
+  const std::size_t dot = field.view().find('.');
+  const Field& own = storage->type().field(field.view().substr(0, dot));
+  if (own.type->isNumber() || dot != std::string_view::npos) {
+    const detail::FieldInfo& stat = world_->stats->catalog.statNamed(*storage, field);
+    if (const std::optional<double> base = baseAt(*world_, handle_, *storage, own.offset, stat.key)) return *base;
+    return stat.key.empty() ? own.read(storage->address(handle_.slot))
+                            : Value(stat.number(storage->address(handle_.slot)));
+  }
+  if (own.type->kind != FieldType::Kind::map || !storage->watched.has(handle_.slot)) return read(component, field);
+  if (world_->tracksReads) readsField(*world_, handle_, *storage, own.offset);
+  Instance copy = storage->copyAt(handle_.slot);
+  world_->stats->stripModifiers(handle_.slot, *storage, copy.data());
+  return copy.get(field);
 }
 
 Entity::Sheet Entity::explain(Name component, Name field) const {
   const detail::Storage* storage = storageWith(*this, component);
   if (storage == nullptr) return {};
-  const Field& own = storage->type().field(field);
-  if (!own.type->isNumber())
+  if (field.view().find('.') == std::string_view::npos && !storage->type().field(field).type->isNumber())
     throw Error(formatted("cannot explain {}.{}: only a number can be a stat", component.view(), field.view()));
-  const detail::Watch* stat = world_->stats->find(handle_.slot, world_->stats->fieldAt(*storage, own.offset));
-  Sheet sheet = stat != nullptr ? detail::Combiner::sheetOf(*stat, *world_) : Sheet();
-  sheet.base = base(component, field).as<double>();
-  sheet.value = read(component, field).as<double>();
-  return sheet;
+  const detail::FieldInfo& stat = world_->stats->catalog.statNamed(*storage, field);
+  if (world_->tracksReads) world_->stats->readComponent(handle_.slot, *storage);
+  return world_->stats->explain(handle_.slot, stat);
 }
 
 bool Entity::attachComponent(Instance component, std::optional<double> seconds) const {
@@ -114,14 +123,13 @@ std::optional<double> Entity::timeLeft(Name component) const {
   const detail::Storage* storage = storageWith(*this, component);
   const std::optional<double> expiry = storage != nullptr ? storage->expiry(handle_.slot) : std::nullopt;
   if (!expiry) return std::nullopt;
+  if (world_->tracksReads) readsTime(*world_);
   return *expiry - dataOf(*world_).clock.now();
 }
 
 std::vector<Priority> Entity::priorities(Name component) const {
   const detail::Storage* storage = storageWith(*this, component);
-  if (storage == nullptr) return {};
-  const std::span<const Priority> moved = storage->prioritiesAt(handle_.slot);
-  return {moved.begin(), moved.end()};
+  return storage != nullptr ? dataOf(*world_).priorities.of(handle_.slot, storage->name) : std::vector<Priority>();
 }
 
 void Entity::setPriorities(Name component, std::vector<Priority> priorities) const {
@@ -130,11 +138,11 @@ void Entity::setPriorities(Name component, std::vector<Priority> priorities) con
   detail::checkPriorities(storage->type(), priorities);
   detail::WorldData& world = dataOf(*world_);
   world.willReshape(handle_.slot);
-  world.dispatch.hearing.remove(handle_.slot, *storage);
-  world.dispatch.guests.setPriorities(*storage, handle_.slot,
-                                      std::make_shared<const std::vector<Priority>>(std::move(priorities)));
-  world.dispatch.hearing.add(handle_.slot, *storage);
-  world.tidyIfIdle();
+  world.dispatch.subscriptions.change(handle_.slot, *storage, false);
+  detail::setPriorities(world, handle_.slot, *storage, priorities);
+  world.dispatch.subscriptions.change(handle_.slot, *storage, true);
+  world.statistics.structureChanged(handle_.slot);
+  world.statistics.settle();
 }
 
 Outcome Entity::dispatchEvent(Name keyword, const Payload& data) const {
@@ -143,31 +151,34 @@ Outcome Entity::dispatchEvent(Name keyword, const Payload& data) const {
 }
 
 void Entity::queueEvent(Name keyword, Payload data) const {
-  if (alive()) detail::enqueue(*world_, handle_, keyword, {}, &data);
+  if (world_ != nullptr) detail::enqueue(*world_, handle_, keyword, {}, &data);
 }
 
 void Entity::stopEvent() const {
-  if (detail::Frame* frame = alive() ? innermostDispatch(*world_, handle_) : nullptr)
+  if (detail::Frame* frame =
+          world_ != nullptr && world_->alive(handle_) ? innermostDispatch(*world_, handle_) : nullptr)
     Event<>(*frame, handle_).stopEvent();
 }
 
 Listener Entity::listen(Name keyword, detail::TypeGetter payload, detail::ListenerPtr listener,
                         HandlerOptions options) const {
-  const detail::ListenerStep* added = addListener(*this, keyword, payload, std::move(listener), options);
-  return {added != nullptr ? added->id : 0};
+  return {alive()
+              ? world_->dispatcher->subscriptions.addListener(*this, keyword, payload, std::move(listener), options)->id
+              : 0};
 }
 
 bool Entity::removeEvent(Name keyword, Listener listener) const {
-  detail::ListenerStep* step = detail::findListener(*this, keyword, listener);
-  if (step != nullptr) removeListener(dataOf(*world_), handle_.slot, *step);
+  detail::ListenerStep* step =
+      alive() ? world_->dispatcher->subscriptions.findListener(*this, keyword, listener) : nullptr;
+  if (step != nullptr) world_->dispatcher->subscriptions.removeListener(*step);
   return step != nullptr;
 }
 
 EventList Entity::getEventList(Name keyword) const {
   detail::Channel* channel = alive() ? world_->dispatcher->channels.find(keyword) : nullptr;
   if (channel == nullptr) return {};
-  world_->dispatcher->hearing.start(*channel);
-  return EventList(EventList::Iterator({channel, handle_.slot}));
+  world_->dispatcher->subscriptions.start(*channel);
+  return EventList(EventList::Iterator({channel, handle_.slot, channel->table->bitsOf(handle_.slot)}));
 }
 
 void detail::throwOtherWorld() {

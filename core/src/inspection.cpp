@@ -12,25 +12,16 @@ void validate(const World& world) {
   data.slots.validate(dispatcher.deferred.vacated.size());
   data.components.validate();
   dispatcher.channels.validate();
-  dispatcher.guests.validate();
-  dispatcher.hearing.validate();
+  dispatcher.subscriptions.validate();
   data.families.validate();
   data.statistics.validate();
-  data.clock.validate(data.dispatch.isUpdating);
-  const bool isSettled = dispatcher.deferred.empty() && dispatcher.listed.empty() && dispatcher.losses.empty() &&
-                         data.events == 0 && data.dying.empty() && data.sealed.empty() && data.newborn.empty() &&
-                         data.spawnsInLoops == 0;
+  data.clock.validate();
+  const bool isSettled = dispatcher.deferred.empty() && dispatcher.losses.empty() && data.events == 0 &&
+                         data.dying.empty() && data.sealed.empty() && data.newborn.empty() && data.spawnsInLoops == 0;
   requireInvariant(data.top != nullptr || isSettled, "nothing waits while no dispatch runs");
 }
 
-bool worldEntityHasListeners(const World& world) {
-  return std::ranges::any_of(dataOf(world).dispatch.channels.all(), [](const Channel& channel) {
-    const auto isListener = [](const Guest* guest) {
-      return guest->handler == nullptr && guest->kind != Step::Kind::hearer;
-    };
-    return std::ranges::any_of(channel.guestsOf(0), isListener);
-  });
-}
+bool worldEntityHasListeners(const World& world) { return dataOf(world).dispatch.subscriptions.hasListeners(0); }
 
 WorldView& viewOf(const World& world) { return Access::view(world); }
 

@@ -5,7 +5,7 @@
 #include <boost/signals2/signal_type.hpp>
 #include <rondel/signals.hpp>
 
-#include "lifecycle/listening.hpp"
+#include "lifecycle/world_data.hpp"
 
 namespace rondel {
 namespace detail {
@@ -33,7 +33,7 @@ void callThroughSignal(void* step, void* /*payload*/, Frame& frame) {
   auto& listener = *static_cast<ListenerStep*>(static_cast<Step*>(step));
   auto& link = static_cast<SignalConnection&>(*listener.connection);
   link.signal(frame);
-  if (!link.connected()) removeListener(dataOf(*frame.world), frame.holder.slot, listener);
+  if (!link.connected()) frame.world->dispatcher->subscriptions.removeListener(listener);
 }
 
 /// From now on the listener is `slot`, called by Boost.
@@ -48,18 +48,17 @@ signals::connection connectTo(ListenerStep& listener, const FrameSlot& slot) {
 class ExistingListener {
  public:
   ExistingListener(Entity holder, ListenerStep& listener)
-      : world_(&dataOf(holder.world())), slot_(holder.handle().slot), listener_(&listener), run_(listener.run) {}
+      : world_(&dataOf(holder.world())), listener_(&listener), run_(listener.run) {}
   ExistingListener(const ExistingListener&) = delete;
   ExistingListener& operator=(const ExistingListener&) = delete;
   ~ExistingListener() {
-    if (listener_->connection != nullptr && !listener_->gone) removeListener(*world_, slot_, *listener_);
+    if (listener_->connection != nullptr && !listener_->gone) world_->dispatch.subscriptions.removeListener(*listener_);
   }
 
   void call(Frame& frame) const { run_(static_cast<Step*>(listener_), frame.payload, frame); }
 
  private:
   WorldData* world_;
-  std::uint32_t slot_;
   ListenerStep* listener_;
   StepFunction run_;
 };
@@ -95,8 +94,7 @@ class SignalObservers final : public Observers {
 SignalObservers& observersOf(World& world) {
   WorldData& data = dataOf(world);
   if (!data.observers) data.observers = std::make_unique<SignalObservers>(data);
-  data.dispatch.otherConcerns |= Concern::lifetime;
-  data.dispatch.refreshConcerns();
+  data.dispatch.addConcerns(Concern::lifetime);
   return static_cast<SignalObservers&>(*data.observers);
 }
 
@@ -104,9 +102,10 @@ SignalObservers& observersOf(World& world) {
 
 signals::connection connect(Entity entity, Name keyword, TypeGetter payload, const FrameSlot& slot,
                             HandlerOptions options) {
-  ListenerStep* listener =
-      addListener(entity, keyword, payload, makeListener<void>([](Event<>& /*event*/) {}), options);
-  if (listener == nullptr) return {};
+  if (!entity.alive()) return {};
+  ListenerStep* listener = dataOf(entity.world())
+                               .dispatch.subscriptions.addListener(
+                                   entity, keyword, payload, makeListener<void>([](Event<>& /*event*/) {}), options);
   signals::connection connection = connectTo(*listener, slot);
   dataOf(entity.world()).tidyIfIdle();
   return connection;
@@ -115,7 +114,9 @@ signals::connection connect(Entity entity, Name keyword, TypeGetter payload, con
 }  // namespace detail
 
 boost::signals2::connection connectionOf(Entity entity, Name keyword, Listener listener) {
-  detail::ListenerStep* step = detail::findListener(entity, keyword, listener);
+  detail::ListenerStep* step =
+      entity.alive() ? detail::dataOf(entity.world()).dispatch.subscriptions.findListener(entity, keyword, listener)
+                     : nullptr;
   if (step == nullptr) return {};
   if (step->connection != nullptr) return static_cast<detail::SignalConnection*>(step->connection)->connection;
   const auto existing = std::make_shared<detail::ExistingListener>(entity, *step);

@@ -10,7 +10,10 @@ namespace rondel {
 
 using detail::dataOf;
 
-World::World(const Registry& registry, const WorldOptions& options) : view_(new detail::WorldData(registry, options)) {
+World::World(const Registry& registry, const WorldOptions& options) : World(registry, options, {}) {}
+
+World::World(const Registry& registry, const WorldOptions& options, std::span<const TypePtr> order)
+    : view_(new detail::WorldData(registry, options, order)) {
   view_->owner = this;
 }
 
@@ -67,13 +70,19 @@ std::vector<Entity> World::entitiesByAge() const {
   return all;
 }
 
-std::size_t World::size() const { return dataOf(*this).slots.liveCount() - 1; }
+std::size_t World::size() const {
+  if (view_->tracksReads) readsPopulation(*view_, nullptr);
+  return detail::upToDate(*this).slots.liveCount() - 1;
+}
 
 void World::broadcast(Name keyword, const Payload& data) {
   detail::forAudience(*view_, keyword, [&](Handle target) { entity(target).dispatchEvent(keyword, data); });
 }
 
-double World::time() const { return dataOf(*this).clock.now(); }
+double World::time() const {
+  if (view_->tracksReads) readsTime(*view_);
+  return dataOf(*this).clock.now();
+}
 
 Random& World::random() { return dataOf(*this).random; }
 
@@ -81,7 +90,7 @@ const Registry& World::registry() const { return dataOf(*this).registry.current(
 
 void World::adopt(const Registry& registry) {
   dataOf(*this).requireNoPreview("adopt a registry");
-  dataOf(*this).adopt(registry, detail::Adoption::replacing);
+  detail::upToDate(*this).adopt(registry, detail::Adoption::replacing);
 }
 
 void World::addTracer(Tracer& tracer) {
@@ -95,7 +104,7 @@ void World::removeTracer(Tracer& tracer) {
 }
 
 void World::note(std::string_view text) {
-  dataOf(*this).dispatch.tracers.tell({.kind = TraceEntry::Kind::note, .text = text});
+  detail::upToDate(*this).dispatch.tracers.tell({.kind = TraceEntry::Kind::note, .text = text});
 }
 
 }  // namespace rondel

@@ -55,6 +55,14 @@ TEST_CASE_METHOD(Probed, "a listener on any entity may hear all, while that live
   CHECK(ran() == "A1BCZABCZ");
 }
 
+TEST_CASE_METHOD(Probed, "a listener does not run once an earlier step has destroyed its entity") {
+  const Entity spy = world.spawn();
+  spy.attachEvent("ping", logs("1"), {.priority = -1000, .of = Scope::any});
+  unit.attachEvent("ping", [&](Event<>&) { spy.destroy(); }, {.priority = 1000});
+  unit.dispatchEvent("ping");
+  CHECK(ran() == "ABCZ");
+}
+
 TEST_CASE_METHOD(Probed, "many listeners keep their order while others are removed, at any priority") {
   constexpr int count = 20'000;
   std::vector<int> heard;

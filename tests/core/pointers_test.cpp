@@ -100,3 +100,22 @@ TEST_CASE("the first write through a pointer to a type is seen by the end of its
   hero.dispatchEvent(lend);
   CHECK(hero.read(&Might::value) == 22);
 }
+
+TEST_CASE("health that a pointer empties is one death, whatever comes next") {
+  World world(standardRegistry());
+  const Entity unit = world.spawn(Life{});
+  int deaths = 0;
+  unit.attachEvent(events::died, [&](Event<Death>&) { ++deaths; });
+  Life* life = unit.getComponent<Life>();
+  SECTION("the game sends it by name") {
+    life->health = 0;
+    unit.dispatchEvent("died", Payload{});
+  }
+  SECTION("the pointer was kept, and the world goes through an image") {
+    world.update(1);
+    life->health = 0;
+    world.restore(world.image());
+  }
+  world.update(1);
+  CHECK(deaths == 1);
+}

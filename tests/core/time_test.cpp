@@ -161,3 +161,48 @@ TEST_CASE("a pass may reuse the slot of an entity that lost a component earlier 
   world.update(1);
   CHECK(world.entities().front().read(&A::note) == std::string(100, 'A'));
 }
+
+namespace {
+
+struct Metronome {
+  double period = 1;
+  int beats = 0;
+  int bars = 0;
+  double lastBeat = 0;
+
+  void beat(Entity self) {
+    ++beats;
+    lastBeat = self.world().time();
+  }
+  void bar(Entity /*self*/) { ++bars; }
+
+  static void describe(Spec<Metronome>& spec) {
+    spec.name("Metronome");
+    spec.field("period", &Metronome::period);
+    spec.field("beats", &Metronome::beats);
+    spec.field("bars", &Metronome::bars);
+    spec.field("lastBeat", &Metronome::lastBeat);
+    spec.every<&Metronome::beat>(&Metronome::period);
+    spec.every<&Metronome::bar>(4);
+  }
+};
+
+}  // namespace
+
+TEST_CASE("C++ periods end at their own times, follow their field, and outlast an image") {
+  Registry registry = standardRegistry();
+  registry.add<Metronome>();
+  World world(registry);
+  const Entity player = world.spawn(Metronome{});
+  world.update(2.5);
+  CHECK(player.read(&Metronome::beats) == 2);
+  CHECK(player.read(&Metronome::lastBeat) == 2);
+
+  world.restore(world.image());
+  SECTION("by name") { player.write("Metronome", "period", 3); }
+  SECTION("through a pointer") { player.getComponent<Metronome>()->period = 3; }
+  world.update(3);
+  CHECK(player.read(&Metronome::beats) == 3);
+  CHECK(player.read(&Metronome::lastBeat) == 5);
+  CHECK(player.read(&Metronome::bars) == 1);
+}

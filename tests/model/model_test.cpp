@@ -26,7 +26,7 @@ class Interpreter {
   void begin() {
     // One program in three leaves families and stats out, so that the quickest ways are taken too.
     for (const unsigned components : {0x3fU, 0x3bfU, 0x0fU})
-      subject_->spawn(components | (isPlain() ? 0 : 0x100'5c00U), {1, 100, 100, 10}, nobody, {});
+      subject_->spawn(components | (isPlain() ? 0 : 0x400'5c00U), {1, 100, 100, 10}, nobody, {});
   }
 
   /// Gives all that has been reported so far.
@@ -34,6 +34,8 @@ class Interpreter {
     for (end_ = end; next_ < end_;) {
       log_ += fmt::format("op {}\n", (*program_)[next_][0]);
       attempt([&] { perform((*program_)[next_++], nullptr); });
+      if (const Op& op = (*program_)[next_ - 1]; depth_ == 0 && (op[1] + op[3]) % 7 == 0)
+        subject_->roundTrip(op[2] % 4 == 0);
       subject_->validate();
       for (int entity = 0; entity < subject_->spawnedSoFar(); ++entity) log_ += subject_->show(entity) + '\n';
     }

@@ -72,9 +72,8 @@ class PlainEvents : public Subject {
     std::optional<std::size_t> component{};
     /// The component's serial, or the listener's number.
     int id = 0;
-    /// The child whose bond it hears by, and that bond.
-    int child = nobody;
-    int bond = 0;
+    /// The children whose bonds it hears by, and those bonds.
+    std::vector<std::pair<int, int>> bonds{};
 
     [[nodiscard]] bool hearsOthers() const { return kind.of != Of::self || kind.asSource; }
     [[nodiscard]] bool isListener() const { return std::string_view(kind.name) == "listener"; }
@@ -92,8 +91,9 @@ class PlainEvents : public Subject {
       if (link.kind.keyword != event.keyword || !units.lives(event.subject) ||
           !units.reaches(link.holder, link.kind.of, heard))
         return;
-      link.child = link.kind.of == Of::parent ? link.holder : link.kind.of == Of::children ? heard : nobody;
-      link.bond = link.child != nobody ? units.of(link.child).bond : 0;
+      const Of of = link.kind.of;
+      if (of == Of::parent || of == Of::siblings) link.bonds.emplace_back(link.holder, units.of(link.holder).bond);
+      if (of == Of::children || of == Of::siblings) link.bonds.emplace_back(heard, units.of(heard).bond);
       links.push_back(link);
     };
     for (int holder = 0; holder < units.count(); ++holder) {
@@ -142,10 +142,13 @@ class PlainEvents : public Subject {
       queue_.clear();
     });
     FirstError error;
-    for (error.attempt(work); !queue_.empty() && !(hasRunAway_ && error.happened());) {
+    error.attempt(work);
+    if (hasRunAway_ && error.happened()) queue_.clear();
+    for (FirstError inQueue; !queue_.empty() && !(hasRunAway_ && inQueue.happened());) {
       const Event event = queue_.front();
       queue_.pop_front();
-      error.attempt([&] { run(event); });
+      inQueue.attempt([&] { run(event); });
+      error.attempt([&] { inQueue.rethrow(); });
     }
     error.rethrow();
   }
@@ -171,7 +174,8 @@ class PlainEvents : public Subject {
   }
 
   [[nodiscard]] bool isThere(const Link& link) const {
-    if (link.child != nobody && units.of(link.child).bond != link.bond) return false;
+    if (std::ranges::any_of(link.bonds, [&](const auto& one) { return units.of(one.first).bond != one.second; }))
+      return false;
     if (link.isListener()) return listeners.contains(link.id);
     const Unit& holder = units.of(link.holder);
     if (!link.component) return holder.effect.has_value();

@@ -77,6 +77,11 @@ class PlainStats {
       const auto hasRing = [](const Unit& unit) { return countOf(unit, "Ring").has_value(); };
       give(Of::self, speed, increase, static_cast<double>(std::ranges::count_if(*units_, hasRing)) * 0.1);
     }
+    if (const auto n = countOf(holder, "Flank"); n && units_->reaches(holder_, Of::siblings, subject_)) {
+      const std::vector<int>& row = units_->of(holder.parent).children;
+      if (std::abs(std::ranges::find(row, holder_) - std::ranges::find(row, subject_)) == 1)
+        give(Of::siblings, speed, add, std::fmod(*n, 5) + own[level]);
+    }
     if (const auto n = countOf(holder, "Frenzy"); n && own[value] < own[max] / 2)
       give(Of::parent, speed, multiply, 0.55 + std::fmod(*n, 10) / 10, 1 + static_cast<int>(*n) % 2);
     if (countOf(holder, "Leader")) give(Of::children, max, increase, std::abs(own[level]) * 0.07);

@@ -16,6 +16,8 @@ struct Unit {
     int count = 0;
     std::optional<double> expiry{};
     std::optional<int> priority{};
+    /// The count of the lasting one that it covers.
+    std::optional<int> covered{};
   };
   struct Stats {
     Pool base{};
@@ -57,6 +59,8 @@ struct Units : std::deque<Unit> {
     if (!lives(entity)) return false;
     if (reach == Of::parent) return of(holder).parent == entity;
     if (reach == Of::children) return of(entity).parent == holder;
+    if (reach == Of::siblings)
+      return holder != entity && holder >= 0 && of(holder).parent != nobody && of(holder).parent == of(entity).parent;
     return reach == Of::any || holder == entity;
   }
 };

@@ -57,6 +57,8 @@ class PlainWorld final : public PlainEvents {
   void attach(int entity, std::size_t kind, int count, std::optional<double> seconds) override {
     if (!units.lives(entity)) return;
     const auto [component, isNew] = units.of(entity).components.try_emplace(kind, Unit::Component{++serial_});
+    if (seconds && !isNew && !component->second.expiry) component->second.covered = component->second.count;
+    if (!seconds) component->second.covered.reset();
     component->second.count = count;
     component->second.expiry = seconds ? std::optional(now_ + *seconds) : std::nullopt;
     changed(entity, isNew ? "componentAttached" : nullptr);
@@ -188,7 +190,10 @@ class PlainWorld final : public PlainEvents {
 
   void end(const Due& due) {
     const int entity = std::get<2>(due);
-    if (std::get<1>(due) != kinds.size()) return static_cast<void>(remove(entity, std::get<1>(due)));
+    if (const std::size_t kind = std::get<1>(due); kind != kinds.size()) {
+      const std::optional<int> covered = units.of(entity).components.at(kind).covered;
+      return covered ? attach(entity, kind, *covered, {}) : static_cast<void>(remove(entity, kind));
+    }
     expiring_ = entity;
     FirstError error;
     error.attempt([&] { expire(entity); });

@@ -54,7 +54,7 @@ class RealWorld final : public Subject {
   }
   void nudgeSpeed(int entity, double by) override {
     if (auto* pool = at(entity).getComponent<RealPool>()) pool->speed += by;
-    at(entity).touch();
+    static_cast<void>(at(entity).alive());  // Any call will do.
   }
   int apply(int target, std::size_t spell, int source) override {
     return numberOf(rondel::apply(at(target), world_.prefab(spells.at(spell).name), at(source)));
@@ -114,6 +114,11 @@ class RealWorld final : public Subject {
 
   std::size_t previewsThrown = 0;
 
+  void roundTrip(bool byImage) override {
+    const std::uint64_t before = world_.hash();
+    byImage ? world_.restore(world_.image()) : world_.restore(world_.save());
+    if (world_.hash() != before) throw std::logic_error("a round trip has changed the hash");
+  }
   void save() override {
     if (world_.previewing()) return;
     world_.save(snapshot_);
@@ -226,6 +231,8 @@ class RealWorld final : public Subject {
       "Banner": {"fields": {"count": 0}, "modifiers": [
         {"stat": "Pool.level", "of": "any", "if": "parentOf(subject) == parent", "add": "count % 7 - 2", "key": "'banner'"}]},
       "Census": {"fields": {"count": 0}, "modifiers": [{"stat": "Pool.speed", "increase": "count(entities('Ring')) * 0.1"}]},
+      "Flank": {"fields": {"count": 0}, "modifiers": [{"stat": "Pool.speed", "of": "siblings",
+        "if": "abs(placeOf(subject) - placeOf(self)) == 1", "add": "count % 5 + self.Pool.level"}]},
       "Frenzy": {"fields": {"count": 0}, "modifiers": [{"stat": "Pool.speed", "of": "parent",
         "if": "self.Pool.value < self.Pool.max / 2", "multiply": "0.55 + count % 10 / 10", "key": "1 + count % 2"}]},
       "Leader": {"fields": {"count": 0}, "modifiers": [{"stat": "Pool.max", "of": "children", "increase": "abs(self.Pool.level) * 0.07"}]},
@@ -274,7 +281,7 @@ class RealWorld final : public Subject {
                                                  digits(event.get<double>("from")), digits(event.get<double>("to")));
     const auto bump = [&] {
       if (count != nullptr) ++*count;
-      event.self().touch();
+      static_cast<void>(event.self().alive());
     };
     const int subject = numberOf(event.subject());
     onCall({who, event.self() != world_.worldEntity() ? known(event.self()) : subject, subject, detail, event.stopped(),

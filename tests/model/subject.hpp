@@ -10,7 +10,7 @@
 
 namespace model {
 
-enum class Of : std::uint8_t { self, parent, children, any };
+enum class Of : std::uint8_t { self, parent, children, any, siblings };
 
 /// The test's components. Each has a `count`, and one handler unless its keyword is empty.
 struct Kind {
@@ -22,7 +22,7 @@ struct Kind {
   /// Whether it hears `as` the event's source.
   bool asSource = false;
 };
-inline constexpr std::array<Kind, 27> kinds{{
+inline constexpr std::array<Kind, 29> kinds{{
     {"D", "ping", 10},
     {"B", "ping"},
     {"A", "ping"},
@@ -42,17 +42,19 @@ inline constexpr std::array<Kind, 27> kinds{{
     {"Q", "ping", 10, true, Of::any},
     {"R", "ping", 0, false, Of::self, true},
     {"S", "ping", -10, false, Of::parent, true},
+    {"T", "ping", 0, false, Of::siblings},
     // These modify stats, as plain_stats.hpp has it. The first is C++, and the others are JSON.
     {"Ring", "ping", 0, false, Of::parent},
     {"Banner"},
     {"Census"},
+    {"Flank"},
     {"Frenzy"},
     {"Leader"},
     {"Pack"},
     {"Root"},
     {"Waning"},
 }};
-inline constexpr std::size_t cppKinds = 20;
+inline constexpr std::size_t cppKinds = 21;
 
 /// The fields of the component Pool. `value` is at most `max`, and keeps its fraction of it. `level` is an integer.
 enum Stat : std::uint8_t { level, max, value, speed };
@@ -140,6 +142,8 @@ class Subject {
   virtual void validate() const {}
   /// Runs `body` and undoes it. The model has no need to, and so does neither.
   virtual void preview(const std::function<void()>& /*body*/) {}
+  /// Saves and at once restores, by a snapshot or by an image. That changes nothing, so the model need not.
+  virtual void roundTrip(bool /*byImage*/) {}
   virtual void save() = 0;
   virtual void restore() = 0;
   /// Whether it is alive, its components with their counts, its stats, its family, its time, and its chain for `ping`.

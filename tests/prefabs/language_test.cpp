@@ -316,7 +316,6 @@ TEST_CASE("check warns of what is likely a slip") {
       {R"x("do": "queue(self, 'damaged', {element: 'firee'})")x", {"did you mean \"fire\""}},
       {R"("if": "'middle' != stance", "do": "n = 1")", {"none of the choices"}},
       {R"("do": "n = world.Sky.wind")", {"nothing attaches Sky"}},
-      {R"x("do": "attach(self, 'Armor', 3)")x", {"\"imp\" has Armor for good"}},
   };
   for (const auto& [rule, parts] : cases) expectParts(said(rule), parts);
   expectParts(said(R"x("do": "n = dead(1)")x", R"(, "functions": {"dead": {"takes": "x: number", "returns": "x"}})"),

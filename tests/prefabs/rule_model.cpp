@@ -123,12 +123,16 @@ std::vector<Form> lists() {
 double setMax(Run& run, double target, double max) {
   Unit& unit = run.unit(target);
   if (!unit.hasLife) return 0;
-  run.limits.emplace_back(&unit, std::exchange(unit.max, std::max(max, 0.0)));
+  const double before = std::exchange(unit.max, std::max(max, 0.0));
+  if (!unit.taken) run.limits.emplace_back(&unit, before);
+  const double back = unit.health >= 1e-9 ? std::clamp(unit.max - before, 0.0, unit.taken.value_or(0)) : 0;
+  if (unit.taken) unit.moveHealth(std::min(unit.health + back, unit.max));
   return 0;
 }
 
 double setLife(Unit& unit, bool has) {
   unit.hasLife = has;
+  unit.taken.reset();
   return unit.max = unit.health = has ? 50 : 0;
 }
 

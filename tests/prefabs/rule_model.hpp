@@ -28,6 +28,10 @@ struct Unit {
   bool hasLife = true;
   double max = 100;
   double health = 100;
+  /// What a falling max has taken of the health under the outermost run.
+  std::optional<double> taken{};
+
+  void moveHealth(double to) { taken = std::max(0.0, taken.value_or(0) + std::exchange(health, to) - to); }
 };
 
 struct Game;
@@ -65,8 +69,9 @@ struct Game {
     Run run{this, target, n, depth};
     const auto end = [&] {
       for (const auto& [unit, before] : run.limits) {
-        if (unit->hasLife && unit->max < before) unit->health = std::min(unit->health, unit->max);
+        if (unit->hasLife && unit->max < before && unit->health > unit->max) unit->moveHealth(unit->max);
       }
+      for (Unit& unit : units) unit.taken = depth != 0 ? unit.taken : std::nullopt;
     };
     try {
       rule.run(run);

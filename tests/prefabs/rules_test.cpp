@@ -180,7 +180,7 @@ TEST_CASE("rules: `every` counts from the first attach, whatever the frame rate"
   CHECK(
       play(
           R"({"components": {"Drip": {"rules": [{"every": 1, "do": "self.Life.health -= 1"}, {"every": 2.5, "do": "self.Life.health -= 10"}]}}, "steps": [
-    {"update": 0.7}, {"spawn": {"Life": {}, "Drip": {}}, "as": "a"},
+    {"update": 0.7}, {"spawn": {"Life": {}}, "as": "a"}, {"attach": "Drip", "to": "a", "for": 3},
     {"update": 0.5}, {"attach": "Drip", "to": "a", "for": 5}, {"update": 0.5}, {"expect": {"a.Life.health": 99}},
     {"save": "then"}, {"update": 100}, {"expect": {"a.Life.health": 75}},
     {"restore": "then"}, {"update": 0.01, "times": 1000}, {"expect": {"a.Life.health": 75}},

@@ -1,13 +1,13 @@
 # tools/benchmark puts EnTT in build/entt.
 find_package(EnTT CONFIG QUIET PATHS ${PROJECT_SOURCE_DIR}/build/entt/lib/EnTT/cmake)
 
-# What both programs measure.
-add_library(rondel_benchmark_worlds OBJECT own_components.cpp long_games.cpp)
+# What both programs share.
+add_library(rondel_benchmark_worlds OBJECT own_components.cpp long_games.cpp measure.cpp)
 target_link_libraries(rondel_benchmark_worlds PUBLIC rondel::rondel fmt::fmt)
 rondel_program(rondel_benchmark_worlds)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/(memory|own_components|long_games).cpp$")
+list(FILTER sources EXCLUDE REGEX "/(memory|own_components|long_games|measure).cpp$")
 add_executable(rondel_benchmark ${sources} peers/by_hand.cpp peers/with_signals2.cpp peers/with_lua.cpp
   compiled/component.cpp)
 target_include_directories(rondel_benchmark PRIVATE .)
@@ -16,7 +16,8 @@ rondel_program(rondel_benchmark)
 
 set(compile "'${CMAKE_CXX_COMPILER}' -std=c++20 -O2 -c -o /dev/null")
 if(EnTT_FOUND)
-  target_sources(rondel_benchmark PRIVATE peers/with_entt.cpp peers/with_entt_buffs.cpp peers/with_entt_battle.cpp)
+  target_sources(rondel_benchmark PRIVATE peers/with_entt.cpp peers/with_entt_buffs.cpp peers/with_entt_battle.cpp
+    peers/with_entt_shapes.cpp)
   target_link_libraries(rondel_benchmark PRIVATE EnTT::EnTT)
   get_target_property(entt_headers EnTT::EnTT INTERFACE_INCLUDE_DIRECTORIES)
   list(GET entt_headers 0 entt_headers)

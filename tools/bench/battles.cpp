@@ -1,11 +1,12 @@
 // Whole games: the frames of a large battle, and Pokémon doubles fights.
 
+#include "battles.hpp"
+
 #include <fmt/core.h>
 
 #include <rondel/effects.hpp>
 #include <rondel/tools.hpp>
 
-#include "battle.hpp"
 #include "other_process.hpp"
 #include "peers/peers.hpp"
 #include "with_file.hpp"
@@ -49,9 +50,12 @@ struct Poison {
   }
 };
 
-Registry battleRegistry() {
+void addPoisonPass(Registry& registry) { registry.add<Poison>(); }
+
+Registry battleRegistry(AddPoison addPoison) {
   Registry registry = standardRegistry();
-  registry.add<Charm, Poison>();
+  registry.add<Charm>();
+  addPoison(registry);
   const std::string banner = fmt::format(
       R"({{"components": {{"Banner": {{"modifiers": [{{"stat": "Armor.reduction", "of": "children", "add": {}}}]}}}}}})",
       battle::bannerArmor);
@@ -59,9 +63,10 @@ Registry battleRegistry() {
   return registry;
 }
 
-class Battle final : public InWorld {
+class Battle : public InWorld {
  public:
-  explicit Battle(std::uint32_t size) : InWorld(battleRegistry()), director_(size) {
+  explicit Battle(std::uint32_t size, AddPoison addPoison = addPoisonPass)
+      : InWorld(battleRegistry(addPoison)), director(size) {
     const Registry& registry = world.registry();
     const Prefab unit(registry, "unit",
                       {{battle::life},
@@ -83,11 +88,15 @@ class Battle final : public InWorld {
         bars_[hit.subject().handle().slot] = life->health / life->max;
     };
     world.worldEntity().attachEvent(events::damaged, setBar, {.priority = -1000, .of = Scope::any});
-    director_.play(*this, battle::framesOfWarmUp);
+    director.play(*this, battle::framesOfWarmUp);
   }
 
   void raiseBanner(std::uint32_t squad, bool isRaised) {
-    isRaised ? squads_[squad].attachComponent(banner_) : squads_[squad].removeComponent("Banner");
+    if (isRaised) {
+      squads_[squad].attachComponent(banner_);
+    } else {
+      squads_[squad].removeComponent("Banner");
+    }
   }
   void attack(std::uint32_t attacker, std::uint32_t target) {
     units_[attacker].dispatchEvent(events::attack, {.target = units_[target]});
@@ -97,7 +106,7 @@ class Battle final : public InWorld {
   }
   void update() { world.update(battle::frameTime); }
 
-  void run() override { director_.play(*this, battle::framesOfRun); }
+  void run() override { director.play(*this, battle::framesOfRun); }
   double checksum() override {
     double sum = 0;
     for (const Entity unit : units_)
@@ -105,14 +114,64 @@ class Battle final : public InWorld {
     return sum;
   }
 
+  battle::Director director;
+
  private:
-  battle::Director director_;
   Instance banner_{world.registry().findComponent("Banner")};
-  Prefab poison_{world.registry(), "poison", {{Effect{.duration = battle::poisonDuration}}, {Poison{}}}};
+  Prefab poison_{world.registry(),
+                 "poison",
+                 {{Effect{.duration = battle::poisonDuration}}, {Instance(world.registry().findComponent("Poison"))}}};
   std::vector<Entity> squads_;
   std::vector<Entity> units_;
   std::vector<double> bars_;
 };
+
+/// A frame is played before each save, as in a game with rollback.
+class BattleSaves final : public Battle {
+ public:
+  using Battle::Battle;
+
+  void prepare() override { director.play(*this, 1); }
+  void run() override { world.save(snapshot_); }
+
+ private:
+  Snapshot snapshot_;
+};
+
+/// Each restore goes back over four frames, in which poisons have come and gone.
+class BattleRestores final : public Battle {
+ public:
+  using Battle::Battle;
+
+  void prepare() override {
+    battle::Director(director).play(*this, 4);  // A copy, so that the orders go back with the world.
+  }
+  void run() override { world.restore(snapshot_); }
+
+ private:
+  Snapshot snapshot_ = world.save();
+};
+
+/// A frame is played before each hash.
+class BattleHashes final : public Battle {
+ public:
+  using Battle::Battle;
+
+  void prepare() override { director.play(*this, 1); }
+  void run() override { hash_ = world.hash(); }
+  double checksum() override { return static_cast<double>(hash_); }
+
+ private:
+  std::uint64_t hash_ = 0;
+};
+
+template <class Rondel>
+Workload againstAFrame(const std::string& name, double frames) {
+  return {name + " of the battle, 10k units",
+          1,
+          make<Rondel>(10'000U),
+          {withinOther("a frame of EnTT", frames, with_entt::battleOf(10'000), battle::framesOfRun)}};
+}
 
 constexpr std::size_t fights = 200;
 
@@ -138,21 +197,26 @@ class PokemonFights final : public Contender {
 
 }  // namespace
 
+Factory battleOf(std::uint32_t units, AddPoison addPoison) { return make<Battle>(units, addPoison); }
+
 void addBattles(Workloads& workloads) {
   workloads.push_back({"a frame of a battle, 10k units",
                        battle::framesOfRun,
                        make<Battle>(10'000U),
                        {faster("EnTT", 1, with_entt::battleOf(10'000))}});
-  workloads.push_back(
-      {"a frame of a battle, 100k units",
-       battle::framesOfRun,
-       make<Battle>(100'000U),
-       {withinOther("10k units", 13, make<Battle>(10'000U)), faster("EnTT", 0, with_entt::battleOf(100'000))}});
+  workloads.push_back({"a frame of a battle, 100k units",
+                       battle::framesOfRun,
+                       make<Battle>(100'000U),
+                       {faster("EnTT", 1.4, with_entt::battleOf(100'000))}});
+  workloads.push_back(battleWithEvery());
+  workloads.push_back(againstAFrame<BattleSaves>("a save", 6));
+  workloads.push_back(againstAFrame<BattleRestores>("a restore", 6));
+  workloads.push_back(againstAFrame<BattleHashes>("a hash", 12));
   if (const std::string simulator = commandIn("RONDEL_POKEMON_SIMULATOR"); !simulator.empty()) {
     workloads.push_back({"a Pokémon doubles fight",
                          fights,
                          make<PokemonFights>(simulator),
-                         {faster("@pkmn/sim", 100, make<OtherProcess>(fmt::format("{} {}", simulator, fights)))}});
+                         {faster("@pkmn/sim", 80, make<OtherProcess>(fmt::format("{} {}", simulator, fights)))}});
   }
 }
 

@@ -27,7 +27,7 @@ void must(bool succeeded) {
 
 class HitsFromC final : public Contender {
  public:
-  HitsFromC() : units_(thousand.entities) {
+  HitsFromC() {
     const TemporaryFile units(unitLibrary());
     const char* path = units.file.c_str();
     RondelLibrary library;
@@ -36,16 +36,23 @@ class HitsFromC final : public Contender {
     must(rondelFindPrefab(library, "unit", &unit) && rondelFindKeyword(library, "damaged", &damaged_));
     must(rondelFindParameter(library, "damaged.amount", &amount_) &&
          rondelFindParameter(library, "damaged.dealt", &dealt_));
+    must(rondelFindParameter(library, "damaged.source", &source_) &&
+         rondelFindField(library, "Shield.value", &shield_));
     must(rondelFindField(library, "Life.health", &health_) && rondelFreeLibrary(library));
     for (RondelEntity& entity : units_) must(rondelSpawn(world_, unit, nullptr, &entity));
-    targets_ = pick(units_, thousand.order());
+    volleys_ = {thousand, pick(units_, thousand.volleys())};
   }
   ~HitsFromC() override { rondelFreeWorld(world_); }
 
+  void prepare() override {
+    for (const RondelEntity unit : units_) must(rondelWrite(world_, unit, shield_, rondelNumber(startShield.value)));
+  }
   void run() override {
+    const RondelValue attacker = rondelEntity(units_[Job::attacker]);
     double sum = 0;
-    for (const RondelEntity target : targets_) {
-      std::array<RondelArgument, 2> hit{{{amount_, rondelNumber(hitAmount)}, {dealt_, rondelNull()}}};
+    for (const RondelEntity target : volleys_.next()) {
+      std::array<RondelArgument, 3> hit{
+          {{amount_, rondelNumber(hitAmount)}, {dealt_, rondelNull()}, {source_, attacker}}};
       must(rondelDispatch(world_, target, damaged_, hit.data(), hit.size(), nullptr));
       sum += hit[1].value.as.number;
     }
@@ -66,9 +73,11 @@ class HitsFromC final : public Contender {
   RondelKeyword damaged_{};
   RondelParameter amount_{};
   RondelParameter dealt_{};
+  RondelParameter source_{};
+  RondelField shield_{};
   RondelField health_{};
-  std::vector<RondelEntity> units_;
-  std::vector<RondelEntity> targets_;
+  std::vector<RondelEntity> units_ = std::vector<RondelEntity>(thousand.entities);
+  Volleys<RondelEntity> volleys_{thousand, {}};
   double total_ = 0;
 };
 
@@ -77,18 +86,21 @@ class HitsFromCSharp final : public OtherProcess {
  public:
   explicit HitsFromCSharp(const std::string& command) : OtherProcess(command) {
     const TemporaryFile units(unitLibrary());
-    ask(fmt::format("{}\t{}\t{}\t{}", units.file.string(), thousand.entities, hitAmount,
-                    fmt::join(thousand.order(), "\t")));
+    ask(fmt::format("{}\t{}\t{}\t{}\t{}", units.file.string(), thousand.entities, hitAmount, Job::attacker,
+                    fmt::join(thousand.volleys(), "\t")));
   }
+
+  /// The program times itself, as a message each way would be a large part of one volley's time.
+  Nanoseconds prepareAndRun() override { return Nanoseconds(ask("run")); }
 };
 
 }  // namespace
 
 void addBindings(Workloads& workloads) {
-  workloads.push_back({"hit from C", thousand.visits(), make<HitsFromC>(), {within("C++", 3, hitsInCpp(thousand))}});
+  workloads.push_back({"hit from C", thousand.alive(), make<HitsFromC>(), {within("C++", 3, make<Hits>(thousand))}});
   if (const std::string command = commandIn("RONDEL_CSHARP_HITS"); !command.empty()) {
     workloads.push_back(
-        {"hit from C#", thousand.visits(), make<HitsFromCSharp>(command), {within("C++", 0, hitsInCpp(thousand))}});
+        {"hit from C#", thousand.alive(), make<HitsFromCSharp>(command), {within("C++", 0, make<Hits>(thousand))}});
   }
 }
 

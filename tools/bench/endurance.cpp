@@ -8,13 +8,14 @@ namespace {
 
 class HitsAfterChanges final : public ChangingBuffs {
  public:
-  HitsAfterChanges() : ChangingBuffs(10), targets_(pick(units, job.order())) {}
+  HitsAfterChanges() : ChangingBuffs(10), volleys_(job, pick(units, job.volleys())) {}
 
-  void run() override { dealt_ = hitEach(targets_); }
+  void prepare() override { refillShields(); }
+  void run() override { dealt_ = hitEach(volleys_.next()); }
   double checksum() override { return dealt_; }
 
  private:
-  std::vector<rondel::Handle> targets_;
+  Volleys<rondel::Handle> volleys_;
   double dealt_ = 0;
 };
 
@@ -33,7 +34,7 @@ void addEndurance(Workloads& workloads) {
                        make<ChangingBuffs>(),
                        {faster("EnTT", 1, with_entt::changingBuffs())}});
   workloads.push_back({"40 kinds of buff on 10k: a hit after 10M changes",
-                       buffedArmy.visits(),
+                       buffedArmy.alive(),
                        make<HitsAfterChanges>(),
                        {faster("EnTT", 1, with_entt::hitsAfterChanges())}});
   workloads.push_back(updateAfter("reloads", Veterans::Past::reloads));

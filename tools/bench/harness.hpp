@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -7,6 +8,8 @@
 #include <vector>
 
 namespace bench {
+
+using Nanoseconds = std::chrono::duration<double, std::nano>;
 
 /// One way of doing a workload's job.
 class Contender {
@@ -16,8 +19,12 @@ class Contender {
   Contender& operator=(const Contender&) = delete;
   virtual ~Contender() = default;
 
+  /// Sets the scene before each run. This is not timed.
+  virtual void prepare() {}
   /// Does the job once. This is what is timed.
   virtual void run() = 0;
+  /// Prepares and runs, and returns how long the run took. A contender that has a clock of its own overrides it.
+  virtual Nanoseconds prepareAndRun();
   /// Of the state after a run. Contenders that do the same work give the same.
   [[nodiscard]] virtual double checksum() = 0;
 };
@@ -75,18 +82,23 @@ struct Measured {
 
 /// One for each comparison. Throws if two contenders that should do the same work do not.
 std::vector<Measured> measure(const Workload& workload, int rounds);
+/// Runs Rondel's side alone that many times, and returns the mean nanoseconds for one item.
+double repeat(const Workload& workload, int runs);
 
 using Workloads = std::vector<Workload>;
 
 void addBattles(Workloads& workloads);
 void addHits(Workloads& workloads);
+void addShapes(Workloads& workloads);
 void addRules(Workloads& workloads);
 void addBindings(Workloads& workloads);
 void addMany(Workloads& workloads);
 void addStructure(Workloads& workloads);
+void addWrites(Workloads& workloads);
 void addEndurance(Workloads& workloads);
 void addPasses(Workloads& workloads);
 void addSnapshots(Workloads& workloads);
+void addCliffs(Workloads& workloads);
 void addLoading(Workloads& workloads);
 void addBalance(Workloads& workloads);
 void addCompiling(Workloads& workloads);

@@ -1,3 +1,4 @@
+// Single hits through components in C++, with and without listeners.
 
 #include <rondel/family.hpp>
 
@@ -9,30 +10,13 @@ namespace {
 
 using namespace rondel;
 
-class Hits : public Army {
- public:
-  explicit Hits(Job hitJob) : Army(hitJob), targets(pick(units, job.order())) {}
-
-  void run() override { dealt = hitEach(targets); }
-  double checksum() override {
-    double sum = dealt;
-    const auto addWounds = [&](const Life& life) { sum += life.max - life.health; };
-    world.each<Life>(addWounds);
-    world.each<OwnLife>(addWounds);
-    return sum;
-  }
-
-  std::vector<Handle> targets;
-  double dealt = 0;
-};
-
 class HitsInOneCall final : public Hits {
  public:
   using Hits::Hits;
 
   void run() override {
     double sum = 0;
-    world.dispatchEvent(targets, events::damaged, {.amount = hitAmount},
+    world.dispatchEvent(volleys.next(), events::damaged, {.amount = hitAmount, .source = units[Job::attacker]},
                         [&sum](Entity, const Damage& hit, Outcome) { sum += hit.dealt; });
     dealt = sum;
   }
@@ -55,20 +39,20 @@ class HeardHits final : public Hits {
     hearsHits_ = how != Listening::toAnotherKeyword;
   }
 
-  double checksum() override { return Hits::checksum() + (hearsHits_ ? shown_ - dealt : shown_); }
+  double checksum() override { return Hits::checksum() + (hearsHits_ ? shown_ - wounds() : shown_); }
 
  private:
   double shown_ = 0;
   bool hearsHits_ = false;
 };
 
-class Unheard final : public Hits {
+class Unheard final : public Army {
  public:
-  using Hits::Hits;
+  explicit Unheard(Job unheardJob) : Army(unheardJob), targets_(pick(units, job.order())) {}
 
   void run() override {
     std::size_t unstopped = 0;
-    for (const Handle target : targets) {
+    for (const Handle target : targets_) {
       Aid aid;
       unstopped += world.entity(target).dispatchEvent(events::heal, aid).stopped() ? 0U : 1U;
     }
@@ -77,6 +61,7 @@ class Unheard final : public Hits {
   double checksum() override { return static_cast<double>(unstopped_); }
 
  private:
+  std::vector<Handle> targets_;
   std::size_t unstopped_ = 0;
 };
 
@@ -90,7 +75,7 @@ template <class Rondel = Hits>
 Workload hits(std::string name, Job job, Targets targets = {}) {
   return {
       std::move(name),
-      job.visits(),
+      job.alive(),
       make<Rondel>(job),
       {within("hand-written", targets.byHand, by_hand::hits(job)), faster("EnTT", targets.entt, with_entt::hits(job)),
        faster("Signals2", targets.signals2, with_signals2::hits(job))}};
@@ -99,27 +84,27 @@ Workload hits(std::string name, Job job, Targets targets = {}) {
 void addOwnHits(Workloads& workloads) {
   const auto add = [&](const std::string& name, Job job, double target) {
     workloads.push_back(
-        {"own four" + name, job.visits(), make<Hits>(job), {faster("EnTT", target, with_entt::hits(job))}});
+        {"own four" + name, job.alive(), make<Hits>(job), {faster("EnTT", target, with_entt::hits(job))}});
   };
   constexpr Components fused = Components::ownFused;
   add(", 1k", {.components = Components::own}, 1.25);
   add(", 1M", {.entities = 1'000'000, .components = Components::own}, 1.25);
   add(", 8 mixes", {.mixed = true, .components = Components::own}, 0);
   workloads.push_back({"own four, with all 200 handlers in use",
-                       Job{}.visits(),
+                       Job{}.alive(),
                        make<Hits>(Job{.components = Components::own, .allInUse = true}),
                        {within("only those four", 0, make<Hits>(Job{.components = Components::own}))}});
   add(" fused, 1k", {.components = fused}, 1.6);
   add(" fused, 8 mixes", {.mixed = true, .components = fused}, 1.6);
-  add(" fused, a stranger between", {.components = fused, .stranger = true}, 1.6);
+  add(" fused, an unfused one between", {.components = fused, .unfused = true}, 1.6);
   add(" fused, 1M", {.entities = 1'000'000, .components = fused}, 2);
-  add(" fused, 1M, a stranger between", {.entities = 1'000'000, .components = fused, .stranger = true}, 2);
+  add(" fused, 1M, an unfused one between", {.entities = 1'000'000, .components = fused, .unfused = true}, 2);
 }
 
 void addHeardHits(Workloads& workloads) {
   const auto add = [&](const std::string& name, Job job, Listening how, double target) {
     workloads.push_back(
-        {name, job.visits(), make<HeardHits>(job, how), {within("no listener", target, make<Hits>(job))}});
+        {name, job.alive(), make<HeardHits>(job, how), {within("no listener", target, make<Hits>(job))}});
   };
   constexpr Job own{.components = Components::own};
   add("a listener on each, own four", own, Listening::onEach, 1.5);
@@ -133,8 +118,6 @@ void addHeardHits(Workloads& workloads) {
 
 }  // namespace
 
-Factory hitsInCpp(Job job) { return make<Hits>(job); }
-
 void addHits(Workloads& workloads) {
   addOwnHits(workloads);
   addHeardHits(workloads);
@@ -142,7 +125,7 @@ void addHits(Workloads& workloads) {
   constexpr Job million{.entities = 1'000'000};
   workloads.push_back(hits("hit, 1k entities", thousand, {2.5, 2, 10}));
   workloads.push_back(hits("hit, 8 mixes", {.mixed = true}, {1.5, 1.8, 6}));
-  workloads.push_back(hits("hit that reflects", {.reflects = true}));
+  workloads.push_back(hits("hit that reflects", {.sourcesVary = true}));
   workloads.push_back(hits("hit, 100k entities", {.entities = 100'000}));
   workloads.push_back(
       hits("hit, 100k in 8 mixes, half destroyed", {.entities = 100'000, .mixed = true, .fragmented = true}));

@@ -1,8 +1,14 @@
 // Measures each workload against its contenders, and prints each ratio beside its target, as a Markdown table.
+//
+//     rondel_benchmark [--repeat RUNS] [WORD...]
+//
+// Words choose the workloads whose names hold one of them. `--repeat` is for a profiler: it runs only Rondel's side of
+// each, that many times, and compares nothing.
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <charconv>
 #include <cstdio>
 #include <span>
 
@@ -37,23 +43,40 @@ void printRow(const Workload& workload, const Comparison& comparison, const Meas
 }
 
 /// With `words`, only the workloads whose names hold one of them.
-void run(std::span<char*> words) {
+Workloads choose(std::span<char*> words) {
   Workloads workloads;
-  for (const auto add : {addBattles, addHits, addRules, addBindings, addMany, addStructure, addEndurance, addPasses,
-                         addSnapshots, addLoading, addBalance, addCompiling})
+  for (const auto add : {addBattles, addHits, addShapes, addRules, addBindings, addMany, addStructure, addWrites,
+                         addEndurance, addPasses, addSnapshots, addCliffs, addLoading, addBalance, addCompiling})
     add(workloads);
   std::erase_if(workloads, [&](const Workload& workload) {
     const auto isInName = [&](const char* word) { return workload.name.find(word) != std::string::npos; };
     return !words.empty() && std::ranges::none_of(words, isInName);
   });
   if (workloads.empty()) throw std::runtime_error("no workload has any of those words in its name");
+  return workloads;
+}
 
+void printComparisons(const Workloads& workloads) {
   fmt::print("| Workload | Rondel | Against | Its time | Ratio | Range | Target | Met |\n");
   fmt::print("|---|---|---|---|---|---|---|---|\n");
   for (const Workload& workload : workloads) {
     const std::vector<Measured> results = measure(workload, rounds);
     for (std::size_t index = 0; index < results.size(); ++index)
       printRow(workload, workload.comparisons[index], results[index]);
+    std::fflush(stdout);
+  }
+}
+
+void run(std::span<char*> arguments) {
+  if (arguments.empty() || arguments[0] != std::string_view("--repeat")) return printComparisons(choose(arguments));
+  const std::string_view count = arguments.size() > 1 ? arguments[1] : "";
+  const char* end = count.data() + count.size();
+  int runs = 0;
+  if (std::from_chars(count.data(), end, runs).ptr != end || runs < 1)
+    throw std::runtime_error("--repeat needs a number of runs, as in: --repeat 10 'hit, 1k'");
+  for (const Workload& workload : choose(arguments.subspan(2))) {
+    fmt::print("{}: {} for each of {} items in a run\n", workload.name, timeText(repeat(workload, runs)),
+               workload.items);
     std::fflush(stdout);
   }
 }

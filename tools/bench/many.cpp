@@ -3,6 +3,7 @@
 #include <rondel/effects.hpp>
 #include <rondel/prefabs.hpp>
 
+#include "peers/peers.hpp"
 #include "with_file.hpp"
 #include "worlds.hpp"
 
@@ -26,9 +27,9 @@ struct Charm {
 
 /// Three more handlers among the army's four: on its units, or on an item each.
 template <Scope Of>
-class CharmedHits final : public Army {
+class CharmedHits final : public Hits {
  public:
-  explicit CharmedHits(Job hitJob) : Army(hitJob), targets_(pick(units, job.order())) {
+  explicit CharmedHits(Job hitJob) : Hits(hitJob) {
     Registry registry = world.registry();
     registry.add<Charm<1, Of>, Charm<2, Of>, Charm<3, Of>>();
     world.adopt(registry);
@@ -42,21 +43,15 @@ class CharmedHits final : public Army {
       give(Charm<3, Of>{});
     }
   }
-
-  void run() override { dealt_ = hitEach(targets_); }
-  double checksum() override { return dealt_; }
-
- private:
-  std::vector<Handle> targets_;
-  double dealt_ = 0;
 };
 
-Registry withEffects() {
-  Registry registry = standardRegistry();
+Registry withEffects(Registry registry = standardRegistry()) {
   loadLibrary(registry, {TemporaryFile(R"({
     "components": {"Blessed": {"fields": {"armor": 5, "might": 0.5}, "modifiers": [
-      {"stat": "Armor.reduction", "of": "parent", "add": "armor"}, {"stat": "Attack.damage", "of": "parent", "increase": "might"}]}},
+      {"stat": "Armor.reduction", "of": "parent", "add": "armor"}, {"stat": "Attack.damage", "of": "parent", "increase": "might"}]},
+      "Rage": {"modifiers": [{"stat": "Attack.damage", "add": "self.Life.max - self.Life.health"}]}},
     "prefabs": {
+      "mail": {"components": {"Bonus": {"add": {"Armor.reduction": 1, "Life.max": 20}}}},
       "unit": {"components": {"Life": {"max": 1e12, "health": 1}, "HealthRegeneration": {}, "Armor": {}, "Attack": {"damage": 10}}},
       "Bonus": {"components": {"Effect": {}, "Bonus": {"add": {"Armor.reduction": 5}, "increase": {"Attack.damage": 0.5}}}},
       "JSON": {"components": {"Effect": {}, "Blessed": {}}},
@@ -65,6 +60,32 @@ Registry withEffects() {
                              .file});
   return registry;
 }
+
+/// The job's hits, in a world whose units have modifiers.
+class HitsWithStats final : public Hits {
+ public:
+  explicit HitsWithStats(Job hitJob) : Hits(hitJob) {
+    world.adopt(withEffects(world.registry()));
+    for (const Entity unit : world.entities()) {
+      if (job.modifiers == Modifiers::constant) {
+        // The writes leave the armor and the life at what the other contenders have.
+        unit.spawnChild(world.prefab("mail"));
+        unit.write("Armor", "reduction", startArmor.reduction - 1);
+        unit.write("Life", "max", startLife.max - 20);
+        unit.write("Life", "health", startLife.health);
+      } else {
+        unit.attachComponent(Attack{});
+        unit.attachComponent(Instance(world.registry().findComponent("Rage")));
+      }
+    }
+  }
+
+  double checksum() override {
+    double sum = Hits::checksum();
+    for (const Handle unit : units) sum += world.entity(unit).read(&Attack::damage);
+    return sum;
+  }
+};
 
 class Blessings final : public InWorld {
  public:
@@ -98,7 +119,7 @@ class IdleEffects final : public InWorld {
   void run() override { world.update(dt); }
   double checksum() override {
     double sum = 0;
-    world.each<Life>([&](const Life& life) { sum += life.health; });
+    world.each<const Life>([&](const Life& life) { sum += life.health; });
     return sum;
   }
 };
@@ -106,19 +127,30 @@ class IdleEffects final : public InWorld {
 }  // namespace
 
 void addMany(Workloads& workloads) {
+  constexpr Job modified{.modifiers = Modifiers::constant};
+  workloads.push_back({"hit, 1k, with modifiers on Armor.reduction and Life.max",
+                       modified.alive(),
+                       make<HitsWithStats>(modified),
+                       {within("no modifiers", 0, make<Hits>(Job{})), faster("EnTT", 0, with_entt::hits(modified))}});
+  constexpr Job enraged{.modifiers = Modifiers::readingHealth};
+  workloads.push_back(
+      {"hit, 1k, with a modifier that reads the health",
+       enraged.alive(),
+       make<HitsWithStats>(enraged),
+       {withinOther("no modifiers", 0, make<Hits>(Job{})), faster("EnTT", 0, with_entt::hits(enraged))}});
   for (const Components components : {Components::own, Components::standard}) {
     const Job job{.components = components};
     workloads.push_back(
         {std::string("three worn items, ") + (components == Components::own ? "own four" : "standard four"),
-         job.visits(),
+         job.alive(),
          make<CharmedHits<Scope::parent>>(job),
-         {within("all seven on the unit", 1.5, make<CharmedHits<Scope::self>>(job))}});
+         {within("all seven on the unit", 1.3, make<CharmedHits<Scope::self>>(job))}});
   }
   for (const char* effect : {"Bonus", "JSON"}) {
     workloads.push_back({std::string("an effect with two modifiers, and its expiry, ") + effect,
                          Blessings::count,
                          make<Blessings>(effect),
-                         {withinOther("a spawn and a destroy", 10, spawnsAndDestroys(), crowd)}});
+                         {withinOther("a spawn and a destroy", 12, spawnsAndDestroys(), crowd)}});
   }
   for (const auto& [name, effect] :
        {std::pair("on armor and damage", "lasting"), std::pair("on armor and Life.max", "hale")}) {

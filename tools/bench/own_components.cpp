@@ -13,7 +13,7 @@ using namespace rondel;
 Registry ownRegistry(bool fused) {
   Registry registry;
   registry.addEvent(events::died);
-  registry.add<OwnShield, OwnArmor, OwnLife, OwnSpikes, Stranger>();
+  registry.add<OwnShield, OwnArmor, OwnLife, OwnSpikes, Unfused>();
   for (const TypePtr& buff : forEachBuff([]<class T>(T) { return typeOf<T>(); })) registry.add(buff);
   std::string text;
   for (std::size_t index = registry.components().size(); index < 200; ++index) {

@@ -25,7 +25,7 @@ using OwnArmor = Own<rondel::Armor, rondel::Damage, 100>;
 using OwnLife = Own<rondel::Life, rondel::Event<rondel::Damage>, 0>;
 using OwnSpikes = Own<rondel::SpikedArmor, rondel::Event<rondel::Damage>, -100>;
 /// Stands among the other four, and is in no fusion.
-using Stranger = Own<rondel::Vulnerable, rondel::Damage, 150>;
+using Unfused = Own<rondel::Vulnerable, rondel::Damage, 150>;
 
 template <int Kind>
 struct Buff {

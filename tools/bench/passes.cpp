@@ -22,7 +22,7 @@ class RegenerationPass : public InWorld {
   void run() override { world.update(dt); }
   double checksum() override {
     double sum = 0;
-    world.each<Life>([&](const Life& life) { sum += life.health; });
+    world.each<const Life>([&](const Life& life) { sum += life.health; });
     return sum;
   }
 };
@@ -30,7 +30,7 @@ class RegenerationPass : public InWorld {
 class RegenerationDispatched final : public RegenerationPass {
  public:
   void run() override {
-    world.each<HealthRegeneration>(
+    world.each<const HealthRegeneration>(
         [](Entity unit, const HealthRegeneration& own) { unit.dispatchEvent(events::regeneration, own.send(dt)); });
   }
 };
@@ -44,7 +44,7 @@ class MotionPass final : public InWorld {
   void run() override { world.update(dt); }
   double checksum() override {
     double sum = 0;
-    world.each<Transform>([&](const Transform& transform) { sum += transform.x + transform.y; });
+    world.each<const Transform>([&](const Transform& transform) { sum += transform.x + transform.y; });
     return sum;
   }
 };
@@ -75,7 +75,7 @@ class Bees final : public InWorld {
   void run() override { world.update(dt); }
   double checksum() override {
     double sum = 0;
-    world.each<Habit<Number>...>([&](const Habit<Number>&... habits) { sum += (habits.level + ...); });
+    world.each<const Habit<Number>...>([&](const Habit<Number>&... habits) { sum += (habits.level + ...); });
     return sum;
   }
 

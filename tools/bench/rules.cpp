@@ -26,9 +26,9 @@ struct Stats {
 };
 
 /// The job's hits, through four components that are written as rules.
-class RuleHits final : public Army {
+class RuleHits final : public Hits {
  public:
-  explicit RuleHits(bool withSiblings) : Army({}), targets_(pick(units, job.order())) {
+  explicit RuleHits(bool withSiblings) : Hits({}) {
     Registry registry = world.registry();
     registry.add<Stats>();
     loadLibrary(registry, {HIT_CHAIN_RULES, HIT_WITH_SIBLINGS});
@@ -38,23 +38,23 @@ class RuleHits final : public Army {
     for (const Entity unit : world.entities()) {
       for (const TypePtr& type : unit.components()) unit.removeComponent(type->name);
       for (const char* name : names) unit.attachComponent(Instance(registry.findComponent(name)));
-      unit.write("RuleShield", "value", startShield.value);
       unit.write("RuleArmor", "reduction", startArmor.reduction);
       unit.write("RuleLife", "health", startLife.health);
     }
   }
 
-  void run() override { dealt_ = hitEach(targets_); }
+  void prepare() override {
+    for (const Entity unit : world.entities()) {
+      unit.write("RuleShield", "value", startShield.value);
+      unit.write("Stats", "shield", startShield.value);
+    }
+  }
   double checksum() override {
-    double sum = dealt_;
+    double sum = dealt;
     for (const Entity unit : world.entities())
       sum += startLife.health - unit.read("RuleLife", "health").as<double>() - unit.read(&Stats::health);
     return sum;
   }
-
- private:
-  std::vector<Handle> targets_;
-  double dealt_ = 0;
 };
 
 /// In each update, every unit of a crowd heals the weakest of those who stand near it.
@@ -78,23 +78,55 @@ class Auras final : public WithFile {
   World world_{standardRegistry()};
 };
 
+/// Each entity has a rule that runs once a second, and no two are due at the same time. A run is one second of frames.
+class StaggeredTicks final : public InWorld {
+ public:
+  explicit StaggeredTicks(std::size_t entities) {
+    Registry registry = world.registry();
+    const TemporaryFile file(R"({
+      "components": {"Ticking": {"fields": {"ticks": 0}, "rules": [{"every": 1, "do": "ticks += 1"}]}},
+      "prefabs": {"clock": {"components": {"Ticking": {}}}}})");
+    const Library library = loadLibrary(registry, {file.file});
+    while (world.size() < entities) {
+      world.update(1 / static_cast<double>(entities));
+      world.spawn(library.prefab("clock"));
+    }
+  }
+
+  void run() override {
+    for (int frame = 0; frame < 64; ++frame) world.update(1.0 / 64);
+  }
+  /// The mean number of ticks, which does not depend on how many entities there are.
+  double checksum() override {
+    double sum = 0;
+    for (const Entity clock : world.entities()) sum += clock.read("Ticking", "ticks").as<double>();
+    return sum / static_cast<double>(world.size());
+  }
+};
+
 }  // namespace
 
 void addRules(Workloads& workloads) {
   constexpr Job own{.components = Components::own};
   workloads.push_back({"hit through JSON rules",
-                       own.visits(),
+                       own.alive(),
                        make<RuleHits>(false),
-                       {within("own four", 2, hitsInCpp(own)), within("the standard four", 4, hitsInCpp({})),
+                       {within("own four", 2, make<Hits>(own)), within("the standard four", 4, make<Hits>(Job{})),
                         faster("Lua 5.4", 5, withLua({}))}});
   workloads.push_back({"JSON rules on siblings' whole numbers",
-                       own.visits(),
+                       own.alive(),
                        make<RuleHits>(true),
-                       {within("own four", 2, hitsInCpp(own)), faster("Lua 5.4", 5, withLua({}))}});
+                       {within("own four", 2, make<Hits>(own)), faster("Lua 5.4", 5, withLua({}))}});
   workloads.push_back({"an aura in JSON rules, 10k, for each entity",
                        10'000,
                        make<Auras>(std::size_t{10'000}),
                        {withinOther("a tenth as many", 1.3, make<Auras>(std::size_t{1000}), 1000)}});
+  Comparison aTenth = within("a tenth as many", 1.5, make<StaggeredTicks>(std::size_t{1000}));
+  aTenth.items = 1000;
+  workloads.push_back({"staggered every rules in JSON, 10k, for each tick",
+                       10'000,
+                       make<StaggeredTicks>(std::size_t{10'000}),
+                       {aTenth}});
 }
 
 }  // namespace bench

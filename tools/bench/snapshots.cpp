@@ -34,25 +34,20 @@ class PlainCopy final : public Contender {
 };
 
 /// A tooltip's question: each hit is tried, and undone.
-class PreviewedHits final : public Army {
+class PreviewedHits final : public Hits {
  public:
-  explicit PreviewedHits(Job hitJob) : Army(hitJob), targets_(pick(units, job.order())) {}
+  using Hits::Hits;
 
   void run() override {
-    dealt_ = 0;
-    for (const Handle target : targets_) {
-      dealt_ += world.preview([&] {
-        Damage hit{.amount = hitAmount};
+    dealt = 0;
+    for (const Handle target : volleys.next()) {
+      dealt += world.preview([&] {
+        Damage hit{.amount = hitAmount, .source = units[Job::attacker]};
         world.entity(target).dispatchEvent(events::damaged, hit);
         return hit.dealt;
       });
     }
   }
-  double checksum() override { return dealt_; }
-
- private:
-  std::vector<Handle> targets_;
-  double dealt_ = 0;
 };
 
 }  // namespace
@@ -61,9 +56,9 @@ void addSnapshots(Workloads& workloads) {
   for (const std::uint32_t entities : {1000U, 1'000'000U}) {
     const Job job{.entities = entities, .components = Components::own};
     workloads.push_back({std::string("a previewed hit, own four, ") + (entities == 1000 ? "1k" : "1M"),
-                         job.visits(),
+                         job.alive(),
                          make<PreviewedHits>(job),
-                         {withinOther("the hit", 8, hitsInCpp(job))}});
+                         {withinOther("the hit", 8, make<Hits>(job))}});
   }
   for (const bool restores : {false, true}) {
     workloads.push_back({restores ? "restore, 100k" : "snapshot, 100k",

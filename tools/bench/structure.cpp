@@ -15,7 +15,7 @@ class Lookups final : public Army {
   void run() override {
     double sum = 0;
     for (const Handle target : targets_) {
-      if (const Armor* armor = world.entity(target).getComponent<Armor>()) sum += armor->reduction;
+      if (const Armor* armor = world.entity(target).getComponent<const Armor>()) sum += armor->reduction;
     }
     sum_ = sum;
   }
@@ -54,7 +54,8 @@ class Spawns final : public InWorld {
   double checksum() override {
     spawnAll();
     double sum = 0;
-    world.each<Shield, Transform>([&](const Shield& shield, const Transform& at) { sum += shield.value + at.size; });
+    world.each<const Shield, const Transform>(
+        [&](const Shield& shield, const Transform& at) { sum += shield.value + at.size; });
     destroyAll();
     return sum;
   }
@@ -100,8 +101,10 @@ void addStructure(Workloads& workloads) {
                        make<Spawns>(),
                        {within("hand-written", 1.5, by_hand::spawns()), faster("EnTT", 5, with_entt::spawns()),
                         faster("Signals2", 70, with_signals2::spawns())}});
-  workloads.push_back(
-      {"spawnMany and destroyMany, 100k", crowd, make<Spawns>(true), {within("hand-written", 2.5, by_hand::spawns())}});
+  workloads.push_back({"spawnMany and destroyMany, 100k",
+                       crowd,
+                       make<Spawns>(true),
+                       {within("hand-written", 2.5, by_hand::spawns()), faster("EnTT", 0, with_entt::spawnsInBulk())}});
 }
 
 }  // namespace bench

@@ -40,16 +40,29 @@ class Army : public InWorld {
     for (const rondel::TypePtr& type : world.registry().components()) bystander.attachComponent(rondel::Instance(type));
   }
 
+  /// By attaching over them: a pointer to write through would make the world watch every shield.
+  void refillShields() const {
+    for (std::uint32_t index = 0; index < job.entities; ++index) {
+      const rondel::Entity unit = world.entity(units[index]);
+      if (!unit || !job.hasShield(index)) continue;
+      if (job.components == Components::standard) {
+        unit.attachComponent(startShield);
+      } else {
+        unit.attachComponent(OwnShield{startShield});
+      }
+    }
+  }
+
   /// Returns what the hits dealt.
-  [[nodiscard]] double hitEach(const std::vector<rondel::Handle>& targets) const {
-    const bool withSource = job.reflects;
+  [[nodiscard]] double hitEach(std::span<const rondel::Handle> targets) const {
+    const bool sourcesVary = job.sourcesVary;
     double sum = 0;
-    rondel::Handle last;
+    rondel::Handle source = units[Job::attacker];
     for (const rondel::Handle target : targets) {
-      rondel::Damage hit{.amount = hitAmount, .source = withSource ? last : rondel::Handle{}};
+      rondel::Damage hit{.amount = hitAmount, .source = source};
       world.entity(target).dispatchEvent(rondel::events::damaged, hit);
       sum += hit.dealt;
-      last = target;
+      if (sourcesVary) source = target;
     }
     return sum;
   }
@@ -66,14 +79,35 @@ class Army : public InWorld {
       if (job.hasShield(mix)) parts.push_back({Shield{startShield}});
       if (job.hasArmor(mix)) parts.push_back({Armor{startArmor}});
       if (job.hasSpikes(mix)) parts.push_back({Spikes{}});
-      if (job.stranger) parts.push_back({Stranger{}});
+      if (job.unfused) parts.push_back({Unfused{}});
       mixes.emplace_back(world.registry(), job.mixed ? "mix" + std::to_string(mix) : "unit", parts);
     }
     return mixes;
   }
 };
-/// The job's hits, through its components.
-Factory hitsInCpp(Job job);
+
+/// The job's hits, through its components. A run is one volley.
+class Hits : public Army {
+ public:
+  explicit Hits(Job hitJob) : Army(hitJob), volleys(job, pick(units, job.volleys())) {}
+
+  void prepare() override { refillShields(); }
+  void run() override { dealt = hitEach(volleys.next()); }
+  double checksum() override { return dealt + wounds(); }
+
+  /// The health that all have lost.
+  double wounds() {
+    double sum = 0;
+    const auto add = [&](const rondel::Life& life) { sum += life.max - life.health; };
+    world.each<const rondel::Life>(add);
+    if (job.components != Components::standard) world.each<const OwnLife>(add);
+    return sum;
+  }
+
+  Volleys<rondel::Handle> volleys;
+  double dealt = 0;
+};
+
 /// Of `crowd` entities with five components.
 Factory spawnsAndDestroys();
 

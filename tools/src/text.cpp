@@ -46,8 +46,8 @@ std::string labelOf(Entity entity) {
 
 std::string hearingOf(const HandlerOptions& options) {
   std::vector<std::string> words;
-  if (options.of != Reach::self)
-    words.push_back(formatted("of {}", reachWords.at(static_cast<std::size_t>(options.of))));
+  if (options.of != Scope::self)
+    words.push_back(formatted("of {}", scopeWords.at(static_cast<std::size_t>(options.of))));
   if (!options.as.empty()) words.push_back("as " + options.as.str());
   return joined(words, ", ");
 }

@@ -11,6 +11,7 @@ namespace rondel {
 
 /// Modifiers for items that are made at run time: `Bonus{.add = {{"Armor.reduction", 5}}}`.
 struct Bonus {
+  using Tame = Bonus;
   using Amounts = Shared<std::map<Symbol, double>>;
 
   /// By the stat's name.
@@ -28,6 +29,7 @@ struct Bonus {
 
 /// Makes a child entity an effect on its parent: something that is applied, stacks, and wears off.
 struct Effect {
+  using Tame = Effect;
   /// `seconds` is a lifetime. `turns` counts `turnsLeft` down at each `turnEnded` on its parent. `none` lasts.
   enum class Clock : std::uint8_t { seconds, turns, none };
   /// Of those of one prefab: each application is an entity; there is one for each source; there is one in all.
@@ -54,6 +56,7 @@ struct Effect {
   void start(Entity self);
   void onClockChanged(Entity self, const Value& from, const Value& to);
   void onDurationChanged(Entity self, const Value& from, const Value& to);
+  void onSourceChanged(Entity self, const Value& from, const Value& to) const;
   void onLimitChanged(Entity self, const Value& from, const Value& to);
   void onTurnEnded(Event<>& event);
   void onExpiring(Event<>& event);

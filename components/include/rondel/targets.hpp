@@ -9,8 +9,7 @@ namespace rondel {
 
 /// Whether it is destroyed, or has a Life with no health left.
 inline bool dead(Entity entity) {
-  const Life* life = entity.getComponent<const Life>();
-  return life != nullptr ? !(life->health > 0) : !entity.alive();
+  return !(entity.read(&Life::health) > 0) && (entity.hasComponent<Life>() || !entity.alive());
 }
 
 /// Empties its Life past every defence, and queues `died` with that source. Does nothing if it has no health to lose.
@@ -20,7 +19,8 @@ void kill(Entity entity, Handle source = {});
 double distance(Entity a, Entity b);
 
 /// The others whose Transform is no farther than `radius`, oldest first; none if `centre` has no Transform.
-/// Inside an update it searches a grid, so `touch` any entity that a handler of another has moved through a pointer.
+/// Inside an update it searches a grid, so `touch` any entity that a handler of another has moved through a kept
+/// pointer.
 std::vector<Entity> within(Entity centre, double radius);
 
 }  // namespace rondel

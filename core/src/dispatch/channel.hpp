@@ -5,7 +5,7 @@
 #include <rondel/core/detail/walk.hpp>
 #include <rondel/core/registry.hpp>
 
-#include "store/paged_array.hpp"
+#include "dispatch/subscriber_lists.hpp"
 
 namespace rondel::detail {
 
@@ -27,7 +27,7 @@ struct HandlerTable : StepTable {
     std::array<std::pair<Mask, EnterFunction>, 64> subsets{};
     Mask spread = 1;
     EnterFunction enterAny = nullptr;
-    /// For a chain of nothing but strangers.
+    /// For a chain of nothing but unfused handlers.
     EnterFunction enterUnfused = nullptr;
 
     [[nodiscard]] std::size_t placeOf(Mask due) const { return due * spread >> 58U; }
@@ -40,80 +40,66 @@ struct HandlerTable : StepTable {
   [[nodiscard]] Mask bitsOf(std::uint32_t slot) const { return (*column)[slot] & bits; }
 };
 
-/// Guests in running order. Most entities have one, which takes no memory beyond this.
-struct GuestList {
-  struct Several {
-    std::vector<Guest*> guests;
-    /// How many of them are `gone`. They are taken out when they are half, so that removing many is not quadratic.
-    std::size_t gone = 0;
-  };
-
-  Guest* only = nullptr;
-  std::unique_ptr<Several> several;
-
-  [[nodiscard]] bool empty() const { return only == nullptr && !several; }
-  [[nodiscard]] std::span<Guest* const> all() const {
-    return several ? std::span<Guest* const>(several->guests) : std::span(&only, only != nullptr ? 1 : 0);
-  }
+/// A component's handler, as one world keeps it.
+struct HandlerStep : Step {
+  /// What a `Subscriber` knows it by. Worlds that have the same types agree on it.
+  std::uint32_t number = 0;
+  /// Its bit in its keyword's table, or 0.
+  Mask bit = 0;
+  /// Whether that table was full when its type came into use, so that each holder subscribes it instead.
+  bool overflows = false;
+  /// The lists in which it is subscribed.
+  SubscriberLists* lists = nullptr;
 };
 
 /// All that a world keeps about one keyword.
 struct Channel {
-  Channel() = default;
-  Channel(const Channel&) = delete;
-  Channel& operator=(const Channel&) = delete;
+  Channel(WorldView& owner, TableName name, const Slab<Subscriber>& slab)
+      : world(&owner), subscribers(name / 0, slab), common(name / 1, slab) {}
 
-  /// Each entity's own guests, and the hearers of all entities.
-  PagedArray<GuestList> guests;
-  GuestList commonGuests;
-  /// How many entities have guests of their own.
-  std::size_t hostCount = 0;
-  /// Changes whenever the tables or the common guests do.
-  std::uint64_t layout = 1;
-  /// The handlers of the types that are in use, 64 to a table.
-  std::vector<std::unique_ptr<HandlerTable>> tables;
-  /// Stands in for the first table while there is none.
-  StepTable noTable{.channel = this};
-  /// Every registered handler, in running order.
-  std::vector<Step> handlers;
-  /// Whether any handler or listener has ever been known for it.
-  bool isHandled = false;
-  /// Whether `Hearing` keeps its hearers, as it does once anyone has asked for one of its chains.
-  bool hasStarted = false;
-  Audience audience{.guests = &guests.used};
-
-  /// Those who hear it `as` a value of the payload are the guests of a channel apart, which has no keyword. They are
-  /// listed there under the entities that the value may be.
+  WorldView* world;
+  /// Each entity's own, and at slot 0 of the second, those who hear all entities.
+  SubscriberLists subscribers;
+  SubscriberLists common;
+  /// Those who hear it `as` a value of the payload are listed under the entities that the value may be.
   struct ByValue {
     Symbol value{};
-    Channel* hearers = nullptr;
     /// Null for an extra value.
     const Field* field = nullptr;
+    std::unique_ptr<SubscriberLists> lists{};
   };
   std::vector<ByValue> byValue;
-  /// The way through for an entity that no stat watches, in a dispatch that nobody hears by value. `routeOf` sets it.
-  Route ordinary;
+  /// Whether any of these has ever had a subscriber.
+  bool hasSubscribers = false;
+  /// Whether its handlers that hear others are subscribed, as they are once anyone has asked for one of its chains. So
+  /// the effects of a game that has no turns pay nothing for `turnEnded`.
+  bool hasStarted = false;
+  /// Whether any handler or listener has ever been known for it.
+  bool isHandled = false;
+
+  /// Up to 64 handlers of the types that are in use. It is never null.
+  std::unique_ptr<HandlerTable> table;
+  /// Changes whenever the table does.
+  std::uint64_t layout = 1;
+  /// Every registered handler, in running order.
+  std::vector<HandlerStep*> handlers;
+  Audience audience{.subscribed = &subscribers.rows.used, .common = &common.rows.used};
 
   EventInfo info;
   /// The tag of a C++ type that is known to be its payload.
   const TypeTag* payloadTag = nullptr;
-
-  [[nodiscard]] std::span<Guest* const> guestsOf(std::uint32_t slot) const {
-    const GuestList* own = guests.peek(slot);
-    return own != nullptr ? own->all() : std::span<Guest* const>();
-  }
 };
 
-/// `runsBefore`, for two of the same priority.
-bool winsTie(const Step& a, const Step& b);
-/// The running order of one keyword's steps.
-inline bool runsBefore(const Step& a, const Step& b) {
-  return a.priority != b.priority ? a.priority > b.priority : winsTie(a, b);
-}
-/// Gives the step at a place in a chain and moves on, or gives null at the end.
-const Step* nextStep(ChainPlace& place);
+/// A step in one chain.
+struct Link {
+  const Step* step;
+  Handle holder;
+  int priority;
+  /// The slot under which it is subscribed.
+  std::uint32_t host;
+};
 
-/// False for a listener or a hearer that has been removed, or disconnected through Boost.Signals2.
+/// False for a listener that has been removed, or disconnected through Boost.Signals2.
 bool isConnected(const Step& step);
 
 /// Only signals.cpp knows the Boost types behind it.

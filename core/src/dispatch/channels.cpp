@@ -28,14 +28,14 @@ void forSteps(const HandlerTable& table, Visit visit) {
   forSlots(0, table.bits, [&](std::uint32_t bit) { visit(table.byBit[bit], bitOf(bit)); });
 }
 
-/// Calls `visit(slot)` for each entity that has this step in its table. Only the world entity has the passes.
-template <class Visit>
-void forHolders(const Step& step, Visit visit) {
-  if (step.handler->pass) return visit(0);
-  const Storage& storage = wholeStorage(*step.storage);
-  storage.forEach([&](std::uint32_t slot) {
-    if (std::ranges::count(storage.prioritiesAt(slot), step.handler->keyword, &Priority::keyword) == 0) visit(slot);
-  });
+bool isDeclaredBefore(const Step* a, const Step* b) {
+  if (a->priority != b->priority) return a->priority > b->priority;
+  // One type's handlers lie in the order of their declaration.
+  return a->storage != b->storage ? a->storage->name < b->storage->name : a->handler < b->handler;
+}
+
+bool needsBit(const HandlerStep& step) {
+  return !step.hearsOthers && !step.overflows && (step.handler->pass || wholeStorage(*step.storage).inUse);
 }
 
 /// Gives a storage one more bit to set in the entities that get one of its components, or takes that away.
@@ -52,135 +52,166 @@ void toggleBit(Storage& storage, const HandlerTable& table, Mask bit) {
 
 }  // namespace
 
+/// Only the world entity has the passes.
+template <class Visit>
+void Channels::forHolders(const Step& step, Visit visit) const {
+  if (step.handler->pass) return visit(0);
+  wholeStorage(*step.storage).forEach([&](std::uint32_t slot) {
+    if (!priorities_->find(slot, step.storage->name, step.handler->keyword)) visit(slot);
+  });
+}
+
 Channel& Channels::get(Name keyword, const TypePtr& payload) {
   Channel* channel = find(keyword);
   if (channel == nullptr) {
-    channel = &channels_.emplace_back();
+    channel = &channels_.emplace_back(*world_, tables_->named(keyword) / 'k', slab);
     channel->info.keyword = keyword;
     byName_.set(keyword.hash(), channel);
-    world_->routes.clear();
+    layOut(*channel);
   }
   if (!payload) return *channel;
   checkPayload(keyword, channel->info.payload, payload);
-  if (!channel->info.payload) {
-    requireNoClash(channel->info, *payload);
-    setPayload(*channel, payload);
-  }
+  if (channel->info.payload) return *channel;
+  requireNoClash(channel->info, *payload);
+  channel->info.payload = payload;
+  for (Channel::ByValue& heard : channel->byValue) heard.field = payload->findField(heard.value);
+  world_->routes.clear();
   return *channel;
 }
 
-void Channels::setPayload(Channel& channel, const TypePtr& payload) {
-  channel.info.payload = payload;
-  channel.payloadTag = nullptr;
-  for (Channel::ByValue& heard : channel.byValue) heard.field = payload->findField(heard.value);
-  world_->routes.clear();
+std::uint32_t Channels::valueOf(Channel& channel, Symbol value) {
+  if (value.empty()) return 0;
+  auto found = std::ranges::find(channel.byValue, value, &Channel::ByValue::value);
+  if (found == channel.byValue.end()) {
+    requireEntityValue(channel.info, value);
+    const TableName name = tables_->named(channel.info.keyword) / 'v' / Name(value).hash();
+    found =
+        channel.byValue.insert(found, {value, channel.info.payload ? channel.info.payload->findField(value) : nullptr,
+                                       std::make_unique<SubscriberLists>(name, slab)});
+  }
+  return static_cast<std::uint32_t>(found - channel.byValue.begin()) + 1;
 }
 
-Channel& Channels::byValue(Channel& channel, Symbol value) {
-  const auto found = std::ranges::find(channel.byValue, value, &Channel::ByValue::value);
-  if (found != channel.byValue.end()) return *found->hearers;
-  requireEntityValue(channel.info, value);
-  const Field* field = channel.info.payload ? channel.info.payload->findField(value) : nullptr;
-  return *channel.byValue.emplace_back(Channel::ByValue{value, &addList(), field}).hearers;
+SubscriberLists& Channels::listsOf(Channel& channel, Scope of, std::uint32_t value) {
+  if (value != 0) return *channel.byValue[value - 1].lists;
+  return of == Scope::any ? channel.common : channel.subscribers;
 }
 
 void Channels::learnKeywords(const Registry& registry) {
   for (const EventInfo& event : registry.events()) get(event.keyword, event.payload).info.extras = event.extras;
 }
 
-void Channels::learnHandlers(const Registry& registry) {
-  fusions_ = Access::catalog(registry).fusions;
-  for (Channel& channel : channels_) channel.handlers.clear();
-  for (Storage& storage : store_->storages()) {
-    for (const HandlerInfo& handler : storage.type().handlers) {
-      Channel& channel = get(handler.keyword);
-      channel.isHandled = true;
-      if (handler.hearsOthers()) continue;
-      channel.handlers.push_back({handler.run, &storage, &channel, &handler, handler.priority, handler.always});
-    }
+void Channels::addSteps(Storage& storage) {
+  std::vector<HandlerStep>& own = byStorage_.emplace_back();
+  own.reserve(storage.type().handlers.size());
+  for (const HandlerInfo& handler : storage.type().handlers) {
+    Channel& channel = get(handler.keyword);
+    channel.isHandled = true;
+    const Step step{handler.run,           &storage, &channel,  &handler, handler.priority, handler.always,
+                    handler.hearsOthers(), false,    handler.of};
+    own.push_back({step, static_cast<std::uint32_t>(steps_.size())});
+    own.back().lists = &listsOf(channel, handler.of, valueOf(channel, handler.as));
+    steps_.push_back(&own.back());
+    channel.handlers.push_back(&own.back());
   }
+}
+
+void Channels::learnHandlers(const Registry& registry, bool redefines) {
+  fusions_ = Access::catalog(registry).fusions;
+  if (redefines || steps_.empty()) {
+    for (Channel& channel : channels_) channel.handlers.clear();
+    byStorage_.clear();
+    steps_.assign(Subscriber::firstHandler, nullptr);
+  }
+  while (byStorage_.size() < world_->store->storages().size()) addSteps(world_->store->storages()[byStorage_.size()]);
   for (Channel& channel : channels_) {
-    std::ranges::sort(channel.handlers, runsBefore);
+    if (channel.handlers.empty() && channel.table->bits == 0) continue;
+    std::ranges::sort(channel.handlers, isDeclaredBefore);
     layOut(channel);
   }
-  world_->routes.clear();
 }
 
 void Channels::use(std::span<Storage* const> storages) {
-  std::vector<Storage*> added;
+  std::vector<Channel*> changed;
   for (Storage* storage : storages) {
     if (std::exchange(storage->inUse, true)) continue;
-    added.push_back(storage);
-    store_->noteDirectory(*storage);
-    if (!std::exchange(storage->wasEverInUse, true)) ++newInUse_;
+    world_->store->noteDirectory(*storage);
+    // A game that keeps bringing new types has probably done with some old ones, however little memory they take.
+    if (!std::exchange(storage->wasEverInUse, true) && ++newInUse_ > keptInUse_ + 32) world_->store->askForSweep();
+    for (HandlerStep& step : handlersOf(*storage)) {
+      if (step.hearsOthers || step.handler->pass) continue;
+      if (step.channel->table->bits == fullPage) {
+        overflow(step);
+      } else if (std::ranges::count(changed, step.channel) == 0) {
+        changed.push_back(step.channel);
+      }
+    }
   }
-  if (added.empty()) return;
-  // A game that keeps bringing new types has probably done with some old ones, however little memory they take.
-  if (newInUse_ > keptInUse_ + 32) store_->askForSweep();
-  layOutChannelsOf(added);
+  for (Channel* channel : changed) layOut(*channel);
+}
+
+void Channels::overflow(HandlerStep& step) {
+  step.overflows = true;
+  ++layout_;
+  if (step.handler->pass) return;
+  wholeStorage(*step.storage).subscribes = true;
+  wholeStorage(*step.storage).forbidQuietChanges();
 }
 
 void Channels::dropUnused() {
-  std::vector<Storage*> dropped;
+  std::vector<Channel*> changed;
   newInUse_ = keptInUse_ = 0;
-  for (Storage& storage : store_->storages()) {
-    if (storage.inUse && storage.pages.empty()) dropped.push_back(&storage);
-    storage.inUse = !storage.pages.empty();
-    keptInUse_ += storage.inUse ? 1 : 0;
-  }
-  layOutChannelsOf(dropped);
-}
-
-void Channels::layOutChannelsOf(std::span<Storage* const> storages) {
-  std::vector<Channel*> done;
-  for (const Storage* storage : storages) {
-    for (const HandlerInfo& handler : storage->type().handlers) {
-      Channel* channel = find(handler.keyword);
-      if (!handler.pass && !handler.hearsOthers() && std::ranges::count(done, channel) == 0)
-        layOut(*done.emplace_back(channel));
+  for (Storage& storage : world_->store->storages()) {
+    keptInUse_ += storage.pages.empty() ? 0U : 1U;
+    if (!std::exchange(storage.inUse, !storage.pages.empty()) || storage.inUse) continue;
+    for (HandlerStep& step : handlersOf(storage)) {
+      if (step.hearsOthers || step.handler->pass) continue;
+      step.overflows = false;
+      if (std::ranges::count(changed, step.channel) == 0) changed.push_back(step.channel);
     }
   }
-  if (!done.empty()) world_->routes.clear();
+  for (Channel* channel : changed) layOut(*channel);
 }
 
 void Channels::layOut(Channel& channel) {
-  for (std::unique_ptr<HandlerTable>& table : std::exchange(channel.tables, {})) {
-    writeBits(*table, false);
-    freeBits_[table->columnNumber] |= table->bits;
-    if (world_->top != nullptr) oldTables_.push_back(std::move(table));
+  if (channel.table) {
+    writeBits(*channel.table, false);
+    freeBits_[channel.table->columnNumber] |= channel.table->bits;
+    if (world_->top != nullptr) oldTables_.push_back(std::move(channel.table));
+    ++layout_;
   }
-  std::vector<Step> steps;
-  channel.audience.storages.clear();
-  for (const Step& step : channel.handlers) {
-    if (!step.handler->pass && !wholeStorage(*step.storage).inUse) continue;
-    steps.push_back(step);
-    if (!step.handler->pass) channel.audience.storages.push_back(step.storage);
+  // Those that have bits keep some, as their entities have not subscribed them.
+  int count = static_cast<int>(std::ranges::count_if(
+      channel.handlers, [](const HandlerStep* step) { return step->bit != 0 && needsBit(*step); }));
+  for (HandlerStep* step : channel.handlers) {
+    if (std::exchange(step->bit, 0) != 0 || !needsBit(*step)) continue;
+    if (count == 64) overflow(*step);
+    count = std::min(count + 1, 64);
   }
-  for (std::size_t first = 0; first < steps.size(); first += 64)
-    addTable(channel, std::span(steps).subspan(first, std::min<std::size_t>(steps.size() - first, 64)));
-  ++channel.layout;
-  ++layout_;
-}
 
-void Channels::addTable(Channel& channel, std::span<const Step> steps) {
-  const auto hasRoom = [&](Mask free) { return static_cast<std::size_t>(std::popcount(free)) >= steps.size(); };
-  HandlerTable& table = *channel.tables.emplace_back(std::make_unique<HandlerTable>());
-  table.columnNumber = static_cast<std::size_t>(std::ranges::find_if(freeBits_, hasRoom) - freeBits_.begin());
+  HandlerTable& table = *(channel.table = std::make_unique<HandlerTable>());
+  const auto roomy = std::ranges::find_if(freeBits_, [&](Mask free) { return std::popcount(free) >= count; });
+  table.columnNumber = static_cast<std::size_t>(roomy - freeBits_.begin());
   if (table.columnNumber == freeBits_.size()) freeBits_.push_back(fullPage);
   table.column = &slots_->column(table.columnNumber);
   Mask& free = freeBits_[table.columnNumber];
-  for (const Step& step : steps) {
-    table.byBit.resize(firstPlace(free) + 1);
-    table.byBit.back() = step;
-    table.bits |= lowestBit(free);
-    if (step.always) table.always |= lowestBit(free);
-    if (step.handler->pass) table.passBits |= lowestBit(free);
-    free &= free - 1;
+  channel.audience.storages.clear();
+  for (HandlerStep* step : channel.handlers) {
+    if (!needsBit(*step)) continue;
+    step->bit = lowestBit(std::exchange(free, free & (free - 1)));
+    table.byBit.resize(firstPlace(step->bit) + 1);
+    table.byBit.back() = *step;
+    table.bits |= step->bit;
+    if (step->always) table.always |= step->bit;
+    if (step->handler->pass) table.passBits |= step->bit;
+    if (!step->handler->pass) channel.audience.storages.push_back(step->storage);
   }
   table.steps = table.byBit.data();
   table.channel = &channel;
   chooseRunner(*world_, table, fusions_);
   writeBits(table, true);
+  ++channel.layout;
+  world_->routes.clear();
 }
 
 /// Where it takes bits away, the steps' handlers may be of a definition that is gone, so it does not look at them.
@@ -195,46 +226,40 @@ void Channels::writeBits(const HandlerTable& table, bool on) {
   });
 }
 
-void Channels::setAllBits() {
-  slots_->clearHandlerBits();
-  for (const Channel& channel : channels_) {
-    for (const auto& table : channel.tables) {
-      forSteps(*table, [&](const Step& step, Mask bit) {
-        forHolders(step, [&](std::uint32_t slot) { (*table->column)[slot] |= bit; });
-      });
+void Channels::setBits(std::uint32_t slot) {
+  slots_->clearHandlerBits(slot);
+  world_->store->forComponents(slot, [&](const Storage& storage) {
+    world_->slotWords[slot] |= storage.entityConcerns();
+    storage.setHandlerBits(world_->slotWords[slot], slot, true);
+  });
+  for (const auto& [component, moved] : (*priorities_)[slot]) {
+    for (const HandlerStep& step : handlersOf(world_->store->storage(component))) {
+      if (step.handler->keyword == moved.keyword && !step.handler->pass)
+        (*step.channel->table->column)[slot] &= ~step.bit;
     }
   }
-  for (const Storage& storage : store_->storages()) {
-    if (storage.entityConcerns() != 0)
-      storage.forEach([&](std::uint32_t slot) { world_->slotWords[slot] |= storage.entityConcerns(); });
-  }
+  if (const HandlerTable& updates = *find(events::update)->table; slot == 0) (*updates.column)[0] |= updates.passBits;
 }
 
-void Channels::clearBit(const Channel& channel, const HandlerInfo& handler, std::uint32_t slot) {
-  for (const auto& table : channel.tables) {
-    forSteps(*table, [&](const Step& step, Mask bit) {
-      if (step.handler == &handler) (*table->column)[slot] &= ~bit;
-    });
-  }
+void Channels::setAllBits() {
+  for (std::uint32_t slot = 0; slot < world_->slotWords.size(); ++slot) setBits(slot);
 }
 
 void Channels::validate() const {
   std::vector<Column> expected(freeBits_.size(), Column(world_->slotWords.size()));
   std::vector<Mask> given = freeBits_;
   for (const Channel& channel : channels_) {
-    std::vector<Step> steps;
-    for (const auto& table : channel.tables) {
-      requireInvariant((given[table->columnNumber] & table->bits) == 0, "a bit stands for one handler");
-      given[table->columnNumber] |= table->bits;
-      forSteps(*table, [&](const Step& step, Mask bit) {
-        steps.push_back(step);
-        forHolders(step, [&](std::uint32_t slot) { expected[table->columnNumber][slot] |= bit; });
-      });
+    const HandlerTable& table = *channel.table;
+    requireInvariant((given[table.columnNumber] & table.bits) == 0, "a bit stands for one handler");
+    given[table.columnNumber] |= table.bits;
+    Mask earlier = 0;
+    for (const HandlerStep* step : channel.handlers) {
+      requireInvariant(needsBit(*step) ? step->bit > earlier : step->bit == 0, "bits go by the running order");
+      earlier |= step->bit;
+      if (step->bit != 0)
+        forHolders(*step, [&](std::uint32_t slot) { expected[table.columnNumber][slot] |= step->bit; });
     }
-    const auto isDue = [](const Step& step) { return step.handler->pass || wholeStorage(*step.storage).inUse; };
-    requireInvariant(std::ranges::is_sorted(steps, runsBefore) &&
-                         std::ssize(steps) == std::ranges::count_if(channel.handlers, isDue),
-                     "the tables hold the handlers in use, in running order");
+    requireInvariant(earlier == table.bits, "a table holds the handlers in use");
   }
   for (std::size_t number = 0; number < expected.size(); ++number) {
     const Mask bits = number == 0 ? handlerBitsOfSlot : fullPage;

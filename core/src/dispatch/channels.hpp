@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "dispatch/channel.hpp"
+#include "store/priorities.hpp"
 #include "store/slots.hpp"
 #include "store/store.hpp"
 
@@ -14,51 +15,66 @@ namespace rondel::detail {
 /// it, the tables of its keywords are laid out anew, which takes a look at each entity that has a handler for those.
 class Channels {
  public:
-  Channels(WorldView& world, Slots& slots, Store& store) : world_(&world), slots_(&slots), store_(&store) {}
+  Channels(WorldView& world, Slots& slots, Tables& tables, const MovedPriorities& priorities)
+      : slab(tables.named("$subscribers")),
+        world_(&world),
+        slots_(&slots),
+        tables_(&tables),
+        priorities_(&priorities) {}
 
   [[nodiscard]] Channel* find(Name keyword) const { return find(keyword.hash()); }
   [[nodiscard]] Channel* find(std::uint64_t keyword) const { return byName_.find(keyword); }
   /// Makes it if need be. A `payload` must be the keyword's, and becomes so if it has none yet.
   Channel& get(Name keyword, const TypePtr& payload = {});
-  /// The channel that lists who hears this one as that value, which must be an entity. It makes it if need be.
-  Channel& byValue(Channel& channel, Symbol value);
-  /// A channel that has no keyword, and only lists guests.
-  Channel& addList() { return channels_.emplace_back(); }
+  /// One more than the index of that value in `Channel::byValue`, which it adds if need be, or 0 for no value.
+  std::uint32_t valueOf(Channel& channel, Symbol value);
+  static SubscriberLists& listsOf(Channel& channel, Scope of, std::uint32_t value);
   [[nodiscard]] std::deque<Channel>& all() { return channels_; }
+  [[nodiscard]] const HandlerStep& handler(std::uint32_t number) const { return *steps_[number]; }
+  /// In the order declared.
+  [[nodiscard]] std::span<HandlerStep> handlersOf(const Storage& storage) { return byStorage_[storage.number()]; }
 
   /// Takes a registry's keywords. `learnHandlers` takes its handlers and fusions, after the store has learnt of them.
+  /// Unless some type has been defined anew, the steps that it has stay as they are.
   void learnKeywords(const Registry& registry);
-  void learnHandlers(const Registry& registry);
+  void learnHandlers(const Registry& registry, bool redefines);
 
   /// Must come before a storage gets its first page.
   void use(std::span<Storage* const> storages);
   /// Takes the bits from the types that have no page left.
   void dropUnused();
 
-  /// Changes whenever any bit changes its meaning.
+  /// Changes whenever any bit changes its meaning, or a handler overflows.
   [[nodiscard]] std::uint64_t layout() const { return layout_; }
-  /// Works out every entity's bits, and the concerns that its components give it.
+  /// Works out the bits of one live entity, or of all, and the concerns that its components give it.
+  void setBits(std::uint32_t slot);
   void setAllBits();
-  /// Takes one handler out of an entity's table.
-  static void clearBit(const Channel& channel, const HandlerInfo& handler, std::uint32_t slot);
   /// Frees the tables that were replaced while a dispatch was running. None may be running now.
   void freeOldTables() { oldTables_.clear(); }
   [[nodiscard]] bool hasOldTables() const { return !oldTables_.empty(); }
 
   void validate() const;
 
+  /// Where the lists of several subscribers lie.
+  Slab<Subscriber> slab;
+
  private:
-  void layOutChannelsOf(std::span<Storage* const> storages);
-  void setPayload(Channel& channel, const TypePtr& payload);
+  /// Calls `visit(slot)` for each entity that has this step in its table.
+  template <class Visit>
+  void forHolders(const Step& step, Visit visit) const;
+  void addSteps(Storage& storage);
+  void overflow(HandlerStep& step);
   void layOut(Channel& channel);
-  void addTable(Channel& channel, std::span<const Step> steps);
-  static void writeBits(const HandlerTable& table, bool on);
+  void writeBits(const HandlerTable& table, bool on);
 
   WorldView* world_;
   Slots* slots_;
-  Store* store_;
+  Tables* tables_;
+  const MovedPriorities* priorities_;
   std::deque<Channel> channels_;
   KeyTable<Channel*> byName_;
+  std::vector<std::vector<HandlerStep>> byStorage_;
+  std::vector<const HandlerStep*> steps_;
   std::vector<Fusion> fusions_;
   /// By column, the bits that no table has.
   std::vector<Mask> freeBits_{handlerBitsOfSlot};

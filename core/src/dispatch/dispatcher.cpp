@@ -31,7 +31,11 @@ Outcome dispatchByName(WorldView& world, Handle subject, Channel& channel, Paylo
 /// The channel is there for the trace alone, so that the world does not learn the keyword's payload type.
 RONDEL_NOINLINE Outcome traceUnknown(WorldView& world, Handle subject, const Name& keyword, PayloadRef payload,
                                      Payload* extras) {
-  Channel unknown;
+  Channel unknown(world, {}, world.dispatcher->channels.slab);
+  unknown.table = std::make_unique<HandlerTable>();
+  unknown.table->channel = &unknown;
+  unknown.table->column = &world.dispatcher->slots.column(0);
+  unknown.table->runner = unknown.table.get();
   unknown.info = {.keyword = keyword, .payload = payload.tag != nullptr ? payload.tag->type() : nullptr};
   return dispatchOn(unknown, world, subject, payload.data, extras);
 }
@@ -49,20 +53,28 @@ Outcome dispatchUncached(WorldView& world, Handle subject, const Name& keyword, 
   return world.wordOf(subject) != nullptr ? takeRoute(route, world, subject, payload.data, extras) : Outcome();
 }
 
+/// If the game sends `died` itself after a write of its own, that is the only one.
+void seeWritesBefore(WorldView& world, Handle subject, const Name& keyword) {
+  if (!world.hasUnseenWrites) return;
+  noteIfDeath(world, subject, world.dispatcher->channels.find(keyword));
+  seeUnseenWrites(world);
+}
+
 }  // namespace
 
 void Dispatcher::refreshConcerns() {
   if (world.tracing == tracers.empty()) world.routes.clear();
   world.tracing = !tracers.empty();
-  lastingConcerns = otherConcerns | guests.commonConcerns() | (world.tracing || world.logsTouches ? Concern::both : 0);
-  world.concerns = world.previews != 0 ? Concern::both : lastingConcerns;
+  world.concerns = world.tracing || world.keepsGrid || world.previews != 0 ? Concern::both : lastingConcerns;
 }
 
 Outcome dispatchOn(Channel& channel, WorldView& world, Handle subject, void* payload, Payload* extras) {
+  seeWrites(world);
   return world.alive(subject) ? takeRoute(routeOf(world, &channel), world, subject, payload, extras) : Outcome();
 }
 
 Outcome findAndDispatch(WorldView& world, Handle subject, const Name& keyword, PayloadRef payload, Payload* extras) {
+  seeWritesBefore(world, subject, keyword);
   if (world.wordOf(subject) == nullptr) return {};
   for (const auto* cached : {&world.routes.first(keyword.hash()), &world.routes.second(keyword.hash())}) {
     if (cached->key == routeKey(keyword, payload.tag))
@@ -84,6 +96,7 @@ void addDefaults(WorldView* world, Name keyword, Payload& extras) {
 
 Outcome dispatchData(WorldView* world, Handle subject, Name keyword, Payload& data) {
   addDefaults(world, keyword, data);
+  if (world != nullptr) seeWritesBefore(*world, subject, keyword);
   return world != nullptr ? dispatchUncached(*world, subject, keyword, {}, &data) : Outcome();
 }
 

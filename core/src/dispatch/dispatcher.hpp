@@ -9,8 +9,9 @@
 #include <vector>
 
 #include "dispatch/event_queue.hpp"
-#include "dispatch/hearing.hpp"
+#include "dispatch/subscriptions.hpp"
 #include "dispatch/tracers.hpp"
+#include "store/journal.hpp"
 
 namespace rondel::detail {
 
@@ -51,34 +52,33 @@ struct SpawnLog {
 
 /// All that runs the events of one world.
 struct Dispatcher {
-  Dispatcher(WorldView& view, Slots& worldSlots, Store& store, const Family& family)
+  Dispatcher(WorldView& view, Slots& worldSlots, Family& family, Tables& tables, const MovedPriorities& priorities)
       : world(view),
         slots(worldSlots),
-        channels(view, worldSlots, store),
-        guests(view, channels, hearing),
-        hearing(view, worldSlots, family, guests),
-        tracers(view) {}
+        channels(view, worldSlots, tables, priorities),
+        subscriptions(view, worldSlots, family, channels, tables, priorities),
+        tracers(view),
+        exposed(tables.named("$exposed")) {}
 
   WorldView& world;
   Slots& slots;
   Channels channels;
-  Guests guests;
-  Hearing hearing;
+  Subscriptions subscriptions;
   Tracers tracers;
   Deferred deferred;
   SpawnLog spawnLog;
-  TouchLog touches;
+  /// The entities on which a stat depends on something that a C++ handler may write to, and whether there have been
+  /// any.
+  SlotSet exposed;
+  bool hasExposed = false;
   bool isUpdating = false;
+  /// How often `findNear` has been asked in this update, since a pass last began or ended.
+  std::size_t searches = 0;
 
-  /// The world's own work for when no frame at all is left, and whether it has any.
-  std::function<void()> tidy;
+  /// Whether the world has work of its own for `tidy`.
   bool wantsTidying = false;
-  /// Those of the world's concerns that come from outside the dispatcher.
-  SlotWord otherConcerns = 0;
-  /// All of the world's, but for those of a preview.
+  /// Those of the world's concerns that never end.
   SlotWord lastingConcerns = 0;
-  /// Lets the running preview keep a component whose destructor is about to run.
-  std::function<void(Storage&, std::uint32_t slot)> rescue;
 
   std::function<void(const Error&)> onError;
   /// What is counted anew for each outermost dispatch.
@@ -101,19 +101,28 @@ struct Dispatcher {
   std::size_t queued = 0;
   /// The nodes of each frame's `lost` list. A link is one more than the index.
   struct Loss {
+    /// The subject's own component that has gone, or else the link that has.
     const StorageView* storage = nullptr;
-    std::size_t next = 0;
+    Link link{};
+    std::uint32_t next = 0;
   };
   std::vector<Loss> losses;
-  /// The steps of the dispatches that go by a list, one list on top of another.
-  std::vector<const Step*> listed;
+  /// By a frame's level, its subscribers, if they are too many for the call stack.
+  std::deque<std::vector<Link>> longChains;
   /// Empty payloads that keep their memory, and by a frame's level its extra values, if its caller gave no place for
   /// them.
   std::vector<Payload> spareExtras;
   std::deque<Payload> frameExtras;
 
-  /// After a change to the tracers, to `logsTouches`, to `otherConcerns`, or to the hearers of all.
+  /// After a change to the tracers, to the previews or to `keepsGrid`.
   void refreshConcerns();
+  void addConcerns(SlotWord concerns) {
+    lastingConcerns |= concerns;
+    world.concerns |= concerns;
+  }
+  [[nodiscard]] bool isExposed(std::uint32_t slot) const {
+    return hasExposed && (exposed.has(slot) || world.keepsGrid);
+  }
   /// Whether the outermost dispatch has thrown for using up `maxEvents` or `maxWork`, and for that or its depth.
   [[nodiscard]] bool isExhausted() const {
     return (world.events > world.maxEvents || world.work > world.maxWork) && !onError;
@@ -125,7 +134,7 @@ struct Dispatcher {
     return deferred.queue.hasLastWords() || deferred.queueOutsidePass != nullptr;
   }
   [[nodiscard]] bool isUntidy() const {
-    return wantsTidying || world.store->wantsSweep() || guests.hasRemoved() || channels.hasOldTables();
+    return wantsTidying || world.store->wantsSweep() || subscriptions.hasRemoved() || channels.hasOldTables();
   }
 };
 
@@ -141,6 +150,9 @@ inline bool isOutermost(const Frame& frame) {
 Outcome dispatchOn(Channel& channel, WorldView& world, Handle subject, void* payload, Payload* extras);
 
 // event_queue.cpp
+/// If the keyword is one of last words, as `died` is, the game has told of this entity's death itself. Returns whether
+/// it is.
+bool noteIfDeath(WorldView& world, Handle entity, const Channel* channel);
 /// Dispatches the queued events, and those that they queue. Only a runaway drops the rest.
 void runQueue(Dispatcher& dispatcher, FirstException& exception);
 /// Dispatches now those of an entity's queued events that must come before its `destroyed`.
@@ -155,24 +167,30 @@ Frame* innermostDispatch(const WorldView& world, Handle entity = {});
 Payload& extrasOf(Frame& frame);
 /// Keeps a component's handlers out of the dispatches that are running on its entity, even if it comes back.
 void markLost(Dispatcher& dispatcher, Handle entity, const StorageView& storage);
-bool wasLost(const Frame& frame, const Step& step);
+/// The same for a subscriber, in the dispatches whose chains it is in.
+void markLost(Dispatcher& dispatcher, const Link& link);
+bool wasLost(const Frame& frame, const Link& link);
 
 // routes.cpp
 /// The one place that chooses the way through a keyword's chains. A null channel is one that the world does not know.
-Route routeOf(const WorldView& world, Channel* channel);
+Route routeOf(WorldView& world, Channel* channel);
 /// `follow`, in a preview too.
 Outcome takeRoute(const Route& route, WorldView& world, Handle subject, void* payload, Payload* extras);
-/// A dispatch whose chain is those of these steps that are `wanted` when their turn comes.
-void dispatchSteps(WorldView& world, Handle subject, std::span<const Step* const> steps, void* payload,
-                   const std::function<bool(const Step&)>& wanted);
+/// Dispatches `update` to those steps of an entity's chain that are `wanted` when their turn comes.
+void updateSome(WorldView& world, Handle subject, Update& update, const std::function<bool(const Step&)>& wanted);
 /// Dispatches `update` on the world entity, where an error ends only its own step. `beforeQueue` runs after the last.
 void updateWorldEntity(WorldView& world, Update& update, const std::function<void()>& beforeQueue);
 
-// touches.cpp
-/// Only while the world `logsTouches`.
-void logTouch(WorldView& world, Handle entity);
-/// For when anything may change unseen.
-void stopLoggingTouches(Dispatcher& dispatcher);
+// What a dispatch needs of the parts above it, which define these.
+
+/// Until `endStep`, each call sees what has been written to the frame's subject and holder, or to its turn's entity.
+void openStep(Frame& frame);
+/// For the top frame, if it is marked as `wrote`. It sees all that the step or the turn has written.
+RONDEL_NOINLINE void endStep(Frame& frame);
+/// For when a pass begins or ends, which may move anything through pointers that it has kept.
+void endSearches(WorldView& world);
+/// The world's own work for when no frame at all is left.
+void tidy(WorldView& world);
 
 // walk.cpp
 /// Keeps an entity out of the loops that are running.

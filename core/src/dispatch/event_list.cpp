@@ -4,7 +4,7 @@
 #include <rondel/core/event_list.hpp>
 #include <utility>
 
-#include "dispatch/channel.hpp"
+#include "dispatch/dispatcher.hpp"
 #include "format.hpp"
 
 namespace rondel {
@@ -12,12 +12,13 @@ namespace rondel {
 EventList::Iterator& EventList::Iterator::operator++() {
   std::size_t toPass = 1;
   if (std::exchange(layout_, place_.channel->layout) != place_.channel->layout) {
-    place_ = {place_.channel, place_.slot};
+    place_ = {place_.channel, place_.slot, place_.channel->table->bitsOf(place_.slot)};
     toPass += passed_;
   }
-  while (const detail::Step* step = nextStep(place_)) {
-    if (!isConnected(*step) || --toPass != 0) continue;
-    current_ = {step->storage->name.view(), step->priority, step->always};
+  const detail::Subscriptions& subscriptions = place_.channel->world->dispatcher->subscriptions;
+  for (detail::Link link{}; (link = subscriptions.next(place_)).step != nullptr;) {
+    if (!isConnected(*link.step) || --toPass != 0) continue;
+    current_ = {link.step->storage->name.view(), link.priority, link.step->always};
     ++passed_;
     return *this;
   }

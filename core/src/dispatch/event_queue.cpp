@@ -33,20 +33,30 @@ std::optional<QueuedEvent> EventQueue::takeLastWords(Handle entity) {
   return std::exchange(*earliest, {.keyword = earliest->keyword, .older = earliest->older});
 }
 
+bool noteIfDeath(WorldView& world, Handle entity, const Channel* channel) {
+  const bool isDeath = channel != nullptr && channel->info.payload && channel->info.payload->outlivesSubject;
+  if (isDeath && world.alive(entity)) world.store->noteDeath(entity.slot);
+  return isDeath;
+}
+
 void enqueue(WorldView& world, Handle subject, const Name& keyword, PayloadRef movable, Payload* extras) {
+  Dispatcher& dispatcher = *world.dispatcher;
+  const Channel* channel = dispatcher.channels.find(keyword);
+  // A death goes first, so that a modifier which fails over it cannot lose it.
+  const bool isDeath = noteIfDeath(world, subject, channel);
+  if (!isDeath) seeWrites(world);
+  if (!world.alive(subject)) return;
   if (idle(world)) {
     dispatch(&world, subject, keyword, movable, extras);
     return;
   }
-  Dispatcher& dispatcher = *world.dispatcher;
   if (const Frame* frame = innermostDispatch(world)) {
     dispatcher.queuers.at(dispatcher.queued++ % dispatcher.queuers.size()) = {
         frame->subject, frame->step->channel->info.keyword, frame->step->storage->name};
   }
-  world.pending = Pending::yes;
+  world.pending = Pending::anything;
   if (!countEvent(world)) return;
 
-  const Channel* channel = dispatcher.channels.find(keyword);
   QueuedEvent event{
       .target = subject, .keyword = channel != nullptr ? channel->info.keyword : Symbol(keyword), .payload = movable};
   if (movable.tag != nullptr) {
@@ -61,7 +71,7 @@ void enqueue(WorldView& world, Handle subject, const Name& keyword, PayloadRef m
   }
   if (world.tracing)
     dispatcher.tracers.tell({.kind = TraceEntry::Kind::queued, .entity = {world, subject}, .keyword = keyword.view()});
-  if (channel != nullptr && channel->info.payload && channel->info.payload->isLastWords) {
+  if (isDeath) {
     dispatcher.deferred.queue.pushLastWords(std::move(event));
   } else {
     dispatcher.deferred.queue.push(std::move(event));

@@ -17,17 +17,24 @@ void resetCounts(Dispatcher& dispatcher) {
 void endOutermost(Dispatcher& dispatcher, const Frame* below) {
   resetCounts(dispatcher);
   if (below == nullptr) dispatcher.losses.clear();
-  dispatcher.world.pending = dispatcher.world.logsTouches ? Pending::yes : Pending::no;
+  dispatcher.world.pending = Pending::nothing;
 }
 
 void dispose(Dispatcher& dispatcher, Storage& storage, std::uint32_t slot) {
-  if (dispatcher.world.previews != 0 && storage.lingers(slot)) dispatcher.rescue(storage, slot);
+  if (dispatcher.world.previews != 0 && storage.lingers(slot)) dispatcher.world.journal->rescue(storage, slot);
   storage.dispose(slot);
 }
 
 /// A preview may use a slot again on which components linger for a dispatch outside it.
 void clearForPreview(Dispatcher& dispatcher, std::uint32_t slot) {
   for (Storage* storage : dispatcher.world.store->onPage(pageOf(slot))) dispose(dispatcher, *storage, slot);
+}
+
+void addLoss(Dispatcher& dispatcher, Frame& frame, const StorageView* storage, const Link& link) {
+  dispatcher.losses.push_back({storage, link, frame.lost});
+  frame.lost = static_cast<std::uint32_t>(dispatcher.losses.size());
+  frame.flags |= Frame::changed;
+  dispatcher.world.pending = Pending::anything;
 }
 
 }  // namespace
@@ -58,71 +65,64 @@ void reclaim(Dispatcher& dispatcher) {
   deferred.vacated.clear();
 }
 
-DeferScope::DeferScope(WorldView& world, Handle about)
-    : frame_{.flags = Frame::defers,
-             .depth = -1,
-             .world = &world,
-             .subject = about,
-             .holder = about,
-             .parent = world.top} {
-  if (world.top != nullptr) {
-    frame_.depth = world.top->depth;
-    frame_.level = world.top->level + 1;
-  }
-  world.top = &frame_;
-}
-
-void DeferScope::leave() {
-  left_ = true;
-  // Whether anything else has left work pending is no state, so that must not decide whether the subject is touched.
-  if (frame_.world->watches && frame_.subject) frame_.world->disturbSlightly();
-  if (frame_.parent == nullptr && frame_.world->dispatcher->isUntidy()) frame_.world->pending = Pending::yes;
-  pop(*frame_.world, frame_);
-}
-
-void DeferScope::flush() const {
-  if (!isOutermost(frame_)) return;
+void DeferScope::flush() {
+  FirstException exception;
+  if ((frame_.flags & Frame::wrote) != 0) exception.attempt([&] { endStep(frame_); });
+  if (!isOutermost(frame_)) return exception.rethrow();
   Dispatcher& dispatcher = *frame_.world->dispatcher;
   const Tracers::OwnWork work(dispatcher.tracers);
-  FirstException exception;
   do {
     runQueue(dispatcher, exception);
     reclaim(dispatcher);
-    if (frame_.parent == nullptr && dispatcher.guests.hasRemoved()) dispatcher.guests.freeRemoved();
+    if (frame_.parent == nullptr && dispatcher.subscriptions.hasRemoved()) dispatcher.subscriptions.freeRemoved();
+    // A destructor may have written through a pointer.
+    if ((frame_.flags & Frame::wrote) != 0) exception.attempt([&] { endStep(frame_); });
   } while (!dispatcher.deferred.empty());
   endOutermost(dispatcher, frame_.parent);
   exception.rethrow();
 }
 
-void settle(WorldView& world) {
+void runDeferred(WorldView& world) {
   if (!idle(world)) return;
   Dispatcher& dispatcher = *world.dispatcher;
-  if (!dispatcher.deferred.empty() || (world.top == nullptr && dispatcher.guests.hasRemoved())) {
+  if (!dispatcher.deferred.empty() || (world.top == nullptr && dispatcher.subscriptions.hasRemoved())) {
     DeferScope scope(world);
     scope.flush();
-    return scope.leave();
+    scope.leave();
+  } else {
+    endOutermost(dispatcher, world.top);
   }
-  endOutermost(dispatcher, world.top);
-  if (world.top == nullptr && dispatcher.isUntidy()) dispatcher.tidy();
+  if (world.top == nullptr && dispatcher.isUntidy()) tidy(world);
 }
 
-void settleAfter(WorldView& world, Handle subject) {
-  touch(world, subject);
-  if (world.pending == Pending::yes) return settle(world);
-  if (idle(world)) world.events = 0;
-  // Not while a dispatch runs below, whose subject still needs its touch. This spares a loop over entities a flush.
-  if (world.events == 0 && (world.top == nullptr || world.top->depth < 0)) world.pending = Pending::no;
+void finishFrame(Frame& frame) {
+  WorldView& world = *frame.world;
+  if ((frame.flags & Frame::wrote) != 0) {
+    world.top = &frame;
+    try {
+      endStep(frame);
+    } catch (...) {
+      abandon(frame);
+      throw;
+    }
+    world.top = frame.parent;
+  }
+  if (!idle(world)) return;
+  if (world.pending == Pending::anything) return runDeferred(world);
+  world.events = 0;
+  world.pending = Pending::nothing;
 }
 
 void abandon(Frame& frame) noexcept {
   WorldView& world = *frame.world;
-  world.top = frame.parent;
-  world.pending = Pending::yes;
   // Any later error is dropped, as the one that is passing through came first.
   FirstException later;
-  if (idle(world)) world.dispatcher->dropRunaway();
-  later.attempt([&] { touch(world, frame.subject); });
-  later.attempt([&] { settle(world); });
+  world.top = &frame;
+  if (isOutermost(frame)) world.dispatcher->dropRunaway();
+  if ((frame.flags & Frame::wrote) != 0) later.attempt([&] { endStep(frame); });
+  world.top = frame.parent;
+  world.pending = Pending::anything;
+  later.attempt([&] { runDeferred(world); });
 }
 
 Frame* innermostDispatch(const WorldView& world, Handle entity) {
@@ -150,18 +150,27 @@ Payload& extrasOf(Frame& frame) {
 
 void markLost(Dispatcher& dispatcher, Handle entity, const StorageView& storage) {
   for (Frame* frame = dispatcher.world.top; frame != nullptr; frame = frame->parent) {
-    if (frame->subject != entity || (frame->flags & Frame::defers) != 0) continue;
-    dispatcher.losses.push_back({&storage, frame->lost});
-    frame->lost = dispatcher.losses.size();
-    frame->flags |= Frame::changed;
+    if (frame->subject == entity && (frame->flags & Frame::defers) == 0) addLoss(dispatcher, *frame, &storage, {});
   }
 }
 
-bool wasLost(const Frame& frame, const Step& step) {
-  if (step.kind != Step::Kind::handler || step.handler->pass) return false;
+void markLost(Dispatcher& dispatcher, const Link& link) {
+  for (Frame* frame = dispatcher.world.top; frame != nullptr; frame = frame->parent) {
+    if ((frame->flags & Frame::defers) != 0 || frame->step->channel != link.step->channel) continue;
+    // The running step needs no note, so a thousand effects that each end in their turn leave none.
+    if (frame->step != link.step || frame->holder != link.holder) addLoss(dispatcher, *frame, nullptr, link);
+  }
+}
+
+bool wasLost(const Frame& frame, const Link& link) {
+  const Step& step = *link.step;
+  const bool isOwn = !step.hearsOthers && step.handler != nullptr && !step.handler->pass;
   const auto& losses = frame.world->dispatcher->losses;
-  for (std::size_t link = frame.lost; link != 0; link = losses[link - 1].next) {
-    if (losses[link - 1].storage == step.storage) return true;
+  for (std::uint32_t next = frame.lost; next != 0; next = losses[next - 1].next) {
+    const auto& [storage, lost, older] = losses[next - 1];
+    if (isOwn ? storage == step.storage
+              : lost.step == &step && lost.holder.slot == link.holder.slot && lost.host == link.host)
+      return true;
   }
   return false;
 }

@@ -32,7 +32,7 @@ class PassScope {
     if (!queue_.empty()) std::swap(queue_, dispatcher_->deferred.queue);
     dispatcher_->deferred.queueOutsidePass = nullptr;
     dispatcher_->world.events = events_;
-    dispatcher_->world.pending = Pending::yes;
+    dispatcher_->world.pending = Pending::anything;
   }
 
  private:
@@ -47,9 +47,11 @@ class PassScope {
 
 void runPass(Frame& frame, void (*pass)(WorldView& world, const Step& self, double dt)) {
   const PassScope scope(frame);
-  stopLoggingTouches(*frame.world->dispatcher);
-  pass(*frame.world, *frame.step, static_cast<const Update*>(frame.payload)->dt);
-  stopLoggingTouches(*frame.world->dispatcher);
+  WorldView& world = *frame.world;
+  if (world.dispatcher->searches != 0) endSearches(world);
+  pass(world, *frame.step, static_cast<const Update*>(frame.payload)->dt);
+  if ((world.top->flags & Frame::wrote) != 0) endStep(*world.top);
+  if (world.dispatcher->searches != 0) endSearches(world);
 }
 
 }  // namespace rondel::detail

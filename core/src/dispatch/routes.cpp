@@ -1,5 +1,5 @@
-// The ways through a chain. There are three, from the quickest: a table alone; tables with a few guests among their
-// steps; and a list of all the steps, which serves any chain and is the one that tells tracers.
+// The ways through a chain. A table's runner serves an entity that has only bits. Any other chain is merged from the
+// bits and the subscribers, and is run carefully if what each step writes must be seen, or tracers must be told.
 
 #include <algorithm>
 
@@ -10,389 +10,311 @@ namespace {
 
 using Kind = TraceEntry::Kind;
 
-/// Why a step does not get its turn, or null if it does.
-RONDEL_NOINLINE const char* reasonToSkip(const Frame& frame, const Step& step) {
-  if ((frame.flags & Frame::ended) != 0) return "destroyed";
-  if ((frame.flags & Frame::changed) != 0 && wasLost(frame, step)) return "removed";
-  if ((frame.flags & Frame::stopped) != 0 && !step.always) return "stopped";
-  return nullptr;
-}
-
-RONDEL_INLINE void runStep(Frame& frame, const Step& step) {
-  if (step.kind != Step::Kind::handler) return runGuestStep(frame, step);
-  runHandlerStep(frame, step, frame.subject.slot, frame.payload);
-}
-
-void trace(Frame& frame, Kind kind, const Step& step, std::string_view text = {}) {
+void trace(Frame& frame, Kind kind, const Link& link, std::string_view text = {}) {
   if (!frame.world->tracing) return;
-  const Event<> event(frame, step.kind == Step::Kind::hearer ? static_cast<const Hearer&>(step).holder : frame.subject);
+  const Event<> event(frame, link.holder);
   frame.world->dispatcher->tracers.tell(
-      {kind, event.self(), &event, event.keyword(), step.storage->name.view(), step.priority, text});
+      {kind, event.self(), &event, event.keyword(), link.step->storage->name.view(), link.priority, text});
 }
 
-/// Those who hear a dispatch by one value of its payload.
-std::span<Guest* const> hearersBy(const Channel::ByValue& heard, const WorldView& world, const void* payload,
-                                  const Payload* extras) {
-  Handle entity;
-  if (heard.field != nullptr && payload != nullptr) {
-    std::memcpy(&entity, static_cast<const std::byte*>(payload) + heard.field->offset, sizeof(entity));
-  } else if (const Value* given = extras != nullptr ? extras->find(heard.value) : nullptr) {
-    entity = given->kind() == Value::Kind::entity ? given->as<Handle>() : Handle{};
-  }
-  return world.alive(entity) ? heard.hearers->guestsOf(entity.slot) : std::span<Guest* const>();
+/// Why a step does not get its turn, or null if it does. It is empty for a subscriber that has left the chain.
+const char* reasonToSkip(const Frame& frame, const Link& link) {
+  const Step& step = *link.step;
+  const bool isLost = (frame.flags & Frame::changed) != 0 && wasLost(frame, link);
+  if (frame.world->dispatcher->subscriptions.isFromOutside(step)) return "";
+  if (isLost && (step.hearsOthers || step.handler == nullptr)) return "";
+  if ((frame.flags & Frame::ended) != 0) return "destroyed";
+  if (isLost) return "removed";
+  return (frame.flags & Frame::stopped) != 0 && !step.always ? "stopped" : nullptr;
 }
 
-/// An entity's whole chain, on top of `Dispatcher::listed` for as long as this lives.
-class StepList {
- public:
-  StepList(Dispatcher& dispatcher, const Channel& channel, std::uint32_t slot, const void* payload,
-           const Payload* extras)
-      : all_(&dispatcher.listed), first_(all_->size()) {
-    ChainPlace place{&channel, slot};
-    while (const Step* step = nextStep(place)) all_->push_back(step);
-    for (const Channel::ByValue& heard : channel.byValue) {
-      for (const Guest* hearer : hearersBy(heard, dispatcher.world, payload, extras)) {
-        if (!hearer->gone)
-          all_->insert(
-              std::upper_bound(all_->begin() + static_cast<std::ptrdiff_t>(first_), all_->end(), hearer, inOrder),
-              hearer);
-      }
-    }
-    end_ = all_->size();
-  }
-  StepList(Dispatcher& dispatcher, std::span<const Step* const> steps)
-      : all_(&dispatcher.listed), first_(all_->size()), end_(first_ + steps.size()) {
-    all_->insert(all_->end(), steps.begin(), steps.end());
-  }
-  StepList(const StepList&) = delete;
-  StepList& operator=(const StepList&) = delete;
-  ~StepList() { all_->resize(first_); }
+RONDEL_INLINE void call(Frame& frame, const Link& link) {
+  const Step& step = *link.step;
+  frame.step = &step;
+  frame.holder = link.holder;
+  step.run(
+      step.handler != nullptr ? static_cast<void*>(step.storage->address(link.holder.slot)) : const_cast<Step*>(&step),
+      frame.payload, frame);
+}
 
-  [[nodiscard]] bool empty() const { return first_ == end_; }
-
-  /// Calls `visit(step)` for each in turn.
-  template <class Visit>
-  void forEach(Visit visit) const {
-    for (std::size_t index = first_; index < end_; ++index) visit(*(*all_)[index]);
-  }
-
- private:
-  std::vector<const Step*>* all_;
-  std::size_t first_;
-  std::size_t end_ = 0;
-};
-
-void runListed(Frame& frame, const Step& step) {
-  if (step.gone || frame.world->dispatcher->guests.isFromOutside(step)) return;
-  if (step.kind == Step::Kind::hearer) willWrite(*frame.world, static_cast<const Hearer&>(step).holder.slot);
-  if (const char* reason = reasonToSkip(frame, step)) {
-    if (isConnected(step)) trace(frame, Kind::handlerSkipped, step, reason);
+/// Runs a step of a frame that has a flag, or whose holder is exposed, if it still gets its turn.
+RONDEL_NOINLINE void runCarefully(Frame& frame, const Link& link) {
+  WorldView& world = *frame.world;
+  const Step& step = *link.step;
+  if ((frame.flags & Frame::wrote) != 0) endStep(frame);
+  if (const char* reason = reasonToSkip(frame, link)) {
+    if (world.tracing && *reason != 0 && isConnected(step)) trace(frame, Kind::handlerSkipped, link, reason);
     return;
   }
+  willWrite(world, link.holder.slot);
   frame.step = &step;
-  const bool isTold = frame.world->tracing && isConnected(step);
+  frame.holder = link.holder;
+  const bool isTold = world.tracing && isConnected(step);
   if (isTold)
-    trace(frame, Kind::handlerBegan, step, step.handler != nullptr ? std::string_view(step.handler->origin) : "");
-  runStep(frame, step);
-  if (isTold) trace(frame, Kind::handlerEnded, step);
+    trace(frame, Kind::handlerBegan, link, step.handler != nullptr ? std::string_view(step.handler->origin) : "");
+  if ((step.handler == nullptr || step.handler->mayWrite) &&
+      (world.dispatcher->isExposed(link.holder.slot) || world.dispatcher->isExposed(frame.subject.slot)))
+    openStep(frame);
+  call(frame, link);
+  if ((frame.flags & Frame::wrote) != 0) endStep(frame);
+  frame.holder = frame.subject;
+  if (isTold) trace(frame, Kind::handlerEnded, link);
 }
 
-/// A dispatch that tracers hear of, whose steps `runAll(frame)` runs. `outside` has its subject and its payload.
-template <class RunAll>
-Outcome dispatchListed(Frame outside, Channel* channel, const StepList& list, RunAll runAll) {
+Link ownLink(const Frame& frame, const Step& step) { return {&step, frame.subject, step.priority, frame.subject.slot}; }
+
+/// The entity that a value of the payload names.
+Handle entityIn(const Channel::ByValue& heard, const void* payload, const Payload* extras) {
+  if (heard.field != nullptr && payload != nullptr)
+    return bitsAt<Handle>(static_cast<const std::byte*>(payload) + heard.field->offset);
+  const Value* given = extras != nullptr ? extras->find(heard.value) : nullptr;
+  return given != nullptr && given->kind() == Value::Kind::entity ? given->as<Handle>() : Handle{};
+}
+
+RONDEL_INLINE bool precedes(const Dispatcher& dispatcher, const Step& own, const Link& link) {
+  if (own.priority != link.priority) [[likely]] {
+    return own.priority > link.priority;
+  }
+  return link.step->hearsOthers || dispatcher.subscriptions.runsBefore({&own, link.holder, own.priority, 0}, link);
+}
+
+/// Calls `own(step)` for each step that has a bit in `due`, and `other(link)` for each subscriber, in running order.
+template <class Links, class Own, class Other>
+RONDEL_INLINE void forMerged(const Dispatcher& dispatcher, const Step* steps, Mask due, const Links& links, Own own,
+                             Other other) {
+  for (const Link& link : links) {
+    for (; due != 0 && precedes(dispatcher, steps[firstPlace(due)], link); due &= due - 1) own(steps[firstPlace(due)]);
+    other(link);
+  }
+  for (; due != 0; due &= due - 1) own(steps[firstPlace(due)]);
+}
+
+/// A copy of an entity's subscribers for one keyword, as they are when a dispatch starts.
+class Subscribed {
+ public:
+  RONDEL_INLINE Subscribed(Dispatcher& dispatcher, const Channel& channel, std::uint32_t slot, const void* payload,
+                           const Payload* extras)
+      : dispatcher_(&dispatcher) {
+    links_ = inPlace.data();  // NOLINT(cppcoreguidelines-prefer-member-initializer): clang would take it for a read.
+    const std::span<const Subscriber> own = channel.subscribers[slot];
+    if (own.size() > few) makeRoom(own.size());
+    Link* end = links_;
+    for (const Subscriber& subscriber : own) *end++ = dispatcher.subscriptions.linkOf(subscriber, slot);
+    size_ = own.size();
+    if (channel.common.rows[0].what != Subscriber::nobody) add(channel.common[0], 0);
+    if (channel.audience.isHeardByValue) addByValue(channel, payload, extras);
+  }
+  Subscribed(const Subscribed&) = delete;
+  Subscribed& operator=(const Subscribed&) = delete;
+  ~Subscribed() = default;
+
+  [[nodiscard]] std::span<const Link> links() const { return {links_, size_}; }
+
+ private:
+  static constexpr std::size_t few = 12;
+
+  /// Merges them in from the back.
+  RONDEL_NOINLINE void add(std::span<const Subscriber> subscribers, std::uint32_t host) {
+    if (size_ + subscribers.size() > few) makeRoom(subscribers.size());
+    Link* old = links_ + size_;
+    size_ += subscribers.size();
+    Link* free = links_ + size_;
+    for (auto subscriber = subscribers.rbegin(); subscriber != subscribers.rend(); ++subscriber) {
+      const Link link = dispatcher_->subscriptions.linkOf(*subscriber, host);
+      while (old != links_ && dispatcher_->subscriptions.runsBefore(link, old[-1])) *--free = *--old;
+      *--free = link;
+    }
+  }
+  RONDEL_NOINLINE void addByValue(const Channel& channel, const void* payload, const Payload* extras) {
+    for (const Channel::ByValue& heard : channel.byValue) {
+      const Handle entity = entityIn(heard, payload, extras);
+      if (dispatcher_->world.alive(entity)) add((*heard.lists)[entity.slot], entity.slot);
+    }
+  }
+  RONDEL_NOINLINE void makeRoom(std::size_t more) {
+    const Frame* below = dispatcher_->world.top;
+    const std::size_t level = below != nullptr ? below->level + 1 : 0;
+    if (level >= dispatcher_->longChains.size()) dispatcher_->longChains.resize(level + 1);
+    std::vector<Link>& links = dispatcher_->longChains[level];
+    if (links_ == inPlace.data()) links.assign(links_, links_ + size_);
+    links.resize(size_ + more);
+    links_ = links.data();
+  }
+
+  Dispatcher* dispatcher_;
+  /// In a union, as clearing it would cost each dispatch.
+  union {
+    std::array<Link, few> inPlace;
+  };
+  Link* links_ = nullptr;
+  std::size_t size_ = 0;
+};
+
+/// A dispatch that tracers hear of. `each(frame, link)` runs a step, and `last()` follows the last.
+template <class Each, class Last>
+Outcome dispatchCarefully(Frame outside, const StepTable& table, Mask due, Each each, Last last) {
   WorldView& world = *outside.world;
+  const Subscribed subscribed(*world.dispatcher, *table.channel, outside.subject.slot, outside.payload, outside.extras);
   // Stands in as the running step until the first handler does.
   static const StorageView nameless;
-  const Step opening{.storage = &nameless, .channel = channel};
+  const Step opening{.storage = &nameless, .channel = table.channel};
+  const Link start = ownLink(outside, opening);
   outside.step = &opening;
   outside.holder = outside.subject;
-  if (world.tracing && world.dispatcher->tracers.gameIsCalling()) trace(outside, Kind::callsDispatch, opening);
+  if (world.tracing && world.dispatcher->tracers.gameIsCalling()) trace(outside, Kind::callsDispatch, start);
 
   const auto run = [&](Frame& frame) {
     frame.step = &opening;
-    trace(frame, Kind::dispatchBegan, opening);
+    trace(frame, Kind::dispatchBegan, start);
     try {
-      runAll(frame);
+      forMerged(
+          *world.dispatcher, table.steps, due, subscribed.links(),
+          [&](const Step& step) { each(frame, ownLink(frame, step)); }, [&](const Link& link) { each(frame, link); });
+      last();
     } catch (...) {
-      trace(frame, Kind::dispatchEnded, opening, "threw");
+      trace(frame, Kind::dispatchEnded, start, "threw");
       throw;
     }
-    trace(frame, Kind::dispatchEnded, opening);
+    trace(frame, Kind::dispatchEnded, start);
   };
-  if (!list.empty()) return inFrame(world, outside.subject, outside.payload, outside.extras, run);
-  run(outside);  // An empty chain gets no frame on any way, so it counts towards no limit.
+  if (due != 0 || !subscribed.links().empty())
+    return inFrame(world, outside.subject, outside.payload, outside.extras, run);
+  run(outside);  // An empty chain gets no frame on either way, so it counts towards no limit.
   return {};
 }
 
-RONDEL_NOINLINE Outcome enterListed(WorldView& world, Handle subject, const StepTable& table, void* payload,
-                                    Payload* extras, Mask /*due*/) {
+RONDEL_NOINLINE Outcome enterCarefully(WorldView& world, Handle subject, const StepTable& table, void* payload,
+                                       Payload* extras, Mask due) {
   if (!world.alive(subject)) return {};
-  const StepList list(*world.dispatcher, *table.channel, subject.slot, payload, extras);
-  return dispatchListed({.world = &world, .subject = subject, .payload = payload, .extras = extras}, table.channel,
-                        list, [&](Frame& frame) { list.forEach([&](const Step& step) { runListed(frame, step); }); });
+  return dispatchCarefully({.world = &world, .subject = subject, .payload = payload, .extras = extras}, table, due,
+                           runCarefully, [] {});
 }
 
-RONDEL_NOINLINE void placeAmongSteps(Guest& guest, const Channel& channel) {
-  guest.layout = channel.layout;
-  guest.table = 0;
-  guest.earlier = 0;
-  for (std::size_t number = 0; number < channel.tables.size(); ++number) {
-    const HandlerTable& table = *channel.tables[number];
-    Mask earlier = 0;
-    forSlots(0, table.bits,
-             [&](std::uint32_t bit) { earlier |= runsBefore(table.steps[bit], guest) ? bitOf(bit) : 0; });
-    if (earlier == 0) break;
-    guest.table = static_cast<std::uint8_t>(number);
-    guest.earlier = earlier;
-  }
-}
-
-RONDEL_INLINE void runSteps(Frame& frame, const StepTable& table, Mask due) {
-  if (due != 0 && frame.flags == 0) due = table.run(frame, table, due);
-  if (due != 0) [[unlikely]] {
-    resume(frame, table, due);
-  }
-}
-
-RONDEL_INLINE void runUnlessSkipped(Frame& frame, const Step& step) {
-  if (step.gone || (frame.flags != 0 && reasonToSkip(frame, step) != nullptr)) [[unlikely]] {
-    return;
-  }
-  runStep(frame, step);
-}
-
-/// A listener's function, and a hearer's holder, lie a cache line past its start.
-RONDEL_INLINE void prefetchRest(const Guest& guest) { prefetchLine(&guest + 1); }
-
-/// Writes the steps of one entity's chain in running order. It is given the guests, and takes the rest from the tables.
-class ChainWriter {
- public:
-  ChainWriter(const StepTable& first, std::uint32_t slot, Mask due, const Step** into)
-      : channel_(first.channel), slot_(slot), steps_(first.steps), due_(due), end_(into) {}
-
-  /// Adds the steps that run before the guest, and then the guest.
-  void addUpTo(Guest& guest) {
-    if (guest.layout != channel_->layout) [[unlikely]] {
-      placeAmongSteps(guest, *channel_);
-    }
-    goToTable(guest.table);
-    // The guests decide only branches, so the entity's own steps need not wait for them to come from memory.
-    while ((lowestBit(due_) & guest.earlier) != 0) addStep();
-    *end_++ = &guest;
-  }
-  /// Adds the steps that are left, and returns the end of the chain.
-  const Step** finish() {
-    if (channel_->tables.size() > 1) goToTable(channel_->tables.size() - 1);
-    while (due_ != 0) addStep();
-    return end_;
-  }
-
- private:
-  void addStep() {
-    *end_++ = &steps_[firstPlace(due_)];
-    due_ &= due_ - 1;
-  }
-  void goToTable(std::size_t number) {
-    while (table_ < number) [[unlikely]] {
-      while (due_ != 0) addStep();
-      const HandlerTable& table = *channel_->tables[++table_];
-      steps_ = table.steps;
-      due_ = table.bitsOf(slot_);
-    }
-  }
-
-  const Channel* channel_;
-  std::uint32_t slot_;
-  /// The table that it has come to: its number, its steps, and the bits of those that are still to be added.
-  std::size_t table_ = 0;
-  const Step* steps_;
-  Mask due_;
-  const Step** end_;
-};
-
-/// For a short chain with several guests, such as worn items, or from several tables.
-RONDEL_NOINLINE RONDEL_FLATTEN Outcome enterAmongGuests(WorldView& world, Handle subject, const StepTable& first,
-                                                        void* payload, Payload* extras, Mask due) {
-  const Channel& channel = *first.channel;
-  const std::span<Guest* const> own = channel.guestsOf(subject.slot);
-  const std::span<Guest* const> common = channel.commonGuests.all();
-  std::size_t longest = own.size() + common.size() + 64;  // The first table is taken to be full.
-  for (std::size_t number = 1; number < channel.tables.size(); ++number)
-    longest += static_cast<std::size_t>(std::popcount(channel.tables[number]->bitsOf(subject.slot)));
-  std::array<const Step*, 96> steps;
-  if (longest > steps.size()) return enterListed(world, subject, first, payload, extras, due);
-
-  ChainWriter chain(first, subject.slot, due, steps.data());
-  auto nextCommon = common.begin();
-  for (Guest* guest : own) {
-    prefetchRest(*guest);
-    while (nextCommon != common.end() && runsBefore(**nextCommon, *guest)) chain.addUpTo(**nextCommon++);
-    chain.addUpTo(*guest);
-  }
-  while (nextCommon != common.end()) chain.addUpTo(**nextCommon++);
-  const Step** end = chain.finish();
-  if (end == steps.data() || !world.alive(subject)) return {};
-
-  return inFrame(world, subject, payload, extras, [&](Frame& frame) RONDEL_INLINE_LAMBDA {
-    const Step** next = steps.data();
-    const auto runNext = [&]() RONDEL_INLINE_LAMBDA {
-      runUnlessSkipped(frame, **next);
-      return ++next != end;
-    };
-    // As in the plain runner, each of these calls is guessed apart from the others.
-    // NOLINTNEXTLINE(misc-redundant-expression)
-    while (runNext() && runNext() && runNext() && runNext() && runNext() && runNext() && runNext() && runNext()) {
-    }
-  });
-}
-
-/// For one table and one guest. The table's own runner takes the steps on either side of it.
-RONDEL_NOINLINE RONDEL_FLATTEN Outcome enterAround(WorldView& world, Handle subject, const StepTable& table,
-                                                   void* payload, Payload* extras, Mask due, const Guest& guest) {
-  return inFrame(world, subject, payload, extras, [&](Frame& frame) RONDEL_INLINE_LAMBDA {
-    const Mask after = due & ~guest.earlier;
-    // A branch of its own, so that the handlers need not wait for the guest to come from memory.
-    if (after == 0) [[likely]] {
-      runSteps(frame, table, due);
-      return runUnlessSkipped(frame, guest);
-    }
-    runSteps(frame, table, due ^ after);
-    runUnlessSkipped(frame, guest);
-    runSteps(frame, table, after);
-  });
-}
-
-/// `guest` is the entity's only one, or null if it has several.
-RONDEL_INLINE Outcome enterWithGuest(WorldView& world, Handle subject, const StepTable& table, void* payload,
-                                     Payload* extras, Mask due, Guest* guest) {
-  if (guest == nullptr || guest->layout != table.channel->layout || due == 0) [[unlikely]] {
-    return enterAmongGuests(world, subject, table, payload, extras, due);
-  }
-  if (due == table.whole && (due & ~guest->earlier) == 0 && guest->kind != Step::Kind::handler)
-    return table.enterWholeHeard(world, subject, table, payload, extras, *guest);
-  return enterAround(world, subject, table, payload, extras, due, *guest);
-}
-
-Outcome enterWithCommonGuests(WorldView& world, Handle subject, const StepTable& table, void* payload, Payload* extras,
-                              Mask due) {
-  return enterWithGuest(world, subject, table, payload, extras, due, table.channel->commonGuests.only);
-}
-
-Outcome enterWithOwnGuests(WorldView& world, Handle subject, const StepTable& table, void* payload, Payload* extras,
+Outcome enterUnlessExposed(WorldView& world, Handle subject, const StepTable& table, void* payload, Payload* extras,
                            Mask due) {
-  const GuestList* list = table.channel->guests.peek(subject.slot);
-  if (list == nullptr || list->empty())
+  return (world.dispatcher->isExposed(subject.slot) ? enterCarefully : table.enter)(world, subject, table, payload,
+                                                                                    extras, due);
+}
+
+/// `enterCarefully`, with each step's tests left out for as long as the frame has no flag. There is at least one link.
+template <class Links>
+RONDEL_INLINE Outcome enterMerged(WorldView& world, Handle subject, const StepTable& table, void* payload,
+                                  Payload* extras, Mask due, const Links& links) {
+  const Dispatcher& dispatcher = *world.dispatcher;
+  if ((world.slotWords[subject.slot] & aliveBit) == 0) return {};
+  return inFrame(world, subject, payload, extras, [&](Frame& frame) RONDEL_INLINE_LAMBDA {
+    if (due != 0 && precedes(dispatcher, table.steps[std::bit_width(due) - 1], links.front())) {
+      due = table.run(frame, table, due);  // That may be a fusion.
+    } else {
+      // The steps lie too far apart for the processor to wait for all their components at once.
+      forSlots(0, due & (due - 1),
+               [&](std::uint32_t bit) { prefetchLine(table.steps[bit].storage->address(subject.slot)); });
+      if (const Link& first = links.front(); first.step->handler != nullptr)
+        prefetchLine(first.step->storage->address(first.holder.slot));
+    }
+    const auto own = [&](const Step& step) RONDEL_INLINE_LAMBDA {
+      if (frame.flags != 0) [[unlikely]] {
+        return runCarefully(frame, ownLink(frame, step));
+      }
+      runHandlerStep(frame, step, subject.slot, payload);
+    };
+    forMerged(dispatcher, table.steps, due, links, own, [&](const Link& link) RONDEL_INLINE_LAMBDA {
+      if (frame.flags != 0 || dispatcher.isExposed(link.holder.slot)) [[unlikely]] {
+        return runCarefully(frame, Link(link));
+      }
+      call(frame, link);
+      if ((frame.flags & Frame::wrote) != 0) [[unlikely]] {
+        endStep(frame);
+      }
+      frame.holder = subject;
+    });
+  });
+}
+
+RONDEL_NOINLINE RONDEL_FLATTEN Outcome enterWithMany(WorldView& world, Handle subject, const StepTable& table,
+                                                     void* payload, Payload* extras, Mask due) {
+  const Subscribed subscribed(*world.dispatcher, *table.channel, subject.slot, payload, extras);
+  if (subscribed.links().empty())
     return due != 0 ? table.enter(world, subject, table, payload, extras, due) : Outcome();
-  if (list->several) return enterAmongGuests(world, subject, table, payload, extras, due);
-  prefetchRest(*list->only);
-  return enterWithGuest(world, subject, table, payload, extras, due, list->only);
+  return enterMerged(world, subject, table, payload, extras, due, subscribed.links());
 }
 
-Outcome enterOrdinarily(WorldView& world, Handle subject, const StepTable& table, void* payload, Payload* extras,
-                        Mask due) {
-  const Route& route = table.channel->ordinary;
-  if ((due | route.forced) == 0) return {};
-  return route.enters[due == route.whole ? 1 : 0](world, subject, table, payload, extras, due);
-}
-
-Outcome enterByValue(WorldView& world, Handle subject, const StepTable& table, void* payload, Payload* extras,
-                     Mask due) {
-  for (const Channel::ByValue& heard : table.channel->byValue) {
-    if (!hearersBy(heard, world, payload, extras).empty())
-      return enterListed(world, subject, table, payload, extras, due);
+/// Most entities have no more than one subscriber of their own, and most keywords no more than one for all. Those need
+/// no list.
+RONDEL_FLATTEN Outcome enterWithSubscribers(WorldView& world, Handle subject, const StepTable& table, void* payload,
+                                            Payload* extras, Mask due) {
+  const Dispatcher& dispatcher = *world.dispatcher;
+  if (dispatcher.isExposed(subject.slot)) return enterCarefully(world, subject, table, payload, extras, due);
+  const Channel& channel = *table.channel;
+  const Subscriber& own = channel.subscribers.rows[subject.slot];
+  const Subscriber& common = channel.common.rows[0];
+  if (own.what == Subscriber::several || common.what == Subscriber::several || channel.audience.isHeardByValue)
+    return enterWithMany(world, subject, table, payload, extras, due);
+  const Subscriptions& subscriptions = dispatcher.subscriptions;
+  if (own.what != Subscriber::nobody && common.what != Subscriber::nobody) {
+    std::array both{subscriptions.linkOf(own, subject.slot), subscriptions.linkOf(common, 0)};
+    if (subscriptions.runsBefore(both[1], both[0])) std::swap(both[0], both[1]);
+    return enterMerged(world, subject, table, payload, extras, due, both);
   }
-  return enterOrdinarily(world, subject, table, payload, extras, due);
+  if (own.what == common.what) return due != 0 ? table.enter(world, subject, table, payload, extras, due) : Outcome();
+  const bool isOwn = own.what != Subscriber::nobody;
+  return enterMerged(world, subject, table, payload, extras, due,
+                     std::array{subscriptions.linkOf(isOwn ? own : common, isOwn ? subject.slot : 0)});
 }
 
-/// If a stat depends on the subject, the end of the dispatch must look at what the handlers have written.
-RONDEL_INLINE void expectWrites(WorldView& world, Handle subject) {
-  if (world.watched.has(subject.slot) || world.watchesAll) world.disturbSlightly();
-}
-
-template <EnterFunction Enter>
-Outcome enterWatched(WorldView& world, Handle subject, const StepTable& table, void* payload, Payload* extras,
-                     Mask due) {
-  expectWrites(world, subject);
-  return Enter(world, subject, table, payload, extras, due);
-}
-
-/// Null if a table alone will do.
-EnterFunction specialWay(const WorldView& world, const Channel& channel) {
-  const bool hasOwn = channel.hostCount != 0;
-  const bool hasCommon = !channel.commonGuests.empty();
-  if (world.tracing) return &enterListed;
-  if (channel.tables.size() > 1 || (hasOwn && hasCommon)) return &enterAmongGuests;
-  if (hasOwn) return &enterWithOwnGuests;
-  return hasCommon ? &enterWithCommonGuests : nullptr;
+template <class Each, class Last>
+void dispatchUpdate(WorldView& world, Handle subject, Update& update, Each each, Last last) {
+  const HandlerTable& table = *world.dispatcher->channels.find(events::update)->table;
+  willWrite(world, subject.slot);
+  dispatchCarefully({.world = &world, .subject = subject, .payload = &update}, table, table.bitsOf(subject.slot), each,
+                    last);
 }
 
 }  // namespace
 
-Route routeOf(const WorldView& world, Channel* channel) {
-  Route route{.words = world.slotWords.data()};
-  if (channel == nullptr) return route;
-  world.dispatcher->hearing.start(*channel);
-  route.table = &channel->noTable;
-  if (!channel->tables.empty()) {
-    const HandlerTable& table = *channel->tables.front();
-    const StepTable& runner = *table.runner;
-    route = {table.column->data(), table.bits, 0, &runner, {runner.enter, runner.enterWhole}, runner.whole};
-  }
-  if (const EnterFunction special = specialWay(world, *channel)) {
-    route.forced = 1;
-    route.enters = {special, special};
-  }
-  channel->ordinary = route;
-  if (channel->audience.hearersByValue != 0) {
-    route.forced = 1;
-    route.enters.fill(world.watches ? &enterWatched<&enterByValue> : &enterByValue);
-  } else if (world.watches) {
-    route.enters.fill(&enterWatched<&enterOrdinarily>);
-  }
+Route routeOf(WorldView& world, Channel* channel) {
+  if (channel == nullptr) return {.words = world.slotWords.data()};
+  world.dispatcher->subscriptions.start(*channel);
+  const HandlerTable& table = *channel->table;
+  const StepTable& runner = *table.runner;
+  Route route{table.column->data(), table.bits, 0, &runner, {runner.enter, runner.enterWhole}, runner.whole};
+  if (world.dispatcher->hasExposed) route.enters.fill(&enterUnlessExposed);
+  if (channel->hasSubscribers) route.enters.fill(&enterWithSubscribers);
+  if (world.tracing) route.enters.fill(&enterCarefully);
+  route.forced = channel->hasSubscribers || world.tracing ? 1 : 0;
   return route;
 }
 
 Outcome takeRoute(const Route& route, WorldView& world, Handle subject, void* payload, Payload* extras) {
   if (world.previews == 0) return follow(route, world, subject, payload, extras);
-  if (((route.words[subject.slot] & route.bits) | route.forced) == 0) return {};
+  const Mask due = route.words[subject.slot] & route.bits;
+  if ((due | route.forced) == 0) return {};
   copyForUndo(world, subject.slot);
-  // Only a list passes over the listeners, and has each hearer's holder copied.
+  // Only the careful way passes over the listeners from outside, and has each holder copied.
   return route.forced == 0 ? follow(route, world, subject, payload, extras)
-                           : enterWatched<&enterListed>(world, subject, *route.table, payload, extras, 0);
+                           : enterCarefully(world, subject, *route.table, payload, extras, due);
 }
 
-void dispatchSteps(WorldView& world, Handle subject, std::span<const Step* const> steps, void* payload,
-                   const std::function<bool(const Step&)>& wanted) {
-  willWrite(world, subject.slot);
-  expectWrites(world, subject);
-  const StepList list(*world.dispatcher, steps);
-  dispatchListed({.world = &world, .subject = subject, .payload = payload}, steps.front()->channel, list,
-                 [&](Frame& frame) {
-                   list.forEach([&](const Step& step) {
-                     if (reasonToSkip(frame, step) == nullptr && wanted(step)) runListed(frame, step);
-                   });
-                 });
+void updateSome(WorldView& world, Handle subject, Update& update, const std::function<bool(const Step&)>& wanted) {
+  const auto each = [&](Frame& frame, const Link& link) {
+    if (reasonToSkip(frame, link) == nullptr && wanted(*link.step)) runCarefully(frame, link);
+  };
+  dispatchUpdate(world, subject, update, each, [] {});
 }
 
 void updateWorldEntity(WorldView& world, Update& update, const std::function<void()>& beforeQueue) {
-  Dispatcher& dispatcher = *world.dispatcher;
-  Channel& channel = *dispatcher.channels.find(events::update);
-  const Handle subject = world.handleAt(0);
-  willWrite(world, subject.slot);
-  expectWrites(world, subject);
-  const StepList list(dispatcher, channel, subject.slot, &update, nullptr);
-  dispatchListed({.world = &world, .subject = subject, .payload = &update}, &channel, list, [&](Frame& frame) {
-    ChainErrors errors(world);
-    list.forEach([&](const Step& step) {
-      errors.run([&] {
-        try {
-          runListed(frame, step);
-        } catch (...) {
-          dispatcher.dropRunaway();
-          throw;
-        }
-      });
+  ChainErrors errors(world);
+  const auto each = [&](Frame& frame, const Link& link) {
+    errors.run([&] {
+      try {
+        runCarefully(frame, link);
+      } catch (...) {
+        world.dispatcher->dropRunaway();
+        throw;
+      }
     });
+  };
+  dispatchUpdate(world, world.handleAt(0), update, each, [&] {
     beforeQueue();
     errors.rethrow();
   });
@@ -400,11 +322,7 @@ void updateWorldEntity(WorldView& world, Update& update, const std::function<voi
 
 void resume(Frame& frame, const StepTable& table, Mask due) {
   if ((frame.flags & Frame::stopped) != 0) due &= table.always;
-  forSlots(0, due, [&](std::uint32_t bit) {
-    if (reasonToSkip(frame, table.steps[bit]) == nullptr) runStep(frame, table.steps[bit]);
-  });
+  forSlots(0, due, [&](std::uint32_t bit) { runCarefully(frame, ownLink(frame, table.steps[bit])); });
 }
-
-void resume(Frame& frame, const Guest& guest) { runUnlessSkipped(frame, guest); }
 
 }  // namespace rondel::detail

@@ -97,14 +97,14 @@ void throwTooDeep(const WorldView& world) {
 void refuseTooDeep(WorldView& world) {
   Dispatcher& dispatcher = *world.dispatcher;
   if (!dispatcher.onError) throwTooDeep(world);
-  world.pending = Pending::yes;
+  world.pending = Pending::anything;
   if (!std::exchange(dispatcher.counts.wasTooDeep, true)) dispatcher.onError(tooDeep(world));
 }
 
 bool allowsMoreEvents(WorldView& world) {
   Dispatcher& dispatcher = *world.dispatcher;
   if (!dispatcher.onError) throw tooMany(world);
-  world.pending = Pending::yes;
+  world.pending = Pending::anything;
   const Step*& runaway = dispatcher.counts.runaway;
   if (runaway == nullptr) {
     runaway = outermostStep(world);

@@ -45,7 +45,7 @@ Mask runChosen(Frame& frame, const StepTable& table, Mask due) {
   return chosen.run(frame, chosen, due);
 }
 
-/// Fused code finds a component at its first place in the cache. The rare type that lost that place is a stranger.
+/// Fused code finds a component at its first place in the cache. The rare type that lost that place is left unfused.
 bool canServe(const WorldView& world, const Fusion::Part& part, const Step& step) {
   return part.is(wholeStorage(*step.storage).type(), *step.handler) &&
          (part.type == nullptr ||
@@ -89,16 +89,15 @@ HandlerTable::Fusing fitted(const WorldView& world, const Fusion& fusion, const 
     forSlots(0, later, [&](std::uint32_t bit) {
       if (fused.bit != 0 || !canServe(world, part, table.steps[bit])) return;
       fused = {table.steps[bit], bitOf(bit), later & (bitOf(bit) - 1), later & placesAfter(bit)};
-      if (std::has_single_bit(fused.strangers)) fused.onlyStranger = &table.steps[firstPlace(fused.strangers)];
+      if (std::has_single_bit(fused.unfused)) fused.onlyUnfused = &table.steps[firstPlace(fused.unfused)];
       later = fused.later;
     });
     fusing.fusedBits |= fused.bit;
   }
-  fusing.parts.emplace_back().strangers = later;
+  fusing.parts.emplace_back().unfused = later;
   fusing.fused = fusing.parts.data();
   fusing.whole = std::popcount(fusing.fusedBits) == std::ssize(fusion.parts) ? fusing.fusedBits : 0;
   fusing.enterWhole = fusion.subsets.front().enter;
-  fusing.enterWholeHeard = fusion.enterWholeHeard;
   fusing.enterAny = fusion.enter;
   for (int tries = 0; tries < 64; ++tries) {
     fusing.spread *= 0x9e37'79b9'7f4a'7c15;

@@ -4,21 +4,28 @@
 
 namespace rondel::detail {
 
-const Audience* findAudience(const WorldView& world, const Name& keyword) {
+const Audience* findAudience(WorldView& world, const Name& keyword) {
   Channel* channel = world.dispatcher->channels.find(keyword);
   if (channel == nullptr) return nullptr;
-  world.dispatcher->hearing.start(*channel);
+  world.dispatcher->subscriptions.start(*channel);
   return &channel->audience;
 }
 
-Mask tracedPlaces(const WorldView& world, std::uint32_t page, const Name& keyword) {
-  return world.dispatcher->tracers.interestIn(page, keyword);
+Mask placesToDispatch(const WorldView& world, std::uint32_t page, const Name& keyword,
+                      std::span<const StorageView* const> written) {
+  Mask watched = 0;
+  for (const StorageView* storage : written)
+    watched |= storage != nullptr ? wholeStorage(*storage).watched.page(page) : 0;
+  // A tame component's fields that no handler writes, such as a max, expose nothing.
+  watched &= world.dispatcher->exposed.page(page);
+  if (world.keepsGrid) return fullPage;
+  return world.tracing ? watched | world.dispatcher->tracers.interestIn(page, keyword) : watched;
 }
 
 Walk::Walk(WorldView& world, OnError onError)
     : world_(&world),
       goesOn_(onError == OnError::goOn || (world.dispatcher->isUpdating && idle(world))),
-      scope_(world),
+      scope_((seeWrites(world), world)),
       earlierSpawns_(world.spawnsInLoops),
       errors_(world) {
   requireRoom(world);
@@ -36,7 +43,7 @@ Walk::~Walk() {
 void Walk::failTurn() {
   if (!goesOn_) throw;
   errors_.keep();
-  world_->pending = Pending::yes;
+  world_->pending = Pending::anything;
 }
 
 void Walk::finishTurn() {
@@ -46,6 +53,7 @@ void Walk::finishTurn() {
 
 void Walk::finish() {
   errors_.rethrow();
+  if ((scope_.frame().flags & Frame::wrote) != 0 || world_->dispatcher->isUntidy()) world_->pending = Pending::anything;
   scope_.leave();
 }
 
@@ -76,8 +84,8 @@ Mask Walk::spawnedSinceStart(std::uint32_t page) const {
 
 void prefetchAhead(const WorldView& world, Handle sooner, Handle later, std::uint64_t keyword) {
   const Channel* channel = world.dispatcher->channels.find(keyword);
-  if (channel == nullptr || channel->tables.empty()) return;
-  const HandlerTable& table = *channel->tables.front();
+  if (channel == nullptr) return;
+  const HandlerTable& table = *channel->table;
   if (later.slot < world.slotWords.size()) {
     prefetchLine(&world.slotWords[later.slot]);
     if (table.columnNumber != 0) prefetchLine(&(*table.column)[later.slot]);

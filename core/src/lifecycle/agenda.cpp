@@ -10,47 +10,25 @@
 namespace rondel::detail {
 namespace {
 
-template <class Item>
-void pushOnHeap(std::vector<Item>& heap, const Item& item) {
-  heap.push_back(item);
-  std::push_heap(heap.begin(), heap.end());
-}
-
-/// Takes the first, and drops any that equal it.
-template <class Item>
-Item popFromHeap(std::vector<Item>& heap) {
-  Item first = heap.front();
-  while (!heap.empty() && !(heap.front() < first)) {
-    if (heap.front().depth < first.depth) first = heap.front();
-    std::pop_heap(heap.begin(), heap.end());
-    heap.pop_back();
-  }
-  return first;
-}
-
-bool countsPeriods(const Step& step) { return step.kind == Step::Kind::handler && step.handler->periodEnd != nullptr; }
-
-PeriodEnd periodEndOf(const Step& step, Handle entity) {
-  return step.handler->periodEnd(*step.handler, step.storage->address(entity.slot));
-}
-
-std::ptrdiff_t handlerIndexOf(const Step& step) {
-  return step.handler - wholeStorage(*step.storage).type().handlers.data();
-}
+bool countsPeriods(const Step& step) { return step.handler != nullptr && step.handler->every.tick != nullptr; }
 
 /// The world entity's slot wraps round, as its turn is the last.
 std::uint32_t turnOf(Handle entity) { return entity.slot - 1; }
 
 }  // namespace
 
-bool Agenda::Period::isOf(const Step& step) const { return step.storage == storage && handlerIndexOf(step) == handler; }
+bool Agenda::Booking::isOf(const Step& step) const {
+  return step.handler == &counter.storage->type().handlers[counter.handler];
+}
 
-bool Agenda::Period::operator<(const Period& other) const {
+bool Agenda::Booking::operator<(const Booking& other) const {
   if (instant != other.instant) return instant > other.instant;
   if (round != other.round) return round > other.round;
   if (entity.slot != other.entity.slot) return turnOf(entity) > turnOf(other.entity);
   if (entity != other.entity) return other.entity < entity;
-  return storage != other.storage ? other.storage->name < storage->name : handler > other.handler;
+  const Storage* storage = counter.storage;
+  return storage != other.counter.storage ? other.counter.storage->name < storage->name
+                                          : counter.handler > other.counter.handler;
 }
 
 bool Agenda::Expiry::operator<(const Expiry& other) const {
@@ -89,48 +67,58 @@ void Agenda::open(double start, double dt, bool runsInChains) {
   runsInChains_ = runsInChains;
   previews_ = world_->previews;
   nextDepth_ = 1;
-  front_ = runsInChains ? instantOf(world_->clock.firstPeriodEnd()) : -HUGE_VAL;
   collectExpiries();
+  front_ = -HUGE_VAL;
+  earliest_.clear();
+  if (!runsInChains) return;
+  ends_.clear();
+  double first = HUGE_VAL;
+  for (const Clock::Counter& counter : world_->clock.woken()) {
+    ends_.push_back(counter.storage->has(counter.slot) ? counter.end() : PeriodEnd{HUGE_VAL, HUGE_VAL});
+    first = std::min(first, ends_.back().time);
+  }
+  front_ = instantOf(first);
+  for (std::size_t index = 0; index < ends_.size(); ++index) {
+    if (mayRunNow(ends_[index])) earliest_.add(world_->clock.woken()[index].slot);
+  }
 }
 
 void Agenda::close() {
   beginChain();
   periods_.clear();
-  for (std::vector<Expiry>* left : {&expiries_, &waiting_}) {
-    for (const Expiry& expiry : *left) world_->clock.putBack(expiry);
-    left->clear();
-  }
+  while (!expiries_.empty()) world_->clock.putBack(expiries_.pop());
+  for (const Expiry& expiry : waiting_) world_->clock.putBack(expiry);
+  waiting_.clear();
+  world_->clock.putToSleep();
 }
 
-/// Calls `visit(step)` for each step in the entity's chain that counts periods.
+/// Calls `visit(counter)` for each of the entity's handlers that has periods.
 template <class Visit>
 void Agenda::forPeriods(Handle entity, Visit visit) const {
   if (!world_->alive(entity)) return;
-  ChainPlace place{channel_, entity.slot};
-  while (const Step* step = nextStep(place)) {
-    if (countsPeriods(*step)) visit(*step);
-  }
+  world_->components.forComponents(entity.slot,
+                                   [&](Storage& storage) { Clock::forCounters(storage, entity.slot, visit); });
 }
 
-void Agenda::book(const Step& step, Handle entity, PeriodEnd end) {
+void Agenda::book(const Clock::Counter& counter, PeriodEnd end) {
   if (!(end.earliest <= world_->clock.end())) return;
-  Period period{instantOf(end.time), 0, end, entity, nextDepth_, &wholeStorage(*step.storage), handlerIndexOf(step)};
+  const Handle entity = world_->handleAt(counter.slot);
+  Booking period{instantOf(end.time), 0, end, entity, nextDepth_, counter};
   if (depth_ != 0) period.depth = depth_ + 1;
   if (depth_ != 0 && period.instant == front_)
     period.round = running_ && turnOf(entity) >= turnOf(running_) ? round_ : round_ + 1;
-  pushOnHeap(periods_, period);
+  periods_.push(period);
 }
 
 void Agenda::bookAll(Handle entity) {
-  forPeriods(entity, [&](const Step& step) { book(step, entity, periodEndOf(step, entity)); });
+  forPeriods(entity, [&](const Clock::Counter& counter) { book(counter, counter.end()); });
 }
 
-void Agenda::reschedule(Handle entity, Symbol component) {
+void Agenda::reschedule(Handle entity, Storage& storage) {
   if (!isInsideTimedWork()) return;
-  forPeriods(entity, [&](const Step& step) {
-    if (step.storage->name != component) return;
-    const PeriodEnd end = periodEndOf(step, entity);
-    book(step, entity, end.time < time_ ? PeriodEnd{time_, time_ - (end.time - end.earliest)} : end);
+  Clock::forCounters(storage, entity.slot, [&](const Clock::Counter& counter) {
+    const PeriodEnd end = counter.end();
+    book(counter, end.time < time_ ? PeriodEnd{time_, time_ - (end.time - end.earliest)} : end);
   });
 }
 
@@ -138,9 +126,9 @@ void Agenda::noteNewLifetime(Handle entity) {
   if (entity == expiring_ && isInsideTimedWork()) expiring_ = {};
 }
 
-int Agenda::beginPeriod(const Step& step, Handle entity, PeriodEnd end, bool mayRun) {
+int Agenda::beginPeriod(const Clock::Counter& counter, PeriodEnd end, bool mayRun) {
   if (!mayRun || !mayRunNow(end)) {
-    book(step, entity, end);
+    book(counter, end);
     return 0;
   }
   time_ = clockTimeOf(end.time);
@@ -155,7 +143,7 @@ void Agenda::collectExpiries(const Expiry* cause) {
   world_->clock.takeExpired([&](const Clock::Expiry& due) {
     const Expiry expiry{due, instantOf(due.time), depth_ + 1, cause != nullptr && clockTimeOf(due.time) <= time_};
     if (expiry.isFollowUp && (cause->isFollowUp || cause->entity == due.entity)) return waiting_.push_back(expiry);
-    pushOnHeap(expiries_, expiry);
+    expiries_.push(expiry);
   });
 }
 
@@ -172,16 +160,16 @@ void Agenda::endChain() {
 }
 
 bool Agenda::onlyWaits(Handle entity) const {
-  ChainPlace place{channel_, entity.slot};
-  while (const Step* step = nextStep(place)) {
-    if (!countsPeriods(*step) || mayRunNow(periodEndOf(*step, entity))) return false;
+  ChainPlace place{channel_, entity.slot, channel_->table->bitsOf(entity.slot)};
+  while (const Step* step = world_->dispatch.subscriptions.next(place).step) {
+    if (!countsPeriods(*step) || mayRunNow(counterOf(*step, entity.slot).end())) return false;
   }
   return true;
 }
 
 void Agenda::takeTurn(Handle entity) {
   beginChain();
-  if (onlyWaits(entity)) return bookAll(entity);
+  if (!earliest_.has(entity.slot) && onlyWaits(entity)) return bookAll(entity);
   try {
     world_->entity(entity).dispatchEvent(events::update, update_);
   } catch (...) {
@@ -192,9 +180,52 @@ void Agenda::takeTurn(Handle entity) {
   endChain();
 }
 
+/// The period of a child, such as a poison, is mostly about its parent. Those that end together were mostly spawned
+/// together, and so lie side by side.
+void Agenda::prefetchParent(std::uint32_t child) const {
+  const std::uint32_t parent = world_->families.of(child).parent;
+  if (parent == Family::none || !world_->clock.awake().has(child)) return;
+  prefetchLine(&world_->slotWords[parent]);
+  for (const Storage* storage : world_->components.onPage(pageOf(parent))) prefetchLine(storage->address(parent));
+}
+
+void Agenda::takeTurns() {
+  WorldData& world = *world_;
+  std::uint64_t layout = 0;
+  const auto listens = [&](std::uint32_t page) {
+    if (std::exchange(layout, channel_->layout) != layout) {
+      continuous_.clear();
+      forSlots(0, channel_->table->bits & ~channel_->table->passBits, [&](std::uint32_t bit) {
+        if (const Step& step = channel_->table->steps[bit]; !countsPeriods(step)) continuous_.push_back(step.storage);
+      });
+    }
+    Mask mask = channel_->subscribers.rows.used.page(page) | world.clock.awake().page(page);
+    for (const StorageView* storage : continuous_) mask |= storage->present(page);
+    return page == 0 ? mask & placesAfter(0) : mask;  // The world entity's turn is the passes.
+  };
+  listens(0);
+  if (continuous_.empty() && channel_->subscribers.rows.used.pageCount() == 0 && world.clock.woken().empty()) return;
+  forSelected(world, listens, [&](Handle entity) {
+    // Without the agenda, a turn of seven fused handlers takes a fifth less time.
+    if (world.clock.awake().has(entity.slot)) {
+      prefetchParent(entity.slot + 2);
+      return takeTurn(entity);
+    }
+    world.clock.lookBackTo(world.clock.end());
+    depth_ = 0;
+    world.entity(entity).dispatchEvent(events::update, {dt_});
+  });
+}
+
 void Agenda::takeWorldsTurn(ChainErrors& errors) {
   collectExpiries();
-  const auto worldsInstant = [&] { return instantOf(world_->clock.firstPeriodEnd(0)); };
+  const auto worldsInstant = [&] {
+    double first = HUGE_VAL;
+    if (world_->clock.awake().has(0))
+      forPeriods(world_->handleAt(0),
+                 [&](const Clock::Counter& counter) { first = std::min(first, counter.end().time); });
+    return instantOf(first);
+  };
   while (runsInChains_ && !periods_.empty() && precedesExpiries(periods_.front().end) &&
          std::pair(periods_.front().instant, periods_.front().round) <= std::pair(worldsInstant(), 0))
     runPeriods(errors);
@@ -220,50 +251,46 @@ void Agenda::runTheRest(ChainErrors& errors) {
 void Agenda::gatherChain() {
   while (!periods_.empty() && periods_.front().entity == running_ && periods_.front().instant == front_ &&
          periods_.front().round == round_)
-    chain_.push_back(popFromHeap(periods_));
+    chain_.push_back(periods_.pop());
 }
 
 bool Agenda::takeFromChain(const Step& step) {
   gatherChain();
-  const auto found = std::ranges::find_if(chain_, [&](const Period& period) { return period.isOf(step); });
+  const auto found = std::ranges::find_if(chain_, [&](const Booking& period) { return period.isOf(step); });
   if (found == chain_.end()) return false;
   nextDepth_ = found->depth;
-  if (nextDepth_ > PeriodTurn::most) ++world_->dispatch.longRunaways;
-  std::erase_if(chain_, [&](const Period& period) { return period.isOf(step); });
+  if (nextDepth_ > mostInLine) ++world_->dispatch.longRunaways;
+  std::erase_if(chain_, [&](const Booking& period) { return period.isOf(step); });
   return true;
 }
 
 void Agenda::runPeriods(ChainErrors& errors) {
-  const Period first = periods_.front();
+  const Booking first = periods_.front();
   beginChain();
   running_ = first.entity;
   front_ = first.instant;
   round_ = first.round;
   chain_.clear();
   gatherChain();
-  steps_.clear();
-  forPeriods(running_, [&](const Step& step) { steps_.push_back(&step); });
   // Its component may be gone.
-  std::erase_if(chain_, [&](const Period& period) {
-    return std::ranges::none_of(steps_, [&](const Step* step) { return period.isOf(*step); });
-  });
-  if (chain_.empty()) return;
+  std::erase_if(chain_, [&](const Booking& period) { return !period.counter.storage->has(period.counter.slot); });
+  if (chain_.empty() || !world_->alive(running_)) return;
   from_ = std::max(from_, clockTimeOf(first.end.time));
   world_->clock.lookBackTo(from_);
-  errors.run([&] {
-    dispatchSteps(*world_, first.entity, steps_, &update_, [this](const Step& step) { return takeFromChain(step); });
-  });
+  errors.run(
+      [&] { updateSome(*world_, first.entity, update_, [this](const Step& step) { return takeFromChain(step); }); });
   // These came too late for their place, or after an error or a stop.
   gatherChain();
-  for (Period period : chain_) {
+  for (Booking period : chain_) {
     ++period.round;
-    pushOnHeap(periods_, period);
+    periods_.push(period);
   }
   collectExpiries();
 }
 
 void Agenda::runExpiry(ChainErrors& errors) {
-  const Expiry due = popFromHeap(expiries_);
+  const Expiry due = expiries_.pop();
+  if (const Expiry* soon = expiries_.ahead(2)) world_->families.prefetchRelatives(soon->entity.slot);
   if (!world_->clock.isCurrent(due)) return;
   beginChain();
   front_ = due.instant;
@@ -274,19 +301,19 @@ void Agenda::runExpiry(ChainErrors& errors) {
   // If this throws, the update is given up, and the clock must have the expiry back.
   waiting_.push_back(due);
   errors.run([&] { end(due); });
-  if (due.depth <= PeriodTurn::most) waiting_.pop_back();
+  if (due.depth <= mostInLine) waiting_.pop_back();
   collectExpiries(&due);
 }
 
 void Agenda::end(const Expiry& due) {
   WorldData& world = *world_;
-  if (due.depth > PeriodTurn::most) {
+  if (due.depth > mostInLine) {
     ++world.dispatch.longRunaways;
     return refuseLongUpdate(world, formatted("the time of {} is up more than {} times in one update: give it a longer "
                                              "duration, or update by less",
-                                             world.slots.label(due.entity), PeriodTurn::most));
+                                             world.slots.label(due.entity), mostInLine));
   }
-  if (due.storage != nullptr) return static_cast<void>(removeComponent(world, due.entity, *due.storage, "expired"));
+  if (due.storage != nullptr) return expireComponent(world, due.entity, *due.storage);
   expiring_ = due.entity;
   FirstException exception;
   exception.attempt([&] { expire(world.entity(due.entity)); });
@@ -294,27 +321,6 @@ void Agenda::end(const Expiry& due) {
   if (std::exchange(expiring_, {}) && world.clock.isCurrent(due))
     exception.attempt([&] { clearLifetime(world.entity(due.entity)); });
   exception.rethrow();
-}
-
-PeriodTurn::PeriodTurn(Frame& frame)
-    : frame_(&frame),
-      isUpdates_(dataOf(*frame.world).agenda.owns(frame.payload)),
-      time_(dataOf(*frame.world).clock.now()),
-      from_(isUpdates_ ? dataOf(*frame.world).agenda.from() : time_) {}
-
-PeriodTurn::~PeriodTurn() { dataOf(*frame_->world).clock.lookBackTo(time_); }
-
-bool PeriodTurn::begin(PeriodEnd end) {
-  if (!isUpdates_) {
-    ++count_;
-    return end.earliest <= time_;
-  }
-  count_ = dataOf(*frame_->world).agenda.beginPeriod(*frame_->step, frame_->subject, end, count_ == 0);
-  return count_ != 0;
-}
-
-void reschedulePeriods(Entity entity, const TypeInfo& type) {
-  dataOf(entity.world()).agenda.reschedule(entity, type.name);
 }
 
 }  // namespace rondel::detail

@@ -4,12 +4,16 @@
 #include <vector>
 
 #include "lifecycle/clock.hpp"
+#include "lifecycle/time_queue.hpp"
 
 namespace rondel::detail {
 
-struct Channel;
 struct WorldData;
-class ChainErrors;
+
+inline Clock::Counter counterOf(const Step& step, std::uint32_t slot) {
+  Storage& storage = wholeStorage(*step.storage);
+  return {&storage, static_cast<std::uint32_t>(step.handler - storage.type().handlers.data()), slot};
+}
 
 /// The periods and expiries of the running update, in the order of their times. Each runs with the clock set to its
 /// own, so one long update does what many short ones would.
@@ -19,6 +23,9 @@ class ChainErrors;
 /// dispatch of their own.
 class Agenda {
  public:
+  /// How many periods and expiries may lead to one another in one update.
+  static constexpr int mostInLine = 1'000'000;
+
   explicit Agenda(WorldData& world) : world_(&world) {}
 
   /// The clock has just moved on from `start`. Unless `runsInChains`, all periods are booked.
@@ -26,8 +33,9 @@ class Agenda {
   /// Hands back to the clock what has not run.
   void close();
 
-  /// Dispatches `update` on an entity. If its chain holds nothing but periods that must wait, it only books those.
-  void takeTurn(Handle entity);
+  /// Dispatches `update` on each entity that listens, but for those whose chain holds nothing but periods that must
+  /// wait.
+  void takeTurns();
   /// Runs the periods that come before any expiry and before the world entity's own, and then that entity's `update`.
   void takeWorldsTurn(ChainErrors& errors);
   void runTheRest(ChainErrors& errors);
@@ -39,13 +47,13 @@ class Agenda {
   [[nodiscard]] double from() const { return from_; }
   /// Sets the clock to the end of a period, if that may run now, and returns its number in its line of causes.
   /// Otherwise it returns 0, and books the period if that ends within the update.
-  int beginPeriod(const Step& step, Handle entity, PeriodEnd end, bool mayRun);
+  int beginPeriod(const Clock::Counter& counter, PeriodEnd end, bool mayRun);
   /// Books the periods of a component anew, if a period or an expiry is running.
-  void reschedule(Handle entity, Symbol component);
+  void reschedule(Handle entity, Storage& storage);
   void noteNewLifetime(Handle entity);
 
  private:
-  struct Period {
+  struct Booking {
     /// Its end in whole microseconds, so that sums which round otherwise still tie.
     double instant = 0;
     /// Above 0 if another period has made it due at this instant, when its own entity's turn was over.
@@ -54,13 +62,11 @@ class Agenda {
     Handle entity{};
     /// How many periods and expiries of this update have led to it, with itself.
     int depth = 0;
-    const Storage* storage = nullptr;
-    /// Among those of its type.
-    std::ptrdiff_t handler = 0;
+    Clock::Counter counter{};
 
     [[nodiscard]] bool isOf(const Step& step) const;
-    /// For a heap with the earliest in front.
-    bool operator<(const Period& other) const;
+    /// For a queue with the earliest in front.
+    bool operator<(const Booking& other) const;
   };
   struct Expiry : Clock::Expiry {
     double instant = 0;
@@ -79,7 +85,9 @@ class Agenda {
   [[nodiscard]] bool onlyWaits(Handle entity) const;
   template <class Visit>
   void forPeriods(Handle entity, Visit visit) const;
-  void book(const Step& step, Handle entity, PeriodEnd end);
+  void prefetchParent(std::uint32_t child) const;
+  void takeTurn(Handle entity);
+  void book(const Clock::Counter& counter, PeriodEnd end);
   void bookAll(Handle entity);
   void collectExpiries(const Expiry* cause = nullptr);
   void beginChain();
@@ -96,12 +104,14 @@ class Agenda {
   double dt_ = 0;
   bool runsInChains_ = false;
   std::uint64_t previews_ = 0;
-  /// The booked periods that the running chain has not come to yet, and all the steps of its entity that count any.
-  std::vector<Period> chain_;
-  std::vector<const Step*> steps_;
-  /// Two heaps.
-  std::vector<Period> periods_;
-  std::vector<Expiry> expiries_;
+  /// The booked periods that the running chain has not come to yet.
+  std::vector<Booking> chain_;
+  TimeQueue<Booking> periods_;
+  TimeQueue<Expiry> expiries_;
+  /// The storages whose handlers of `update` run in each, and the entities with a period that may run in their turn.
+  std::vector<const StorageView*> continuous_;
+  SlotSet earliest_;
+  std::vector<PeriodEnd> ends_;
   /// Expiries that are left for the next update.
   std::vector<Expiry> waiting_;
 

@@ -33,15 +33,16 @@ void setDuration(WorldData& world, Storage& storage, std::uint32_t slot, std::op
 
 /// A component as it was before it was attached again, for if a stat cannot be worked out afterwards.
 struct Replaced {
-  Replaced(const WorldData& world, std::uint32_t slot, const Storage& storage)
-      : fields(storage.typePtr()), expiry(storage.expiry(slot)) {
-    copyFields(storage.type(), fields.data(), storage.address(slot));
+  Replaced(WorldData& world, std::uint32_t slot, const Storage& storage)
+      : fields(storage.copyAt(slot)), expiry(storage.expiry(slot)) {
+    if (storage.covers(slot)) covered = storage.covered()->copyAt(slot);
     world.statistics.copyBases(slot, bases);
     std::erase_if(bases, [&](const StatBase& base) { return base.component != storage.name; });
   }
 
   Instance fields;
   std::optional<double> expiry;
+  std::optional<Instance> covered;
   std::vector<StatBase> bases;
 };
 
@@ -50,48 +51,78 @@ struct HookedValue {
   Value before;
 };
 
-/// The present values of a component's fields that have an `onChanged`.
+/// The present values of a component's fields that have an `onChanged`, or hold a period.
 std::vector<HookedValue> hookedValues(const Storage& storage, std::uint32_t slot) {
   std::vector<HookedValue> values;
   for (const Field& field : storage.type().fields) {
-    if (field.onChanged != nullptr) values.push_back({&field, field.read(storage.address(slot))});
+    if (field.onChanged != nullptr || field.isPeriod) values.push_back({&field, field.read(storage.address(slot))});
   }
   return values;
 }
 
-void* attachAgain(WorldData& world, Handle entity, Storage& storage, void* value, std::optional<double> seconds) {
+/// The modifiers that a covered pool had, or that its limit had, may be gone when it comes back.
+void fitPools(const Storage& storage, std::uint32_t slot) {
+  void* component = storage.address(slot);
+  for (const Field& field : storage.type().fields) {
+    if (field.atMost.empty()) continue;
+    const auto value = field.read(component).as<double>();
+    const double fitted =
+        std::max(field.min, std::min(value, storage.type().field(field.atMost).read(component).as<double>()));
+    if (fitted < value || fitted > value) field.write(component, fitted);
+  }
+}
+
+/// Gives a component that is there new fields and a new duration. A timed attach covers a lasting one.
+void* attachAgain(WorldData& world, Handle entity, Storage& storage, void* value, std::optional<double> seconds,
+                  Stats::Start start = Stats::Start::fresh) {
+  const std::uint32_t slot = entity.slot;
   const auto replace = [&] {
-    storage.replace(entity.slot, value);
-    setDuration(world, storage, entity.slot, seconds);
-    return storage.address(entity.slot);
+    storage.replace(slot, value);
+    setDuration(world, storage, slot, seconds);
+    return storage.address(slot);
   };
-  const bool isUnseen = world.isQuiet(Concern::changes, storage.concerns) && !world.watched.has(entity.slot);
-  if (isUnseen && !storage.type().hasChangeHooks) return replace();
-  const std::vector<HookedValue> hooked = hookedValues(storage, entity.slot);
+  const bool changesCover = seconds ? !storage.expiry(slot) : storage.covers(slot);
+  if (world.isQuiet(Concern::changes, storage.concerns) && !world.watched->has(slot) && !changesCover &&
+      !storage.type().hasChangeHooks && world.statistics.taken.empty())
+    return replace();
 
   DeferScope scope(world, entity);
-  const std::optional<Replaced> old =
-      world.watched.has(entity.slot) ? std::optional(Replaced(world, entity.slot, storage)) : std::nullopt;
-  if (storage.runsUserDestructors() && !storage.hasHooks()) setAside(world, storage, entity.slot);
+  touch(world, slot);
+  if (stillThere(world, entity, storage) == nullptr) {
+    scope.leave();
+    return nullptr;
+  }
+  const std::vector<HookedValue> hooked = hookedValues(storage, slot);
+  std::optional<Replaced> old = world.watched->has(slot) ? std::optional(Replaced(world, slot, storage)) : std::nullopt;
+  if (changesCover) {
+    std::optional<Instance> lasting = seconds ? std::optional(storage.copyAt(slot)) : std::nullopt;
+    if (lasting) world.statistics.stripModifiers(slot, storage, lasting->data());
+    setCovered(world, slot, storage, std::move(lasting));
+  }
+  if (storage.runsUserDestructors() && !storage.hasHooks()) setAside(world, storage, slot);
   const auto relink = [&](void* component) {
-    world.statistics.addSubject(entity.slot, storage, false);
-    world.statistics.addHolder(entity.slot, storage, false);
+    world.statistics.addSubject(slot, storage, false);
+    if (storage.modifies()) world.statistics.addHolder(slot, storage, false);
     if (const Hook link = storage.type().onLink) link(storage.type(), component, world.entity(entity));
   };
   relink(replace());
-  world.statistics.markFresh(entity.slot, &storage);
-  traceChange(world, Kind::attached, entity, storage, "again");
+  world.statistics.markStart(slot, &storage, start);
+  traceChange(world, Kind::attached, entity, storage, start == Stats::Start::fresh ? "again" : "uncovered");
   const auto undo = [&] {
     if (!old) return;
-    copyFields(storage.type(), storage.address(entity.slot), old->fields.data());
-    old->expiry ? world.clock.setExpiry(storage, entity.slot, *old->expiry) : storage.expiries.erase(entity.slot);
-    relink(storage.address(entity.slot));
+    copyFields(storage.type(), storage.address(slot), old->fields.data());
+    storage.expiries.erase(slot);
+    if (old->expiry) world.clock.setExpiry(storage, slot, *old->expiry);
+    setCovered(world, slot, storage, std::move(old->covered));
+    relink(storage.address(slot));
     world.statistics.setBases(old->bases);
   };
   world.statistics.settle(std::cref(undo));
+  if (start == Stats::Start::resumed && stillThere(world, entity, storage) != nullptr) fitPools(storage, slot);
+  if (world.alive(entity)) touch(world, slot);
   // The later fields first, so that the hook of one that they depend on has the last word.
   for (auto one = hooked.rbegin(); one != hooked.rend() && stillThere(world, entity, storage) != nullptr; ++one)
-    runChangeHook(world, entity, storage, *one->field, one->before, one->field->read(storage.address(entity.slot)));
+    runChangeHook(world, entity, storage, *one->field, one->before, one->field->read(storage.address(slot)));
   scope.leave();
   return stillThere(world, entity, storage);
 }
@@ -100,41 +131,46 @@ void detach(WorldData& world, Handle entity, Storage& storage) {
   markLost(world.dispatch, entity, storage);
   if (!isQuiet(world, entity, storage)) unlink(world, entity.slot, storage);
   takeOut(world, entity.slot, storage);
-  SlotWord& word = world.slotWords[entity.slot];
-  storage.setHandlerBits(word, entity.slot, false);
+  storage.setHandlerBits(world.slotWords[entity.slot], entity.slot, false);
   world.disturb();
-  if (storage.entityConcerns() == 0 || isDying(world, entity)) return;
-  word = (word & ~Concern::both) | world.dispatch.guests.concernsOf(entity.slot);
-  if (world.families.has(entity.slot) || world.clock.lifetimes.used.has(entity.slot)) word |= Concern::lifetime;
-  if (world.watched.has(entity.slot)) word |= Concern::both;
-  world.components.forComponents(entity.slot, [&](const Storage& other) {
-    word |= other.entityConcerns() | (other.priorities.used.has(entity.slot) ? Concern::lifetime : 0);
-  });
 }
 
 }  // namespace
 
-void noteAttached(WorldData& world, std::uint32_t slot, Storage& storage, const SharedPriorities& priorities) {
-  storage.setHandlerBits(world.slotWords[slot], slot, true);
-  world.slotWords[slot] |= storage.entityConcerns();
-  if (priorities) world.dispatch.guests.setPriorities(storage, slot, priorities);
+void setPriorities(WorldData& world, std::uint32_t slot, const Storage& storage, std::span<const Priority> priorities) {
+  world.priorities.set(slot, storage.name, priorities);
+  world.slotWords[slot] |= Concern::both;
+  world.dispatch.channels.setBits(slot);
 }
 
 void link(WorldData& world, std::uint32_t slot, Storage& storage) {
-  world.dispatch.hearing.add(slot, storage);
+  if (storage.scopes() != 0) world.families.noteScopes(slot, storage.scopes());
+  world.dispatch.subscriptions.change(slot, storage, true);
   if (storage.modifies()) world.statistics.addHolder(slot, storage, true);
+  if (storage.hasPeriods()) startPeriods(world, slot, storage);
 }
 
 void unlink(WorldData& world, std::uint32_t slot, Storage& storage) {
-  world.dispatch.hearing.remove(slot, storage);
-  world.statistics.remove(slot, storage);
+  world.dispatch.subscriptions.change(slot, storage, false);
+  if (world.priorities.slots().has(slot)) world.priorities.set(slot, storage.name, {});
+  if (world.watched->has(slot) || world.statistics.followsAll()) world.statistics.remove(slot, storage);
+}
+
+void setCovered(WorldData& world, std::uint32_t slot, Storage& storage, std::optional<Instance> covered) {
+  if (storage.covers(slot)) takeOut(world, slot, *storage.covered());
+  if (!covered) return;
+  Storage& under = storage.makeCovered();
+  if (under.lingers(slot)) setAside(world, under, slot);
+  under.moveIn(slot, covered->data());
+  world.slotWords[slot] |= Concern::both;
 }
 
 void takeOut(WorldData& world, std::uint32_t slot, Storage& storage) {
+  if (storage.covers(slot)) takeOut(world, slot, *storage.covered());
   if (world.journal != nullptr) world.journal->lose(storage, slot);
   if (!storage.trivial()) world.dispatch.deferred.lingering.emplace_back(&storage, slot);
-  if (storage.priorities.used.has(slot)) world.dispatch.guests.dropPriorities(storage, slot);
   storage.remove(slot);
+  world.disturb();
 }
 
 void setAside(WorldData& world, Storage& storage, std::uint32_t slot) {
@@ -148,19 +184,16 @@ void* attach(WorldView& view, Handle target, const StorageView& storageView, voi
   WorldData& world = dataOf(view);
   Storage& storage = wholeStorage(storageView);
   if (seconds) Clock::checkDuration(storage, *seconds);
-  if (world.ending || std::ranges::count(world.sealed, target) != 0) return nullptr;
+  if (world.ending || !world.entity(target).alive() || std::ranges::count(world.sealed, target) != 0) return nullptr;
   if (world.tracing)
     world.dispatch.tracers.tellOfCall({.kind = Kind::callsAttach, .entity = world.entity(target), .seconds = seconds});
   world.willReshape(target.slot);
   if (storage.has(target.slot)) return attachAgain(world, target, storage, value, seconds);
 
+  world.use(storage);
   const auto place = [&] {
-    world.use(storage);
     storage.moveIn(target.slot, value);
-    noteAttached(world, target.slot, storage,
-                 priorities.empty()
-                     ? nullptr
-                     : std::make_shared<const std::vector<Priority>>(priorities.begin(), priorities.end()));
+    noteAttached(world, target.slot, storage, priorities);
     if (seconds) setDuration(world, storage, target.slot, seconds);
     world.disturb();
   };
@@ -176,7 +209,7 @@ void* attach(WorldView& view, Handle target, const StorageView& storageView, voi
   place();
   world.statistics.addSubject(target.slot, storage, true);
   link(world, target.slot, storage);
-  world.statistics.markFresh(target.slot, &storage);
+  world.statistics.markStart(target.slot, &storage, Stats::Start::fresh);
   runLinkHooks(world, target);
   traceChange(world, Kind::attached, target, storage);
   const auto undo = [&] {
@@ -192,11 +225,22 @@ void* attach(WorldView& view, Handle target, const StorageView& storageView, voi
 }
 
 void* attach(WorldView& world, Handle target, const TypeTag& type, void* value, std::optional<double> seconds) {
-  return world.alive(target) ? attach(world, target, requireStorage(world, type), value, seconds) : nullptr;
+  if (!world.alive(target)) return nullptr;
+  Storage& storage = wholeStorage(requireStorage(world, type));
+  void* component = attach(world, target, storage, value, seconds);
+  if (component != nullptr) world.writes->lend(storage, target.slot);
+  return component;
 }
 
 bool remove(WorldView& world, Handle target, const StorageView& storage) {
-  return storage.has(target.slot) && removeComponent(dataOf(world), target, wholeStorage(storage));
+  return Entity(world, target).alive() && storage.has(target.slot) &&
+         removeComponent(dataOf(world), target, wholeStorage(storage));
+}
+
+void expireComponent(WorldData& world, Handle entity, Storage& storage) {
+  if (!storage.covers(entity.slot)) return static_cast<void>(removeComponent(world, entity, storage, "expired"));
+  world.willReshape(entity.slot);
+  attachAgain(world, entity, storage, storage.covered()->copyAt(entity.slot).data(), {}, Stats::Start::resumed);
 }
 
 bool removeComponent(WorldData& world, Handle entity, Storage& storage, std::string_view reason) {
@@ -239,7 +283,7 @@ void runAttachHook(WorldData& world, Handle entity, Storage& storage) {
   storage.hooked.add(entity.slot);
   if (type.onAttach == nullptr) return;
   type.onAttach(type, storage.address(entity.slot), world.entity(entity));
-  touch(world, entity, &storage);
+  if (world.watched->has(entity.slot) || world.keepsGrid) touch(world, entity.slot);
 }
 
 void runDetachHook(WorldData& world, Handle entity, Storage& storage) {
@@ -249,7 +293,7 @@ void runDetachHook(WorldData& world, Handle entity, Storage& storage) {
 }
 
 void runLinkHooks(WorldData& world, Handle entity) {
-  if ((world.slotWords[entity.slot] & Concern::changes) == 0) return;
+  if (!world.components.hasLinkHooks || (world.slotWords[entity.slot] & Concern::changes) == 0) return;
   world.components.forComponents(entity.slot, [&](const Storage& storage) {
     const Hook link = storage.type().onLink;
     if (link == nullptr) return;

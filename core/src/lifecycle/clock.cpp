@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 #include <tuple>
 #include <utility>
 
@@ -9,20 +10,6 @@
 #include "store/invariant.hpp"
 
 namespace rondel::detail {
-namespace {
-
-/// A little early, as a rule adds up its periods in another order, which rounds otherwise.
-bool isNear(double time, double now) { return time * (1 - 1e-12) <= now + Clock::tolerance; }
-
-double wakeTimeOf(const Storage& storage, std::uint32_t slot) {
-  double first = HUGE_VAL;
-  for (const HandlerInfo& handler : storage.type().handlers) {
-    if (handler.periodEnd != nullptr) first = std::min(first, handler.periodEnd(handler, storage.address(slot)).time);
-  }
-  return first;
-}
-
-}  // namespace
 
 void Clock::checkUpdate(double dt) const {
   if (!(dt >= 0) || !std::isfinite(dt))
@@ -38,180 +25,177 @@ void Clock::checkDuration(const Storage& storage, double seconds) {
 }
 
 void Clock::setExpiry(Storage& storage, std::uint32_t slot, double time) {
-  storage.expiries[slot] = time;
-  storage.timed = &storage.expiries.used;
-  hasTimers_ = true;
-  push({time, &storage, slot});
+  storage.expiries.add(slot) = time;
+  storage.isTimed = store_->hasSlotExtras = true;
+  push(time, timerOf({&storage, 0, slot}, false));
 }
 
-void Clock::setLifetime(std::uint32_t slot, double time) {
-  lifetimes[slot] = time;
-  push({time, nullptr, slot});
+void Clock::push(double time, Timer timer) {
+  constexpr std::uint32_t mostOpen = 4;
+  // What it is for has been noted already, so a new queue has it too.
+  if (--pushesUntilRebuild_ < 0 && !world_->dispatcher->isUpdating && woken_.empty() && world_->previews == 0)
+    return rebuild();
+  for (std::uint32_t index = 0; index < open_.size(); ++index) {
+    if (open_[index].time != time) continue;
+    List& timers = open_.edit(index).timers;
+    timers = timers_.insert(timers, timers.size, timer);
+    return;
+  }
+  const SameTime batch{time, timers_.insert({}, 0, timer)};
+  if (world_->dispatcher->isUpdating && isNear(time)) return pushBatch(batch);
+  if (open_.size() == mostOpen) closeBatches();
+  open_.push(batch);
 }
 
-bool Clock::endsAt(const Storage* storage, std::uint32_t slot, double time) const {
-  const double* end = (storage != nullptr ? storage->expiries : lifetimes).find(slot);
-  return end != nullptr && *end == time;
+void Clock::closeBatches() {
+  for (const SameTime& batch : open_) pushBatch(batch);
+  open_.clear();
 }
 
-void Clock::push(const Entry& entry) {
-  queue_.push_back(entry);
-  std::push_heap(queue_.begin(), queue_.end());
-  if (queue_.size() > rebuildAt_) rebuild();
+void Clock::pushBatch(const SameTime& batch) {
+  std::uint32_t place = heap_.push(batch);
+  for (; place != 0 && heap_[(place - 1) / 2].time > batch.time; place = (place - 1) / 2)
+    heap_.edit(place) = heap_[(place - 1) / 2];
+  heap_.edit(place) = batch;
+}
+
+Clock::SameTime Clock::popBatch() {
+  const SameTime first = heap_[0];
+  const SameTime last = heap_[heap_.size() - 1];
+  heap_.truncate(heap_.size() - 1);
+  std::uint32_t place = 0;
+  for (std::uint32_t child = 1; child < heap_.size(); child = 2 * place + 1) {
+    child += child + 1 < heap_.size() && heap_[child + 1].time < heap_[child].time ? 1U : 0U;
+    if (last.time <= heap_[child].time) break;
+    heap_.edit(std::exchange(place, child)) = heap_[child];
+  }
+  if (!heap_.empty()) heap_.edit(place) = last;
+  return first;
+}
+
+bool Clock::isCurrent(const Timer& timer, double time) const {
+  const Counter counter = counterOf(timer);
+  if (timer.handler == 0) return endsAt(counter.storage, timer.slot, time);
+  return counter.table().used.has(timer.slot) && counter.table()[timer.slot].timer == time;
+}
+
+void Clock::takeDue() {
+  while (!heap_.empty() && isNear(heap_[0].time)) {
+    const SameTime batch = popBatch();
+    pushesUntilRebuild_ += batch.timers.size;
+    for (const Timer& timer : timers_[batch.timers]) {
+      if (!isCurrent(timer, batch.time)) continue;
+      const Counter counter = counterOf(timer);
+      if (timer.handler != 0) {
+        wake(counter);
+      } else {
+        expired_.push_back(
+            {batch.time, world_->handleAt(timer.slot), counter.storage,
+             counter.storage != nullptr ? timer.slot : std::uint64_t{1} << 32U | slots_->birthOf(timer.slot)});
+      }
+    }
+    timers_.release(batch.timers);
+  }
 }
 
 void Clock::rebuild() {
-  queue_.clear();
-  lifetimes.forEach([&](std::uint32_t slot, double time) { queue_.push_back({time, nullptr, slot}); });
-  std::size_t pages = lifetimes.used.pageCount();
+  heap_.clear();
+  open_.clear();
+  timers_.clear();
+  constexpr std::int64_t never = std::int64_t{1} << 40U;
+  pushesUntilRebuild_ = never;
+  lifetimes.forEach([&](std::uint32_t slot, double time) { push(time, {slot}); });
   for (Storage& storage : store_->storages()) {
-    storage.expiries.forEach([&](std::uint32_t slot, double time) { queue_.push_back({time, &storage, slot}); });
-    for (std::uint32_t page = 0; page < storage.asleep.pageCount(); ++page)
-      forSlots(page, storage.asleep.page(page),
-               [&](std::uint32_t slot) { queue_.push_back({wakeTimeOf(storage, slot), &storage, slot, true}); });
-    pages += storage.expiries.used.pageCount() + storage.asleep.pageCount();
+    storage.expiries.forEach([&](std::uint32_t slot, double time) { push(time, timerOf({&storage, 0, slot}, false)); });
+    if (!storage.hasPeriods()) continue;
+    storage.forEach([&](std::uint32_t slot) {
+      forCounters(storage, slot, [&](const Counter& counter) {
+        if (!counter.table().used.has(slot)) counter.table().add(slot) = {now_};
+        schedule(counter);
+      });
+    });
   }
-  std::make_heap(queue_.begin(), queue_.end());
-  // Counting the pages that it looked at keeps its cost constant for each entry.
-  rebuildAt_ = 2 * queue_.size() + pages / 8 + 1024;
+  // Counting the pages that it has looked at keeps its cost constant for each timer.
+  pushesUntilRebuild_ = 1024 + (never - pushesUntilRebuild_) + static_cast<std::int64_t>(world_->pageCount() / 8);
 }
 
-void Clock::reset(double now) {
-  now_ = end_ = now;
-  lifetimes.clear();
-  queue_.clear();
-  expired_.clear();
-}
-
-void Clock::goBackTo(double time) {
-  now_ = end_ = time;
-  for (const Entry& entry : std::exchange(expired_, {})) push(entry);
-}
-
-void Clock::learn() {
-  periodic_.clear();
+void Clock::learn(bool redefines) {
+  variable_.clear();
   waiting_.clear();
   for (Storage& storage : store_->storages()) {
     if (storage.type().secondsToWait != nullptr) waiting_.push_back(&storage);
-    if (std::ranges::any_of(storage.type().handlers, [](const HandlerInfo& one) { return one.periodEnd != nullptr; }))
-      periodic_.push_back(&storage);
+    if (std::ranges::any_of(storage.type().fields, &Field::isPeriod)) variable_.push_back(&storage);
   }
+  if (redefines) rebuild();
+}
+
+void Clock::trim() {
+  lifetimes.trim();
+  timers_.trim();
+  heap_.shrink();
 }
 
 void Clock::moveTo(double time) {
+  pollPeriods();
   now_ = end_ = time;
+  closeBatches();
   takeDue();
 }
 
-template <class Visit>
-void Clock::forAwakePeriodEnds(Visit visit) const {
-  for (const Storage* storage : periodic_) {
-    for (std::uint32_t page = 0; page < storage->pages.size(); ++page) {
-      forSlots(page, storage->present(page) & ~storage->asleep.page(page),
-               [&](std::uint32_t slot) { visit(wakeTimeOf(*storage, slot)); });
-    }
-  }
-}
-
-double Clock::firstPeriodEnd() const {
-  double first = HUGE_VAL;
-  forAwakePeriodEnds([&](double time) { first = std::min(first, time); });
-  return first;
-}
-
-double Clock::firstPeriodEnd(std::uint32_t slot) const {
-  double first = HUGE_VAL;
-  for (const Storage* storage : periodic_) {
-    if (storage->has(slot)) first = std::min(first, wakeTimeOf(*storage, slot));
-  }
-  return first;
-}
-
 double Clock::nextStop(double end, bool mayBeEmpty) {
-  putToSleep();
-  const auto stopAt = [&](double time) {
+  const auto stopsAt = [&](double time) {
     if (time > now_ || mayBeEmpty) end = std::min(end, std::max(time, now_));
+    return time > now_ || mayBeEmpty;
   };
   for (const Storage* storage : waiting_) {
     storage->forEach([&, last = end](std::uint32_t slot) {
       // What ends with the advance is left to whatever comes next.
       const double time = now_ + storage->type().secondsToWait(storage->address(slot));
-      if (time < last - tolerance || time == now_) stopAt(time);
+      if (time < last - tolerance || time == now_) stopsAt(time);
     });
   }
-  forAwakePeriodEnds(stopAt);
-  // A stale entry must not cut the time, as a restored world would not have it.
-  for (takeDue(); !queue_.empty() && !isCurrent(queue_.front()); queue_.pop_back())
-    std::pop_heap(queue_.begin(), queue_.end());
-  if (!queue_.empty()) stopAt(queue_.front().time);
-  for (const Entry& entry : expired_) {
-    if (isCurrent(entry)) stopAt(entry.time);
+  pollPeriods();
+  closeBatches();
+  std::vector<SameTime> overdue;
+  while (!heap_.empty()) {
+    // A stale timer must not cut the time, as a loaded world would not have it.
+    const SameTime first = heap_[0];
+    const bool isAny =
+        std::ranges::any_of(timers_[first.timers], [&](const Timer& one) { return isCurrent(one, first.time); });
+    if (isAny && stopsAt(first.time)) break;
+    popBatch();
+    if (isAny) overdue.push_back(first);
+    if (!isAny) timers_.release(first.timers);
   }
+  for (const SameTime& batch : overdue) pushBatch(batch);
   return end;
 }
 
-bool Clock::isCurrent(const Entry& entry) const {
-  if (!entry.wakes) return endsAt(entry.storage, entry.slot, entry.time);
-  return entry.storage->asleep.has(entry.slot) && wakeTimeOf(*entry.storage, entry.slot) == entry.time;
-}
-
-void Clock::takeDue() {
-  while (!queue_.empty() && isNear(queue_.front().time, end_)) {
-    std::pop_heap(queue_.begin(), queue_.end());
-    const Entry entry = queue_.back();
-    queue_.pop_back();
-    if (entry.wakes) {
-      entry.storage->asleep.remove(entry.slot);
-    } else if (endsAt(entry.storage, entry.slot, entry.time)) {
-      expired_.push_back(entry);
+void Clock::validate() const {
+  requireInvariant(std::ranges::is_heap(heap_, std::greater{}, &SameTime::time), "the queue by time is in order");
+  std::set<std::tuple<std::uint32_t, int, int, double>> known;
+  for (const Table<SameTime>* batches : {&heap_, &open_}) {
+    for (const SameTime& batch : *batches) {
+      for (const Timer& timer : timers_[batch.timers])
+        known.emplace(timer.slot, timer.storage, timer.handler, batch.time);
     }
   }
-}
-
-void Clock::putToSleep() {
-  for (Storage* storage : periodic_) {
-    for (std::uint32_t page = 0; storage->type().sleeps && page < storage->pages.size(); ++page) {
-      forSlots(page, storage->present(page) & ~storage->asleep.page(page), [&](std::uint32_t slot) {
-        const double time = wakeTimeOf(*storage, slot);
-        if (std::isnan(time) || isNear(time, now_)) return;
-        storage->asleep.add(slot);
-        push({time, storage, slot, true});
-      });
-    }
-  }
-}
-
-Clock::Expiry Clock::expiryOf(const Entry& entry) const {
-  return {entry.time, world_->handleAt(entry.slot), entry.storage,
-          entry.storage != nullptr ? entry.slot : std::uint64_t{1} << 32U | slots_->birthOf(entry.slot)};
-}
-
-bool Clock::isCurrent(const Expiry& expiry) const {
-  return world_->alive(expiry.entity) && endsAt(expiry.storage, expiry.entity.slot, expiry.time);
-}
-
-void Clock::validate(bool isUpdating) const {
-  requireInvariant(std::is_heap(queue_.begin(), queue_.end()), "the queue by time is in order");
-  std::vector<std::tuple<const Storage*, std::uint32_t, double>> known;
-  for (const Entry& entry : queue_) known.emplace_back(entry.storage, entry.slot, entry.time);
-  for (const Entry& entry : expired_) known.emplace_back(entry.storage, entry.slot, entry.time);
-  std::ranges::sort(known);
-  const auto isKnown = [&](const Storage* storage, std::uint32_t slot, double time) {
-    return (isUpdating && isNear(time, end_)) || std::ranges::binary_search(known, std::tuple(storage, slot, time));
+  const auto require = [&](Timer timer, double time) {
+    requireInvariant((world_->dispatcher->isUpdating && (isNear(time) || std::isnan(time))) ||
+                         known.contains({timer.slot, timer.storage, timer.handler, time}),
+                     "all that is due later has a timer");
   };
   lifetimes.forEach([&](std::uint32_t slot, double time) {
     const SlotWord needed = aliveBit | Concern::lifetime;
-    requireInvariant((world_->slotWords[slot] & needed) == needed && isKnown(nullptr, slot, time),
-                     "each lifetime is a live entity's, and in the queue by time");
+    requireInvariant((world_->slotWords[slot] & needed) == needed, "each lifetime is a live entity's");
+    require({slot}, time);
   });
-  for (const Storage& storage : store_->storages()) {
+  for (Storage& storage : store_->storages()) {
+    storage.expiries.forEach(
+        [&](std::uint32_t slot, double time) { require(timerOf({&storage, 0, slot}, false), time); });
     storage.forEach([&](std::uint32_t slot) {
-      const std::optional<double> expiry = storage.expiry(slot);
-      requireInvariant(!expiry || isKnown(&storage, slot, *expiry), "each duration is in the queue by time");
-      const auto next = std::ranges::lower_bound(known, std::tuple(&storage, slot, -HUGE_VAL));
-      requireInvariant(!storage.asleep.has(slot) ||
-                           (next != known.end() && *next <= std::tuple(&storage, slot, wakeTimeOf(storage, slot))),
-                       "each sleeper will be woken in time");
+      forCounters(storage, slot,
+                  [&](const Counter& counter) { require(timerOf(counter, true), counter.table()[slot].timer); });
     });
   }
 }

@@ -9,14 +9,15 @@ namespace {
 
 void runDetachHooks(WorldData& world, Handle entity, FirstException& exception) {
   world.sealed.push_back(entity);
-  world.components.forComponents(
-      entity.slot, [&](Storage& storage) { exception.attempt([&] { runDetachHook(world, entity, storage); }); });
+  world.components.forComponents(entity.slot, [&](Storage& storage) {
+    if (storage.hasHooks()) exception.attempt([&] { runDetachHook(world, entity, storage); });
+  });
   world.sealed.pop_back();
 }
 
 RONDEL_NOINLINE void releaseLater(WorldData& world, Handle entity) {
   world.dispatch.deferred.vacated.push_back(entity.slot);
-  world.pending = Pending::yes;
+  world.pending = Pending::anything;
   for (Frame* frame = world.top; frame != nullptr; frame = frame->parent) {
     if (frame->subject == entity) frame->flags |= Frame::ended;
   }
@@ -24,24 +25,26 @@ RONDEL_NOINLINE void releaseLater(WorldData& world, Handle entity) {
 
 RONDEL_INLINE void endSlot(WorldData& world, Handle entity) {
   world.slots.vacate(entity.slot);
-  idle(world) ? world.slots.release(entity.slot) : releaseLater(world, entity);
+  if (!idle(world)) return releaseLater(world, entity);
+  world.slots.release(entity.slot);
 }
 
 // This and `destroyCarefully` are out of line, so that the commonest destroy sets up nothing for them.
-RONDEL_NOINLINE void dropDurations(WorldData& world, std::uint32_t page, Mask places) {
+RONDEL_NOINLINE void dropSlotExtras(WorldData& world, std::uint32_t page, Mask places) {
   for (Storage* storage : world.components.onPage(page))
-    forSlots(page, places & storage->expiries.used.page(page),
-             [&](std::uint32_t slot) { storage->expiries.erase(slot); });
+    forSlots(page, places & (storage->expiries.used.page(page) | storage->nonEmpty.page(page)),
+             [&](std::uint32_t slot) { storage->forget(slot); });
 }
 
 /// Takes all their components from some entities of a page. Those that are left must be plain bytes.
 RONDEL_INLINE void dropComponents(WorldData& world, std::uint32_t page, Mask places) {
   for (Storage* storage : world.components.onPage(page)) storage->pages[page].present &= ~places;
-  if (world.clock.hasTimers()) dropDurations(world, page, places);
+  if (world.components.hasSlotExtras) dropSlotExtras(world, page, places);
 }
 
 RONDEL_INLINE bool endsQuietly(const WorldData& world, Handle entity) {
-  return world.alive(entity) && entity.slot != 0 && world.isQuiet(Concern::lifetime, world.slotWords[entity.slot]) &&
+  return !world.hasUnseenWrites && world.alive(entity) && entity.slot != 0 &&
+         world.isQuiet(Concern::lifetime, world.slotWords[entity.slot]) &&
          (world.top == nullptr || !world.dispatch.hasQueuedLastWords());
 }
 
@@ -54,20 +57,24 @@ void destroyEach(WorldData& world, Entities entities) {
       places |= bitOf(Handle(*next).slot);
       endSlot(world, *next);
     }
-    places != 0 ? dropComponents(world, page, places) : destroy(world, *next++);
+    if (places != 0) dropComponents(world, page, places);
+    if (places == 0) destroy(world, *next++);
   }
 }
 
 RONDEL_NOINLINE void destroyCarefully(WorldData& world, Handle entity) {
-  if (!world.alive(entity)) return;
+  if (!world.entity(entity).alive()) return;
   if (entity.slot == 0) throw Error("cannot destroy the world entity: it lasts as long as its world");
   if (isDying(world, entity)) return;
-  world.dispatch.tracers.tellOfCall({.kind = TraceEntry::Kind::callsDestroy, .entity = world.entity(entity)});
+  if (world.tracing)
+    world.dispatch.tracers.tellOfCall({.kind = TraceEntry::Kind::callsDestroy, .entity = world.entity(entity)});
   DeferScope scope(world, entity);
-  bool runsHooks = world.observers && world.observers->hearsDestroys();
-  world.components.forComponents(
-      entity.slot, [&](const Storage& storage) { runsHooks = runsHooks || storage.type().onDetach != nullptr; });
-  if (runsHooks) requireRoom(world);
+  if (world.top->level > deepestLevel(world)) {
+    bool runsHooks = world.observers && world.observers->hearsDestroys();
+    world.components.forComponents(
+        entity.slot, [&](const Storage& storage) { runsHooks = runsHooks || storage.type().onDetach != nullptr; });
+    if (runsHooks) requireRoom(world);
+  }
   dismantle(world, entity, !world.ending);
   scope.leave();
 }
@@ -77,10 +84,11 @@ void takeApart(WorldData& world, Handle entity, bool announce, FirstException& e
   world.willReshape(entity.slot);
   world.dying.push_back(entity);
   world.slotWords[entity.slot] |= Concern::both;
-  if (announce) {
-    runLastWords(world.dispatch, entity, exception);
-    exception.attempt([&] { world.entity(entity).dispatchEvent(events::destroyed); });
-  }
+  const auto sayLastWords = [&] {
+    if (announce && world.dispatch.hasQueuedLastWords()) runLastWords(world.dispatch, entity, exception);
+  };
+  sayLastWords();
+  if (announce) exception.attempt([&] { world.entity(entity).dispatchEvent(events::destroyed); });
   world.childless.push_back(entity);
   while (const Handle child = firstChild(world, entity)) {
     // One whose own destroy has led to this will end by itself.
@@ -90,9 +98,9 @@ void takeApart(WorldData& world, Handle entity, bool announce, FirstException& e
       exception.attempt([&] { dismantle(world, child, announce); });
     }
   }
-  if (announce) runLastWords(world.dispatch, entity, exception);
+  sayLastWords();
   if (world.observers && !world.ending) exception.attempt([&] { world.observers->destroyed(world.entity(entity)); });
-  runDetachHooks(world, entity, exception);
+  if (world.components.hasDetachHooks) runDetachHooks(world, entity, exception);
   if (world.tracing)
     exception.attempt(
         [&] { world.dispatch.tracers.tell({.kind = TraceEntry::Kind::destroyed, .entity = world.entity(entity)}); });
@@ -102,13 +110,13 @@ void takeApart(WorldData& world, Handle entity, bool announce, FirstException& e
   world.components.forComponents(entity.slot, [&](Storage& storage) {
     unlink(world, entity.slot, storage);
     takeOut(world, entity.slot, storage);
+    storage.hooked.remove(entity.slot);
   });
   world.families.forget(entity.slot);
   world.statistics.forget(entity.slot);
   world.clock.lifetimes.erase(entity.slot);
-  dropComponents(world, pageOf(entity.slot), bitOf(entity.slot));
   endSlot(world, entity);
-  world.dispatch.guests.removeListeners(entity.slot);
+  if (world.dispatch.subscriptions.hasListeners(entity.slot)) world.dispatch.subscriptions.removeListeners(entity.slot);
 }
 
 }  // namespace
@@ -142,7 +150,7 @@ void destroy(WorldView& world, Handle entity) {
 void endWorld(WorldData& world) noexcept {
   world.ending = true;
   world.dispatch.tracers.clear();
-  world.dispatch.otherConcerns = Concern::both;
+  world.dispatch.addConcerns(Concern::both);
   world.dispatch.refreshConcerns();
 
   // A destructor cannot report what a hook throws. What hooks queue is dropped.
@@ -156,16 +164,12 @@ void endWorld(WorldData& world) noexcept {
     }
   }
   // Destructors of listeners and components may still hold entities: let them find that all are gone.
-  world.dispatch.hearing.clear();
   std::ranges::fill(world.slotWords, 0);
   world.slotWords[0] = 2;  // Or the null handle would name it.
-  world.dispatch.guests.removeListeners(0);
-  for (const std::uint32_t slot : world.dispatch.guests.hosts()) world.dispatch.guests.removeListeners(slot);
-  world.dispatch.guests.freeRemoved();
+  world.dispatch.subscriptions.freeAll();
   for (Storage& storage : world.components.storages()) storage.clear();
   world.observers.reset();
   world.dispatch.deferred.queue.clear();
-  world.dispatch.tidy = [] {};
 }
 
 }  // namespace rondel::detail

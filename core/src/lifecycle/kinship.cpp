@@ -11,11 +11,17 @@ namespace rondel {
 namespace detail {
 namespace {
 
-Entity announced(Entity about, std::string_view function, std::span<const Value> arguments) {
-  dataOf(about.world())
-      .dispatch.tracers.tellOfCall(
-          {.kind = TraceEntry::Kind::callsFunction, .entity = about, .text = function, .parts = arguments});
-  return about;
+/// Lets a child, its parent and its siblings hear and modify each other, or no longer.
+void relate(WorldData& world, std::uint32_t child, bool adds) {
+  Subscriptions& subscriptions = world.dispatch.subscriptions;
+  world.families.forRelations(child, [&](std::uint32_t holder, Scope scope, std::uint32_t subject) {
+    world.components.forComponents(holder, [&](const Storage& storage) {
+      if ((storage.scopes() & bitOf(scope)) == 0) return;
+      if (storage.subscribes) subscriptions.relate(holder, storage, scope, subject, adds);
+      if (storage.modifies()) world.statistics.relate(holder, storage, scope, subject, adds);
+    });
+    if (subscriptions.hasListeners(holder)) subscriptions.relateListeners(holder, scope, subject, adds);
+  });
 }
 
 void requireMovable(const WorldData& world, Handle entity, std::uint32_t to) {
@@ -50,36 +56,56 @@ void reparent(WorldData& world, Handle entity, Handle parent, std::optional<std:
 
 }  // namespace
 
-GameCall::GameCall(Entity about, std::string_view function, std::span<const Value> arguments)
-    : scope_(viewOf(about.world()), announced(about, function, arguments)) {}
+Handle GameCall::announce(WorldView& world, Handle about, std::string_view function,
+                          std::initializer_list<Value> arguments) {
+  world.dispatcher->tracers.tellOfCall({.kind = TraceEntry::Kind::callsFunction,
+                                        .entity = {world, about},
+                                        .text = function,
+                                        .parts = {arguments.begin(), arguments.end()}});
+  return about;
+}
 
 std::uint32_t asParent(const WorldData& world, Handle entity) {
   return world.alive(entity) && std::ranges::count(world.childless, entity) == 0 ? entity.slot : Family::none;
 }
 
+void prefetchFamily(const WorldView& world, Handle entity) { prefetchLine(&world.family->of(entity.slot)); }
+
 bool takesChildren(WorldView& world, Handle entity) { return asParent(dataOf(world), entity) != Family::none; }
 
 void requireDepth(const WorldData& world, std::uint32_t parent, std::size_t height) {
-  if (parent == Family::none || world.families.depth(parent) + 1 + height <= deepestFamily) return;
+  // One that has a child has room for another like it, and its ancestors need not be fetched.
+  if (parent == Family::none || (height == 0 && world.families.of(parent).childCount != 0)) return;
+  if (world.families.depth(parent) + 1 + height <= deepestFamily) return;
   throw Error(formatted("cannot give {} this child: a family would be deeper than the limit of {} levels",
                         world.slots.label(world.handleAt(parent)), deepestFamily));
 }
 
 void moveChild(WorldData& world, std::uint32_t child, std::uint32_t parent, std::uint32_t before) {
-  if (world.journal != nullptr) world.journal->move(child);
   const std::uint32_t old = world.families.of(child).parent;
-  const auto join = [&](std::uint32_t whom, bool joins) {
-    if (old == parent) return world.statistics.structureChanged(whom);
-    world.dispatch.hearing.join(child, whom, joins);
-    world.statistics.join(child, whom, joins);
-  };
   if (old != Family::none) {
+    if (old != parent) relate(world, child, false);
     world.families.remove(child);
-    join(old, false);
   }
-  if (parent == Family::none) return;
-  world.families.insert(child, parent, before);
-  join(parent, true);
+  if (parent != Family::none) {
+    world.families.insert(child, parent, before);
+    if (old != parent) relate(world, child, true);
+  }
+  if (!world.watches) return;
+  world.statistics.structureChanged(child);
+  if (old != Family::none) world.statistics.structureChanged(old, true);
+  if (parent != Family::none) world.statistics.structureChanged(parent, before != Family::none);
+}
+
+std::size_t childCount(WorldView& world, Handle parent) {
+  return Entity(world, parent).alive() ? world.family->of(parent.slot).childCount : 0;
+}
+
+std::size_t placeAmongSiblings(WorldView& world, Handle child) {
+  const std::uint32_t parent = Entity(world, child).alive() ? world.family->of(child.slot).parent : Family::none;
+  if (parent == Family::none) return 0;
+  if (world.tracksReads) world.stats->read(parent, Watch::Kind::order);
+  return dataOf(world).families.placeOf(child.slot);
 }
 
 Handle firstChild(const WorldView& world, Handle parent) {
@@ -105,7 +131,6 @@ void expire(Entity entity) {
 void clearLifetime(Entity entity) {
   WorldData& world = dataOf(entity.world());
   const std::uint32_t slot = entity.handle().slot;
-  world.willReshape(slot);
   world.clock.lifetimes.erase(slot);
   world.statistics.structureChanged(slot);
   world.statistics.settle();
@@ -116,8 +141,10 @@ void clearLifetime(Entity entity) {
 using detail::dataOf;
 using detail::Family;
 
-Entity Entity::parent() const {
-  return alive() ? Entity(*world_, world_->family->handleOf(world_->family->of(handle_.slot).parent)) : Entity();
+Entity Entity::parentOf(Entity child) {
+  if (!child.alive()) return {};
+  const Family& family = *child.world_->family;
+  return {*child.world_, family.handleOf(family.of(child.handle_.slot).parent)};
 }
 
 std::vector<Entity> Entity::children() const {
@@ -129,11 +156,11 @@ std::vector<Entity> Entity::children() const {
 
 Entity Entity::child(Name role) const {
   Handle one = alive() && !role.view().empty() ? firstChild(*world_, handle_) : Handle{};
-  while (one && Name(world_->family->of(one.slot).role) != role) one = nextSibling(*world_, one);
+  while (one && Name(world_->family->roles[one.slot]) != role) one = nextSibling(*world_, one);
   return one ? Entity(*world_, one) : Entity();
 }
 
-std::string_view Entity::role() const { return alive() ? world_->family->of(handle_.slot).role.view() : ""; }
+std::string_view Entity::role() const { return alive() ? world_->family->roles[handle_.slot].view() : ""; }
 
 void Entity::setParent(Handle parent, std::optional<std::size_t> index) const {
   if (!alive()) return;
@@ -143,8 +170,8 @@ void Entity::setParent(Handle parent, std::optional<std::size_t> index) const {
   if (to == Family::none && from == Family::none) return;
   detail::requireMovable(world, handle_, to);
 
-  const std::array<Value, 3> arguments{handle_, parent, index.value_or(0)};
-  detail::GameCall call(*this, "setParent", std::span(arguments).first(index ? 3 : 2));
+  detail::GameCall call = index ? detail::GameCall(world, handle_, "setParent", handle_, parent, *index)
+                                : detail::GameCall(world, handle_, "setParent", handle_, parent);
   const auto move = [&] { detail::reparent(world, handle_, parent, index); };
   decltype(TypeInfo::onMove) hook = nullptr;
   world.components.forComponents(handle_.slot, [&](const detail::Storage& storage) {
@@ -164,9 +191,7 @@ void Entity::destroyAfter(double seconds) const {
   if (handle_.slot == 0) throw Error("the world entity cannot have a lifetime: it lasts as long as its world");
   if (!(seconds >= 0) || !std::isfinite(world.clock.now() + seconds))
     throw Error(formatted("a lifetime must be finite and not negative, and this is {}", seconds));
-  const std::array<Value, 2> arguments{handle_, seconds};
-  detail::GameCall call(*this, "destroyAfter", arguments);
-  world.willReshape(handle_.slot);
+  detail::GameCall call(world, handle_, "destroyAfter", handle_, seconds);
   world.slotWords[handle_.slot] |= detail::Concern::lifetime;
   world.clock.setLifetime(handle_.slot, world.clock.now() + seconds);
   world.agenda.noteNewLifetime(handle_);
@@ -179,7 +204,10 @@ void Entity::destroyAfter(double seconds) const {
 
 std::optional<double> Entity::timeLeft() const {
   const double* end = alive() ? dataOf(*world_).clock.lifetimes.find(handle_.slot) : nullptr;
-  return end != nullptr ? std::optional(*end - dataOf(*world_).clock.now()) : std::nullopt;
+  if (end == nullptr) return std::nullopt;
+  const double left = *end - dataOf(*world_).clock.now();
+  if (world_->tracksReads) readsTime(*world_);
+  return left;
 }
 
 }  // namespace rondel

@@ -9,7 +9,7 @@ std::shared_ptr<const OlderPrefabs>& olderPrefabsOf(World& world) { return dataO
 
 Symbol kindOf(Entity entity) { return entity.handle().slot == 0 ? worldPrefab : entity.prefabName(); }
 
-Origin originOf(Entity entity) { return dataOf(entity.world()).families.originOf(entity.handle().slot); }
+Origin originOf(Entity entity) { return dataOf(entity.world()).families.origins[entity.handle().slot]; }
 
 void setOrigin(Entity entity, const Origin& origin) {
   dataOf(entity.world()).families.setOrigin(entity.handle().slot, origin);
@@ -29,6 +29,7 @@ void moveUnheard(Entity child, Entity parent, Entity before) {
   const std::uint32_t slot = child.handle().slot;
   requireDepth(world, parent.handle().slot, world.families.height(slot));
   DeferScope scope(world, child);
+  world.childIndex.reset();
   moveChild(world, slot, parent.handle().slot, before ? before.handle().slot : Family::none);
   if (world.tracing) world.dispatch.tracers.tell({.kind = TraceEntry::Kind::parentChanged, .entity = child});
   world.statistics.settle();
@@ -44,18 +45,18 @@ void destroyUnheard(Entity entity) {
 
 double carriedPool(Entity entity, Symbol component, const Field& pool, double value, double oldLimit) {
   WorldData& world = dataOf(entity.world());
-  const FieldInfo& field = world.statistics.fieldAt(world.components.storage(component), pool.offset);
+  const FieldInfo& field = world.statistics.catalog.fieldAt(world.components.storage(component), pool.offset);
   const auto limit = entity.read(component, pool.atMost).as<double>();
-  return field.fitted(std::min(carried(field.limit->rule->carry, false, value, oldLimit, limit), limit));
+  return field.fitted(std::min(carried(field.limit->rule->carry, value, oldLimit, limit), limit));
 }
 
 void mutePools(World& world, bool mutes) { dataOf(world).statistics.mutesPools = mutes; }
 
 void tellOfPool(Entity entity, Symbol component, const Field& pool, const Value& from) {
-  if (pool.onChanged == nullptr) return;
   WorldData& world = dataOf(entity.world());
   DeferScope scope(world, entity);
   runChangeHook(world, entity, world.components.storage(component), pool, from, entity.read(component, pool.name));
+  entity.touch();
   scope.leave();
 }
 

@@ -21,6 +21,8 @@ SpawnPlan& planOf(WorldData& world, const SharedPrefab& prefab) {
   std::vector<Storage*> storages;
   for (const SpawnPlan::Copy& copy : plan.copies) storages.push_back(copy.storage);
   world.dispatch.channels.use(storages);
+  for (const SpawnPlan::Copy& copy : plan.copies)
+    plan.concerns |= copy.storage->entityConcerns() | (!copy.priorities.empty() ? Concern::lifetime : 0);
   return plan;
 }
 
@@ -44,12 +46,14 @@ bool hasRoomFor(const WorldData& world, std::uint64_t entities) {
                                 world.options.capacity.value_or(0)));
 }
 
-SlotWord concernsOf(std::span<const Movable> given) {
+/// It brings them into use.
+SlotWord concernsOf(WorldData& world, std::span<const Movable> given) {
   SlotWord concerns = 0;
   for (const Movable& component : given) {
     if (std::ranges::count(given, component.storage, &Movable::storage) > 1)
       throw Error(formatted("cannot spawn with {} twice: an entity has one component of a type",
                             component.storage->name.view()));
+    world.use(wholeStorage(*component.storage));
     concerns |= wholeStorage(*component.storage).entityConcerns();
   }
   return concerns;
@@ -57,7 +61,6 @@ SlotWord concernsOf(std::span<const Movable> given) {
 
 /// Makes an entity with all its components, or none.
 Handle place(WorldData& world, const SpawnPlan& plan, std::span<const Movable> given) {
-  for (const Movable& component : given) world.use(wholeStorage(*component.storage));
   const std::uint32_t slot = world.slots.next(plan.kind);
   world.willReshape(slot);
   try {
@@ -87,13 +90,15 @@ void placeTree(WorldData& world, const SharedPrefab& prefab, std::span<const Mov
                Symbol role, const Origin& origin) {
   const Handle entity = place(world, planOf(world, prefab), given);
   const std::uint32_t slot = world.newborn.emplace_back(entity).slot;
-  if (world.watches)
+  if (parent != Family::none) moveChild(world, slot, parent);
+  if (world.watches && world.statistics.followsAll()) {
+    world.statistics.populationChanged(nullptr);
     world.components.forComponents(slot, [&](Storage& storage) { world.statistics.addSubject(slot, storage, true); });
+  }
   world.components.forComponents(slot, [&](Storage& storage) { link(world, slot, storage); });
   if (!role.empty()) world.families.setRole(slot, role);
   if (!origin.prefab.empty()) world.families.setOrigin(slot, origin);
-  moveChild(world, slot, parent);
-  if (!prefab) return;
+  if (!prefab || prefab->children.empty()) return;
   Origin next{origin.place == 0 ? prefab->name : origin.prefab, origin.place + 1, entity};
   for (const PrefabData::Child& child : prefab->children) {
     for (std::uint32_t made = 0; made < child.count; ++made) {
@@ -104,12 +109,12 @@ void placeTree(WorldData& world, const SharedPrefab& prefab, std::span<const Mov
 }
 
 /// The entities of one spawn, on top of `WorldData::newborn` for as long as this lives.
-class Litter {
+class NewEntities {
  public:
-  explicit Litter(WorldData& world) : world_(&world), first_(world.newborn.size()) {}
-  Litter(const Litter&) = delete;
-  Litter& operator=(const Litter&) = delete;
-  ~Litter() { world_->newborn.resize(first_); }
+  explicit NewEntities(WorldData& world) : world_(&world), first_(world.newborn.size()) {}
+  NewEntities(const NewEntities&) = delete;
+  NewEntities& operator=(const NewEntities&) = delete;
+  ~NewEntities() { world_->newborn.resize(first_); }
 
   [[nodiscard]] Handle root() const { return world_->newborn[first_]; }
 
@@ -130,21 +135,25 @@ class Litter {
   std::size_t first_;
 };
 
-void announce(WorldData& world, const Litter& litter) {
-  if (world.watches) litter.forEach([&](Handle entity) { world.statistics.markFresh(entity.slot, nullptr); });
-  litter.forEach([&](Handle entity) {
+void announce(WorldData& world, const NewEntities& entities) {
+  if (world.watches)
+    entities.forEach([&](Handle entity) { world.statistics.markStart(entity.slot, nullptr, Stats::Start::fresh); });
+  entities.forEach([&](Handle entity) {
     // One with only a detach hook is owed that, whatever its siblings' attach hooks do.
-    world.components.forComponents(entity.slot, [&](Storage& storage) {
-      if (storage.type().onAttach == nullptr) runAttachHook(world, entity, storage);
-    });
+    const auto owe = [&](Storage& storage) {
+      if (storage.type().onAttach == nullptr && storage.hasHooks()) runAttachHook(world, entity, storage);
+    };
+    if (world.components.hasDetachHooks) world.components.forComponents(entity.slot, owe);
     runLinkHooks(world, entity);
     if (world.tracing) world.dispatch.tracers.tell({.kind = TraceEntry::Kind::spawned, .entity = world.entity(entity)});
   });
-  world.statistics.settle([&] { litter.abort(); });
-  litter.forEach([&](Handle entity) {
-    world.components.forComponents(entity.slot, [&](Storage& storage) { runAttachHook(world, entity, storage); });
+  world.statistics.settle([&] { entities.abort(); });
+  entities.forEach([&](Handle entity) {
+    world.components.forComponents(entity.slot, [&](Storage& storage) {
+      if (storage.hasHooks()) runAttachHook(world, entity, storage);
+    });
   });
-  litter.forEach([&](Handle entity) {
+  entities.forEach([&](Handle entity) {
     if (world.observers) world.observers->spawned(world.entity(entity));
     world.entity(entity).dispatchEvent(events::spawned);
   });
@@ -154,7 +163,8 @@ void announce(WorldData& world, const Litter& litter) {
 RONDEL_INLINE const SpawnPlan* readyPlan(const WorldData& world, const Prefab& prefab) {
   const SpawnPlan* plan = world.plans.find(Access::data(prefab).get());
   const bool isReady = plan != nullptr && plan->layout == world.dispatch.channels.layout() && world.top == nullptr &&
-                       world.isQuiet(Concern::lifetime, plan->concerns) && hasRoomFor(world, 1);
+                       !world.hasUnseenWrites && world.isQuiet(Concern::lifetime, plan->concerns) &&
+                       hasRoomFor(world, 1);
   return isReady ? plan : nullptr;
 }
 
@@ -176,10 +186,11 @@ void fillPage(WorldData& world, const SpawnPlan& plan, std::size_t count, std::v
 Handle spawnTree(WorldData& world, const Prefab* prefab, std::span<const Movable> given, Handle parent, Symbol role,
                  const Origin& origin) {
   if (world.ending) return {};
+  seeWrites(world);
   if (!hasRoomFor(world, prefab != nullptr ? Access::data(*prefab)->size : 1)) throwFull(world, prefab);
   const SharedPrefab& data = introduced(world, prefab);
   SpawnPlan& plan = planOf(world, data);
-  if (world.isQuiet(Concern::lifetime, plan.concerns | concernsOf(given)) && !parent) {
+  if (world.isQuiet(Concern::lifetime, plan.concerns | concernsOf(world, given)) && !parent) {
     const Handle entity = place(world, plan, given);
     if (plan.copiesAsBytes()) plan.prepare(pageOf(entity.slot), world.dispatch.channels.layout());
     world.tidyIfIdle();
@@ -187,17 +198,17 @@ Handle spawnTree(WorldData& world, const Prefab* prefab, std::span<const Movable
   }
 
   requireDepth(world, asParent(world, parent), data ? data->height : 0);
-  world.dispatch.tracers.tellOfCall({.kind = TraceEntry::Kind::callsSpawn});
+  if (world.tracing) world.dispatch.tracers.tellOfCall({.kind = TraceEntry::Kind::callsSpawn});
   DeferScope scope(world, world.handleAt(world.slots.next(plan.kind)));
   Handle root;
   {
-    const Litter litter(world);
+    const NewEntities entities(world);
     try {
       placeTree(world, data, given, asParent(world, parent), role, origin);
-      root = litter.root();
-      announce(world, litter);
+      root = entities.root();
+      announce(world, entities);
     } catch (...) {
-      litter.abort();
+      entities.abort();
       throw;
     }
   }

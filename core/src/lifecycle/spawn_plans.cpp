@@ -83,8 +83,7 @@ SpawnPlan& SpawnPlans::add(const std::shared_ptr<const PrefabData>& prefab) {
     SpawnPlan::Copy& copy = plan.copies.emplace_back(SpawnPlan::Copy{
         &storage, (fits ? part.value : plan.conversions.emplace_back(storage.fitted(part.value))).data(),
         &part == &prefab->parts.back() ? copierFor<true>(storage.stride) : copierFor<false>(storage.stride)});
-    if (!part.priorities.empty()) copy.priorities = std::make_shared<const std::vector<Priority>>(part.priorities);
-    plan.concerns |= storage.entityConcerns() | (copy.priorities ? Concern::lifetime : 0);
+    copy.priorities = part.priorities;
   }
   SpawnPlan& added = plans_.emplace_back(std::move(plan));
   byPrefab_.set(keyOf(added.prefab.get()), &added);

@@ -19,7 +19,7 @@ struct SpawnPlan {
     /// Copies this and all that follow as bytes, into a page that their storages have. There is one function for each
     /// size of component, which ends in a call to the next, so no size is tested or multiplied at run time.
     void (*run)(const Copy* copy, std::size_t page, std::size_t place, Mask bit) = nullptr;
-    SharedPriorities priorities{};
+    std::span<const Priority> priorities{};
 
     /// Copies just this as bytes, to several places of a page that its storage has.
     void fill(std::uint32_t page, Mask places) const;

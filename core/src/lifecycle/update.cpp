@@ -24,9 +24,9 @@ class Updating {
   Updating(const Updating&) = delete;
   Updating& operator=(const Updating&) = delete;
   ~Updating() {
-    world_->agenda.close();
     world_->dispatch.isUpdating = false;
-    if (world_->logsTouches) stopLoggingTouches(world_->dispatch);
+    world_->agenda.close();
+    world_->statistics.endSearches();
   }
 
  private:
@@ -34,45 +34,30 @@ class Updating {
   Tracers::OwnWork work_;
 };
 
-/// Gives a turn to each entity that listens to `update`, but for those whose only handlers are asleep.
-void updateEntities(WorldData& world, double dt) {
-  const Audience& audience = world.dispatch.channels.find(events::update)->audience;
-  if (audience.empty()) return;
-  const auto awake = [&](std::uint32_t page) {
-    Mask mask = audience.guests->page(page);
-    for (const StorageView* storage : audience.storages)
-      mask |= storage->present(page) & ~wholeStorage(*storage).asleep.page(page);
-    return page == 0 ? mask & placesAfter(0) : mask;  // The world entity's turn is the passes.
-  };
-  if (world.clock.hasPeriods()) return forSelected(world, awake, [&](Handle entity) { world.agenda.takeTurn(entity); });
-  // Without the agenda, a turn of seven fused handlers takes a fifth less time.
-  forSelected(world, awake, [&](Handle entity) { world.entity(entity).dispatchEvent(events::update, {dt}); });
-}
-
 /// One update, of `dt` seconds that end at `time`.
-void updateTo(WorldData& world, double time, double dt, UpdateKind kind, ChainErrors& errors) {
+void runUpdate(WorldData& world, double time, double dt, UpdateKind kind, ChainErrors& errors) {
   const Updating updating(world);
-  if (world.journal != nullptr) {
-    world.journal->noteUpdate();
-  } else {
-    world.gamesPreviews = 0;
-  }
+  if (world.previews == 0) world.gamesPreviews = 0;
   const double start = world.clock.now();
   world.clock.moveTo(time);
   world.statistics.timeChanged();
   errors.run([&] { world.statistics.settle(); });
 
   world.agenda.open(start, dt, kind == UpdateKind::frame);
-  errors.run([&] { updateEntities(world, dt); });
+  errors.run([&] { world.agenda.takeTurns(); });
   world.agenda.takeWorldsTurn(errors);
   world.agenda.runTheRest(errors);
 
-  if (world.watches) world.statistics.lookAtAll();
+  errors.run([&] { seeWrites(world); });
+  world.statistics.pollAll();
   errors.run([&] { world.statistics.settle(); });
-  world.clock.putToSleep();
 
   // A world that has shrunk never grows to where the store would look by itself.
   if (++world.updates % 256 == 0) world.components.lookForWaste();
+}
+
+void updateTo(WorldData& world, double time, double dt, UpdateKind kind, ChainErrors& errors) {
+  runUpdate(world, time, dt, kind, errors);
   errors.run([&] { world.tidyIfIdle(); });
 }
 
@@ -93,6 +78,7 @@ void World::update(double dt) {
   detail::WorldData& world = detail::dataOf(*this);
   world.clock.checkUpdate(dt);
   world.requireIdle("update the world");
+  seeWrites(world);
   world.dispatch.tracers.tellOfCall({.kind = TraceEntry::Kind::callsUpdate, .seconds = dt});
   detail::ChainErrors errors(world);
   updateTo(world, world.clock.now() + dt, dt, detail::UpdateKind::frame, errors);
@@ -103,6 +89,7 @@ void World::advance(double seconds) {
   detail::WorldData& world = detail::dataOf(*this);
   world.clock.checkUpdate(seconds);
   world.requireIdle("advance the world");
+  seeWrites(world);
   world.dispatch.tracers.tellOfCall({.kind = TraceEntry::Kind::callsUpdate, .text = "advance", .seconds = seconds});
   const double end = world.clock.now() + seconds;
   detail::ChainErrors errors(world);

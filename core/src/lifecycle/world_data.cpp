@@ -23,16 +23,18 @@ const WorldOptions& checked(const WorldOptions& options) {
 
 }  // namespace
 
-WorldData::WorldData(const Registry& initial, const WorldOptions& worldOptions)
+WorldData::WorldData(const Registry& initial, const WorldOptions& worldOptions, std::span<const TypePtr> order)
     : options(checked(worldOptions)),
       registry(initial),
       slots(*this, options.maxGeneration),
-      components(*this, registry.current()),
-      families(*this),
-      dispatch(*this, slots, components, families),
-      statistics(*this, registry.current(), dispatch, families),
+      components(*this, registry.current(), tables),
+      families(*this, tables.named("$families")),
+      priorities(tables.named("$priorities")),
+      dispatch(*this, slots, families, tables, priorities),
+      statistics(*this, components, registry.current(), dispatch, families, tables.named("$stats")),
+      writeLog(*this, statistics),
       plans(slots, components),
-      clock(*this, slots, components),
+      clock(*this, slots, components, tables.named("$clock")),
       random(options.seed) {
   maxEvents = options.maxEvents;
   maxNesting = options.maxNesting;
@@ -41,12 +43,11 @@ WorldData::WorldData(const Registry& initial, const WorldOptions& worldOptions)
   dispatcher = &dispatch;
   family = &families;
   stats = &statistics;
-  dispatch.tidy = [this] { tidy(); };
-  dispatch.rescue = [this](Storage& storage, std::uint32_t slot) { journal->rescue(storage, slot); };
+  writes = &writeLog;
   dispatch.onError = options.onError;
   slots.take(slots.next(slots.kindNamed({})));
   dispatch.channels.learnKeywords(initial);
-  learn();
+  learn(order);
 }
 
 void WorldData::requireIdle(std::string_view action) const {
@@ -74,13 +75,14 @@ void WorldData::adopt(const Registry& other, Adoption how) {
         Access::catalog(both).fusions.size() > Access::catalog(registry.current()).fusions.size();
     registry.take(both, other);
     dispatch.channels.learnKeywords(both);
-    handlersChange ? learn() : statistics.learn();
+    if (handlersChange) learn();
+    if (!handlersChange) statistics.learn(false);
     statistics.settle();
   }
   if (!postpones) return;
   postponed.push_back(other);
   dispatch.wantsTidying = true;
-  pending = Pending::yes;
+  pending = Pending::anything;
 }
 
 /// A game's own component can take a standard one's place only while no entity has that.
@@ -92,53 +94,62 @@ void WorldData::requireUnused(const Registry& both) const {
   }
 }
 
-void WorldData::learn() {
-  // A moved handler points into its type's definition, so it is moved again once that has been replaced.
-  std::vector<std::tuple<Storage*, std::uint32_t, SharedPriorities>> moved;
-  bool redefines = false;
-  for (Storage& storage : components.storages()) {
-    if (storage.typePtr() == registry.current().findComponent(storage.name)) continue;
-    redefines = true;
-    storage.priorities.forEach(
-        [&](std::uint32_t slot, const SharedPriorities& own) { moved.emplace_back(&storage, slot, own); });
-  }
+void WorldData::learn(std::span<const TypePtr> order) {
+  const bool redefines = std::ranges::any_of(components.storages(), [&](const Storage& storage) {
+    return storage.typePtr() != registry.current().findComponent(storage.name);
+  });
   std::vector<StatBase> bases;
+  std::vector<ListenerStep*> listeners;
   if (redefines) {
-    statistics.copyBases(bases);
+    watched->forEach([&](std::uint32_t slot) { statistics.copyBases(slot, bases); });
     statistics.clear();
-    statistics.forgetTypes();
-    dispatch.hearing.clear();
-    for (const auto& [storage, slot, priorities] : moved) dispatch.guests.dropPriorities(*storage, slot);
-    dispatch.guests.prune();
+    listeners = dispatch.subscriptions.listeners();
   }
-
-  components.learn();
-  dispatch.channels.learnHandlers(registry.current());
-  dispatch.hearing.learn(components, dispatch.channels);
-  statistics.learn();
-  clock.learn();
+  components.learn(order);
+  if (redefines) dropVoidPriorities();
+  dispatch.channels.learnHandlers(registry.current(), redefines);
+  dispatch.subscriptions.learn(redefines);
+  statistics.learn(redefines);
+  clock.learn(redefines);
   plans.forget();
   if (!redefines) return;
+  for (const Storage& storage : components.storages())
+    storage.forEach([&](std::uint32_t slot) { families.noteScopes(slot, storage.scopes()); });
   dispatch.channels.setAllBits();
-  for (const auto& [storage, slot, priorities] : moved) dispatch.guests.setPriorities(*storage, slot, priorities);
-  dispatch.hearing.rebuild();
-  statistics.rebuild();
-  statistics.setBases(bases);
+  dispatch.subscriptions.rebuild(listeners);
+  statistics.rebuild(bases);
+}
+
+/// After a reload, a component may no longer have just one handler for a keyword.
+void WorldData::dropVoidPriorities() {
+  priorities.slots().forEach([&](std::uint32_t slot) {
+    components.forComponents(slot, [&](const Storage& storage) {
+      std::vector<Priority> kept = priorities.of(slot, storage.name);
+      std::erase_if(kept, [&](const Priority& moved) { return !priorityFault(storage.type(), moved.keyword).empty(); });
+      priorities.set(slot, storage.name, kept);
+    });
+  });
 }
 
 void WorldData::tidy() {
+  if (ending) return;
   dispatch.wantsTidying = false;
   dispatch.channels.freeOldTables();
   if (!postponed.empty()) adoptPostponed();
   if (!components.wantsSweep()) return;
   components.sweep();
   dispatch.channels.dropUnused();
-  dispatch.guests.prune();
+  dispatch.subscriptions.trim();
   families.trim();
-  clock.lifetimes.trim();
+  priorities.trim();
+  clock.trim();
   statistics.trim();
   plans.forget();
 }
+
+void tidy(WorldView& world) { dataOf(world).tidy(); }
+
+std::shared_ptr<void>& childIndexOf(WorldView& world) { return dataOf(world).childIndex; }
 
 void WorldData::adoptPostponed() {
   const Registry before = registry.current();

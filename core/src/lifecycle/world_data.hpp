@@ -7,10 +7,9 @@
 #include "dispatch/dispatcher.hpp"
 #include "lifecycle/agenda.hpp"
 #include "lifecycle/clock.hpp"
-#include "lifecycle/journal.hpp"
 #include "lifecycle/spawn_plans.hpp"
 #include "registry/world_registry.hpp"
-#include "stats/stats.hpp"
+#include "stats/write_log.hpp"
 
 namespace rondel::detail {
 
@@ -26,15 +25,19 @@ class Observers : public Tracer {
 
 /// All of a world. It owns the parts, and each of those is given only the others that it uses.
 struct WorldData : WorldView {
-  WorldData(const Registry& initial, const WorldOptions& worldOptions);
+  /// Its storages come in that order, as `Store::learn` has it.
+  WorldData(const Registry& initial, const WorldOptions& worldOptions, std::span<const TypePtr> order);
 
   WorldOptions options;
   WorldRegistry registry;
+  Tables tables;
   Slots slots;
   Store components;
   Family families;
+  MovedPriorities priorities;
   Dispatcher dispatch;
   Stats statistics;
+  WriteLog writeLog;
   SpawnPlans plans;
   Clock clock;
   Agenda agenda{*this};
@@ -42,9 +45,10 @@ struct WorldData : WorldView {
 
   std::shared_ptr<const OlderPrefabs> olderPrefabs;
   std::unique_ptr<Observers> observers;
-  /// One for each depth that previews have reached, and that of the running one, if any.
+  /// One for each depth that previews have reached.
   std::deque<Journal> journals;
-  Journal* journal = nullptr;
+  /// As `childIndexOf` has it.
+  std::shared_ptr<void> childIndex;
   /// The frame of the running preview, if there is nothing but previews under it.
   const Frame* idleFrame = nullptr;
   /// How many previews the game has run since the last update or restore, which gives each other dice.
@@ -70,7 +74,7 @@ struct WorldData : WorldView {
   void requireIdle(std::string_view action) const;
   /// The same, and in a preview too.
   void requireNoPreview(std::string_view action) const;
-  /// Must come before any change to an entity but a write to its components.
+  /// Must come before an entity, or any of its components or handler bits, comes or goes.
   void willReshape(std::uint32_t slot) const {
     if (journal != nullptr) journal->reshape(slot);
   }
@@ -83,17 +87,23 @@ struct WorldData : WorldView {
   }
   /// Does the work that needs no frame to be running, if none is, and there is any.
   void tidyIfIdle() {
-    if (top == nullptr && dispatch.isUntidy()) settle(*this);
+    if (top == nullptr && dispatch.isUntidy()) runDeferred(*this);
   }
+  void tidy();
 
  private:
-  void learn();
+  void learn(std::span<const TypePtr> order = {});
   void requireUnused(const Registry& both) const;
-  void tidy();
+  void dropVoidPriorities();
   void adoptPostponed();
 };
 
 inline WorldData& dataOf(WorldView& world) { return static_cast<WorldData&>(world); }
 inline WorldData& dataOf(const World& world) { return dataOf(Access::view(world)); }
+/// The same, for a call that could show a write through a pointer.
+inline WorldData& upToDate(const World& world) {
+  seeWrites(dataOf(world));
+  return dataOf(world);
+}
 
 }  // namespace rondel::detail

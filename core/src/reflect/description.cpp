@@ -1,5 +1,7 @@
 
 #include <algorithm>
+#include <cmath>
+#include <cstring>
 #include <rondel/core/detail/description.hpp>
 #include <rondel/core/detail/spelling.hpp>
 #include <rondel/core/entity.hpp>
@@ -36,6 +38,7 @@ void checkField(const TypeInfo& type, const Field& field) {
   };
   if (!isPlainName(field.name)) fail("needs a name with no dot and no leading $");
   if (type.findField(field.name) != &field) fail("is described twice");
+  if (!std::isfinite(field.missing)) fail("has a `missing` that is not finite");
   if (!(field.min <= field.max)) fail("has a min above its max");
   for (const Symbol other : {field.atMost, field.follows}) {
     if (other.empty()) continue;
@@ -46,12 +49,53 @@ void checkField(const TypeInfo& type, const Field& field) {
   }
 }
 
+/// Notes which bytes its fields take.
+void planCopying(TypeInfo& type) {
+  constexpr std::size_t word = sizeof(std::uint64_t);
+  std::vector<std::uint8_t> plain(type.size);
+  std::vector<bool> isTaken(type.size / sizeof(void*));
+  for (const Field& field : type.fields) {
+    const FieldType& own = *field.type;
+    const std::size_t end = field.offset + own.size;
+    for (std::size_t place = field.offset / sizeof(void*); place < isTaken.size() && place * sizeof(void*) < end;
+         ++place)
+      isTaken[place] = true;
+    const bool isPlain = own.kind != FieldType::Kind::string && own.kind <= FieldType::Kind::entity && !own.shared;
+    if (isPlain && end <= type.size / word * word) {
+      std::fill_n(&plain[field.offset], own.size, 0xff);
+    } else {
+      type.otherFields.push_back(static_cast<std::size_t>(&field - type.fields.data()));
+    }
+  }
+  for (std::size_t offset = 0; offset + word <= type.size; offset += word) {
+    std::uint64_t mask = 0;
+    std::memcpy(&mask, &plain[offset], word);
+    if (mask != 0) type.plainWords.emplace_back(offset, mask);
+  }
+  type.mayCachePointers = type.definition.isNull() && std::ranges::count(isTaken, false) != 0;
+}
+
+/// Each count is named after its period, so that a reload which changes that starts it afresh.
+void namePeriods(TypeInfo& type) {
+  std::vector<std::string> names;
+  for (HandlerInfo& handler : type.handlers) {
+    Every& every = handler.every;
+    if (every.tick == nullptr) continue;
+    std::string name = every.field.empty() ? formatted("$every {}", every.seconds) : "$every " + every.field.str();
+    while (std::ranges::count(names, name) != 0) name += '+';
+    every.name = names.emplace_back(name);
+    if (every.field.empty()) continue;
+    every.fieldIndex = static_cast<std::size_t>(&type.field(every.field) - type.fields.data());
+    type.fields[every.fieldIndex].isPeriod = true;
+  }
+}
+
 }  // namespace
 
 std::string hearingFault(Name keyword, const HandlerOptions& options) {
   if (options.hearsOthers() && keyword == events::update)
     return R"(cannot hear "update" with "of" or "as", as each entity gets its own: loop over the others)";
-  if (options.of == Reach::any && !options.as.empty())
+  if (options.of == Scope::any && !options.as.empty())
     return R"(cannot have "as" when it is "of": "any", which hears every entity already: leave one out)";
   return {};
 }
@@ -69,13 +113,16 @@ TypePtr finishType(TypeInfo type, const void* defaults) {
     throw Error(
         formatted("a type cannot be named {}: avoid dots, a leading $ and \"listener\"", quote(type.name.view())));
   }
+  namePeriods(type);
+  planCopying(type);
   for (Field& field : type.fields) {
     checkField(type, field);
+    field.isVital = type.onEmptied != nullptr && field.offset == type.vitalOffset;
     field.initial = field.read(defaults);
-    type.hasChangeHooks = type.hasChangeHooks || field.onChanged != nullptr;
+    type.hasChangeHooks = type.hasChangeHooks || field.tellsChanges();
   }
   std::string layout = formatted("{} {} {}", type.name.view(), type.size, type.trivial);
-  forState(type, [&](const Field& field) { layout += layoutOf(field); });
+  for (const Field& field : type.fields) layout += layoutOf(field);
   type.layout = Name(layout).hash();
   for (const HandlerInfo& handler : type.handlers) {
     if (const std::string fault = hearingFault(handler.keyword, handler); !fault.empty())
@@ -115,6 +162,17 @@ HandlerInfo& Description::addHandler(Name keyword, HandlerOptions options, StepF
 }
 
 HandlerInfo& Description::lastHandler() { return type_.handlers.back(); }
+
+void Description::addEvery(int priority, StepFunction tick, double seconds, std::optional<std::size_t> offset) {
+  if (!offset && !(seconds > 0 && std::isfinite(seconds)))
+    throw Error(formatted("spec.every needs a period above zero, not {}, in {}", seconds, type_.cppName));
+  const auto fail = [](Frame& frame, const std::string& fault) {
+    throw Error(formatted("in {}: {}", frame.step->storage->name.view(), fault));
+  };
+  HandlerInfo& handler = addHandler(events::update, {.priority = priority}, &runPeriods);
+  handler.every = {tick, fail, seconds, offset ? fieldAt(type_, *offset).name : Symbol()};
+  handler.mayWrite = true;
+}
 
 void Description::addModifier(const ModifierInfo& modifier) { type_.modifiers.push_back(modifier); }
 

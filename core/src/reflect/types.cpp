@@ -8,28 +8,14 @@
 #include "format.hpp"
 
 namespace rondel {
-namespace {
-
-void copyField(const Field& field, void* object, const void* from) {
-  field.type->code.assign(static_cast<std::byte*>(object) + field.offset,
-                          static_cast<const std::byte*>(from) + field.offset);
-}
-
-}  // namespace
 
 const Field* TypeInfo::findField(Name field) const {
   const auto found = std::ranges::find_if(fields, [&](const Field& known) { return Name(known.name) == field; });
   return found == fields.end() ? nullptr : &*found;
 }
 
-const Field* detail::findState(const TypeInfo& type, Name field) {
-  const auto found =
-      std::ranges::find_if(type.bookkeeping, [&](const Field& known) { return Name(known.name) == field; });
-  return found == type.bookkeeping.end() ? type.findField(field) : &*found;
-}
-
 const Field& TypeInfo::field(Name field) const {
-  if (const Field* found = detail::findState(*this, field)) return *found;
+  if (const Field* found = findField(field)) return *found;
   std::vector<std::string_view> names;
   for (const Field& known : fields) names.push_back(known.name.view());
   throw Error(formatted("{} has no field {}{}", name.view(), detail::quote(field.view()),
@@ -39,11 +25,17 @@ const Field& TypeInfo::field(Name field) const {
 namespace detail {
 
 void copyFields(const TypeInfo& type, void* object, const void* from) {
-  for (const Field& field : type.fields) copyField(field, object, from);
-}
-
-void copyState(const TypeInfo& type, void* object, const void* from) {
-  forState(type, [&](const Field& field) { copyField(field, object, from); });
+  auto* to = static_cast<std::byte*>(object);
+  const auto* source = static_cast<const std::byte*>(from);
+  for (const auto& [offset, mask] : type.plainWords) {
+    const std::uint64_t word =
+        (bitsAt<std::uint64_t>(to + offset) & ~mask) | (bitsAt<std::uint64_t>(source + offset) & mask);
+    std::memcpy(to + offset, &word, sizeof(word));
+  }
+  for (const std::size_t index : type.otherFields) {
+    const Field& field = type.fields[index];
+    field.type->code.assign(to + field.offset, source + field.offset);
+  }
 }
 
 void copyObject(const TypeInfo& type, void* object, const void* from) {
@@ -53,7 +45,7 @@ void copyObject(const TypeInfo& type, void* object, const void* from) {
   }
   type.lifetime.construct(type, object);
   try {
-    copyState(type, object, from);
+    copyFields(type, object, from);
   } catch (...) {
     type.lifetime.destroy(type, object);
     throw;
@@ -62,14 +54,14 @@ void copyObject(const TypeInfo& type, void* object, const void* from) {
 
 Instance converted(const TypeInfo& from, const void* object, const TypePtr& to) {
   Instance result(to);
-  forState(*to, [&](const Field& field) {
-    const Field* old = findState(from, field.name);
+  for (const Field& field : to->fields) {
+    const Field* old = from.findField(field.name);
     for (const Symbol was : field.was) old = old != nullptr ? old : from.findField(was);
-    if (old == nullptr || old->type->str() != field.type->str()) return;
+    if (old == nullptr || old->type->str() != field.type->str()) continue;
     const Value value = old->read(object);
     // A word that is no longer among the choices gives way to the default.
     if (field.choices.empty() || field.fault(value).empty()) field.write(result.data(), value);
-  });
+  }
   return result;
 }
 

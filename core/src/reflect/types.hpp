@@ -1,5 +1,8 @@
 #pragma once
 
+#include <bit>
+#include <cmath>
+#include <cstring>
 #include <rondel/core/detail/description.hpp>
 #include <rondel/core/instance.hpp>
 
@@ -8,8 +11,22 @@ namespace rondel::detail {
 /// Whether objects of one can be used as the other. One C++ type has a `TypeInfo` in each shared library that uses it.
 inline bool sameType(const TypeInfo& a, const TypeInfo& b) { return a.layout == b.layout; }
 
-/// Assigns the described fields, and no other members.
-void copyFields(const TypeInfo& type, void* object, const void* from);
+template <class T>
+T bitsAt(const std::byte* bytes) {
+  T value;
+  std::memcpy(static_cast<void*>(&value), bytes, sizeof(T));
+  return value;
+}
+
+/// The value of a member that is a number.
+double numberAt(const FieldType& type, const std::byte* member);
+/// Changes whenever a member's value does, and is the same on every platform.
+std::uint64_t digestAt(const FieldType& type, const std::byte* member);
+/// Processors differ in the sign and payload of the NaN that they make, so all have one digest.
+inline std::uint64_t digestOf(double number) {
+  return std::isnan(number) ? 0x7ff8'0000'0000'0000 : std::bit_cast<std::uint64_t>(number);
+}
+
 /// Constructs a copy. Of a type that is not trivial, only the fields are copied: the other members may not allow it.
 void copyObject(const TypeInfo& type, void* object, const void* from);
 

@@ -10,6 +10,9 @@ struct Access {
   static WorldView* view(Entity entity) { return entity.world_; }
   static Frame& frame(const Event<>& event) { return *event.frame_; }
   static WorldView& view(const World& world) { return *world.view_; }
+  /// One whose storages have the numbers that these types have in the list.
+  static World worldLike(const Registry& registry, std::span<const TypePtr> types) { return {registry, {}, types}; }
+  static SnapshotData& data(Snapshot& snapshot) { return *snapshot.data_; }
   static const Catalog& catalog(const Registry& registry) { return *registry.catalog_; }
   static Instance moveOut(const TypePtr& type, void* object) { return {type, object}; }
   static Catalog& edit(Registry& registry) { return registry.edit(); }

@@ -1,13 +1,15 @@
 
 #include <algorithm>
+#include <rondel/core/detail/description.hpp>
 #include <rondel/core/detail/origins.hpp>
-#include <rondel/core/detail/priorities.hpp>
+#include <rondel/core/detail/rule_support.hpp>
 #include <rondel/core/detail/spelling.hpp>
 #include <rondel/core/error.hpp>
 #include <rondel/core/prefab.hpp>
 
 #include "format.hpp"
 #include "reflect/types.hpp"
+#include "registry/access.hpp"
 #include "registry/catalog.hpp"
 
 namespace rondel {
@@ -66,6 +68,8 @@ std::vector<Prefab::Child> Prefab::children() const {
 
 std::string_view Prefab::name() const { return data_->name.view(); }
 
+Symbol detail::kindOf(const Prefab& prefab) { return Access::data(prefab)->name; }
+
 std::span<const Prefab::Part> Prefab::parts() const { return data_->parts; }
 
 const void* Prefab::find(const TypeInfo& type) const {
@@ -78,7 +82,8 @@ const void* Prefab::find(const TypeInfo& type) const {
 }
 
 const Prefab::Part* Prefab::findPart(Name component) const {
-  const auto found = std::ranges::find(data_->parts, component.view(), nameOf);
+  const auto found =
+      std::ranges::find(data_->parts, component, [](const Part& part) { return Name(part.value.type()->name); });
   return found == data_->parts.end() ? nullptr : &*found;
 }
 

@@ -33,15 +33,26 @@ StatField findStat(const Registry& registry, std::string_view stat) {
     throw Error(formatted("unknown stat {}: there is no component {}{}", quote(stat), quote(stat.substr(0, dot)),
                           spellingHint(stat.substr(0, dot), names)));
   }
-  const Field* field = component->findField(stat.substr(dot + 1));
-  if (field != nullptr && field->type->isNumber()) return {component, field};
-  if (field != nullptr)
-    throw Error(formatted("{} is {}, and only a number can be a stat", quote(stat), field->type->str()));
-  for (const Field& own : component->fields) {
-    if (own.type->isNumber()) names.push_back(own.name.view());
+  const std::string_view path = stat.substr(dot + 1);
+  const std::string_view name = path.substr(0, path.find('.'));
+  const std::string_view key = path.substr(std::min(path.size(), name.size() + 1));
+  const auto isMapOfNumbers = [](const FieldType& type) {
+    return type.kind == FieldType::Kind::map && type.item->isNumber();
+  };
+  if (const Field* field = component->findField(name)) {
+    if (name == path ? field->type->isNumber() : isMapOfNumbers(*field->type) && !key.empty())
+      return {component, field, key};
+    if (isMapOfNumbers(*field->type))
+      throw Error(formatted(R"({} is a map, and only a number can be a stat: name one entry, as in "{}.{}.fire")",
+                            quote(stat), component->name.view(), name));
+    throw Error(formatted("{} is {}, and only a number can be a stat, or an entry of a map of numbers",
+                          quote(stat.substr(0, dot + 1 + name.size())), field->type->str()));
   }
-  throw Error(formatted("unknown stat {}: {} has no field {}{}", quote(stat), component->name.view(),
-                        quote(stat.substr(dot + 1)), spellingHint(stat.substr(dot + 1), names)));
+  for (const Field& own : component->fields) {
+    if (own.type->isNumber() || isMapOfNumbers(*own.type)) names.push_back(own.name.view());
+  }
+  throw Error(formatted("unknown stat {}: {} has no field {}{}", quote(stat), component->name.view(), quote(name),
+                        spellingHint(name, names)));
 }
 
 Symbol statOf(const ModifierInfo& modifier) {
@@ -56,6 +67,7 @@ void checkStatRule(const StatField& stat, const StatRule& rule) {
     if (!isName(term.view()) || std::ranges::count(rule.terms, term) > 1 || term == "base")
       throw Error(formatted("{} cannot name a term of {}: each needs a name of its own", quote(term.view()), name));
   }
+  if (rule.terms.size() > mostTerms) throw Error(formatted("{} has more than the limit of {} terms", name, mostTerms));
   if (rule.terms.size() > usualTerms.size() && !rule.formula)
     throw Error(formatted("{} has terms of its own, so it needs a formula that uses them", name));
   if (rule.carry != Carry::clamp && std::ranges::count(stat.component->fields, stat.field->name, &Field::atMost) == 0)

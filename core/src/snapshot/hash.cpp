@@ -1,102 +1,119 @@
-#include <bit>
-#include <cmath>
-
-#include "lifecycle/world_data.hpp"
 #include "mixing.hpp"
+#include "snapshot/walk.hpp"
 
 namespace rondel {
+namespace detail {
 namespace {
 
-class Digest {
+std::uint64_t folded(std::uint64_t digest, std::uint64_t word) {
+  digest = (digest ^ word) * 0x9e37'79b9'7f4a'7c15;
+  return digest ^ digest >> 29U;
+}
+
+template <class Word>
+bool areWordsEqual(const std::byte* words, std::size_t stride, Mask places) {
+  const auto first = bitsAt<Word>(words + firstPlace(places) * stride);
+  if (places != fullPage) {
+    while (places != 0 && bitsAt<Word>(words + firstPlace(places) * stride) == first) places &= places - 1;
+    return places == 0;
+  }
+  for (const std::byte* end = words + pageSize * stride; words != end; words += 2 * stride) {
+    if (bitsAt<Word>(words) != first || bitsAt<Word>(words + stride) != first) return false;
+  }
+  return true;
+}
+
+/// Whether the members at these places of a page are sure to have equal values.
+bool areAllEqual(const std::byte* members, std::size_t size, std::size_t stride, Mask places) {
+  if (size == 1) return areWordsEqual<std::uint8_t>(members, stride, places);
+  if (size == 4) return areWordsEqual<std::uint32_t>(members, stride, places);
+  return (size == 8 || size == 16) && areWordsEqual<std::uint64_t>(members, stride, places) &&
+         (size == 8 || areWordsEqual<std::uint64_t>(members + 8, stride, places));
+}
+
+/// Each fact has a digest of its own, and those are summed, so that none waits for the one before.
+class Hasher {
  public:
-  [[nodiscard]] std::uint64_t value() const { return state_; }
+  enum class Fact : std::uint8_t { world, page, age, duration, period, priority, base, family, role, lifetime };
 
-  void add(std::uint64_t word) { state_ = detail::mixed((state_ ^ word) + 0x9e3779b97f4a7c15); }
-  void addText(Name text) { add(text.hash()); }
-  /// Processors differ in the sign and payload of the NaN that they make.
-  void addReal(double number) {
-    add(std::isnan(number) ? 0x7ff8'0000'0000'0000 : std::bit_cast<std::uint64_t>(number));
+  template <class... Words>
+  void add(Fact fact, std::uint32_t slot, Words... words) {
+    std::uint64_t digest = (static_cast<std::uint64_t>(fact) << 32U | slot) * 0xd6e8'feb8'6659'fd93;
+    ((digest = folded(digest, words)), ...);
+    sum += mixed(digest);
   }
 
-  void addValue(const Value& value) {
-    switch (value.kind()) {
-      case Value::Kind::null:
-        add(2);
-        break;
-      case Value::Kind::boolean:
-        add(value.as<bool>() ? 1 : 0);
-        break;
-      case Value::Kind::number:
-        addReal(value.as<double>());
-        // Beyond 2^53, different integers make the same double.
-        if (value.isWhole())
-          add(value.as<double>() < 0 ? static_cast<std::uint64_t>(value.as<std::int64_t>())
-                                     : value.as<std::uint64_t>());
-        break;
-      case Value::Kind::text:
-        addText(value.as<std::string_view>());
-        break;
-      case Value::Kind::entity:
-        add(value.as<Handle>().slot);
-        add(value.as<Handle>().generation);
-        break;
-      case Value::Kind::list:
-        add(value.items().size());
-        for (const Value& item : value.items()) addValue(item);
-        break;
-      case Value::Kind::map:
-        add(value.entries().size());
-        for (const auto& [key, item] : value.entries()) {
-          addText(key);
-          addValue(item);
-        }
+  void components(const Storage& storage, std::uint32_t page) {
+    const Mask present = storage.present(page);
+    if (present == 0) return;
+    // A component's digest is the sum of its fields'. Those of one prefab are mostly equal, and are then taken once.
+    std::array<std::uint64_t, pageSize> digests{};
+    std::uint64_t salt = hashOf(storage.name) + (storage.isCover() ? 1 : 0);
+    std::uint64_t common = mixed(salt);
+    for (const Field& field : storage.type().fields) {
+      const FieldType& type = *field.type;
+      const std::byte* members = storage.pages[page].data + field.offset;
+      salt = folded(salt, 1);
+      const auto digestOfPlace = [&](std::uint32_t place) {
+        const std::byte* member = members + place * storage.stride;
+        const bool isDouble = type.kind == FieldType::Kind::float64 && !type.shared;
+        return mixed(salt ^ (isDouble ? digestOf(bitsAt<double>(member)) : digestAt(type, member)));
+      };
+      if (areAllEqual(members, type.size, storage.stride, present)) {
+        common += digestOfPlace(firstPlace(present));
+      } else {
+        forSlots(0, present, [&](std::uint32_t place) { digests[place] += digestOfPlace(place); });
+      }
     }
+    forSlots(page, present, [&](std::uint32_t slot) { sum += mixed(folded(common + digests[placeOf(slot)], slot)); });
   }
+  void duration(std::uint32_t slot, const Storage& storage, double time) {
+    add(Fact::duration, slot, hashOf(storage.name), digestOf(time));
+  }
+  void period(std::uint32_t slot, const Storage& storage, const Every& every, const Period& period) {
+    add(Fact::period, slot, hashOf(storage.name), hashOf(every.name), digestOf(period.since), digestOf(period.done),
+        digestOf(period.length));
+  }
+  void priority(std::uint32_t slot, Symbol component, const Priority& moved) {
+    add(Fact::priority, slot, hashOf(component), hashOf(moved.keyword), static_cast<std::uint32_t>(moved.priority));
+  }
+  void base(const StatBase& stat) {
+    add(Fact::base, stat.slot, hashOf(stat.component), hashOf(stat.field),
+        stat.base ? digestOf(*stat.base) : FieldInfo::absent,
+        stat.unspent ? digestOf(*stat.unspent) : FieldInfo::absent);
+  }
+  void family(std::uint32_t slot, const Family::Member& member) {
+    if (member.parent != Family::none) add(Fact::family, slot, std::uint64_t{member.parent} << 32U | member.next);
+  }
+  void role(std::uint32_t slot, Symbol role) { add(Fact::role, slot, hashOf(role)); }
+  /// Only a rebase reads it, and an older save has none.
+  static void origin(std::uint32_t /*slot*/, const WorldImage::Origin& /*origin*/) {}
+  void lifetime(std::uint32_t slot, double time) { add(Fact::lifetime, slot, digestOf(time)); }
 
-  void addComponent(const detail::Storage& storage, std::uint32_t slot) {
-    addText(storage.type().name);
-    forState(storage.type(), [&](const Field& field) { addValue(field.read(storage.address(slot))); });
-    addReal(storage.expiry(slot).value_or(-1));
-    for (const Priority& moved : storage.prioritiesAt(slot)) {
-      addText(moved.keyword);
-      add(static_cast<std::uint64_t>(moved.priority));
-    }
-  }
+  std::uint64_t sum = 0;
 
  private:
-  std::uint64_t state_ = 0;
+  static std::uint64_t hashOf(Name name) { return name.hash(); }
 };
 
 }  // namespace
+}  // namespace detail
 
 std::uint64_t World::hash() const {
-  const detail::WorldData& world = detail::dataOf(*this);
-  Digest digest;
-  digest.addReal(world.clock.now());
-  digest.add(world.random.state());
-  for (std::uint32_t slot = 0; slot < world.slotWords.size(); ++slot) {
-    if (detail::placeOf(slot) == 0) digest.addText(world.slots.kindOfPage(detail::pageOf(slot)));
-    const bool alive = (world.slotWords[slot] & detail::aliveBit) != 0;
-    digest.add(std::uint64_t{detail::generationOf(world.slotWords[slot])} << 1U | (alive ? 1U : 0U));
-    if (!alive) continue;
-    world.components.forComponents(slot, [&](const detail::Storage& storage) { digest.addComponent(storage, slot); });
-    if (const detail::Family::Member& member = world.families.of(slot);
-        member.parent != detail::Family::none || !member.role.empty()) {
-      digest.add(std::uint64_t{member.parent} << 32U | member.next);
-      digest.addText(member.role);
-    }
-    if (const double* end = world.clock.lifetimes.find(slot)) digest.addReal(*end);
+  using Fact = detail::Hasher::Fact;
+  detail::WorldData& world = detail::upToDate(*this);
+  detail::Hasher hasher;
+  hasher.add(Fact::world, 0, detail::digestOf(world.clock.now()), world.random.state());
+  for (std::uint32_t page = 0; page < world.pageCount(); ++page) {
+    std::uint64_t generations = 0;
+    for (const detail::SlotWord word : world.slotWords.subspan(std::size_t{page} * detail::pageSize, detail::pageSize))
+      generations = detail::folded(generations, detail::generationOf(word));
+    hasher.add(Fact::page, page, Name(world.slots.kindOfPage(page)).hash(), generations);
+    walkState(world, page, hasher);
   }
-  for (const std::uint32_t slot : world.slots.byAge()) digest.add(slot);
-  std::vector<detail::StatBase> bases;
-  world.statistics.copyBases(bases);
-  for (const auto& [slot, component, field, base] : bases) {
-    digest.add(slot);
-    digest.addText(component);
-    digest.addText(field);
-    digest.addReal(base);
-  }
-  return digest.value();
+  std::uint32_t age = 0;
+  for (const std::uint32_t slot : world.slots.byAge()) hasher.add(Fact::age, slot, age++);
+  return hasher.sum;
 }
 
 }  // namespace rondel

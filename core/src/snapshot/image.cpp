@@ -6,6 +6,8 @@
 
 #include "format.hpp"
 #include "lifecycle/lifecycle.hpp"
+#include "snapshot/snapshot.hpp"
+#include "snapshot/walk.hpp"
 
 namespace rondel {
 namespace {
@@ -23,6 +25,21 @@ std::string faultOfHeading(const WorldImage& image) {
   }
   const bool startsRight = !image.blocks.empty() && image.blocks.front().prefab.empty();
   return startsRight ? "" : "its first block is not the world entity's, which has no prefab";
+}
+
+std::string faultOfBases(const WorldImage::Component& component) {
+  const TypeInfo& type = *component.value.type();
+  for (const auto& [stat, base] : component.bases) {
+    const std::string_view own = stat.view().substr(0, stat.view().find('.'));
+    const Field* field = type.findField(own);
+    const bool isEntry = field != nullptr && own != stat.view() && field->type->kind == FieldType::Kind::map;
+    if (field == nullptr ||
+        !(isEntry ? field->type->item->isNumber() : field->type->isNumber() && base && own == stat.view()))
+      return formatted("has a base for {}.{}, which is no number field", type.name.view(), stat.view());
+    if (base && !std::isfinite(*base) && field->type->leaf().kind == FieldType::Kind::integer)
+      return formatted("has a base of {} for {}.{}, which is a whole number", *base, type.name.view(), stat.view());
+  }
+  return {};
 }
 
 /// `last` is the entity before it.
@@ -43,13 +60,9 @@ std::string faultOfEntity(const WorldImage& image, const WorldImage::Record& ent
     if (std::ranges::count_if(entity.components, same) > 1) return fault(formatted("has {} twice", name.view()));
     if (component.expiry && !(*component.expiry >= 0))
       return fault(formatted("has a {} that expires at {}", name.view(), *component.expiry));
-    for (const auto& [stat, base] : component.bases) {
-      const Field* field = component.value.type()->findField(stat);
-      if (field == nullptr || !field->type->isNumber())
-        return fault(formatted("has a base for {}.{}, which is no number field", name.view(), stat.view()));
-      if (!std::isfinite(base) && field->type->kind == FieldType::Kind::integer)
-        return fault(formatted("has a base of {} for {}.{}, which is a whole number", base, name.view(), stat.view()));
-    }
+    if (component.covered && (!component.expiry || component.covered->type()->name != name))
+      return fault(formatted("has a {} that covers another, and is lasting or of another type", name.view()));
+    if (const std::string own = faultOfBases(component); !own.empty()) return fault(own);
   }
   if (entity.expiry && (!(*entity.expiry >= 0) || handle.slot == 0))
     return fault(formatted("has a lifetime that ends at {}", *entity.expiry));
@@ -81,7 +94,75 @@ void require(const std::string& fault) {
   if (!fault.empty()) throw Error(fault);
 }
 
+// The names of a component's notes.
+std::array<std::string, 3> notesOf(const detail::Every& every) {
+  return {every.name.str() + " since", every.name.str() + " done", every.name.str() + " length"};
+}
+std::string unspentNoteOf(Symbol pool) { return "$unspent " + pool.str(); }
+
+std::optional<double> noteIn(const WorldImage::Component& component, Name note) {
+  const auto found = std::ranges::find_if(component.notes, [&](const auto& one) { return Name(one.first) == note; });
+  return found != component.notes.end() ? std::optional(found->second) : std::nullopt;
+}
+
+/// Makes the records of one page's entities from `walkState`.
+struct Recorder {
+  WorldImage::Record& at(std::uint32_t slot) { return records.at(detail::placeOf(slot)); }
+  WorldImage::Component& at(std::uint32_t slot, Symbol component) {
+    return *std::ranges::find(at(slot).components, component,
+                              [](const WorldImage::Component& one) { return one.value.type()->name; });
+  }
+
+  void components(const detail::Storage& storage, std::uint32_t page) {
+    detail::forSlots(page, storage.present(page), [&](std::uint32_t slot) {
+      Instance fields(storage.typePtr());
+      copyFields(storage.type(), fields.data(), storage.address(slot));
+      if (storage.isCover()) return static_cast<void>(at(slot, storage.name).covered = std::move(fields));
+      at(slot).components.push_back({std::move(fields)});
+    });
+  }
+  void duration(std::uint32_t slot, const detail::Storage& storage, double time) {
+    at(slot, storage.name).expiry = time;
+  }
+  void period(std::uint32_t slot, const detail::Storage& storage, const detail::Every& every,
+              const detail::Period& period) {
+    const auto [since, done, length] = notesOf(every);
+    auto& notes = at(slot, storage.name).notes;
+    notes.insert(notes.end(), {{since, period.since}, {done, period.done}});
+    if (!every.field.empty()) notes.emplace_back(length, period.length);
+  }
+  void priority(std::uint32_t slot, Symbol component, const Priority& moved) {
+    at(slot, component).priorities.push_back(moved);
+  }
+  void base(const detail::StatBase& stat) {
+    WorldImage::Component& component = at(stat.slot, stat.component);
+    const auto addInOrder = [](auto& list, Symbol name, auto number) {
+      list.emplace(std::ranges::find_if(list, [&](const auto& other) { return name < other.first; }), name, number);
+    };
+    addInOrder(component.bases, stat.field, stat.base);
+    if (stat.unspent) addInOrder(component.notes, unspentNoteOf(stat.field), *stat.unspent);
+  }
+  void family(std::uint32_t slot, const detail::Family::Member& /*member*/) {
+    world.families.forScope(slot, detail::Scope::children,
+                            [&](std::uint32_t child) { at(slot).children.push_back(world.handleAt(child)); });
+  }
+  void role(std::uint32_t slot, Symbol role) { at(slot).role = role; }
+  void origin(std::uint32_t slot, const WorldImage::Origin& origin) { at(slot).origin = origin; }
+  void lifetime(std::uint32_t slot, double time) { at(slot).expiry = time; }
+
+  const detail::WorldData& world;
+  std::array<WorldImage::Record, pageSize> records{};
+};
+
 }  // namespace
+
+bool detail::isNoteOf(const TypeInfo& type, std::string_view note) {
+  const auto isCount = [&](const HandlerInfo& handler) {
+    return handler.every.tick != nullptr && std::ranges::count(notesOf(handler.every), note) != 0;
+  };
+  return std::ranges::any_of(type.handlers, isCount) ||
+         std::ranges::any_of(type.fields, [&](const Field& field) { return unspentNoteOf(field.name) == note; });
+}
 
 std::string WorldImage::fault() const {
   std::string fault = faultOfHeading(*this);
@@ -98,8 +179,13 @@ std::string WorldImage::fault() const {
 }
 
 WorldImage detail::imageHeading(const World& world) {
-  const WorldData& data = dataOf(world);
+  WorldData& data = upToDate(world);
   if (!data.dispatch.tracers.gameIsCalling()) data.requireIdle("save");
+  // An image cannot say that a write is yet to be seen, and a death would be lost. But a tracer must set nothing off.
+  if (!data.tracing && idle(data)) {
+    data.statistics.pollAll();
+    data.statistics.settle();
+  }
   WorldImage image{.time = data.clock.now(), .randomState = data.random.state(), .olderPrefabs = data.olderPrefabs};
   for (std::uint32_t slot = 0; slot < data.slotWords.size(); ++slot) {
     if (placeOf(slot) == 0) image.blocks.push_back({data.slots.kindOfPage(pageOf(slot))});
@@ -109,34 +195,22 @@ WorldImage detail::imageHeading(const World& world) {
 }
 
 void detail::forRecords(const World& world, const std::function<void(WorldImage::Record)>& visit) {
-  const WorldData& data = dataOf(world);
+  WorldData& data = dataOf(world);
   // Equal states must give equal images, so the births have no gaps, and are all 0 if slot order says as much.
   const std::vector<std::uint32_t> byAge = data.slots.byAge();
   std::vector<std::uint32_t> births(data.slotWords.size());
   if (!std::ranges::is_sorted(byAge)) {
     for (std::uint32_t rank = 0; rank < byAge.size(); ++rank) births[byAge[rank]] = rank;
   }
-  for (std::uint32_t slot = 0; slot < data.slotWords.size(); ++slot) {
-    if ((data.slotWords[slot] & aliveBit) == 0) continue;
-    WorldImage::Record entity{.handle = data.handleAt(slot),
-                              .birth = births[slot],
-                              .role = data.families.of(slot).role,
-                              .origin = data.families.originOf(slot)};
-    data.families.forReach(slot, Reach::children,
-                           [&](std::uint32_t child) { entity.children.push_back(data.handleAt(child)); });
-    if (const double* end = data.clock.lifetimes.find(slot)) entity.expiry = *end;
-    std::vector<StatBase> bases;
-    data.statistics.copyBases(slot, bases);
-    data.components.forComponents(slot, [&](const Storage& storage) {
-      Instance value(storage.typePtr());
-      copyState(storage.type(), value.data(), storage.address(slot));
-      const std::span<const Priority> moved = storage.prioritiesAt(slot);
-      entity.components.push_back({std::move(value), {moved.begin(), moved.end()}, storage.expiry(slot)});
-      for (const StatBase& base : bases) {
-        if (base.component == storage.name) entity.components.back().bases.emplace_back(base.field, base.base);
-      }
+  for (std::uint32_t page = 0; page < data.pageCount(); ++page) {
+    Recorder recorder{data};
+    walkState(data, page, recorder);
+    forSlots(page, fullPage, [&](std::uint32_t slot) {
+      if ((data.slotWords[slot] & aliveBit) == 0) return;
+      recorder.at(slot).handle = data.handleAt(slot);
+      recorder.at(slot).birth = births[slot];
+      visit(std::move(recorder.at(slot)));
     });
-    visit(std::move(entity));
   }
 }
 
@@ -146,8 +220,10 @@ WorldImage World::image() const {
   return image;
 }
 
-detail::SnapshotBuilder::SnapshotBuilder(const Registry& registry, const WorldImage& heading)
-    : heading_(&heading), staged_(registry) {
+detail::SnapshotBuilder::SnapshotBuilder(const Registry& registry, const World* target, const WorldImage& heading)
+    : heading_(&heading),
+      staged_(Access::worldLike(registry,
+                                target != nullptr ? *dataOf(*target).components.types() : std::vector<TypePtr>())) {
   require(faultOfHeading(heading));
   // Until `finish`, no slot counts as free.
   Slots::Copy slots;
@@ -158,7 +234,7 @@ detail::SnapshotBuilder::SnapshotBuilder(const Registry& registry, const WorldIm
   }
   WorldData& world = dataOf(staged_);
   world.slots.copyFrom(slots);
-  world.clock.reset(heading.time);
+  world.clock.reset(heading.time, heading.time);
   world.random = Random::fromState(heading.randomState);
   world.olderPrefabs = heading.olderPrefabs;
 }
@@ -175,10 +251,20 @@ void detail::SnapshotBuilder::add(const WorldImage::Record& entity) {
     checkPriorities(storage.type(), moved);
     world.use(storage);
     storage.moveIn(slot, storage.fitted(component.value).data());
-    noteAttached(world, slot, storage,
-                 moved.empty() ? nullptr : std::make_shared<const std::vector<Priority>>(std::move(moved)));
+    noteAttached(world, slot, storage, moved);
+    world.families.noteScopes(slot, storage.scopes());
     if (component.expiry) world.clock.setExpiry(storage, slot, *component.expiry);
-    for (const auto& [field, base] : component.bases) bases_.push_back({slot, storage.name, field, base});
+    if (component.covered) setCovered(world, slot, storage, storage.fitted(*component.covered));
+    Clock::forCounters(storage, slot, [&](const Clock::Counter& counter) {
+      const auto [since, done, length] = notesOf(counter.every());
+      // A period that is new, or had not begun, begins now.
+      const double start = noteIn(component, since).value_or(-1);
+      world.clock.setPeriod(counter, {start < 0 ? world.clock.now() : start, noteIn(component, done).value_or(0),
+                                      noteIn(component, length).value_or(0)});
+    });
+    for (const auto& [field, base] : component.bases)
+      bases_.push_back({slot, storage.name, field, base,
+                        component.notes.empty() ? std::nullopt : noteIn(component, unspentNoteOf(field))});
   }
   if (!entity.role.empty()) world.families.setRole(slot, entity.role);
   if (!entity.origin.prefab.empty()) world.families.setOrigin(slot, entity.origin);
@@ -195,7 +281,6 @@ Snapshot detail::SnapshotBuilder::finish() {
   for (const auto& [parent, children] : families_) {
     for (const Handle child : children) world.families.insert(child.slot, parent.slot, Family::none);
   }
-  world.statistics.setBases(bases_);
   Slots::Copy slots;
   world.slots.copyTo(slots);
   for (std::uint32_t slot = 0; slot < slots.words.size(); ++slot) {
@@ -211,14 +296,16 @@ Snapshot detail::SnapshotBuilder::finish() {
   std::ranges::sort(births_);
   for (const auto& [birth, slot] : births_) slots.births[slot] = slots.nextBirth++;
   world.slots.copyFrom(slots);
-  return staged_.save();
+  Snapshot snapshot = staged_.save();
+  Access::data(snapshot).bases = std::move(bases_);
+  return snapshot;
 }
 
 void World::restore(const WorldImage& image) {
   detail::dataOf(*this).requireNoPreview("restore");
   if (const std::string fault = image.fault(); !fault.empty()) throw Error("cannot restore this state: " + fault);
   // Built aside, so that whatever is wrong with it shows before this world is touched.
-  detail::SnapshotBuilder builder(registry(), image);
+  detail::SnapshotBuilder builder(registry(), this, image);
   for (const WorldImage::Record& entity : image.entities) builder.add(entity);
   restore(builder.finish());
 }

@@ -1,10 +1,10 @@
-// Sets a preview apart from whatever is running, and gives it its dice. `Journal` undoes it.
+// Sets a preview apart from whatever is running, and gives it its dice, and undoes it.
 
 #include <bit>
 #include <rondel/core/error.hpp>
 #include <utility>
 
-#include "lifecycle/world_data.hpp"
+#include "lifecycle/lifecycle.hpp"
 #include "mixing.hpp"
 
 namespace rondel {
@@ -25,14 +25,15 @@ class HiddenDispatches {
         queuers_(world.dispatch.queuers),
         queued_(std::exchange(world.dispatch.queued, 0)),
         spawns_(world.spawnsInLoops),
-        explainers_(std::exchange(world.explainers, 0)) {
+        explainers_(std::exchange(world.explainers, 0)),
+        searches_(world.dispatch.searches),
+        taken_(std::exchange(world.statistics.taken, {})) {
     for (Frame* frame = top_; frame != nullptr; frame = frame->parent) {
-      // The body may well write through the running handler's own pointers, or stop its event.
+      // The body may well write through the references of a running handler or loop, or stop its event.
       for (const Handle entity : {frame->subject, frame->holder}) {
-        if (!world.alive(entity)) continue;
-        world.journal->copy(entity.slot);
-        if (world.logsTouches) logTouch(world, entity);
+        if (world.alive(entity)) world.journal->copy(entity.slot);
       }
+      if (frame->turn != Frame::Turn{}) world.journal->copy(static_cast<std::uint32_t>(frame->turn) - 1);
       if ((frame->flags & (Frame::defers | Frame::stopped)) == 0) unstopped_.push_back(frame);
     }
     queueOutsidePass_ = std::exchange(world.dispatch.deferred.queueOutsidePass, nullptr);
@@ -46,6 +47,8 @@ class HiddenDispatches {
     world_->work = work_;
     world_->holdsWork = holdsWork_;
     world_->explainers = explainers_;
+    world_->statistics.taken = std::move(taken_);
+    dispatcher.searches = searches_;
     dispatcher.counts = counts_;
     dispatcher.queuers = queuers_;
     dispatcher.queued = queued_;
@@ -69,6 +72,8 @@ class HiddenDispatches {
   std::size_t queued_;
   std::uint32_t spawns_;
   int explainers_;
+  std::size_t searches_;
+  decltype(Stats::taken) taken_;
   std::vector<Frame*> unstopped_;
   Deferred deferred_;
   EventQueue* queueOutsidePass_ = nullptr;
@@ -96,7 +101,12 @@ class PreviewScope {
         gamesPreviews_(std::exchange(world.gamesPreviews, 0)),
         losses_(world.dispatch.losses.size()),
         postponed_(world.postponed.size()),
-        spawnedEarly_(world.spawnedEarly.size()) {
+        spawnedEarly_(world.spawnedEarly.size()),
+        now_(world.clock.now()),
+        end_(world.clock.end()),
+        tables_(world.tables.beginPreview()),
+        listeners_(world.dispatch.subscriptions.beginPreview()),
+        writes_(world.writeLog.beginPreview()) {
     if (world.previews == 0) world.slots.makeRoomForBirths();
     world.journal = &world.journals[static_cast<std::size_t>(world.previews++)];
     world.refreshDirectSlots();
@@ -104,12 +114,34 @@ class PreviewScope {
     if (top_ != nullptr) {
       frame_.level = top_->level + 1;
       hidden_.emplace(world);
+      followEnclosingStep();
     }
     world.idleFrame = top_ == idleFrame_ ? &frame_ : nullptr;
     world.top = &frame_;
     world.concerns = Concern::both;
     if (world.tracing) world.dispatch.refreshConcerns();
   }
+  /// It sends no event, and runs no hook. It returns the entities whose link hooks must run once it has ended.
+  std::vector<std::uint32_t> undo() {
+    WorldData& world = *world_;
+    const std::span<const std::uint32_t> reshaped = world.journal->undo();
+    world.clock.reset(now_, end_);
+    world.writeLog.endPreview(writes_);
+    if (world.tables.undo(tables_)) {
+      world.statistics.refresh();
+      world.childIndex.reset();
+    }
+    for (const std::uint32_t slot : reshaped) world.dispatch.channels.setBits(slot);
+    world.dispatch.subscriptions.endPreview(listeners_);
+    std::vector<std::uint32_t> linked;
+    for (const std::uint32_t slot : reshaped) {
+      world.components.forComponents(slot, [&](const Storage& storage) {
+        if (storage.type().onLink != nullptr && (linked.empty() || linked.back() != slot)) linked.push_back(slot);
+      });
+    }
+    return linked;
+  }
+
   PreviewScope(const PreviewScope&) = delete;
   PreviewScope& operator=(const PreviewScope&) = delete;
   ~PreviewScope() {
@@ -120,8 +152,8 @@ class PreviewScope {
     world.journal = journal_;
     world.random = dice_;
     world.gamesPreviews = gamesPreviews_;
-    world.pending = top_ != nullptr ? Pending::yes : Pending::no;
-    if (--world.previews == 0) world.concerns = dispatcher.lastingConcerns;
+    world.pending = top_ != nullptr ? Pending::anything : Pending::nothing;
+    if (--world.previews == 0 && !world.keepsGrid) world.concerns = dispatcher.lastingConcerns;
     world.refreshDirectSlots();
     dispatcher.losses.resize(losses_);
     if (world.postponed.size() != postponed_) {
@@ -136,6 +168,15 @@ class PreviewScope {
   }
 
  private:
+  /// What is written through the references of the step or the turn around it is seen inside, too.
+  void followEnclosingStep() {
+    const Frame* outer = top_;
+    while (outer != nullptr && (outer->flags & Frame::open) == 0) outer = outer->parent;
+    if (outer == nullptr) return;
+    frame_.turn = outer->turn != Frame::Turn{} ? outer->turn : Frame::Turn{outer->holder.slot + 1};
+    openStep(frame_);
+  }
+
   WorldData* world_;
   /// It has no parent, so that nothing in the preview reaches the dispatches outside.
   Frame frame_;
@@ -147,6 +188,11 @@ class PreviewScope {
   std::size_t losses_;
   std::size_t postponed_;
   std::size_t spawnedEarly_;
+  double now_;
+  double end_;
+  std::size_t tables_;
+  Subscriptions::Mark listeners_;
+  WriteLog::Mark writes_;
   std::optional<HiddenDispatches> hidden_;
 };
 
@@ -156,22 +202,25 @@ class PreviewScope {
 void World::runPreview(void (*call)(void* body), void* body) {
   detail::WorldData& world = detail::dataOf(*this);
   if (world.statistics.isSettling()) throw Error("cannot preview inside a modifier, which must change nothing");
+  seeWrites(world);
   if (world.top != nullptr) {
     requireRoom(world);
     world.statistics.settle();
   }
-  world.dispatch.hearing.startAll();
-  if (world.previews == world.journals.size()) world.journals.emplace_back(world);
+  if (world.previews == world.journals.size()) world.journals.emplace_back(world, world.slots);
+  detail::FirstException exception;
+  std::vector<std::uint32_t> reshaped;
   {
-    const detail::PreviewScope scope(world);
-    try {
-      call(body);
-    } catch (...) {
-      world.journal->undo();
-      throw;
-    }
-    world.journal->undo();
+    detail::PreviewScope scope(world);
+    exception.attempt([&] { call(body); });
+    reshaped = scope.undo();
   }
+  if (!reshaped.empty()) {
+    detail::DeferScope scope(world);
+    for (const std::uint32_t slot : reshaped) exception.attempt([&] { runLinkHooks(world, world.handleAt(slot)); });
+    scope.leave();
+  }
+  exception.rethrow();
   world.tidyIfIdle();
 }
 

@@ -1,30 +1,14 @@
+#include "snapshot/snapshot.hpp"
+
 #include <algorithm>
 #include <rondel/core/error.hpp>
 #include <rondel/core/snapshot.hpp>
 
 #include "format.hpp"
 #include "lifecycle/lifecycle.hpp"
-#include "snapshot/storage_copy.hpp"
 
 namespace rondel {
 namespace detail {
-
-struct SnapshotData {
-  explicit SnapshotData(const WorldData& world) : origin(world.identity), registry(world.registry.current()) {}
-
-  std::shared_ptr<const void> origin;
-  /// The handler bits in `slots` hold only for that world, and only while this is its `Channels::layout`.
-  std::uint64_t layout = 0;
-  Registry registry;
-  double time = 0;
-  Random random;
-  Slots::Copy slots;
-  std::deque<StorageCopy> storages;
-  Family::Copy families;
-  std::vector<std::pair<std::uint32_t, double>> lifetimes;
-  std::vector<StatBase> bases;
-  std::shared_ptr<const OlderPrefabs> olderPrefabs;
-};
 
 namespace {
 
@@ -49,71 +33,134 @@ std::vector<Entity> arrivalsOf(WorldData& world, const SnapshotData& data) {
   return arrivals;
 }
 
-/// Null if the snapshot has none of these components.
-const StorageCopy* copyOf(const SnapshotData& data, const Storage& storage) {
-  const auto isOwn = [&](const StorageCopy& copy) { return copy.type().name == storage.name; };
-  const bool inPlace = storage.number() < data.storages.size() && isOwn(data.storages[storage.number()]);
-  const auto found = inPlace ? data.storages.begin() + static_cast<std::ptrdiff_t>(storage.number())
-                             : std::ranges::find_if(data.storages, isOwn);
-  return found != data.storages.end() && !found->empty() ? &*found : nullptr;
+/// Whether the numbers in its tables mean here what they did, and its stats are worked out by the same rules.
+bool fits(const WorldData& world, const SnapshotData& data) {
+  const std::vector<TypePtr>& own = *world.components.types();
+  if (data.types.get() != &own && std::ranges::mismatch(*data.types, own).in1 != data.types->end()) return false;
+  const auto rulesOf = [](const Registry& registry) {
+    const std::span<const RuleWord> words = ruleWords(registry);
+    return words.subspan(static_cast<std::size_t>(
+        std::ranges::lower_bound(words, RuleWord::Kind::stat, {}, &RuleWord::kind) - words.begin()));
+  };
+  return std::ranges::equal(rulesOf(data.registry), rulesOf(world.registry.current()), {}, &RuleWord::compiled,
+                            &RuleWord::compiled);
 }
 
-/// Empties a storage, but for components that are not plain bytes and are there again after the restore.
-void makeRoom(WorldData& world, const SnapshotData& data, Storage& storage, const StorageCopy* copy) {
-  storage.priorities.forEach([&](std::uint32_t slot, const SharedPriorities& /*moved*/) {
-    world.dispatch.guests.dropPriorities(storage, slot);
-  });
-  if (storage.trivial()) return storage.clear();
-  const bool alike = copy != nullptr && sameType(copy->type(), storage.type());
-  storage.forEach([&](std::uint32_t slot) {
-    if (alike && (copy->present(pageOf(slot)) & bitOf(slot)) != 0 && survives(world, data, slot)) return;
-    setAside(world, storage, slot);
-    storage.remove(slot);
-    storage.dispose(slot);
-  });
-  storage.expiries.clear();
-  storage.asleep.clear();
-  storage.hooked.clear();
-}
-
-void restoreEntities(WorldData& world, const SnapshotData& data) {
-  std::deque<Storage>& storages = world.components.storages();
-  // All that come into use do so first, while the slots and the storages still agree.
-  std::vector<Storage*> needed;
-  for (const StorageCopy& copy : data.storages) {
-    if (copy.empty()) continue;
-    if (Storage& storage = world.components.storage(copy.type().name); !storage.inUse) needed.push_back(&storage);
+/// `copy` is null if the snapshot has none of these components.
+void restoreStorage(WorldData& world, const SnapshotData& data, Storage& storage, const StorageCopy* copy) {
+  // Of those that are not plain bytes, one stays if it is there again, and so keeps its members that are not fields.
+  for (std::uint32_t page = 0; page < storage.pages.size(); ++page) {
+    const Mask kept = copy != nullptr ? copy->present(page) : 0;
+    if (storage.trivial()) storage.pages[page].present = 0;
+    forSlots(page, storage.present(page) & (storage.runsUserDestructors() ? fullPage : ~kept), [&](std::uint32_t slot) {
+      if ((kept & bitOf(slot)) != 0 && survives(world, data, slot)) return;
+      if (storage.runsUserDestructors()) setAside(world, storage, slot);
+      storage.remove(slot);
+      storage.dispose(slot);
+    });
   }
-  world.dispatch.channels.use(needed);
-  bool movesHandlers = false;
-  for (Storage& storage : storages) {
-    if (!storage.inUse) continue;
-    const StorageCopy* copy = copyOf(data, storage);
-    makeRoom(world, data, storage, copy);
-    if (copy != nullptr) copy->giveBack(storage, world.clock);
-    movesHandlers = movesHandlers || (copy != nullptr && !copy->priorities().empty());
+  if (copy != nullptr) copy->giveBack(storage);
+  const StorageCopy* covered = copy != nullptr ? copy->covered() : nullptr;
+  if (covered != nullptr || storage.covered() != nullptr) restoreStorage(world, data, storage.makeCovered(), covered);
+}
+
+/// Must come before `copyInto`, while the slots and the storages still agree.
+void useTypesOf(WorldData& world, const SnapshotData& data) {
+  for (std::uint32_t number = 0; number < data.storages.size(); ++number) {
+    if (!data.storages[number].empty()) world.use(world.components.numbered(number));
+  }
+}
+
+/// It runs none of the game's code, and leaves the handler bits and the subscribers as they were in the snapshot.
+void copyInto(WorldData& world, const SnapshotData& data) {
+  for (Storage& storage : world.components.storages()) {
+    if (storage.inUse)
+      restoreStorage(world, data, storage,
+                     storage.number() < data.storages.size() ? &data.storages[storage.number()] : nullptr);
   }
   world.slots.copyFrom(data.slots);
-  if (data.origin != world.identity || data.layout != world.dispatch.channels.layout())
-    world.dispatch.channels.setAllBits();
-  for (const std::uint32_t slot : world.dispatch.guests.hosts())
-    world.slotWords[slot] |= world.dispatch.guests.concernsOf(slot);
-  if (!movesHandlers) return;
-  for (Storage& storage : storages) {
-    const StorageCopy* copy = copyOf(data, storage);
-    if (copy == nullptr) continue;
-    for (const auto& [slot, moved] : copy->priorities()) world.dispatch.guests.setPriorities(storage, slot, moved);
+  world.tables.copyFrom(data.tables);
+  world.clock.reset(data.time, data.time);
+  world.random = data.random;
+  world.olderPrefabs = data.olderPrefabs;
+  world.gamesPreviews = 0;
+  world.childIndex.reset();
+
+  // What a world learns once and for all, another may not have learnt yet.
+  world.dispatch.addConcerns(data.concerns);
+  world.components.hasSlotExtras = world.components.hasSlotExtras || data.hasSlotExtras;
+  world.statistics.refresh();
+  if (data.origin == world.identity) return;
+  for (Storage& storage : world.components.storages()) {
+    storage.isTimed = storage.isTimed || storage.expiries.used.pageCount() != 0;
+    world.components.noteDirectory(storage);
+    if (storage.watched.pageCount() != 0 || storage.lent.pageCount() != 0) world.components.watch(storage);
+  }
+  world.statistics.findStatsInUse();
+}
+
+/// Since a reload, a component may no longer have just one handler for a keyword.
+void dropVoidPriorities(WorldImage& image, const Registry& rules) {
+  for (WorldImage::Record& entity : image.entities) {
+    for (WorldImage::Component& component : entity.components) {
+      std::erase_if(component.priorities, [&](const Priority& moved) {
+        return !priorityFault(*rules.findComponent(component.value.type()->name), moved.keyword).empty();
+      });
+    }
   }
 }
 
-void restoreHooks(WorldData& world) {
+/// For a snapshot that does not fit. The image is by name, so any world with `rules` can take it.
+WorldImage imageOf(const SnapshotData& data, const Registry& rules) {
+  const World own = Access::worldLike(data.registry, *data.types);
+  WorldData& world = dataOf(own);
+  const auto forgetAll = [&] { world.tables.copyFrom({}); };  // Its listeners and its hooks are another world's.
+  try {
+    useTypesOf(world, data);
+    copyInto(world, data);
+    if (data.bases) world.statistics.setBases(*data.bases);
+    WorldImage image = own.image();
+    forgetAll();
+    dropVoidPriorities(image, rules);
+    return image;
+  } catch (...) {
+    forgetAll();
+    throw;
+  }
+}
+
+/// A pointer that the game has taken since the snapshot may outlast the restore, so its writes must still be found.
+struct LentPage {
+  Storage* storage = nullptr;
+  std::uint32_t page = 0;
+  Mask places = 0;
+};
+
+std::vector<LentPage> lentIn(WorldData& world) {
+  std::vector<LentPage> all;
+  for (Storage* storage : world.components.watchedStorages()) {
+    for (std::uint32_t page = 0; page < storage->lent.pageCount(); ++page)
+      all.push_back({storage, page, storage->lent.page(page)});
+  }
+  return all;
+}
+
+void lendAgain(WorldData& world, std::span<const LentPage> all) {
+  for (const LentPage& lent : all) {
+    Storage& storage = *lent.storage;
+    forSlots(lent.page, lent.places & storage.present(lent.page) & ~storage.lent.page(lent.page),
+             [&](std::uint32_t slot) { world.statistics.noteLent(storage, slot); });
+  }
+}
+
+/// Components that come from an image are owed their detach hooks too.
+void restoreHooks(WorldData& world, bool isLoaded) {
   for (Storage& storage : world.components.storages()) {
-    if (!storage.inUse || (storage.type().onLink == nullptr && !storage.hasHooks())) continue;
-    storage.forEach([&](std::uint32_t slot) {
-      if (storage.hasHooks()) storage.hooked.add(slot);
-      if (const Hook link = storage.type().onLink)
-        link(storage.type(), storage.address(slot), world.entity(world.handleAt(slot)));
-    });
+    for (std::uint32_t page = 0; isLoaded && storage.hasHooks() && page < storage.pages.size(); ++page)
+      storage.hooked.add(page, storage.present(page));
+    if (const Hook link = storage.inUse ? storage.type().onLink : nullptr)
+      storage.forEach(
+          [&](std::uint32_t slot) { link(storage.type(), storage.address(slot), world.entity(world.handleAt(slot))); });
   }
 }
 
@@ -127,59 +174,66 @@ Snapshot World::save() const {
 }
 
 void World::save(Snapshot& into) const {
-  const detail::WorldData& world = detail::dataOf(*this);
-  world.requireIdle("save");
+  detail::dataOf(*this).requireIdle("save");
+  const detail::WorldData& world = detail::upToDate(*this);
   // Taken out while it is filled, so that a copy that throws leaves it empty rather than half made.
   std::shared_ptr<detail::SnapshotData> data = std::move(into.data_);
   if (data.use_count() != 1 || data->origin != world.identity) data = std::make_shared<detail::SnapshotData>(world);
   data->layout = world.dispatch.channels.layout();
+  data->subscriptions = world.dispatch.subscriptions.version();
   data->registry = world.registry.current();
+  data->types = world.components.types();
+  data->concerns = world.dispatch.lastingConcerns;
+  data->hasSlotExtras = world.components.hasSlotExtras;
   data->time = world.clock.now();
   data->random = world.random;
   world.slots.copyTo(data->slots);
   data->storages.resize(world.components.storages().size());
   for (const detail::Storage& storage : world.components.storages()) data->storages[storage.number()].take(storage);
-  world.families.copyTo(data->families);
-  data->lifetimes.clear();
-  world.clock.lifetimes.forEach([&](std::uint32_t slot, double time) { data->lifetimes.emplace_back(slot, time); });
-  world.statistics.copyBases(data->bases);
+  world.tables.copyTo(data->tables);
   data->olderPrefabs = world.olderPrefabs;
   into.data_ = std::move(data);
 }
 
 void World::restore(const Snapshot& snapshot) {
-  detail::WorldData& world = detail::dataOf(*this);
-  world.requireNoPreview("restore");
+  detail::dataOf(*this).requireNoPreview("restore");
+  detail::WorldData& world = detail::upToDate(*this);
   if (!snapshot.data_) throw Error("cannot restore an empty Snapshot: fill it with World::save first");
   const std::shared_ptr<const detail::SnapshotData> data = snapshot.data_;
   if (world.options.capacity && std::cmp_greater(data->slots.live - 1, *world.options.capacity)) {
     throw Error(formatted("cannot restore {} entities into a world with a capacity of {}", data->slots.live - 1,
                           *world.options.capacity));
   }
-  if (data->origin != world.identity) world.adopt(data->registry, detail::Adoption::updating);
+  const bool isOwn = data->origin == world.identity;
+  if (!isOwn) world.adopt(data->registry, detail::Adoption::updating);
+  if (!detail::fits(world, *data)) return restore(detail::imageOf(*data, world.registry.current()));
 
   detail::DeferScope scope(world);
-  for (const std::uint32_t slot : world.dispatch.guests.hosts()) {
-    if (!detail::survives(world, *data, slot)) world.dispatch.guests.removeListeners(slot);
+  detail::Subscriptions& subscriptions = world.dispatch.subscriptions;
+  const bool keepsListeners = isOwn && data->subscriptions == subscriptions.version();
+  if (!keepsListeners) {
+    for (const detail::ListenerStep* listener : subscriptions.listeners()) {
+      if (!detail::survives(world, *data, listener->holder)) subscriptions.removeListeners(listener->holder);
+    }
+    scope.flush();
   }
-  scope.flush();
   const bool isObserved = world.observers && world.observers->hearsRestores();
   const std::vector<Entity> arrivals = isObserved ? detail::arrivalsOf(world, *data) : std::vector<Entity>();
-  world.statistics.clear();
-  world.dispatch.hearing.clear();
-  world.clock.reset(data->time);
-  world.random = data->random;
-  world.gamesPreviews = 0;
-  detail::restoreEntities(world, *data);
-  world.families.copyFrom(data->families);
-  world.olderPrefabs = data->olderPrefabs;
-  for (const auto& [slot, time] : data->lifetimes) world.clock.setLifetime(slot, time);
-  world.dispatch.hearing.rebuild();
-  world.statistics.rebuild();
-  world.statistics.setBases(data->bases);
-  detail::restoreHooks(world);
-  world.statistics.settleSilently();
+  detail::useTypesOf(world, *data);
+  const bool keepsBits = isOwn && data->layout == world.dispatch.channels.layout();
+  const bool keepsChains = keepsListeners && keepsBits;
+  const std::vector<detail::ListenerStep*> listeners =
+      keepsChains ? std::vector<detail::ListenerStep*>() : subscriptions.listeners();
+  const std::vector<detail::LentPage> lent = detail::lentIn(world);
+  detail::copyInto(world, *data);
+  if (!keepsBits) world.dispatch.channels.setAllBits();
+  if (!keepsChains) subscriptions.rebuild(listeners);
+  if (data->bases) world.statistics.rebuild(*data->bases);
+  detail::lendAgain(world, lent);
+  detail::restoreHooks(world, data->bases.has_value());
+  if (data->bases) world.statistics.settleSilently();
   scope.leave();
+  world.tidyIfIdle();
   if (isObserved) world.observers->restored(arrivals);
 }
 

@@ -33,67 +33,75 @@ class RunCopier {
   std::size_t bytes_ = 0;
 };
 
+/// Most objects are as they were at the last save, and two whose bytes are equal share all that they point to.
+void refresh(const TypeInfo& type, std::byte* object, const std::byte* from) {
+  if (std::memcmp(object, from, type.size) != 0) copyFields(type, object, from);
+}
+
 }  // namespace
 
+void StorageCopy::takeObjects(std::size_t index, const Page& page) {
+  if (index == constructed_.size()) constructed_.push_back(0);
+  const TypeInfo& type = *type_;
+  forSlots(0, constructed_[index] | page.present, [&](std::uint32_t place) {
+    std::byte* object = memory_.data() + index * pageBytes() + place * type.size;
+    const bool isThere = (page.present & bitOf(place)) != 0;
+    if ((constructed_[index] & bitOf(place)) == 0) type.lifetime.construct(type, object);
+    constructed_[index] = isThere ? constructed_[index] | bitOf(place) : constructed_[index] & ~bitOf(place);
+    if (!isThere) return type.lifetime.destroy(type, object);
+    refresh(type, object, page.data + place * type.size);
+  });
+}
+
+void StorageCopy::destroyFrom(std::size_t index) {
+  for (; constructed_.size() > index; constructed_.pop_back()) takeObjects(constructed_.size() - 1, {});
+}
+
 void StorageCopy::take(const Storage& storage) {
-  clear();
   const auto used = static_cast<std::size_t>(std::ranges::count_if(storage.pages, &Page::present));
   if (type_ != storage.typePtr() || used > capacity_) {
-    memory_ = used != 0 ? Memory(storage.type(), used * pageSize) : Memory();
-    capacity_ = used;
+    destroyFrom(0);
+    // Some room to spare, so that a world which grows does not make each save allocate.
+    capacity_ = used + (type_ == storage.typePtr() ? used / 8 : 0);
+    memory_ = used != 0 ? Memory(storage.type(), capacity_ * pageSize) : Memory();
     type_ = storage.typePtr();
   }
+  destroyFrom(used);
+  present_.clear();
   RunCopier copier;
-  std::byte* copy = memory_.data();
+  std::size_t index = 0;
   for (const Page& page : storage.pages) {
-    present_.push_back(type_->trivial ? page.present : 0);
+    present_.push_back(page.present);
     if (page.present == 0) continue;
-    if (type_->trivial) copier.copy(copy, page.data, pageBytes());
-    forSlots(0, type_->trivial ? 0 : page.present, [&](std::uint32_t place) {
-      copyObject(*type_, copy + place * type_->size, page.data + place * type_->size);
-      present_.back() |= bitOf(place);
+    if (type_->trivial) copier.copy(memory_.data() + index * pageBytes(), page.data, pageBytes());
+    if (!type_->trivial) takeObjects(index, page);
+    ++index;
+  }
+  empty_ = used == 0;
+  allLent_ = storage.allLent;
+  anyLent_ = storage.anyLent;
+  if (storage.covered() == nullptr) return;
+  if (!covered_) covered_ = std::make_unique<StorageCopy>();
+  covered_->take(*storage.covered());
+}
+
+void StorageCopy::giveBack(Storage& storage) const {
+  storage.allLent = storage.allLent || allLent_;
+  storage.anyLent = storage.anyLent || anyLent_;
+  RunCopier copier;
+  const std::byte* copy = memory_.data();
+  for (std::uint32_t page = 0; page < present_.size(); ++page) {
+    if (present_[page] == 0) continue;
+    std::byte* own = storage.reserve(page * pageSize);
+    if (type_->trivial) copier.copy(own, copy, pageBytes());
+    forSlots(page, type_->trivial ? 0 : present_[page], [&](std::uint32_t slot) {
+      const std::size_t offset = placeOf(slot) * type_->size;
+      if (storage.has(slot)) return refresh(*type_, own + offset, copy + offset);
+      storage.copyIn(slot, copy + offset);
     });
+    storage.pages[page].present = present_[page];
     copy += pageBytes();
   }
-  storage.expiries.forEach([&](std::uint32_t slot, double expiry) { timers_.emplace_back(slot, expiry); });
-  storage.priorities.forEach(
-      [&](std::uint32_t slot, const SharedPriorities& moved) { priorities_.emplace_back(slot, moved); });
-  empty_ = used == 0;
-}
-
-void StorageCopy::giveBack(Storage& storage, Clock& clock) const {
-  const bool alike = sameType(*type_, storage.type());
-  RunCopier copier;
-  forPages([&](std::uint32_t page, const std::byte* copy) {
-    if (alike && type_->trivial) {
-      copier.copy(storage.reserve(page * pageSize), copy, pageBytes());
-      storage.pages[page].present = present_[page];
-      return;
-    }
-    forSlots(page, present_[page], [&](std::uint32_t slot) {
-      const std::byte* object = copy + placeOf(slot) * type_->size;
-      if (!alike) {
-        storage.moveIn(slot, converted(*type_, object, storage.typePtr()).data());
-      } else if (storage.has(slot)) {
-        copyState(*type_, storage.address(slot), object);
-      } else {
-        storage.copyIn(slot, object);
-      }
-    });
-  });
-  for (const auto& [slot, expiry] : timers_) clock.setExpiry(storage, slot, expiry);
-}
-
-void StorageCopy::clear() {
-  if (type_ && !type_->trivial) {
-    forPages([&](std::uint32_t page, std::byte* copy) {
-      forSlots(0, present_[page],
-               [&](std::uint32_t place) { type_->lifetime.destroy(*type_, copy + place * type_->size); });
-    });
-  }
-  present_.clear();
-  timers_.clear();
-  priorities_.clear();
 }
 
 }  // namespace rondel::detail

@@ -1,53 +1,44 @@
 #pragma once
 
-#include <utility>
 #include <vector>
 
-#include "lifecycle/clock.hpp"
 #include "store/storage.hpp"
 
 namespace rondel::detail {
 
-/// A copy of one storage: the pages that hold anything, side by side.
+/// A copy of one storage's components: the pages that hold any, side by side.
 class StorageCopy {
  public:
   StorageCopy() = default;
   StorageCopy(const StorageCopy&) = delete;
   StorageCopy& operator=(const StorageCopy&) = delete;
-  ~StorageCopy() { clear(); }
+  ~StorageCopy() { destroyFrom(0); }
 
-  [[nodiscard]] const TypeInfo& type() const { return *type_; }
   [[nodiscard]] Mask present(std::uint32_t page) const { return page < present_.size() ? present_[page] : 0; }
-
   [[nodiscard]] bool empty() const { return empty_; }
-  /// The moved priorities, which `giveBack` leaves to its caller.
-  [[nodiscard]] std::span<const std::pair<std::uint32_t, SharedPriorities>> priorities() const { return priorities_; }
+  /// Null unless some of its components covered others.
+  [[nodiscard]] const StorageCopy* covered() const { return covered_ && !covered_->empty() ? covered_.get() : nullptr; }
 
   void take(const Storage& storage);
-
-  /// The storage must be empty, but for components that are to keep their members that are not fields.
-  void giveBack(Storage& storage, Clock& clock) const;
+  /// The storage must be of the same type, and be empty but for components that are to keep their members that are not
+  /// fields.
+  void giveBack(Storage& storage) const;
 
  private:
   [[nodiscard]] std::size_t pageBytes() const { return type_->size * pageSize; }
-
-  template <class Visit>
-  void forPages(Visit visit) const {
-    std::byte* copy = memory_.data();
-    for (std::uint32_t page = 0; page < present_.size(); ++page) {
-      if (present_[page] != 0) visit(page, std::exchange(copy, copy + pageBytes()));
-    }
-  }
-
-  void clear();
+  void takeObjects(std::size_t index, const Page& page);
+  void destroyFrom(std::size_t index);
 
   TypePtr type_;
   Memory memory_;
   std::size_t capacity_ = 0;
   std::vector<Mask> present_;
-  std::vector<std::pair<std::uint32_t, double>> timers_;
-  std::vector<std::pair<std::uint32_t, SharedPriorities>> priorities_;
+  /// For a type that is not trivial: the objects on each page of `memory_`, which the next copy assigns to.
+  std::vector<Mask> constructed_;
+  std::unique_ptr<StorageCopy> covered_;
   bool empty_ = true;
+  bool allLent_ = false;
+  bool anyLent_ = false;
 };
 
 }  // namespace rondel::detail

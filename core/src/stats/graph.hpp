@@ -1,165 +1,86 @@
 #pragma once
 
-// What stats depend on. A *watch* stands for something that can change, and a *source* for one modifier as it applies
-// to one entity. A source reads watches, and contributes to the watch that is its stat.
+// What modifiers depend on. A *watch* stands for something that can change, a *reader* for modifiers that have read it,
+// and an *edge* joins the two. A modifier that reads nothing but its own component from a file needs none of them.
 
-#include <rondel/core/detail/stat_support.hpp>
-
-#include "store/storage.hpp"
+#include "state/pool.hpp"
+#include "state/slab.hpp"
 
 namespace rondel::detail {
 
-struct StatSource;
-struct Watch;
-
-/// Watches that each update compares with what they last saw.
-struct Polls {
-  /// Where a plain field lies, and the bits that were last seen there.
-  struct Poll {
-    const std::byte* member = nullptr;
-    std::uint64_t seen = 0;
-  };
-
-  std::vector<Poll> polls;
-  std::vector<Watch*> watches;
-};
-
-/// One field of one type of component.
-struct FieldInfo {
-  Storage* storage = nullptr;
-  const Field* field = nullptr;
-  /// "Life.max"
-  Symbol name{};
-  std::shared_ptr<const StatRule> rule{};
-  /// The field that it may not exceed, and those that may not exceed it.
-  const FieldInfo* limit = nullptr;
-  std::vector<const FieldInfo*> limited{};
-  /// The bytes of a plain number or handle, which say all about it. Otherwise 0.
-  std::size_t plainSize = 0;
-  mutable Polls polls{};
-
-  /// Each takes the component.
-  [[nodiscard]] double number(const std::byte* component) const;
-  void setNumber(std::byte* component, double number) const;
-  /// Changes whenever its value does.
-  [[nodiscard]] std::uint64_t digest(const std::byte* component) const;
-  /// The nearest that the field can hold: rounded down for an integer, and within its range.
-  [[nodiscard]] double fitted(double number) const;
-};
-
-template <class T>
-T bitsAt(const std::byte* bytes) {
-  T value;
-  std::memcpy(&value, bytes, sizeof(T));
-  return value;
-}
-
-/// All the fields of a component together.
-std::uint64_t digestOf(const TypeInfo& type, const std::byte* component);
-
-/// The usual four terms of a stat's sources, each folded from the left.
-struct Totals {
-  double added = 0;
-  double increased = 0;
-  double multiplied = 1;
-  double set = 0;
-  bool isSet = false;
-  bool hasTerms = false;
-};
-
 struct Watch {
   enum class Kind : std::uint8_t {
-    field,
-    base,        // Only the base of a field. It never changes by itself: the field's watch tells it.
+    none,
+    // Each of these four keeps a digest of what it last saw, and so can find a write that nobody has announced.
+    field,       // A number field, which may be a stat. Its readers get it only once it has been worked out.
+    value,       // Any field, for readers that take it as it stands, and are worked out again if it then moves.
+    component,   // All the fields of a component, likewise.
+    base,        // The base of a field, likewise.
     structure,   // As `readsStructure` has it.
-    whole,       // That, and all the entity's fields. It is what a C++ function is taken to read.
-    population,  // This and the rest are the world entity's.
+    order,       // The places of an entity's children.
+    shared,      // A part of a modifier that depends on its holder alone, with its value in `base`.
+    population,  // This and the next are the world entity's.
     time,
-    everything,  // It is what a C++ function that looks around is taken to read.
+    bucket,  // One of the grid's, whose number is in `slot`. It is in no entity's list.
   };
-  /// A source, and the place of this watch among its readings.
-  struct Reader {
-    StatSource* source = nullptr;
-    std::size_t index = 0;
-  };
-  static constexpr std::size_t unpolled = ~std::size_t{0};
+  /// For a shared part.
+  enum class Knowledge : std::uint8_t { nothing, known, stale, failed };
 
-  Kind kind = Kind::field;
-  /// Whether it is in its entity's list, and in `Stats::unused_`.
-  bool isListed = false;
-  bool mayBeUnused = false;
-  /// Whether it is a field that holds a result, and not its base.
-  bool isStat = false;
-  bool hasBaseWatch = false;
-  /// Whether it must be worked out, and whether that is going on.
-  bool dirty = false;
-  bool open = false;
-  /// Within one settling: whether `from` is set; whether its component is new; whether its base was assigned.
-  bool moved = false;
-  bool fresh = false;
-  bool assigned = false;
   std::uint32_t slot = 0;
-
-  Watch* next = nullptr;
-  const StorageView* storage = nullptr;
-  const FieldInfo* field = nullptr;
-  /// Null while the entity lacks it.
-  std::byte* component = nullptr;
-  /// The digest of what was last seen, and its place among those that an update compares.
+  Id next = 0;
+  /// A `FieldInfo::id`, or the high half of one; for `shared`, a modifier and a part; for `population`, one more than a
+  /// storage's number, or 0 for all entities.
+  std::uint32_t what = 0;
+  Id firstEdge = 0;
+  Symbol key{};
   std::uint64_t seen = 0;
-  std::size_t poll = unpolled;
-  std::vector<Reader> readers{};
-
+  /// For a stat: its base, and what its terms make of that, before it is fitted to the field.
   double base = 0;
-  double value = 0;
-  double from = 0;
-  /// By how much its limit has cut the modifiers' result.
-  double excess = 0;
-  /// By their holder's age, their component's name, and then as declared.
-  StatSource* firstSource = nullptr;
-  StatSource* lastSource = nullptr;
-  StatSource* running = nullptr;
-  /// Of the sources before `firstUnfolded`, or of all if that is null, so that one more costs the same however many
-  /// there are. With `mustRefold`, neither counts.
-  Totals totals{};
-  StatSource* firstUnfolded = nullptr;
-  bool mustRefold = false;
+  double result = 0;
+  List terms{};
+  /// While stats are settled, one more than the index of its task.
+  std::uint32_t task = 0;
+  Kind kind = Kind::none;
+  Knowledge knowledge = Knowledge::nothing;
+  /// Whether it is in its entity's list, which it leaves when that is destroyed.
+  bool isListed : 1 = false;
+  /// Whether it is a field that holds a result, and not its base.
+  bool isStat : 1 = false;
+  /// Whether it is an entry that its map has only through modifiers.
+  bool lacksBase : 1 = false;
+  /// Whether it is a pool that was spent or filled by other than its base explains. It then moves just as `result`
+  /// does.
+  bool isSpent : 1 = false;
+  /// Whether it stays without readers, to find writes to a component whose fields list modifiers.
+  bool isKept : 1 = false;
+
+  [[nodiscard]] bool keepsDigest() const { return kind <= Kind::base; }
+  [[nodiscard]] std::uint32_t storage() const { return what >> 16U; }
 };
 
-struct StatSource {
-  /// A watch, and the place of this source among its readers.
-  struct Reading {
-    Watch* watch = nullptr;
-    std::size_t index = 0;
+/// It ends when anything that it has read changes, and what it stands for is then worked out again.
+struct ModifierReader {
+  enum class Kind : std::uint8_t {
+    holder,   // One holder's modifier, for all its subjects.
+    subject,  // One modifier of one subject's stat, from all its holders.
+    shared,   // A shared part.
   };
 
-  Watch* stat = nullptr;
-  std::uint32_t holder = 0;
-  /// Its place among its component's.
-  std::uint32_t order = 0;
-  Reach of = Reach::self;
-  bool dirty = false;
-  const Storage* storage = nullptr;
-  /// Null for one that its component's fields list.
-  const ModifierInfo* info = nullptr;
-  /// Among its stat's, and among its holder's.
-  StatSource* previous = nullptr;
-  StatSource* next = nullptr;
-  StatSource* previousHeld = nullptr;
-  StatSource* nextHeld = nullptr;
-  Contribution contribution{};
-  std::vector<Reading> readings{};
+  std::uint32_t slot = 0;
+  Id next = 0;
+  /// The modifier's number, or the shared part's watch.
+  std::uint32_t what = 0;
+  Id firstEdge = 0;
+  Kind kind = Kind::holder;
 };
 
-/// Works out stats from their sources' terms. It keeps its memory from one to the next.
-class Combiner {
- public:
-  /// The stat's value before it is fitted to its field, or empty if no source has a term.
-  std::optional<double> combine(Watch& stat, WorldView& world);
-  static Entity::Sheet sheetOf(const Watch& stat, const WorldView& world);
-
- private:
-  std::vector<std::vector<double>> amounts_;
+struct Edge {
+  Id watch = 0;
+  Id reader = 0;
+  /// Among its reader's, and among its watch's.
+  Id next = 0;
+  Id previousOfWatch = 0;
+  Id nextOfWatch = 0;
 };
 
 }  // namespace rondel::detail

@@ -1,307 +1,308 @@
-// Works out the dirty stats, and tells the game of those that have moved.
+// Works out the dirty stats.
 
 #include <algorithm>
 #include <cmath>
-#include <rondel/stats.hpp>
 
 #include "format.hpp"
+#include "registry/access.hpp"
 #include "stats/stats.hpp"
 
 namespace rondel::detail {
 namespace {
 
-/// A stat that reads a dirty one works that out first, on the call stack. Past this depth it starts again afterwards.
-constexpr int deepestPull = 8;
-struct TooDeep {};
-
-/// What C++ functions read, and what limits carry, is not known beforehand. So their readers take another round.
-constexpr int mostRounds = 1000;
+constexpr std::size_t deepestPull = 8;
+/// What is read loosely, and what limits carry, is known only afterwards, so a stat may need several turns.
+constexpr std::uint32_t mostTurns = 1000;
 
 }  // namespace
 
-double carried(Carry carry, bool isFresh, double value, double from, double to) {
-  if (isFresh) return value == from ? to : value;
-  if (value == 0 || carry == Carry::clamp || from == to) return value;
-  if (value == from) return to;
-  if (carry == Carry::shift) return value + std::max(0.0, to - from);
-  return from > 0 ? value * to / from : value;
+Stats::Task& Stats::addTask(Id id) {
+  Task& task = tasks_.emplace_back(Task{id, &fieldOf(id)});
+  watches_.edit(id).task = static_cast<std::uint32_t>(tasks_.size());
+  return task;
 }
 
-void Stats::fail(const void* culprit) { failures_.emplace_back(culprit, std::current_exception()); }
+Stats::Task& Stats::markDirty(Id stat) {
+  Task& task = taskOf(stat);
+  if (!std::exchange(task.dirty, true)) queue_.push_back(stat);
+  return task;
+}
 
-void Stats::forgive(const void* culprit) {
-  if (!failures_.empty()) std::erase_if(failures_, [&](const auto& failure) { return failure.first == culprit; });
+/// For a stat whose terms have changed and none is stale. If nothing reads it or hears of it, it needs no settling.
+bool Stats::foldInPlace(Id stat) {
+  const Watch& watch = watches_[stat];
+  const FieldInfo& field = fieldOf(stat);
+  if (watch.task != 0 || watch.firstEdge != 0 || !field.isInert || field.rule->formula || !watch.isStat ||
+      statChanged_->isHandled || world_->tracing || world_->keepsGrid || world_->previews != 0 ||
+      records_[watch.slot].isReadLoosely || !watch.isListed || !field.storage->has(watch.slot))
+    return false;
+  std::byte* component = field.storage->address(watch.slot);
+  const Totals totals = terms_.totalsOf(stat, watch.terms);
+  const double result = totals.terms != 0 ? totals.resultFor(watch.base) : watch.base;
+  if (field.digest(component) != watch.seen || !(result >= field.field->min && result <= field.field->max) ||
+      std::isinf(result))
+    return false;
+  field.setNumber(component, result);
+  watches_.edit(stat).seen = digestOf(result);
+  return true;
+}
+
+void Stats::fail(Id stat, std::optional<std::pair<std::uint32_t, std::uint32_t>> pair) {
+  failures_.push_back({stat, pair, std::current_exception()});
+}
+
+void Stats::clearFailure(Id stat, std::optional<std::pair<std::uint32_t, std::uint32_t>> pair) {
+  if (!failures_.empty())
+    std::erase_if(failures_, [&](const Failure& one) { return one.stat == stat && one.pair == pair; });
 }
 
 void Stats::settleNow(const Undo& undo, bool tells) {
   if (std::exchange(isSettling_, true)) return;
+  // A modifier may loop over entities, and the end of that must not be taken for the end of all.
+  std::optional<DeferScope> scope;
+  if (idle(*world_)) scope.emplace(*world_);
   workOutAll();
-  const std::exception_ptr failure = tells && !failures_.empty() ? failures_.front().second : nullptr;
+  const std::exception_ptr failure = !failures_.empty() ? failures_.front().error : nullptr;
   if (failure && undo && !dispatcher_->onError) {
-    try {
-      undo();
-    } catch (...) {
-      fail(nullptr);  // The first error says more.
-    }
+    FirstException().attempt(undo);  // The first error says more.
     workOutAll();
+  }
+  for (const Task& task : failure && !tells ? std::span(tasks_) : std::span<Task>()) {
+    std::byte* component = task.moved ? componentOf(watches_[task.watch]) : nullptr;
+    if (component == nullptr) continue;
+    task.field->setNumber(
+        component, task.from != FieldInfo::absent ? std::optional(task.field->numberOf(task.from)) : std::nullopt);
+    watches_.edit(task.watch).seen = task.from;
   }
   failures_.clear();
   finish(tells);
+  if (scope) scope->leave();
   try {
-    if (failure) std::rethrow_exception(failure);
+    if (failure && tells) std::rethrow_exception(failure);
   } catch (const Error&) {
     reportOrRethrow(*world_);
   }
 }
 
 void Stats::workOutAll() {
-  for (int round = 0;; ++round) {
-    for (Watch* watch : toCompare_) compare(*watch);
-    toCompare_.clear();
-    for (const Watch* watch : changed_) markReaders(*watch);
+  while (!queue_.empty() || !changed_.empty() || !moved_.empty() || !staleParts_.empty()) {
+    for (const auto& [slot, field] : moved_) {
+      if (field != nullptr) ownFieldChanged(slot, *field);
+      compareAll(slot);
+    }
+    moved_.clear();
+    for (const Id id : changed_) markReaders(id);
     changed_.clear();
     // All that may change is marked first, so that nothing reads a value that is yet to move.
-    for (std::size_t marked = 0; marked < queue_.size();) markReaders(*queue_[marked++]);
+    for (std::size_t marked = 0; marked < queue_.size();) markReaders(queue_[marked++]);
     const std::size_t count = queue_.size();
-    if (count == 0) return;
-    if (round == mostRounds) {
-      const Watch& stat = *queue_.front();
-      failures_.emplace_back(
-          &stat, std::make_exception_ptr(Error(
-                     formatted("{} of {} depends on itself, through a limit or a C++ function, and never comes to rest",
-                               stat.field->name.view(), dispatcher_->slots.label(world_->handleAt(stat.slot))))));
-      for (Watch* left : queue_) left->dirty = left->fresh = left->assigned = false;
-      return queue_.clear();
-    }
     for (std::size_t index = 0; index < count; ++index) {
-      if (queue_[index]->dirty) open(*queue_[index]);
-      while (!open_.empty()) {
-        depth_ = 0;
-        try {
-          workOut(*open_.back());
-        } catch (const TooDeep&) {
-          continue;
-        }
-      }
+      if (taskOf(queue_[index]).dirty && open(queue_[index])) workOutOpen();
     }
     queue_.erase(queue_.begin(), queue_.begin() + static_cast<std::ptrdiff_t>(count));
+    // A shared part marks its subjects only if its value changes, which is why it comes last.
+    workOutStaleParts();
   }
 }
 
-void Stats::noteMove(Watch& watch) {
-  if (std::exchange(watch.moved, true)) return;
-  willWrite(*world_, watch.slot);
-  watch.from = watch.field->number(watch.component);
-  moved_.push_back(&watch);
+void Stats::workOutStaleParts() {
+  while (!staleParts_.empty()) {
+    const Watch& part = watches_[staleParts_.back()];
+    try {
+      depth_ = 0;
+      if (part.isListed && part.firstEdge != 0 && part.knowledge != Watch::Knowledge::known)
+        workOutShared(staleParts_.back());
+    } catch (const TooDeep&) {
+      workOutOpen();
+      continue;
+    } catch (...) {  // NOLINT(bugprone-empty-catch): its readers will meet the error themselves.
+    }
+    staleParts_.pop_back();
+  }
 }
 
-void Stats::open(Watch& stat) {
-  if (stat.component == nullptr) {
-    stat.dirty = stat.assigned = false;
-    return;
+void Stats::workOutOpen() {
+  while (!open_.empty()) {
+    depth_ = 0;
+    try {
+      workOut(open_.back());
+    } catch (const TooDeep&) {
+      continue;
+    }
+  }
+}
+
+void Stats::noteMove(Id id) {
+  Task& task = taskOf(id);
+  if (std::exchange(task.moved, true)) return;
+  const std::uint32_t slot = watches_[id].slot;
+  willWrite(*world_, slot);
+  task.from = watches_[id].seen;
+  if (task.field->field->isVital && task.start == Start::running) lookAtVitals(slot);
+}
+
+bool Stats::open(Id stat) {
+  if (componentOf(watches_[stat]) == nullptr) {
+    taskOf(stat).dirty = false;
+    return false;
   }
   compare(stat);
   noteMove(stat);
-  stat.open = true;
-  open_.push_back(&stat);
-  // A C++ function may look at it, and must see the same each time.
-  stat.field->setNumber(stat.component, stat.base);
+  taskOf(stat).open = true;
+  open_.push_back(stat);
+  // A pool stays as it was written, and moves only by what its terms do from now on.
+  if (const Task& task = taskOf(stat); task.wasWritten && task.turns == 0 && task.field->limit != nullptr) {
+    std::optional<double> result;
+    FirstException().attempt([&] { result = combine(stat, *task.field); });
+    watches_.edit(stat).result = result.value_or(0);
+    watches_.edit(stat).isSpent = result.has_value();
+  }
+  return true;
 }
 
-void Stats::evaluate(StatSource& source) {
-  Watch& stat = *source.stat;
-  dropReadings(source);
-  forgive(&source);
-  Contribution& contribution = source.contribution;
-  contribution.terms.clear();
-  contribution.key = {};
-  contribution.stat = stat.field->name;
-  contribution.termNames = stat.field->rule->terms;
-  stat.running = &source;
-  const bool outer = std::exchange(world_->tracksReads, true);
+void Stats::pull(Id stat) {
+  // Only its own modifiers see a stat at its base.
+  const Id reader = !open_.empty() ? open_.back() : 0;
+  const auto show = [&](bool showsBase) {
+    if (reader == 0) return;
+    const Watch& watch = watches_[reader];
+    const FieldInfo& field = fieldOf(reader);
+    const bool isAbsent = showsBase ? watch.lacksBase : watch.seen == FieldInfo::absent;
+    field.setNumber(componentOf(watch),
+                    isAbsent ? std::nullopt : std::optional(showsBase ? watch.base : field.numberOf(watch.seen)));
+  };
+  show(false);
+  open(stat);
+  if (++depth_ > deepestPull) throw TooDeep();
+  workOut(stat);
+  --depth_;
+  show(true);
+}
+
+/// Returns the index after the pair.
+std::uint32_t Stats::workOutPair(Id stat, const FieldInfo& field, std::uint32_t index) {
+  List list = watches_[stat].terms;
+  const Term first = terms_[list][index];
+  const std::pair<std::uint32_t, std::uint32_t> pair(first.holder, first.modifier);
+  const Scope scope = catalog.modifier(first.modifier).info->of;
+  const bool isWide = scope != Scope::self && scope != Scope::parent;
+  if (!isWide) dropReader(first.holder, ModifierReader::Kind::holder, first.modifier);
+  clearFailure(stat, pair);
+  Contribution& given = contributions_.at(depth_);
   try {
-    source.info->evaluate(*source.info, source.storage->address(source.holder),
-                          {*world_, world_->handleAt(source.holder)}, {*world_, world_->handleAt(stat.slot)},
-                          contribution);
+    evaluate({stat, first.holder, watches_[stat].slot, first.modifier, 0, isWide}, field, given);
   } catch (const TooDeep&) {
-    world_->tracksReads = outer;
     throw;
   } catch (...) {
-    contribution.terms.clear();
-    fail(&source);
+    given.terms.clear();
+    fail(stat, pair);
   }
-  world_->tracksReads = outer;
-  source.dirty = false;
+
+  std::uint32_t end = terms_.endOf(list, index, first.holder, first.modifier);
+  Term term{.key = digestOfKey(given.key), .holder = first.holder, .modifier = first.modifier};
+  if (given.terms.empty()) terms_.replace(stat, list, index++, term);
+  for (const Contribution::Term& one : given.terms) {
+    term.term = one.term & 0xffU;
+    term.amount = one.amount;
+    if (index < end) terms_.replace(stat, list, index, term);
+    if (index++ >= end) list = terms_.insert(stat, list, end++, term);
+  }
+  while (end > index) list = terms_.erase(stat, list, --end);
+  watches_.edit(stat).terms = list;
+  return index;
 }
 
-double Stats::resultOf(Watch& stat) {
-  const FieldInfo& field = *stat.field;
-  forgive(&stat);
+/// Empty if it has no term.
+std::optional<double> Stats::combine(Id stat, const FieldInfo& field) {
+  const Watch& watch = watches_[stat];
+  const StatRule& rule = *field.rule;
+  if (watch.terms.size == 0) return std::nullopt;
+  const Totals totals = terms_.totalsOf(stat, watch.terms);
+  if (totals.terms == 0) return std::nullopt;
+  if (!rule.formula) return totals.resultFor(watch.base);
+  if (amounts_.size() < rule.terms.size()) amounts_.resize(rule.terms.size());
+  for (std::vector<double>& amounts : amounts_) amounts.clear();
+  for (const Term& term : terms_[watch.terms]) {
+    if (term.counts) amounts_[term.term].push_back(term.amount);
+  }
+  return rule.formula(*world_, Access::termsOf(watch.base, rule.terms, amounts_.data()));
+}
+
+/// Empty for an entry that leaves its map.
+std::optional<double> Stats::valueOf(Id stat, const FieldInfo& field, const std::byte* component) {
+  clearFailure(stat);
   try {
-    const std::optional<double> result = combiner_.combine(stat, *world_);
+    if (const std::optional<double> result = combine(stat, field)) {
+      if (!std::isfinite(*result))
+        throw Error(formatted("the modifiers of {} of {} make it {}, which is not a finite number", field.name.view(),
+                              dispatcher_->slots.label(world_->handleAt(watches_[stat].slot)), *result));
+      return field.limit != nullptr ? poolValue(stat, field, component, *result) : field.fitted(*result);
+    }
     // While it was modified, writes through a pointer may have spent more than the base had, or its limit have fallen.
-    if (!result && stat.value != stat.base && !stat.assigned && std::isfinite(stat.base)) {
-      stat.base = std::clamp(stat.base, field.field->min, field.field->max);
-      if (field.limit != nullptr) stat.base = std::min(stat.base, field.limit->number(stat.component));
+    Watch& watch = watches_.edit(stat);
+    if (field.numberOf(watch.seen) != watch.base && !taskOf(stat).wasAssigned && std::isfinite(watch.base)) {
+      watch.base = std::clamp(watch.base, field.field->min, field.field->max);
+      if (field.limit != nullptr) watch.base = std::min(watch.base, field.limit->number(component));
     }
-    stat.excess = 0;
-    if (!result) return stat.base;
-    if (std::isfinite(*result)) {
-      const double limited = field.limit != nullptr ? std::min(*result, field.limit->number(stat.component)) : *result;
-      stat.excess = *result - limited;
-      return field.fitted(limited);
-    }
-    throw Error(formatted("the modifiers of {} of {} make it {}, which is not a finite number", field.name.view(),
-                          dispatcher_->slots.label(world_->handleAt(stat.slot)), *result));
   } catch (...) {
-    fail(&stat);
-    return stat.base;
+    fail(stat);
   }
+  watches_.edit(stat).isSpent = false;
+  return watches_[stat].lacksBase ? std::nullopt : std::optional(watches_[stat].base);
 }
 
-void Stats::workOut(Watch& stat) {
-  for (StatSource* source = stat.mustRefold ? stat.firstSource : stat.firstUnfolded; source != nullptr;
-       source = source->next) {
-    if (source->dirty) evaluate(*source);
+void Stats::workOut(Id stat) {
+  const FieldInfo& field = *taskOf(stat).field;
+  std::byte* component = field.storage->address(watches_[stat].slot);
+  if (taskOf(stat).firstStale < watches_[stat].terms.size) {
+    // A C++ function may look at it, and must see the same each time.
+    field.setNumber(component, watches_[stat].lacksBase ? std::nullopt : std::optional(watches_[stat].base));
+    for (std::uint32_t index = taskOf(stat).firstStale; index < watches_[stat].terms.size;)
+      index = terms_[watches_[stat].terms][index].isStale ? workOutPair(stat, field, index) : index + 1;
   }
-  const double result = resultOf(stat);
+  std::optional<double> value = valueOf(stat, field, component);
   open_.pop_back();
-  stat.open = stat.dirty = false;
-  move(stat, result);
-}
-
-void Stats::move(Watch& watch, double value) {
-  const FieldInfo& field = *watch.field;
-  field.setNumber(watch.component, value);
-  const double before = std::exchange(watch.value, field.number(watch.component));
-  if (before != watch.value) anythingChanged();
-  if (world_->logsTouches) logTouch(*world_, world_->handleAt(watch.slot));
-  setSeen(watch, field.digest(watch.component));
-  for (Watch* other = firstWatch(watch.slot); other != nullptr; other = other->next) {
-    if (other->kind == Watch::Kind::whole) toCompare_.push_back(other);
+  Task& task = taskOf(stat);
+  task.open = task.dirty = false;
+  task.firstStale = Task::nothingStale;
+  if (++task.turns > mostTurns) {
+    value = field.numberOf(watches_[stat].seen);
+    const std::string owner = dispatcher_->slots.label(world_->handleAt(watches_[stat].slot));
+    failures_.push_back({.error = std::make_exception_ptr(Error(formatted(
+                             "{} of {} depends on itself, through a limit or a C++ function, and never comes to rest",
+                             field.name.view(), owner)))});
   }
-  if (!field.limited.empty()) carry(watch);
+  move(stat, component, value);
 }
 
-/// It goes by the values at the start of the settling, so a limit that moves twice carries once.
-void Stats::carry(const Watch& limit) {
-  for (const FieldInfo* field : limit.field->limited) {
-    Watch* known = find(limit.slot, *field);
-    if (known != nullptr && known->firstSource != nullptr) {
-      if (!known->open) markDirty(*known);
-      continue;
-    }
-    const double now = field->number(limit.component);
-    const double start = known != nullptr && known->moved ? known->from : now;
-    double value =
-        std::min(carried(limit.field->rule->carry, limit.fresh, start, limit.from, limit.value), limit.value);
-    if (value != start) value = field->fitted(value);
-    if (value == now || std::isnan(value) || (known != nullptr && known->open)) continue;
-    Watch& limited = watch(limit.slot, Watch::Kind::field, field->storage, field);
-    noteMove(limited);
-    limited.fresh = limit.fresh;
-    limited.base = value;
-    baseChanged(limited);
-    mayRelease(limited);
-    changed_.push_back(&limited);
-    move(limited, value);
-  }
+void Stats::move(Id id, std::byte* component, std::optional<double> value) {
+  const Task& task = taskOf(id);
+  const FieldInfo& field = *task.field;
+  field.setNumber(component, value);
+  Watch& watch = watches_.edit(id);
+  const bool differs = std::exchange(watch.seen, field.digest(component)) != watch.seen;
+  if (records_[watch.slot].isReadLoosely || (differs && (field.storage->modifies() || world_->keepsGrid)))
+    moved_.emplace_back(watch.slot, differs ? &field : nullptr);
+  if (!field.limited.empty() && task.turns <= mostTurns) carry(id, component);
 }
 
-void Stats::throwCycle(const Watch& stat) const {
-  const auto nameOf = [&](const Watch& one) {
-    const std::string owner = dispatcher_->slots.label(world_->handleAt(one.slot));
-    return one.slot == stat.slot ? one.field->name.str() : formatted("{} of {}", one.field->name.view(), owner);
+void Stats::throwCycle(Id stat) {
+  const auto labelOf = [&](Id one) { return dispatcher_->slots.label(world_->handleAt(watches_[one].slot)); };
+  const auto nameOf = [&](Id one) {
+    const std::string_view name = fieldOf(one).name.view();
+    return watches_[one].slot == watches_[stat].slot ? std::string(name) : formatted("{} of {}", name, labelOf(one));
   };
   std::string loop;
-  const auto first = std::ranges::find(open_, &stat);
+  const auto first = std::ranges::find(open_, stat);
   for (auto one = first; one != open_.end() && one - first < 20; ++one) {
-    loop += formatted("{}{}'s modifier of {} reads {}", one != first ? "; " : "", (*one)->running->storage->name.view(),
-                      nameOf(**one), nameOf(one + 1 != open_.end() ? **(one + 1) : stat));
+    // The pair that is being worked out is the first that is still stale.
+    const Term& term = *std::ranges::find_if(terms_[watches_[*one].terms], [](const Term& own) { return own.isStale; });
+    loop += formatted("{}{}'s modifier of {} reads {}", one != first ? "; " : "",
+                      catalog.modifier(term.modifier).storage->name.view(), nameOf(*one),
+                      nameOf(one + 1 != open_.end() ? *(one + 1) : stat));
   }
   throw Error(formatted("{} of {} depends on itself: {}{}. To read a stat without its modifiers, write base(...)",
-                        stat.field->name.view(), dispatcher_->slots.label(world_->handleAt(stat.slot)), loop,
-                        open_.end() - first > 20 ? "; and so on" : ""));
-}
-
-void Stats::read(std::uint32_t slot, Watch::Kind kind, const StorageView* storage, const FieldInfo* field) {
-  StatSource& source = *open_.back()->running;
-  Watch& seen = watch(slot, kind, storage, field);
-  if (seen.readers.empty() || seen.readers.back().source != &source) {
-    seen.readers.push_back({&source, source.readings.size()});
-    source.readings.push_back({&seen, seen.readers.size() - 1});
-  }
-  if (field != nullptr) field->storage->sensitive.add(slot);
-  if (seen.component == nullptr) return;
-  if (seen.open) throwCycle(seen);
-  compare(seen);
-  if (!seen.dirty) return;
-  open(seen);
-  if (++depth_ > deepestPull) throw TooDeep();
-  workOut(seen);
-  --depth_;
-}
-
-void Stats::noteLimited(std::uint32_t slot, const FieldInfo& field, double from) {
-  tell({world_->handleAt(slot), &field, {from, field.number(field.storage->address(slot))}});
-}
-
-void Stats::finish(bool tells) {
-  const std::size_t first = reports_.size();
-  const bool isHeard = world_->tracing || dispatcher_->channels.find(events::statChanged)->isHandled;
-  for (Watch* watch : moved_) {
-    if (tells && watch->component != nullptr && !watch->fresh && watch->value != watch->from &&
-        (watch->field->field->onChanged != nullptr ||
-         (!watch->assigned && (isHeard || watch->field->storage->type().onStatChanged != nullptr))))
-      reports_.push_back({world_->handleAt(watch->slot), watch->field, {watch->from, watch->value}, watch->assigned});
-    watch->moved = watch->fresh = watch->assigned = false;
-  }
-  moved_.clear();
-  releaseUnused();
-  isSettling_ = false;
-  if (reports_.size() == first) return;
-
-  // The order in which they were worked out is no part of the state.
-  std::sort(reports_.begin() + static_cast<std::ptrdiff_t>(first), reports_.end(),
-            [&](const Report& a, const Report& b) {
-              if (a.entity != b.entity)
-                return dispatcher_->slots.birthOf(a.entity.slot) < dispatcher_->slots.birthOf(b.entity.slot);
-              return a.field->storage != b.field->storage ? a.field->storage->name < b.field->storage->name
-                                                          : a.field < b.field;
-            });
-  DeferScope scope(*world_);
-  FirstException exception;
-  // By index and by copy: a hook may change other stats.
-  for (std::size_t index = first, end = reports_.size(); index < end; ++index)
-    exception.attempt([&] { tell(Report(reports_[index])); });
-  reports_.resize(first);
-  exception.rethrow();
-  scope.leave();
-}
-
-void Stats::tell(const Report& report) {
-  if (!report.wasAssigned) tellOfStat(report);
-  if (const Field& field = *report.field->field; field.onChanged != nullptr)
-    runChangeHook(*world_, report.entity, *report.field->storage, field, report.fromAndTo[0], report.fromAndTo[1]);
-}
-
-void Stats::tellOfStat(const Report& report) {
-  const auto& [handle, field, fromAndTo, wasAssigned] = report;
-  const Entity entity(*world_, handle);
-  const Storage& storage = *field->storage;
-  if (!entity.alive() || !storage.has(handle.slot)) return;
-  if (world_->tracing) {
-    const std::array<Value, 2> parts{fromAndTo[0], fromAndTo[1]};
-    dispatcher_->tracers.tell({.kind = TraceEntry::Kind::statChanged,
-                               .entity = entity,
-                               .component = storage.name.view(),
-                               .text = field->field->name.view(),
-                               .parts = parts});
-  }
-  if (dispatcher_->channels.find(events::statChanged)->isHandled)
-    entity.queueEvent(events::statChanged, {field->name, fromAndTo[0], fromAndTo[1]});
-  if (const auto hook = storage.type().onStatChanged; hook != nullptr && storage.has(handle.slot))
-    hook(storage.address(handle.slot), entity, field->field->name);
+                        fieldOf(stat).name.view(), labelOf(stat), loop, open_.end() - first > 20 ? "; and so on" : ""));
 }
 
 }  // namespace rondel::detail

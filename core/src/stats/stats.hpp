@@ -1,256 +1,350 @@
 #pragma once
 
-#include <deque>
 #include <exception>
 #include <rondel/core/detail/image_parts.hpp>
 
 #include "dispatch/dispatcher.hpp"
 #include "stats/graph.hpp"
+#include "stats/terms.hpp"
+#include "store/grid.hpp"
 
 namespace rondel::detail {
 
-/// Keeps the modified fields of one world up to date. Of all that it holds, only their bases are state.
+/// Keeps the modified fields of one world up to date, and finds the vital fields that have been emptied. Of all that it
+/// holds, only the bases, and what pools have spent, are state.
 ///
-/// Whoever changes something tells it so, which marks the stats that depend on that as *dirty*, and then calls
-/// `settle`. That works each out, pulling in the dirty ones that it reads, and only then tells the game what has moved.
+/// Whoever changes something tells it so, and then calls `settle`. That marks as *dirty* all the stats that may change,
+/// works each out, pulling in the dirty ones that it reads, and only then tells the game what has moved.
 class Stats {
  public:
   using Undo = std::function<void()>;
+  /// How a stat whose component has just been given its fields takes its modifiers.
+  enum class Start : std::uint8_t {
+    running,
+    fresh,    // No event is sent, nothing is carried, and what is full by its base is full.
+    resumed,  // No event is sent, and nothing is carried.
+  };
 
-  Stats(WorldView& world, const Registry& registry, Dispatcher& dispatcher, const Family& family)
-      : world_(&world), registry_(&registry), dispatcher_(&dispatcher), family_(&family) {}
+  Stats(WorldView& world, Store& store, const Registry& registry, Dispatcher& dispatcher, const Family& family,
+        TableName name);
 
-  // sources.cpp: which modifiers apply to whom.
+  StatCatalog catalog;
+  /// While it is set, no field that has an `atMost` runs its `onChanged`, and no vital field counts as emptied.
+  bool mutesPools = false;
+
+  // pairs.cpp: which modifiers apply to whom.
 
   /// For a component that is new, or has been attached again. Of a new entity's, all take the first before any the
   /// second.
   void addSubject(std::uint32_t slot, Storage& storage, bool isNew);
   void addHolder(std::uint32_t slot, const Storage& storage, bool isNew);
-  /// Its stats start as they are: what is full by its base is full, and no event is sent. Null is all its components.
-  void markFresh(std::uint32_t slot, const Storage* storage);
+  /// For the stats that are dirty, of one component or, for null, of all.
+  void markStart(std::uint32_t slot, const Storage* storage, Start start);
   /// Before a component goes.
   void remove(std::uint32_t slot, Storage& storage);
-  /// After a child has come to a parent, or has left it.
-  void join(std::uint32_t child, std::uint32_t parent, bool joins);
+  /// For when a subject has come within one of a holder's scopes, or is about to leave it.
+  void relate(std::uint32_t holder, const Storage& storage, Scope scope, std::uint32_t subject, bool adds);
   /// After all its components and its family have gone.
   void forget(std::uint32_t slot);
+  /// Whether it must hear of each entity and component that comes or goes.
+  [[nodiscard]] bool followsAll() const {
+    return !everywhere_.empty() || records_[0].firstWatch != 0 || world_->keepsGrid;
+  }
 
-  /// For when the registry has changed.
-  void learn();
-  /// For a restore, `clear` comes before and `rebuild` after. So too for types that are defined anew, with
-  /// `forgetTypes`.
+  /// For when the registry has changed. If types are defined anew, `clear` comes before and `rebuild` after.
+  void learn(bool redefines);
   void clear();
-  void forgetTypes();
-  void rebuild();
+  void rebuild(std::span<const StatBase> bases);
+  /// For when the tables have been put back. If they are another world's, `findStatsInUse` must follow.
+  void refresh();
+  void findStatsInUse();
   /// Frees what only entities that are gone have needed.
   void trim();
-  /// Those that differ from their fields, by slot and then by name.
-  void copyBases(std::vector<StatBase>& bases) const;
-  void copyBases(std::uint32_t slot, std::vector<StatBase>& bases) const;
-  /// Takes the fields for results, which come from these. It passes over a field that is no longer there.
-  void setBases(std::span<const StatBase> bases);
+  void validate() const;
 
   // watches.cpp: what has changed.
 
-  void structureChanged(std::uint32_t slot) {
-    anythingChanged();
-    if (structureIsRead_.has(slot)) markStructureReaders(slot);
+  void structureChanged(std::uint32_t slot, bool reorders = false) {
+    if (records_[slot].isStructureRead) notify(slot, Watch::Kind::structure, 0, reorders);
   }
-  void timeChanged();
-  void anythingChanged() {
-    if (world_->watchesAll) markReadersOfAll();
+  void timeChanged() { notify(0, Watch::Kind::time, 0); }
+  /// Null stands for all entities.
+  void populationChanged(const Storage* storage) {
+    notify(0, Watch::Kind::population, storage != nullptr ? storage->number() + 1 : 0);
   }
-  /// For a watched entity: whether a pointer may have changed what stats depend on, or any stat waits to be worked out.
-  [[nodiscard]] bool isWorthALook(std::uint32_t slot) const {
-    return pointedTo_.has(slot) || exposures_ != world_->store->exposures() || !queue_.empty();
+  /// Compares an entity with what was last seen of it. Returns whether there is anything to settle for that.
+  bool look(std::uint32_t slot) {
+    const bool emptied = lookAtVitals(slot);
+    return ((world_->keepsGrid || watched_.has(slot)) && compareAll(slot)) || emptied;
   }
-  /// Compares one entity with what was last seen of it; or all that a pointer may have changed.
-  /// `written` is a component that has been changed with no pointer.
-  void look(std::uint32_t slot, const StorageView* written = nullptr);
-  void lookAtAll();
-  /// The field that holds that offset, and its watch for an entity, or null if there is none.
-  const FieldInfo& fieldAt(const StorageView& storage, std::size_t offset);
-  [[nodiscard]] Watch* find(std::uint32_t slot, const FieldInfo& field) const;
-  [[nodiscard]] bool isWatched(std::uint32_t slot, const Storage& storage, std::size_t offset) const;
-  [[nodiscard]] static double baseOf(const Watch& stat);
+  /// Looks at all that a pointer may have changed, in one storage or in all.
+  void poll(const Storage& storage);
+  void pollAll();
+  /// For a pointer to write through. Returns whether a write through it may have to be seen.
+  bool noteLent(Storage& storage, std::uint32_t slot);
+  /// Takes the vital field of these components as not empty, where that is so.
+  void expectLiving(Storage& storage, std::uint32_t page, Mask places);
+  /// The grid's. It is kept for as long as modifiers search it, or an update's searches go on.
+  void findNear(const Plane& plane, double x, double y, double radius, std::vector<std::uint32_t>& slots);
+  void endSearches();
+  [[nodiscard]] bool isInGrid(const Storage& storage) const { return world_->keepsGrid && grid_.storage() == &storage; }
+
+  // reads.cpp: for the modifier that is being worked out.
+
+  void read(std::uint32_t slot, Watch::Kind kind, std::uint32_t what = 0, Symbol key = {});
+  void readField(std::uint32_t slot, const FieldInfo& field);
+  void readComponent(std::uint32_t slot, const Storage& storage);
+  double sharedPart(std::uint32_t part);
+  /// As `LooseReads` has it. It returns what it was.
+  bool setLoose(bool isLoose) { return std::exchange(running_->isLoose, isLoose); }
+
+  // bases.cpp: assignments, and what stats are made of.
+
+  [[nodiscard]] bool isWatched(std::uint32_t slot, const Storage& storage, std::size_t offset);
+  /// Empty unless it is a stat, of a component that is there.
+  [[nodiscard]] std::optional<double> baseOf(std::uint32_t slot, const FieldInfo& field);
+  /// Adds those that say more than their fields do, in no order.
+  void copyBases(std::uint32_t slot, std::vector<StatBase>& bases);
+  /// Takes the fields for results, which come from these. It passes over a field that is no longer there.
+  void setBases(std::span<const StatBase> bases);
+  /// Gives the stats among a copy of a component's fields their bases.
+  void stripModifiers(std::uint32_t slot, const Storage& storage, void* copy);
+  [[nodiscard]] Entity::Sheet explain(std::uint32_t slot, const FieldInfo& field);
   /// Returns false, and does nothing, unless the field has a carry, or it or one that it limits has modifiers.
   bool assign(std::uint32_t slot, const FieldInfo& field, double base);
-  /// For a field that someone else has brought down to its limit.
-  void noteLimited(std::uint32_t slot, const FieldInfo& field, double from);
+  /// `writeField`, for a field that something may have to hear of.
+  void write(Handle entity, const FieldInfo& field, bool isWatched, const std::function<void()>& write);
 
   // settle.cpp: working out.
 
   /// If a modifier fails, it counts for nothing, and its error is thrown at the end. With an `undo`, that is called
   /// first, and nothing has changed. But in a world with `onError`, the errors go there and nothing is undone.
   void settle(const Undo& undo = {}) {
-    if (!queue_.empty() || !changed_.empty() || !unused_.empty() || !failures_.empty()) settleNow(undo, true);
+    if (!tasks_.empty() || !changed_.empty() || !unused_.empty() || !failures_.empty() || !emptied_.empty())
+      settleNow(undo, true);
   }
-  /// For a restore: it sends no events, and throws nothing.
+  /// For a load. It sends no events and throws nothing, and if a modifier fails, all fields keep what they were loaded
+  /// with.
   void settleSilently() { settleNow({}, false); }
-  /// For the modifier that is being worked out.
-  void read(std::uint32_t slot, Watch::Kind kind, const StorageView* storage = nullptr,
-            const FieldInfo* field = nullptr);
-
-  // undo.cpp: the end of a preview.
-
-  /// What was known of one entity's field, or of all its fields, before a preview.
-  struct Memo {
-    std::uint32_t slot = 0;
-    /// Null for a `whole` watch.
-    const FieldInfo* field = nullptr;
-    bool isStat = false;
-    std::uint64_t seen = 0;
-    double base = 0;
-    double value = 0;
-  };
-  void remember(std::uint32_t slot, std::vector<Memo>& memos) const;
-  /// The first is for an entity whose components have been put back, and marks all that may depend on them. Settling
-  /// then mends the graph, but also sees what was written through a pointer before the preview, which would be too
-  /// early. So the components are put back once more, and the second takes all as seen just as it was.
-  void reconsider(std::uint32_t slot, std::span<const Memo> memos);
-  void recall(std::uint32_t slot, std::span<const Memo> memos);
   [[nodiscard]] bool isSettling() const { return isSettling_; }
 
-  void validate() const;
+  // limits.cpp and reports.cpp: what follows.
 
-  /// While it is set, the fields that have an `atMost` do not run their `onChanged`.
-  bool mutesPools = false;
+  /// For a field that someone else has brought down to its limit.
+  void noteLimited(std::uint32_t slot, const FieldInfo& field, double from);
+  /// What falling limits have taken in the outermost step that is running, by entity and pool.
+  std::map<std::pair<Handle, std::uint32_t>, double> taken;
 
  private:
   /// What it keeps of one entity.
-  struct Entry {
-    Watch* watches = nullptr;
-    StatSource* held = nullptr;
-    /// Whether a preview may have seen a write to its lists that the stats have yet to follow.
-    bool mustRelist = false;
+  struct Record {
+    Id firstWatch = 0;
+    Id firstReader = 0;
+    /// Whether it has had a watch that is compared after a stat has moved, and one that `structureChanged` tells.
+    bool isReadLoosely = false;
+    bool isStructureRead = false;
   };
-  /// A modifier of every entity.
-  struct Everywhere {
+  struct Holding {
     std::uint32_t holder = 0;
-    const Storage* storage = nullptr;
-    const ModifierInfo* info = nullptr;
-    const FieldInfo* stat = nullptr;
+    std::uint32_t modifier = 0;
   };
-  /// A modifier as a component's fields list it.
-  struct Listed {
-    const FieldInfo* stat = nullptr;
+  struct Counts {
+    /// Pairs of the scopes `any` and `siblings`, and watches of the grid's buckets.
+    std::uint32_t widePairs = 0;
+    std::uint32_t buckets = 0;
+  };
+  /// What one settling knows of one field.
+  struct Task {
+    static constexpr std::uint32_t nothingStale = 0xffff'ffff;
+
+    Id watch = 0;
+    const FieldInfo* field = nullptr;
+    /// No term before this is stale.
+    std::uint32_t firstStale = nothingStale;
+    /// How often it has been worked out.
+    std::uint32_t turns = 0;
+    /// Its digest before it first `moved`.
+    std::uint64_t from = 0;
+    bool moved = false;
+    /// Whether it must be worked out, and whether that is going on.
+    bool dirty = false;
+    bool open = false;
+    /// Whether its base was assigned, it was written through a pointer, or its limit has moved it.
+    bool wasAssigned = false;
+    bool wasWritten = false;
+    bool wasCarried = false;
+    Start start = Start::running;
+  };
+  /// A modifier, or a shared part of one, that is being worked out.
+  struct Evaluation {
+    Id stat = 0;
+    std::uint32_t holder = 0;
     std::uint32_t subject = 0;
-    Reach of = Reach::self;
-    Contribution::Term term{};
-    Symbol key{};
+    std::uint32_t modifier = 0;
+    Id shared = 0;
+    /// Whether it has several subjects.
+    bool isWide = false;
+    bool isLoose = false;
   };
+  class Running;
   class Lister;
+  struct Failure {
+    /// The stat, and the pair unless the stat itself has failed.
+    Id stat = 0;
+    std::optional<std::pair<std::uint32_t, std::uint32_t>> pair{};
+    std::exception_ptr error{};
+  };
   struct Report {
     Handle entity{};
     const FieldInfo* field = nullptr;
     std::array<double, 2> fromAndTo{};
-    /// Whether a write to its base has moved it, which is no `statChanged`.
-    bool wasAssigned = false;
+    /// An assignment is no `statChanged`.
+    enum class Cause : std::uint8_t { modifiers, assignment, emptied } cause{};
   };
 
-  // sources.cpp
-  const FieldInfo* statNamed(Name stat);
-  const FieldInfo* statOf(const ModifierInfo& modifier);
-  StatSource& addSource(std::uint32_t holder, const Storage& storage, std::uint32_t order, std::uint32_t subject,
-                        const FieldInfo& stat);
-  void addDeclared(std::uint32_t holder, const Storage& storage, const ModifierInfo& info, std::uint32_t subject);
-  void relist(std::uint32_t holder, const Storage& storage);
-  void drop(StatSource& source);
-  template <class Which>
-  void dropHeld(std::uint32_t holder, Which which);
-  template <class Which>
-  void dropSources(Watch& stat, Which which);
+  // pairs.cpp
+  const FieldInfo* statOf(std::uint32_t modifier);
+  template <class Visit>
+  void forSubjects(std::uint32_t holder, std::uint32_t modifier, Visit visit);
+  void addPair(std::uint32_t holder, std::uint32_t modifier, std::uint32_t subject);
+  void erasePair(Id stat, std::uint32_t index);
+  void dropPair(Id stat, std::uint32_t holder, std::uint32_t modifier);
+  void list(std::uint32_t holder, const Storage& storage, Scope scope, std::uint32_t subject, bool adds);
+  void listAll(std::uint32_t holder, const Storage& storage, bool adds);
+  void markStale(Id stat, std::uint32_t index);
+  /// Marks the pairs of one holder's modifier, or those of one stat that `isMeant(modifier)`.
+  void markHolder(std::uint32_t holder, std::uint32_t modifier);
+  void markPairs(Id stat, const std::function<bool(std::uint32_t)>& isMeant);
+  void ownFieldChanged(std::uint32_t holder, const FieldInfo& field);
 
   // watches.cpp
-  std::span<const FieldInfo> fieldsOf(const Storage& storage);
-  Entry& enter(std::uint32_t slot);
-  void leave(std::uint32_t slot);
-  [[nodiscard]] Watch* firstWatch(std::uint32_t slot) const;
-  Watch& watch(std::uint32_t slot, Watch::Kind kind, const StorageView* storage, const FieldInfo* field);
-  Watch& statWatch(std::uint32_t slot, const FieldInfo& field);
-  /// Points a field's watch to its component, or to none, and takes what is there as seen.
-  void bind(Watch& watch, std::byte* component);
-  Polls& pollsOf(const Watch& watch);
-  void setPolled(Watch& watch, bool isPolled);
-  void catchUpWithExposures();
-  void setSeen(Watch& watch, std::uint64_t digest);
-  [[nodiscard]] std::uint64_t digestNow(const Watch& watch) const;
-  void compare(Watch& watch);
-  void baseChanged(const Watch& field);
+  Record& enter(std::uint32_t slot);
+  [[nodiscard]] Id find(std::uint32_t slot, Watch::Kind kind, std::uint32_t what, Symbol key = {}) const {
+    Id id = records_[slot].firstWatch;
+    while (id != 0 && (watches_[id].what != what || watches_[id].kind != kind || watches_[id].key != key))
+      id = watches_[id].next;
+    return id;
+  }
+  [[nodiscard]] Id find(std::uint32_t slot, const FieldInfo& field) const {
+    return find(slot, Watch::Kind::field, field.id, field.key);
+  }
+  /// Calls `visit(id)` for each of an entity's watches. It may add others.
+  template <class Visit>
+  void forWatches(std::uint32_t slot, Visit visit) const {
+    for (Id id = records_[slot].firstWatch; id != 0; id = watches_[id].next) visit(id);
+  }
+  Id watch(std::uint32_t slot, Watch::Kind kind, std::uint32_t what, Symbol key = {});
+  Id statWatch(std::uint32_t slot, const FieldInfo& field);
+  const FieldInfo& fieldOf(Id id) { return catalog.field(watches_[id].what, watches_[id].key); }
+  /// Null while the entity lacks it.
+  [[nodiscard]] std::byte* componentOf(const Watch& watch) const {
+    const Storage& storage = store_->numbered(watch.storage());
+    return watch.isListed && storage.has(watch.slot) ? storage.address(watch.slot) : nullptr;
+  }
+  /// Takes what a stat's field holds for its base.
+  void bind(Id stat, const FieldInfo& field);
+  void expose(std::uint32_t slot);
+  std::uint64_t digestNow(Id id, const std::byte* component);
+  bool compare(Id id);
+  bool compareAll(std::uint32_t slot);
+  bool lookAtVitals(std::uint32_t slot);
+  void notify(std::uint32_t slot, Watch::Kind kind, std::uint32_t what, bool reorders = false);
+  void release(Id id);
 
-  void populationChanged(const Storage& storage);
-  void markStructureReaders(std::uint32_t slot);
-  void markReadersOfAll();
-  void markDirty(Watch& stat);
-  void markReaders(const Watch& watch);
-  void dropReadings(StatSource& source);
-  void mayRelease(Watch& watch);
-  void releaseUnused();
-  void leaveIfIdle(std::uint32_t slot);
+  // reads.cpp
+  [[nodiscard]] Id findReader(std::uint32_t slot, ModifierReader::Kind kind, std::uint32_t what) const;
+  void addEdge(Id watch);
+  void dropReader(Id id);
+  void dropReader(std::uint32_t slot, ModifierReader::Kind kind, std::uint32_t what);
+  void markReaders(Id watch);
+  void workOutShared(Id id);
+  /// Fills `contribution` with what a pair gives.
+  void evaluate(const Evaluation& pair, const FieldInfo& stat, Contribution& contribution);
+
+  // bases.cpp
+  double baseOf(Id stat, const FieldInfo& field, const std::byte* component);
+  void liftEntries(std::uint32_t slot, const FieldInfo& map);
+  void takeEntryBases(std::uint32_t slot, const FieldInfo& map);
+  Value keyOf(Id stat, const FieldInfo& field, const Term& term);
 
   // settle.cpp
+  /// It is good until the next is made.
+  Task& taskOf(Id id) { return watches_[id].task != 0 ? tasks_[watches_[id].task - 1] : addTask(id); }
+  Task& addTask(Id id);
+  [[nodiscard]] bool isOpen(Id id) const { return watches_[id].task != 0 && tasks_[watches_[id].task - 1].open; }
+  Task& markDirty(Id stat);
+  bool foldInPlace(Id stat);
+  void fail(Id stat, std::optional<std::pair<std::uint32_t, std::uint32_t>> pair = {});
+  void clearFailure(Id stat, std::optional<std::pair<std::uint32_t, std::uint32_t>> pair = {});
   void settleNow(const Undo& undo, bool tells);
   void workOutAll();
-  void open(Watch& stat);
-  void workOut(Watch& stat);
-  void evaluate(StatSource& source);
-  double resultOf(Watch& stat);
-  void noteMove(Watch& watch);
-  void move(Watch& watch, double value);
-  void carry(const Watch& limit);
-  [[noreturn]] void throwCycle(const Watch& stat) const;
-  void fail(const void* culprit);
-  void forgive(const void* culprit);
+  void workOutStaleParts();
+  void workOutOpen();
+  void pull(Id stat);
+  bool open(Id stat);
+  void workOut(Id stat);
+  std::uint32_t workOutPair(Id stat, const FieldInfo& field, std::uint32_t index);
+  std::optional<double> combine(Id stat, const FieldInfo& field);
+  std::optional<double> valueOf(Id stat, const FieldInfo& field, const std::byte* component);
+  void noteMove(Id id);
+  void move(Id id, std::byte* component, std::optional<double> value);
+  [[noreturn]] void throwCycle(Id stat);
+
+  // limits.cpp
+  double poolValue(Id stat, const FieldInfo& field, const std::byte* component, double result);
+  void carry(Id limit, std::byte* component);
+  void noteTaken(std::uint32_t slot, const FieldInfo& pool, double amount);
+
+  // reports.cpp
   void finish(bool tells);
   void tell(const Report& report);
-  void tellOfStat(const Report& report);
 
   WorldView* world_;
-  const Registry* registry_;
+  Store* store_;
   Dispatcher* dispatcher_;
   const Family* family_;
+  const Channel* statChanged_ = nullptr;
 
-  /// By the number of their storage, once asked for.
-  std::deque<std::vector<FieldInfo>> fields_;
-  KeyTable<const FieldInfo*> statsByName_;
-  KeyTable<const FieldInfo*> statsByModifier_;
-  /// The storages whose type has modifiers, and those of them that list theirs.
-  std::vector<const Storage*> modifying_;
-  std::vector<const Storage*> listing_;
-
-  PagedArray<Entry> entries_;
+  SlotSet watched_;
+  SlotTable<Record> records_;
   Pool<Watch> watches_;
-  Pool<StatSource> sources_;
-  std::vector<Everywhere> everywhere_;
-  /// Each field has its own.
-  Polls wholePolls_;
-  /// These two spare most dispatches and changes a walk through watches that are far from the processor's cache. Each
-  /// may hold more entities than it must. The first has those on which a pointer may change what is watched, as of that
-  /// `Store::exposures`, and the second those that have a watch which `structureChanged` tells.
-  SlotSet pointedTo_;
-  SlotSet structureIsRead_;
-  std::uint32_t exposures_ = 0;
+  Pool<ModifierReader> readers_;
+  Pool<Edge> edges_;
+  Terms terms_;
+  SpatialGrid grid_;
+  /// The modifiers whose scope is `any`.
+  Table<Holding> everywhere_;
+  /// By the number of a storage that a file defines: the fields that its modifiers have read with no edge.
+  Table<Mask> ownReads_;
+  Table<Counts> counts_;
 
   // What one settling has to do.
-  /// Watches whose readers are still to be marked, and `whole` ones to compare once the open stats are done.
-  std::vector<Watch*> changed_;
-  std::vector<Watch*> toCompare_;
-  std::vector<Watch*> queue_;
-  /// Each reads the next.
-  std::vector<Watch*> open_;
-  /// How many of those are on the call stack.
-  int depth_ = 0;
-  std::vector<Watch*> moved_;
-  std::vector<Watch*> unused_;
-  std::vector<std::pair<const void*, std::exception_ptr>> failures_;
-  bool isSettling_ = false;
-
-  std::vector<Listed> listed_;
+  std::vector<Task> tasks_;
+  /// Watches whose readers are still to be marked; stats that are dirty; and shared parts that are stale.
+  std::vector<Id> changed_;
+  std::vector<Id> queue_;
+  std::vector<Id> staleParts_;
+  /// Fields that have moved, and that something may read loosely.
+  std::vector<std::pair<std::uint32_t, const FieldInfo*>> moved_;
+  /// Each reads the next, and `depth_` of them are on the call stack.
+  std::vector<Id> open_;
+  std::size_t depth_ = 0;
+  Evaluation* running_ = nullptr;
+  std::vector<Id> unused_;
+  std::vector<std::pair<Storage*, std::uint32_t>> emptied_;
+  std::vector<Failure> failures_;
   std::vector<Report> reports_;
-  Combiner combiner_;
+  bool isSettling_ = false;
+  /// These keep their memory from one stat to the next. The first is by `depth_`.
+  std::array<Contribution, 10> contributions_;
+  std::vector<std::vector<double>> amounts_;
 };
 
+/// A stat that reads a dirty one works that out first, on the call stack. Past a depth, it throws this, and starts
+/// again afterwards.
+struct TooDeep {};
+
 /// What a field that was at `value` comes to when its limit goes from `from` to `to`, before it is brought within that.
-double carried(Registry::StatOptions::Carry carry, bool isFresh, double value, double from, double to);
+double carried(Registry::StatOptions::Carry carry, double value, double from, double to);
 
 }  // namespace rondel::detail

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "format.hpp"
+#include "mixing.hpp"
 #include "stats/stats.hpp"
 
 namespace rondel::detail {
@@ -10,378 +10,251 @@ namespace {
 
 using Kind = Watch::Kind;
 
-std::size_t plainSizeOf(const FieldType& type) {
-  using enum FieldType::Kind;
-  if (type.shared) return 0;
-  if (type.kind == float64 || type.kind == entity) return sizeof(double);
-  return type.kind == float32 || (type.kind == integer && type.highest == INT32_MAX) ? sizeof(float) : 0;
-}
+/// So few searches cost less by looking at everyone than making a grid would.
+constexpr std::size_t searchesWithoutGrid = 4;
 
-/// Whether C++ code may hold a pointer through which to write to one of its components. A constructor might keep one.
-bool mayChangeUnseen(const Storage& storage) {
-  return storage.allExposed || storage.type().hasMutableMethods || !storage.type().trivial;
-}
-
-bool mayChangeUnseen(const Watch& watch) {
-  return watch.poll != Watch::unpolled && (watch.kind == Kind::whole || mayChangeUnseen(*watch.field->storage));
-}
-
-/// Visits the watches of each stretch in which a plain member differs from what was last seen. Nearly always none does,
-/// so that is asked of a whole stretch with no branch.
-template <class Bits, class Visit>
-void forChangedStretches(const Polls& list, Visit visit) {
-  constexpr std::size_t stretch = 64;
-  for (std::size_t first = 0; first < list.polls.size(); first += stretch) {
-    const std::size_t count = std::min(stretch, list.polls.size() - first);
-    std::uint64_t differs = 0;
-    for (const Polls::Poll& poll : std::span(list.polls).subspan(first, count))
-      differs |= bitsAt<Bits>(poll.member) ^ poll.seen;
-    for (std::size_t index = first; differs != 0 && index < first + count; ++index) visit(list.watches[index]);
-  }
-}
-
-}  // namespace
-
-std::span<const FieldInfo> Stats::fieldsOf(const Storage& storage) {
-  static const auto usualRule = std::make_shared<const StatRule>();
-  if (storage.number() >= fields_.size()) fields_.resize(storage.number() + 1);
-  std::vector<FieldInfo>& all = fields_[storage.number()];
-  if (!all.empty()) return all;
-  all.reserve(storage.type().fields.size());
-  for (const Field& field : storage.type().fields) {
-    const Symbol name = formatted("{}.{}", storage.name.view(), field.name.view());
-    const RuleWord* word = findRuleWord(*registry_, RuleWord::Kind::stat, name);
-    FieldInfo& info = all.emplace_back(
-        FieldInfo{&wholeStorage(storage), &field, name,
-                  word != nullptr ? std::static_pointer_cast<const StatRule>(word->compiled) : usualRule});
-    info.plainSize = plainSizeOf(*field.type);
-    if (field.atMost.empty()) continue;
-    FieldInfo& limit =
-        all[static_cast<std::size_t>(storage.type().findField(field.atMost) - storage.type().fields.data())];
-    info.limit = &limit;
-    limit.limited.push_back(&info);
-  }
-  return all;
-}
-
-const FieldInfo& Stats::fieldAt(const StorageView& storage, std::size_t offset) {
-  // Fields need not be described in the order in which they lie. One that starts later wraps round to the farthest.
-  return *std::ranges::min_element(fieldsOf(wholeStorage(storage)), {},
-                                   [&](const FieldInfo& info) { return offset - info.field->offset; });
-}
-
-Stats::Entry& Stats::enter(std::uint32_t slot) {
-  if (Entry* known = entries_.find(slot)) return *known;
-  if (!std::exchange(world_->watches, true)) world_->routes.clear();
-  world_->watched.add(slot);
-  world_->slotWords[slot] |= Concern::both;
-  world_->disturb();
-  return entries_[slot];
-}
-
-void Stats::leave(std::uint32_t slot) {
-  entries_.erase(slot);
-  for (SlotSet* set : {&world_->watched, &pointedTo_, &structureIsRead_}) set->remove(slot);
-}
-
-Watch* Stats::firstWatch(std::uint32_t slot) const {
-  const Entry* entry = entries_.peek(slot);
-  return entry != nullptr ? entry->watches : nullptr;
-}
-
-Watch* Stats::find(std::uint32_t slot, const FieldInfo& field) const {
-  Watch* watch = firstWatch(slot);
-  while (watch != nullptr && (watch->field != &field || watch->kind != Kind::field)) watch = watch->next;
-  return watch;
-}
-
-bool Stats::isWatched(std::uint32_t slot, const Storage& storage, std::size_t offset) const {
-  for (const Watch* watch = firstWatch(slot); watch != nullptr; watch = watch->next) {
-    if (watch->kind == Kind::whole) return true;
-    if (watch->storage == &storage && watch->field != nullptr &&
-        (watch->field->field->offset == offset || !watch->field->field->type->isNumber()))
-      return true;
-  }
-  return storage.type().listModifiers != nullptr;
-}
-
-Watch& Stats::watch(std::uint32_t slot, Kind kind, const StorageView* storage, const FieldInfo* field) {
-  Entry& entry = enter(slot);
-  for (Watch* known = entry.watches; known != nullptr; known = known->next) {
-    if (known->field == field && known->kind == kind && known->storage == storage) return *known;
-  }
-  Watch& made = watches_.take();
-  made = {.kind = kind,
-          .isListed = true,
-          .slot = slot,
-          .next = entry.watches,
-          .storage = storage,
-          .field = field,
-          .readers = std::move(made.readers)};
-  entry.watches = &made;
-  if (kind == Kind::structure || kind == Kind::whole || kind == Kind::base) structureIsRead_.add(slot);
-  if (kind == Kind::field && storage->has(slot)) bind(made, storage->address(slot));
-  if (kind == Kind::base) watch(slot, Kind::field, storage, field).hasBaseWatch = true;
-  if (kind == Kind::whole) {
-    world_->store->forComponents(slot, [&](Storage& own) { own.sensitive.add(slot); });
-    setPolled(made, true);
-    made.seen = digestNow(made);
-    toCompare_.push_back(&made);
-  }
-  if (kind == Kind::everything) world_->watchesAll = true;
-  if (kind == Kind::population || kind == Kind::everything) {
-    dispatcher_->otherConcerns = Concern::both;
-    dispatcher_->refreshConcerns();
-  }
-  return made;
-}
-
-Watch& Stats::statWatch(std::uint32_t slot, const FieldInfo& field) {
-  Watch& stat = watch(slot, Kind::field, field.storage, &field);
-  if (stat.isStat) return stat;
-  if (stat.component != nullptr) compare(stat);
-  stat.isStat = true;
-  bind(stat, stat.component);
-  return stat;
-}
-
-void Stats::bind(Watch& watch, std::byte* component) {
-  // No pointer leads to a component that a file defines.
-  const bool isPolled = component != nullptr && watch.field->storage->type().definition.isNull();
-  if (component != watch.component) {
-    watch.component = component;
-    setPolled(watch, isPolled);
-  }
-  watch.fresh = false;
-  if (component == nullptr) return;
-  setSeen(watch, watch.field->digest(component));
-  if (!watch.field->field->type->isNumber()) return;
-  watch.base = watch.value = watch.from = watch.field->number(component);
-  // A batched pass, such as regeneration, reads a limit and does not write it.
-  if (!watch.readers.empty() || watch.hasBaseWatch || (watch.isStat && watch.field->limited.empty()))
-    watch.field->storage->sensitive.add(watch.slot);
-}
-
-Polls& Stats::pollsOf(const Watch& watch) { return watch.field != nullptr ? watch.field->polls : wholePolls_; }
-
-void Stats::setPolled(Watch& watch, bool isPolled) {
-  if (watch.poll == Watch::unpolled && !isPolled) return;
-  auto& [polls, watches] = pollsOf(watch);
-  if (watch.poll != Watch::unpolled) {
-    polls[watch.poll] = polls.back();
-    watches[watch.poll] = watches.back();
-    watches.back()->poll = watch.poll;
-    polls.pop_back();
-    watches.pop_back();
-  }
-  watch.poll = isPolled ? polls.size() : Watch::unpolled;
-  if (!isPolled) return;
-  polls.push_back({watch.field != nullptr ? watch.component + watch.field->field->offset : nullptr, watch.seen});
-  watches.push_back(&watch);
-  if (mayChangeUnseen(watch)) pointedTo_.add(watch.slot);
-}
-
-void Stats::catchUpWithExposures() {
-  exposures_ = world_->store->exposures();
-  for (const std::vector<FieldInfo>& fields : fields_) {
-    for (const FieldInfo& field : fields) {
-      if (!field.storage->allExposed) break;
-      for (const Watch* watch : field.polls.watches) pointedTo_.add(watch->slot);
-    }
-  }
-}
-
-void Stats::setSeen(Watch& watch, std::uint64_t digest) {
-  watch.seen = digest;
-  if (watch.poll != Watch::unpolled) pollsOf(watch).polls[watch.poll].seen = digest;
-}
-
-std::uint64_t Stats::digestNow(const Watch& watch) const {
-  if (watch.kind == Kind::field) return watch.field->digest(watch.component);
+/// Of all its fields, and of a trivial type's other members too.
+std::uint64_t digestOfComponent(const TypeInfo& type, const std::byte* component) {
   std::uint64_t digest = 0;
-  for (const Storage* storage : world_->store->onPage(pageOf(watch.slot))) {
-    if (storage->has(watch.slot))
-      digest = digest * 0x9e37'79b9'7f4a'7c15 + digestOf(storage->type(), storage->address(watch.slot));
+  if (!type.trivial) {
+    for (const Field& field : type.fields) digest = mixed(digest ^ digestAt(*field.type, component + field.offset)) + 1;
+    return digest;
+  }
+  for (std::size_t offset = 0; offset < type.size; offset += sizeof(std::uint64_t)) {
+    std::uint64_t word = 0;
+    std::memcpy(&word, component + offset, std::min(sizeof(word), type.size - offset));
+    digest = mixed(digest ^ word) + 1;
   }
   return digest;
 }
 
-double Stats::baseOf(const Watch& stat) {
-  if (stat.open || stat.field->digest(stat.component) == stat.seen) return stat.base;
-  const double now = stat.field->number(stat.component);
-  const double shifted = stat.value == stat.base ? now : stat.base + (now - stat.value);
-  // A pool that has been emptied, as health by a killing hit, must not fill again from what a modifier or its limit
-  // hid.
-  const bool isEmptied = stat.field->limit != nullptr && now <= stat.field->field->min;
-  return isEmptied ? std::min(shifted - stat.excess, now) : shifted;
+}  // namespace
+
+Stats::Record& Stats::enter(std::uint32_t slot) {
+  if (records_.used.has(slot)) return records_.edit(slot);
+  world_->watches = true;
+  watched_.add(slot);
+  world_->slotWords[slot] |= Concern::both;
+  return records_.add(slot);
 }
 
-void Stats::compare(Watch& watch) {
-  if (watch.open || !watch.isListed || (watch.component == nullptr && watch.kind != Kind::whole)) return;
-  const std::uint64_t digest = digestNow(watch);
-  if (digest == watch.seen) return;
-  willWrite(*world_, watch.slot);
-  baseChanged(watch);
-  if (watch.isStat) {
-    watch.base = baseOf(watch);
-    watch.value = watch.field->number(watch.component);
-    watch.assigned = true;
-    markDirty(watch);
+/// The frames that are at work on it have not looked at their steps' writes so far, and must from now on.
+void Stats::expose(std::uint32_t slot) {
+  if (dispatcher_->exposed.has(slot)) return;
+  dispatcher_->exposed.add(slot);
+  if (!std::exchange(dispatcher_->hasExposed, true)) world_->routes.clear();
+  for (Frame* frame = world_->top; frame != nullptr; frame = frame->parent) {
+    const bool isAbout = (frame->flags & Frame::defers) != 0
+                             ? frame->turn == Frame::Turn{slot + 1}
+                             : frame->subject.slot == slot || frame->holder.slot == slot;
+    if (isAbout) frame->flags |= Frame::wrote | Frame::changed;
+  }
+}
+
+Id Stats::watch(std::uint32_t slot, Kind kind, std::uint32_t what, Symbol key) {
+  if (const Id known = find(slot, kind, what, key)) return known;
+  Record& record = enter(slot);
+  const Id id =
+      watches_.add({.slot = slot, .next = record.firstWatch, .what = what, .key = key, .kind = kind, .isListed = true});
+  record.firstWatch = id;
+  record.isStructureRead = record.isStructureRead || kind == Kind::structure || kind == Kind::order;
+  world_->disturb();
+  if (kind == Kind::population) dispatcher_->addConcerns(Concern::both);
+  if (!watches_[id].keepsDigest()) return id;
+
+  record.isReadLoosely = record.isReadLoosely || kind != Kind::field;
+  Storage& storage = store_->numbered(what >> 16U);
+  storage.watched.add(slot);
+  if (!storage.isWatched) store_->watch(storage);
+  if (storage.has(slot)) watches_.edit(id).seen = digestNow(id, storage.address(slot));
+  if ((storage.mayBeHeld(pageOf(slot)) & bitOf(slot)) != 0 ||
+      (kind == Kind::component ? storage.type().isTame : catalog.field(what).isWrittenByHandlers))
+    expose(slot);
+  return id;
+}
+
+Id Stats::statWatch(std::uint32_t slot, const FieldInfo& field) {
+  const Id stat = watch(slot, Kind::field, field.id, field.key);
+  if (watches_[stat].isStat) return stat;
+  if (watches_[stat].firstEdge != 0) compare(stat);
+  bind(stat, field);
+  return stat;
+}
+
+void Stats::bind(Id stat, const FieldInfo& field) {
+  Watch& watch = watches_.edit(stat);
+  watch.isStat = true;
+  watch.isSpent = false;
+  if (!field.storage->has(watch.slot)) return;
+  watch.seen = field.digest(field.storage->address(watch.slot));
+  watch.base = watch.result = field.numberOf(watch.seen);
+  watch.lacksBase = watch.seen == FieldInfo::absent;
+  if (watch.task == 0) return;
+  Task& task = taskOf(stat);
+  task.from = watch.seen;
+  task.start = Start::running;
+}
+
+std::uint64_t Stats::digestNow(Id id, const std::byte* component) {
+  const Watch& watch = watches_[id];
+  if (watch.kind == Kind::component) return digestOfComponent(store_->numbered(watch.storage()).type(), component);
+  const FieldInfo& field = fieldOf(id);
+  const std::optional<double> base = watch.kind == Kind::base ? baseOf(watch.slot, field) : std::nullopt;
+  return base ? digestOf(*base) : field.digest(component);
+}
+
+bool Stats::compare(Id id) {
+  const std::byte* component = watches_[id].keepsDigest() ? componentOf(watches_[id]) : nullptr;
+  if (component == nullptr || isOpen(id)) return false;
+  const std::uint64_t digest = digestNow(id, component);
+  if (digest == watches_[id].seen) return false;
+  if (watches_[id].isStat) {
+    const FieldInfo& field = fieldOf(id);
+    const double base = baseOf(id, field, component);
+    watches_.edit(id).base = base;
+    watches_.edit(id).lacksBase = digest == FieldInfo::absent;
+    markDirty(id).wasWritten = true;
   } else {
-    changed_.push_back(&watch);
+    changed_.push_back(id);
   }
-  setSeen(watch, digest);
-}
-
-void Stats::look(std::uint32_t slot, const StorageView* written) {
-  anythingChanged();
-  if (exposures_ != world_->store->exposures()) catchUpWithExposures();
-  if (written == nullptr && !pointedTo_.has(slot)) return;
-  for (Watch* watch = firstWatch(slot); watch != nullptr; watch = watch->next) {
-    if (watch->storage == written || mayChangeUnseen(*watch)) compare(*watch);
-  }
-  for (const Storage* storage : listing_) {
-    if (storage->has(slot) && (storage == written || storage->allExposed || storage->exposed.has(slot)))
-      relist(slot, *storage);
-  }
-}
-
-void Stats::lookAtAll() {
-  anythingChanged();
-  const auto check = [this](Watch* watch) { compare(*watch); };
-  for (const std::vector<FieldInfo>& fields : fields_) {
-    if (fields.empty() || !mayChangeUnseen(*fields.front().storage)) continue;
-    for (const FieldInfo& field : fields) {
-      if (field.plainSize == sizeof(std::uint64_t)) forChangedStretches<std::uint64_t>(field.polls, check);
-      if (field.plainSize == sizeof(std::uint32_t)) forChangedStretches<std::uint32_t>(field.polls, check);
-      if (field.plainSize == 0) std::ranges::for_each(field.polls.watches, check);
-    }
-  }
-  std::ranges::for_each(wholePolls_.watches, check);
-  for (const Storage* storage : listing_) {
-    for (std::uint32_t page = 0; page < (storage->allExposed ? storage->pages.size() : storage->exposed.pageCount());
-         ++page)
-      forSlots(page, storage->present(page) & (storage->allExposed ? fullPage : storage->exposed.page(page)),
-               [&](std::uint32_t slot) { relist(slot, *storage); });
-  }
-}
-
-void Stats::markStructureReaders(std::uint32_t slot) {
-  for (Watch* watch = firstWatch(slot); watch != nullptr; watch = watch->next) {
-    if (watch->kind == Kind::whole) toCompare_.push_back(watch);
-    if (watch->kind == Kind::structure || watch->kind == Kind::whole || watch->kind == Kind::base) markReaders(*watch);
-  }
-}
-
-void Stats::baseChanged(const Watch& field) {
-  for (Watch* watch = field.hasBaseWatch ? firstWatch(field.slot) : nullptr; watch != nullptr; watch = watch->next) {
-    if (watch->kind == Kind::base && watch->field == field.field) changed_.push_back(watch);
-  }
-}
-
-void Stats::markReadersOfAll() {
-  for (Watch* watch = firstWatch(0); watch != nullptr; watch = watch->next) {
-    if (watch->kind == Kind::everything && (changed_.empty() || changed_.back() != watch)) changed_.push_back(watch);
-  }
-}
-
-void Stats::populationChanged(const Storage& storage) {
-  anythingChanged();
-  for (const Watch* watch = firstWatch(0); watch != nullptr; watch = watch->next) {
-    if (watch->kind == Kind::population && watch->storage == &storage) markReaders(*watch);
-  }
-}
-
-void Stats::timeChanged() {
-  anythingChanged();
-  for (const Watch* watch = firstWatch(0); watch != nullptr; watch = watch->next) {
-    if (watch->kind == Kind::time) markReaders(*watch);
-  }
-}
-
-bool Stats::assign(std::uint32_t slot, const FieldInfo& field, double base) {
-  const auto isStat = [&](const FieldInfo* one) { return find(slot, *one) != nullptr && find(slot, *one)->isStat; };
-  if (!isStat(&field) && std::ranges::none_of(field.limited, isStat) &&
-      field.rule->carry == Registry::StatOptions::Carry::clamp)
-    return false;
-  Watch& stat = statWatch(slot, field);
-  compare(stat);
-  const double before = std::exchange(stat.base, base);
-  stat.assigned = true;
-  baseChanged(stat);
-  markDirty(stat);
-  mayRelease(stat);
-  const auto undo = [&] {
-    stat.base = before;
-    baseChanged(stat);
-    markDirty(stat);
-  };
-  settle(std::cref(undo));
+  watches_.edit(id).seen = digest;
+  if (watches_[id].isKept) addHolder(watches_[id].slot, store_->numbered(watches_[id].storage()), false);
   return true;
 }
 
-void Stats::markDirty(Watch& stat) {
-  if (!std::exchange(stat.dirty, true)) queue_.push_back(&stat);
+bool Stats::compareAll(std::uint32_t slot) {
+  bool changed = world_->keepsGrid && grid_.update(slot, grid_.storage()->has(slot), changed_);
+  forWatches(slot, [&](Id id) { changed = compare(id) || changed; });
+  return changed;
 }
 
-void Stats::markReaders(const Watch& watch) {
-  for (const Watch::Reader& reader : watch.readers) {
-    reader.source->dirty = true;
-    reader.source->stat->mustRefold = true;
-    markDirty(*reader.source->stat);
-  }
-}
-
-void Stats::dropReadings(StatSource& source) {
-  for (const auto& [watch, index] : source.readings) {
-    const Watch::Reader last = watch->readers.back();
-    watch->readers[index] = last;
-    last.source->readings[last.index].index = index;
-    watch->readers.pop_back();
-    if (watch->readers.empty()) mayRelease(*watch);
-  }
-  source.readings.clear();
-}
-
-void Stats::mayRelease(Watch& watch) {
-  if (!std::exchange(watch.mayBeUnused, true)) unused_.push_back(&watch);
-}
-
-void Stats::releaseUnused() {
-  while (!unused_.empty()) {
-    Watch* watch = unused_.back();
-    unused_.pop_back();
-    watch->mayBeUnused = false;
-    if (watch->firstSource != nullptr) continue;
-    if (watch->isListed) willWrite(*world_, watch->slot);
-    watch->isStat = false;
-    if (!watch->readers.empty() || (watch->hasBaseWatch && watch->isListed)) continue;
-    if (Watch* field = watch->kind == Kind::base && watch->isListed ? find(watch->slot, *watch->field) : nullptr) {
-      field->hasBaseWatch = false;
-      mayRelease(*field);
+bool Stats::lookAtVitals(std::uint32_t slot) {
+  bool changed = false;
+  for (Storage* storage : store_->vital()) {
+    if (!storage->has(slot) || storage->nonEmpty.has(slot) != storage->isEmptied(slot)) continue;
+    if (storage->isEmptied(slot)) {
+      emptied_.emplace_back(storage, slot);
+      changed = true;
+    } else {
+      expectLiving(*storage, pageOf(slot), bitOf(slot));
     }
-    if (watch->kind == Kind::everything) world_->watchesAll = false;
-    setPolled(*watch, false);
-    watches_.giveBack(*watch);
-    if (!watch->isListed) continue;
-    Watch** link = &entries_[watch->slot].watches;
-    while (*link != watch) link = &(*link)->next;
-    *link = watch->next;
-    leaveIfIdle(watch->slot);
   }
-  toCompare_.clear();
+  return changed;
 }
 
-/// So that a unit whose last buff has gone is as quick as it was before.
-void Stats::leaveIfIdle(std::uint32_t slot) {
-  if (entries_[slot].watches != nullptr) return;
-  bool modifies = false;
-  for (Storage* storage : world_->store->onPage(pageOf(slot))) {
-    storage->sensitive.remove(slot);
-    modifies = modifies || (storage->modifies() && storage->has(slot));
+void Stats::expectLiving(Storage& storage, std::uint32_t page, Mask places) {
+  const Mask unmarked = places & ~storage.nonEmpty.page(page);
+  const Mask living = unmarked & ~storage.emptiedAmong(page, unmarked);
+  if (living == 0) return;
+  storage.nonEmpty.add(page, living);
+  store_->hasSlotExtras = true;
+}
+
+void Stats::poll(const Storage& storage) {
+  const bool isAll = isInGrid(storage);
+  const std::uint32_t pages =
+      isAll ? world_->pageCount() & 0x3ff'ffffU : std::max(storage.watched.pageCount(), storage.lent.pageCount());
+  if (storage.mayBeHeld(pages) == 0 && storage.lent.pageCount() == 0) return;
+  for (std::uint32_t page = 0; page < pages; ++page) {
+    const Mask held = storage.present(page) & storage.mayBeHeld(page);
+    Mask due = isAll ? held : held & storage.watched.page(page);
+    if (storage.hasVital()) due |= held & ~(storage.emptiedAmong(page, held) ^ storage.nonEmpty.page(page));
+    forSlots(page, due, [&](std::uint32_t slot) { look(slot); });
   }
-  if (modifies) return;
-  leave(slot);
+}
+
+void Stats::pollAll() {
+  for (const Storage* storage : store_->watchedStorages()) poll(*storage);
+}
+
+bool Stats::noteLent(Storage& storage, std::uint32_t slot) {
+  if (!storage.allLent && !storage.lent.has(slot)) storage.lent.add(slot);
+  if (storage.hasVital() && !storage.nonEmpty.has(slot)) expectLiving(storage, pageOf(slot), bitOf(slot));
+  if (storage.type().listModifiers != nullptr)
+    watches_.edit(watch(slot, Kind::component, storage.number() << 16U)).isKept = true;
+  if (!storage.watched.has(slot)) return storage.hasVital() || isInGrid(storage);
+  expose(slot);
+  return true;
+}
+
+void Stats::notify(std::uint32_t slot, Kind kind, std::uint32_t what, bool reorders) {
+  forWatches(slot, [&](Id id) {
+    const Watch& watch = watches_[id];
+    if ((watch.kind == kind && watch.what == what) || (reorders && watch.kind == Kind::order)) changed_.push_back(id);
+  });
+}
+
+void Stats::findNear(const Plane& plane, double x, double y, double radius, std::vector<std::uint32_t>& slots) {
+  const Storage& storage = wholeStorage(*plane.storage);
+  const bool isRead = world_->tracksReads;
+  if (!(radius < 0x1p30) || !(isRead || (dispatcher_->isUpdating && ++dispatcher_->searches > searchesWithoutGrid))) {
+    if (isRead) read(0, Kind::population, storage.number() + 1);
+    return storage.forEach([&](std::uint32_t slot) {
+      slots.push_back(slot);
+      if (isRead) readComponent(slot, storage);
+    });
+  }
+  if (!isRead && dispatcher_->searches == searchesWithoutGrid + 1 && world_->keepsGrid) poll(storage);
+  grid_.prepare(plane, radius, changed_);
+  if (!world_->keepsGrid) {
+    refresh();
+    // The running steps may go on to move their own entities.
+    for (Frame* frame = world_->top; frame != nullptr; frame = frame->parent)
+      frame->flags |= Frame::wrote | Frame::changed;
+    world_->disturb();
+  }
+  // A modifier may search too, and so must not run once the slots are found.
+  if (!isRead) settle();
+  slots.clear();
+  const std::span<const std::uint32_t> buckets = grid_.search(x, y, radius, slots);
+  if (!isRead) return;
+  if (counts_.empty()) counts_.push({});
+  for (const std::uint32_t bucket : buckets) {
+    if (grid_.watchOf(bucket) == 0) {
+      grid_.setWatch(bucket, watches_.add({.slot = bucket, .kind = Kind::bucket}));
+      ++counts_.edit(0).buckets;
+    }
+    addEdge(grid_.watchOf(bucket));
+  }
+}
+
+void Stats::endSearches() {
+  dispatcher_->searches = 0;
+  if (!world_->keepsGrid || (!counts_.empty() && counts_[0].buckets != 0)) return;
+  grid_.clear();
+  refresh();
+}
+
+void Stats::release(Id id) {
+  if (watches_[id].kind == Kind::none || watches_[id].terms.size != 0) return;
+  const Watch watch = watches_[id];
+  watches_.edit(id).isStat = false;
+  for (Id next = watch.isStat && watch.isListed ? records_[watch.slot].firstReader : 0; next != 0;) {
+    const Id reader = std::exchange(next, readers_[next].next);
+    if (readers_[reader].kind == ModifierReader::Kind::subject &&
+        catalog.modifier(readers_[reader].what).stat == &fieldOf(id))
+      dropReader(reader);
+  }
+  if (watches_[id].firstEdge != 0 || watch.isKept) return;
+  if (watch.kind == Kind::shared && watch.isListed) dropReader(watch.slot, ModifierReader::Kind::shared, id);
+  if (watch.kind == Kind::bucket) {
+    if (grid_.watchOf(watch.slot) == id) grid_.setWatch(watch.slot, 0);
+    --counts_.edit(0).buckets;
+  }
+  if (watch.isListed) {
+    bool isStorageWatched = false;
+    if (records_[watch.slot].firstWatch == id) records_.edit(watch.slot).firstWatch = watch.next;
+    forWatches(watch.slot, [&](Id other) {
+      if (watches_[other].next == id) watches_.edit(other).next = watch.next;
+      isStorageWatched =
+          isStorageWatched || (watches_[other].keepsDigest() && watches_[other].storage() == watch.storage());
+    });
+    // So that a unit whose last buff has gone is as quick as it was before.
+    if (watch.keepsDigest() && !isStorageWatched) store_->numbered(watch.storage()).watched.remove(watch.slot);
+    if (records_[watch.slot].firstWatch == 0) dispatcher_->exposed.remove(watch.slot);
+  }
+  watches_.edit(id).kind = Kind::none;
+  watches_.erase(id);
 }
 
 }  // namespace rondel::detail

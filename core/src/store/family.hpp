@@ -2,9 +2,9 @@
 
 #include <rondel/core/detail/world_view.hpp>
 #include <rondel/core/snapshot.hpp>
-#include <vector>
 
-#include "store/paged_array.hpp"
+#include "state/slab.hpp"
+#include "store/storage.hpp"
 
 namespace rondel::detail {
 
@@ -20,73 +20,90 @@ class Family {
     /// Its siblings.
     std::uint32_t previous = none;
     std::uint32_t next = none;
-    Symbol role{};
-  };
-  struct Copy {
-    std::vector<std::pair<std::uint32_t, Member>> members;
-    std::vector<std::pair<std::uint32_t, WorldImage::Origin>> origins;
+    std::uint32_t childCount = 0;
+    /// Its index among its siblings, while its parent `knowsPlaces`.
+    std::uint32_t place = 0;
+    bool knowsPlaces = true;
+    /// A bit for each scope in which anything of it has heard or modified.
+    std::uint8_t scopes = 0;
   };
 
-  explicit Family(WorldView& world) : world_(&world) {}
+  Family(WorldView& world, TableName name)
+      : roles(name / 0), origins(name / 1), world_(&world), members_(name / 2), reaching_(name / 3), lists_(name / 4) {}
 
-  [[nodiscard]] bool has(std::uint32_t slot) const { return members_.used.has(slot); }
-  [[nodiscard]] const Member& of(std::uint32_t slot) const {
-    const Member* member = members_.peek(slot);
-    return member != nullptr ? *member : nobody;
-  }
-  [[nodiscard]] WorldImage::Origin originOf(std::uint32_t slot) const {
-    const WorldImage::Origin* origin = origins_.find(slot);
-    return origin != nullptr ? *origin : WorldImage::Origin();
-  }
+  [[nodiscard]] const SlotTable<Member>& members() const { return members_; }
+  [[nodiscard]] const Member& of(std::uint32_t slot) const { return members_[slot]; }
   [[nodiscard]] Handle handleOf(std::uint32_t slot) const { return slot != none ? world_->handleAt(slot) : Handle{}; }
   /// How many ancestors it has, and how many levels of descendants.
   [[nodiscard]] std::size_t depth(std::uint32_t slot) const;
   [[nodiscard]] std::size_t height(std::uint32_t slot) const;
   /// Whether the first is the second, or an ancestor of it.
   [[nodiscard]] bool contains(std::uint32_t ancestor, std::uint32_t slot) const;
+  /// A child's index among its siblings.
+  std::uint32_t placeOf(std::uint32_t child);
 
-  /// Calls `visit(slot)` for each entity within a holder's reach, which must not be `any`.
+  /// Calls `visit(slot)` for each entity within a holder's scope, which must not be `any`.
   template <class Visit>
-  void forReach(std::uint32_t holder, Reach reach, Visit visit) const {
-    if (reach == Reach::self) visit(holder);
-    if (reach == Reach::parent && of(holder).parent != none) visit(of(holder).parent);
-    if (reach != Reach::children) return;
-    for (std::uint32_t child = of(holder).firstChild; child != none; child = of(child).next) visit(child);
+  void forScope(std::uint32_t holder, Scope scope, Visit visit) const {
+    if (scope == Scope::self) return visit(holder);
+    const std::uint32_t above = scope == Scope::children ? holder : of(holder).parent;
+    if (above == none || scope == Scope::any) return;
+    if (scope == Scope::parent) return visit(above);
+    for (std::uint32_t child = of(above).firstChild; child != none; child = of(child).next) {
+      if (child != holder) visit(child);
+    }
   }
+  /// Calls `visit(holder, scope, subject)` for each way in which a child's having its parent may bring two entities
+  /// within each other's scope.
+  template <class Visit>
+  void forRelations(std::uint32_t child, Visit visit) const {
+    const Member member = of(child);
+    if ((member.scopes & bitOf(Scope::parent)) != 0) visit(child, Scope::parent, member.parent);
+    if ((of(member.parent).scopes & bitOf(Scope::children)) != 0) visit(member.parent, Scope::children, child);
+    for (const std::uint32_t holder : lists_[reaching_[member.parent]]) {
+      if (holder != child) visit(holder, Scope::siblings, child);
+    }
+    if ((member.scopes & bitOf(Scope::siblings)) != 0)
+      forScope(child, Scope::siblings, [&](std::uint32_t sibling) { visit(child, Scope::siblings, sibling); });
+  }
+  /// Starts to fetch all that taking it from its parent will edit.
+  void prefetchRelatives(std::uint32_t child) const {
+    for (const std::uint32_t other : {of(child).parent, of(child).previous, of(child).next}) prefetchLine(&of(other));
+  }
+  /// Must come before anything of an entity hears or modifies in these scopes.
+  void noteScopes(std::uint32_t slot, unsigned scopes);
 
   /// Puts one that has no parent before that sibling, or last for `none`.
   void insert(std::uint32_t child, std::uint32_t parent, std::uint32_t before);
   /// Takes it from its parent.
   void remove(std::uint32_t child);
-  void setRole(std::uint32_t slot, Symbol role) { enrol(slot).role = role; }
-  void setOrigin(std::uint32_t slot, const WorldImage::Origin& origin) {
-    enrol(slot);
-    origins_[slot] = origin;
-  }
+  void setRole(std::uint32_t slot, Symbol role);
+  void setOrigin(std::uint32_t slot, const WorldImage::Origin& origin);
   /// For one that has no parent and no children.
   void forget(std::uint32_t slot) {
     members_.erase(slot);
-    origins_.erase(slot);
+    roles.erase(slot);
+    origins.erase(slot);
   }
-  void trim() {
-    members_.trim();
-    origins_.trim();
-  }
-
-  void copyTo(Copy& copy) const;
-  void copyFrom(const Copy& copy);
+  void trim();
 
   void validate() const;
 
- private:
-  static const Member nobody;
+  SlotTable<Symbol> roles;
+  SlotTable<WorldImage::Origin> origins;
 
-  Member& enrol(std::uint32_t slot);
+ private:
+  Member& enrol(std::uint32_t slot) {
+    world_->slotWords[slot] |= Concern::lifetime;
+    return members_.add(slot);
+  }
+  void addReaching(std::uint32_t child);
 
   WorldView* world_;
-  PagedArray<Member> members_;
-  /// Apart, as only saves and patches read them.
-  PagedArray<WorldImage::Origin> origins_;
+  SlotTable<Member> members_;
+  /// By parent, the children that have the scope `siblings`.
+  SlotTable<List> reaching_;
+  Slab<std::uint32_t> lists_;
 };
 
 }  // namespace rondel::detail

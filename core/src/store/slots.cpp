@@ -1,6 +1,7 @@
 #include "store/slots.hpp"
 
 #include <algorithm>
+#include <boost/sort/spreadsort/integer_sort.hpp>
 #include <cassert>
 #include <functional>
 
@@ -39,20 +40,22 @@ std::string Slots::label(Handle handle) const {
 }
 
 std::vector<std::uint32_t> Slots::byAge() const {
-  std::vector<std::uint32_t> slots;
-  slots.reserve(live_);
+  std::vector<std::uint64_t> birthsAndSlots;
+  birthsAndSlots.reserve(live_);
+  const auto slotBits = static_cast<unsigned>(std::bit_width(words_.size()));
   for (std::uint32_t slot = 0; slot < words_.size(); ++slot) {
-    if ((words_[slot] & aliveBit) != 0) slots.push_back(slot);
+    if ((words_[slot] & aliveBit) != 0) birthsAndSlots.push_back(std::uint64_t{births_[slot]} << slotBits | slot);
   }
-  const auto age = [this](std::uint32_t slot) { return births_[slot]; };
-  if (!std::ranges::is_sorted(slots, {}, age)) std::ranges::sort(slots, {}, age);
+  boost::sort::spreadsort::integer_sort(birthsAndSlots.begin(), birthsAndSlots.end());
+  std::vector<std::uint32_t> slots(birthsAndSlots.size());
+  std::ranges::transform(birthsAndSlots, slots.begin(),
+                         [&](std::uint64_t both) { return static_cast<std::uint32_t>(both & (bitOf(slotBits) - 1)); });
   return slots;
 }
 
 void Slots::renumberBirths() {
   if (world_->previews != 0) throw Error(formatted("a preview cannot spawn more than {} entities", birthsInPreview));
   nextBirth_ = 0;
-  ++renumberings_;
   for (const std::uint32_t slot : byAge()) births_[slot] = nextBirth_++;
 }
 
@@ -73,11 +76,6 @@ Mask Slots::takeSeveralWithin(std::uint32_t kind, std::uint32_t number, std::siz
 Column& Slots::column(std::size_t number) {
   if (number == columnCount()) columns_.push_back(std::make_unique<Column>(words_.size()));
   return number == 0 ? words_ : *columns_[number - 1];
-}
-
-void Slots::clearHandlerBits() {
-  for (SlotWord& word : words_) word &= ~handlerBitsOfSlot;
-  for (const auto& column : columns_) std::ranges::fill(*column, 0);
 }
 
 void Slots::copyTo(Copy& copy) const {
@@ -203,8 +201,13 @@ void Slots::rollBack(const Mark& mark) {
 }
 
 void Slots::reset(std::uint32_t slot, SlotWord word, std::uint32_t birth) {
-  words_[slot] = word & ~handlerBitsOfSlot;
+  words_[slot] = word;
   births_[slot] = birth;
+  clearHandlerBits(slot);
+}
+
+void Slots::clearHandlerBits(std::uint32_t slot) {
+  words_[slot] &= ~handlerBitsOfSlot;
   for (const auto& column : columns_) (*column)[slot] = 0;
 }
 

@@ -32,14 +32,12 @@ class Slots {
   [[nodiscard]] std::uint32_t birthOf(std::uint32_t slot) const { return births_[slot]; }
   /// The live entities' slots, oldest first.
   [[nodiscard]] std::vector<std::uint32_t> byAge() const;
-  /// How often the births have been given new numbers, in the same order.
-  [[nodiscard]] std::uint32_t renumberings() const { return renumberings_; }
   void skipBirths(std::uint32_t count) { nextBirth_ += std::min(count, lastBirth - nextBirth_); }
 
   /// Column 0 is the slots' own words. Asking for the one after the last adds it. A column stays where it is.
   Column& column(std::size_t number);
   [[nodiscard]] std::size_t columnCount() const { return 1 + columns_.size(); }
-  void clearHandlerBits();
+  void clearHandlerBits(std::uint32_t slot);
 
   struct PageState {
     std::uint32_t kind = 0;
@@ -164,7 +162,6 @@ class Slots {
   std::vector<std::unique_ptr<Column>> columns_;
   std::vector<std::uint32_t> births_;
   std::uint32_t nextBirth_ = 0;
-  std::uint32_t renumberings_ = 0;
   std::vector<PageState> pages_;
   std::vector<Kind> kinds_;
   KeyTable<std::uint32_t> kindNumbers_;  // One more than the index.

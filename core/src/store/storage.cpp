@@ -7,9 +7,16 @@
 
 namespace rondel::detail {
 
-void SlotSet::growTo(std::uint32_t slot) { masks_.resize(pageOf(slot) + 1); }
-
-Storage::Storage(Store& store, TypePtr type, std::uint32_t number) : store_(&store), number_(number) {
+Storage::Storage(Store& store, TypePtr type, std::uint32_t number, TableName tables, bool isCover)
+    : expiries(tables / 0),
+      hooked(tables / 1),
+      watched(tables / 2),
+      lent(tables / 3),
+      nonEmpty(tables / 4),
+      store_(&store),
+      tables_(tables),
+      isCover_(isCover),
+      number_(number) {
   setType(std::move(type));
   showDirectory();
 }
@@ -17,17 +24,68 @@ Storage::Storage(Store& store, TypePtr type, std::uint32_t number) : store_(&sto
 Storage::~Storage() { clear(); }
 
 void Storage::setType(TypePtr type) {
-  type_ = std::move(type);
+  const TypePtr old = std::exchange(type_, std::move(type));
   name = type_->name;
   stride = type_->size;
   trivial_ = type_->trivial;
-  entityConcerns_ = !trivial_ || hasHooks() ? Concern::lifetime : 0;
-  if (type_->onLink != nullptr) entityConcerns_ = Concern::both;
-  for (const HandlerInfo& handler : type_->handlers)
+  if (isCover_) return;
+  modifies_ = !type_->modifiers.empty() || type_->listModifiers != nullptr;
+  lendsItself_ = type_->definition.isNull() && !type_->isTame && (type_->hasMutableMethods || !trivial_);
+  // A pointer to one of these must be noted even while no stat depends on it.
+  isWatched = isWatched || hasVital() || type_->listModifiers != nullptr;
+  scopes_ = type_->listModifiers != nullptr ? bitOf(Scope::parent) : 0;
+  for (const ModifierInfo& modifier : type_->modifiers) scopes_ |= bitOf(modifier.of);
+  entityConcerns_ = type_->onLink != nullptr ? Concern::both : 0;
+
+  auto oldPeriods = std::exchange(periods, {});
+  for (const HandlerInfo& handler : type_->handlers) {
+    scopes_ |= bitOf(handler.of);
     entityConcerns_ |= handler.hearsOthers() ? Concern::lifetime : concernOf(handler.keyword);
-  if (modifies()) entityConcerns_ |= Concern::lifetime;
-  // Only the long way keeps an entity's concerns up to date.
-  concerns |= entityConcerns_ != 0 ? Concern::changes | entityConcerns_ : 0;
+    if (handler.every.tick == nullptr) continue;
+    periods.resize(static_cast<std::size_t>(&handler - type_->handlers.data()) + 1);
+    for (std::size_t index = 0; index < oldPeriods.size(); ++index) {
+      if (old->handlers[index].every.name == handler.every.name) periods.back() = std::move(oldPeriods[index]);
+    }
+    if (!periods.back())
+      periods.back() = std::make_unique<PackedTable<Period>>(tables_ / Name(handler.every.name).hash());
+  }
+  scopes_ &= ~(bitOf(Scope::self) | bitOf(Scope::any));
+  if (entityConcerns_ != 0 || !trivial_ || hasHooks() || modifies_ || hasPeriods()) forbidQuietChanges();
+  if (hasVital()) concerns |= Concern::changes;
+}
+
+void Storage::forbidQuietChanges() {
+  entityConcerns_ |= Concern::lifetime;
+  concerns |= Concern::both;
+}
+
+Storage& Storage::makeCovered() {
+  if (!covered_) covered_ = std::make_unique<Storage>(*store_, type_, number_, TableName(), true);
+  covered_->inUse = true;
+  return *covered_;
+}
+
+Mask Storage::emptiedAmong(std::uint32_t page, Mask places) const {
+  if (places == fullPage) {
+    // Mostly none is, and the least of them says so with no branch.
+    const std::byte* vital = pages[page].data + type_->vitalOffset;
+    std::array<double, 4> least{1, 1, 1, 1};
+    for (std::size_t place = 0; place < pageSize; place += 4, vital += 4 * stride)
+      least = {std::min(least[0], bitsAt<double>(vital)), std::min(least[1], bitsAt<double>(vital + stride)),
+               std::min(least[2], bitsAt<double>(vital + 2 * stride)),
+               std::min(least[3], bitsAt<double>(vital + 3 * stride))};
+    if (!detail::isEmptied(std::ranges::min(least))) return 0;
+  }
+  Mask emptied = 0;
+  forSlots(page, places, [&](std::uint32_t slot) { emptied |= isEmptied(slot) ? bitOf(slot) : 0; });
+  return emptied;
+}
+
+Instance Storage::copyAt(std::uint32_t slot) const {
+  Instance copy(type_);
+  if (trivial_) copyBytes(static_cast<std::byte*>(copy.data()), address(slot));
+  if (!trivial_) copyFields(*type_, copy.data(), address(slot));
+  return copy;
 }
 
 void Storage::replace(std::uint32_t slot, void* from) const {
@@ -41,11 +99,11 @@ void Storage::replace(std::uint32_t slot, void* from) const {
 void Storage::redefine(TypePtr type) {
   std::vector<std::pair<std::uint32_t, Instance>> values;
   forEach([&](std::uint32_t slot) { values.emplace_back(slot, converted(*type_, address(slot), type)); });
-  PagedArray<double> running = std::exchange(expiries, {});
-  clear();
+  if (covered_) covered_->redefine(type);
+  clearOwn();
   releaseEmptyPages();
-  expiries = std::move(running);
   setType(std::move(type));
+  hooked.clear();
   for (auto& [slot, value] : values) {
     moveIn(slot, value.data());
     if (hasHooks()) hooked.add(slot);
@@ -53,15 +111,17 @@ void Storage::redefine(TypePtr type) {
 }
 
 void Storage::clear() {
+  clearOwn();
+  if (covered_) covered_->clear();
+}
+
+void Storage::clearOwn() {
   for (std::uint32_t page = 0; page < pages.size(); ++page) {
     const Mask constructed = std::exchange(pages[page].present, 0) | lingering_.page(page);
     if (trivial_) continue;
     forSlots(page, constructed, [&](std::uint32_t slot) { type_->lifetime.destroy(*type_, address(slot)); });
   }
   lingering_.clear();
-  hooked.clear();
-  asleep.clear();
-  expiries.clear();
 }
 
 void Storage::showDirectory() {
@@ -90,7 +150,10 @@ void Storage::releaseEmptyPages() {
   showDirectory();
   memory_.trim();
   expiries.trim();
-  priorities.trim();
+  for (const auto& counts : periods) {
+    if (counts) counts->trim();
+  }
+  if (covered_) covered_->releaseEmptyPages();
 }
 
 }  // namespace rondel::detail

@@ -16,13 +16,18 @@ SlotWord concernOf(Name keyword) {
   return keyword == events::componentAttached || keyword == events::componentRemoved ? Concern::changes : 0;
 }
 
-void Store::learn() {
+void Store::learn(std::span<const TypePtr> order) {
+  for (const std::span<const TypePtr> types : {order, registry_->components()}) {
+    for (const TypePtr& type : types) {
+      if (world_->storages.find(Name(type->name).hash()) != nullptr) continue;
+      const auto number = static_cast<std::uint32_t>(storages_.size());
+      byNumber_.push_back(&storages_.emplace_back(*this, type, number, tables_->named(type->name) / 'c'));
+      world_->storages.set(Name(type->name).hash(), byNumber_.back());
+    }
+  }
   KeyTable<const StorageView*> all;
   for (const TypePtr& type : registry_->components()) {
-    const StorageView* known = world_->storages.find(Name(type->name).hash());
-    Storage& storage = known != nullptr
-                           ? wholeStorage(*known)
-                           : storages_.emplace_back(*this, type, static_cast<std::uint32_t>(storages_.size()));
+    Storage& storage = this->storage(type->name);
     if (storage.typePtr() != type) {
       const std::uint64_t oldHash = Name(storage.type().cppName).hash();
       storage.redefine(type);
@@ -35,7 +40,18 @@ void Store::learn() {
     if (type->tag != nullptr) all.set(keyOf(type->tag), &storage);
   }
   world_->storages = std::move(all);
-  for (const Storage& storage : storages_) noteDirectory(storage);
+  std::vector<TypePtr> types;
+  vital_.clear();
+  watched_.clear();
+  for (Storage& storage : storages_) {
+    noteDirectory(storage);
+    types.push_back(storage.typePtr());
+    if (storage.isWatched) watched_.push_back(&storage);
+    hasLinkHooks = hasLinkHooks || storage.type().onLink != nullptr;
+    hasDetachHooks = hasDetachHooks || storage.type().onDetach != nullptr;
+    if (storage.hasVital()) vital_.push_back(&storage);
+  }
+  types_ = std::make_shared<const std::vector<TypePtr>>(std::move(types));
 }
 
 Storage& Store::storage(Name component) const {
@@ -68,16 +84,25 @@ void Store::noteDirectory(const Storage& storage) {
   for (auto* entry : {&world_->storageCache.first(hash), &world_->storageCache.second(hash)}) {
     const bool isFree = entry->key == 0 || (storage.inUse && !wholeStorage(*entry->value.storage).inUse);
     if (entry->key != key && (isPlaced || !isFree)) continue;
-    *entry = {key, {{storage.pages}, &storage, storage.allExposed ? key : 0}};
+    *entry = {key, {{storage.pages}, &storage, storage.allLent && !storage.isWatched ? key : 0}};
     isPlaced = true;
   }
 }
 
-void Store::expose(Storage& storage, std::uint32_t slot) {
-  if (slot != everySlot && storage.type().listModifiers != nullptr) return storage.exposed.add(slot);
-  storage.allExposed = true;
-  ++exposures_;
+void Store::lendAll(Storage& storage) {
+  if (!std::exchange(storage.allLent, true)) noteDirectory(storage);
+}
+
+void Store::watch(Storage& storage) {
+  if (std::exchange(storage.isWatched, true)) return;
+  watched_.push_back(&storage);
   noteDirectory(storage);
+}
+
+void Store::noteDeath(std::uint32_t slot) const {
+  for (Storage* storage : vital_) {
+    if (storage->nonEmpty.has(slot) && storage->isEmptied(slot)) storage->nonEmpty.remove(slot);
+  }
 }
 
 void Store::notePage(Storage& storage, std::uint32_t page, bool gained) {
@@ -117,12 +142,13 @@ void Store::validate() const {
   for (const Storage& storage : storages_) {
     for (std::uint32_t page = 0; page < storage.pages.size(); ++page) {
       const bool hasMemory = storage.pages[page].data != nullptr;
-      bytes += hasMemory ? storage.stride * pageSize : 0;
       requireInvariant(std::ranges::count(onPage(page), &storage) == (hasMemory ? 1 : 0), "a page lists its storages");
       requireInvariant(hasMemory ? storage.inUse : storage.present(page) == 0,
                        "a component has memory, and its type is in use");
-      const Mask described = storage.expiries.used.page(page) | storage.priorities.used.page(page) |
-                             storage.asleep.page(page) | storage.hooked.page(page);
+      Mask described = storage.expiries.used.page(page) | storage.nonEmpty.page(page) | storage.hooked.page(page);
+      for (const auto& counts : storage.periods) described |= counts ? counts->used.page(page) : 0;
+      const Mask covered = storage.covered() != nullptr ? storage.covered()->present(page) : 0;
+      requireInvariant((covered & ~storage.expiries.used.page(page)) == 0, "only a timed component covers another");
       requireInvariant((described & ~storage.present(page)) == 0, "nothing is kept about a component that is gone");
     }
     storage.forEach([&](std::uint32_t slot) {
@@ -131,8 +157,10 @@ void Store::validate() const {
                        "a component's entity lives, and has its concerns");
     });
   }
-  for (const std::vector<Storage*>& here : onPage_)
+  for (const std::vector<Storage*>& here : onPage_) {
     requireInvariant(std::ranges::is_sorted(here, {}, &Storage::name), "a page's storages are in order");
+    for (const Storage* storage : here) bytes += storage->stride * pageSize;
+  }
   requireInvariant(bytes == bytes_, "the store knows its size");
 }
 
@@ -159,23 +187,6 @@ const StorageView* findStorage(const WorldView& world, const TypeTag& tag, std::
   } catch (...) {
     return nullptr;
   }
-}
-
-const StorageView* findStorageForWriting(const WorldView& world, const TypeTag& tag, std::uint64_t hash,
-                                         std::uint32_t slot) noexcept {
-  const StorageView* found = findStorage(world, tag, hash);
-  if (found != nullptr && found != &unregistered() && !found->allExposed)
-    world.store->expose(wholeStorage(*found), slot);
-  return found;
-}
-
-Located locate(WorldView& world, const TypeTag& tag, std::uint64_t hash, Handle entity, bool forWriting) noexcept {
-  if (world.wordOf(entity) == nullptr) return {};
-  const StorageView* storage =
-      forWriting ? findStorageForWriting(world, tag, hash, entity.slot) : findStorage(world, tag, hash);
-  if (storage == nullptr || !storage->has(entity.slot)) return {.fails = storage == nullptr};
-  if (forWriting) willWrite(world, entity.slot);
-  return {storage->address(entity.slot)};
 }
 
 void throwNoStorage(const WorldView& world, const TypeTag& tag) {

@@ -4,6 +4,7 @@
 #include <rondel/core/detail/world_view.hpp>
 #include <rondel/core/registry.hpp>
 
+#include "state/tables.hpp"
 #include "store/storage.hpp"
 
 namespace rondel::detail {
@@ -15,10 +16,15 @@ SlotWord concernOf(Name keyword);
 class Store {
  public:
   /// `registry` is the world's, for messages.
-  Store(WorldView& world, const Registry& registry) : world_(&world), registry_(&registry) {}
+  Store(WorldView& world, const Registry& registry, Tables& tables)
+      : world_(&world), registry_(&registry), tables_(&tables) {}
 
-  /// Gives each of the registry's components a storage, of its latest revision.
-  void learn();
+  /// Gives each of the registry's components a storage, of its latest revision. New ones come in this order, and
+  /// then by name.
+  void learn(std::span<const TypePtr> order = {});
+  /// The type of each storage, by its number. Worlds whose lists agree can share all their tables.
+  [[nodiscard]] const std::shared_ptr<const std::vector<TypePtr>>& types() const { return types_; }
+  [[nodiscard]] Storage& numbered(std::uint32_t number) const { return *byNumber_[number]; }
 
   [[nodiscard]] std::deque<Storage>& storages() { return storages_; }
   [[nodiscard]] const std::deque<Storage>& storages() const { return storages_; }
@@ -29,7 +35,8 @@ class Store {
   /// Whether its name is registered, and it is no standard component that the game's own has replaced.
   [[nodiscard]] bool knows(const TypeInfo& type) const;
 
-  /// The storages that have memory for a page, in the order of their names. An entity's components are among them.
+  /// The storages that have memory for a page, in the order of their names. An entity's components are among them, and
+  /// so are those that they cover.
   [[nodiscard]] std::span<Storage* const> onPage(std::uint32_t page) const {
     return page < onPage_.size() ? std::span<Storage* const>(onPage_[page]) : std::span<Storage* const>();
   }
@@ -40,7 +47,7 @@ class Store {
     if (page >= onPage_.size()) return;
     for (std::size_t index = 0; index < onPage_[page].size(); ++index) {
       Storage* storage = onPage_[page][index];
-      if ((storage->pages[page].present & bitOf(slot)) == 0) continue;
+      if ((storage->pages[page].present & bitOf(slot)) == 0 || storage->isCover()) continue;
       visit(*storage);
       while (onPage_[page][index] != storage) ++index;
     }
@@ -57,10 +64,21 @@ class Store {
   void notePage(Storage& storage, std::uint32_t page, bool gained);
   void noteDirectory(const Storage& storage);
 
-  /// Notes that a pointer to write through is given out, for one slot or for `everySlot`.
-  void expose(Storage& storage, std::uint32_t slot);
-  /// How many storages have become `allExposed`.
-  [[nodiscard]] std::uint32_t exposures() const { return exposures_; }
+  /// Lets anyone have a pointer to write through, with no note, until the storage is watched.
+  void lendAll(Storage& storage);
+  void watch(Storage& storage);
+  [[nodiscard]] std::span<Storage* const> watchedStorages() const { return watched_; }
+
+  /// Those whose type has a vital field.
+  [[nodiscard]] std::span<Storage* const> vital() const { return vital_; }
+  /// Takes an entity's vital fields that are empty as known, as its death has been sent.
+  void noteDeath(std::uint32_t slot) const;
+
+  /// Whether even a quiet destroy must look for durations and the like.
+  bool hasSlotExtras = false;
+  /// Whether any type has an `onLink`, and whether any has an `onDetach`.
+  bool hasLinkHooks = false;
+  bool hasDetachHooks = false;
 
   void validate() const;
 
@@ -70,13 +88,17 @@ class Store {
 
   WorldView* world_;
   const Registry* registry_;
+  Tables* tables_;
   std::vector<std::vector<Storage*>> onPage_;
   std::deque<Storage> storages_;
+  std::vector<Storage*> byNumber_;
+  std::vector<Storage*> vital_;
+  std::vector<Storage*> watched_;
+  std::shared_ptr<const std::vector<TypePtr>> types_;
   /// Of all the pages that storages have.
   std::size_t bytes_ = 0;
   std::size_t nextLookAt_ = smallBytes;
   bool sweepWanted_ = false;
-  std::uint32_t exposures_ = 0;
 };
 
 }  // namespace rondel::detail

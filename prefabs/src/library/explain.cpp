@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <map>
-#include <rondel/core/detail/priorities.hpp>
+#include <rondel/core/detail/description.hpp>
+#include <rondel/core/detail/rule_support.hpp>
 #include <rondel/prefabs/detail/explanation.hpp>
 #include <rondel/prefabs/library.hpp>
 
@@ -77,7 +78,7 @@ void addSettings(Explanation::Component& component, const std::string& name, con
 void addHearers(const Prefab::Child& child, Explanation& explanation) {
   for (const auto& [value, moved] : child.prefab.parts()) {
     for (const HandlerInfo& handler : value.type()->handlers) {
-      if (handler.of != Reach::parent && handler.of != Reach::any) continue;
+      if (handler.of != Scope::parent && handler.of != Scope::any) continue;
       explanation.chains[handler.keyword].push_back({&handler, value.type()->name, priorityOf(handler, moved),
                                                      child.role.empty() ? Symbol(child.prefab.name()) : child.role});
     }

@@ -217,14 +217,14 @@ void Loader::noteReplaced() {
 
 void Loader::lint() {
   noteReplaced();
-  for (const Prefab& prefab : library_->prefabs) lints.given(prefab.parts(), prefab.name());
+  for (const Prefab& prefab : library_->prefabs) lints.given(prefab.parts());
   for (std::size_t index = 0; index < library_->prefabOf.size(); ++index) {
     if (const std::optional<std::size_t> made = library_->prefabOf[index])
       lints.missing.addTree(library_->prefabs[*made], library_->definitions.all()[index].place);
   }
   for (const Prefab::Part& part : library_->world ? library_->world->parts() : std::span<const Prefab::Part>()) {
-    lints.given({&part, 1}, {});
-    lints.attached(part.value.type()->name, {}, true, false);
+    lints.given(std::span(&part, 1));
+    lints.attached(part.value.type()->name, true);
   }
   for (const TypePtr& type : library_->registry.components()) {
     for (const Field& field : type->fields) lints.given(field, field.initial);

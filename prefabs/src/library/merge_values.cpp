@@ -165,9 +165,9 @@ void keepWithinRanges(Entity entity, const TypeInfo& type) {
     if (!std::isfinite(field.min) && !std::isfinite(field.max) && field.atMost.empty()) continue;
     if (!entity.hasComponent(type.name)) return;
     const Value own = entity.base(type.name, field.name);
-    // A field that modifiers hold below its limit may well have a base above it.
-    const bool isPlain = !isModified(entity, type.name, field.name);
-    const Value value = withinRange(field, isPlain ? withinLimit(entity, type.name, field, own) : own);
+    // Hits and heals may well have taken the base of a pool that has modifiers past its range.
+    if (!field.atMost.empty() && isModified(entity, type.name, field.name)) continue;
+    const Value value = withinRange(field, withinLimit(entity, type.name, field, own));
     if (value != own) entity.write(type.name, field.name, value);
   }
 }

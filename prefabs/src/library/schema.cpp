@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
-#include <rondel/core/detail/priorities.hpp>
+#include <rondel/core/detail/description.hpp>
+#include <rondel/core/detail/stat_support.hpp>
 #include <rondel/core/prefab.hpp>
 #include <rondel/prefabs/files.hpp>
 #include <rondel/prefabs/schema.hpp>
@@ -201,15 +202,15 @@ Map childrenSchema() {
   return documented("The entities that are spawned with it.", listOf(anyOf({typed("string"), body})));
 }
 
-Map reachSchema(const std::string& doc) {
-  return documented(doc, {{"enum", List{"self", "parent", "children", "any"}}});
+Map scopeSchema(const std::string& doc) {
+  return documented(doc, {{"enum", List(detail::scopeWords.begin(), detail::scopeWords.end())}});
 }
 
 Map modifierSchema() {
   const Map amount{{"type", List{"number", "string"}}};
   const Map properties{
       {"stat", documented("A number field, as in \"Life.max\".", typed("string"))},
-      {"of", reachSchema("Whose stat it changes.")},
+      {"of", scopeSchema("Whose stat it changes.")},
       {"if", documented("A condition.", {{"type", List{"string", "boolean"}}})},
       {"key",
        documented("Of those with the same key, only the greatest bonus and the greatest penalty count.", amount)},
@@ -237,17 +238,18 @@ Map declarationSchema() {
   const Map text = typed("string");
   const Map plain = anyOf({Map{{"type", List{"number", "boolean", "string"}}}, listOf(text), listOf(typed("number"))});
   const List types{"number", "flag", "text", "entity", "prefab", "numbers", "texts", "entities", "prefabs"};
-  const Map options =
-      closed({{"default", anyOf({plain, mapOf(typed("number")), typed("null")})},
-              {"type", Map{{"enum", types}}},
-              {"min", typed("number")},
-              {"max", typed("number")},
-              {"choices", documented("The only words that it may hold.", oneOrMany(text))},
-              {"atMost", documented("Another field, which it may not exceed.", text)},
-              {"follows", documented("Another field, whose value is its default.", text)},
-              {"was", formerNamesSchema()},
-              {"playOwns", documented("Whether a rebase or a reload leaves its value alone.", typed("boolean"))},
-              {"doc", text}});
+  const Map options = closed(
+      {{"default", anyOf({plain, mapOf(typed("number")), typed("null")})},
+       {"type", Map{{"enum", types}}},
+       {"min", typed("number")},
+       {"max", typed("number")},
+       {"choices", documented("The only words that it may hold.", oneOrMany(text))},
+       {"atMost", documented("Another field, which it may not exceed.", text)},
+       {"follows", documented("Another field, whose value is its default.", text)},
+       {"missing", documented("For a map: the base of an absent key, which a modifier changes.", typed("number"))},
+       {"was", formerNamesSchema()},
+       {"playOwns", documented("Whether a rebase or a reload leaves its value alone.", typed("boolean"))},
+       {"doc", text}});
   List needs;
   for (const char* key : {"default", "type", "choices", "follows"}) needs.emplace_back(Map{{"required", List{key}}});
   return anyOf({plain, with(options, anyOf(needs))});
@@ -285,7 +287,7 @@ Map definitionSchema() {
                            {{"type", List{"number", "string"}}, {"exclusiveMinimum", 0}})},
       {"priority", documented("Higher runs first.", typed("integer"))},
       {"always", documented("Runs even after a stop.", typed("boolean"))},
-      {"of", reachSchema("Whose events it hears.")},
+      {"of", scopeSchema("Whose events it hears.")},
       {"as", documented("An entity value of the event, which stands in for its subject.", typed("string"))},
   });
   const Map common{{"doc", typed("string")}, {"was", formerNamesSchema()}, {"patch", patchSchema()}};

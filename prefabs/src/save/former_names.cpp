@@ -87,10 +87,11 @@ std::optional<Symbol> FormerNames::prefab(std::string_view name, Place place) {
 
 std::optional<std::string> FormerNames::stat(std::string_view name, Place place) {
   const std::string_view owner = name.substr(0, name.find('.'));
-  const std::string_view own = name.substr(std::min(owner.size() + 1, name.size()));
+  const std::string_view path = name.substr(std::min(owner.size() + 1, name.size()));
+  const std::string_view own = path.substr(0, path.find('.'));
   const TypePtr type = findComponent(owner);
   if (const Field* found = type ? findField(*type, own) : nullptr)
-    return formatted("{}.{}", type->name.view(), found->name.view());
+    return formatted("{}.{}{}", type->name.view(), found->name.view(), path.substr(own.size()));
   if (type ? !isRetiredField(*type, own) : !isRetired(*registry_, owner)) return std::string(name);
   drop("the stat " + quote(name), retired, place);
   return std::nullopt;

@@ -52,20 +52,22 @@ Value savedForm(const Value& value, const FieldType& type) {
 
 Value componentValue(const WorldImage::Component& component) {
   Value::Map fields;
-  forState(*component.value.type(), [&](const Field& field) {
+  for (const Field& field : component.value.type()->fields) {
     const Value value = field.read(component.value.data());
     requireUtf8(value, field.name.view());
     fields.emplace_back(field.name.view(), savedForm(value, *field.type));
-  });
+  }
+  for (const auto& [note, number] : component.notes) fields.emplace_back(note.view(), number);
   Value::Map priorities;
   for (const Priority& moved : component.priorities) priorities.emplace_back(moved.keyword.view(), moved.priority);
   if (!priorities.empty()) fields.emplace_back("$priority", std::move(priorities));
   if (component.expiry) fields.emplace_back("$expires", *component.expiry);
   if (!component.bases.empty()) {
     Value::Map bases;
-    for (const auto& [field, base] : component.bases) bases.emplace_back(field.view(), base);
+    for (const auto& [field, base] : component.bases) bases.emplace_back(field.view(), base ? Value(*base) : Value());
     fields.emplace_back("$base", std::move(bases));
   }
+  if (component.covered) fields.emplace_back("$covers", componentValue({*component.covered}));
   return fields;
 }
 
@@ -153,8 +155,9 @@ NamedHandles restoreFrom(World& world, std::optional<std::string_view> text, con
   detail::Report report(options.strict);
   auto document = text ? parseDocument(std::string(*text), detail::pathText(file), report)
                        : detail::Folders(options, report).readDocument(file, {}, detail::largestSave);
-  const auto parsed =
-      document ? readSave(detail::Json(*document), world.registry(), options, detail::Reader(report)) : std::nullopt;
+  const auto parsed = document
+                          ? readSave(detail::Json(*document), world.registry(), &world, options, detail::Reader(report))
+                          : std::nullopt;
   std::ranges::move(report.finish(), std::back_inserter(warnings));
   NamedHandles names(parsed.value().names.begin(), parsed->names.end());
   document.reset();  // Before the world grows.

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <rondel/core/detail/description.hpp>
 #include <rondel/core/detail/image_parts.hpp>
-#include <rondel/core/detail/priorities.hpp>
 #include <rondel/core/detail/rule_support.hpp>
 #include <rondel/core/detail/spelling.hpp>
 #include <rondel/core/detail/stat_support.hpp>
@@ -25,7 +25,7 @@ class SaveReader {
   SaveReader(const Registry& registry, Migration& migration, const Reader& reader)
       : registry_(&registry), reader_(reader), names_(registry, reader), migration_(&migration) {}
 
-  ParsedSave read(Json save, bool rebases) {
+  ParsedSave read(Json save, const World* target, bool rebases) {
     const auto [format, version, time, random, blocks, entities, names, prefabs] =
         reader_.keys(save, "a save", "format", "version", "time", "random", "blocks", "entities", "names", "prefabs");
     ParsedSave parsed;
@@ -41,7 +41,7 @@ class SaveReader {
     }
     dropEntities(entities, heading);
     std::optional<SnapshotBuilder> builder;
-    unlessFaulty(save, [&] { builder.emplace(*registry_, heading); });
+    unlessFaulty(save, [&] { builder.emplace(*registry_, target, heading); });
     if (reader_.isList(entities, "\"entities\"")) {
       for (const Json item : entities) {
         if (!migration_->dropped.empty() && migration_->dropped.contains(handleIn(memberLike(item, "handle"))))
@@ -253,8 +253,12 @@ class SaveReader {
         component.bases = bases(member, *type);
       } else if (member.key() == "$priority") {
         component.priorities = priorities(member, *type);
-      } else if (const Field* kept = member.key().starts_with('$') ? findState(*type, member.key()) : nullptr) {
-        write(component.value, *kept, real(member, member.key()), member.place());
+      } else if (member.key() == "$covers") {
+        if (reader_.isObject(member, "$covers")) component.covered = this->component(type, member).value;
+      } else if (member.key().starts_with('$') && isNoteOf(*type, member.key())) {
+        component.notes.emplace_back(member.key(), real(member, member.key()).as<double>());
+      } else if (member.key().starts_with("$unspent ")) {
+        continue;  // Its field has been renamed or retired, and is worked out from its base.
       } else if (member.key().starts_with("$every ")) {
         names_.drop(formatted("a timer of {}", type->name.view()), "no rule has its period now", member.keyPlace());
       } else if (const Field* field = names_.field(*type, member)) {
@@ -284,12 +288,19 @@ class SaveReader {
     return all;
   }
 
-  std::vector<std::pair<Symbol, double>> bases(Json json, const TypeInfo& type) {
-    std::vector<std::pair<Symbol, double>> all;
+  using Bases = decltype(WorldImage::Component::bases);
+
+  Bases bases(Json json, const TypeInfo& type) {
+    Bases all;
     if (!reader_.isObject(json, "$base")) return all;
     for (const Json member : json) {
-      if (const Field* field = names_.field(type, member))
-        all.emplace_back(field->name, real(member, member.key()).as<double>());
+      const auto base = member.isNull() ? std::nullopt : std::optional(real(member, member.key()).as<double>());
+      if (member.key().find('.') == std::string_view::npos) {
+        if (const Field* field = names_.field(type, member)) all.emplace_back(field->name, base);
+      } else if (const auto entry =
+                     names_.stat(formatted("{}.{}", type.name.view(), member.key()), member.keyPlace())) {
+        all.emplace_back(entry->substr(entry->find('.') + 1), base);
+      }
     }
     return all;
   }
@@ -388,12 +399,12 @@ bool isReadable(Json save, const Reader& reader) {
 
 }  // namespace
 
-std::optional<ParsedSave> readSave(Json save, const Registry& registry, const LoadOptions& options,
+std::optional<ParsedSave> readSave(Json save, const Registry& registry, const World* target, const LoadOptions& options,
                                    const Reader& reader) {
   const std::size_t errors = reader.report().errors();
   if (!isReadable(save, reader)) return std::nullopt;
   Migration migration(save, options);
-  ParsedSave parsed = SaveReader(registry, migration, reader).read(save, options.rebase);
+  ParsedSave parsed = SaveReader(registry, migration, reader).read(save, target, options.rebase);
   return reader.report().errors() == errors ? std::optional(std::move(parsed)) : std::nullopt;
 }
 

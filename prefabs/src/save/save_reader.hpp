@@ -21,8 +21,8 @@ struct ParsedSave {
   std::vector<std::pair<std::string_view, Handle>> names;
 };
 
-/// Reports what is wrong, and then returns nothing.
-std::optional<ParsedSave> readSave(Json save, const Registry& registry, const LoadOptions& options,
+/// Reports what is wrong, and then returns nothing. It restores quickest into `target`, if that is known.
+std::optional<ParsedSave> readSave(Json save, const Registry& registry, const World* target, const LoadOptions& options,
                                    const Reader& reader);
 
 }  // namespace rondel::detail

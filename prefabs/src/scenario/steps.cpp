@@ -190,7 +190,7 @@ class StepReader {
     if (more.empty()) children_.pop_back();
     if (loader_->checksOrder) {
       warnOfTies(made, library.registry, what.place(), report(), loader_->ties);
-      loader_->lints.given(made.parts(), {});
+      loader_->lints.given(made.parts());
       loader_->lints.missing.addTree(made, what.place());
     }
     return made;
@@ -334,8 +334,8 @@ class StepReader {
     draft.apply(edits, &report());
     Prefab::Part part = std::move(draft.finish({}, report()).front());
     if (loader_->checksOrder) {
-      loader_->lints.given({&part, 1}, {});
-      loader_->lints.attached(part.value.type()->name, name.place(), entity == 0U, false);
+      loader_->lints.given(std::span(&part, 1));
+      loader_->lints.attached(part.value.type()->name, entity == 0U);
     }
     return Scenario::Attach{std::move(part.value), entity.value_or(0), seconds, std::move(part.priorities)};
   }
@@ -383,7 +383,7 @@ class StepReader {
   }
 
   std::optional<Action> loadFrom(Json save) {
-    std::optional<ParsedSave> parsed = readSave(save, registry(), *options_, reader_);
+    std::optional<ParsedSave> parsed = readSave(save, registry(), nullptr, *options_, reader_);
     if (!parsed) return std::nullopt;
     Scenario::Load load = std::move(parsed->load);
     for (const auto& [name, handle] : parsed->names) load.names.emplace_back(indexOf(name), handle);

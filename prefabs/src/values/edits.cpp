@@ -1,7 +1,7 @@
 #include "values/edits.hpp"
 
 #include <algorithm>
-#include <rondel/core/detail/priorities.hpp>
+#include <rondel/core/detail/description.hpp>
 #include <rondel/core/detail/rule_support.hpp>
 #include <rondel/core/detail/spelling.hpp>
 #include <rondel/core/prefab.hpp>

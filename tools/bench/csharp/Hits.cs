@@ -1,7 +1,9 @@
-// The benchmark's hits, from C#. Its first line of input is a library, a number of units, and a hit's amount and targets,
-// between tabs. Then it answers each line of "run" or "checksum" with a number.
+// The benchmark's hits, from C#. Its first line of input is a library, a number of units, and a hit's amount, source and
+// targets, between tabs. Then it answers each line with a number: "checksum" with that, and "run" with the nanoseconds
+// that the next volley took. A volley has one hit for each unit, and the shields are refilled before it.
 
 using System;
+using System.Diagnostics;
 using System.Globalization;
 using System.Linq;
 using Rondel;
@@ -14,20 +16,33 @@ using var library = Library.Load(job[0]);
 using var world = new World(library);
 Entity[] units = Enumerable.Range(0, Whole(job[1])).Select(_ => world.Spawn(library.Prefab("unit"))).ToArray();
 double points = double.Parse(job[2], CultureInfo.InvariantCulture);
-Entity[] targets = job[3..].Select(index => units[Whole(index)]).ToArray();
+Entity attacker = units[Whole(job[3])];
+Entity[][] volleys = job[4..].Select(index => units[Whole(index)]).Chunk(units.Length).ToArray();
 Keyword damaged = library.Keyword("damaged");
 Parameter amount = library.Parameter("damaged.amount"), dealt = library.Parameter("damaged.dealt");
+Parameter source = library.Parameter("damaged.source");
+Field shield = library.Field("Shield.value"), fullShield = library.Field("Shield.max");
 Field max = library.Field("Life.max"), health = library.Field("Life.health");
 
-double HitEach()
+double HitEach(Entity[] targets)
 {
-    var arguments = new Argument[] { amount.Is(points), dealt };
+    var arguments = new Argument[] { amount.Is(points), dealt, source.Is(attacker) };
     double sum = 0;
     foreach (Entity target in targets) sum += target.Dispatch(damaged, arguments)[dealt].Number;
     return sum;
 }
 
 double total = 0;
+int runs = 0;
+
+double TimeVolley()
+{
+    Array.ForEach(units, unit => unit[shield] = unit[fullShield]);
+    long start = Stopwatch.GetTimestamp();
+    total = HitEach(volleys[++runs % volleys.Length]);
+    return (Stopwatch.GetTimestamp() - start) * 1e9 / Stopwatch.Frequency;
+}
+
 Console.WriteLine(total);
 while (Console.ReadLine() is string order)
-    Console.WriteLine(order == "run" ? total = HitEach() : total + units.Sum(unit => unit[max].Number - unit[health].Number));
+    Console.WriteLine(order == "run" ? TimeVolley() : total + units.Sum(unit => unit[max].Number - unit[health].Number));

@@ -19,7 +19,7 @@ struct Unit {
 
 class Hits final : public Contender {
  public:
-  explicit Hits(Job job) : job_(job), order_(job.order()), units_(job.entities) {
+  explicit Hits(Job job) : job_(job), volleys_(job, job.volleys()), units_(job.entities) {
     for (std::uint32_t index = 0; index < job.entities; ++index) {
       units_[index] = {
           .hasShield = job.hasShield(index), .hasArmor = job.hasArmor(index), .hasSpikes = job.hasSpikes(index)};
@@ -28,15 +28,22 @@ class Hits final : public Contender {
 
   RONDEL_INLINE void hit(std::uint32_t target, PeerHit& hit) {
     Unit& unit = units_[target];
+    take(unit, hit);
+    if (!unit.hasSpikes || !reflects(hit, target)) return;
+    PeerHit back = reflection(unit.spikes, hit, target);
+    take(units_[hit.source], back);
+  }
+  RONDEL_INLINE static void take(Unit& unit, PeerHit& hit) {
     if (unit.hasShield) absorb(unit.shield, hit);
     if (hit.stopped) return;
     if (unit.hasArmor) soak(unit.armor, hit);
     if (wound(unit.life, hit)) unit.dead = true;
-    if (unit.hasSpikes && reflects(hit, target)) hitBack(hit.source, reflection(unit.spikes, hit, target));
   }
-  RONDEL_NOINLINE void hitBack(std::uint32_t target, PeerHit back) { hit(target, back); }
 
-  void run() override { dealt_ = sendHits(*this, order_, job_.reflects); }
+  void prepare() override {
+    for (Unit& unit : units_) unit.shield = startShield;
+  }
+  void run() override { dealt_ = sendHits(*this, volleys_.next(), job_.sourcesVary); }
   double checksum() override {
     double sum = dealt_;
     for (const Unit& unit : units_) sum += unit.life.max - unit.life.health;
@@ -45,7 +52,7 @@ class Hits final : public Contender {
 
  private:
   Job job_;
-  std::vector<std::uint32_t> order_;
+  Volleys<std::uint32_t> volleys_;
   std::vector<Unit> units_;
   double dealt_ = 0;
 };

@@ -20,7 +20,7 @@ class Army : public Contender {
       if (job.hasShield(index)) shields.emplace(unit, startShield);
       if (job.hasArmor(index)) armors.emplace(unit, startArmor);
       if (job.hasSpikes(index)) spikes.emplace(unit);
-      if (job.stranger) strangers.emplace(unit);
+      if (job.unfused) strangers.emplace(unit);
     }
   }
 
@@ -37,28 +37,35 @@ class Army : public Contender {
   std::vector<entt::entity> units;
 };
 
-/// Each handler hears every hit, and looks for its component.
+/// Each handler hears every hit, and looks for its component. A new registry numbers its entities as the job does.
 class Hits : public Army {
  public:
-  explicit Hits(Job hitJob) : Army(hitJob) {
-    for (const entt::entity target : pick(units, job.order())) order_.push_back(entt::to_integral(target));
+  explicit Hits(Job hitJob) : Army(hitJob), volleys_(job, job.volleys()) {
     for (const std::uint32_t index : job.destroyed()) registry.destroy(units[index]);
     // EnTT promises no order. As it stands, it calls the last one first.
     entt::sink sink(damaged);
     sink.connect<&Hits::onSpikes>(*this);
+    if (job.modifiers == Modifiers::readingHealth) {
+      attacks_.insert(units.begin(), units.end());
+      sink.connect<&Hits::onRage>(*this);
+    }
     sink.connect<&Hits::onLife>(*this);
     sink.connect<&Hits::onArmor>(*this);
-    if (job.stranger) sink.connect<&Hits::onStranger>(*this);
+    if (job.unfused) sink.connect<&Hits::onStranger>(*this);
     sink.connect<&Hits::onShield>(*this);
   }
 
   void hit(std::uint32_t target, PeerHit& hit) {
     damaged.collect([&hit] { return hit.stopped; }, entt::entity{target}, hit);
   }
-  void run() override { dealt = sendHits(*this, order_, job.reflects); }
+  void prepare() override {
+    for (rondel::Shield& shield : shields) shield = startShield;
+  }
+  void run() override { dealt = sendHits(*this, volleys_.next(), job.sourcesVary); }
   double checksum() override {
     double sum = dealt + static_cast<double>(deaths_);
     for (const rondel::Life& life : lives) sum += life.max - life.health;
+    for (const rondel::Attack& attack : attacks_) sum += attack.damage;
     return sum;
   }
 
@@ -78,13 +85,17 @@ class Hits : public Army {
   void onLife(entt::entity unit, PeerHit& hit) {
     if (lives.contains(unit) && wound(lives.get(unit), hit)) ++deaths_;
   }
+  void onRage(entt::entity unit, PeerHit& /*hit*/) {
+    if (attacks_.contains(unit)) attacks_.get(unit).damage = lives.get(unit).max - lives.get(unit).health;
+  }
   void onSpikes(entt::entity unit, PeerHit& first) {
     if (!reflects(first, entt::to_integral(unit)) || !spikes.contains(unit)) return;
     PeerHit back = reflection(spikes.get(unit), first, entt::to_integral(unit));
     hit(first.source, back);
   }
 
-  std::vector<std::uint32_t> order_;
+  Storage<rondel::Attack>& attacks_ = registry.storage<rondel::Attack>();
+  Volleys<std::uint32_t> volleys_;
   std::size_t deaths_ = 0;
 };
 

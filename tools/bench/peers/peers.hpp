@@ -33,6 +33,10 @@ Factory hitsAfterChanges();
 Factory battleOf(std::uint32_t units);
 Factory buffs(Job job);
 Factory spawns();
+Factory spawnsInBulk();
+Factory writesInLoop();
+Factory writesAfterLookups(Job job);
+Factory shapedHits(Shape shape);
 Factory regeneration();
 Factory motion();
 }  // namespace with_entt

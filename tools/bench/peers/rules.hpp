@@ -54,14 +54,14 @@ inline PeerHit reflection(const rondel::SpikedArmor& spikes, const PeerHit& hit,
 
 /// Sends a job's hits through `Peer::hit(target, hit)`, and adds up what they dealt.
 template <class Peer>
-double sendHits(Peer& peer, const std::vector<std::uint32_t>& order, bool withSource) {
+double sendHits(Peer& peer, std::span<const std::uint32_t> targets, bool sourcesVary) {
   double dealt = 0;
-  std::uint32_t last = PeerHit::nobody;
-  for (const std::uint32_t target : order) {
-    PeerHit hit{.amount = hitAmount, .source = withSource ? last : PeerHit::nobody};
+  std::uint32_t source = Job::attacker;
+  for (const std::uint32_t target : targets) {
+    PeerHit hit{.amount = hitAmount, .source = source};
     peer.hit(target, hit);
     dealt += hit.dealt;
-    last = target;
+    if (sourcesVary) source = target;
   }
   return dealt;
 }

@@ -57,6 +57,40 @@ class Lookups final : public Army {
   double sum_ = 0;
 };
 
+class Writes : public Army {
+ public:
+  using Army::Army;
+
+  double checksum() override {
+    double sum = 0;
+    for (const Life& life : lives) sum += life.max - life.health;
+    return sum;
+  }
+};
+
+class WritesInLoop final : public Writes {
+ public:
+  WritesInLoop() : Writes({.entities = crowd}) {}
+
+  void run() override {
+    registry.view<Life>().each([](Life& life) { life.health -= 1; });
+  }
+};
+
+class WritesAfterLookups final : public Writes {
+ public:
+  explicit WritesAfterLookups(Job writeJob) : Writes(writeJob), targets_(pick(units, job.order())) {}
+
+  void run() override {
+    for (const entt::entity target : targets_) {
+      if (lives.contains(target)) lives.get(target).health -= 1;
+    }
+  }
+
+ private:
+  std::vector<entt::entity> targets_;
+};
+
 class Buffs final : public Army {
  public:
   explicit Buffs(Job buffJob) : Army(buffJob), targets_(pick(units, job.shuffled())) {}
@@ -77,7 +111,7 @@ class Buffs final : public Army {
 
 class Spawns final : public Army {
  public:
-  Spawns() : Army({.entities = crowd}) { destroyAll(); }
+  explicit Spawns(bool inBulk) : Army({.entities = crowd}), inBulk_(inBulk) { destroyAll(); }
 
   void run() override {
     spawnPlaced();
@@ -92,14 +126,25 @@ class Spawns final : public Army {
   }
 
  private:
+  void spawnRange() {
+    registry.create(units.begin(), units.end());
+    lives.insert(units.begin(), units.end(), startLife);
+    shields.insert(units.begin(), units.end(), startShield);
+    armors.insert(units.begin(), units.end(), startArmor);
+    spikes.insert(units.begin(), units.end());
+    transforms_.insert(units.begin(), units.end());
+  }
   void spawnPlaced() {
+    if (inBulk_) return spawnRange();
     spawnAll();
     for (const entt::entity unit : units) transforms_.emplace(unit);
   }
   void destroyAll() {
+    if (inBulk_) return registry.destroy(units.begin(), units.end());
     for (const entt::entity unit : units) registry.destroy(unit);
   }
 
+  bool inBulk_;
   Storage<Transform>& transforms_ = registry.storage<Transform>();
 };
 
@@ -159,7 +204,10 @@ Factory hits(Job job) { return make<Hits>(job); }
 Factory unheard(Job job) { return make<Unheard>(job); }
 Factory lookups(Job job) { return make<Lookups>(job); }
 Factory buffs(Job job) { return make<Buffs>(job); }
-Factory spawns() { return make<Spawns>(); }
+Factory spawns() { return make<Spawns>(false); }
+Factory spawnsInBulk() { return make<Spawns>(true); }
+Factory writesInLoop() { return make<WritesInLoop>(); }
+Factory writesAfterLookups(Job job) { return make<WritesAfterLookups>(job); }
 Factory regeneration() { return make<RegenerationGroup>(); }
 Factory motion() { return make<MotionGroup>(); }
 

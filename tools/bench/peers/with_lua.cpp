@@ -7,9 +7,9 @@
 namespace bench {
 namespace {
 
-// One event table serves every hit, so that it makes no garbage.
+// One event table serves every hit, and another every reflection, so that they make no garbage.
 constexpr const char* script = R"lua(
-local count, health, shield, reduction = ...
+local count, health, shield, reduction, attacker = ...
 local units, dispatch = {}, nil
 
 local function absorb(self, event)
@@ -35,10 +35,12 @@ local function wound(self, event)
     event.dealt = event.dealt + taken
   end
 end
+local back = {amount = 0, source = false, piercing = false, reflected = true, absorbed = 0, dealt = 0}
 local function reflect(self, event, unit)
   local source = event.source
   if source and source ~= unit and not event.reflected and event.dealt > 0 then
-    dispatch(source, {amount = event.dealt * self.fraction, source = unit, reflected = true, absorbed = 0, dealt = 0})
+    back.amount, back.source, back.absorbed, back.dealt = event.dealt * self.fraction, unit, 0, 0
+    dispatch(source, back)
   end
 end
 
@@ -53,7 +55,7 @@ for index = 1, count do
   units[index] = {{onDamaged = absorb, value = shield}, {onDamaged = reduce, reduction = reduction},
                   {onDamaged = wound, health = health}, {onDamaged = reflect, fraction = 0.2}}
 end
-local event = {amount = 0, source = false, piercing = false, reflected = false, absorbed = 0, dealt = 0}
+local event = {amount = 0, source = units[attacker], piercing = false, reflected = false, absorbed = 0, dealt = 0}
 local function hit(index, amount)
   event.amount, event.absorbed, event.dealt = amount, 0, 0
   dispatch(units[index], event)
@@ -64,24 +66,32 @@ local function wounds()
   for _, unit in ipairs(units) do sum = sum + (health - unit[3].health) end
   return sum
 end
-return hit, wounds
+local function refillShields()
+  for _, unit in ipairs(units) do unit[1].value = shield end
+end
+return hit, wounds, refillShields
 )lua";
 
 class Hits final : public Contender {
  public:
-  explicit Hits(Job job) : targets_(job.order()) {
+  explicit Hits(Job job) : volleys_(job, job.volleys()) {
     lua_State* lua = state_.get();
     luaL_openlibs(lua);
     if (luaL_loadstring(lua, script) != LUA_OK) throw std::runtime_error(lua_tostring(lua, -1));
     lua_pushinteger(lua, job.entities);
     for (const double number : {startLife.health, startShield.value, startArmor.reduction}) lua_pushnumber(lua, number);
-    lua_call(lua, 4, 2);
+    lua_pushinteger(lua, Job::attacker + 1);
+    lua_call(lua, 5, 3);
   }
 
+  void prepare() override {
+    lua_pushvalue(state_.get(), 3);
+    lua_call(state_.get(), 0, 0);
+  }
   void run() override {
     lua_State* lua = state_.get();
     dealt_ = 0;
-    for (const std::uint32_t target : targets_) {
+    for (const std::uint32_t target : volleys_.next()) {
       lua_pushvalue(lua, 1);
       lua_pushinteger(lua, target + 1);
       lua_pushnumber(lua, hitAmount);
@@ -102,7 +112,7 @@ class Hits final : public Contender {
   }
 
   std::unique_ptr<lua_State, decltype(&lua_close)> state_{luaL_newstate(), lua_close};
-  std::vector<std::uint32_t> targets_;
+  Volleys<std::uint32_t> volleys_;
   double dealt_ = 0;
 };
 

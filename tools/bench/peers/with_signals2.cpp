@@ -72,12 +72,17 @@ class Army : public Contender {
 
 class Hits final : public Army {
  public:
-  explicit Hits(Job hitJob) : Army(hitJob), order_(job.order()) {
+  explicit Hits(Job hitJob) : Army(hitJob), volleys_(job, job.volleys()) {
     spawnAll();
     for (const std::uint32_t index : job.destroyed()) units[index].reset();
   }
 
-  void run() override { dealt_ = sendHits(*this, order_, job.reflects); }
+  void prepare() override {
+    for (std::optional<Unit>& unit : units) {
+      if (unit) unit->shield = startShield;
+    }
+  }
+  void run() override { dealt_ = sendHits(*this, volleys_.next(), job.sourcesVary); }
   double checksum() override {
     double sum = dealt_;
     for (const std::optional<Unit>& unit : units) sum += unit ? unit->life.max - unit->life.health : 0;
@@ -85,7 +90,7 @@ class Hits final : public Army {
   }
 
  private:
-  std::vector<std::uint32_t> order_;
+  Volleys<std::uint32_t> volleys_;
   double dealt_ = 0;
 };
 

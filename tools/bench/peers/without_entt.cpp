@@ -12,6 +12,10 @@ Factory changingBuffs() { return {}; }
 Factory hitsAfterChanges() { return {}; }
 Factory battleOf(std::uint32_t /*units*/) { return {}; }
 Factory spawns() { return {}; }
+Factory spawnsInBulk() { return {}; }
+Factory writesInLoop() { return {}; }
+Factory writesAfterLookups(Job /*job*/) { return {}; }
+Factory shapedHits(Shape /*shape*/) { return {}; }
 Factory regeneration() { return {}; }
 Factory motion() { return {}; }
 

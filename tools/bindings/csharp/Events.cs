@@ -4,7 +4,7 @@ using static Rondel.Calls;
 namespace Rondel
 {
     /// <summary>Whose events a listener hears, as seen from its holder.</summary>
-    public enum Scope { Self, Parent, Children, Any }
+    public enum Scope { Self, Parent, Children, Any, Siblings }
 
     /// <summary>How a dispatch ended.</summary>
     public readonly struct Outcome

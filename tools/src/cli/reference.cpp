@@ -30,6 +30,7 @@ std::string typeOfField(const Field& field) {
   for (const Choice& choice : field.choices) parts.push_back(Value(choice.name).str());
   if (field.type->shared) parts.emplace_back("shared");
   if (field.namesPrefab) parts.emplace_back("a prefab's name");
+  if (field.missing != 0) parts.push_back(formatted("{} for an absent key", field.missing));
   if (field.playOwns) parts.emplace_back("play owns it");
   return joined(parts, ", ");
 }
@@ -55,7 +56,7 @@ Entry entryOf(const TypeInfo& type) {
   }
   for (const ModifierInfo& modifier : type.modifiers)
     entry.notes.push_back(formatted("Modifies `{}` of {}.", statOf(modifier).view(),
-                                    reachWords.at(static_cast<std::size_t>(modifier.of))));
+                                    scopeWords.at(static_cast<std::size_t>(modifier.of))));
   addFields(entry, type.fields);
   return entry;
 }

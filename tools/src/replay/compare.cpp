@@ -34,8 +34,16 @@ Value prioritiesOf(const WorldImage::Component& component) {
 
 Value basesOf(const WorldImage::Component& component) {
   Value::Map bases;
-  for (const auto& [field, base] : component.bases) bases.emplace_back(field.view(), base);
+  for (const auto& [field, base] : component.bases) bases.emplace_back(field.view(), base ? Value(*base) : Value());
   return bases;
+}
+
+Value coveredBy(const WorldImage::Component& component) {
+  if (!component.covered) return {};
+  Value::Map fields;
+  for (const Field& field : component.covered->type()->fields)
+    fields.emplace_back(field.name.view(), component.covered->get(field.name));
+  return fields;
 }
 
 template <class Timed>
@@ -64,10 +72,14 @@ class Comparer {
       const auto [a, b] = both;
       note(entity, name, {}, a != nullptr, b != nullptr);
       if (a == nullptr || b == nullptr) continue;
-      forState(*a->value.type(), [&](const Field& field) {
-        const bool inBoth = findState(*b->value.type(), field.name) != nullptr;
+      for (const Field& field : a->value.type()->fields) {
+        const bool inBoth = b->value.type()->findField(field.name) != nullptr;
         note(entity, name, field.name, a->value.get(field.name), inBoth ? b->value.get(field.name) : Value());
-      });
+      }
+      const auto numberOf = [](const auto* one) { return one != nullptr ? Value(one->second) : Value(); };
+      for (const auto& [own, numbers] : paired(a->notes, b->notes, [](const auto& one) { return one.first; }))
+        note(entity, name, own, numberOf(numbers.first), numberOf(numbers.second));
+      note(entity, name, "$covers", coveredBy(*a), coveredBy(*b));
       note(entity, name, "$base", basesOf(*a), basesOf(*b));
       note(entity, name, "$expires", expiryOf(*a), expiryOf(*b));
       note(entity, name, "$priority", prioritiesOf(*a), prioritiesOf(*b));

@@ -97,7 +97,7 @@ void assign(const Player& player, const Scenario::Path& path, const Value& value
   const Entity entity = ownerOf(player, path);
   if (entity.hasComponent(path.component))
     entity.write(path.component, path.field,
-                 path.keys.empty() ? value : replaced(entity.read(path.component, path.field), path.keys, value));
+                 path.keys.empty() ? value : replaced(entity.base(path.component, path.field), path.keys, value));
 }
 
 }  // namespace rondel::detail

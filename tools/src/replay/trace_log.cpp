@@ -138,6 +138,7 @@ void TraceLog::writeDown(const TraceEntry& entry) {
     case Entry::destroyed:
       return note(entry, "destroyed ");
     case Entry::attached:
+      if (entry.text == "uncovered") return note(entry, formatted("the lasting {} is back on ", entry.component));
       return note(entry, formatted("attached {} to ", entry.component), entry.text.empty() ? "" : " again");
     case Entry::removed:
       return note(entry, formatted("removed {} from ", entry.component), entry.text.empty() ? "" : ": its time was up");

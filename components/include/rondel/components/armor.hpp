@@ -6,6 +6,8 @@
 namespace rondel {
 
 struct Armor {
+  using Tame = Armor;
+
   double reduction = 0;
 
   void onDamaged(Damage& hit) const {

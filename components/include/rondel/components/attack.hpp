@@ -7,6 +7,8 @@ namespace rondel {
 
 /// The attacker's own modifiers (a strength buff, a critical hit) go between its two handlers.
 struct Attack {
+  using Tame = Attack;
+
   double damage = 0;
   Symbol element{};
   int hits = 1;

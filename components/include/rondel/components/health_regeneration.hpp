@@ -5,6 +5,8 @@
 namespace rondel {
 
 struct HealthRegeneration {
+  using Tame = HealthRegeneration;
+
   double rate = 1;
 
   [[nodiscard]] Regeneration send(double dt) const { return {rate * dt}; }

@@ -6,8 +6,12 @@
 namespace rondel {
 
 struct Life {
+  using Tame = Life;
+
   double max = 100;
   double health = max;
+
+  static constexpr double Life::* vital = &Life::health;
 
   /// Adds to health, up to max. The dead stay dead.
   void restore(double amount) {
@@ -25,9 +29,9 @@ struct Life {
 
   void onHealed(const Healing& healing) { restore(healing.amount); }
 
-  void onHealthChanged(Entity self, const Value& from, const Value& to) {
-    if (!(from.as<double>() > 0) || withoutDust(to.as<double>()) > 0) return;
-    health = lesser(health, 0.0);
+  /// For when anything but a hit has taken the last of its health.
+  void onEmptied(Entity self) {
+    health = 0;
     self.queueEvent(events::died, {});
   }
 
@@ -40,7 +44,6 @@ struct Life {
     spec.on<&Life::onDamaged>(events::damaged);
     spec.effects(
         {.writes = {"event.dealt", "self.Life.health"}, .reads = {"event.amount", "event.source", "self.Life.health"}});
-    spec.onChanged<&Life::onHealthChanged>(&Life::health);
     spec.on<&Life::onHealed>(events::healed);
     spec.effects({.writes = {"self.Life.health"}, .reads = {"event.amount", "self.Life.max"}});
   }

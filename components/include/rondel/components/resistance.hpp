@@ -6,6 +6,8 @@
 namespace rondel {
 
 struct Resistance {
+  using Tame = Resistance;
+
   Shared<std::map<Symbol, double>> factors{};
 
   // In resistance.cpp: a map's code would add a tenth to the time to compile each file that includes this.

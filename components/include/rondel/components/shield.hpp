@@ -6,6 +6,8 @@
 namespace rondel {
 
 struct Shield {
+  using Tame = Shield;
+
   double max = 100;
   double value = max;
 

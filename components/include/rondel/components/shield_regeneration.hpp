@@ -6,6 +6,8 @@
 namespace rondel {
 
 struct ShieldRegeneration {
+  using Tame = ShieldRegeneration;
+
   double rate = 1;
   double delay = 0;
   double wait = 0;
@@ -35,6 +37,7 @@ struct ShieldRegeneration {
     spec.field("wait", &Self::wait, {.min = 0, .doc = "Seconds still to wait."});
     spec.batch<&Self::send, &Self::onRegeneration>(events::shieldRegeneration, {.passPriority = 100});
     spec.on<&Self::onDamaged>(events::damaged, {.priority = -200, .always = true});
+    spec.effects({.writes = {"self.ShieldRegeneration.wait"}, .reads = {"event.absorbed", "event.dealt"}});
   }
 };
 

@@ -5,6 +5,8 @@
 namespace rondel {
 
 struct SpikedArmor {
+  using Tame = SpikedArmor;
+
   double fraction = 0.2;
 
   void onDamaged(Event<Damage>& hit) const {

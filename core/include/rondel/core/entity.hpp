@@ -50,7 +50,14 @@ class Entity {
 
   [[nodiscard]] Handle handle() const { return handle_; }
   operator Handle() const { return handle_; }
-  [[nodiscard]] bool alive() const { return world_ != nullptr && world_->alive(handle_); }
+  [[nodiscard]] RONDEL_INLINE bool alive() const {
+    if (world_ == nullptr) return false;
+    if (handle_.slot >= world_->directSlots) [[unlikely]] {
+      return detail::isAliveAfterWrites(*world_, handle_);
+    }
+    return (world_->slotWords[handle_.slot] & (detail::aliveBit | 0xffff'ffffU)) ==
+           (detail::aliveBit | handle_.generation);
+  }
   /// Whether it is alive, where a `Handle` says only whether it is not null.
   explicit operator bool() const { return alive(); }
   /// Throws `Error` for a default-constructed `Entity`, which has none.
@@ -74,7 +81,7 @@ class Entity {
   // Family
 
   /// The zero entity if it has none.
-  [[nodiscard]] Entity parent() const;
+  [[nodiscard]] Entity parent() const { return parentOf(*this); }
   /// In their order.
   [[nodiscard]] std::vector<Entity> children() const;
   /// The first child that has this role, or the zero entity.
@@ -95,20 +102,25 @@ class Entity {
 
   // Components
 
-  /// Null if it has none. A component never moves, so the pointer is good until it is removed.
+  /// Null if it has none. A component never moves, so the pointer is good until it is removed. A write through it is
+  /// seen by the next call, if no other call has come between, and otherwise by the end of the next update.
   template <class T>
   [[nodiscard]] RONDEL_INLINE T* getComponent() const {
-    return world_ != nullptr ? detail::findComponent<T>(*world_, handle_) : nullptr;
+    return find<T>(std::is_const_v<T> ? detail::Use::read : detail::Use::write);
   }
   template <class T>
   [[nodiscard]] bool hasComponent() const {
-    return getComponent<const T>() != nullptr;
+    return find<const T>(detail::Use::presence) != nullptr;
   }
   /// A copy of one member, or zero if it has no such component: `orc.read(&Life::health)`.
   template <class T, class M>
   [[nodiscard]] M read(M T::* member) const {
-    const T* component = getComponent<const T>();
-    return component != nullptr ? component->*member : M{};
+    const T* component = find<const T>(detail::Use::member);
+    if (component == nullptr) return M{};
+    if (world_->tracksReads) [[unlikely]] {
+      detail::readsMember(*world_, handle_, detail::typeTag<T>, &(component->*member));
+    }
+    return component->*member;
   }
   /// Starts to fetch these components into the processor's cache, and returns at once. It changes only the speed: in a
   /// large world, call it for the entity that a loop will come to next.
@@ -118,12 +130,12 @@ class Entity {
     detail::prefetchLine(&world_->slotWords[handle_.slot]);
     (detail::lookUp<const T, true>(*world_).template prefetch<T>(handle_.slot), ...);
   }
-  /// Says that you have written to one of its components through a pointer, so that stats and `within` see that at
+  /// Says that you have written to one of its components through a pointer that you had kept, so that this is seen at
   /// once. In a preview, call it before you write through a pointer from outside the preview, too.
   void touch() const {
     if (!alive()) return;
     detail::willWrite(*world_, handle_.slot);
-    detail::touch(*world_, handle_);
+    detail::touch(*world_, handle_.slot);
   }
   /// The checked form of a pointer to its `T`.
   template <class T>
@@ -132,8 +144,8 @@ class Entity {
   }
 
   /// Attaches it for `seconds` of world time, or for good. If it has one already, that one takes the new fields and
-  /// duration. Returns the component, or null for the zero entity.
-  /// Throws `Error` if `T` is not registered, or `seconds` is negative or not finite.
+  /// duration, but a lasting one comes back as it was when the time is up. Returns the component, or null for the zero
+  /// entity. Throws `Error` if `T` is not registered, or `seconds` is negative or not finite.
   template <class T>
   RONDEL_INLINE T* attachComponent(T component, std::optional<double> seconds = {}) const {
     static_assert(detail::requireDescribed<T>());
@@ -190,13 +202,14 @@ class Entity {
     /// By their holder's age, their component's name, and then as declared.
     std::vector<Line> modifiers{};
   };
-  /// All zeros if it has no such component. Each throws `Error` unless that is a described number field.
+  /// All zeros if it has no such component. Each throws `Error` unless that is a described number field, or an entry
+  /// of a map of numbers, as in "factors.fire".
   [[nodiscard]] Sheet explain(Name component, Name field) const;
   template <class T, class M>
   [[nodiscard]] Sheet explain(M T::* member) const {
     return explain(typeOf<T>()->name, detail::fieldAt(*typeOf<T>(), detail::offsetOf(member)).name);
   }
-  /// A field's value without its modifiers. For a field that has none, or is no number, it is what `read` gives.
+  /// A field's value without its modifiers. For a field that has none, it is what `read` gives.
   [[nodiscard]] Value base(Name component, Name field) const;
   template <class T, class M>
   [[nodiscard]] M base(M T::* member) const {
@@ -243,11 +256,11 @@ class Entity {
   /// Dispatches when the outermost dispatch has ended, first in first out; at once if none is running.
   template <Described P>
   void queueEvent(const Keyword<P>& keyword, std::type_identity_t<P> payload) const {
-    if (alive()) detail::enqueue(*world_, handle_, keyword, detail::refTo(payload), nullptr);
+    if (world_ != nullptr) detail::enqueue(*world_, handle_, keyword, detail::refTo(payload), nullptr);
   }
   template <Described P>
   void queueEvent(const Keyword<P>& keyword, std::type_identity_t<P> payload, Payload extras) const {
-    if (alive()) detail::enqueue(*world_, handle_, keyword, detail::refTo(payload), &extras);
+    if (world_ != nullptr) detail::enqueue(*world_, handle_, keyword, detail::refTo(payload), &extras);
   }
   template <Described P>
   void queueEvent(std::string_view keyword, P payload) const {
@@ -276,8 +289,14 @@ class Entity {
   [[nodiscard]] EventList getEventList(Name keyword) const;
 
  private:
+  /// It takes a copy, so that a loop need not put its entity in memory on the turns that never ask.
+  static Entity parentOf(Entity child);
   friend struct detail::Access;
   friend class World;
+  template <class T>
+  [[nodiscard]] RONDEL_INLINE T* find(detail::Use use) const {
+    return world_ != nullptr ? detail::findComponent<T>(*world_, handle_, use) : nullptr;
+  }
   void requireIn(const detail::WorldView* world) const {
     if (world_ != world && world_ != nullptr) detail::throwOtherWorld();
   }
@@ -301,7 +320,7 @@ class Ref {
   explicit Ref(Entity entity) : entity_(entity) {}
 
   [[nodiscard]] T* get() const { return entity_.getComponent<T>(); }
-  explicit operator bool() const { return get() != nullptr; }
+  explicit operator bool() const { return entity_.hasComponent<T>(); }
   /// Both throw `Error` if there is none.
   T& operator*() const { return *operator->(); }
   T* operator->() const {

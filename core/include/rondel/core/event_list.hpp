@@ -23,7 +23,7 @@ class EventList {
     using difference_type = std::ptrdiff_t;
 
     Iterator() = default;
-    explicit Iterator(detail::ChainPlace start) : place_(start) { ++*this; }
+    explicit Iterator(const detail::ChainPlace& start) : place_(start) { ++*this; }
 
     Entry operator*() const { return current_; }
     Iterator& operator++();
@@ -35,7 +35,7 @@ class EventList {
     Entry current_;
     /// How many entries it has given. 0 at the end.
     std::size_t passed_ = 0;
-    /// The keyword's tables are laid out anew when another entity gains a component that none had, and `place_` is then
+    /// The keyword's table is laid out anew when another entity gains a component that none had, and `place_` is then
     /// lost.
     std::uint64_t layout_ = 0;
   };

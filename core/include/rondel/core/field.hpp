@@ -50,6 +50,8 @@ struct FieldOptions {
   std::vector<Symbol> was{};
   /// Whether its value is the player's from the spawn on, so that a rebase or a reload never gives it the prefab's.
   bool playOwns = false;
+  /// For a map of numbers: the base of a key that is absent, when a modifier names it.
+  double missing = 0;
 };
 
 namespace detail {
@@ -70,9 +72,13 @@ struct FieldCode {
   void (*visit)(const void* member, Visitor visitor, void* context) = nullptr;
   /// Replaces all its items.
   void (*fill)(void* member, std::size_t count, Filler filler, void* context) = nullptr;
+  /// Adds items to the end of a list whose size is not fixed.
+  void (*append)(void* member, std::size_t count, Filler filler, void* context) = nullptr;
   /// The item at an index below `count`, or under a key. Null for a key that is absent, unless it `adds`.
   /// A `std::vector<bool>`, whose items have no address, lacks it.
   void* (*item)(void* member, std::size_t index, Name key, bool adds) = nullptr;
+  /// Takes a key out of a map.
+  void (*erase)(void* member, Name key) = nullptr;
 
   /// For a `Shared<>`: what it holds. If it `edits`, that is this member's alone.
   void* (*open)(void* member, bool edits) = nullptr;
@@ -111,6 +117,8 @@ struct FieldType {
   detail::FieldCode code{};
   /// For a `std::array`, which is a list, its size.
   std::optional<std::size_t> fixedSize{};
+  /// The bytes that a member of this type takes.
+  std::size_t size = 0;
 
   [[nodiscard]] bool isNumber() const {
     return kind == Kind::integer || kind == Kind::float32 || kind == Kind::float64;
@@ -136,6 +144,12 @@ struct Field : FieldOptions {
   Value initial{};
   /// What `Spec::onChanged` has declared for it.
   detail::ChangeHook onChanged = nullptr;
+  /// Whether it holds the seconds of a period, and whether it is its component's vital field.
+  bool isPeriod = false;
+  bool isVital = false;
+
+  /// Whether more than stats may have to be told of an assignment to it.
+  [[nodiscard]] bool tellsChanges() const { return onChanged != nullptr || isPeriod || isVital; }
 
   /// An enum reads as the name of its choice, and a map in the order of its keys.
   [[nodiscard]] Value read(const void* object) const;

@@ -23,6 +23,7 @@ class Snapshot {
 
  private:
   friend class World;
+  friend struct detail::Access;
   /// Copies share it, and a save makes a new one unless it is the only owner.
   std::shared_ptr<detail::SnapshotData> data_;
 };
@@ -38,13 +39,17 @@ struct WorldImage {
     std::vector<std::uint32_t> generations{};
   };
   struct Component {
-    /// Members that are not fields have their defaults.
     Instance value;
     std::vector<Priority> priorities{};
     /// The world time at which it is removed.
     std::optional<double> expiry{};
-    /// The fields that modifiers have changed, each with its base, in the order of their names.
-    std::vector<std::pair<Symbol, double>> bases{};
+    /// The fields that modifiers have changed, each with its base, in the order of their names. An entry of a map, such
+    /// as "factors.fire", has none if only modifiers have put it there.
+    std::vector<std::pair<Symbol, std::optional<double>>> bases{};
+    /// The other numbers that the runtime keeps about it, such as the counts of its periods.
+    std::vector<std::pair<Symbol, double>> notes{};
+    /// The lasting component that comes back at `expiry`, without its modifiers.
+    std::optional<Instance> covered{};
   };
   /// Where in a prefab's tree a child came from. It tells a rebase what is the prefab's, and what is the player's.
   struct Origin {

@@ -13,8 +13,6 @@ namespace detail {
 struct SpecAccess;
 template <auto... Methods>
 class Fused;
-/// For the modifier that is being worked out, if any.
-void readsAllOf(Entity entity);
 /// Specialised in <rondel/stats.hpp>.
 template <class Result>
 void addTermsOf(const Result& modifier, Contribution& into);
@@ -66,9 +64,28 @@ class Spec {
       HandlerInfo& handler = type_.addHandler(keyword, options, &detail::handlerStep<T, Handler>);
       handler.payload = detail::typeGetter<typename detail::PartsOf<Handler>::Payload>();
       handler.method = &detail::methodTag<Handler>;
-      noteSiblings(typename detail::PartsOf<Handler>::Siblings{});
+      const bool writesSiblings = noteSiblings(typename detail::PartsOf<Handler>::Siblings{});
+      handler.mayWrite = !detail::Tame<T> || detail::isMutableMethod<decltype(Handler)> || writesSiblings;
       noteMethod<Handler>();
     }
+  }
+
+  struct EveryOptions {
+    /// Its place in the chain of `update`.
+    int priority = 0;
+  };
+  /// Runs `void T::function(Entity self)` at the end of each period, counted from when the component came, exactly as a
+  /// rule with "every" runs. Throws `Error` unless `seconds` is above zero.
+  template <auto Function>
+  void every(double seconds, EveryOptions options = {}) {
+    addEvery<Function>(options, seconds, std::nullopt);
+  }
+  /// Takes the seconds from a field that is described already. When that changes, the running period gets the new
+  /// length, counted from its own start. If it has lasted longer than that already, it ends at once, and only once.
+  template <auto Function, class M, class Owner>
+  void every(M Owner::* seconds, EveryOptions options = {}) {
+    static_assert(std::is_arithmetic_v<M> && !std::is_same_v<M, bool>, "A period is a number of seconds.");
+    addEvery<Function>(options, 0, offsetOf(seconds));
   }
 
   /// Says what the handler that was declared last may do. Optional.
@@ -79,8 +96,8 @@ class Spec {
     HandlerOptions::Scope of = HandlerOptions::Scope::self;
   };
   /// Modifies a number field by what `Modifier T::function(Entity self, Entity subject) const` gives. `subject` is the
-  /// entity that has the stat. The function must change nothing, and is called again whenever anything of those two
-  /// has changed; it sees the stat itself at its base. `Modifier` is in <rondel/stats.hpp>.
+  /// entity that has the stat. The function must change nothing, and is called again whenever anything that it
+  /// has read through Rondel has changed. It sees the stat itself at its base. `Modifier` is in <rondel/stats.hpp>.
   template <auto Function, class Owner, class M>
   void modifier(M Owner::* stat, ModifierOptions options = {}) {
     static_assert(std::is_arithmetic_v<M> && !std::is_same_v<M, bool>, "Only a number can be modified.");
@@ -176,6 +193,11 @@ class Spec {
     spec.type_->cppName = detail::cppName<T>();
     spec.type_->lifetime = detail::lifetimeOf<T>;
     spec.type_->tag = &detail::typeTag<T>;
+    spec.type_->isTame = detail::Tame<T>;
+    if constexpr (detail::HasVital<T>) {
+      spec.type_->vitalOffset = spec.offsetOf(T::vital);
+      spec.type_->onEmptied = &hook<&T::onEmptied>;
+    }
     if constexpr (requires { T::describe(spec); }) {
       T::describe(spec);
     } else {
@@ -190,9 +212,20 @@ class Spec {
                                     reinterpret_cast<const char*>(&defaults_));
   }
 
+  /// Returns whether it may write to any.
   template <class... Siblings>
-  void noteSiblings(detail::Types<Siblings...> /*siblings*/) {
+  bool noteSiblings(detail::Types<Siblings...> /*siblings*/) {
     (type_->siblings.push_back(&typeOf<std::remove_const_t<Siblings>>), ...);
+    return (!std::is_const_v<Siblings> || ...);
+  }
+
+  template <auto Function>
+  void addEvery(EveryOptions options, double seconds, std::optional<std::size_t> offset) {
+    static_assert(
+        std::is_invocable_v<decltype(Function), T&, Entity> || std::is_invocable_v<decltype(Function), Entity>,
+        "The function of a period is `void T::function(rondel::Entity self)`.");
+    noteMethod<Function>();
+    type_.addEvery(options.priority, &detail::tickStep<T, Function>, seconds, offset);
   }
 
   template <auto Method>
@@ -203,8 +236,6 @@ class Spec {
   template <auto Function>
   static void evaluate(const detail::ModifierInfo& /*info*/, const void* component, Entity holder, Entity subject,
                        detail::Contribution& into) {
-    detail::readsAllOf(holder);
-    detail::readsAllOf(subject);
     detail::addTermsOf(detail::callOn<Function>(*static_cast<const T*>(component), holder, subject), into);
   }
 

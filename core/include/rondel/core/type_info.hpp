@@ -7,25 +7,6 @@
 
 namespace rondel {
 
-/// Where a handler or a listener stands in its chain.
-struct HandlerOptions {
-  /// Whose events it hears: its holder's, its holder's parent's or children's, or every entity's.
-  /// <rondel/family.hpp> calls this `rondel::Scope`.
-  using Scope = detail::Reach;
-
-  /// Higher runs first.
-  int priority = 0;
-  /// Runs even after the event was stopped.
-  bool always = false;
-  /// Any other than `self` throws `Error` for `update`.
-  Scope of = Scope::self;
-  /// Names an entity value of the payload, which then stands in for the subject: with "source", a handler of `died`
-  /// hears of its holder's kills. It throws `Error` with `Scope::any`, or if the keyword has no such value.
-  Symbol as{};
-
-  [[nodiscard]] bool hearsOthers() const { return of != Scope::self || !as.empty(); }
-};
-
 /// Moves a component's one handler for a keyword.
 struct Priority {
   Symbol keyword{};

@@ -157,7 +157,7 @@ class World {
   /// Runs `body()` through the real rules, returns what it returns, and undoes all that it did, also if it throws.
   /// It has dice of its own, and no listener, observer or tracer from outside hears of it. It may be nested, and
   /// called in a handler: each dispatch in it still counts as outermost. It costs by the entities that it touches.
-  /// A write through a pointer from outside the preview is undone only after `Entity::touch`.
+  /// A write through a raw pointer that was kept from outside is undone only after `Entity::touch`.
   template <class Body>
   auto preview(Body body) {
     if constexpr (std::is_void_v<std::invoke_result_t<Body&>>) {
@@ -200,8 +200,8 @@ class World {
   [[nodiscard]] Snapshot save() const;
   void save(Snapshot& into) const;
   /// Sends no events, and runs only link hooks. A listener stays where its handle names an entity of the same prefab
-  /// both before and after. Pointers to components do not survive it. Handles and `Ref`s do, but those issued after the
-  /// save are issued again.
+  /// both before and after. So does a pointer to a component that is there both times. Handles and `Ref`s survive it,
+  /// but those issued after the save are issued again.
   void restore(const Snapshot& snapshot);
   /// The same by name. A restore that throws `Error` changes nothing.
   [[nodiscard]] WorldImage image() const;
@@ -224,6 +224,7 @@ class World {
  private:
   friend struct detail::Access;
 
+  World(const Registry& registry, const WorldOptions& options, std::span<const TypePtr> order);
   void runPreview(void (*call)(void* body), void* body);
 
   template <class Targets>

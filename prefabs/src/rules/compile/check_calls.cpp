@@ -176,7 +176,7 @@ Node* Checker::callWord(const Expression& call, const RuleWord& word) {
   if (function == nullptr) {
     use.function = word;
     made->site->detail = std::make_shared<const NativeUse>(std::move(use));
-    made->effects |= {!word.native.pure, false, word.native.looksAround};
+    made->effects |= {!word.native.pure, false, word.native.looksAround, !word.isStandard};
     return made;
   }
   made->kind = Node::Kind::call;
@@ -235,6 +235,12 @@ Node* Checker::callPlain(const Expression& call, const Builtin& builtin) {
     first->type = simple(Kind::number);
     return first;
   }
+  // A family knows these two without a list.
+  if (first != nullptr && first->kind == Node::Kind::action && first->site->action == children &&
+      (builtin.action == count || builtin.action == indexOf)) {
+    arguments.front() = first->parts.front();
+    return action(call.token, builtin.action == count ? countChildren : indexOfChild, simple(Kind::number), arguments);
+  }
   const TypeRef type = builtin.gives == 'L'   ? first->type
                        : builtin.gives == 'i' ? known(first->type).item
                                               : typeOfLetter(builtin.gives);
@@ -247,8 +253,7 @@ Node* Checker::callPlain(const Expression& call, const Builtin& builtin) {
 Node* Checker::base(const Expression& call) {
   const std::size_t readsBefore = touches_.reads.size();
   Node* field = valueOf(call.parts.front(), Kind::number, "the argument of base");
-  if (field->kind != Node::Kind::field || field->site->number != readValue || !field->member->hops.empty() ||
-      field->member->of == Member::Of::payload || field->member->of == Member::Of::extra)
+  if (field->kind != Node::Kind::field || field->site->number != readValue || !field->member->mayBeStat())
     fail(call.parts.front().token, "base takes a component's field, as in base(self.Life.max)");
   field->site->number = readBase;
   if (touches_.reads.size() > readsBefore) touches_.reads.back() = "base " + field->path;
@@ -356,9 +361,7 @@ Node* Checker::attach(const Expression& call) {
        [&](const Token& key) { return field(*filling.type, key, Member::Of::payload); });
   const bool isTimed = call.parts.size() == (hasValues ? 4 : 3);
   if (isTimed) arguments.push_back(valueOf(call.parts.back(), Kind::number, "the duration"));
-  if (context_.lints != nullptr)
-    context_.lints->attached(filling.type->name, placeOf(call.parts[1].token), arguments.front()->path == "world",
-                             isTimed);
+  if (context_.lints != nullptr) context_.lints->attached(filling.type->name, arguments.front()->path == "world");
   Node* made = action(call.token, attachComponent, simple(Kind::nothing), std::move(arguments));
   made->site->number = isTimed ? 1 : 0;
   made->site->detail = std::make_shared<const Filling>(std::move(filling));

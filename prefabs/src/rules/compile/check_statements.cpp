@@ -245,6 +245,7 @@ CheckedStatement Checker::assignment(const Statement& statement) {
     site->action = writeMember;
     site->detail = written->hops.size() != root->member->hops.size() ? written : root->member;
     root->site->number = readToAssign;
+    root->member->movesValue = root->member->limit && (statement.sign.text == "+=" || statement.sign.text == "-=");
     set = {.kind = Does::setField, .place = text_.place(), .value = result, .target = root, .site = site};
     effects_.changes = true;
     touches_.writes.emplace_back(root->path);

@@ -86,7 +86,7 @@ void Checker::step(Function& function, std::vector<const Names*> names, TypeRef 
 }
 
 void Checker::formula(Function& function, const TypeInfo* component, const ModifierInfo* modifier, Json text,
-                      const TypeRef& type) {
+                      const TypeRef& type, std::vector<Formula>* sharedParts) {
   component_ = component;
   modifier_ = modifier;
   isFormula_ = true;
@@ -104,13 +104,16 @@ void Checker::formula(Function& function, const TypeInfo* component, const Modif
            "term");
     if (modifier != nullptr &&
         (std::ranges::count(touches_.reads, "subject." + modifier->stat.str()) != 0 ||
-         (modifier->of == Reach::self && std::ranges::count(touches_.reads, "self." + modifier->stat.str()) != 0) ||
-         (modifier->of == Reach::parent &&
+         (modifier->of == Scope::self && std::ranges::count(touches_.reads, "self." + modifier->stat.str()) != 0) ||
+         (modifier->of == Scope::parent &&
           std::ranges::count(touches_.reads, "parent." + modifier->stat.str()) != 0))) {
       fail(written.token, formatted("{0} depends on itself: {1}'s modifier of {0} reads {0}. To read it without its "
                                     "modifiers, write base(subject.{0})",
                                     modifier->stat.view(), component->name.view()));
     }
+    if (modifier != nullptr && modifier->of != Scope::self && modifier->of != Scope::parent &&
+        reader_.report().errors() == errorsBefore_)
+      shareParts(*result, *sharedParts);
     function.result = result->type;
     routine_.result = result;
   });

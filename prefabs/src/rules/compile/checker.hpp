@@ -7,6 +7,7 @@
 #include "rules/syntax/parser.hpp"
 #include "rules/vm/actions.hpp"
 #include "rules/vm/builtins.hpp"
+#include "rules/vm/modifiers.hpp"
 
 namespace rondel::detail::lang {
 
@@ -34,7 +35,7 @@ class Checker {
   /// An expression of a modifier of that stat, which sees `self`, `subject` and its component's fields; or, with no
   /// component, a stat's formula, which sees the function's parameters. A null `type` takes any that a key may have.
   void formula(Function& function, const TypeInfo* component, const ModifierInfo* modifier, Json text,
-               const TypeRef& type);
+               const TypeRef& type, std::vector<Formula>* sharedParts = nullptr);
 
  private:
   using Statements = std::vector<CheckedStatement>;
@@ -59,6 +60,10 @@ class Checker {
   Local& declare(std::string name, TypeRef type);
   /// `part`, as a statement that is explained by `lead` and the text of `span`.
   Node* explained(Node* part, std::string lead, Span span, Wording::Form form, std::vector<Wording::Hole> holes = {});
+
+  // shared_parts.cpp
+  /// Moves what depends on the holder alone out of a modifier's expression, to be worked out once for all subjects.
+  void shareParts(Node& whole, std::vector<Formula>& parts);
 
   // check_statements.cpp
   void block(Json statements, Statements& into);

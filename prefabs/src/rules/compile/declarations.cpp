@@ -24,15 +24,6 @@ bool sameDeclaration(const Field& a, const Field& b) {
          std::ranges::equal(a.choices, b.choices, {}, &Choice::name, &Choice::name);
 }
 
-/// Named after the period, so that a reload which changes it starts the count afresh.
-void addPeriod(TypeInfo& type, const Rule& rule) {
-  std::string name = rule.everyField ? "$every " + rule.everyField->name.str() : formatted("$every {}", rule.every);
-  while (findState(type, name + " since") != nullptr) name += '+';
-  type.bookkeeping.push_back({{}, name + " since", &fieldType<double>, 0, Period{}.since});
-  type.bookkeeping.push_back({{}, name + " done", &fieldType<double>, 0, Period{}.done});
-  if (rule.everyField) type.bookkeeping.push_back({{}, name + " length", &fieldType<double>, 0, Period{}.length});
-}
-
 bool hasInTree(const Prefab& prefab, Symbol component) {
   return prefab.findPart(component) != nullptr || std::ranges::any_of(prefab.children(), [&](const Prefab::Child& one) {
            return hasInTree(one.prefab, component);
@@ -162,21 +153,7 @@ TypePtr DefinedComponents::define(Json member, const Registry& registry) {
   if (reader_.isList(rules, "\"rules\"")) {
     for (const Json rule : rules) readRule(rule, registry, type, read);
   }
-  if (!type.bookkeeping.empty()) {
-    type.onAttach = startPeriods;
-    type.sleeps = true;
-  }
-  for (std::size_t index = 0; index < read.size(); ++index)
-    type.sleeps = type.sleeps && (Name(type.handlers[index].keyword) != events::update || read[index].rule->every != 0);
-
   const auto finished = std::make_shared<TypeInfo>(layOut(std::move(type)));
-  std::size_t kept = 0;
-  for (const Uncompiled& one : read) {
-    Rule& rule = *one.rule;
-    if (!rule.isPeriodic()) continue;
-    if (rule.everyField) *rule.everyField = finished->field(rule.everyField->name);
-    rule.periodOffset = finished->bookkeeping[std::exchange(kept, kept + (rule.everyField ? 3 : 2))].offset;
-  }
   names_.add(finished->name.view());
   components_.push_back({finished, member.keyPlace(), std::move(read), modifiers});
   return finished;
@@ -201,22 +178,21 @@ void DefinedComponents::readRule(Json json, const Registry& registry, TypeInfo& 
   const auto rule = std::make_shared<Rule>();
   rule->component = type.name;
   rule->where = json.place().location();
-  if (every) readPeriod(every, type, *rule);
   HandlerInfo& handler = type.handlers.emplace_back();
+  if (every) handler.every = readPeriod(every, type);
   handler.priority = reader_.priority(priority).value_or(0);
   handler.always = reader_.boolean(always, "\"always\"").value_or(false);
   handler.keyword = event != nullptr ? event->keyword : Symbol(*typed);
   readHearing(of, as, event, handler);
   handler.origin = formatted("{}:{}", rule->where.file(), rule->where.line());
-  handler.run = rule->isPeriodic() ? periodicStep : ruleStep;
-  if (rule->isPeriodic()) handler.periodEnd = nextPeriodEnd;
+  handler.run = handler.every.tick != nullptr ? runPeriods : ruleStep;
   handler.runner = &ruleRunner;
   handler.context = rule;
   rules.push_back({json.place(), condition, then, otherwise, rule});
 }
 
 void DefinedComponents::readHearing(Json of, Json as, const EventInfo* event, HandlerInfo& handler) const {
-  HandlerOptions options{.of = readReach(of, reader_), .as = reader_.text(as, "\"as\"").value_or("")};
+  HandlerOptions options{.of = readScope(of, reader_), .as = reader_.text(as, "\"as\"").value_or("")};
   try {
     if (const std::string fault = hearingFault(handler.keyword, options); !fault.empty())
       throw Error("a rule " + fault);
@@ -228,20 +204,17 @@ void DefinedComponents::readHearing(Json of, Json as, const EventInfo* event, Ha
   }
 }
 
-void DefinedComponents::readPeriod(Json every, TypeInfo& type, Rule& rule) const {
+Every DefinedComponents::readPeriod(Json every, const TypeInfo& type) const {
   if (every.isText() && isName(trimmed(every.text()))) {
     const Field* field = matchField(reader_, type, every.text(), every.place());
-    if (field != nullptr && !field->type->isNumber())
-      reader_.mismatch(every, "\"every\"", "seconds, or a field that is a number");
-    if (field != nullptr && field->type->isNumber()) {
-      std::ranges::find(type.fields, field->name, &Field::name)->onChanged = onPeriodChanged;
-      rule.everyField = std::make_unique<Field>(*field);
-    }
+    if (field != nullptr && field->type->isNumber())
+      return {.tick = ruleStep, .fail = failPeriod, .field = field->name};
+    if (field != nullptr) reader_.mismatch(every, "\"every\"", "seconds, or a field that is a number");
   } else if (const std::optional<double> seconds = reader_.seconds(every, "\"every\"")) {
-    if (*seconds == 0) reader_.mismatch(every, "\"every\"", "above zero");
-    rule.every = *seconds;
+    if (*seconds != 0) return {ruleStep, failPeriod, *seconds};
+    reader_.mismatch(every, "\"every\"", "above zero");
   }
-  if (rule.isPeriodic()) addPeriod(type, rule);
+  return {};
 }
 
 void DefinedComponents::compileRules(const Context& context) {

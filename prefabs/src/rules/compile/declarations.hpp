@@ -40,7 +40,7 @@ class DefinedComponents {
   TypePtr define(Json member, const Registry& registry);
   void readRule(Json json, const Registry& registry, TypeInfo& type, std::vector<Uncompiled>& rules) const;
   void readHearing(Json of, Json as, const EventInfo* event, HandlerInfo& handler) const;
-  void readPeriod(Json every, TypeInfo& type, Rule& rule) const;
+  [[nodiscard]] Every readPeriod(Json every, const TypeInfo& type) const;
 
   Reader reader_;
   Words* words_;

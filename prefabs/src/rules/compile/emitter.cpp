@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "format.hpp"
+#include "rules/vm/lists.hpp"
 
 namespace rondel::detail::lang {
 
@@ -22,6 +23,15 @@ std::optional<Into> quickInto(const Member& member) {
     return isDouble(type) && isDouble(*member.limit->type) ? std::optional(Into::limitedReal) : std::nullopt;
   if (isDouble(type)) return member.of == Member::Of::payload ? Into::payload : Into::real;
   return isInt32(type) ? std::optional(Into::integer) : std::nullopt;
+}
+
+/// What `value` adds, if it is `target + ...` and the target is a field's list that can grow where it lies.
+const Node* appendedBy(const Node& value, const Node& target) {
+  const Node& sum = value.kind == Node::Kind::statement ? *value.parts.front() : value;
+  if (sum.kind != Node::Kind::action || sum.site->action != joinLists || sum.parts.front() != &target) return nullptr;
+  const FieldType& type = *target.member->type;
+  const bool grows = (type.shared ? *type.code.opened : type).code.append != nullptr;
+  return grows && target.member->of != Member::Of::extra ? sum.parts.back() : nullptr;
 }
 
 }  // namespace
@@ -138,11 +148,6 @@ void Emitter::statement(const CheckedStatement& statement) {
     }
     case Does::setField:
       setField(statement, *statement.value);
-      if (const Local* entity = statement.target->parts.front()->local;
-          entity != nullptr && statement.target->member->of == Member::Of::entity &&
-          statement.target->parts.front()->path != "self") {
-        add({.run = touch, .a = {entity->cell}});
-      }
       break;
     case Does::block:
       block(statement.body);
@@ -183,18 +188,25 @@ void Emitter::choose(const Node& choice, const std::function<void(const Node&)>&
   land(end);
 }
 
+void Emitter::setByAction(const CheckedStatement& statement, const Node& node) {
+  const std::uint32_t first = free_;
+  for (const Node* part : statement.target->parts) push(*part);
+  // An explanation shows the whole list, so only the plain code can do without it.
+  const Node* added = traces_ ? nullptr : appendedBy(node, *statement.target);
+  push(added != nullptr ? *added : node);
+  if (added == nullptr) return perform(*statement.site, first, free_ - first, first);
+  Site& appending = siteLike(*statement.site, appendToMember);
+  appending.detail = statement.site->detail;
+  perform(appending, first, free_ - first, first);
+}
+
 void Emitter::setField(const CheckedStatement& statement, const Node& node) {
   const Node& target = *statement.target;
   const auto& member = statement.site->get<Member>();
-  const std::uint32_t first = free_;
-  const bool isQuick = isNear(member) && !member.limited && member.field.onChanged == nullptr;
+  const bool isQuick = isNear(member) && !member.limited && !member.field.tellsChanges();
   const std::optional<Into> into = isQuick ? quickInto(member) : std::nullopt;
   const QuickStep store = isQuick ? memberStore(*member.type) : nullptr;
-  if (!into && store == nullptr) {
-    for (const Node* part : target.parts) push(*part);
-    push(node);
-    return perform(*statement.site, first, free_ - first, first);
-  }
+  if (!into && store == nullptr) return setByAction(statement, node);
   if (node.kind == Node::Kind::statement && !traces_) return setField(statement, *node.parts.front());
   if (node.kind == Node::Kind::choice) return choose(node, [&](const Node& outcome) { setField(statement, outcome); });
 

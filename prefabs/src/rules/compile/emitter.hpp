@@ -60,6 +60,7 @@ class Emitter {
   void block(const std::vector<CheckedStatement>& statements);
   void statement(const CheckedStatement& statement);
   void setField(const CheckedStatement& statement, const Node& node);
+  void setByAction(const CheckedStatement& statement, const Node& node);
   Op& setNumber(const Member& member, Into into, Address field, Operand value);
   /// Calls `outcome(node)` for each of a choice's values, in its own branch.
   void choose(const Node& choice, const std::function<void(const Node&)>& outcome);

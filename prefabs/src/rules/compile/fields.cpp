@@ -41,9 +41,9 @@ const FieldType* typeOfDefault(Json initial, const Field& field) {
 
 /// Reads the long form, and returns its "default".
 Json readOptions(Json member, Field& field, const Reader& reader) {
-  const auto [initial, min, max, doc, type, choices, atMost, follows, was, playOwns] =
+  const auto [initial, min, max, doc, type, choices, atMost, follows, was, playOwns, missing] =
       reader.keys(member, "a field (a map of numbers goes under \"default\")", "default", "min", "max", "doc", "type",
-                  "choices", "atMost", "follows", "was", "playOwns");
+                  "choices", "atMost", "follows", "was", "playOwns", "missing");
   field.doc = reader.text(doc, "\"doc\"").value_or("");
   field.min = reader.number(min, "\"min\"").value_or(field.min).as<double>();
   field.max = reader.number(max, "\"max\"").value_or(field.max).as<double>();
@@ -51,6 +51,7 @@ Json readOptions(Json member, Field& field, const Reader& reader) {
   field.max = std::max(field.min, field.max);
   field.atMost = reader.text(atMost, "\"atMost\"").value_or("");
   field.follows = reader.text(follows, "\"follows\"").value_or("");
+  field.missing = reader.number(missing, "\"missing\"").value_or(0).as<double>();
   field.playOwns = reader.boolean(playOwns, "\"playOwns\"").value_or(false);
   for (const Json name : reader.texts(was, "\"was\"")) field.was.emplace_back(name.text());
   for (const Json word : reader.texts(choices, "\"choices\"")) field.choices.emplace_back(Symbol(word.text()));
@@ -76,6 +77,7 @@ Json readOptions(Json member, Field& field, const Reader& reader) {
   if (initial && follows)
     reader.report().error(follows.keyPlace(),
                           R"(give "default" or "follows", not both: "follows" names the field that is its default)");
+  refuse(missing, field.type == &fieldType<SharedMap>, "a map of numbers");
   refuse(atMost ? atMost : follows, field.type == &fieldType<double>, "a number");
   return initial;
 }

@@ -24,17 +24,16 @@ void withMember(const Field& field, void* object, Use use) {
 }
 
 void constructEmpty(const TypeInfo& type, void* object) {
-  forState(type,
-           [&](const Field& field) { withMember(field, object, [](auto* member) { std::construct_at(member); }); });
+  for (const Field& field : type.fields) withMember(field, object, [](auto* member) { std::construct_at(member); });
 }
 
 void constructFrom(const TypeInfo& type, void* object, const void* from) {
   constructEmpty(type, object);
-  copyState(type, object, from);
+  copyFields(type, object, from);
 }
 
 void destroyAll(const TypeInfo& type, void* object) {
-  forState(type, [&](const Field& field) { withMember(field, object, [](auto* member) { std::destroy_at(member); }); });
+  for (const Field& field : type.fields) withMember(field, object, [](auto* member) { std::destroy_at(member); });
 }
 
 /// A type's `context` is an `Instance` with its defaults.
@@ -42,10 +41,10 @@ constexpr Lifetime definedLifetime{
     .construct =
         [](const TypeInfo& type, void* object) {
           constructEmpty(type, object);
-          if (type.context) copyState(type, object, static_cast<const Instance*>(type.context.get())->data());
+          if (type.context) copyFields(type, object, static_cast<const Instance*>(type.context.get())->data());
         },
     .move = [](const TypeInfo& type, void* object, void* from) { constructFrom(type, object, from); },
-    .assign = [](const TypeInfo& type, void* object, void* from) { copyState(type, object, from); },
+    .assign = [](const TypeInfo& type, void* object, void* from) { copyFields(type, object, from); },
     .destroy = destroyAll,
 };
 
@@ -64,17 +63,15 @@ TypeInfo layOut(TypeInfo type) {
   type.alignment = alignof(double);
   type.lifetime = definedLifetime;
   type.size = 0;
-  for (std::vector<Field>* fields : {&type.fields, &type.bookkeeping}) {
-    for (Field& field : *fields) {
-      const bool isCollection = field.type->item != nullptr;
-      field.offset = std::exchange(type.size, type.size + (isCollection ? sizeof(SharedMap) : sizeof(double)));
-      type.trivial = type.trivial && !isCollection;
-    }
+  for (Field& field : type.fields) {
+    const bool isCollection = field.type->item != nullptr;
+    field.offset = std::exchange(type.size, type.size + (isCollection ? sizeof(SharedMap) : sizeof(double)));
+    type.trivial = type.trivial && !isCollection;
   }
   type.size = std::max(type.size, type.alignment);
 
   const auto defaults = std::make_shared<Instance>(withoutRules(type));
-  forState(type, [&](const Field& field) { field.write(defaults->data(), field.initial); });
+  for (const Field& field : type.fields) field.write(defaults->data(), field.initial);
   type.context = defaults;
   return *finishType(std::move(type), defaults->data());
 }

@@ -27,15 +27,13 @@ void Lints::word(const Field& field, std::string_view text, Place place, bool is
   if (isGiven) ++known_[poolOf(field)][std::string(text)];
 }
 
-void Lints::attached(Symbol component, Place place, bool toWorld, bool isTimed) {
+void Lints::attached(Symbol component, bool toWorld) {
   if (toWorld) onWorld_.insert(component);
   if (!toWorld) missing.addedInPlay(component);
-  if (isTimed && !toWorld) timed_.emplace_back(component, place);
 }
 
-void Lints::given(std::span<const Prefab::Part> parts, std::string_view prefab) {
+void Lints::given(std::span<const Prefab::Part> parts) {
   for (const Prefab::Part& part : parts) {
-    if (!prefab.empty()) lasting_.try_emplace(part.value.type()->name, prefab);
     for (const Field& field : part.value.type()->fields) {
       if (field.type->valueKind() != Value::Kind::number) given(field, field.read(part.value.data()));
     }
@@ -96,13 +94,6 @@ void Lints::warn(Report& report) const {
       report.warning(place, formatted("this reads {} with its modifiers and assigns to its base, so they would count "
                                       "twice: write += or its like, or read base(...)",
                                       stat));
-  }
-  for (const auto& [component, place] : timed_) {
-    const auto prefab = lasting_.find(component);
-    if (prefab == lasting_.end()) continue;
-    report.warning(place, formatted("the prefab {} has {} for good, and would lose it when this time is up: give what "
-                                    "is timed a component of its own",
-                                    quote(prefab->second), component.view()));
   }
 }
 

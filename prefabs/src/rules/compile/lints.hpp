@@ -15,9 +15,9 @@ class Lints {
   /// Text that a rule gives to a field, or compares with one.
   void word(const Field& field, std::string_view text, Place place, bool isGiven);
   void usedOnWorld(Symbol component, Place place) { usedOnWorld_.try_emplace(component, place); }
-  void attached(Symbol component, Place place, bool toWorld, bool isTimed);
+  void attached(Symbol component, bool toWorld);
   /// Components that a prefab, a step or the "world" section gives.
-  void given(std::span<const Prefab::Part> parts, std::string_view prefab);
+  void given(std::span<const Prefab::Part> parts);
   /// Any value that a file gives a field.
   void given(const Field& field, const Value& value);
 
@@ -46,9 +46,6 @@ class Lints {
   std::map<Symbol, std::map<std::string, std::size_t, std::less<>>> known_;
   std::map<Symbol, Place> usedOnWorld_;
   std::set<Symbol> onWorld_;
-  std::vector<std::pair<Symbol, Place>> timed_;
-  /// For each component, the first prefab that has it.
-  std::map<Symbol, std::string> lasting_;
   std::set<std::string, std::less<>> modified_;
   std::vector<std::pair<std::string, Place>> feedbacks_;
 };

@@ -11,7 +11,7 @@ namespace rondel::detail::lang {
 namespace {
 
 /// The stats that a prefab's Bonus changes within that reach, each once.
-std::vector<std::string> bonusStatsOf(const Prefab& prefab, Reach reach) {
+std::vector<std::string> bonusStatsOf(const Prefab& prefab, Scope reach) {
   struct StatNames final : ListedModifiers {
     void add(Name stat, UsualTerm /*term*/, double /*amount*/, Symbol /*key*/) override { all.emplace(stat.view()); }
     std::set<std::string> all;
@@ -74,27 +74,27 @@ void MissingComponents::checkChildren(const Holder& parent, Search& search) cons
                        parent.place};
     search.children.insert(entry.prefab.name());
     checkSiblings(child, search);
-    checkBonus(child, Reach::self, child, search);
-    if (!isContainer(parent.prefab)) checkBonus(child, Reach::parent, parent, search);
+    checkBonus(child, Scope::self, child, search);
+    if (!isContainer(parent.prefab)) checkBonus(child, Scope::parent, parent, search);
     checkChildren(child, search);
   }
 }
 
-void MissingComponents::checkBonus(const Holder& holder, Reach reach, const Holder& target, Search& search) const {
+void MissingComponents::checkBonus(const Holder& holder, Scope reach, const Holder& target, Search& search) const {
   const std::vector<std::string> stats = bonusStatsOf(holder.prefab, reach);
   const auto isReached = [&](const std::string& stat) { return mayHave(target.prefab, componentOfStat(stat)); };
   if (stats.empty() || std::ranges::any_of(stats, isReached)) return;
   const std::string names = joined(stats, " and ");
-  if (!search.warned.emplace("Bonus", formatted("{} {} {}", holder.prefab.name(), reach == Reach::self, names)).second)
+  if (!search.warned.emplace("Bonus", formatted("{} {} {}", holder.prefab.name(), reach == Scope::self, names)).second)
     return;
-  const char* remedy = reach == Reach::self ? R"(, or leave out "of" to change its parent)"
+  const char* remedy = reach == Scope::self ? R"(, or leave out "of" to change its parent)"
                        : holder.prefab.findPart(componentOfStat(stats.front())) != nullptr
                            ? R"(, or write "of": "self" to change the child)"
                            : ", or put an item that is only carried in a child such as a bag";
   search.report->warning(
       holder.place,
       formatted(R"(the Bonus of {0} reaches no stat: it changes {1}, and {2} has no {3}. Add "{3}": {{}} there{4})",
-                holder.name, names, reach == Reach::self ? "its holder" : "its parent",
+                holder.name, names, reach == Scope::self ? "its holder" : "its parent",
                 componentOfStat(stats.front()).view(), remedy));
 }
 
@@ -102,7 +102,7 @@ void MissingComponents::checkBonus(const Holder& holder, Reach reach, const Hold
 void MissingComponents::checkParentlessBonus(const Holder& root, Search& search) {
   const Prefab& prefab = root.prefab;
   if (prefab.name().empty() || search.children.contains(prefab.name()) || prefab.findPart("Effect") != nullptr) return;
-  const std::vector<std::string> stats = bonusStatsOf(prefab, Reach::parent);
+  const std::vector<std::string> stats = bonusStatsOf(prefab, Scope::parent);
   const auto isOwn = [&](const std::string& stat) { return prefab.findPart(componentOfStat(stat)) != nullptr; };
   if (stats.empty() || !std::ranges::all_of(stats, isOwn)) return;
   const std::string names = joined(stats, " and ");
@@ -118,7 +118,7 @@ void MissingComponents::warn(Report& report) const {
   for (const Holder& root : trees_) {
     // What a step spawns from an object of components is no prefab, and has only what its scenario needs.
     if (!root.prefab.name().empty()) checkSiblings(root, search);
-    checkBonus(root, Reach::self, root, search);
+    checkBonus(root, Scope::self, root, search);
   }
   for (const Holder& root : trees_) checkChildren(root, search);
   for (const Holder& root : trees_) checkParentlessBonus(root, search);

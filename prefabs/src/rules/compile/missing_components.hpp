@@ -44,7 +44,7 @@ class MissingComponents {
   [[nodiscard]] bool mayHave(const Prefab& prefab, Symbol component) const;
   void checkSiblings(const Holder& holder, Search& search) const;
   void checkChildren(const Holder& parent, Search& search) const;
-  void checkBonus(const Holder& holder, Reach reach, const Holder& target, Search& search) const;
+  void checkBonus(const Holder& holder, Scope reach, const Holder& target, Search& search) const;
   static void checkParentlessBonus(const Holder& root, Search& search);
 
   /// For each component, the siblings that it uses, and where it first does.

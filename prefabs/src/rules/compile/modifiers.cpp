@@ -34,14 +34,14 @@ Formula compiled(const std::shared_ptr<Function>& function) {
 
 /// An expression of a modifier, or a number or a flag that stands for itself. A null `type` is a key's.
 Formula readExpression(Json json, const TypeRef& type, const TypeInfo& component, const ModifierInfo& info,
-                       const Context& context) {
+                       Modifier& modifier, const Context& context) {
   const bool isFlag = type && type->kind == Kind::flag;
   if (isFlag ? json.isBoolean() : json.isNumber()) return {.constant = json.value()};
   const auto function = std::make_shared<Function>();
   function->parameters = {{"self", simple(Kind::entity)}, {"subject", simple(Kind::entity)}};
   if (json.isText()) {
     Checker(context, function->program, formatted("in {}'s modifier of {}", component.name.view(), info.stat.view()))
-        .formula(*function, &component, &info, json, type);
+        .formula(*function, &component, &info, json, type, &modifier.parts);
   } else {
     context.reader.mismatch(json, quote(json.key()),
                             isFlag ? "a condition in quotes" : "a number, or an expression in quotes");
@@ -70,7 +70,7 @@ void compileModifier(Json json, TypeInfo& component, const Context& context) {
   Names keys(modifierKeys);
   for (const Symbol term : terms) keys.add(term.view());
   const auto modifier = std::make_shared<Modifier>(Modifier{json.place().location()});
-  const ModifierInfo info{*name, nullptr, 0, readReach(of, reader), evaluateModifier, modifier};
+  const ModifierInfo info{*name, nullptr, 0, readScope(of, reader), evaluateModifier, evaluatePart, modifier};
   const std::size_t errors = reader.report().errors();
   std::map<std::size_t, Json> given;
   for (const Json member : json) {
@@ -84,11 +84,12 @@ void compileModifier(Json json, TypeInfo& component, const Context& context) {
     }
   }
   for (const auto& [key, member] : given) {
-    if (key == ifKey) modifier->condition = readExpression(member, simple(Kind::flag), component, info, context);
-    if (key == keyKey) modifier->key = readExpression(member, nullptr, component, info, context);
+    if (key == ifKey)
+      modifier->condition = readExpression(member, simple(Kind::flag), component, info, *modifier, context);
+    if (key == keyKey) modifier->key = readExpression(member, nullptr, component, info, *modifier, context);
     if (key > docKey)
       modifier->terms.emplace_back(keys.all()[key],
-                                   readExpression(member, simple(Kind::number), component, info, context));
+                                   readExpression(member, simple(Kind::number), component, info, *modifier, context));
   }
   if (modifier->terms.empty() && reader.report().errors() == errors)
     reader.report().error(json.place(), R"(a modifier needs a term: "add", "increase", "multiply" or "set")");
@@ -97,9 +98,9 @@ void compileModifier(Json json, TypeInfo& component, const Context& context) {
 
 }  // namespace
 
-Reach readReach(Json of, const Reader& reader) {
+Scope readScope(Json of, const Reader& reader) {
   const std::optional<std::string_view> word = reader.text(of, "\"of\"");
-  return static_cast<Reach>(word ? reader.match(*word, of.place(), Names(reachWords), "\"of\"").value_or(0) : 0);
+  return static_cast<Scope>(word ? reader.match(*word, of.place(), Names(scopeWords), "\"of\"").value_or(0) : 0);
 }
 
 DefinedStats::DefinedStats(std::span<const Json> sections, const Reader& reader, Registry& registry, bool complete) {

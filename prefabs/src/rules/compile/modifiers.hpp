@@ -8,7 +8,7 @@
 namespace rondel::detail::lang {
 
 /// An "of". It is `self` if not given, or wrong.
-Reach readReach(Json of, const Reader& reader);
+Scope readScope(Json of, const Reader& reader);
 
 /// A formula may call any file's functions, so stats are registered first and compiled later.
 class DefinedStats {

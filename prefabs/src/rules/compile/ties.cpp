@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <map>
-#include <rondel/core/detail/priorities.hpp>
+#include <rondel/core/detail/description.hpp>
+#include <rondel/core/detail/rule_support.hpp>
 #include <rondel/core/detail/spelling.hpp>
 
 #include "format.hpp"

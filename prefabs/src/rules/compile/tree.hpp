@@ -30,9 +30,12 @@ struct Effects {
   bool rolls = false;
   /// It may depend on more than its arguments and the tables: on the time, the world entity, or entities that it finds.
   bool looksAround = false;
+  /// It may call one of the game's C++ functions.
+  bool callsGame = false;
 
   Effects& operator|=(Effects other) {
-    return *this = {changes || other.changes, rolls || other.rolls, looksAround || other.looksAround};
+    return *this = {changes || other.changes, rolls || other.rolls, looksAround || other.looksAround,
+                    callsGame || other.callsGame};
   }
 };
 

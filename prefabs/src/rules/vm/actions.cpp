@@ -124,24 +124,12 @@ std::span<const Movable> edited(const Prefab& prefab, std::span<const Filling> f
     void* component = temporaries.next();
     const Prefab::Part* part = prefab.findPart(type.name);
     if (part != nullptr && part->value.type()->layout != type.layout) failRedefined(call.site, type.name);
-    if (part != nullptr) copyState(type, component, part->value.data());
+    if (part != nullptr) copyFields(type, component, part->value.data());
     fill(filling, component, nullptr, call, part != nullptr ? &part->value : nullptr);
     std::construct_at(given + (&filling - fillings.data()),
                       Movable{&storageFor(call, type.name, type.layout), component});
   }
   return {given, fillings.size()};
-}
-
-/// For a modifier: a C++ function counts as reading all of each entity that it takes or gives.
-void readEntities(Cell value, const FieldType& type, WorldView& world) {
-  if (type.kind == FieldType::Kind::entity) return readsAllOf({world, value.entity()});
-  if (type.kind == FieldType::Kind::record) {
-    for (std::size_t index = 0; index < type.record().fields.size(); ++index)
-      readEntities(value.column(index), *type.record().fields[index].type, world);
-  } else if (type.item != nullptr) {
-    for (const Cell item : type.kind == FieldType::Kind::map ? value.values() : value.items())
-      readEntities(item, *type.item, world);
-  }
 }
 
 class Arguments final : public NativeCall {
@@ -220,12 +208,13 @@ Cell callNative(const Call& call) {
   Arguments arguments(call, native);
   Temporaries temporaries(edits, call.arena());
   if (!edits.empty()) arguments.edits = {edited(prefabNamed(call, prefab), edits, temporaries, call), editedFields};
-  const bool readsAll = world.tracksReads && !native.saysWhatItReads;
-  for (std::size_t index = 0; readsAll && index < native.parameters.size(); ++index)
-    readEntities(call[index], *native.parameters[index], world);
-  asFault(function.name.view(), [&] { native.run(arguments); });
-  if (readsAll && native.result != nullptr) readEntities(arguments.result, *native.result, world);
-  if (world.tracksReads && native.looksAround) readsEverything(world);
+  std::optional<LooseReads> loose;
+  if (world.tracksReads && !function.isStandard) loose.emplace(world);
+  if (loose && native.looksAround) readsTime(world);  // It may look past Rondel too.
+  FirstException exception;
+  exception.attempt([&] { asFault(function.name.view(), [&] { native.run(arguments); }); });
+  exception.attempt([&] { seeWrites(world); });
+  exception.rethrow();
   if (world.work > world.maxWork) call.spend(0);
   return arguments.result;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <rondel/core/detail/query.hpp>
 
 #include "format.hpp"
 #include "rules/vm/actions.hpp"
@@ -115,27 +116,20 @@ Cell shuffle(const Call& call) {
   return list;
 }
 
-Cell alive(const Call& call) { return Cell::of(call.inspected(0).alive()); }
-Cell has(const Call& call) { return Cell::of(call.inspected(0).hasComponent(call[1].text())); }
-Cell kind(const Call& call) { return Cell::of(Symbol(call.inspected(0).prefabName())); }
+Cell alive(const Call& call) { return Cell::of(call.entity(0).alive()); }
+Cell has(const Call& call) { return Cell::of(call.entity(0).hasComponent(call[1].text())); }
+Cell kind(const Call& call) { return Cell::of(Symbol(call.entity(0).prefabName())); }
 
 Cell timeLeft(const Call& call) {
-  const Entity entity = call.inspected(0);
-  const std::optional<double> left = call.arguments.size() > 1 ? entity.timeLeft(call[1].text()) : entity.timeLeft();
-  if (left && call.view().tracksReads) readsTime(call.view());
-  return Cell::of(left.value_or(0));
+  const Entity entity = call.entity(0);
+  return Cell::of((call.arguments.size() > 1 ? entity.timeLeft(call[1].text()) : entity.timeLeft()).value_or(0));
 }
 
-Cell child(const Call& call) { return Cell::of(call.inspected(0).child(call[1].text()).handle()); }
+Cell child(const Call& call) { return Cell::of(call.entity(0).child(call[1].text()).handle()); }
 
-Cell children(const Call& call) {
-  const Handle first = firstChild(call.view(), call.inspected(0));
-  std::size_t count = 0;
-  for (Handle one = first; one; one = nextSibling(call.view(), one)) ++count;
-  const Cell list = call.arena().row(count);
-  Handle next = first;
-  for (Cell& item : list.items()) item = Cell::of(std::exchange(next, nextSibling(call.view(), next)));
-  return list;
+Cell placeInRow(const Call& call) {
+  return Cell::of(
+      call.entity(0).parent().alive() ? static_cast<double>(placeAmongSiblings(call.view(), call[0].entity())) : -1);
 }
 
 Cell setParent(const Call& call) {
@@ -154,7 +148,7 @@ Cell entities(const Call& call) {
   const WorldView& world = call.view();
   const auto storageOf = [&](Cell name) { return world.storages.find(Name(name.text()).hash()); };
   for (const Cell name : call.arguments) {
-    if (world.tracksReads && storageOf(name) != nullptr) readsPopulation(call.view(), *storageOf(name));
+    if (world.tracksReads && storageOf(name) != nullptr) readsPopulation(call.view(), storageOf(name));
   }
   std::vector<Handle>& found = call.scratch.entities;
   found.clear();
@@ -243,6 +237,7 @@ constexpr Builtin builtinTable[]{
     {"timeLeft", "entity, 'Component'", "e|C", 'n', timeLeft},
     {"parentOf", "entity", "e", 'e', parentOf},
     {"children", "entity", "e", 'E', children},
+    {"placeOf", "entity", "e", 'n', placeInRow},
     {"child", "entity, 'role'", "et", 'e', child},
     {"base", "entity.Component.field", "n", 'n', readMember, none, 0, Form::base},
 
@@ -268,12 +263,25 @@ Cell remainderOf(const Call& call) {
   return finite(std::fmod(call[0].number(), call[1].number()));
 }
 
-Cell worldTime(const Call& call) {
-  if (call.view().tracksReads) readsTime(call.view());
-  return Cell::of(call.world().time());
+Cell children(const Call& call) {
+  const Cell list = call.arena().row(childCount(call.view(), call[0].entity()));
+  Handle next = firstChild(call.view(), call[0].entity());
+  for (Cell& item : list.items()) item = Cell::of(std::exchange(next, nextSibling(call.view(), next)));
+  return list;
 }
 
-Cell parentOf(const Call& call) { return Cell::of(call.inspected(0).parent().handle()); }
+Cell countChildren(const Call& call) {
+  return Cell::of(static_cast<double>(childCount(call.view(), call[0].entity())));
+}
+
+Cell indexOfChild(const Call& call) {
+  const bool isChild = call[0].entity() && call.entity(1).parent().handle() == call[0].entity();
+  return Cell::of(isChild ? static_cast<double>(placeAmongSiblings(call.view(), call[1].entity())) : -1);
+}
+
+Cell worldTime(const Call& call) { return Cell::of(call.world().time()); }
+
+Cell parentOf(const Call& call) { return Cell::of(call.entity(0).parent().handle()); }
 
 Cell eventSubject(const Call& call) { return Cell::of(call.frame.subject); }
 

@@ -39,6 +39,10 @@ std::span<const Builtin> builtins();
 
 /// The operator `%`.
 Cell remainderOf(const Call& call);
+/// `children(e)`, and what `count` and `indexOf` make of that, with the entity in the list's place.
+Cell children(const Call& call);
+Cell countChildren(const Call& call);
+Cell indexOfChild(const Call& call);
 /// The words `time`, `parent` and `subject`.
 Cell worldTime(const Call& call);
 Cell parentOf(const Call& call);

@@ -38,14 +38,14 @@ Cell loadItems(const Field& field, const FieldType& type, const void* member, Ar
   return row;
 }
 
-void storeItems(const Field& field, const FieldType& type, void* member, Cell value, const Arena& arena) {
+void storeItems(const Field& field, const FieldType& type, void* member, Cell value, const Arena& arena, bool appends) {
   const bool isMap = type.kind == FieldKind::map;
   const std::span<const Cell> items = isMap ? value.values() : value.items();
   auto storeOne = [&](std::size_t index, void* item) {
     store(field, *type.item, item, items[index], arena);
     return isMap ? value.keys()[index].text().view() : std::string_view();
   };
-  type.code.fill(
+  (appends ? type.code.append : type.code.fill)(
       member, items.size(),
       [](void* context, std::size_t index, void* item) {
         return (*static_cast<decltype(storeOne)*>(context))(index, item);
@@ -160,9 +160,17 @@ Cell fitted(const Field& field, const FieldType& type, Cell value, Arena& arena)
   return copy;
 }
 
+void append(const Field& field, const FieldType& type, void* member, Cell items, const Arena& arena) {
+  const FieldType* list = &type;
+  member = opened(list, member, true);
+  if (list->code.count(member) + items.items().size() > longestList)
+    throw Fault(formatted("{} would have more than the limit of {} items", field.name.view(), longestList));
+  storeItems(field, *list, member, items, arena, true);
+}
+
 void store(const Field& field, const FieldType& type, void* member, Cell value, const Arena& arena) {
   if (type.shared) return store(field, *type.code.opened, type.code.open(member, true), value, arena);
-  if (type.item != nullptr) return storeItems(field, type, member, value, arena);
+  if (type.item != nullptr) return storeItems(field, type, member, value, arena, false);
   switch (type.kind) {
     case FieldKind::float64:
       *static_cast<double*>(member) = value.number();

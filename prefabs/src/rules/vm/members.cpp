@@ -22,8 +22,8 @@ std::byte* objectOf(const Member& member, const Call& call) {
   const StorageView& storage = storageFor(call, member.component, member.layout);
   if (call.view().tracksReads && call.site.number != readBase)
     readsField(call.view(), call[0].entity(), storage, member.offset);
-  return call.entity(0).alive() && storage.has(call[0].entity().slot) ? storage.address(call[0].entity().slot)
-                                                                      : nullptr;
+  const Handle entity = call[0].entity();
+  return call.view().alive(entity) && storage.has(entity.slot) ? storage.address(entity.slot) : nullptr;
 }
 
 Handle ownerOf(const Member& member, const Call& call) {
@@ -176,15 +176,18 @@ Cell readMember(const Call& call) {
   if (member.of == Of::extra) return readExtra(member, call);
   const std::size_t reading = call.site.number;
   std::byte* object = objectOf(member, call);
-  if ((reading == readToAssign || reading == readBase) && member.hops.empty() && member.type->isNumber() &&
-      member.of != Of::payload && call.view().watches) {
-    const Handle owner = ownerOf(member, call);
-    if (const auto base = baseAt(call.view(), owner, storageFor(call, member.component, member.layout), member.offset))
+  if ((reading == readToAssign || reading == readBase) && member.mayBeStat() && !member.movesValue &&
+      call.view().watches) {
+    const Symbol key = member.hops.empty() ? Symbol() : Symbol(call[1].text().view());
+    const StorageView& storage = storageFor(call, member.component, member.layout);
+    if (const auto base = baseAt(call.view(), ownerOf(member, call), storage, member.offset, key))
       return Cell::of(*base);
   }
   if (object == nullptr && reading == readToAssign) return {};
-  std::byte* at = follow(member, object, call, reading >= readPresence ? AtEnd::giveNull : AtEnd::fail);
+  std::byte* at =
+      follow(member, object, call, reading >= readPresence || reading == readBase ? AtEnd::giveNull : AtEnd::fail);
   if (reading == readPresence) return Cell::of(at != nullptr);
+  if (at == nullptr && object != nullptr && reading == readBase) return Cell::of(member.field.missing);
   if (at == nullptr) return reading == readOrElse ? call.arguments.back() : Cell{};
   if (reading != readCount) return load(member.field, *member.type, at, call.arena());
   const FieldType* type = member.type;
@@ -192,7 +195,10 @@ Cell readMember(const Call& call) {
   return Cell::of(static_cast<double>(type->code.count(container)));
 }
 
-Cell writeMember(const Call& call) {
+namespace {
+
+/// `put` is `store` or `append`.
+Cell writeWith(const Call& call, decltype(&store) put) {
   const auto& member = call.site.get<Member>();
   std::byte* object = member.of != Of::extra ? objectOf(member, call) : nullptr;
   if (member.of == Of::extra) writeExtra(member, call);
@@ -207,19 +213,25 @@ Cell writeMember(const Call& call) {
   const Handle owner = ownerOf(member, call);
   const StorageView* storage = storageOf(member, owner, object, call.view());
   if (storage != nullptr && member.hops.empty() && member.type->isNumber() && (member.limited || call.view().watches) &&
-      assignToBase(call.view(), owner, *storage, member.offset, value.number()))
+      !member.movesValue && assignToBase(call.view(), owner, *storage, member.offset, value.number()))
     return {};
   const auto write = [&] {
     std::byte* at = follow(member, object, call, AtEnd::add);
     const bool waits = member.limited && member.hops.empty();
     if (waits) call.scratch.limits.push_back({&call.site, owner, object, member.type->code.read(at).as<double>()});
-    store(member.field, *member.type, at, value, call.arena());
+    put(member.field, *member.type, at, value, call.arena());
     // An item may have moved by the rule's end.
     if (member.limited && !waits) keepWithinLimits(*member.limited, at - member.field.offset, member.field.name);
   };
-  storage != nullptr ? writeWatched(call.view(), owner, *storage, member.offset, std::cref(write)) : write();
+  storage != nullptr ? writeField(call.view(), owner, *storage, member.offset, std::cref(write)) : write();
   return {};
 }
+
+}  // namespace
+
+Cell writeMember(const Call& call) { return writeWith(call, store); }
+
+Cell appendToMember(const Call& call) { return writeWith(call, append); }
 
 void assignNumber(const Site& assignment, std::byte* object, double number, WorldView& world) {
   std::byte* at = object + assignment.get<Member>().offset;
@@ -236,8 +248,8 @@ void assignWatched(const Site& assignment, Handle owner, const StorageView& stor
   std::byte* at = storage.address(owner.slot) + member.offset;
   number = fitNumber(assignment, at, number, world);
   const auto write = [&] { member.type->code.write(at, number); };
-  if (!assignToBase(world, owner, storage, member.offset, number))
-    writeWatched(world, owner, storage, member.offset, std::cref(write));
+  if (member.movesValue || !assignToBase(world, owner, storage, member.offset, number))
+    writeField(world, owner, storage, member.offset, std::cref(write));
 }
 
 void assignFresh(const Member& member, void* object, Cell value, const Call& call) {
@@ -262,7 +274,7 @@ void followLimit(const Scratch::WrittenLimit& written, WorldView& world) {
   if (!keepWithinLimits(*member.limited, holder, member.field.name)) return;
   if (world.explainers != 0) say(world, {formatted("what {} limits comes down to ", member.field.name.view()), limit});
   if (!tells) return;
-  if (member.limited->layout != member.layout) return touch(world, written.entity, storage);  // It is a struct within.
+  if (member.limited->layout != member.layout) return touch(world, written.entity.slot);  // It is a struct within.
   for (std::size_t index = 0; index < fields.size() && storageOf(member, written.entity, object, world) != nullptr;
        ++index) {
     if (!fields[index].atMost.empty() && fields[index].read(holder).as<double>() < before[index].number())

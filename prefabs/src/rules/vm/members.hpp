@@ -27,6 +27,14 @@ struct Member {
   /// If the way ends at that field: the field that it may not exceed; and its struct, if it is the limit of another.
   std::shared_ptr<const Field> limit{};
   TypePtr limited{};
+  /// For `+=` and `-=` on a pool, which gains or loses just that much, as it does by a hit, whatever its modifiers are.
+  bool movesValue = false;
+
+  /// Whether it is a component's number, or an entry of its map of numbers.
+  [[nodiscard]] bool mayBeStat() const {
+    return (of == Of::own || of == Of::entity) && type->isNumber() &&
+           (hops.empty() || (hops.size() == 1 && hops.front().through->kind == FieldType::Kind::map));
+  }
 };
 
 /// A site's `number`, for `readMember`.
@@ -47,6 +55,8 @@ enum Reading : std::uint8_t {
 /// hop into a list or a map; and then the value to write.
 Cell readMember(const Call& call);
 Cell writeMember(const Call& call);
+/// The same, where the value is more items for a list.
+Cell appendToMember(const Call& call);
 /// `writeMember`, for a number with no hop on its way.
 void assignNumber(const Site& assignment, std::byte* object, double number, WorldView& world);
 /// The storage of the component that `object` is, if stats must see a write to this member of it. Otherwise null.

@@ -61,6 +61,18 @@ void evaluateModifier(const ModifierInfo& info, const void* /*component*/, Entit
   }
 }
 
+double evaluatePart(const ModifierInfo& info, std::uint32_t part, Entity holder) {
+  const Formula& formula = static_cast<const Modifier*>(info.context.get())->parts[part];
+  const Value value = Run(viewOf(holder.world()))(formula, [&](Cell* cells) { cells[0] = Cell::of(holder.handle()); });
+  return known(formula.type).kind == Type::Kind::flag ? static_cast<double>(value.as<bool>()) : value.as<double>();
+}
+
+Cell sharedNumber(const Call& call) {
+  return Cell::of(sharedPart(call.view(), static_cast<std::uint32_t>(call.site.number)));
+}
+
+Cell sharedFlag(const Call& call) { return Cell::of(sharedNumber(call).number() != 0); }
+
 double evaluateFormula(const Formula& formula, std::span<const Symbol> names, WorldView& world,
                        const Registry::StatTerms& terms) {
   Run run(world);

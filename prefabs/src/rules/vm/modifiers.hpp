@@ -19,10 +19,16 @@ struct Modifier {
   Formula condition{.constant = true};
   Formula key{};
   std::vector<std::pair<Symbol, Formula>> terms{};
+  /// Functions of `self` alone, which the others ask for by `sharedPart`.
+  std::vector<Formula> parts{};
 };
 
 void evaluateModifier(const ModifierInfo& info, const void* component, Entity holder, Entity subject,
                       Contribution& into);
+double evaluatePart(const ModifierInfo& info, std::uint32_t part, Entity holder);
+/// The value of the part that has the site's number.
+Cell sharedNumber(const Call& call);
+Cell sharedFlag(const Call& call);
 double evaluateFormula(const Formula& formula, std::span<const Symbol> names, WorldView& world,
                        const Registry::StatTerms& terms);
 

@@ -142,11 +142,6 @@ class Call {
   [[nodiscard]] World& world() const { return *frame.world->owner; }
   [[nodiscard]] Arena& arena() const { return scratch.arena; }
   [[nodiscard]] Entity entity(std::size_t index) const { return {view(), arguments[index].entity()}; }
-  /// The same, for an action whose result depends on its components, its family or its times.
-  [[nodiscard]] Entity inspected(std::size_t index) const {
-    if (view().tracksReads) readsStructure(view(), arguments[index].entity());
-    return entity(index);
-  }
   /// Throws `RunawayError` past the world's `maxWork`. What it takes from the arena counts without this.
   void spend(std::size_t steps) const;
 };

@@ -53,7 +53,7 @@ Handle ownerOf(const Op* op, const Cell* cells) {
 
 /// Null unless stats must see what the instruction stores.
 const StorageView* watchedStorage(const Op* op, const Cell* cells, const WorldView& world) {
-  if (!world.watches || op->site == nullptr || (!world.watchesAll && !world.watched.has(ownerOf(op, cells).slot)))
+  if (!world.watches || op->site == nullptr || (!world.keepsGrid && !world.watched->has(ownerOf(op, cells).slot)))
     return nullptr;
   return watchedStorage(op->site->assignment->get<Member>(), ownerOf(op, cells), objectAt(op->into, cells), world);
 }
@@ -68,8 +68,8 @@ RONDEL_NOINLINE const Op* assignWithCare(const Op* op, Cell* cells, Frame& frame
   WorldView& world = *frame.world;
   if (const StorageView* storage = watchedStorage(op, cells, world)) {
     const Handle owner = ownerOf(op, cells);
-    if (const std::optional<double> base =
-            op->jump != 0 ? baseAt(world, owner, *storage, op->into.offset) : std::nullopt)
+    const bool takesBase = op->jump != 0 && !op->site->assignment->get<Member>().movesValue;
+    if (const std::optional<double> base = takesBase ? baseAt(world, owner, *storage, op->into.offset) : std::nullopt)
       number = calculated(static_cast<Calculation>(op->jump), *base, b);
     assignWatched(*op->site->assignment, owner, *storage, number, world);
   } else if (std::byte* object = objectAt(op->into, cells); object != missing.data()) {
@@ -149,7 +149,7 @@ const Op* storeAs(const Op* op, Cell* cells, Frame& frame) {
   std::byte* object = objectAt(op->into, cells);
   const auto store = [&] { *reinterpret_cast<T*>(object + op->into.offset) = cells[op->a.cell].as<T>(); };
   if (const StorageView* storage = watchedStorage(op, cells, *frame.world)) {
-    writeWatched(*frame.world, ownerOf(op, cells), *storage, op->into.offset, std::cref(store));
+    writeField(*frame.world, ownerOf(op, cells), *storage, op->into.offset, std::cref(store));
   } else if (object != missing.data()) {
     store();
   }
@@ -266,11 +266,6 @@ QuickStep memberStore(const FieldType& type) {
 
 QuickStep locating(From a, bool isSelf) {
   return isSelf ? &locateSibling : chooseFrom(a, []<From A> { return &locate<A>; });
-}
-
-const Op* touch(const Op* op, Cell* cells, Frame& frame) {
-  if (frame.world->logsTouches) noteTouch(*frame.world, cells[op->a.cell].entity());
-  return goTo(op + 1, cells, frame);
 }
 
 const Op* jump(const Op* op, Cell* cells, Frame& frame) { return goTo(op + op->jump, cells, frame); }

@@ -108,8 +108,8 @@ Name nameOf(RondelParameter parameter, const HeldWorld::Callback& callback) {
 }
 
 HandlerOptions optionsFromC(const RondelListenerOptions& given) {
-  constexpr std::array scopes{Scope::self, Scope::parent, Scope::children, Scope::any};
-  if (given.of < RONDEL_OF_SELF || given.of > RONDEL_OF_ANY)
+  constexpr std::array scopes{Scope::self, Scope::parent, Scope::children, Scope::any, Scope::siblings};
+  if (given.of < RONDEL_OF_SELF || given.of > RONDEL_OF_SIBLINGS)
     throw Error(formatted("\"of\" is {}, which is none of the RONDEL_OF constants", given.of));
   return {.priority = given.priority,
           .always = given.always,

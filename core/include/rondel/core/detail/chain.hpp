@@ -19,9 +19,6 @@ struct WorldView;
 
 /// One handler or listener, ready to run.
 struct Step {
-  /// A `hearer` is a `Hearer`. A `farListener` hears others, so it stands in no chain itself: its hearers do.
-  enum class Kind : std::uint8_t { handler, listener, hearer, farListener };
-
   StepFunction run = nullptr;
   /// Where a handler's component lies. A listener has an empty one, named "listener".
   const StorageView* storage = nullptr;
@@ -30,42 +27,23 @@ struct Step {
   const HandlerInfo* handler = nullptr;
   int priority = 0;
   bool always = false;
-  Kind kind = Kind::handler;
-  /// Whether it is a listener or a hearer that has been removed. A running dispatch may still point to it.
+  /// Whether it has `of` or `as`. If not, its holder is the subject.
+  bool hearsOthers = false;
+  /// Whether it is a listener that has been removed. A running dispatch may still point to it.
   bool gone = false;
-};
-
-/// A step that is not in its keyword's table, as only some entities have it in that place: a listener, a hearer, or
-/// a handler whose priority was moved.
-struct Guest : Step {
-  /// The table among whose steps it stands, the bits of those that run before it, and the `Channel::layout` for which
-  /// that was worked out.
-  std::uint8_t table = 0;
-  Mask earlier = 0;
-  std::uint64_t layout = 0;
-};
-
-/// Stands in one entity's chain, or in all, for a handler or a listener that hears others.
-struct Hearer : Guest {
-  Handle holder{};
-  /// What it passes to `run`: the holder's component, or the listener.
-  void* object = nullptr;
-  /// The channel among whose guests it is, and whether among those of all entities.
-  Channel* home = nullptr;
-  bool isCommon = false;
-  /// For the running order: its holder's birth, and its listener's id.
-  std::uint32_t birth = 0;
-  std::uint64_t listenerId = 0;
+  Scope of = Scope::self;
 };
 
 /// A running dispatch, or a `DeferScope`. Frames live on the call stack, linked from `WorldView::top`.
 struct Frame {
   enum Flag : std::uint16_t {
     stopped = 1,
-    changed = 2,  // The subject lost a component.
+    changed = 2,  // A step has been removed, or its writes have come to matter.
     ended = 4,    // The subject was destroyed.
     defers = 8,   // It is no dispatch.
     pass = 16,    // What starts right above this frame counts as outermost.
+    wrote = 32,   // The write log has something to look at when the running step or turn ends.
+    open = 64,    // It does so at each call meanwhile, too.
   };
 
   // What starts as zero comes first, where two aligned stores clear it.
@@ -77,13 +55,15 @@ struct Frame {
   /// Dispatches below this one, and frames of any kind below this one.
   std::int16_t depth = 0;
   std::uint32_t level = 0;
-  /// The head of the list of components lost since the dispatch began.
-  std::size_t lost = 0;
+  /// The head of the list of steps removed since the dispatch began.
+  std::uint32_t lost = 0;
+  /// In a loop over entities, one more than the slot whose turn it is. Its type lets a loop store it only once.
+  enum class Turn : std::uint32_t {} turn{};
 
   WorldView* world = nullptr;
   /// The entity that it was dispatched on.
   Handle subject{};
-  /// The entity that has the running step. It is the subject, but while a hearer runs.
+  /// The entity that has the running step. It is the subject, unless the step hears others.
   Handle holder{};
   void* payload = nullptr;
   Payload* extras = nullptr;
@@ -103,19 +83,15 @@ struct Runner {
   RunFunction run = nullptr;
 };
 
-/// Runs the whole of a fusion and then a listener, as a whole dispatch.
-using EnterHeardFunction = Outcome (*)(WorldView& world, Handle subject, const StepTable& table, void* payload,
-                                       Payload* extras, Guest& listener);
-
 /// One handler of a fusion.
 struct FusedStep : Step {
   /// Zero while the fusion cannot serve it, as when no entity has its component.
   Mask bit = 0;
-  /// The bits of the strangers between it and the fusion's handler before, and of all the steps after it.
-  Mask strangers = 0;
+  /// The bits of the unfused handlers between it and the fusion's handler before, and of all the steps after it.
+  Mask unfused = 0;
   Mask later = 0;
-  /// Set if there is just one such stranger. Its component can then be fetched before the entity's bits have come.
-  const Step* onlyStranger = nullptr;
+  /// Set if there is just one such handler. Its component can then be fetched before the entity's bits have come.
+  const Step* onlyUnfused = nullptr;
   const StepTable* table = nullptr;
 };
 
@@ -131,12 +107,11 @@ struct StepTable {
 
   // For a fusion.
 
-  /// Its handlers as it lists them, and one more that has only the strangers after the last.
+  /// Its handlers as it lists them, and one more that has only the unfused handlers after the last.
   const FusedStep* fused = nullptr;
-  /// The bits of all its handlers, or 0 if it cannot serve them all, and the quickest ways to run just those.
+  /// The bits of all its handlers, or 0 if it cannot serve them all, and the quickest way to run just those.
   Mask whole = 0;
   EnterFunction enterWhole = nullptr;
-  EnterHeardFunction enterWholeHeard = nullptr;
 };
 
 /// The way from a keyword to its handlers.
@@ -152,16 +127,15 @@ struct Route {
   Mask whole = 0;
 };
 
-/// A place in the chain of one entity for one keyword, among its table's steps and its guests.
+/// A place in the chain of one entity for one keyword.
 struct ChainPlace {
   const Channel* channel = nullptr;
   std::uint32_t slot = 0;
-  /// How many tables it has begun, and what is left of the last.
-  std::uint32_t tables = 0;
+  /// What is left of the keyword's table.
   Mask due = 0;
-  /// How many it has passed of the entity's own guests, and of those that hear all.
-  std::uint32_t ownGuests = 0;
-  std::uint32_t commonGuests = 0;
+  /// How many it has passed of the entity's own subscribers, and of those that hear all.
+  std::uint32_t own = 0;
+  std::uint32_t common = 0;
 };
 
 }  // namespace rondel::detail

@@ -44,24 +44,24 @@ void* attach(WorldView& world, Handle target, const TypeTag& type, void* value, 
 bool remove(WorldView& world, Handle target, const StorageView& storage);
 
 /// The page on which a live entity can quietly gain this component, or lose it if it `has` it. Otherwise null.
-RONDEL_INLINE Page* quietPage(const WorldView& world, SlotWord word, std::uint32_t slot, const StorageView& storage,
-                              bool has) {
-  if (!world.isQuiet(Concern::changes, word | storage.concerns) || pageOf(slot) >= storage.pages.size()) return nullptr;
-  Page& page = storage.pages[pageOf(slot)];
-  const bool fits = has ? (page.present & bitOf(slot)) != 0
-                        : (word & aliveBit) != 0 && page.data != nullptr && (page.present & bitOf(slot)) == 0;
-  return fits ? &page : nullptr;
+RONDEL_INLINE Page* quietPage(const WorldView& world, Handle target, const StorageView& storage, bool has) {
+  if (target.slot >= world.directSlots || pageOf(target.slot) >= storage.pages.size()) return nullptr;
+  const SlotWord word = world.slotWords[target.slot];
+  if (generationOf(word) != target.generation || !world.isQuiet(Concern::changes, word | storage.concerns))
+    return nullptr;
+  Page& page = storage.pages[pageOf(target.slot)];
+  const bool isThere = (page.present & bitOf(target.slot)) != 0;
+  return (has ? isThere : (word & aliveBit) != 0 && page.data != nullptr && !isThere) ? &page : nullptr;
 }
 
 template <class T>
 RONDEL_INLINE T* attach(WorldView* world, Handle target, T& value, std::optional<double> seconds) {
-  SlotWord* word = world != nullptr ? world->wordOf(target) : nullptr;
-  if (word == nullptr) return nullptr;
-  const StorageView& storage = storageOf<T>(*world, target.slot);
+  if (world == nullptr) return nullptr;
   if constexpr (std::is_trivially_copyable_v<T>) {
-    if (Page* page = seconds ? nullptr : quietPage(*world, *word, target.slot, storage, false)) [[likely]] {
+    const StorageView& storage = storageOf<const T>(*world);
+    if (Page* page = !seconds && storage.allLent ? quietPage(*world, target, storage, false) : nullptr) [[likely]] {
       page->present |= bitOf(target.slot);
-      storage.setHandlerBits(*word, target.slot, true);
+      storage.setHandlerBits(world->slotWords[target.slot], target.slot, true);
       world->disturb();
       return new (page->data + placeOf(target.slot) * sizeof(T)) T(std::move(value));
     }
@@ -71,14 +71,13 @@ RONDEL_INLINE T* attach(WorldView* world, Handle target, T& value, std::optional
 
 template <class T>
 RONDEL_INLINE bool remove(WorldView* world, Handle target) {
-  SlotWord* word = world != nullptr ? world->wordOf(target) : nullptr;
-  if (word == nullptr) return false;
+  if (world == nullptr) return false;
   const StorageView& storage = storageOf<const T>(*world);
-  // A running dispatch may have to be told, which the library does.
-  if (Page* page = world->top == nullptr ? quietPage(*world, *word, target.slot, storage, true) : nullptr) [[likely]] {
+  // A running dispatch may have to be told, and a duration to be dropped, which the library does.
+  if (Page* page = world->top == nullptr && !storage.isTimed ? quietPage(*world, target, storage, true) : nullptr)
+      [[likely]] {
     page->present &= ~bitOf(target.slot);
-    storage.setHandlerBits(*word, target.slot, false);
-    if (storage.timed != nullptr) storage.timed->remove(target.slot);
+    storage.setHandlerBits(world->slotWords[target.slot], target.slot, false);
     return true;
   }
   return remove(*world, target, storage);

@@ -66,6 +66,7 @@ struct Codec {
 template <class M>
 inline constexpr FieldType fieldType = [] {
   FieldType type = Codec<M>::type();
+  type.size = sizeof(M);
   type.code.read = [](const void* member) { return Codec<M>::read(*static_cast<const M*>(member)); };
   type.code.write = [](void* member, const Value& value) { *static_cast<M*>(member) = Codec<M>::make(value); };
   type.code.assign = [](void* member, const void* from) { *static_cast<M*>(member) = *static_cast<const M*>(from); };
@@ -120,13 +121,20 @@ struct Codec<M> : SequenceCodec<M> {
     } else {
       list = M();
     }
+    append(member, count, filler, context);
+  }
+  static void append(void* member, std::size_t count, FieldCode::Filler filler, void* context) {
     for (std::size_t index = 0; index < count; ++index) {
       Item item = Item();
       filler(context, index, &item);
-      list.push_back(std::move(item));
+      static_cast<M*>(member)->push_back(std::move(item));
     }
   }
-  static constexpr FieldType type() { return SequenceCodec<M>::type(fill); }
+  static constexpr FieldType type() {
+    FieldType type = SequenceCodec<M>::type(fill);
+    type.code.append = append;
+    return type;
+  }
 };
 
 template <class Item, std::size_t Size>
@@ -180,6 +188,13 @@ struct Codec<M> {
   static constexpr FieldType type() {
     FieldType type{.kind = FieldType::Kind::map, .item = &fieldType<Item>};
     type.code.item = find;
+    type.code.erase = [](void* member, Name wanted) {
+      M rest;
+      for (const auto& [key, item] : *static_cast<const M*>(member)) {
+        if (!(key == wanted.view())) rest.insert_or_assign(key, item);
+      }
+      *static_cast<M*>(member) = std::move(rest);
+    };
     type.code.count = [](const void* member) -> std::size_t { return static_cast<const M*>(member)->size(); };
     type.code.visit = [](const void* member, FieldCode::Visitor visitor, void* context) {
       for (const auto& [key, item] : *static_cast<const M*>(member)) visitor(context, key, &item);

@@ -9,16 +9,10 @@ namespace rondel::detail {
 TypePtr finishType(TypeInfo type, const void* defaults);
 /// Why nothing can hear that keyword in that way ("cannot ..."), or an empty string.
 std::string hearingFault(Name keyword, const HandlerOptions& options);
-/// Calls `visit(field)` for the fields and then the bookkeeping: all that is state.
-template <class Visit>
-void forState(const TypeInfo& type, Visit visit) {
-  for (const Field& field : type.fields) visit(field);
-  for (const Field& field : type.bookkeeping) visit(field);
-}
-/// A field or a piece of bookkeeping, or a null pointer.
-const Field* findState(const TypeInfo& type, Name field);
-/// Assigns the described fields and the bookkeeping, and no other members.
-void copyState(const TypeInfo& type, void* object, const void* from);
+/// Why `$priority` cannot move this component's handler for this keyword, or an empty string.
+std::string priorityFault(const TypeInfo& component, Name keyword);
+/// Assigns the described fields, and no other members.
+void copyFields(const TypeInfo& type, void* object, const void* from);
 /// Whether this thread is inside that type's `describe`.
 bool isBeingDescribed(TypeGetter type);
 
@@ -38,6 +32,8 @@ class Description {
   void setChangeHook(std::size_t offset, ChangeHook hook);
   HandlerInfo& addHandler(Name keyword, HandlerOptions options, StepFunction run);
   HandlerInfo& lastHandler();
+  /// Its period is `seconds`, or else the field at `offset`.
+  void addEvery(int priority, StepFunction tick, double seconds, std::optional<std::size_t> offset);
   void addModifier(const ModifierInfo& modifier);
   void setEffects(const HandlerEffects& effects);
   TypePtr finish(const void* defaults);

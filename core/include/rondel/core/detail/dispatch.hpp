@@ -29,20 +29,18 @@ RONDEL_NOINLINE RONDEL_COLD void reportOrRethrow(WorldView& world);
 
 /// Runs those of a table's steps that still get their turn, now that the frame has a flag.
 RONDEL_NOINLINE void resume(Frame& frame, const StepTable& table, Mask due);
-/// The same for one guest.
-RONDEL_NOINLINE void resume(Frame& frame, const Guest& guest);
 /// The `RunFunction` that calls each step in turn.
 RONDEL_NOINLINE Mask runPlainly(Frame& frame, const StepTable& table, Mask due);
 /// If no dispatch is running any more, runs the queued events and frees what was removed.
-void settle(WorldView& world);
-/// The same, for a frame about this entity that has just ended.
-RONDEL_NOINLINE void settleAfter(WorldView& world, Handle subject);
+void runDeferred(WorldView& world);
+/// Does what is `pending` for a frame that has just ended.
+RONDEL_NOINLINE void finishFrame(Frame& frame);
 /// Leaves a frame that an exception passes through.
 RONDEL_NOINLINE void abandon(Frame& frame) noexcept;
 /// The component whose handler is running innermost, in this frame or above it.
 Symbol runningComponent(const Frame& frame);
 
-/// For a preview, for a slot that the world lacks, and for a keyword that is not at its first place in the cache. With
+/// For a slot that is not among the `directSlots`, and for a keyword that is not at its first place in the cache. With
 /// no struct, `extras` also fills the payload's fields.
 Outcome findAndDispatch(WorldView& world, Handle subject, const Name& keyword, PayloadRef payload, Payload* extras);
 /// Gives `extras` the declared default of each extra value that it lacks.
@@ -53,7 +51,8 @@ void enqueue(WorldView& world, Handle subject, const Name& keyword, PayloadRef m
 
 /// Returns whether the event may go ahead.
 inline bool countEvent(WorldView& world) {
-  world.disturbSlightly();
+  world.pending = Pending{
+      static_cast<std::uint16_t>(static_cast<unsigned>(world.pending) | static_cast<unsigned>(Pending::resetCount))};
   return ++world.events <= world.maxEvents || allowsMoreEvents(world);
 }
 
@@ -79,10 +78,10 @@ RONDEL_INLINE bool push(WorldView& world, Frame& frame) {
 }
 
 /// It runs queued events, so it may throw.
-RONDEL_INLINE void pop(WorldView& world, const Frame& frame) {
+RONDEL_INLINE void pop(WorldView& world, Frame& frame) {
   world.top = frame.parent;
-  if (world.pending != Pending::no) [[unlikely]] {
-    settleAfter(world, frame.subject);
+  if (world.pending != Pending::nothing) [[unlikely]] {
+    finishFrame(frame);
   }
 }
 
@@ -126,17 +125,6 @@ RONDEL_INLINE void runHandlerStep(Frame& frame, const Step& step, std::uint32_t 
   step.run(step.storage->address(slot), payload, frame);
 }
 
-/// For a listener or a hearer.
-RONDEL_INLINE void runGuestStep(Frame& frame, const Step& step) {
-  frame.step = &step;
-  if (step.kind != Step::Kind::hearer) return step.run(const_cast<Step*>(&step), frame.payload, frame);
-  const auto& hearer = static_cast<const Hearer&>(step);
-  frame.holder = hearer.holder;
-  hearer.run(hearer.object, frame.payload, frame);
-  frame.holder = frame.subject;
-  touch(*frame.world, hearer.holder);
-}
-
 inline std::uint64_t routeKey(const Name& keyword, const TypeTag* payloadTag) {
   return keyword.hash() + reinterpret_cast<std::uintptr_t>(payloadTag);
 }
@@ -166,7 +154,16 @@ RONDEL_INLINE Outcome dispatch(WorldView* world, Handle subject, const Name& key
 /// it.
 class DeferScope {
  public:
-  explicit DeferScope(WorldView& world, Handle about = {});
+  RONDEL_INLINE explicit DeferScope(WorldView& world, Handle about = {})
+      : frame_{.flags = Frame::defers,
+               .depth = world.top != nullptr ? world.top->depth : std::int16_t{-1},
+               .level = world.top != nullptr ? world.top->level + 1 : 0,
+               .world = &world,
+               .subject = about,
+               .holder = about,
+               .parent = world.top} {
+    world.top = &frame_;
+  }
   DeferScope(const DeferScope&) = delete;
   DeferScope& operator=(const DeferScope&) = delete;
   ~DeferScope() {
@@ -174,9 +171,13 @@ class DeferScope {
   }
 
   /// If this is outermost, does now what waits for its end, and goes on deferring.
-  void flush() const;
+  void flush();
   /// The normal way out. It runs queued events, so it may throw, which a destructor may not.
-  void leave();
+  RONDEL_INLINE void leave() {
+    left_ = true;
+    pop(*frame_.world, frame_);
+  }
+  [[nodiscard]] Frame& frame() { return frame_; }
 
  private:
   Frame frame_;

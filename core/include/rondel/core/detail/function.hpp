@@ -49,8 +49,6 @@ struct NativeFunction {
   bool pure = false;
   /// Whether it may depend on more than the entities that it is given, as one that takes the world does.
   bool looksAround = false;
-  /// Whether it tells a modifier what it reads. If not, that depends on all of each entity that it takes or gives.
-  bool saysWhatItReads = false;
   bool takesEdits = false;
   /// With edits: a component that the prefab must have, if any.
   Symbol prefabNeeds{};
@@ -168,7 +166,6 @@ NativeFunction nativeFunction(Result (* /*function*/)(Parameters...), bool pure)
                           run,
                           pure,
                           (std::is_same_v<Parameters, World&> || ...),
-                          false,
                           (std::is_same_v<Parameters, Edited> || ...)};
   std::erase(function.parameters, nullptr);
   return function;

@@ -25,10 +25,9 @@ struct Fusion {
 
   Symbol keyword;
   std::vector<Part> parts;
-  /// For any chain: they test a bit for each part, and call strangers between them.
+  /// For any chain: they test a bit for each part, and call unfused handlers between them.
   EnterFunction enter = nullptr;
   RunFunction run = nullptr;
-  EnterHeardFunction enterWholeHeard = nullptr;
   /// For the chains of just some parts: first all of them, and in a small fusion every other subset. Tests whose
   /// answers vary would be guessed wrong more often than one call.
   std::vector<Subset> subsets{};
@@ -40,13 +39,13 @@ std::size_t indexOfHandler(const TypeInfo& type, Name keyword, const void* metho
 /// As `resume`, for a chain of just these parts of a fusion. With it, their code needs to keep no bits at hand.
 void resumeSubset(Frame& frame, Mask subset);
 
-/// Runners with these handlers inlined. A *stranger* is any other handler of the keyword.
+/// Runners with these handlers inlined.
 template <auto... Methods>
 class Fused {
  public:
   static Fusion describe(Name keyword) {
     constexpr std::size_t subsets = sizeof...(Methods) <= 4 ? whole : 1;
-    Fusion fusion{keyword, {partFor<Methods>(keyword)...}, &enter<Any>, &run, &enterWholeHeard};
+    Fusion fusion{keyword, {partFor<Methods>(keyword)...}, &enter<Any>, &run};
     [&]<Mask... Index>(std::integer_sequence<Mask, Index...>) {
       fusion.subsets = {{whole - Index, &enter<Exactly<whole - Index>>}...};
     }(std::make_integer_sequence<Mask, subsets>{});
@@ -97,21 +96,21 @@ class Fused {
       if (!(reach<Methods>(frame, table, *next++, due) && ...)) [[unlikely]] {
         return due;
       }
-      if ((due & next->strangers) == 0) [[likely]] {
+      if ((due & next->unfused) == 0) [[likely]] {
         return 0;
       }
-      return runPlainly(frame, table, due & next->strangers);
+      return runPlainly(frame, table, due & next->unfused);
     }
 
     /// Runs what is due up to this step and with it. If the chain may not go straight on, it leaves the rest in `due`.
     template <auto Method>
     RONDEL_INLINE static bool reach(Frame& frame, const StepTable& table, const FusedStep& step, Mask& due) {
-      if (const Mask strangers = due & step.strangers) {
+      if (const Mask unfused = due & step.unfused) {
         Mask left = 0;
-        if (step.onlyStranger != nullptr) {
-          runHandlerStep(frame, *step.onlyStranger, frame.subject.slot, frame.payload);
+        if (step.onlyUnfused != nullptr) {
+          runHandlerStep(frame, *step.onlyUnfused, frame.subject.slot, frame.payload);
         } else {
-          left = runPlainly(frame, table, strangers);
+          left = runPlainly(frame, table, unfused);
         }
         if (frame.flags != 0) [[unlikely]] {
           due = left | (due & (step.bit | step.later));
@@ -128,17 +127,6 @@ class Fused {
       return false;
     }
   };
-
-  RONDEL_FLATTEN static Outcome enterWholeHeard(WorldView& world, Handle subject, const StepTable& table, void* payload,
-                                                Payload* extras, Guest& listener) {
-    return inFrame(world, subject, payload, extras, [&](Frame& frame) RONDEL_INLINE_LAMBDA {
-      Exactly<whole>::run(frame, table, 0);
-      if (frame.flags != 0 || listener.gone) [[unlikely]] {
-        return resume(frame, listener);
-      }
-      runGuestStep(frame, listener);
-    });
-  }
 
   RONDEL_NOINLINE static Mask runAny(Frame& frame, const StepTable& table, Mask due) {
     return runPart<Any>(frame, table, due);

@@ -17,14 +17,21 @@ struct StatBase {
   std::uint32_t slot = 0;
   Symbol component{};
   Symbol field{};
-  double base = 0;
+  /// Empty for an entry of a map that only modifiers have put there.
+  std::optional<double> base{};
+  /// For a pool that holds other than what its modifiers make of its base: what they make of it.
+  std::optional<double> unspent{};
 };
+
+/// Whether a component of this type can have a note of that name: see `WorldImage::Component::notes`.
+bool isNoteOf(const TypeInfo& type, std::string_view note);
 
 /// Makes a snapshot from the parts of an image. Each call throws `Error` with what `WorldImage::fault` would say.
 class SnapshotBuilder {
  public:
-  /// It takes no entities from `heading`, which must outlive it.
-  SnapshotBuilder(const Registry& registry, const WorldImage& heading);
+  /// The snapshot restores quickest into `target`, which may be null. It takes no entities from `heading`, which must
+  /// outlive it.
+  SnapshotBuilder(const Registry& registry, const World* target, const WorldImage& heading);
 
   void add(const WorldImage::Record& entity);
   [[nodiscard]] Snapshot finish();

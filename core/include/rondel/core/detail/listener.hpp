@@ -15,12 +15,14 @@ namespace rondel::detail {
 struct Connection;
 
 /// A listener, with its function right behind it.
-struct ListenerStep : Guest {
+struct ListenerStep : Step {
+  /// The slot of its entity, and for one with `as`, one more than that value's place among the keyword's.
+  std::uint32_t holder = 0;
+  std::uint32_t value = 0;
   /// As in its `Listener` token.
   std::uint64_t id = 0;
   Connection* connection = nullptr;
-  /// Destroys the function. If `whole`, it frees the listener too.
-  void (*release)(ListenerStep& listener, bool whole) = nullptr;
+  void (*destroy)(ListenerStep& listener) = nullptr;
 };
 
 struct FreeListener {
@@ -31,21 +33,14 @@ using ListenerPtr = std::unique_ptr<ListenerStep, FreeListener>;
 template <class P, class F>
 class ListenerWith : public ListenerStep {
  public:
-  explicit ListenerWith(F function) : held(std::move(function)) {
+  explicit ListenerWith(F function) : function_(std::move(function)) {
     run = &call;
-    release = [](ListenerStep& listener, bool whole) {
-      auto& self = static_cast<ListenerWith&>(listener);
-      if (whole) return delete &self;
-      self.held.~F();
-    };
+    destroy = [](ListenerStep& listener) { delete &static_cast<ListenerWith&>(listener); };
   }
-  ListenerWith(const ListenerWith&) = delete;
-  ListenerWith& operator=(const ListenerWith&) = delete;
-  ~ListenerWith() {}  // `release` has destroyed the function.
 
  private:
   static void call(void* self, void* payload, Frame& frame) {
-    [[maybe_unused]] F& function = static_cast<ListenerWith*>(static_cast<Step*>(self))->held;
+    [[maybe_unused]] F& function = static_cast<ListenerWith*>(static_cast<Step*>(self))->function_;
     Event<P> event(frame, frame.holder, payload);
     if constexpr (std::is_invocable_v<F&, Event<P>&>) {
       function(event);
@@ -58,9 +53,7 @@ class ListenerWith : public ListenerStep {
     }
   }
 
-  union {
-    F held;
-  };
+  F function_;
 };
 
 template <class P, class F>

@@ -16,6 +16,9 @@ inline constexpr Mask fullPage = ~Mask{0};
 
 constexpr std::uint32_t pageOf(std::uint32_t slot) { return slot / pageSize; }
 constexpr std::uint32_t placeOf(std::uint32_t slot) { return slot % pageSize; }
+constexpr std::uint32_t slotAt(std::uint32_t page, std::size_t place) {
+  return page * pageSize + static_cast<std::uint32_t>(place);
+}
 constexpr Mask bitOf(std::uint32_t slot) { return Mask{1} << placeOf(slot); }
 constexpr Mask bitIn(std::uint32_t page, std::uint32_t slot) { return pageOf(slot) == page ? bitOf(slot) : 0; }
 constexpr Mask lowestBit(Mask mask) { return mask & (0 - mask); }
@@ -27,31 +30,6 @@ template <class Visit>
 void forSlots(std::uint32_t page, Mask mask, Visit visit) {
   for (; mask != 0; mask &= mask - 1) visit(page * pageSize + firstPlace(mask));
 }
-
-/// A set of slots, which takes no memory until something is added.
-class SlotSet {
- public:
-  [[nodiscard]] std::uint32_t pageCount() const { return static_cast<std::uint32_t>(masks_.size()); }
-  [[nodiscard]] Mask page(std::uint32_t page) const { return page < masks_.size() ? masks_[page] : 0; }
-  [[nodiscard]] bool has(std::uint32_t slot) const { return (page(pageOf(slot)) & bitOf(slot)) != 0; }
-
-  void add(std::uint32_t slot) {
-    if (pageOf(slot) >= masks_.size()) growTo(slot);
-    masks_[pageOf(slot)] |= bitOf(slot);
-  }
-  /// Returns whether it was there.
-  bool remove(std::uint32_t slot) {
-    if (!has(slot)) return false;
-    masks_[pageOf(slot)] &= ~bitOf(slot);
-    return true;
-  }
-  void clear() { masks_.clear(); }
-
- private:
-  void growTo(std::uint32_t slot);
-
-  std::vector<Mask> masks_;
-};
 
 /// 64 components of one type, or room for them.
 struct Page {

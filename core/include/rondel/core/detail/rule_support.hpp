@@ -29,6 +29,14 @@ std::vector<Symbol> replacedFunctions(const Registry& registry);
 std::string replacedNeed(const Registry& registry, const TypeInfo& component);
 std::string replacedNeed(const Registry& registry, std::string_view user, std::span<const TypeGetter> needs);
 
+/// Where a handler stands, given its component's moved priorities.
+inline int priorityOf(const HandlerInfo& handler, std::span<const Priority> moved) {
+  for (const Priority& one : moved) {
+    if (one.keyword == handler.keyword) return one.priority;
+  }
+  return handler.priority;
+}
+
 /// Throws `Error` unless the keyword has an entity value of that name.
 void requireEntityValue(const EventInfo& event, Name value);
 
@@ -49,6 +57,11 @@ void sortByAge(const WorldView& world, std::span<Handle> entities);
 /// An entity's first child, or the sibling after a child. Null at the end.
 Handle firstChild(const WorldView& world, Handle parent);
 Handle nextSibling(const WorldView& world, Handle child);
+std::size_t childCount(WorldView& world, Handle parent);
+/// A live child's index among its parent's children. Adding a last child does not make a modifier read this again.
+std::size_t placeAmongSiblings(WorldView& world, Handle child);
+/// Starts to fetch what giving it a child will need.
+void prefetchFamily(const WorldView& world, Handle entity);
 /// False for one that is gone, or whose children are being destroyed.
 bool takesChildren(WorldView& world, Handle entity);
 /// Whether its destruction has begun.
@@ -56,6 +69,8 @@ bool isDying(WorldView& world, Handle entity);
 /// Destroys one that lives and is not dying, and then calls `replace`. Stats see the two as one change. It must be
 /// called within a `GameCall`.
 void destroyAndReplace(WorldView& world, Handle entity, const std::function<void()>& replace);
+/// `Prefab::name`, which needs no interning.
+Symbol kindOf(const Prefab& prefab);
 /// Introduces the prefab, and makes the components fit the world for a spawn from it.
 std::vector<Movable> movablesOf(WorldView& world, const Prefab& prefab, std::span<Instance> components);
 /// Dispatches `expiring`, and destroys the entity unless that is stopped.
@@ -67,48 +82,21 @@ void clearLifetime(Entity entity);
 class GameCall {
  public:
   /// `function` and `arguments` are what a rule would call for the same.
-  GameCall(Entity about, std::string_view function, std::span<const Value> arguments);
+  template <class... Arguments>
+  GameCall(WorldView& world, Handle about, std::string_view function, const Arguments&... arguments)
+      : scope_(world, world.tracing ? announce(world, about, function, {Value(arguments)...}) : about) {}
 
   void finish() { scope_.leave(); }
 
  private:
+  static Handle announce(WorldView& world, Handle about, std::string_view function,
+                         std::initializer_list<Value> arguments);
+
   DeferScope scope_;
-};
-
-/// The turn of a handler that counts periods. An update lets it run at most one period, and gives it another turn for
-/// each later one, so that the periods and expiries of all entities come in the order of their times.
-class PeriodTurn {
- public:
-  /// How many periods and expiries may lead to one another in one update.
-  static constexpr int most = 1'000'000;
-
-  explicit PeriodTurn(Frame& frame);
-  PeriodTurn(const PeriodTurn&) = delete;
-  PeriodTurn& operator=(const PeriodTurn&) = delete;
-  ~PeriodTurn();
-
-  /// The world time from which this turn looks ahead.
-  [[nodiscard]] double from() const { return from_; }
-  /// Whether the period is to run now. If so, the world's time is its end for the rest of the turn. If it ends later
-  /// in the update, the handler will get another turn.
-  bool begin(PeriodEnd end);
-  /// Whether the period that has begun is one more than `most`.
-  [[nodiscard]] bool isTooMany() const { return count_ > most; }
-
- private:
-  Frame* frame_;
-  /// False if the game has dispatched `update` by hand. All that is due then runs in the one turn.
-  bool isUpdates_;
-  double time_;
-  double from_;
-  int count_ = 0;
 };
 
 /// Whether the running update is one of an `advance`.
 bool isAdvancing(const WorldView& world);
-
-/// Tells the running update, if any, that this component's periods have begun or changed.
-void reschedulePeriods(Entity entity, const TypeInfo& type);
 
 /// Counts work against `WorldOptions::maxWork`. Returns whether the outermost call is still within that.
 inline bool spendWork(WorldView& world, std::size_t steps) {
@@ -117,18 +105,19 @@ inline bool spendWork(WorldView& world, std::size_t steps) {
   return world.work <= world.maxWork;
 }
 
-/// Lets an index of some component last through an update, by telling it which entities may have changed.
-struct TouchLog {
-  /// The slots of those that were dispatched on, spawned, attached to, written by a rule or by name, or touched, since
-  /// the index last cleared this.
-  std::vector<std::uint32_t> touched{};
-  /// How often it has been asked for since the update began, or a pass began or ended, which may change anything.
-  std::size_t uses = 0;
-  /// The index. The world only keeps it alive.
-  std::shared_ptr<void> index{};
+/// Two fields of a component, both doubles, that say where an entity is.
+struct Plane {
+  const StorageView* storage = nullptr;
+  std::size_t xOffset = 0;
+  std::size_t yOffset = 0;
 };
+/// Replaces `slots` with those of all entities within `radius` of a point, and perhaps of others. A modifier that asks
+/// depends on whoever comes near, moves there or leaves. A world has one such plane.
+void findNear(WorldView& world, const Plane& plane, double x, double y, double radius,
+              std::vector<std::uint32_t>& slots);
 
-/// Null outside an update. The log goes on until `uses` is next set back to 0.
-TouchLog* watchTouches(WorldView& world);
+/// A place in the world for an index that its user can make anew. It is emptied by a restore, by a preview that has
+/// changed any table, and by a rebase that moves an entity.
+std::shared_ptr<void>& childIndexOf(WorldView& world);
 
 }  // namespace rondel::detail

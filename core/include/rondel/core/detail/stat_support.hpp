@@ -8,10 +8,11 @@
 
 namespace rondel::detail {
 
-/// What files call each `Reach`.
-inline constexpr std::array<std::string_view, 4> reachWords{"self", "parent", "children", "any"};
+/// What files call each `Scope`.
+inline constexpr std::array<std::string_view, 5> scopeWords{"self", "parent", "children", "any", "siblings"};
 
 inline constexpr std::array<std::string_view, 4> usualTerms{"add", "increase", "multiply", "set"};
+inline constexpr std::size_t mostTerms = 255;
 enum UsualTerm : std::uint8_t { addTerm, increaseTerm, multiplyTerm, setTerm };
 
 /// What one modifier gives one stat. A term is known by its place among the stat's: the usual four, and then its own.
@@ -57,8 +58,11 @@ struct StatRule {
 struct StatField {
   TypePtr component{};
   const Field* field = nullptr;
+  /// For an entry of a map.
+  Symbol key{};
 };
-/// For a name such as "Life.max". Throws `Error`, with the likely spelling, unless that is a number field.
+/// For a name such as "Life.max" or "Resistance.factors.fire". Throws `Error`, with the likely spelling, unless that is
+/// a number field, or an entry of a map of numbers.
 StatField findStat(const Registry& registry, std::string_view stat);
 /// "Life.max"
 Symbol statOf(const ModifierInfo& modifier);
@@ -79,24 +83,43 @@ struct SpecAccess {
 void readsField(WorldView& world, Handle entity, const StorageView& storage, std::size_t offset);
 /// Whether it lives, which components, parent and children it has, and when it or they expire.
 void readsStructure(WorldView& world, Handle entity);
-/// Which entities have this component.
-void readsPopulation(WorldView& world, const StorageView& storage);
+/// Something outside the world, so that it is worked out again in each update.
 void readsTime(WorldView& world);
-void readsEverything(WorldView& world);
+inline constexpr std::uint32_t mostSharedParts = 256;
+/// The value of a part of that modifier which depends on its holder alone, and so is kept once for all its subjects.
+double sharedPart(WorldView& world, std::uint32_t part);
+
+/// While it lives, what is read counts as read by a game's C++ code, which may look at more than it uses. So it sees a
+/// stat as that stands, and is no cause of a cycle.
+class LooseReads {
+ public:
+  explicit LooseReads(WorldView& world);
+  LooseReads(const LooseReads&) = delete;
+  LooseReads& operator=(const LooseReads&) = delete;
+  ~LooseReads();
+
+ private:
+  WorldView* world_;
+  bool wasLoose_;
+};
 
 /// Whether a write at this offset may have to be seen. If not, it needs none of the following.
 bool isWatched(const WorldView& world, std::uint32_t slot, const StorageView& storage, std::size_t offset);
-/// The base of the number field at this offset, if the entity has modifiers for it.
-std::optional<double> baseAt(WorldView& world, Handle entity, const StorageView& storage, std::size_t offset);
+/// The base of the number field at this offset, or of its entry with that key, if the entity has modifiers for it.
+std::optional<double> baseAt(WorldView& world, Handle entity, const StorageView& storage, std::size_t offset,
+                             Symbol key = {});
 /// Assigns to the base of the number field at this offset, if it is a stat. Returns whether it is.
 bool assignToBase(WorldView& world, Handle entity, const StorageView& storage, std::size_t offset, double number);
 /// Calls `write`, which changes the field that holds this offset, and brings up to date what depends on that. If that
-/// fails, the field gets its old value back. Otherwise its `onChanged` runs.
-void writeWatched(WorldView& world, Handle entity, const StorageView& storage, std::size_t offset,
-                  const std::function<void()>& write);
+/// fails, the field gets its old value back. Otherwise its `onChanged` runs. `write` finds a map's entries at their
+/// bases.
+void writeField(WorldView& world, Handle entity, const StorageView& storage, std::size_t offset,
+                const std::function<void()>& write);
 /// Runs a field's `onChanged`, unless the two values are equal or the component is gone. It needs a `DeferScope`.
 void runChangeHook(WorldView& world, Handle entity, const StorageView& storage, const Field& field, const Value& from,
                    const Value& to);
+/// Tells the clock that a field which holds a period has changed.
+void notePeriodChange(WorldView& view, std::uint32_t slot, const StorageView& storage);
 /// Sends `statChanged` for a field that its limit has brought down, and lets stats see it.
 void reportLimited(WorldView& world, Handle entity, const StorageView& storage, const Field& field, double from);
 

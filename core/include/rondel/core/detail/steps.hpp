@@ -51,6 +51,10 @@ inline constexpr bool isMutableMethod = std::is_member_function_pointer_v<Functi
 template <class R, class C, bool Noexcept, class... Arguments>
 inline constexpr bool isMutableMethod<R (C::*)(Arguments...) const noexcept(Noexcept)> = false;
 
+/// How a function of `T` asks for a component that it takes as `Taken&`. A tame one's pointer needs no note.
+template <class T, class Taken>
+using Lent = std::conditional_t<Tame<T>, const Taken, Taken>;
+
 /// Stands for a method, by its address. That may differ between shared libraries.
 template <auto Method>
 inline char methodTag = 0;
@@ -81,13 +85,19 @@ template <class T, auto Method, class... Siblings>
 RONDEL_INLINE void runHandler(T* component, void* payload, Frame& frame, Types<Siblings...> /*siblings*/) {
   [[maybe_unused]] const std::uint32_t slot = frame.holder.slot;
   callHandler<T, Method>(component, payload, frame,
-                         lookUp<Siblings>(*frame.world, slot).template find<Siblings>(slot)...);
+                         lookUp<Lent<T, Siblings>>(*frame.world, slot).template find<Siblings>(slot)...);
 }
 
 /// The `StepFunction` of a handler.
 template <class T, auto Method>
 void handlerStep(void* component, void* payload, Frame& frame) {
   runHandler<T, Method>(static_cast<T*>(component), payload, frame, typename PartsOf<Method>::Siblings{});
+}
+
+/// The `Every::tick` of a C++ function.
+template <class T, auto Method>
+void tickStep(void* component, void* /*payload*/, Frame& frame) {
+  callOn<Method>(*static_cast<T*>(component), Entity(*frame.world, frame.subject));
 }
 
 /// Runs a pass as a step of the world entity's `update`.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <rondel/core/detail/pages.hpp>
+#include <rondel/core/detail/table.hpp>
 #include <rondel/core/symbol.hpp>
 
 namespace rondel::detail {
@@ -41,14 +41,14 @@ struct StorageView : Pages {
   /// The bits that stand for this type's handlers: those in a slot's own word, and those in other columns.
   SlotWord slotBits = 0;
   std::vector<ColumnBits> otherBits{};
-  /// Those of its components that have a duration. Null until one has had.
-  SlotSet* timed = nullptr;
-  /// Those to which a write must be seen at once, as a stat depends on it.
-  SlotSet sensitive{};
-  /// Whether a pointer to write through has ever been given out, so that any of its components may change unseen. Where
-  /// the fields list modifiers, which take long to compare, a pointer to one of them is noted in `exposed` instead.
-  bool allExposed = false;
-  SlotSet exposed{};
+  /// Whether a write to any of its components may have to be seen, so that each pointer goes through the write log.
+  bool isWatched = false;
+  /// Whether pointers to write through have been given out with no note of their entities.
+  bool allLent = false;
+  /// Whether any has been given out at all.
+  bool anyLent = false;
+  /// Whether any of its components has had a duration.
+  bool isTimed = false;
 
   /// Even a storage with no pages gives one for slot 0, so that a pass needs no test.
   [[nodiscard]] std::byte* address(std::uint32_t slot) const {

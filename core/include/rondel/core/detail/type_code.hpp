@@ -6,6 +6,7 @@
 #include <functional>
 #include <memory>
 #include <rondel/core/field.hpp>
+#include <rondel/core/handler_options.hpp>
 #include <vector>
 
 namespace rondel {
@@ -25,9 +26,6 @@ struct Step;
 struct Contribution;
 class ListedModifiers;
 
-/// Which entities a handler hears, or a modifier changes, as seen from its holder.
-enum class Reach : std::uint8_t { self, parent, children, any };
-
 /// `object` is the component, or the listener. The payload is the frame's, and comes along to stay in a register.
 using StepFunction = void (*)(void* object, void* payload, Frame& frame);
 using TypeGetter = const TypePtr& (*)();
@@ -46,12 +44,22 @@ struct Lifetime {
   void (*destroy)(const TypeInfo&, void* object) = nullptr;
 };
 
-/// When a period of an `every` rule is over.
-struct PeriodEnd {
-  double time = 0;
-  /// It counts as over from this time on, as ten updates of 0.1 s fall just short of a second.
-  double earliest = 0;
+/// What a handler that runs once in each period declares: `Spec::every`, or a rule with "every".
+struct Every {
+  /// Runs one period. Null for any other handler.
+  StepFunction tick = nullptr;
+  /// Throws `fault` as the handler's own kind of error, or gives that to `WorldOptions::onError`.
+  void (*fail)(Frame& frame, const std::string& fault) = nullptr;
+  /// The period, unless a field has it.
+  double seconds = 0;
+  Symbol field{};
+  /// Set by `finishType`: that field's place among the type's, and what a save calls the period's count.
+  std::size_t fieldIndex = 0;
+  Symbol name{};
 };
+
+/// The `StepFunction` of each handler that has an `Every`. It runs the periods that are due.
+void runPeriods(void* component, void* payload, Frame& frame);
 
 struct HandlerCode {
   StepFunction run = nullptr;
@@ -59,8 +67,9 @@ struct HandlerCode {
   const Runner* runner = nullptr;
   TypeGetter payload = nullptr;  ///< Null if it takes any payload.
   const void* method = nullptr;  ///< Its `methodTag`, by which a fusion finds it.
-  /// Set if it counts periods. It gives the end of the next one.
-  PeriodEnd (*periodEnd)(const HandlerInfo& self, const void* component) = nullptr;
+  Every every{};
+  /// Whether it may write through a pointer. A rule cannot: it announces each write.
+  bool mayWrite = false;
   std::shared_ptr<const void> context{};
   /// For a rule, its first instruction, which `context` keeps alive.
   const void* entry = nullptr;
@@ -72,19 +81,29 @@ struct ModifierInfo {
   Symbol stat{};
   TypeGetter statOwner = nullptr;
   std::size_t statOffset = 0;
-  Reach of = Reach::self;
+  Scope of = Scope::self;
   /// It tells the world what it reads, and changes nothing.
   void (*evaluate)(const ModifierInfo& self, const void* component, Entity holder, Entity subject,
                    Contribution& into) = nullptr;
+  /// Set for a modifier from a file. It works out one of the parts that `sharedPart` keeps.
+  double (*evaluatePart)(const ModifierInfo& self, std::uint32_t part, Entity holder) = nullptr;
   std::shared_ptr<const void> context{};
 };
+
+/// A standard component says `using Tame = T` if its functions keep no pointer, and of its own fields write only those
+/// that they name in `Spec::effects`, or else `touch`. So nothing has to look for other writes by them.
+template <class T>
+concept Tame = std::is_same_v<typename T::Tame, std::remove_const_t<T>>;
+/// A tame one may name a `vital` field, as Life does its health. Its `onEmptied` runs however that comes to 0.
+template <class T>
+concept HasVital = Tame<T> && requires { T::vital; };
+/// What is left of a vital field below this counts as nothing.
+constexpr bool isEmptied(double vital) { return vital < 1e-9; }
 
 struct TypeCode {
   /// For a component that a file defines, that JSON. Such a one can be defined anew, which raises `revision`.
   Value definition{};
   std::uint32_t revision = 0;
-  /// State that the runtime keeps in it. It is saved, but no file sets it, and attaching again leaves it alone.
-  std::vector<Field> bookkeeping{};
 
   /// Equal for two types exactly when objects of one can be used as the other.
   std::uint64_t layout = 0;
@@ -95,27 +114,33 @@ struct TypeCode {
   bool trivial = false;  ///< May be copied as bytes, and needs no destructor.
   /// Whether a handler or a hook is not const, and so might keep `this` and write through it later.
   bool hasMutableMethods = false;
+  bool isTame = false;
+  /// Whether it has room, between its fields, for a pointer that it may have cached.
+  bool mayCachePointers = false;
+  /// How to copy its fields and no other members: by offset, which bits of a word, and then the fields that are left.
+  std::vector<std::pair<std::size_t, std::uint64_t>> plainWords{};
+  std::vector<std::size_t> otherFields{};
   std::string_view cppName{};
   Lifetime lifetime{};
   Hook onAttach = nullptr;
   Hook onDetach = nullptr;
   Hook onLink = nullptr;
+  Hook onEmptied = nullptr;
+  std::size_t vitalOffset = 0;
   void (*onStatChanged)(void* component, Entity self, Name field) = nullptr;
   std::vector<ModifierInfo> modifiers{};
-  /// Set if its fields say which stats it modifies. It lists those of one reach, which is `self` or `parent`.
-  void (*listModifiers)(const void* component, Reach of, ListedModifiers& into) = nullptr;
+  /// Set if its fields say which stats it modifies. It lists those of one scope, which is `self` or `parent`.
+  void (*listModifiers)(const void* component, Scope of, ListedModifiers& into) = nullptr;
   /// The components that its handlers take as further parameters.
   std::vector<TypeGetter> siblings{};
-  /// Whether its handlers of `update` have nothing to do until one of their periods ends, whatever happens.
-  bool sleeps = false;
   /// Set if its pass counts a wait down. It gives the seconds after which an `advance` must stop, or infinity.
   double (*secondsToWait)(const void* component) = nullptr;
-  /// Whether any of its fields has an `onChanged`.
+  /// Whether any of its fields `tellsChanges`.
   bool hasChangeHooks = false;
   /// If set, `setParent` leaves it to this whether and when to `move` the entity to that other parent.
   void (*onMove)(Entity self, Entity parent, const std::function<void()>& move) = nullptr;
   /// For a payload: whether a queued event that has it still reaches an entity that is destroyed first.
-  bool isLastWords = false;
+  bool outlivesSubject = false;
 };
 
 }  // namespace rondel::detail

@@ -7,19 +7,19 @@ namespace rondel::detail {
 
 /// Who listens to a keyword.
 struct Audience {
-  /// The storage of each handler in its tables.
+  /// The storage of each handler in its table.
   std::vector<const StorageView*> storages{};
-  /// The entities that have guests for it.
-  const SlotSet* guests = nullptr;
-  /// Whether anyone hears it on all entities, and how many hear it by a value of its payload. Neither puts an entity in
-  /// the audience.
-  bool overheard = false;
-  std::size_t hearersByValue = 0;
+  /// The entities that have subscribers for it.
+  const SlotSet* subscribed = nullptr;
+  /// Those who hear it on all entities, who are kept at slot 0, and whether any have heard it by a value of its
+  /// payload. Neither puts an entity in the audience.
+  const SlotSet* common = nullptr;
+  bool isHeardByValue = false;
 
-  [[nodiscard]] bool empty() const { return storages.empty() && guests->pageCount() == 0; }
+  [[nodiscard]] bool empty() const { return storages.empty() && subscribed->pageCount() == 0; }
   /// The slots of a page that listen, leaving out one handler of `except`.
   [[nodiscard]] Mask on(std::uint32_t page, const StorageView* except = nullptr) const {
-    Mask mask = guests->page(page);
+    Mask mask = subscribed->page(page);
     for (const StorageView* storage : storages) {
       if (storage == except) {
         except = nullptr;
@@ -32,7 +32,7 @@ struct Audience {
 };
 
 /// Null if nothing in this world has handled, declared or listened to the keyword.
-const Audience* findAudience(const WorldView& world, const Name& keyword);
+const Audience* findAudience(WorldView& world, const Name& keyword);
 
 /// One loop over entities, in slot order. Each turn counts as a dispatch, and entities spawned meanwhile are left out.
 class Walk {
@@ -64,7 +64,7 @@ class Walk {
   }
 
   template <class Turn>
-  RONDEL_INLINE void takeTurn(Turn& turn, std::uint32_t place) {
+  RONDEL_INLINE void takeTurn(Turn& turn, std::size_t place) {
     RONDEL_TRY { turn(place); }
     RONDEL_CATCH(failTurn())
   }
@@ -73,10 +73,18 @@ class Walk {
   /// is inlined.
   template <class Turn>
   RONDEL_INLINE Mask takeSingleTurns(Mask due, Turn turn) {
-    for (; due != 0; due &= due - 1) {
-      const std::uint32_t place = firstPlace(due);
-      takeTurn(turn, place);
-      if (disturbed()) return placesAfter(place);
+    // Places mostly lie in stretches, and counting through one takes fewer instructions than finding each bit.
+    while (due != 0) {
+      const Mask beyond = due + lowestBit(due);
+      const std::size_t end = static_cast<std::size_t>(std::countr_zero(beyond));
+      std::size_t place = firstPlace(due);
+      do {
+        takeTurn(turn, place);
+        if (disturbed()) [[unlikely]] {
+          return placesAfter(static_cast<std::uint32_t>(place));
+        }
+      } while (++place < end);
+      due &= beyond;
     }
     return 0;
   }
@@ -96,15 +104,49 @@ class Walk {
     }
     // If `turn` only touches components, the compiler now drops the test and is left with a plain counted loop.
     for (std::size_t place = first; place < end; ++place) {
-      takeTurn(turn, static_cast<std::uint32_t>(place));
+      takeTurn(turn, place);
       if (disturbed()) return placesAfter(static_cast<std::uint32_t>(place));
     }
     return 0;
   }
 
-  [[nodiscard]] bool disturbed() const { return world_->pending != Pending::no; }
+  /// Must come before the turns of `due` get references into these storages: to write through, for those whose bit is
+  /// in `writable`. It returns the first of those turns that may now be taken in a row.
+  template <class... Storages>
+  RONDEL_INLINE Mask lend(std::uint32_t page, Mask due, unsigned writable, const Storages&... storages) {
+    unsigned bit = 0;
+    if (!(((writable >> bit++ & 1U) != 0 && storages.isWatched) || ...) && world_->directSlots != 0) [[likely]] {
+      return due;
+    }
+    return lendWatched(page, due, writable, std::array<const StorageView*, sizeof...(Storages)>{&storages...});
+  }
+  /// Calls `use()` as the turn of a slot, whose components it may write to. It ends the row if that empties a vital
+  /// field.
+  template <class Use, class... T>
+  RONDEL_INLINE void runTurn(std::uint32_t slot, Use use, T&... components) {
+    scope_.frame().turn = Frame::Turn{slot + 1};
+    if constexpr (((HasVital<T> && !std::is_const_v<T>) || ...)) {
+      const bool wasEmptied = (hasEmptied(components) || ...);
+      use();
+      if (wasEmptied) [[unlikely]] {
+        if (!(hasEmptied(components) || ...)) world_->pending = Pending::anything;
+      } else if ((hasEmptied(components) || ...)) [[unlikely]] {
+        world_->pending = Pending::anything;
+      }
+    } else {
+      use();
+    }
+  }
+
+  [[nodiscard]] bool disturbed() const { return world_->pending != Pending::nothing; }
 
  private:
+  template <class T>
+  static bool hasEmptied([[maybe_unused]] const T& component) {
+    if constexpr (HasVital<T>) return isEmptied(component.*T::vital);
+    return false;
+  }
+  Mask lendWatched(std::uint32_t page, Mask due, unsigned writable, std::span<const StorageView* const> storages);
   [[nodiscard]] Mask spawnedSinceStart(std::uint32_t page) const;
   /// Call it in a `catch`.
   RONDEL_NOINLINE RONDEL_COLD void failTurn();
@@ -118,12 +160,24 @@ class Walk {
   ChainErrors errors_;
 };
 
+/// The `writable` of `Walk::lend`.
+template <class... T>
+inline constexpr unsigned writableOf = [] {
+  unsigned bits = 0;
+  unsigned bit = 0;
+  ((bits |= (std::is_const_v<T> ? 0U : 1U) << bit++), ...);
+  return bits;
+}();
+
+/// The places of a page that come after all of `turns`.
+constexpr Mask placesAfterAll(Mask turns) { return placesAfter(static_cast<std::uint32_t>(std::bit_width(turns)) - 1); }
+
 /// Calls `turn(handle)`, which runs one chain, for each entity that `select(page)` gives.
 template <class Select, class Turn>
 void forSelected(WorldView& world, Select select, Turn turn) {
   Walk walk(world, Walk::OnError::goOn);
   walk.run(select, [&](std::uint32_t page, Mask due) {
-    return walk.takeSingleTurns(due, [&](std::uint32_t place) { turn(world.handleAt(page * pageSize + place)); });
+    return walk.takeSingleTurns(due, [&](std::size_t place) { turn(world.handleAt(slotAt(page, place))); });
   });
 }
 

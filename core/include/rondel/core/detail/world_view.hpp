@@ -15,8 +15,10 @@ namespace rondel::detail {
 
 struct Dispatcher;
 class Family;
+class Journal;
 class Stats;
 class Store;
+class WriteLog;
 
 template <class T>
 inline constexpr TypeTag typeTag{&typeOf<T>};
@@ -28,28 +30,29 @@ inline constexpr std::uint64_t cacheHash = Name(cppName<T>()).hash();
 /// A storage, and a copy of its pages that spares a load.
 struct CachedStorage : Pages {
   const StorageView* storage = nullptr;
-  /// The entry's key once the storage is `allExposed`, and until then 0. So only the first look-up for writing has to
-  /// note that.
+  /// The entry's key while a pointer to write through needs no note, and otherwise 0.
   std::uint64_t keyForWriting = 0;
 };
 
-/// A type of its own, so that the compiler knows that writing to a component does not change it. `slight` means that
-/// nothing is left but to `touch` the subject and to reset the count of nested events. Its bit is among those of `yes`.
-enum class Pending : std::uint16_t { no = 0, slight = 1, yes = 3 };
+/// What is left to do when the running frame ends. It is a type of its own, so that the compiler knows that writing to
+/// a component does not change it. The bit of `resetCount`, of nested events, is set in `anything` too.
+enum class Pending : std::uint16_t { nothing = 0, resetCount = 1, anything = 3 };
 
 /// The part of a world that inline code reads. `WorldData`, in the library, has the rest.
 struct WorldView {
   std::span<SlotWord> slotWords;
-  /// How many slots there are, but 0 in a preview. One test against it sends a dispatch or a write to the library,
-  /// which can then note what to undo.
+  /// How many slots there are, or 0 while the library must hear of each call: in a preview, in a modifier, or while a
+  /// write is unseen. So inline code asks about all those with the test that it needs for a handle anyway.
   std::size_t directSlots = 0;
   SlotWord concerns = 0;
   /// Whether the running dispatch has changed the world's structure, or left work for its end.
-  Pending pending = Pending::no;
+  Pending pending = Pending::nothing;
   bool tracing = false;
   Frame* top = nullptr;
   /// How many previews are running, each inside the one before.
   std::uint64_t previews = 0;
+  /// That of the innermost.
+  Journal* journal = nullptr;
   /// Nested and queued events under the outermost dispatch, and the limits of `WorldOptions`.
   std::int64_t events = 0;
   std::int64_t maxEvents = 0;
@@ -59,13 +62,13 @@ struct WorldView {
   std::int64_t work = 0;
   std::int64_t maxWork = 0;
   bool holdsWork = false;
-  /// Whether the `TouchLog` is being kept. `pending` is then never cleared.
-  bool logsTouches = false;
+  /// Whether the `WriteLog` has anything to look at before the next call.
+  bool hasUnseenWrites = false;
   /// Whether stats have ever depended on anything, and whether a modifier is being worked out now.
   bool watches = false;
   bool tracksReads = false;
-  /// Whether a stat depends on all that there is.
-  bool watchesAll = false;
+  /// Whether the grid of `within` is kept, so that a write to any entity may have to be seen.
+  bool keepsGrid = false;
   /// How many tracers want each number of a rule explained.
   int explainers = 0;
   /// Entities spawned while a loop over entities runs.
@@ -75,8 +78,9 @@ struct WorldView {
   Dispatcher* dispatcher = nullptr;
   const Family* family = nullptr;
   Stats* stats = nullptr;
-  /// The entities of which stats depend on something, or that have a stat.
-  SlotSet watched;
+  WriteLog* writes = nullptr;
+  /// The entities that have a stat or a modifier, or of which a modifier has read anything.
+  const SlotSet* watched = nullptr;
   /// By type tag, by name and by layout.
   KeyTable<const StorageView*> storages;
   /// For a keyword and a payload type that are known to go together. Whatever could change a route clears them all.
@@ -96,17 +100,16 @@ struct WorldView {
   }
   [[nodiscard]] Handle handleAt(std::uint32_t slot) const { return {slot, generationOf(slotWords[slot])}; }
   [[nodiscard]] std::size_t pageCount() const { return slotWords.size() / pageSize; }
-  /// After a change to `slotWords` or to `previews`.
-  void refreshDirectSlots() { directSlots = previews == 0 ? slotWords.size() : 0; }
+  /// After a change to anything that `directSlots` depends on.
+  void refreshDirectSlots() { directSlots = previews == 0 && !tracksReads && !hasUnseenWrites ? slotWords.size() : 0; }
 
   /// The one test of whether a change is *quiet*, and so may take a short way. `kind` is the `Concern` that bears on
   /// it, and `involved` has the concerns of the entity and of the components that come or go.
   [[nodiscard]] bool isQuiet(SlotWord kind, SlotWord involved) const { return ((concerns | involved) & kind) == 0; }
-  /// Tells the running dispatch, if any, that there is something to look at when it ends.
+  /// Tells the running frame, if any, that there is something to look at when it ends.
   void disturb() {
-    if (top != nullptr) pending = Pending::yes;
+    if (top != nullptr) pending = Pending::anything;
   }
-  void disturbSlightly() { pending = Pending{static_cast<std::uint16_t>(static_cast<unsigned>(pending) | 1U)}; }
 };
 
 /// Has the running preview copy an entity's components, unless it has, so that it can put them back.
@@ -119,13 +122,17 @@ RONDEL_INLINE void willWrite(WorldView& world, std::uint32_t slot) {
   }
 }
 
-/// Lets all that depends on an entity see what has been written to it through pointers, and to `written` in any way.
-void noteTouch(WorldView& world, Handle entity, const StorageView* written = nullptr);
-RONDEL_INLINE void touch(WorldView& world, Handle entity, const StorageView* written = nullptr) {
-  if (world.logsTouches || world.watches) [[unlikely]] {
-    noteTouch(world, entity, written);
+void seeUnseenWrites(WorldView& world);
+/// Each call that could show a write through a pointer starts with this. It may run handlers, as for a death.
+RONDEL_INLINE void seeWrites(WorldView& world) {
+  if (world.hasUnseenWrites) [[unlikely]] {
+    seeUnseenWrites(world);
   }
 }
+/// Lets all that depends on a live entity see now what has been written to it.
+void touch(WorldView& world, std::uint32_t slot);
+/// `Entity::alive`, for a slot that is not among the `directSlots`.
+bool isAliveAfterWrites(WorldView& world, Handle entity);
 
 /// Stands for all entities, where a slot is asked for.
 inline constexpr std::uint32_t everySlot = 0xffff'ffff;
@@ -133,21 +140,20 @@ inline constexpr std::uint32_t everySlot = 0xffff'ffff;
 /// The storage of a type that is not at its first place in the cache: an empty one if the type is not registered, and
 /// null if `requireStorage` would throw for another reason.
 const StorageView* findStorage(const WorldView& world, const TypeTag& tag, std::uint64_t hash) noexcept;
-/// The same for one who will give out a pointer to write through, which it notes as `StorageView::exposed` says.
-const StorageView* findStorageForWriting(const WorldView& world, const TypeTag& tag, std::uint64_t hash,
-                                         std::uint32_t slot) noexcept;
-struct Located {
-  void* component = nullptr;
-  /// Whether `findStorage` gave null.
-  bool fails = false;
-};
-/// The long way of `findComponent`. A preview copies the entity if it is for writing.
-Located locate(WorldView& world, const TypeTag& tag, std::uint64_t hash, Handle entity, bool forWriting) noexcept;
+/// `findStorage`, for one who will give out a pointer to write through: to one slot's component, or in a `Walk`.
+const StorageView* findStorageForWriting(WorldView& world, const TypeTag& tag, std::uint64_t hash, std::uint32_t slot);
+
+/// What a pointer to a component is for. A modifier depends on all that it may `read`, but says which `member`.
+enum class Use : std::uint8_t { presence, member, read, write };
+/// The long way of `findComponent`.
+void* locate(WorldView& world, const TypeTag& tag, std::uint64_t hash, Handle entity, Use use);
+/// Makes the modifier that is being worked out depend on a member of a component, and brings that up to date.
+void readsMember(WorldView& world, Handle entity, const TypeTag& tag, const void* member);
 [[noreturn]] void throwNoStorage(const WorldView& world, const TypeTag& tag);
 /// Throws `Error` if the type is not registered.
 const StorageView& requireStorage(const WorldView& world, const TypeTag& tag);
 
-/// Null unless `T` is at its first place in the cache, and is const or known to be written to.
+/// Null unless `T` is at its first place in the cache, and is const or needs no note of a pointer.
 template <class T>
 RONDEL_INLINE const CachedStorage* cachedStorageOf(const WorldView& world) {
   using Plain = std::remove_const_t<T>;
@@ -158,7 +164,7 @@ RONDEL_INLINE const CachedStorage* cachedStorageOf(const WorldView& world) {
 
 /// If it would throw and is `Forgiving`, it gives no pages. `slot` is the one whose `T` may be written to.
 template <class T, bool Forgiving = false>
-RONDEL_INLINE CachedStorage lookUp(const WorldView& world, std::uint32_t slot = everySlot) {
+RONDEL_INLINE CachedStorage lookUp(WorldView& world, std::uint32_t slot = everySlot) {
   if (const CachedStorage* cached = cachedStorageOf<T>(world)) [[likely]] {
     return *cached;
   }
@@ -172,20 +178,18 @@ RONDEL_INLINE CachedStorage lookUp(const WorldView& world, std::uint32_t slot = 
 }
 
 template <class T>
-RONDEL_INLINE const StorageView& storageOf(const WorldView& world, std::uint32_t slot = everySlot) {
-  return *lookUp<T>(world, slot).storage;
+RONDEL_INLINE const StorageView& storageOf(WorldView& world) {
+  return *lookUp<T>(world).storage;
 }
 
 template <class T>
-RONDEL_INLINE T* findComponent(WorldView& world, Handle entity) {
+RONDEL_INLINE T* findComponent(WorldView& world, Handle entity, Use use) {
   const CachedStorage* cached = cachedStorageOf<T>(world);
-  if (cached != nullptr && entity.slot < (std::is_const_v<T> ? world.slotWords.size() : world.directSlots)) [[likely]] {
+  if (cached != nullptr && entity.slot < world.directSlots) [[likely]] {
     return generationOf(world.slotWords[entity.slot]) == entity.generation ? cached->find<T>(entity.slot) : nullptr;
   }
   using Plain = std::remove_const_t<T>;
-  const Located found = locate(world, typeTag<Plain>, cacheHash<Plain>, entity, !std::is_const_v<T>);
-  if (found.fails) throwNoStorage(world, typeTag<Plain>);
-  return static_cast<T*>(found.component);
+  return static_cast<T*>(locate(world, typeTag<Plain>, cacheHash<Plain>, entity, use));
 }
 
 }  // namespace rondel::detail

@@ -260,7 +260,7 @@ RONDEL_C_API bool rondelEventWrite(RondelEvent event, RondelParameter parameter,
 /// Later handlers are then skipped, but for those that run `always`.
 RONDEL_C_API bool rondelStopEvent(RondelEvent event);
 
-enum { RONDEL_OF_SELF, RONDEL_OF_PARENT, RONDEL_OF_CHILDREN, RONDEL_OF_ANY };
+enum { RONDEL_OF_SELF, RONDEL_OF_PARENT, RONDEL_OF_CHILDREN, RONDEL_OF_ANY, RONDEL_OF_SIBLINGS };
 
 typedef struct RondelListenerOptions {
   /// Higher runs first. Life is at 0, and a listener runs after the components of its priority.
