@@ -129,8 +129,9 @@ class PlainEvents : public Subject {
 
   void enqueue(const Event& event) {
     if (!units.lives(event.subject)) return;
-    if (busy) count();
-    outermost([&] { queue_.push_back(event); });
+    if (!busy) return outermost([&] { run(event); });
+    count();
+    queue_.push_back(event);
   }
 
   template <class Work>
