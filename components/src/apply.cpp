@@ -120,7 +120,8 @@ Entity spawnEffect(Entity target, const Prefab& prefab, Effect& effect, std::spa
 
 /// Destroys what must go for one more separate effect of that prefab, and calls `add`, unless handlers of `destroyed`
 /// have taken the room that was made.
-void addWithinLimit(Entity target, Symbol kind, int limit, const std::function<void()>& add) {
+template <class Add>
+void addWithinLimit(Entity target, Symbol kind, int limit, Add add) {
   if (limit <= 0) return add();
   auto there = weakestOf(target, kind);
   for (int excess = there.first - limit; excess > 0; --excess) {
@@ -151,16 +152,17 @@ Entity joinOrSpawn(Entity target, const Prefab& prefab, Effect& effect, const Ed
     return applied;
   }
   const auto spawnIt = [&] { applied = spawnEffect(target, prefab, effect, edits.components); };
-  addWithinLimit(target, kind, effect.stacking == Stacking::separate ? effect.limit : 0, std::cref(spawnIt));
+  addWithinLimit(target, kind, effect.stacking == Stacking::separate ? effect.limit : 0, spawnIt);
   return applied;
 }
 
 Entity applyWith(Entity target, const Prefab& prefab, Handle source, const Edited& edits) {
-  prefetchFamily(viewOf(target.world()), target);
-  Effect effect = effectOf(prefab, edits.components, viewOf(target.world()));
+  WorldView& world = viewOf(target.world());
+  prefetchFamily(world, target);
+  Effect effect = effectOf(prefab, edits.components, world);
   if (dead(target)) return {};
   const Symbol kind = kindOf(prefab);
-  GameCall call(viewOf(target.world()), target, "apply", target, kind, source);
+  GameCall call(world, target, "apply", target, kind, source);
 
   Application application{kind, source, effect.tags, effect.duration, static_cast<double>(effect.stacks)};
   const bool isRefused = target.dispatchEvent(events::applying, application).stopped();
@@ -216,7 +218,7 @@ void moveEffect(Entity effect, Entity parent, const std::function<void()>& move)
     join(there, moved, std::max(timeLeftOf(effect, moved), 0.0));
     return effect.destroy();
   }
-  addWithinLimit(parent, kind, moved.stacking == Stacking::separate ? moved.limit : 0, std::cref(moveAndIndex));
+  addWithinLimit(parent, kind, moved.stacking == Stacking::separate ? moved.limit : 0, moveAndIndex);
 }
 
 std::span<const Handle> effectsByTag(Entity entity, std::optional<Symbol> tag) {

@@ -56,6 +56,7 @@ void addStandardComponents(Registry& registry) {
   detail::addStandard(all, typeOf<Appearance>(), {&typeOf<Transform>});
   detail::addStandard(all, typeOf<ContactDamage>(), {&typeOf<Hitbox>, &typeOf<Transform>, &typeOf<Faction>});
   all.fuse<&Shield::onDamaged, &Armor::onDamaged, &Life::onDamaged, &SpikedArmor::onDamaged>(events::damaged);
+  all.fuse<&Attack::prepare, &Attack::deliver>(events::attack);
   detail::addStandardFunctions(all);
   registry = all;
 }

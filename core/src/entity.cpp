@@ -23,12 +23,6 @@ detail::Storage* storageWith(Entity entity, Name component) {
 
 }  // namespace
 
-World& Entity::world() const {
-  if (world_ == nullptr)
-    throw Error("a default-constructed Entity has no world: get entities from World::spawn or World::entity");
-  return *world_->owner;
-}
-
 std::string_view Entity::prefabName() const {
   return alive() ? dataOf(*world_).slots.kindOfPage(detail::pageOf(handle_.slot)).view() : "";
 }
@@ -179,6 +173,10 @@ EventList Entity::getEventList(Name keyword) const {
   if (channel == nullptr) return {};
   world_->dispatcher->subscriptions.start(*channel);
   return EventList(EventList::Iterator({channel, handle_.slot, channel->table->bitsOf(handle_.slot)}));
+}
+
+void detail::throwNoWorld() {
+  throw Error("a default-constructed Entity has no world: get entities from World::spawn or World::entity");
 }
 
 void detail::throwOtherWorld() {

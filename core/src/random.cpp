@@ -18,9 +18,9 @@ std::uint32_t step(std::uint64_t& state) {
 }
 
 std::uint32_t stepBelow(std::uint64_t& state, std::uint32_t bound) {
-  const std::uint32_t biased = (0U - bound) % bound;
   std::uint32_t draw = step(state);
-  while (draw < biased) draw = step(state);
+  // The lowest draws would bias it. They are fewer than `bound`, so the division is seldom needed.
+  while (draw < bound && draw < (0U - bound) % bound) draw = step(state);
   return draw % bound;
 }
 

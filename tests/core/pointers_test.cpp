@@ -102,6 +102,9 @@ TEST_CASE("the first write through a pointer to a type is seen by the end of its
 }
 
 TEST_CASE("health that a pointer empties is one death, whatever comes next") {
+  struct Deaf : Tracer {
+    void record(const TraceEntry& /*entry*/) override {}
+  } tracer;
   World world(standardRegistry());
   const Entity unit = world.spawn(Life{});
   int deaths = 0;
@@ -111,7 +114,15 @@ TEST_CASE("health that a pointer empties is one death, whatever comes next") {
     life->health = 0;
     unit.dispatchEvent("died", Payload{});
   }
+  SECTION("the pointer was kept, and the game sends it") {
+    unit.dispatchEvent(events::died, {});
+    world.update(1);
+    deaths = 0;
+    life->health = 0;
+    unit.dispatchEvent(events::died, {});
+  }
   SECTION("the pointer was kept, and the world goes through an image") {
+    if (GENERATE(false, true)) world.addTracer(tracer);
     world.update(1);
     life->health = 0;
     world.restore(world.image());

@@ -234,6 +234,47 @@ TEST_CASE("rebase: health goes by the max after the whole patch, whatever it is 
   }
 }
 
+TEST_CASE("rebase: a component that a timed one covers takes the patch, and the timed one does not") {
+  for (const Patched::Way way : allWays) {
+    Patched game(R"("hero": {"components": {"Life": {}, "Armor": {"reduction": 5}, "Shield": {}}})");
+    game.hero.dispatchEvent(events::damaged, {.amount = 30, .piercing = true});
+    game.hero.attachComponent(Life{}, 3);
+    game.hero.attachComponent(Armor{5}, 3);
+    game.hero.attachComponent(Shield{}, 3);
+    game.patch(way, R"("hero": {"components": {"Life": {"max": 200}, "Armor": {"reduction": 7}}})");
+    CHECK(game.hero.read(&Armor::reduction) == 5);
+    CHECK(game.hero.read(&Life::max) == 100);
+    CHECK(game.hero.hasComponent<Shield>());
+    game.world.update(3);
+    CHECK(game.hero.read(&Armor::reduction) == 7);
+    CHECK(game.hero.read(&Life::max) == 200);
+    CHECK(game.hero.read(&Life::health) == 70);
+    CHECK(!game.hero.hasComponent<Shield>());
+  }
+}
+
+TEST_CASE("rebase: covered health keeps what a modifier of its max made room for") {
+  const std::string belt = R"("belt": {"components": {"Bonus": {"add": {"Life.max": 50}}}}, )";
+  for (const Patched::Way way : allWays) {
+    Patched game(belt + R"("hero": {"components": {"Life": {}}, "children": ["belt"]})");
+    game.hero.attachComponent(Life{}, 3);
+    game.patch(way, belt + R"("hero": {"components": {"Life": {"max": 110, "health": 100}}, "children": ["belt"]})");
+    game.world.update(3);
+    CHECK(game.hero.read(&Life::max) == 160);
+    CHECK(game.hero.read(&Life::health) == 150);
+  }
+}
+
+TEST_CASE("rebase: a shield that only a modifier filled keeps what it has spent") {
+  const std::string ward = R"("ward": {"components": {"Bonus": {"add": {"Shield.value": 20}}}}, )";
+  for (const Patched::Way way : allWays) {
+    Patched game(ward + R"("hero": {"components": {"Shield": {"value": 0}}, "children": ["ward"]})");
+    game.hero.dispatchEvent(events::damaged, {.amount = 15});
+    game.patch(way, ward + R"("hero": {"components": {"Shield": {"max": 90, "value": 0}}, "children": ["ward"]})");
+    CHECK(game.hero.read(&Shield::value) == 5);
+  }
+}
+
 TEST_CASE("rebase: a dead child's successor is dead with no second death, and is the one that fields now name") {
   const auto hero = [](const std::string& limb) {
     return R"("arm": {"components": {"Life": {}}}, "claw": {"components": {"Life": {}, "DestroyOnDeath": {}}},

@@ -62,7 +62,10 @@ std::vector<Form> numbers() {
       strict("$E.Life.health", [](Run& r, double e, double) { return r.unit(e).health; }),
       strict("$E.Hex.a", [](Run& r, double e, double) { return r.unit(e).a; }),
       strict("hurt($E, $N)", hurt),
-      strict("dispatch($E, 'go', {n: $N, depth: event.depth + 1}).n", [](Run& r, double e, double n) { return r.game->dispatch(e, n, r.depth + 1); }),
+      strict("dispatch($E, 'go', {n: $N, depth: event.depth + 1}).n", [](Run& r, double e, double n) {
+        r.followLimits();
+        return r.game->dispatch(e, n, r.depth + 1);
+      }),
       strict("count($L)", [](Run&, List xs, List) { return Values{static_cast<double>(xs.size())}; }),
       strict("sum($L)", [](Run&, List xs, List) { return Values{finite(std::accumulate(xs.begin(), xs.end(), 0.0))}; }),
       strict("lookup($L, 1, $N)", [](Run&, List xs, List other) { return xs.size() > 1 ? Values{xs[1]} : other; }),

@@ -46,6 +46,12 @@ struct Run {
   /// Each unit whose max it has written, and what that was.
   std::vector<std::pair<Unit*, double>> limits{};
 
+  /// At its end, and before it dispatches.
+  void followLimits() {
+    for (const auto& [unit, before] : std::exchange(limits, {})) {
+      if (unit->hasLife && unit->max < before && unit->health > unit->max) unit->moveHealth(unit->max);
+    }
+  }
   /// A missing unit reads as zeros, and what is written to it is lost.
   [[nodiscard]] Unit& unit(double index) const;
 };
@@ -68,9 +74,7 @@ struct Game {
     if (target < 0 || depth > 2) return n;
     Run run{this, target, n, depth};
     const auto end = [&] {
-      for (const auto& [unit, before] : run.limits) {
-        if (unit->hasLife && unit->max < before && unit->health > unit->max) unit->moveHealth(unit->max);
-      }
+      run.followLimits();
       for (Unit& unit : units) unit.taken = depth != 0 ? unit.taken : std::nullopt;
     };
     try {

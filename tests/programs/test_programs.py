@@ -245,6 +245,16 @@ class Run(InFolder):
             steps=[{"spawn": "slime"}, {"update": 1, "times": 60}],
         )
         self.assertIn("--max-entities", run("rondel", "run", slimes, status=2, preexec_fn=cap).stderr)
+        hoard = self.scenario(
+            components={"Hoard": {"fields": {"coins": [0]}}},
+            steps=[{"spawn": {"Hoard": {}}, "as": "a"}, *[{"do": "a.Hoard.coins += range(4000000)"}] * 3],
+        )
+        self.assertIn("limit of 10000000 items", run("rondel", "run", hoard, status=2, preexec_fn=cap).stderr)
+        crowd = self.scenario(
+            components={"Aura": {"modifiers": [{"stat": "Armor.reduction", "of": "any", "add": 1}]}},
+            steps=[{"spawn": {"Armor": {}}, "count": 20_000}, {"spawn": {"Aura": {}}, "count": 201}],
+        )
+        self.assertIn("limit of 4000000 pairs", run("rondel", "run", crowd, status=2, preexec_fn=cap).stderr)
 
 
 @unittest.skipUnless((BIN / "arena").exists(), "SDL2 was not found")

@@ -9,14 +9,17 @@
 
 namespace rondel::detail {
 
+class Slots;
+
 /// A `StepTable` with all that it points to.
 struct HandlerTable : StepTable {
   /// Where each entity keeps its bits for these handlers, and which bits they are.
   std::size_t columnNumber = 0;
   Column* column = nullptr;
   Mask bits = 0;
-  /// Those of them that are passes, which only the world entity has.
+  /// Those of them that are passes, which only the world entity has, and those that count periods.
   Mask passBits = 0;
+  Mask periodBits = 0;
   std::vector<Step> byBit;
 
   /// One for each fusion that is of use. With several, a chain goes to the one that its first step belongs to.
@@ -42,8 +45,6 @@ struct HandlerTable : StepTable {
 
 /// A component's handler, as one world keeps it.
 struct HandlerStep : Step {
-  /// What a `Subscriber` knows it by. Worlds that have the same types agree on it.
-  std::uint32_t number = 0;
   /// Its bit in its keyword's table, or 0.
   Mask bit = 0;
   /// Whether that table was full when its type came into use, so that each holder subscribes it instead.
@@ -54,7 +55,7 @@ struct HandlerStep : Step {
 
 /// All that a world keeps about one keyword.
 struct Channel {
-  Channel(WorldView& owner, TableName name, const Slab<Subscriber>& slab)
+  Channel(WorldView& owner, TableName name, Slab<Subscriber>& slab)
       : world(&owner), subscribers(name / 0, slab), common(name / 1, slab) {}
 
   WorldView* world;
@@ -79,6 +80,8 @@ struct Channel {
 
   /// Up to 64 handlers of the types that are in use. It is never null.
   std::unique_ptr<HandlerTable> table;
+  /// The bits of the last entity whose chain had subscribers, as a guess at those of the next.
+  Mask lastBits = 0;
   /// Changes whenever the table does.
   std::uint64_t layout = 1;
   /// Every registered handler, in running order.
@@ -90,14 +93,29 @@ struct Channel {
   const TypeTag* payloadTag = nullptr;
 };
 
-/// A step in one chain.
-struct Link {
-  const Step* step;
-  Handle holder;
-  int priority;
-  /// The slot under which it is subscribed.
-  std::uint32_t host;
+/// Whether its events are last words, as those of `died` are. A null channel is one that the world does not know.
+inline bool tellsOfDeath(const Channel* channel) {
+  return channel != nullptr && channel->info.payload && channel->info.payload->outlivesSubject;
+}
+
+/// A subscriber in one chain, with the slot under which it is listed.
+struct Link : Subscriber {
+  std::uint32_t host = 0;
 };
+
+/// `runsBefore`, for two steps of one priority that are of the same kind.
+RONDEL_NOINLINE bool winsTie(const Slots& slots, Subscriber a, Subscriber b);
+
+/// The one running order of a keyword's steps. Among equal priorities come an entity's own handlers, then its own
+/// listeners, and then those that hear it.
+RONDEL_INLINE bool runsBefore(const Slots& slots, const Subscriber& a, const Subscriber& b) {
+  if (a.priority != b.priority) return a.priority > b.priority;
+  enum Kind : std::uint8_t { handler, listener, hearer };
+  const auto kindOf = [](const Step& step) {
+    return step.hearsOthers ? hearer : step.handler == nullptr ? listener : handler;
+  };
+  return kindOf(*a.step) != kindOf(*b.step) ? kindOf(*a.step) < kindOf(*b.step) : winsTie(slots, a, b);
+}
 
 /// False for a listener that has been removed, or disconnected through Boost.Signals2.
 bool isConnected(const Step& step);

@@ -28,12 +28,6 @@ void forSteps(const HandlerTable& table, Visit visit) {
   forSlots(0, table.bits, [&](std::uint32_t bit) { visit(table.byBit[bit], bitOf(bit)); });
 }
 
-bool isDeclaredBefore(const Step* a, const Step* b) {
-  if (a->priority != b->priority) return a->priority > b->priority;
-  // One type's handlers lie in the order of their declaration.
-  return a->storage != b->storage ? a->storage->name < b->storage->name : a->handler < b->handler;
-}
-
 bool needsBit(const HandlerStep& step) {
   return !step.hearsOthers && !step.overflows && (step.handler->pass || wholeStorage(*step.storage).inUse);
 }
@@ -109,24 +103,24 @@ void Channels::addSteps(Storage& storage) {
     channel.isHandled = true;
     const Step step{handler.run,           &storage, &channel,  &handler, handler.priority, handler.always,
                     handler.hearsOthers(), false,    handler.of};
-    own.push_back({step, static_cast<std::uint32_t>(steps_.size())});
+    own.push_back({step});
     own.back().lists = &listsOf(channel, handler.of, valueOf(channel, handler.as));
-    steps_.push_back(&own.back());
     channel.handlers.push_back(&own.back());
   }
 }
 
 void Channels::learnHandlers(const Registry& registry, bool redefines) {
   fusions_ = Access::catalog(registry).fusions;
-  if (redefines || steps_.empty()) {
+  if (redefines) {
     for (Channel& channel : channels_) channel.handlers.clear();
     byStorage_.clear();
-    steps_.assign(Subscriber::firstHandler, nullptr);
   }
   while (byStorage_.size() < world_->store->storages().size()) addSteps(world_->store->storages()[byStorage_.size()]);
   for (Channel& channel : channels_) {
     if (channel.handlers.empty() && channel.table->bits == 0) continue;
-    std::ranges::sort(channel.handlers, isDeclaredBefore);
+    std::ranges::sort(channel.handlers, [&](const Step* a, const Step* b) {
+      return runsBefore(*slots_, {a, 0, a->priority}, {b, 0, b->priority});
+    });
     layOut(channel);
   }
 }
@@ -202,6 +196,7 @@ void Channels::layOut(Channel& channel) {
     table.byBit.resize(firstPlace(step->bit) + 1);
     table.byBit.back() = *step;
     table.bits |= step->bit;
+    if (step->handler->every.tick != nullptr) table.periodBits |= step->bit;
     if (step->always) table.always |= step->bit;
     if (step->handler->pass) table.passBits |= step->bit;
     if (!step->handler->pass) channel.audience.storages.push_back(step->storage);
@@ -210,6 +205,7 @@ void Channels::layOut(Channel& channel) {
   table.channel = &channel;
   chooseRunner(*world_, table, fusions_);
   writeBits(table, true);
+  channel.lastBits = 0;
   ++channel.layout;
   world_->routes.clear();
 }

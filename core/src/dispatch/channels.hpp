@@ -30,7 +30,6 @@ class Channels {
   std::uint32_t valueOf(Channel& channel, Symbol value);
   static SubscriberLists& listsOf(Channel& channel, Scope of, std::uint32_t value);
   [[nodiscard]] std::deque<Channel>& all() { return channels_; }
-  [[nodiscard]] const HandlerStep& handler(std::uint32_t number) const { return *steps_[number]; }
   /// In the order declared.
   [[nodiscard]] std::span<HandlerStep> handlersOf(const Storage& storage) { return byStorage_[storage.number()]; }
 
@@ -74,7 +73,6 @@ class Channels {
   std::deque<Channel> channels_;
   KeyTable<Channel*> byName_;
   std::vector<std::vector<HandlerStep>> byStorage_;
-  std::vector<const HandlerStep*> steps_;
   std::vector<Fusion> fusions_;
   /// By column, the bits that no table has.
   std::vector<Mask> freeBits_{handlerBitsOfSlot};

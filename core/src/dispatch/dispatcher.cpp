@@ -10,6 +10,12 @@
 namespace rondel::detail {
 namespace {
 
+/// `follow`, in a preview too.
+Outcome takeRoute(const Route& route, WorldView& world, Handle subject, void* payload, Payload* extras) {
+  if (((route.words[subject.slot] & route.bits) | route.forced) != 0) willWrite(world, subject.slot);
+  return follow(route, world, subject, payload, extras);
+}
+
 /// Lets `data` fill a payload struct, dispatches that, and writes the results back.
 Outcome dispatchByName(WorldView& world, Handle subject, Channel& channel, Payload* data) {
   const TypePtr type = channel.info.payload;
@@ -49,15 +55,19 @@ Outcome dispatchUncached(WorldView& world, Handle subject, const Name& keyword, 
   if (channel != nullptr && payload.tag != nullptr && channel->payloadTag != payload.tag)
     channels.get(keyword, payload.tag->type()).payloadTag = payload.tag;
   const Route route = routeOf(world, channel);
-  world.routes.set(keyword.hash(), routeKey(keyword, payload.tag), route);
+  // A death always comes this way, so that `seeWritesBefore` hears of it.
+  if (!tellsOfDeath(channel)) world.routes.set(keyword.hash(), routeKey(keyword, payload.tag), route);
   return world.wordOf(subject) != nullptr ? takeRoute(route, world, subject, payload.data, extras) : Outcome();
 }
 
-/// If the game sends `died` itself after a write of its own, that is the only one.
+/// If the game sends `died` itself after a write of its own, that is the only one. A `died` that comes from the queue,
+/// in the world's own work, says nothing of writes since it was queued.
 void seeWritesBefore(WorldView& world, Handle subject, const Name& keyword) {
-  if (!world.hasUnseenWrites) return;
-  noteIfDeath(world, subject, world.dispatcher->channels.find(keyword));
-  seeUnseenWrites(world);
+  const Dispatcher& dispatcher = *world.dispatcher;
+  if ((world.hasUnseenWrites || !dispatcher.tracers.isInOwnWork()) && tellsOfDeath(dispatcher.channels.find(keyword)) &&
+      world.alive(subject))
+    world.store->noteDeath(subject.slot);
+  seeWrites(world);
 }
 
 }  // namespace

@@ -138,9 +138,6 @@ struct Dispatcher {
   }
 };
 
-/// Whether a dispatch that started now would be an outermost one.
-inline bool idle(const WorldView& world) { return world.top == nullptr || (world.top->flags & Frame::pass) != 0; }
-
 inline bool isOutermost(const Frame& frame) {
   return frame.parent == nullptr || (frame.parent->flags & Frame::pass) != 0;
 }
@@ -150,9 +147,6 @@ inline bool isOutermost(const Frame& frame) {
 Outcome dispatchOn(Channel& channel, WorldView& world, Handle subject, void* payload, Payload* extras);
 
 // event_queue.cpp
-/// If the keyword is one of last words, as `died` is, the game has told of this entity's death itself. Returns whether
-/// it is.
-bool noteIfDeath(WorldView& world, Handle entity, const Channel* channel);
 /// Dispatches the queued events, and those that they queue. Only a runaway drops the rest.
 void runQueue(Dispatcher& dispatcher, FirstException& exception);
 /// Dispatches now those of an entity's queued events that must come before its `destroyed`.
@@ -171,13 +165,18 @@ void markLost(Dispatcher& dispatcher, Handle entity, const StorageView& storage)
 void markLost(Dispatcher& dispatcher, const Link& link);
 bool wasLost(const Frame& frame, const Link& link);
 
+// prefetch.cpp
+
+/// For a chain that may have subscribers, in a large world.
+void prefetchChain(const WorldView& world, const StepTable& table, std::uint32_t subject, Mask due);
+
 // routes.cpp
 /// The one place that chooses the way through a keyword's chains. A null channel is one that the world does not know.
 Route routeOf(WorldView& world, Channel* channel);
-/// `follow`, in a preview too.
-Outcome takeRoute(const Route& route, WorldView& world, Handle subject, void* payload, Payload* extras);
-/// Dispatches `update` to those steps of an entity's chain that are `wanted` when their turn comes.
-void updateSome(WorldView& world, Handle subject, Update& update, const std::function<bool(const Step&)>& wanted);
+/// Dispatches `update` to those of an entity's subscribers, and of its steps among `bits`, that are `wanted` when their
+/// turn comes.
+void updateSome(WorldView& world, Handle subject, const HandlerTable& table, Mask bits, Update& update,
+                const std::function<bool(const Step&)>& wanted);
 /// Dispatches `update` on the world entity, where an error ends only its own step. `beforeQueue` runs after the last.
 void updateWorldEntity(WorldView& world, Update& update, const std::function<void()>& beforeQueue);
 
@@ -193,7 +192,7 @@ void endSearches(WorldView& world);
 void tidy(WorldView& world);
 
 // walk.cpp
-/// Keeps an entity out of the loops that are running.
+/// Keeps an entity out of the loops that are running, of which there must be one.
 void logSpawn(Dispatcher& dispatcher, std::uint32_t slot);
 /// For a preview that has been undone. `count` is what `WorldView::spawnsInLoops` was before it.
 void forgetSpawnsAfter(Dispatcher& dispatcher, std::uint32_t count);

@@ -16,7 +16,7 @@ EventList::Iterator& EventList::Iterator::operator++() {
     toPass += passed_;
   }
   const detail::Subscriptions& subscriptions = place_.channel->world->dispatcher->subscriptions;
-  for (detail::Link link{}; (link = subscriptions.next(place_)).step != nullptr;) {
+  for (detail::Subscriber link; (link = subscriptions.next(place_)).step != nullptr;) {
     if (!isConnected(*link.step) || --toPass != 0) continue;
     current_ = {link.step->storage->name.view(), link.priority, link.step->always};
     ++passed_;

@@ -33,17 +33,12 @@ std::optional<QueuedEvent> EventQueue::takeLastWords(Handle entity) {
   return std::exchange(*earliest, {.keyword = earliest->keyword, .older = earliest->older});
 }
 
-bool noteIfDeath(WorldView& world, Handle entity, const Channel* channel) {
-  const bool isDeath = channel != nullptr && channel->info.payload && channel->info.payload->outlivesSubject;
-  if (isDeath && world.alive(entity)) world.store->noteDeath(entity.slot);
-  return isDeath;
-}
-
 void enqueue(WorldView& world, Handle subject, const Name& keyword, PayloadRef movable, Payload* extras) {
   Dispatcher& dispatcher = *world.dispatcher;
   const Channel* channel = dispatcher.channels.find(keyword);
   // A death goes first, so that a modifier which fails over it cannot lose it.
-  const bool isDeath = noteIfDeath(world, subject, channel);
+  const bool isDeath = tellsOfDeath(channel);
+  if (isDeath && world.alive(subject)) world.store->noteDeath(subject.slot);
   if (!isDeath) seeWrites(world);
   if (!world.alive(subject)) return;
   if (idle(world)) {
@@ -78,7 +73,7 @@ void enqueue(WorldView& world, Handle subject, const Name& keyword, PayloadRef m
   }
 }
 
-void runQueue(Dispatcher& dispatcher, FirstException& exception) {
+RONDEL_NOINLINE void runQueue(Dispatcher& dispatcher, FirstException& exception) {
   EventQueue& queue = dispatcher.deferred.queue;
   while (!queue.empty()) {
     if (dispatcher.hasRunAway() && exception.happened()) return queue.clear();

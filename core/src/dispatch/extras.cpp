@@ -19,12 +19,14 @@ void returnExtras(WorldView& world, Payload extras) {
   world.dispatcher->spareExtras.push_back(std::move(extras));
 }
 
-Outcome dispatchCarrying(const Event<>& cause, Handle target, const Name& keyword, PayloadRef payload) {
+namespace {
+
+RONDEL_NOINLINE Outcome dispatchWithOffered(const Event<>& cause, Handle target, const Name& keyword,
+                                            PayloadRef payload) {
   WorldView& world = *Access::frame(cause).world;
   const std::vector<Field>& offered = Access::frame(cause).step->channel->info.extras;
-  const Channel* channel = offered.empty() ? nullptr : world.dispatcher->channels.find(keyword);
+  const Channel* channel = world.dispatcher->channels.find(keyword);
   if (channel == nullptr) return dispatch(&world, target, keyword, payload, nullptr);
-
   BorrowedExtras carried(world);
   for (const Field& extra : channel->info.extras) {
     if (std::ranges::find(offered, extra.name, &Field::name) == offered.end()) continue;
@@ -34,6 +36,14 @@ Outcome dispatchCarrying(const Event<>& cause, Handle target, const Name& keywor
     carried.values.set(extra.name, isNumber ? std::clamp(value.as<double>(), extra.min, extra.max) : value);
   }
   return dispatch(&world, target, keyword, payload, &carried.values);
+}
+
+}  // namespace
+
+Outcome dispatchCarrying(const Event<>& cause, Handle target, const Name& keyword, PayloadRef payload) {
+  const Frame& frame = Access::frame(cause);
+  if (!frame.step->channel->info.extras.empty()) return dispatchWithOffered(cause, target, keyword, payload);
+  return dispatch(frame.world, target, keyword, payload, nullptr);
 }
 
 }  // namespace rondel::detail

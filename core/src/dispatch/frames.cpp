@@ -5,7 +5,7 @@
 namespace rondel::detail {
 namespace {
 
-void resetCounts(Dispatcher& dispatcher) {
+RONDEL_INLINE void resetCounts(Dispatcher& dispatcher) {
   if (dispatcher.isExhausted()) ++dispatcher.longRunaways;
   dispatcher.world.events = 0;
   dispatcher.queued = 0;
@@ -20,7 +20,7 @@ void endOutermost(Dispatcher& dispatcher, const Frame* below) {
   dispatcher.world.pending = Pending::nothing;
 }
 
-void dispose(Dispatcher& dispatcher, Storage& storage, std::uint32_t slot) {
+RONDEL_INLINE void dispose(Dispatcher& dispatcher, Storage& storage, std::uint32_t slot) {
   if (dispatcher.world.previews != 0 && storage.lingers(slot)) dispatcher.world.journal->rescue(storage, slot);
   storage.dispose(slot);
 }
@@ -72,7 +72,7 @@ void DeferScope::flush() {
   Dispatcher& dispatcher = *frame_.world->dispatcher;
   const Tracers::OwnWork work(dispatcher.tracers);
   do {
-    runQueue(dispatcher, exception);
+    if (!dispatcher.deferred.queue.empty()) runQueue(dispatcher, exception);
     reclaim(dispatcher);
     if (frame_.parent == nullptr && dispatcher.subscriptions.hasRemoved()) dispatcher.subscriptions.freeRemoved();
     // A destructor may have written through a pointer.
@@ -82,7 +82,7 @@ void DeferScope::flush() {
   exception.rethrow();
 }
 
-void runDeferred(WorldView& world) {
+RONDEL_FLATTEN void runDeferred(WorldView& world) {
   if (!idle(world)) return;
   Dispatcher& dispatcher = *world.dispatcher;
   if (!dispatcher.deferred.empty() || (world.top == nullptr && dispatcher.subscriptions.hasRemoved())) {
@@ -107,10 +107,7 @@ void finishFrame(Frame& frame) {
     }
     world.top = frame.parent;
   }
-  if (!idle(world)) return;
-  if (world.pending == Pending::anything) return runDeferred(world);
-  world.events = 0;
-  world.pending = Pending::nothing;
+  if (idle(world)) runDeferred(world);
 }
 
 void abandon(Frame& frame) noexcept {
@@ -158,7 +155,7 @@ void markLost(Dispatcher& dispatcher, const Link& link) {
   for (Frame* frame = dispatcher.world.top; frame != nullptr; frame = frame->parent) {
     if ((frame->flags & Frame::defers) != 0 || frame->step->channel != link.step->channel) continue;
     // The running step needs no note, so a thousand effects that each end in their turn leave none.
-    if (frame->step != link.step || frame->holder != link.holder) addLoss(dispatcher, *frame, nullptr, link);
+    if (frame->step != link.step || frame->holder.slot != link.holder) addLoss(dispatcher, *frame, nullptr, link);
   }
 }
 
@@ -168,8 +165,7 @@ bool wasLost(const Frame& frame, const Link& link) {
   const auto& losses = frame.world->dispatcher->losses;
   for (std::uint32_t next = frame.lost; next != 0; next = losses[next - 1].next) {
     const auto& [storage, lost, older] = losses[next - 1];
-    if (isOwn ? storage == step.storage
-              : lost.step == &step && lost.holder.slot == link.holder.slot && lost.host == link.host)
+    if (isOwn ? storage == step.storage : lost.step == &step && lost.holder == link.holder && lost.host == link.host)
       return true;
   }
   return false;

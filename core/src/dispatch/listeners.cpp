@@ -18,10 +18,10 @@ void FreeListener::operator()(ListenerStep* listener) const {
   listener->destroy(*listener);
 }
 
-std::size_t Subscriptions::placeAmongListeners(std::uint32_t slot, std::uint64_t id) const {
+std::uint32_t Subscriptions::placeAmongListeners(std::uint32_t slot, std::uint64_t id) const {
   const std::span<const Subscriber> own = listeners_[slot];
   const auto idOf = [](const Subscriber& subscriber) { return listenerOf(subscriber).id; };
-  return static_cast<std::size_t>(std::ranges::lower_bound(own, id, {}, idOf) - own.begin());
+  return static_cast<std::uint32_t>(std::ranges::lower_bound(own, id, {}, idOf) - own.begin());
 }
 
 std::vector<ListenerStep*> Subscriptions::listeners() const {
@@ -116,7 +116,7 @@ void Subscriptions::freeAll() {
   freeRemoved();
 }
 
-void Subscriptions::freeRemoved() {
+RONDEL_NOINLINE void Subscriptions::freeRemoved() {
   // By index: a destructor is the user's code, and may remove more.
   for (std::size_t index = 0; index < removed_.size();) FreeListener()(removed_[index++]);
   removed_.clear();

@@ -8,11 +8,10 @@
 
 namespace rondel::detail {
 
-RONDEL_NOINLINE bool Subscriptions::winsTie(const Link& a, const Link& b) const {
-  const auto rank = [&](const Link& link) {
-    const Step& step = *link.step;
-    return std::tuple(step.hearsOthers, step.hearsOthers ? slots_->birthOf(link.holder.slot) : 0,
-                      step.handler == nullptr ? static_cast<const ListenerStep&>(step).id : 0);
+bool winsTie(const Slots& slots, Subscriber a, Subscriber b) {
+  const auto rank = [&](const Subscriber& one) {
+    return std::pair(one.step->hearsOthers ? slots.birthOf(one.holder) : 0,
+                     one.step->handler == nullptr ? static_cast<const ListenerStep*>(one.step)->id : 0);
   };
   if (rank(a) != rank(b)) return rank(a) < rank(b);
   // One type's handlers lie in the order of their declaration.
@@ -20,16 +19,16 @@ RONDEL_NOINLINE bool Subscriptions::winsTie(const Link& a, const Link& b) const 
                                             : a.step->handler < b.step->handler;
 }
 
-Link Subscriptions::next(ChainPlace& place) const {
-  Link first{};
+Subscriber Subscriptions::next(ChainPlace& place) const {
+  Subscriber first;
   if (place.due != 0) {
     const Step& step = place.channel->table->steps[firstPlace(place.due)];
-    first = {&step, world_->handleAt(place.slot), step.priority, place.slot};
+    first = {&step, place.slot, step.priority};
   }
   std::uint32_t* taken = nullptr;
   const auto consider = [&](std::span<const Subscriber> list, std::uint32_t& passed) {
-    if (passed >= list.size() || (first.step != nullptr && runsBefore(first, linkOf(list[passed], 0)))) return;
-    first = linkOf(list[passed], 0);
+    if (passed >= list.size() || (first.step != nullptr && runsBefore(*slots_, first, list[passed]))) return;
+    first = list[passed];
     taken = &passed;
   };
   consider(place.channel->subscribers[place.slot], place.own);
@@ -39,41 +38,20 @@ Link Subscriptions::next(ChainPlace& place) const {
   return first;
 }
 
-void Subscriptions::insertAt(SubscriberLists& lists, std::uint32_t host, std::size_t index,
-                             const Subscriber& subscriber) {
-  Subscriber& row = lists.rows.add(host);
-  if (row.what == Subscriber::nobody) {
-    row = subscriber;
-    return;
-  }
-  const List list = row.what == Subscriber::several ? std::bit_cast<List>(row.who) : channels_->slab.insert({}, 0, row);
-  row = {std::bit_cast<std::uint64_t>(channels_->slab.insert(list, static_cast<std::uint32_t>(index), subscriber)),
-         Subscriber::several};
-}
-
-void Subscriptions::eraseAt(SubscriberLists& lists, std::uint32_t host, std::size_t index) {
-  Subscriber& row = lists.rows.edit(host);
-  if (row.what != Subscriber::several) return lists.rows.erase(host);
-  const List list = channels_->slab.erase(std::bit_cast<List>(row.who), static_cast<std::uint32_t>(index));
-  row.who = std::bit_cast<std::uint64_t>(list);
-  if (list.size > 1) return;
-  row = channels_->slab[list].front();
-  channels_->slab.release(list);
-}
-
 void Subscriptions::change(SubscriberLists& lists, std::uint32_t host, const Subscriber& subscriber, bool adds) {
-  const Link link = linkOf(subscriber, host);
+  const Step& step = *subscriber.step;
   const std::span<const Subscriber> list = lists[host];
-  const auto isEarlier = [&](const Subscriber& other) { return runsBefore(linkOf(other, host), link); };
-  const auto index = static_cast<std::size_t>(std::ranges::partition_point(list, isEarlier) - list.begin());
+  const auto isEarlier = [&](const Subscriber& other) { return runsBefore(*slots_, other, subscriber); };
+  const auto index = static_cast<std::uint32_t>(std::ranges::partition_point(list, isEarlier) - list.begin());
   if (!adds) {
-    if (link.step->hearsOthers || link.step->handler == nullptr) markLost(*world_->dispatcher, link);
-    return eraseAt(lists, host, index);
+    if (step.hearsOthers || step.handler == nullptr) markLost(*world_->dispatcher, {subscriber, host});
+    return lists.erase(host, index);
   }
-  insertAt(lists, host, index, subscriber);
-  Channel& channel = *link.step->channel;
+  lists.insert(host, index, subscriber);
+  Channel& channel = *step.channel;
   if (!std::exchange(channel.hasSubscribers, true)) world_->routes.clear();
-  if (&lists != &channel.subscribers && &lists != &channel.common) channel.audience.isHeardByValue = true;
+  const bool isByValue = &lists != &channel.subscribers && &lists != &channel.common;
+  if (isByValue && !std::exchange(channel.audience.isHeardByValue, true)) world_->routes.clear();
   world_->disturb();
   const SlotWord concern = concernOf(channel.info.keyword);
   if (&lists != &channel.common) {
@@ -87,12 +65,16 @@ std::optional<Subscriber> Subscriptions::subscriberOf(std::uint32_t holder, cons
   const std::optional<int> moved = priorities_->find(holder, step.storage->name, step.handler->keyword);
   if (step.handler->pass || (step.hearsOthers ? !step.channel->hasStarted : !moved && !step.overflows))
     return std::nullopt;
-  return Subscriber{std::bit_cast<std::uint64_t>(world_->handleAt(holder)), step.number, moved.value_or(step.priority)};
+  return Subscriber{&step, holder, moved.value_or(step.priority)};
+}
+
+void Subscriptions::change(SubscriberLists& lists, const Subscriber& subscriber, bool adds) {
+  if (adds) family_->noteScopes(subscriber.holder, bitOf(subscriber.step->of) & familyScopes);
+  forHosts(subscriber.holder, subscriber.step->of, [&](std::uint32_t host) { change(lists, host, subscriber, adds); });
 }
 
 void Subscriptions::change(std::uint32_t holder, const HandlerStep& step, bool adds) {
-  if (const std::optional<Subscriber> subscriber = subscriberOf(holder, step))
-    forHosts(holder, step.of, [&](std::uint32_t host) { change(*step.lists, host, *subscriber, adds); });
+  if (const std::optional<Subscriber> subscriber = subscriberOf(holder, step)) change(*step.lists, *subscriber, adds);
 }
 
 void Subscriptions::changeAll(std::uint32_t holder, const Storage& storage, bool adds) {
@@ -100,17 +82,14 @@ void Subscriptions::changeAll(std::uint32_t holder, const Storage& storage, bool
 }
 
 void Subscriptions::change(const ListenerStep& listener, bool adds) {
-  const std::size_t index = placeAmongListeners(listener.holder, listener.id);
+  const std::uint32_t index = placeAmongListeners(listener.holder, listener.id);
   if (adds) {
-    insertAt(listeners_, listener.holder, index, subscriberOf(listener));
+    listeners_.insert(listener.holder, index, subscriberOf(listener));
     world_->slotWords[listener.holder] |= Concern::lifetime;
-    family_->noteScopes(listener.holder, bitOf(listener.of) & ~(bitOf(Scope::self) | bitOf(Scope::any)));
   } else {
-    eraseAt(listeners_, listener.holder, index);
+    listeners_.erase(listener.holder, index);
   }
-  SubscriberLists& lists = Channels::listsOf(*listener.channel, listener.of, listener.value);
-  forHosts(listener.holder, listener.of,
-           [&](std::uint32_t host) { change(lists, host, subscriberOf(listener), adds); });
+  change(Channels::listsOf(*listener.channel, listener.of, listener.value), subscriberOf(listener), adds);
 }
 
 void Subscriptions::relate(std::uint32_t holder, const Storage& storage, Scope scope, std::uint32_t subject,
@@ -164,8 +143,7 @@ void Subscriptions::rebuild(std::span<ListenerStep* const> listeners) {
     for (const Channel::ByValue& heard : channel.byValue) heard.lists->rows.clear();
   }
   for (const HandlerStep* step : channels_->find(events::update)->handlers) {
-    if (step->overflows && step->handler->pass)
-      change(*step->lists, 0, {std::bit_cast<std::uint64_t>(world_->handleAt(0)), step->number, step->priority}, true);
+    if (step->overflows && step->handler->pass) change(*step->lists, 0, {step, 0, step->priority}, true);
   }
   // Oldest first, so that most go to the end of their lists.
   const auto subscribes = [](const Storage& storage) { return storage.inUse && storage.subscribes; };
@@ -190,10 +168,7 @@ void Subscriptions::validate() const {
   const auto expect = [&](const SubscriberLists& lists, std::uint32_t holder, Scope of, const Subscriber& wanted) {
     forHosts(holder, of, [&](std::uint32_t host) {
       ++count;
-      const auto isWanted = [&](const Subscriber& one) {
-        return one.who == wanted.who && one.what == wanted.what && one.priority == wanted.priority;
-      };
-      requireInvariant(std::ranges::any_of(lists[host], isWanted), "whoever hears an entity is in its chain");
+      requireInvariant(std::ranges::count(lists[host], wanted) != 0, "whoever hears an entity is in its chain");
     });
   };
   for (const ListenerStep* listener : listeners()) {
@@ -206,9 +181,7 @@ void Subscriptions::validate() const {
   const auto check = [&](const SubscriberLists& lists) {
     lists.rows.used.forEach([&](std::uint32_t host) {
       listed += lists[host].size();
-      const auto inOrder = [&](const Subscriber& a, const Subscriber& b) {
-        return runsBefore(linkOf(a, 0), linkOf(b, 0));
-      };
+      const auto inOrder = [&](const Subscriber& a, const Subscriber& b) { return runsBefore(*slots_, a, b); };
       requireInvariant(std::ranges::is_sorted(lists[host], inOrder), "subscribers are in running order");
     });
   };

@@ -23,18 +23,8 @@ class Subscriptions {
         priorities_(&priorities),
         listeners_(tables.named("$listeners"), channels.slab) {}
 
-  [[nodiscard]] RONDEL_INLINE Link linkOf(const Subscriber& subscriber, std::uint32_t host) const {
-    if (subscriber.what != Subscriber::listener)
-      return {&channels_->handler(subscriber.what), std::bit_cast<Handle>(subscriber.who), subscriber.priority, host};
-    const ListenerStep& listener = listenerOf(subscriber);
-    return {&listener, world_->handleAt(listener.holder), subscriber.priority, host};
-  }
-  /// The one running order of a keyword's steps.
-  [[nodiscard]] RONDEL_INLINE bool runsBefore(const Link& a, const Link& b) const {
-    return a.priority != b.priority ? a.priority > b.priority : winsTie(a, b);
-  }
   /// Gives the step at a place in a chain and moves on. It is null at the end.
-  Link next(ChainPlace& place) const;
+  Subscriber next(ChainPlace& place) const;
 
   // subscriptions.cpp
 
@@ -95,10 +85,10 @@ class Subscriptions {
 
  private:
   static ListenerStep& listenerOf(const Subscriber& subscriber) {
-    return *std::bit_cast<ListenerStep*>(static_cast<std::uintptr_t>(subscriber.who));
+    return const_cast<ListenerStep&>(static_cast<const ListenerStep&>(*subscriber.step));
   }
   static Subscriber subscriberOf(const ListenerStep& listener) {
-    return {std::bit_cast<std::uintptr_t>(&listener), Subscriber::listener, listener.priority};
+    return {&listener, listener.holder, listener.priority};
   }
   /// Calls `visit(host)` for each slot under which a holder's step is listed.
   template <class Visit>
@@ -107,7 +97,6 @@ class Subscriptions {
     family_->forScope(holder, scope, visit);
   }
 
-  [[nodiscard]] bool winsTie(const Link& a, const Link& b) const;
   void startNow(Channel& channel);
   [[nodiscard]] std::optional<Subscriber> subscriberOf(std::uint32_t holder, const HandlerStep& step) const;
   void changeAll(std::uint32_t holder, const Storage& storage, bool adds);
@@ -115,9 +104,9 @@ class Subscriptions {
   /// In its entity's own list of listeners, and in all the chains that it hears.
   void change(const ListenerStep& listener, bool adds);
   void change(SubscriberLists& lists, std::uint32_t host, const Subscriber& subscriber, bool adds);
-  void insertAt(SubscriberLists& lists, std::uint32_t host, std::size_t index, const Subscriber& subscriber);
-  void eraseAt(SubscriberLists& lists, std::uint32_t host, std::size_t index);
-  [[nodiscard]] std::size_t placeAmongListeners(std::uint32_t slot, std::uint64_t id) const;
+  /// In the chains of all that it hears.
+  void change(SubscriberLists& lists, const Subscriber& subscriber, bool adds);
+  [[nodiscard]] std::uint32_t placeAmongListeners(std::uint32_t slot, std::uint64_t id) const;
   void retire(ListenerStep& listener);
   void disconnectFrom(std::size_t first);
 

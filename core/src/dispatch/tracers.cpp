@@ -1,6 +1,7 @@
 #include "dispatch/tracers.hpp"
 
 #include <algorithm>
+#include <rondel/core/detail/first_exception.hpp>
 
 namespace rondel::detail {
 
@@ -29,10 +30,16 @@ Mask Tracers::interestIn(std::uint32_t page, Name keyword) const {
 }
 
 void Tracers::tell(const TraceEntry& entry) const {
-  // By index, as a tracer may remove itself.
-  for (std::size_t index = watchers_.size(); index-- > 0;) {
-    if (index < watchers_.size() && hears(watchers_[index])) watchers_[index].tracer->record(entry);
-  }
+  FirstException exception;
+  ++telling_;
+  exception.attempt([&] {
+    // By index, as a tracer may remove itself.
+    for (std::size_t index = watchers_.size(); index-- > 0;) {
+      if (index < watchers_.size() && hears(watchers_[index])) watchers_[index].tracer->record(entry);
+    }
+  });
+  --telling_;
+  exception.rethrow();
 }
 
 bool Tracers::gameIsCalling() const {

@@ -27,6 +27,9 @@ class Tracers {
   /// Whether a call made now comes from the game itself, perhaps in a loop over entities, and not from a handler or a
   /// hook.
   [[nodiscard]] bool gameIsCalling() const;
+  [[nodiscard]] bool isInOwnWork() const { return ownWork_ != 0; }
+  /// Whether a tracer is being told of something now.
+  [[nodiscard]] bool isTelling() const { return telling_ != 0; }
   /// Tells of a call, if it is such a one.
   void tellOfCall(const TraceEntry& entry) const {
     if (!empty() && gameIsCalling()) tell(entry);
@@ -58,6 +61,7 @@ class Tracers {
   const WorldView* world_;
   std::vector<Watcher> watchers_;
   int ownWork_ = 0;
+  mutable int telling_ = 0;
 };
 
 }  // namespace rondel::detail

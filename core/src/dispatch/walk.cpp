@@ -59,7 +59,6 @@ void Walk::finish() {
 
 void logSpawn(Dispatcher& dispatcher, std::uint32_t slot) {
   SpawnLog& log = dispatcher.spawnLog;
-  if (log.runningLoops == 0) return;
   if (pageOf(slot) >= log.newest.size()) log.newest.resize(pageOf(slot) + 1);
   log.entries.push_back({slot, log.newest[pageOf(slot)]});
   log.newest[pageOf(slot)] = ++dispatcher.world.spawnsInLoops;
@@ -80,19 +79,6 @@ Mask Walk::spawnedSinceStart(std::uint32_t page) const {
     link = log.entries[link - 1].older;
   }
   return mask;
-}
-
-void prefetchAhead(const WorldView& world, Handle sooner, Handle later, std::uint64_t keyword) {
-  const Channel* channel = world.dispatcher->channels.find(keyword);
-  if (channel == nullptr) return;
-  const HandlerTable& table = *channel->table;
-  if (later.slot < world.slotWords.size()) {
-    prefetchLine(&world.slotWords[later.slot]);
-    if (table.columnNumber != 0) prefetchLine(&(*table.column)[later.slot]);
-  }
-  if (world.wordOf(sooner) == nullptr) return;
-  for (Mask due = table.bitsOf(sooner.slot) & ~table.passBits; due != 0; due &= due - 1)
-    prefetchLine(table.steps[firstPlace(due)].storage->address(sooner.slot));
 }
 
 }  // namespace rondel::detail

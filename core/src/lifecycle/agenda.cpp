@@ -10,8 +10,6 @@
 namespace rondel::detail {
 namespace {
 
-bool countsPeriods(const Step& step) { return step.handler != nullptr && step.handler->every.tick != nullptr; }
-
 /// The world entity's slot wraps round, as its turn is the last.
 std::uint32_t turnOf(Handle entity) { return entity.slot - 1; }
 
@@ -38,21 +36,22 @@ bool Agenda::Expiry::operator<(const Expiry& other) const {
   return storage != other.storage ? other.storage->name < storage->name : time > other.time;
 }
 
-double Agenda::instantOf(double time) const {
+RONDEL_INLINE double Agenda::instantOf(double time) const {
   // With the usual half, times such as 1/128 s would lie just where two instants meet.
   constexpr double offset = 0.4142;
-  return std::floor(std::min(time, world_->clock.end()) * 1e6 + offset);
+  const double microseconds = std::min(time, world_->clock.end()) * 1e6 + offset;
+  return std::abs(microseconds) < 0x1p52 ? static_cast<double>(static_cast<std::int64_t>(microseconds)) : microseconds;
 }
 
 double Agenda::clockTimeOf(double time) const {
   return time >= world_->clock.end() - Clock::tolerance ? world_->clock.end() : std::max(time, start_);
 }
 
-bool Agenda::precedesExpiries(PeriodEnd end) const {
+RONDEL_INLINE bool Agenda::precedesExpiries(PeriodEnd end) const {
   return expiries_.empty() || end.earliest <= expiries_.front().time;
 }
 
-bool Agenda::mayRunNow(PeriodEnd end) const {
+RONDEL_INLINE bool Agenda::mayRunNow(PeriodEnd end) const {
   return end.earliest <= world_->clock.end() && instantOf(end.time) <= front_ && precedesExpiries(end);
 }
 
@@ -69,18 +68,12 @@ void Agenda::open(double start, double dt, bool runsInChains) {
   nextDepth_ = 1;
   collectExpiries();
   front_ = -HUGE_VAL;
-  earliest_.clear();
   if (!runsInChains) return;
-  ends_.clear();
   double first = HUGE_VAL;
   for (const Clock::Counter& counter : world_->clock.woken()) {
-    ends_.push_back(counter.storage->has(counter.slot) ? counter.end() : PeriodEnd{HUGE_VAL, HUGE_VAL});
-    first = std::min(first, ends_.back().time);
+    if (counter.storage->has(counter.slot)) first = std::min(first, counter.end().time);
   }
   front_ = instantOf(first);
-  for (std::size_t index = 0; index < ends_.size(); ++index) {
-    if (mayRunNow(ends_[index])) earliest_.add(world_->clock.woken()[index].slot);
-  }
 }
 
 void Agenda::close() {
@@ -110,7 +103,7 @@ void Agenda::book(const Clock::Counter& counter, PeriodEnd end) {
   periods_.push(period);
 }
 
-void Agenda::bookAll(Handle entity) {
+RONDEL_NOINLINE void Agenda::bookAll(Handle entity) {
   forPeriods(entity, [&](const Clock::Counter& counter) { book(counter, counter.end()); });
 }
 
@@ -159,17 +152,24 @@ void Agenda::endChain() {
   if (depth_ != 0) world_->clock.lookBackTo(time_);
 }
 
-bool Agenda::onlyWaits(Handle entity) const {
-  ChainPlace place{channel_, entity.slot, channel_->table->bitsOf(entity.slot)};
-  while (const Step* step = world_->dispatch.subscriptions.next(place).step) {
-    if (!countsPeriods(*step) || mayRunNow(counterOf(*step, entity.slot).end())) return false;
+/// Books the periods with which an entity's chain begins, for as long as those must wait. Returns whether that was all
+/// of the chain. If not, the dispatch books them again, which changes nothing.
+bool Agenda::bookWaiting(std::uint32_t slot) {
+  const HandlerTable& table = *channel_->table;
+  const Mask bits = table.bitsOf(slot);
+  if ((bits & ~table.periodBits) != 0 || channel_->subscribers.rows.used.has(slot)) return false;
+  for (Mask left = bits; left != 0; left &= left - 1) {
+    const Clock::Counter counter = counterOf(table.steps[firstPlace(left)], slot);
+    const PeriodEnd end = counter.end();
+    if (mayRunNow(end)) return false;
+    book(counter, end);
   }
   return true;
 }
 
-void Agenda::takeTurn(Handle entity) {
+RONDEL_FLATTEN void Agenda::takeTurn(Handle entity) {
   beginChain();
-  if (!earliest_.has(entity.slot) && onlyWaits(entity)) return bookAll(entity);
+  if (bookWaiting(entity.slot)) return;
   try {
     world_->entity(entity).dispatchEvent(events::update, update_);
   } catch (...) {
@@ -180,24 +180,15 @@ void Agenda::takeTurn(Handle entity) {
   endChain();
 }
 
-/// The period of a child, such as a poison, is mostly about its parent. Those that end together were mostly spawned
-/// together, and so lie side by side.
-void Agenda::prefetchParent(std::uint32_t child) const {
-  const std::uint32_t parent = world_->families.of(child).parent;
-  if (parent == Family::none || !world_->clock.awake().has(child)) return;
-  prefetchLine(&world_->slotWords[parent]);
-  for (const Storage* storage : world_->components.onPage(pageOf(parent))) prefetchLine(storage->address(parent));
-}
-
 void Agenda::takeTurns() {
   WorldData& world = *world_;
   std::uint64_t layout = 0;
   const auto listens = [&](std::uint32_t page) {
     if (std::exchange(layout, channel_->layout) != layout) {
       continuous_.clear();
-      forSlots(0, channel_->table->bits & ~channel_->table->passBits, [&](std::uint32_t bit) {
-        if (const Step& step = channel_->table->steps[bit]; !countsPeriods(step)) continuous_.push_back(step.storage);
-      });
+      const HandlerTable& table = *channel_->table;
+      forSlots(0, table.bits & ~table.passBits & ~table.periodBits,
+               [&](std::uint32_t bit) { continuous_.push_back(table.steps[bit].storage); });
     }
     Mask mask = channel_->subscribers.rows.used.page(page) | world.clock.awake().page(page);
     for (const StorageView* storage : continuous_) mask |= storage->present(page);
@@ -207,10 +198,7 @@ void Agenda::takeTurns() {
   if (continuous_.empty() && channel_->subscribers.rows.used.pageCount() == 0 && world.clock.woken().empty()) return;
   forSelected(world, listens, [&](Handle entity) {
     // Without the agenda, a turn of seven fused handlers takes a fifth less time.
-    if (world.clock.awake().has(entity.slot)) {
-      prefetchParent(entity.slot + 2);
-      return takeTurn(entity);
-    }
+    if (world.clock.awake().has(entity.slot)) return takeTurn(entity);
     world.clock.lookBackTo(world.clock.end());
     depth_ = 0;
     world.entity(entity).dispatchEvent(events::update, {dt_});
@@ -248,7 +236,7 @@ void Agenda::runTheRest(ChainErrors& errors) {
 }
 
 /// Takes in what is booked for the running chain, which its earlier steps may have added to.
-void Agenda::gatherChain() {
+RONDEL_INLINE void Agenda::gatherChain() {
   while (!periods_.empty() && periods_.front().entity == running_ && periods_.front().instant == front_ &&
          periods_.front().round == round_)
     chain_.push_back(periods_.pop());
@@ -256,29 +244,34 @@ void Agenda::gatherChain() {
 
 bool Agenda::takeFromChain(const Step& step) {
   gatherChain();
-  const auto found = std::ranges::find_if(chain_, [&](const Booking& period) { return period.isOf(step); });
-  if (found == chain_.end()) return false;
-  nextDepth_ = found->depth;
-  if (nextDepth_ > mostInLine) ++world_->dispatch.longRunaways;
-  std::erase_if(chain_, [&](const Booking& period) { return period.isOf(step); });
-  return true;
+  bool isBooked = false;
+  for (std::size_t index = chain_.size(); index-- > 0;) {
+    if (!chain_[index].isOf(step)) continue;
+    nextDepth_ = chain_[index].depth;
+    isBooked = true;
+    chain_.erase(chain_.begin() + static_cast<std::ptrdiff_t>(index));
+  }
+  if (isBooked && nextDepth_ > mostInLine) ++world_->dispatch.longRunaways;
+  return isBooked;
 }
 
-void Agenda::runPeriods(ChainErrors& errors) {
-  const Booking first = periods_.front();
+RONDEL_FLATTEN void Agenda::runPeriods(ChainErrors& errors) {
+  const Booking first = periods_.pop();
   beginChain();
   running_ = first.entity;
   front_ = first.instant;
   round_ = first.round;
-  chain_.clear();
+  chain_.assign(1, first);
   gatherChain();
   // Its component may be gone.
   std::erase_if(chain_, [&](const Booking& period) { return !period.counter.storage->has(period.counter.slot); });
   if (chain_.empty() || !world_->alive(running_)) return;
   from_ = std::max(from_, clockTimeOf(first.end.time));
   world_->clock.lookBackTo(from_);
-  errors.run(
-      [&] { updateSome(*world_, first.entity, update_, [this](const Step& step) { return takeFromChain(step); }); });
+  errors.run([&] {
+    updateSome(*world_, first.entity, *channel_->table, channel_->table->periodBits, update_,
+               [this](const Step& step) { return takeFromChain(step); });
+  });
   // These came too late for their place, or after an error or a stop.
   gatherChain();
   for (Booking period : chain_) {
@@ -288,7 +281,7 @@ void Agenda::runPeriods(ChainErrors& errors) {
   collectExpiries();
 }
 
-void Agenda::runExpiry(ChainErrors& errors) {
+RONDEL_FLATTEN void Agenda::runExpiry(ChainErrors& errors) {
   const Expiry due = expiries_.pop();
   if (const Expiry* soon = expiries_.ahead(2)) world_->families.prefetchRelatives(soon->entity.slot);
   if (!world_->clock.isCurrent(due)) return;

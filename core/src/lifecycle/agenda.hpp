@@ -82,10 +82,9 @@ class Agenda {
   [[nodiscard]] bool precedesExpiries(PeriodEnd end) const;
   [[nodiscard]] bool mayRunNow(PeriodEnd end) const;
   [[nodiscard]] bool isInsideTimedWork() const;
-  [[nodiscard]] bool onlyWaits(Handle entity) const;
+  bool bookWaiting(std::uint32_t slot);
   template <class Visit>
   void forPeriods(Handle entity, Visit visit) const;
-  void prefetchParent(std::uint32_t child) const;
   void takeTurn(Handle entity);
   void book(const Clock::Counter& counter, PeriodEnd end);
   void bookAll(Handle entity);
@@ -108,10 +107,8 @@ class Agenda {
   std::vector<Booking> chain_;
   TimeQueue<Booking> periods_;
   TimeQueue<Expiry> expiries_;
-  /// The storages whose handlers of `update` run in each, and the entities with a period that may run in their turn.
+  /// The storages whose handlers of `update` run in each.
   std::vector<const StorageView*> continuous_;
-  SlotSet earliest_;
-  std::vector<PeriodEnd> ends_;
   /// Expiries that are left for the next update.
   std::vector<Expiry> waiting_;
 

@@ -137,23 +137,11 @@ void detach(WorldData& world, Handle entity, Storage& storage) {
 
 }  // namespace
 
-void setPriorities(WorldData& world, std::uint32_t slot, const Storage& storage, std::span<const Priority> priorities) {
+RONDEL_NOINLINE void setPriorities(WorldData& world, std::uint32_t slot, const Storage& storage,
+                                   std::span<const Priority> priorities) {
   world.priorities.set(slot, storage.name, priorities);
   world.slotWords[slot] |= Concern::both;
   world.dispatch.channels.setBits(slot);
-}
-
-void link(WorldData& world, std::uint32_t slot, Storage& storage) {
-  if (storage.scopes() != 0) world.families.noteScopes(slot, storage.scopes());
-  world.dispatch.subscriptions.change(slot, storage, true);
-  if (storage.modifies()) world.statistics.addHolder(slot, storage, true);
-  if (storage.hasPeriods()) startPeriods(world, slot, storage);
-}
-
-void unlink(WorldData& world, std::uint32_t slot, Storage& storage) {
-  world.dispatch.subscriptions.change(slot, storage, false);
-  if (world.priorities.slots().has(slot)) world.priorities.set(slot, storage.name, {});
-  if (world.watched->has(slot) || world.statistics.followsAll()) world.statistics.remove(slot, storage);
 }
 
 void setCovered(WorldData& world, std::uint32_t slot, Storage& storage, std::optional<Instance> covered) {
@@ -163,14 +151,6 @@ void setCovered(WorldData& world, std::uint32_t slot, Storage& storage, std::opt
   if (under.lingers(slot)) setAside(world, under, slot);
   under.moveIn(slot, covered->data());
   world.slotWords[slot] |= Concern::both;
-}
-
-void takeOut(WorldData& world, std::uint32_t slot, Storage& storage) {
-  if (storage.covers(slot)) takeOut(world, slot, *storage.covered());
-  if (world.journal != nullptr) world.journal->lose(storage, slot);
-  if (!storage.trivial()) world.dispatch.deferred.lingering.emplace_back(&storage, slot);
-  storage.remove(slot);
-  world.disturb();
 }
 
 void setAside(WorldData& world, Storage& storage, std::uint32_t slot) {
@@ -237,7 +217,7 @@ bool remove(WorldView& world, Handle target, const StorageView& storage) {
          removeComponent(dataOf(world), target, wholeStorage(storage));
 }
 
-void expireComponent(WorldData& world, Handle entity, Storage& storage) {
+RONDEL_NOINLINE void expireComponent(WorldData& world, Handle entity, Storage& storage) {
   if (!storage.covers(entity.slot)) return static_cast<void>(removeComponent(world, entity, storage, "expired"));
   world.willReshape(entity.slot);
   attachAgain(world, entity, storage, storage.covered()->copyAt(entity.slot).data(), {}, Stats::Start::resumed);

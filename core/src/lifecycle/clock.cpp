@@ -27,86 +27,94 @@ void Clock::checkDuration(const Storage& storage, double seconds) {
 void Clock::setExpiry(Storage& storage, std::uint32_t slot, double time) {
   storage.expiries.add(slot) = time;
   storage.isTimed = store_->hasSlotExtras = true;
-  push(time, timerOf({&storage, 0, slot}, false));
+  push(timerOf(time, {&storage, 0, slot}, false));
 }
 
-void Clock::push(double time, Timer timer) {
+void Clock::push(const Timer& timer) {
   constexpr std::uint32_t mostOpen = 4;
   // What it is for has been noted already, so a new queue has it too.
   if (--pushesUntilRebuild_ < 0 && !world_->dispatcher->isUpdating && woken_.empty() && world_->previews == 0)
     return rebuild();
+  // Each open batch ends earlier than the one before, so the first that can take the timer ends nearest to it.
   for (std::uint32_t index = 0; index < open_.size(); ++index) {
-    if (open_[index].time != time) continue;
-    List& timers = open_.edit(index).timers;
-    timers = timers_.insert(timers, timers.size, timer);
+    if (open_[index].last > timer.time) continue;
+    Batch& batch = open_.edit(index);
+    batch.last = timer.time;
+    batch.timers = timers_.insert(batch.timers, batch.timers.size, timer);
     return;
   }
-  const SameTime batch{time, timers_.insert({}, 0, timer)};
-  if (world_->dispatcher->isUpdating && isNear(time)) return pushBatch(batch);
+  const Batch batch{timer.time, timer.time, timers_.insert({}, 0, timer)};
+  if (world_->dispatcher->isUpdating && isNear(timer.time)) return pushBatch(batch);
   if (open_.size() == mostOpen) closeBatches();
   open_.push(batch);
 }
 
 void Clock::closeBatches() {
-  for (const SameTime& batch : open_) pushBatch(batch);
+  for (const Batch& batch : open_) pushBatch(batch);
   open_.clear();
 }
 
-void Clock::pushBatch(const SameTime& batch) {
+void Clock::pushBatch(const Batch& batch) {
   std::uint32_t place = heap_.push(batch);
-  for (; place != 0 && heap_[(place - 1) / 2].time > batch.time; place = (place - 1) / 2)
+  for (; place != 0 && heap_[(place - 1) / 2].first > batch.first; place = (place - 1) / 2)
     heap_.edit(place) = heap_[(place - 1) / 2];
   heap_.edit(place) = batch;
 }
 
-Clock::SameTime Clock::popBatch() {
-  const SameTime first = heap_[0];
-  const SameTime last = heap_[heap_.size() - 1];
-  heap_.truncate(heap_.size() - 1);
+void Clock::dropTimers(std::uint32_t count) {
+  pushesUntilRebuild_ += count;
+  Batch sinking = heap_[0];
+  sinking.timers = timers_.eraseFirst(sinking.timers, count);
+  if (sinking.timers.size != 0) {
+    sinking.first = timers_[sinking.timers].front().time;
+  } else {
+    sinking = heap_[heap_.size() - 1];
+    heap_.truncate(heap_.size() - 1);
+  }
   std::uint32_t place = 0;
   for (std::uint32_t child = 1; child < heap_.size(); child = 2 * place + 1) {
-    child += child + 1 < heap_.size() && heap_[child + 1].time < heap_[child].time ? 1U : 0U;
-    if (last.time <= heap_[child].time) break;
+    child += child + 1 < heap_.size() && heap_[child + 1].first < heap_[child].first ? 1U : 0U;
+    if (sinking.first <= heap_[child].first) break;
     heap_.edit(std::exchange(place, child)) = heap_[child];
   }
-  if (!heap_.empty()) heap_.edit(place) = last;
-  return first;
+  if (!heap_.empty()) heap_.edit(place) = sinking;
 }
 
-bool Clock::isCurrent(const Timer& timer, double time) const {
+RONDEL_INLINE bool Clock::isCurrent(const Timer& timer) const {
   const Counter counter = counterOf(timer);
-  if (timer.handler == 0) return endsAt(counter.storage, timer.slot, time);
-  return counter.table().used.has(timer.slot) && counter.table()[timer.slot].timer == time;
+  if (timer.handler == 0) return endsAt(counter.storage, timer.slot, timer.time);
+  return counter.table().used.has(timer.slot) && counter.table().at(timer.slot).timer == timer.time;
 }
 
-void Clock::takeDue() {
-  while (!heap_.empty() && isNear(heap_[0].time)) {
-    const SameTime batch = popBatch();
-    pushesUntilRebuild_ += batch.timers.size;
-    for (const Timer& timer : timers_[batch.timers]) {
-      if (!isCurrent(timer, batch.time)) continue;
+RONDEL_NOINLINE RONDEL_FLATTEN void Clock::takeDue() {
+  while (!heap_.empty() && isNear(heap_[0].first)) {
+    std::uint32_t count = 0;
+    for (const Timer& timer : timers_[heap_[0].timers]) {
+      if (!isNear(timer.time)) break;
+      ++count;
+      if (!isCurrent(timer)) continue;
       const Counter counter = counterOf(timer);
       if (timer.handler != 0) {
         wake(counter);
       } else {
         expired_.push_back(
-            {batch.time, world_->handleAt(timer.slot), counter.storage,
+            {timer.time, world_->handleAt(timer.slot), counter.storage,
              counter.storage != nullptr ? timer.slot : std::uint64_t{1} << 32U | slots_->birthOf(timer.slot)});
       }
     }
-    timers_.release(batch.timers);
+    dropTimers(count);
   }
 }
 
-void Clock::rebuild() {
+RONDEL_NOINLINE void Clock::rebuild() {
   heap_.clear();
   open_.clear();
   timers_.clear();
   constexpr std::int64_t never = std::int64_t{1} << 40U;
   pushesUntilRebuild_ = never;
-  lifetimes.forEach([&](std::uint32_t slot, double time) { push(time, {slot}); });
+  lifetimes.forEach([&](std::uint32_t slot, double time) { push({time, slot}); });
   for (Storage& storage : store_->storages()) {
-    storage.expiries.forEach([&](std::uint32_t slot, double time) { push(time, timerOf({&storage, 0, slot}, false)); });
+    storage.expiries.forEach([&](std::uint32_t slot, double time) { push(timerOf(time, {&storage, 0, slot}, false)); });
     if (!storage.hasPeriods()) continue;
     storage.forEach([&](std::uint32_t slot) {
       forCounters(storage, slot, [&](const Counter& counter) {
@@ -156,46 +164,44 @@ double Clock::nextStop(double end, bool mayBeEmpty) {
   }
   pollPeriods();
   closeBatches();
-  std::vector<SameTime> overdue;
+  std::vector<Timer> overdue;
   while (!heap_.empty()) {
     // A stale timer must not cut the time, as a loaded world would not have it.
-    const SameTime first = heap_[0];
-    const bool isAny =
-        std::ranges::any_of(timers_[first.timers], [&](const Timer& one) { return isCurrent(one, first.time); });
-    if (isAny && stopsAt(first.time)) break;
-    popBatch();
-    if (isAny) overdue.push_back(first);
-    if (!isAny) timers_.release(first.timers);
+    const Timer first = timers_[heap_[0].timers].front();
+    if (isCurrent(first) && stopsAt(first.time)) break;
+    if (isCurrent(first)) overdue.push_back(first);
+    dropTimers(1);
   }
-  for (const SameTime& batch : overdue) pushBatch(batch);
+  for (const Timer& timer : overdue) push(timer);
   return end;
 }
 
 void Clock::validate() const {
-  requireInvariant(std::ranges::is_heap(heap_, std::greater{}, &SameTime::time), "the queue by time is in order");
-  std::set<std::tuple<std::uint32_t, int, int, double>> known;
-  for (const Table<SameTime>* batches : {&heap_, &open_}) {
-    for (const SameTime& batch : *batches) {
-      for (const Timer& timer : timers_[batch.timers])
-        known.emplace(timer.slot, timer.storage, timer.handler, batch.time);
+  requireInvariant(std::ranges::is_heap(heap_, std::greater{}, &Batch::first), "the queue by time is in order");
+  std::set<Timer> known;
+  for (const Table<Batch>* batches : {&heap_, &open_}) {
+    for (const Batch& batch : *batches) {
+      const std::span<const Timer> timers = timers_[batch.timers];
+      requireInvariant(timers.front().time == batch.first && std::ranges::is_sorted(timers, {}, &Timer::time),
+                       "a batch of timers is in order");
+      known.insert(timers.begin(), timers.end());
     }
   }
-  const auto require = [&](Timer timer, double time) {
-    requireInvariant((world_->dispatcher->isUpdating && (isNear(time) || std::isnan(time))) ||
-                         known.contains({timer.slot, timer.storage, timer.handler, time}),
-                     "all that is due later has a timer");
+  const auto require = [&](const Timer& timer) {
+    const bool isInHand = world_->dispatcher->isUpdating && (isNear(timer.time) || std::isnan(timer.time));
+    requireInvariant(isInHand || known.contains(timer), "all that is due later has a timer");
   };
   lifetimes.forEach([&](std::uint32_t slot, double time) {
     const SlotWord needed = aliveBit | Concern::lifetime;
     requireInvariant((world_->slotWords[slot] & needed) == needed, "each lifetime is a live entity's");
-    require({slot}, time);
+    require({time, slot});
   });
   for (Storage& storage : store_->storages()) {
     storage.expiries.forEach(
-        [&](std::uint32_t slot, double time) { require(timerOf({&storage, 0, slot}, false), time); });
+        [&](std::uint32_t slot, double time) { require(timerOf(time, {&storage, 0, slot}, false)); });
     storage.forEach([&](std::uint32_t slot) {
       forCounters(storage, slot,
-                  [&](const Counter& counter) { require(timerOf(counter, true), counter.table()[slot].timer); });
+                  [&](const Counter& counter) { require(timerOf(counter.table()[slot].timer, counter, true)); });
     });
   }
 }

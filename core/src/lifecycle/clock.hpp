@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <vector>
 
 #include "dispatch/dispatcher.hpp"
@@ -38,7 +40,11 @@ class Clock {
     [[nodiscard]] PackedTable<Period>& table() const { return *storage->periods[handler]; }
     /// Its count, with the seconds that it has now in `length`. If they have changed, it counts on from the end of the
     /// last period.
-    [[nodiscard]] Period current() const;
+    [[nodiscard]] Period current() const {
+      const Period& stored = table().at(slot);
+      return every().field.empty() ? Period{stored.since, stored.done, every().seconds} : withFieldsLength(stored);
+    }
+    [[nodiscard]] Period withFieldsLength(const Period& stored) const;
     /// One that has no length needs its turn at once.
     [[nodiscard]] PeriodEnd end() const { return endOf(current()); }
   };
@@ -74,7 +80,7 @@ class Clock {
   void setExpiry(Storage& storage, std::uint32_t slot, double time);
   void setLifetime(std::uint32_t slot, double time) {
     lifetimes.add(slot) = time;
-    push(time, {slot});
+    push({time, slot});
   }
 
   /// Moves the time on, and wakes the periods that are due by then.
@@ -85,14 +91,15 @@ class Clock {
   /// Calls `take(expiry)` for each duration and lifetime that is up by `end`, perhaps twice, and then forgets it. The
   /// taker must end it, or `putBack` it.
   template <class Take>
-  void takeExpired(Take take) {
-    if (!heap_.empty() && isNear(heap_[0].time)) takeDue();
+  RONDEL_INLINE void takeExpired(Take take) {
+    if (!heap_.empty() && isNear(heap_[0].first)) takeDue();
+    if (expired_.empty()) return;
     for (const Expiry& expiry : expired_) {
       if (isCurrent(expiry)) take(expiry);
     }
     expired_.clear();
   }
-  void putBack(const Expiry& expiry) { push(expiry.time, timerOf({expiry.storage, 0, expiry.entity.slot}, false)); }
+  void putBack(const Expiry& expiry) { push(timerOf(expiry.time, {expiry.storage, 0, expiry.entity.slot}, false)); }
   /// False once the entity is gone, or the time has been set anew.
   [[nodiscard]] bool isCurrent(const Expiry& expiry) const {
     return world_->alive(expiry.entity) && endsAt(expiry.storage, expiry.entity.slot, expiry.time);
@@ -104,7 +111,12 @@ class Clock {
 
   // periods.cpp
 
-  static PeriodEnd endOf(const Period& period);
+  static PeriodEnd endOf(const Period& period) {
+    if (!(period.length > 0)) return {};
+    const double time = period.since + (period.done + 1) * period.length;
+    // The allowance must stay well below one period.
+    return {time, time - std::min(tolerance, period.length * 0.001)};
+  }
   /// Calls `visit(counter)` for each handler of a component that has periods.
   template <class Visit>
   static void forCounters(Storage& storage, std::uint32_t slot, Visit visit) {
@@ -125,39 +137,51 @@ class Clock {
 
  private:
   struct Timer {
+    double time = 0;
     std::uint32_t slot = 0;
     /// One more than the storage's number, or 0 for a lifetime; and one more than the handler's index, or 0 for a
     /// duration.
     std::uint16_t storage = 0;
     std::uint16_t handler = 0;
+
+    friend auto operator<=>(const Timer&, const Timer&) = default;
   };
-  /// Timers of just the same time, as a game with fixed frames makes many.
-  struct SameTime {
-    double time = 0;
+  /// Timers in the order of their times, as most are set. So the heap has a few items for each update, and not one for
+  /// each timer.
+  struct Batch {
+    double first = 0;
+    double last = 0;
     List timers{};
   };
 
   /// A little early, as periods are added up in another order than the updates, which rounds otherwise.
   [[nodiscard]] bool isNear(double time) const { return time * (1 - 1e-12) <= end_ + tolerance; }
-  static Timer timerOf(const Counter& counter, bool isPeriod) {
-    return {counter.slot, static_cast<std::uint16_t>(counter.storage != nullptr ? counter.storage->number() + 1 : 0),
+  static Timer timerOf(double time, const Counter& counter, bool isPeriod) {
+    return {time, counter.slot,
+            static_cast<std::uint16_t>(counter.storage != nullptr ? counter.storage->number() + 1 : 0),
             static_cast<std::uint16_t>(isPeriod ? counter.handler + 1 : 0)};
   }
   [[nodiscard]] Counter counterOf(const Timer& timer) const {
     return {timer.storage != 0 ? &store_->numbered(timer.storage - 1U) : nullptr, timer.handler - 1U, timer.slot};
   }
   [[nodiscard]] bool endsAt(const Storage* storage, std::uint32_t slot, double time) const {
-    const double* end = (storage != nullptr ? storage->expiries : lifetimes).find(slot);
+    if (storage != nullptr) return storage->expiry(slot) == time;
+    const double* end = lifetimes.find(slot);
     return end != nullptr && *end == time;
   }
-  [[nodiscard]] bool isCurrent(const Timer& timer, double time) const;
-  void push(double time, Timer timer);
-  void pushBatch(const SameTime& batch);
-  SameTime popBatch();
+  [[nodiscard]] bool isCurrent(const Timer& timer) const;
+  void push(const Timer& timer);
+  void pushBatch(const Batch& batch);
+  /// Drops the first timers of the heap's first batch.
+  void dropTimers(std::uint32_t count);
   void closeBatches();
   void takeDue();
   void rebuild();
-  void wake(const Counter& counter);
+  void wake(const Counter& counter) {
+    counter.table().edit(counter.slot).timer = NAN;
+    woken_.push_back(counter);
+    awake_.add(counter.slot);
+  }
   void schedule(const Counter& counter);
   void pollPeriods();
 
@@ -167,8 +191,8 @@ class Clock {
   double now_ = 0;
   double end_ = 0;
   /// A heap with the earliest in front, and the few latest batches, which still take timers and are not in it yet.
-  Table<SameTime> heap_;
-  Table<SameTime> open_;
+  Table<Batch> heap_;
+  Table<Batch> open_;
   Slab<Timer> timers_;
   /// The queue is made anew when it has about doubled, so stale timers do not pile up.
   std::int64_t pushesUntilRebuild_ = 1024;

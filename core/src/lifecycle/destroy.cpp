@@ -84,13 +84,13 @@ void takeApart(WorldData& world, Handle entity, bool announce, FirstException& e
   world.willReshape(entity.slot);
   world.dying.push_back(entity);
   world.slotWords[entity.slot] |= Concern::both;
-  const auto sayLastWords = [&] {
+  const auto sayLastWords = [&]() RONDEL_INLINE_LAMBDA {
     if (announce && world.dispatch.hasQueuedLastWords()) runLastWords(world.dispatch, entity, exception);
   };
   sayLastWords();
   if (announce) exception.attempt([&] { world.entity(entity).dispatchEvent(events::destroyed); });
   world.childless.push_back(entity);
-  while (const Handle child = firstChild(world, entity)) {
+  while (const Handle child = world.families.handleOf(world.families.of(entity.slot).firstChild)) {
     // One whose own destroy has led to this will end by itself.
     if (isDying(world, child)) {
       moveChild(world, child.slot, Family::none);
@@ -110,10 +110,10 @@ void takeApart(WorldData& world, Handle entity, bool announce, FirstException& e
   world.components.forComponents(entity.slot, [&](Storage& storage) {
     unlink(world, entity.slot, storage);
     takeOut(world, entity.slot, storage);
-    storage.hooked.remove(entity.slot);
+    if (storage.hasHooks()) storage.hooked.remove(entity.slot);
   });
   world.families.forget(entity.slot);
-  world.statistics.forget(entity.slot);
+  if (world.statistics.follows(entity.slot)) world.statistics.forget(entity.slot);
   world.clock.lifetimes.erase(entity.slot);
   endSlot(world, entity);
   if (world.dispatch.subscriptions.hasListeners(entity.slot)) world.dispatch.subscriptions.removeListeners(entity.slot);
@@ -121,7 +121,7 @@ void takeApart(WorldData& world, Handle entity, bool announce, FirstException& e
 
 }  // namespace
 
-void dismantle(WorldData& world, Handle entity, bool announce) {
+RONDEL_NOINLINE RONDEL_FLATTEN void dismantle(WorldData& world, Handle entity, bool announce) {
   FirstException exception;
   takeApart(world, entity, announce, exception);
   exception.attempt([&] { world.statistics.settle(); });

@@ -12,16 +12,22 @@ namespace detail {
 namespace {
 
 /// Lets a child, its parent and its siblings hear and modify each other, or no longer.
-void relate(WorldData& world, std::uint32_t child, bool adds) {
+RONDEL_NOINLINE void relate(WorldData& world, std::uint32_t child, bool adds) {
   Subscriptions& subscriptions = world.dispatch.subscriptions;
   world.families.forRelations(child, [&](std::uint32_t holder, Scope scope, std::uint32_t subject) {
     world.components.forComponents(holder, [&](const Storage& storage) {
-      if ((storage.scopes() & bitOf(scope)) == 0) return;
       if (storage.subscribes) subscriptions.relate(holder, storage, scope, subject, adds);
-      if (storage.modifies()) world.statistics.relate(holder, storage, scope, subject, adds);
+      if ((storage.modifiedScopes() & bitOf(scope)) != 0)
+        world.statistics.relate(holder, storage, scope, subject, adds);
     });
     if (subscriptions.hasListeners(holder)) subscriptions.relateListeners(holder, scope, subject, adds);
   });
+}
+
+[[noreturn]] RONDEL_COLD void refuseChild(const WorldData& world, std::uint32_t parent, std::string_view reason,
+                                          std::string_view unit, std::size_t limit) {
+  throw Error(formatted("cannot give {} this child: {} the limit of {} {}", world.slots.label(world.handleAt(parent)),
+                        reason, limit, unit));
 }
 
 void requireMovable(const WorldData& world, Handle entity, std::uint32_t to) {
@@ -30,7 +36,7 @@ void requireMovable(const WorldData& world, Handle entity, std::uint32_t to) {
     throw Error(formatted("cannot make {} a child of {}: it would be its own ancestor", world.slots.label(entity),
                           to == entity.slot ? "itself" : world.slots.label(world.handleAt(to))));
   }
-  if (to != world.families.of(entity.slot).parent) requireDepth(world, to, world.families.height(entity.slot));
+  if (to != world.families.of(entity.slot).parent) requireRoomUnder(world, to, world.families.height(entity.slot));
 }
 
 /// The move of `setParent`. It checks all again, as an `onMove` may have run handlers.
@@ -65,33 +71,30 @@ Handle GameCall::announce(WorldView& world, Handle about, std::string_view funct
   return about;
 }
 
-std::uint32_t asParent(const WorldData& world, Handle entity) {
-  return world.alive(entity) && std::ranges::count(world.childless, entity) == 0 ? entity.slot : Family::none;
-}
-
 void prefetchFamily(const WorldView& world, Handle entity) { prefetchLine(&world.family->of(entity.slot)); }
 
 bool takesChildren(WorldView& world, Handle entity) { return asParent(dataOf(world), entity) != Family::none; }
 
-void requireDepth(const WorldData& world, std::uint32_t parent, std::size_t height) {
+void requireRoomUnder(const WorldData& world, std::uint32_t parent, std::size_t height) {
   // One that has a child has room for another like it, and its ancestors need not be fetched.
-  if (parent == Family::none || (height == 0 && world.families.of(parent).childCount != 0)) return;
-  if (world.families.depth(parent) + 1 + height <= deepestFamily) return;
-  throw Error(formatted("cannot give {} this child: a family would be deeper than the limit of {} levels",
-                        world.slots.label(world.handleAt(parent)), deepestFamily));
+  const std::uint32_t children = world.families.of(parent).childCount;
+  if (parent == Family::none || (height == 0 && children != 0 && children < Family::mostChildren)) return;
+  if (children == Family::mostChildren) refuseChild(world, parent, "it has", "children", children);
+  if (world.families.depth(parent) + 1 + height > deepestFamily)
+    refuseChild(world, parent, "a family would be deeper than", "levels", deepestFamily);
 }
 
 void moveChild(WorldData& world, std::uint32_t child, std::uint32_t parent, std::uint32_t before) {
   const std::uint32_t old = world.families.of(child).parent;
   if (old != Family::none) {
-    if (old != parent) relate(world, child, false);
+    if (old != parent && world.families.hasRelations(child, old)) relate(world, child, false);
     world.families.remove(child);
   }
   if (parent != Family::none) {
     world.families.insert(child, parent, before);
-    if (old != parent) relate(world, child, true);
+    if (old != parent && world.families.hasRelations(child, parent)) relate(world, child, true);
   }
-  if (!world.watches) return;
+  if (!world.statistics.isStructureRead()) return;
   world.statistics.structureChanged(child);
   if (old != Family::none) world.statistics.structureChanged(old, true);
   if (parent != Family::none) world.statistics.structureChanged(parent, before != Family::none);
@@ -117,7 +120,7 @@ Handle nextSibling(const WorldView& world, Handle child) {
 }
 
 void expire(Entity entity) {
-  DeferScope scope(viewOf(entity.world()), entity);
+  DeferScope scope(*Access::view(entity), entity);
   FirstException exception;
   bool stays = false;
   exception.attempt([&] { stays = entity.dispatchEvent(events::expiring).stopped(); });
@@ -144,7 +147,8 @@ using detail::Family;
 Entity Entity::parentOf(Entity child) {
   if (!child.alive()) return {};
   const Family& family = *child.world_->family;
-  return {*child.world_, family.handleOf(family.of(child.handle_.slot).parent)};
+  const Family::Member& member = family.of(child.handle_.slot);
+  return {*child.world_, member.parent != Family::none ? Handle{member.parent, member.parentsGeneration} : Handle{}};
 }
 
 std::vector<Entity> Entity::children() const {
@@ -191,10 +195,15 @@ void Entity::destroyAfter(double seconds) const {
   if (handle_.slot == 0) throw Error("the world entity cannot have a lifetime: it lasts as long as its world");
   if (!(seconds >= 0) || !std::isfinite(world.clock.now() + seconds))
     throw Error(formatted("a lifetime must be finite and not negative, and this is {}", seconds));
-  detail::GameCall call(world, handle_, "destroyAfter", handle_, seconds);
   world.slotWords[handle_.slot] |= detail::Concern::lifetime;
-  world.clock.setLifetime(handle_.slot, world.clock.now() + seconds);
-  world.agenda.noteNewLifetime(handle_);
+  const auto set = [&] {
+    world.clock.setLifetime(handle_.slot, world.clock.now() + seconds);
+    world.agenda.noteNewLifetime(handle_);
+  };
+  if (!world.tracing && !world.statistics.isStructureRead()) return set();
+
+  detail::GameCall call(world, handle_, "destroyAfter", handle_, seconds);
+  set();
   if (world.tracing)
     world.dispatch.tracers.tell({.kind = TraceEntry::Kind::timed, .entity = *this, .seconds = seconds});
   world.statistics.structureChanged(handle_.slot);

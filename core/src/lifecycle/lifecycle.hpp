@@ -1,11 +1,15 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 
 #include "lifecycle/world_data.hpp"
 
 namespace rondel::detail {
+
+// periods.cpp
+void startPeriods(WorldData& world, std::uint32_t slot, Storage& storage);
 
 // attachment.cpp
 /// `reason` is for the trace.
@@ -23,12 +27,30 @@ inline void noteAttached(WorldData& world, std::uint32_t slot, const Storage& st
 }
 /// Lets a component that is new hear others, modify them and count its periods, or ends that. The stats are then still
 /// to be settled.
-void link(WorldData& world, std::uint32_t slot, Storage& storage);
-void unlink(WorldData& world, std::uint32_t slot, Storage& storage);
+inline void link(WorldData& world, std::uint32_t slot, Storage& storage) {
+  if (storage.modifiedScopes() != 0) world.families.noteScopes(slot, storage.modifiedScopes());
+  world.dispatch.subscriptions.change(slot, storage, true);
+  if (storage.modifies()) world.statistics.addHolder(slot, storage, true);
+  if (storage.hasPeriods()) startPeriods(world, slot, storage);
+}
+inline void unlink(WorldData& world, std::uint32_t slot, Storage& storage) {
+  world.dispatch.subscriptions.change(slot, storage, false);
+  if (world.priorities.slots().has(slot)) world.priorities.set(slot, storage.name, {});
+  if (world.statistics.follows(slot)) world.statistics.remove(slot, storage);
+}
 /// Gives a component the lasting one that it covers, or none.
 void setCovered(WorldData& world, std::uint32_t slot, Storage& storage, std::optional<Instance> covered);
 /// Takes a component out of its storage, and leaves its destructor for the end of the outermost dispatch.
-void takeOut(WorldData& world, std::uint32_t slot, Storage& storage);
+RONDEL_INLINE void takeOut(WorldData& world, std::uint32_t slot, Storage& storage) {
+  const auto takeFrom = [&](Storage& own) {
+    if (world.journal != nullptr) world.journal->lose(own, slot);
+    if (!own.trivial()) world.dispatch.deferred.lingering.emplace_back(&own, slot);
+    own.remove(slot);
+  };
+  if (storage.covers(slot)) takeFrom(*storage.covered());
+  takeFrom(storage);
+  world.disturb();
+}
 /// Moves an old value aside, so that its members' destructors, which may do anything, do not run in mid-assignment.
 void setAside(WorldData& world, Storage& storage, std::uint32_t slot);
 
@@ -39,15 +61,14 @@ void runLinkHooks(WorldData& world, Handle entity);
 
 // kinship.cpp
 /// The slot of one that may be given children, or else `Family::none`.
-std::uint32_t asParent(const WorldData& world, Handle entity);
-/// Throws `Error` if a tree of that height under that parent would be too deep.
-void requireDepth(const WorldData& world, std::uint32_t parent, std::size_t height);
+inline std::uint32_t asParent(const WorldData& world, Handle entity) {
+  return world.alive(entity) && std::ranges::count(world.childless, entity) == 0 ? entity.slot : Family::none;
+}
+/// Throws `Error` if a tree of that height under that parent would be too deep, or one child too many.
+void requireRoomUnder(const WorldData& world, std::uint32_t parent, std::size_t height);
 /// Takes a child from its parent, if it has one, and puts it under another, if any, before that sibling. The stats are
 /// then still to be settled.
 void moveChild(WorldData& world, std::uint32_t child, std::uint32_t parent, std::uint32_t before = Family::none);
-
-// periods.cpp
-void startPeriods(WorldData& world, std::uint32_t slot, Storage& storage);
 
 // update.cpp
 /// Throws `RunawayError`, or gives that to `WorldOptions::onError`.

@@ -27,7 +27,7 @@ void setRole(Entity entity, Symbol role) {
 void moveUnheard(Entity child, Entity parent, Entity before) {
   WorldData& world = dataOf(child.world());
   const std::uint32_t slot = child.handle().slot;
-  requireDepth(world, parent.handle().slot, world.families.height(slot));
+  requireRoomUnder(world, parent.handle().slot, world.families.height(slot));
   DeferScope scope(world, child);
   world.childIndex.reset();
   moveChild(world, slot, parent.handle().slot, before ? before.handle().slot : Family::none);
@@ -40,6 +40,19 @@ void destroyUnheard(Entity entity) {
   WorldData& world = dataOf(entity.world());
   DeferScope scope(world, entity);
   dismantle(world, entity, false);
+  scope.leave();
+}
+
+std::optional<Instance> coveredOf(Entity entity, Symbol component) {
+  const Storage& storage = dataOf(entity.world()).components.storage(component);
+  const std::uint32_t slot = entity.handle().slot;
+  return storage.covers(slot) ? std::optional(storage.covered()->copyAt(slot)) : std::nullopt;
+}
+
+void setCovered(Entity entity, Symbol component, std::optional<Instance> covered) {
+  WorldData& world = dataOf(entity.world());
+  DeferScope scope(world, entity);
+  setCovered(world, entity.handle().slot, world.components.storage(component), std::move(covered));
   scope.leave();
 }
 

@@ -8,23 +8,13 @@
 
 namespace rondel::detail {
 
-Period Clock::Counter::current() const {
-  const Period& stored = table()[slot];
-  const Every& own = every();
-  if (own.field.empty()) return {stored.since, stored.done, own.seconds};
-  const Field& field = storage->type().fields[own.fieldIndex];
+Period Clock::Counter::withFieldsLength(const Period& stored) const {
+  const Field& field = storage->type().fields[every().fieldIndex];
   const double length = numberAt(*field.type, storage->address(slot) + field.offset);
   return length == stored.length ? stored : Period{stored.since + stored.done * stored.length, 0, length};
 }
 
-PeriodEnd Clock::endOf(const Period& period) {
-  if (!(period.length > 0)) return {};
-  const double time = period.since + (period.done + 1) * period.length;
-  // The allowance must stay well below one period.
-  return {time, time - std::min(tolerance, period.length / 1000)};
-}
-
-void Clock::setPeriod(const Counter& counter, const Period& period) {
+RONDEL_NOINLINE void Clock::setPeriod(const Counter& counter, const Period& period) {
   const bool isAwake = std::isnan(counter.table()[counter.slot].timer);
   counter.table().add(counter.slot) = {period.since, period.done, period.length, isAwake ? NAN : 0};
   if (isAwake) return;
@@ -32,18 +22,12 @@ void Clock::setPeriod(const Counter& counter, const Period& period) {
   schedule(counter);
 }
 
-void Clock::wake(const Counter& counter) {
-  counter.table().edit(counter.slot).timer = NAN;
-  woken_.push_back(counter);
-  awake_.add(counter.slot);
-}
-
 void Clock::schedule(const Counter& counter) {
   const double time = counter.end().time;
-  push(counter.table().edit(counter.slot).timer = std::isnan(time) ? HUGE_VAL : time, timerOf(counter, true));
+  push(timerOf(counter.table().edit(counter.slot).timer = std::isnan(time) ? HUGE_VAL : time, counter, true));
 }
 
-void Clock::putToSleep() {
+RONDEL_FLATTEN void Clock::putToSleep() {
   for (const Counter& counter : woken_) {
     awake_.remove(counter.slot);
     if (std::isnan(counter.table()[counter.slot].timer)) schedule(counter);
@@ -67,7 +51,7 @@ void Clock::pollPeriods() {
   }
 }
 
-void startPeriods(WorldData& world, std::uint32_t slot, Storage& storage) {
+RONDEL_NOINLINE void startPeriods(WorldData& world, std::uint32_t slot, Storage& storage) {
   Clock::forCounters(storage, slot,
                      [&](const Clock::Counter& counter) { world.clock.setPeriod(counter, {world.clock.now()}); });
   world.agenda.reschedule(world.handleAt(slot), storage);
@@ -78,7 +62,7 @@ void notePeriodChange(WorldView& view, std::uint32_t slot, const StorageView& st
   // The change must show at the next turn even if the field has its old value again by then.
   Clock::forCounters(wholeStorage(storage), slot, [&](const Clock::Counter& counter) {
     const Period period = counter.current();
-    const Period stored = counter.table()[slot];
+    const Period stored = counter.table().at(slot);
     if (!counter.every().field.empty())
       world.clock.setPeriod(counter, period.length != stored.length ? Period{period.since} : stored);
   });
@@ -89,7 +73,7 @@ void notePeriodChange(WorldView& view, std::uint32_t slot, const StorageView& st
 /// An update lets it run at most one period, and gives it another turn for each later one, so that the periods and
 /// expiries of all entities come in the order of their times. If the game dispatches `update` by hand, all that is due
 /// runs.
-void runPeriods(void* component, void* payload, Frame& frame) {
+RONDEL_FLATTEN void runPeriods(void* component, void* payload, Frame& frame) {
   WorldData& world = dataOf(*frame.world);
   const Step& step = *frame.step;
   const Handle self = frame.subject;

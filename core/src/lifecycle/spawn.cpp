@@ -14,8 +14,8 @@ namespace {
 
 using SharedPrefab = std::shared_ptr<const PrefabData>;
 
-/// It is good until the user's code next runs, or another is asked for. The world must know the prefab's components.
-SpawnPlan& planOf(WorldData& world, const SharedPrefab& prefab) {
+/// The world must know the prefab's components.
+RONDEL_NOINLINE SpawnPlan& makePlan(WorldData& world, const SharedPrefab& prefab) {
   if (SpawnPlan* known = world.plans.find(prefab.get())) return *known;
   SpawnPlan& plan = world.plans.add(prefab);
   std::vector<Storage*> storages;
@@ -26,12 +26,12 @@ SpawnPlan& planOf(WorldData& world, const SharedPrefab& prefab) {
   return plan;
 }
 
-const SharedPrefab& introduced(WorldData& world, const Prefab* prefab) {
-  static const SharedPrefab none;
-  if (prefab == nullptr) return none;
-  if (world.plans.find(Access::data(*prefab).get()) == nullptr)
-    world.adopt(Access::registry(*prefab), Adoption::updating);
-  return Access::data(*prefab);
+/// It is good until the user's code next runs, or another is asked for. The world learns the prefab's components first.
+RONDEL_INLINE SpawnPlan& planOf(WorldData& world, const Prefab* prefab) {
+  if (SpawnPlan* known = world.plans.find(prefab != nullptr ? Access::data(*prefab).get() : nullptr)) return *known;
+  if (prefab == nullptr) return makePlan(world, nullptr);
+  world.adopt(Access::registry(*prefab), Adoption::updating);
+  return makePlan(world, Access::data(*prefab));
 }
 
 bool hasRoomFor(const WorldData& world, std::uint64_t entities) {
@@ -39,7 +39,7 @@ bool hasRoomFor(const WorldData& world, std::uint64_t entities) {
          std::cmp_less_equal(world.slots.liveCount() - 1 + entities, *world.options.capacity);
 }
 
-[[noreturn]] void throwFull(const WorldData& world, const Prefab* prefab, std::size_t count = 1) {
+[[noreturn]] RONDEL_NOINLINE void throwFull(const WorldData& world, const Prefab* prefab, std::size_t count = 1) {
   std::string what = prefab != nullptr && !prefab->name().empty() ? quote(prefab->name()) : "an entity";
   if (count != 1) what += formatted(" {} times", count);
   throw CapacityError(formatted("cannot spawn {}: the world is at its capacity of {} entities", what,
@@ -80,29 +80,30 @@ Handle place(WorldData& world, const SpawnPlan& plan, std::span<const Movable> g
   for (const SpawnPlan::Copy& copy : plan.copies) noteAttached(world, slot, *copy.storage, copy.priorities);
   if (!plan.conversions.empty() && !world.postponed.empty())
     world.spawnedEarly.emplace_back(world.handleAt(slot), plan.prefab);
-  logSpawn(world.dispatch, slot);
+  if (world.dispatch.spawnLog.runningLoops != 0) logSpawn(world.dispatch, slot);
   world.disturb();
   return world.handleAt(slot);
 }
 
 /// Adds an entity and all its descendants to `newborn`, each before its children. It runs none of the user's code.
-void placeTree(WorldData& world, const SharedPrefab& prefab, std::span<const Movable> given, std::uint32_t parent,
+void placeTree(WorldData& world, const SpawnPlan& plan, std::span<const Movable> given, std::uint32_t parent,
                Symbol role, const Origin& origin) {
-  const Handle entity = place(world, planOf(world, prefab), given);
+  const PrefabData* prefab = plan.prefab.get();
+  const Handle entity = place(world, plan, given);
   const std::uint32_t slot = world.newborn.emplace_back(entity).slot;
   if (parent != Family::none) moveChild(world, slot, parent);
-  if (world.watches && world.statistics.followsAll()) {
+  if (world.statistics.followsAll()) {
     world.statistics.populationChanged(nullptr);
     world.components.forComponents(slot, [&](Storage& storage) { world.statistics.addSubject(slot, storage, true); });
   }
   world.components.forComponents(slot, [&](Storage& storage) { link(world, slot, storage); });
   if (!role.empty()) world.families.setRole(slot, role);
   if (!origin.prefab.empty()) world.families.setOrigin(slot, origin);
-  if (!prefab || prefab->children.empty()) return;
+  if (prefab == nullptr || prefab->children.empty()) return;
   Origin next{origin.place == 0 ? prefab->name : origin.prefab, origin.place + 1, entity};
   for (const PrefabData::Child& child : prefab->children) {
     for (std::uint32_t made = 0; made < child.count; ++made) {
-      placeTree(world, child.prefab, {}, slot, child.role, next);
+      placeTree(world, makePlan(world, child.prefab), {}, slot, child.role, next);
       next.place += static_cast<std::uint32_t>(child.prefab->size);
     }
   }
@@ -120,8 +121,8 @@ class NewEntities {
 
   /// Calls `visit(entity)` for each that still lives.
   template <class Visit>
-  void forEach(Visit visit) const {
-    for (std::size_t index = first_; index < world_->newborn.size(); ++index) {
+  RONDEL_INLINE void forEach(Visit visit) const {
+    for (std::size_t index = first_, end = world_->newborn.size(); index < end; ++index) {
       if (const Handle entity = world_->newborn[index]; world_->alive(entity)) visit(entity);
     }
   }
@@ -136,9 +137,9 @@ class NewEntities {
 };
 
 void announce(WorldData& world, const NewEntities& entities) {
-  if (world.watches)
+  if (world.statistics.hasWork())
     entities.forEach([&](Handle entity) { world.statistics.markStart(entity.slot, nullptr, Stats::Start::fresh); });
-  entities.forEach([&](Handle entity) {
+  const auto prepare = [&](Handle entity) {
     // One with only a detach hook is owed that, whatever its siblings' attach hooks do.
     const auto owe = [&](Storage& storage) {
       if (storage.type().onAttach == nullptr && storage.hasHooks()) runAttachHook(world, entity, storage);
@@ -146,8 +147,9 @@ void announce(WorldData& world, const NewEntities& entities) {
     if (world.components.hasDetachHooks) world.components.forComponents(entity.slot, owe);
     runLinkHooks(world, entity);
     if (world.tracing) world.dispatch.tracers.tell({.kind = TraceEntry::Kind::spawned, .entity = world.entity(entity)});
-  });
-  world.statistics.settle([&] { entities.abort(); });
+  };
+  if (world.components.hasDetachHooks || world.components.hasLinkHooks || world.tracing) entities.forEach(prepare);
+  if (world.statistics.hasWork()) world.statistics.settle([&] { entities.abort(); });
   entities.forEach([&](Handle entity) {
     world.components.forComponents(entity.slot, [&](Storage& storage) {
       if (storage.hasHooks()) runAttachHook(world, entity, storage);
@@ -183,13 +185,12 @@ void fillPage(WorldData& world, const SpawnPlan& plan, std::size_t count, std::v
   for (const SpawnPlan::Copy& copy : plan.copies) copy.fill(page, taken);
 }
 
-Handle spawnTree(WorldData& world, const Prefab* prefab, std::span<const Movable> given, Handle parent, Symbol role,
-                 const Origin& origin) {
+RONDEL_FLATTEN Handle spawnTree(WorldData& world, const Prefab* prefab, std::span<const Movable> given, Handle parent,
+                                Symbol role, const Origin& origin) {
   if (world.ending) return {};
   seeWrites(world);
   if (!hasRoomFor(world, prefab != nullptr ? Access::data(*prefab)->size : 1)) throwFull(world, prefab);
-  const SharedPrefab& data = introduced(world, prefab);
-  SpawnPlan& plan = planOf(world, data);
+  SpawnPlan& plan = planOf(world, prefab);
   if (world.isQuiet(Concern::lifetime, plan.concerns | concernsOf(world, given)) && !parent) {
     const Handle entity = place(world, plan, given);
     if (plan.copiesAsBytes()) plan.prepare(pageOf(entity.slot), world.dispatch.channels.layout());
@@ -197,14 +198,16 @@ Handle spawnTree(WorldData& world, const Prefab* prefab, std::span<const Movable
     return entity;
   }
 
-  requireDepth(world, asParent(world, parent), data ? data->height : 0);
-  if (world.tracing) world.dispatch.tracers.tellOfCall({.kind = TraceEntry::Kind::callsSpawn});
-  DeferScope scope(world, world.handleAt(world.slots.next(plan.kind)));
+  requireRoomUnder(world, asParent(world, parent), plan.prefab ? plan.prefab->height : 0);
+  const bool isTraced = world.tracing;
+  if (isTraced) world.dispatch.tracers.tellOfCall({.kind = TraceEntry::Kind::callsSpawn});
+  const SpawnPlan& current = isTraced ? planOf(world, prefab) : plan;  // A tracer may have spawned too.
+  DeferScope scope(world, world.handleAt(world.slots.next(current.kind)));
   Handle root;
   {
     const NewEntities entities(world);
     try {
-      placeTree(world, data, given, asParent(world, parent), role, origin);
+      placeTree(world, current, given, asParent(world, parent), role, origin);
       root = entities.root();
       announce(world, entities);
     } catch (...) {
@@ -218,7 +221,7 @@ Handle spawnTree(WorldData& world, const Prefab* prefab, std::span<const Movable
 
 }  // namespace
 
-void introduce(WorldView& world, const Prefab& prefab) { planOf(dataOf(world), introduced(dataOf(world), &prefab)); }
+void introduce(WorldView& world, const Prefab& prefab) { planOf(dataOf(world), &prefab); }
 
 std::vector<Movable> movablesOf(WorldView& world, const Prefab& prefab, std::span<Instance> components) {
   introduce(world, prefab);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <rondel/core/detail/compiler.hpp>
 #include <vector>
 
 namespace rondel::detail {
@@ -26,10 +27,9 @@ class TimeQueue {
   /// Takes the first, and drops any that equal it. It keeps the least `depth` among them.
   Item pop() {
     Item first = front();
-    do {
+    for (drop(); !empty() && !(front() < first); drop()) {
       if (front().depth < first.depth) first = front();
-      drop();
-    } while (!empty() && !(front() < first));
+    }
     return first;
   }
   void clear() {
@@ -42,7 +42,7 @@ class TimeQueue {
   [[nodiscard]] bool isHeapFirst() const {
     return !heap_.empty() && (inOrder_.empty() || inOrder_[head_] < heap_.front());
   }
-  void drop() {
+  RONDEL_INLINE void drop() {
     if (isHeapFirst()) {
       std::pop_heap(heap_.begin(), heap_.end());
       heap_.pop_back();

@@ -67,7 +67,7 @@ bool isAdvancing(const WorldView& world) {
   return world.dispatcher->isUpdating && !static_cast<const WorldData&>(world).agenda.runsInChains();
 }
 
-void refuseLongUpdate(const WorldData& world, const std::string& fault) {
+RONDEL_NOINLINE void refuseLongUpdate(const WorldData& world, const std::string& fault) {
   if (!world.options.onError) throw RunawayError(fault);
   world.options.onError(RunawayError(fault));
 }

@@ -114,7 +114,7 @@ void WorldData::learn(std::span<const TypePtr> order) {
   plans.forget();
   if (!redefines) return;
   for (const Storage& storage : components.storages())
-    storage.forEach([&](std::uint32_t slot) { families.noteScopes(slot, storage.scopes()); });
+    storage.forEach([&](std::uint32_t slot) { families.noteScopes(slot, storage.modifiedScopes()); });
   dispatch.channels.setAllBits();
   dispatch.subscriptions.rebuild(listeners);
   statistics.rebuild(bases);

@@ -7,6 +7,7 @@
 #include <rondel/stats.hpp>
 
 #include "format.hpp"
+#include "registry/access.hpp"
 
 namespace rondel {
 namespace detail {
@@ -74,8 +75,9 @@ void checkStatRule(const StatField& stat, const StatRule& rule) {
     throw Error(formatted("{} has a carry, but no field is limited by it", name));
 }
 
-void Contribution::add(Name term, double amount) {
-  terms.push_back({placeOfTerm(termNames, term, stat.view()), amount});
+void Contribution::add(Name term, double amount, std::size_t likely) {
+  const bool isThere = likely < termNames.size() && Name(termNames[likely]) == term;
+  terms.push_back({isThere ? likely : placeOfTerm(termNames, term, stat.view()), amount});
 }
 
 template <>
@@ -99,8 +101,12 @@ void Registry::addStat(Name stat, const StatOptions& options) {
   const auto rule = std::make_shared<detail::StatRule>();
   rule->carry = options.carry;
   rule->terms.insert(rule->terms.end(), options.terms.begin(), options.terms.end());
-  if (options.formula != nullptr)
-    rule->formula = [formula = options.formula](detail::WorldView&, const StatTerms& terms) { return formula(terms); };
+  if (options.formula != nullptr) {
+    rule->formula = [formula = options.formula, names = rule->terms](detail::WorldView& /*world*/, double base,
+                                                                     std::span<const std::vector<double>> amounts) {
+      return formula(detail::Access::termsOf(base, names, amounts.data()));
+    };
+  }
   checkStatRule(detail::findStat(*this, stat.view()), *rule);
   detail::addRuleWords(*this, {{.kind = detail::RuleWord::Kind::stat, .name = stat, .compiled = rule}});
 }

@@ -31,41 +31,51 @@ bool areAllEqual(const std::byte* members, std::size_t size, std::size_t stride,
          (size == 8 || areWordsEqual<std::uint64_t>(members + 8, stride, places));
 }
 
+/// An odd number for each place of a page, by which what lies there is multiplied.
+constexpr std::array<std::uint64_t, pageSize> weights = [] {
+  std::array<std::uint64_t, pageSize> all{};
+  for (std::uint64_t place = 0; place < pageSize; ++place) all.at(place) = mixed(place + 1) | 1U;
+  return all;
+}();
+
 /// Each fact has a digest of its own, and those are summed, so that none waits for the one before.
 class Hasher {
  public:
-  enum class Fact : std::uint8_t { world, page, age, duration, period, priority, base, family, role, lifetime };
+  enum class Fact : std::uint8_t { world, page, ages, duration, period, priority, base, family, role, lifetime };
 
   template <class... Words>
-  void add(Fact fact, std::uint32_t slot, Words... words) {
-    std::uint64_t digest = (static_cast<std::uint64_t>(fact) << 32U | slot) * 0xd6e8'feb8'6659'fd93;
-    ((digest = folded(digest, words)), ...);
+  void add(Fact fact, std::uint32_t slot, std::uint64_t first, Words... words) {
+    std::uint64_t digest = (static_cast<std::uint64_t>(fact) << 32U | slot) * 0xd6e8'feb8'6659'fd93 ^ first;
+    ((digest = folded(digest, 0) ^ words), ...);
     sum += mixed(digest);
   }
 
   void components(const Storage& storage, std::uint32_t page) {
     const Mask present = storage.present(page);
     if (present == 0) return;
-    // A component's digest is the sum of its fields'. Those of one prefab are mostly equal, and are then taken once.
-    std::array<std::uint64_t, pageSize> digests{};
-    std::uint64_t salt = hashOf(storage.name) + (storage.isCover() ? 1 : 0);
-    std::uint64_t common = mixed(salt);
+    std::uint64_t salt = mixed(hashOf(storage.name) + 2 * std::uint64_t{page} + (storage.isCover() ? 1 : 0));
+    sum += mixed(salt ^ present);
+    std::uint64_t allWeights = 0;
+    forSlots(0, present, [&](std::uint32_t place) { allWeights += weights[place]; });
     for (const Field& field : storage.type().fields) {
       const FieldType& type = *field.type;
       const std::byte* members = storage.pages[page].data + field.offset;
+      const std::size_t stride = storage.stride;
+      const bool isDouble = type.kind == FieldType::Kind::float64 && !type.shared;
       salt = folded(salt, 1);
       const auto digestOfPlace = [&](std::uint32_t place) {
-        const std::byte* member = members + place * storage.stride;
-        const bool isDouble = type.kind == FieldType::Kind::float64 && !type.shared;
+        const std::byte* member = members + place * stride;
         return mixed(salt ^ (isDouble ? digestOf(bitsAt<double>(member)) : digestAt(type, member)));
       };
-      if (areAllEqual(members, type.size, storage.stride, present)) {
-        common += digestOfPlace(firstPlace(present));
+      // The entities of one prefab mostly agree in a field, which is then read once, for the same sum.
+      std::uint64_t own = 0;
+      if (areAllEqual(members, type.size, stride, present)) {
+        own = digestOfPlace(firstPlace(present)) * allWeights;
       } else {
-        forSlots(0, present, [&](std::uint32_t place) { digests[place] += digestOfPlace(place); });
+        forSlots(0, present, [&](std::uint32_t place) { own += digestOfPlace(place) * weights[place]; });
       }
+      sum += own;
     }
-    forSlots(page, present, [&](std::uint32_t slot) { sum += mixed(folded(common + digests[placeOf(slot)], slot)); });
   }
   void duration(std::uint32_t slot, const Storage& storage, double time) {
     add(Fact::duration, slot, hashOf(storage.name), digestOf(time));
@@ -106,13 +116,14 @@ std::uint64_t World::hash() const {
   hasher.add(Fact::world, 0, detail::digestOf(world.clock.now()), world.random.state());
   for (std::uint32_t page = 0; page < world.pageCount(); ++page) {
     std::uint64_t generations = 0;
-    for (const detail::SlotWord word : world.slotWords.subspan(std::size_t{page} * detail::pageSize, detail::pageSize))
-      generations = detail::folded(generations, detail::generationOf(word));
+    for (std::uint32_t place = 0; place < detail::pageSize; ++place)
+      generations += detail::generationOf(world.slotWords[detail::slotAt(page, place)]) * detail::weights[place];
     hasher.add(Fact::page, page, Name(world.slots.kindOfPage(page)).hash(), generations);
     walkState(world, page, hasher);
   }
-  std::uint32_t age = 0;
-  for (const std::uint32_t slot : world.slots.byAge()) hasher.add(Fact::age, slot, age++);
+  std::uint64_t ages = 0;
+  for (const std::uint32_t slot : world.slots.byAge()) ages = detail::folded(ages, slot);
+  hasher.add(Fact::ages, 0, ages);
   return hasher.sum;
 }
 

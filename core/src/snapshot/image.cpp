@@ -182,7 +182,7 @@ WorldImage detail::imageHeading(const World& world) {
   WorldData& data = upToDate(world);
   if (!data.dispatch.tracers.gameIsCalling()) data.requireIdle("save");
   // An image cannot say that a write is yet to be seen, and a death would be lost. But a tracer must set nothing off.
-  if (!data.tracing && idle(data)) {
+  if (!data.dispatch.tracers.isTelling() && idle(data)) {
     data.statistics.pollAll();
     data.statistics.settle();
   }
@@ -252,7 +252,7 @@ void detail::SnapshotBuilder::add(const WorldImage::Record& entity) {
     world.use(storage);
     storage.moveIn(slot, storage.fitted(component.value).data());
     noteAttached(world, slot, storage, moved);
-    world.families.noteScopes(slot, storage.scopes());
+    world.families.noteScopes(slot, storage.modifiedScopes());
     if (component.expiry) world.clock.setExpiry(storage, slot, *component.expiry);
     if (component.covered) setCovered(world, slot, storage, storage.fitted(*component.covered));
     Clock::forCounters(storage, slot, [&](const Clock::Counter& counter) {

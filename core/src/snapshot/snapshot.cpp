@@ -118,6 +118,8 @@ WorldImage imageOf(const SnapshotData& data, const Registry& rules) {
   try {
     useTypesOf(world, data);
     copyInto(world, data);
+    world.dispatch.channels.setAllBits();
+    world.dispatch.subscriptions.rebuild({});
     if (data.bases) world.statistics.setBases(*data.bases);
     WorldImage image = own.image();
     forgetAll();
@@ -136,8 +138,10 @@ struct LentPage {
   Mask places = 0;
 };
 
-std::vector<LentPage> lentIn(WorldData& world) {
-  std::vector<LentPage> all;
+/// It is good until the next call.
+std::span<const LentPage> lentIn(WorldData& world) {
+  auto& all = perThread<std::vector<LentPage>>();
+  all.clear();
   for (Storage* storage : world.components.watchedStorages()) {
     for (std::uint32_t page = 0; page < storage->lent.pageCount(); ++page)
       all.push_back({storage, page, storage->lent.page(page)});
@@ -224,7 +228,7 @@ void World::restore(const Snapshot& snapshot) {
   const bool keepsChains = keepsListeners && keepsBits;
   const std::vector<detail::ListenerStep*> listeners =
       keepsChains ? std::vector<detail::ListenerStep*>() : subscriptions.listeners();
-  const std::vector<detail::LentPage> lent = detail::lentIn(world);
+  const std::span<const detail::LentPage> lent = detail::lentIn(world);
   detail::copyInto(world, *data);
   if (!keepsBits) world.dispatch.channels.setAllBits();
   if (!keepsChains) subscriptions.rebuild(listeners);

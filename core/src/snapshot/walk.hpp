@@ -25,7 +25,8 @@ void walkState(WorldData& world, std::uint32_t page, Visitor& visit) {
   });
   auto& bases = perThread<std::vector<StatBase>>();
   bases.clear();
-  forSlots(page, world.watched->page(page), [&](std::uint32_t slot) { world.statistics.copyBases(slot, bases); });
+  forSlots(page, world.statistics.withWatches().page(page),
+           [&](std::uint32_t slot) { world.statistics.copyBases(slot, bases); });
   for (const StatBase& base : bases) visit.base(base);
   world.families.members().forPage(
       page, [&](std::uint32_t slot, const Family::Member& member) { visit.family(slot, member); });

@@ -6,18 +6,17 @@
 
 namespace rondel::detail {
 
-/// As a `SlotTable`, for large values that few slots of a page have. It keeps only those, and takes longer to find one.
+/// As a `SlotTable`, for values that few slots of a page have. It keeps only those, and takes longer to find one.
 template <class T>
 class PackedTable {
  public:
   explicit PackedTable(TableName name) : used(name / 0), pages_(name / 1), rows_(name / 2) {}
 
   /// A default value for a slot that has none.
-  const T& operator[](std::uint32_t slot) const {
-    return used.has(slot) ? rows_[pages_[pageOf(slot)]][indexOf(slot)] : blank;
-  }
+  const T& operator[](std::uint32_t slot) const { return used.has(slot) ? at(slot) : blank; }
 
-  /// For a slot that has a value.
+  /// `at` and `edit` are for a slot that has a value.
+  [[nodiscard]] const T& at(std::uint32_t slot) const { return rows_[pages_[pageOf(slot)]][indexOf(slot)]; }
   T& edit(std::uint32_t slot) { return rows_.edit(pages_[pageOf(slot)], indexOf(slot)); }
   /// Gives the slot a default value if it has none.
   T& add(std::uint32_t slot) {
@@ -39,6 +38,10 @@ class PackedTable {
   void forPage(std::uint32_t page, Visit visit) const {
     std::uint32_t index = 0;
     forSlots(page, used.page(page), [&](std::uint32_t slot) { visit(slot, rows_[pages_[page]][index++]); });
+  }
+  template <class Visit>
+  void forEach(Visit visit) const {
+    for (std::uint32_t page = 0; page < used.pageCount(); ++page) forPage(page, visit);
   }
 
   SlotSet used;

@@ -36,6 +36,7 @@ class Slab {
   [[nodiscard]] List erase(List list, std::uint32_t index) {
     if (list.size == 1) return release(list);
     --list.size;
+    if (index == list.size) return list;
     if (2 * index < list.size) {
       T* first = &items_.edit(list.start++, index + 1);
       std::copy_backward(first, first + index, first + index + 1);
@@ -44,6 +45,13 @@ class Slab {
       std::copy(first + 1, first + 1 + (list.size - index), first);
     }
     return list;
+  }
+  /// What is left does not keep a much larger block.
+  [[nodiscard]] List eraseFirst(List list, std::uint32_t count) {
+    if (count == list.size) return release(list);
+    list.start += count;
+    list.size = (list.size - count) & 0x7ff'ffffU;
+    return 4U * list.size < capacityOf(list) ? moved(list) : list;
   }
   /// For a list that is not empty.
   List release(List list) {
@@ -78,7 +86,7 @@ class Slab {
     std::memcpy(static_cast<void*>(&items_.edit(block)), &free_[order], sizeof(std::uint32_t));
     free_.edit(order) = block;
   }
-  List takeBlock(std::uint32_t order) {
+  RONDEL_INLINE List takeBlock(std::uint32_t order) {
     if (free_.empty() || free_[order] == none) addBlock(order);
     const std::uint32_t block = free_[order];
     free_.edit(order) = nextFree(block);

@@ -23,18 +23,15 @@ class SlotTable {
   /// For a slot that has a value.
   T& edit(std::uint32_t slot) { return rows_.edit(rowOf(slot)); }
   /// Gives the slot a default value if it has none.
-  T& add(std::uint32_t slot) {
+  RONDEL_INLINE T& add(std::uint32_t slot) {
     if (pageOf(slot) >= pages_.size() || pages_[pageOf(slot)] == 0) addPage(pageOf(slot));
     used.add(slot);
     return edit(slot);
   }
-  void erase(std::uint32_t slot) {
+  RONDEL_INLINE void erase(std::uint32_t slot) {
     if (!used.remove(slot)) return;
     edit(slot) = T{};
-    if (used.page(pageOf(slot)) != 0) return;
-    const std::uint32_t first = std::exchange(pages_.edit(pageOf(slot)), 0);
-    std::memcpy(static_cast<void*>(&rows_.edit(first)), &spare_[0], sizeof(first));
-    spare_.edit(0) = first;
+    if (used.page(pageOf(slot)) == 0) removePage(pageOf(slot));
   }
   void clear() {
     used.clear();
@@ -67,6 +64,11 @@ class SlotTable {
   static constexpr T blank{};
 
   [[nodiscard]] std::uint32_t rowOf(std::uint32_t slot) const { return pages_[pageOf(slot)] + placeOf(slot); }
+  RONDEL_NOINLINE void removePage(std::uint32_t page) {
+    const std::uint32_t first = std::exchange(pages_.edit(page), 0);
+    std::memcpy(static_cast<void*>(&rows_.edit(first)), &spare_[0], sizeof(first));
+    spare_.edit(0) = first;
+  }
   RONDEL_NOINLINE void addPage(std::uint32_t page) {
     if (rows_.empty()) rows_.push(T{}, pageSize);
     if (spare_.empty()) spare_.push(0);

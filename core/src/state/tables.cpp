@@ -38,7 +38,7 @@ void RawTable::noteEdit(std::uint32_t first, std::uint32_t count) {
 void RawTable::grow(std::uint32_t count) {
   constexpr std::uint32_t most = 0x7fff'ffff;
   if (count > most - size_) throw Error("the world has outgrown what it can keep: destroy some entities");
-  reallocate(std::max(size_ + count, std::min(most, capacity_ + capacity_ / 2 + 4)));
+  reallocate(std::max(size_ + count, std::min(most, capacity_ + capacity_ / 4 + 4)));
 }
 
 void RawTable::reallocate(std::uint32_t capacity) {

@@ -7,8 +7,9 @@
 namespace rondel::detail {
 
 bool Stats::isWatched(std::uint32_t slot, const Storage& storage, std::size_t offset) {
-  if (!storage.modifies() && !storage.watched.has(slot)) return isInGrid(storage);
+  if (!storage.modifies() && !storage.watched.has(slot) && taken.empty()) return isInGrid(storage);
   const std::uint32_t field = catalog.fieldAt(storage, offset).id;
+  if (!taken.empty() && taken.contains({world_->handleAt(slot), field})) return true;
   bool isRead = storage.number() < ownReads_.size() && (ownReads_[storage.number()] & bitOf(field)) != 0;
   forWatches(slot, [&](Id id) {
     const Watch& watch = watches_[id];
@@ -45,11 +46,11 @@ std::optional<double> Stats::baseOf(std::uint32_t slot, const FieldInfo& field) 
 void Stats::copyBases(std::uint32_t slot, std::vector<StatBase>& bases) {
   forWatches(slot, [&](Id id) {
     const Watch& watch = watches_[id];
-    const std::byte* component = watch.isStat ? componentOf(watch) : nullptr;
-    if (component == nullptr) return;
+    if (!watch.isStat || !fieldOf(id).storage->has(slot)) return;
     const FieldInfo& field = fieldOf(id);
+    const std::byte* component = field.storage->address(slot);
     const std::uint64_t now = field.digest(component);
-    StatBase own{slot, field.storage->name, field.path, baseOf(id, field, component)};
+    StatBase own{slot, field.storage->name, field.path, now == watch.seen ? watch.base : baseOf(id, field, component)};
     if (now == watch.seen ? watch.lacksBase : now == FieldInfo::absent) own.base.reset();
     if (watch.isSpent) own.unspent = watch.result;
     if (own.unspent || (own.base ? digestOf(*own.base) : FieldInfo::absent) != now) bases.push_back(own);
@@ -114,6 +115,8 @@ bool Stats::assign(std::uint32_t slot, const FieldInfo& field, double base) {
   const auto needsCarrying = [&](const FieldInfo* pool) {
     return isStat(pool) || (!taken.empty() && taken.contains({world_->handleAt(slot), pool->id}));
   };
+  // A pool has what it is assigned, and gets nothing back on top of that.
+  if (!taken.empty()) taken.erase({world_->handleAt(slot), field.id});
   if (!isStat(&field) && std::ranges::none_of(field.limited, needsCarrying) &&
       field.rule->carry == Registry::StatOptions::Carry::clamp)
     return false;

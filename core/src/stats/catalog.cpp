@@ -20,7 +20,7 @@ std::pair<void*, const FieldType*> mapIn(const std::byte* component, const Field
 
 }  // namespace
 
-std::uint64_t FieldInfo::otherDigest(const std::byte* component) const {
+RONDEL_NOINLINE std::uint64_t FieldInfo::otherDigest(const std::byte* component) const {
   if (!isNumber) return digestAt(*field->type, component + field->offset);
   if (key.empty()) return digestOf(numberAt(*field->type, component + field->offset));
   const auto [map, type] = mapIn(component, *field, false);
@@ -28,7 +28,7 @@ std::uint64_t FieldInfo::otherDigest(const std::byte* component) const {
   return item != nullptr ? digestOf(numberAt(*type->item, static_cast<const std::byte*>(item))) : absent;
 }
 
-void FieldInfo::setOther(std::byte* component, std::optional<double> number) const {
+RONDEL_NOINLINE void FieldInfo::setOther(std::byte* component, std::optional<double> number) const {
   if (digest(component) == (number ? digestOf(*number) : absent)) return;
   void* member = component + field->offset;
   if (!key.empty()) {
@@ -79,7 +79,7 @@ bool StatCatalog::learn(bool redefines) {
   return rulesChanged;
 }
 
-const FieldInfo& StatCatalog::describe(std::uint32_t id, Symbol key) {
+RONDEL_NOINLINE const FieldInfo& StatCatalog::describe(std::uint32_t id, Symbol key) {
   if (!key.empty()) {
     const std::uint64_t hash = Name(key).hash() + (id + 1) * 0x9e37'79b9'7f4a'7c15;
     if (const FieldInfo* known = known_.find(hash)) return *known;
@@ -105,6 +105,8 @@ const FieldInfo& StatCatalog::describe(std::uint32_t id, Symbol key) {
                                                  name,
                                                  field.name,
                                                  ruleOf(name)});
+    info.offset = static_cast<std::uint32_t>(field.offset);
+    info.size = static_cast<std::uint32_t>(field.type->size);
     info.isNumber = field.type->isNumber();
     info.isDouble = field.type->kind == FieldKind::float64 && !field.type->shared;
     info.isWrittenByHandlers =
@@ -122,15 +124,7 @@ const FieldInfo& StatCatalog::describe(std::uint32_t id, Symbol key) {
   return all[id & 0xffffU];
 }
 
-const FieldInfo& StatCatalog::fieldAt(const StorageView& storage, std::size_t offset, Symbol key) {
-  // Fields need not be described in the order in which they lie. One that starts later wraps round to the farthest.
-  const std::vector<Field>& fields = wholeStorage(storage).type().fields;
-  const auto found = std::ranges::min_element(fields, {}, [&](const Field& one) { return offset - one.offset; });
-  return field(wholeStorage(storage).number() << 16U | static_cast<std::uint32_t>(found - fields.begin()), key);
-}
-
-const FieldInfo& StatCatalog::statNamed(Name stat) {
-  if (const FieldInfo* known = known_.find(stat.hash())) return *known;
+RONDEL_NOINLINE const FieldInfo& StatCatalog::learnStat(Name stat) {
   const auto [component, field, key] = findStat(*registry_, stat.view());
   const FieldInfo& found = fieldAt(store_->storage(component->name), field->offset, key);
   known_.set(stat.hash(), &found);
@@ -143,7 +137,7 @@ const FieldInfo& StatCatalog::statNamed(const Storage& storage, Name path) {
   return statNamed(formatted("{}.{}", storage.name.view(), path.view()));
 }
 
-const FieldInfo* StatCatalog::findStatOf(std::uint32_t modifier) {
+RONDEL_NOINLINE const FieldInfo* StatCatalog::findStatOf(std::uint32_t modifier) {
   const ModifierInfo& info = *modifiers_[modifier].info;
   if (info.statOwner != nullptr && !registry_->findComponent(info.statOwner()->name)) return nullptr;
   return modifiers_[modifier].stat = &statNamed(detail::statOf(info));

@@ -24,6 +24,9 @@ struct FieldInfo {
   /// The field that it may not exceed, and those that may not exceed it.
   const FieldInfo* limit = nullptr;
   std::vector<const FieldInfo*> limited{};
+  /// Where the field lies in its component.
+  std::uint32_t offset = 0;
+  std::uint32_t size = 0;
   bool isNumber = false;
   bool isDouble = false;
   /// Whether it is a double whose moving has no consequence by itself: no limit, hook, period or modifier of its own.
@@ -33,7 +36,7 @@ struct FieldInfo {
 
   /// Changes whenever its value does. That of a number is the bits of a double. Each of these takes the component.
   [[nodiscard]] std::uint64_t digest(const std::byte* component) const {
-    return isDouble ? digestOf(bitsAt<double>(component + field->offset)) : otherDigest(component);
+    return isDouble ? digestOf(bitsAt<double>(component + offset)) : otherDigest(component);
   }
   [[nodiscard]] double numberOf(std::uint64_t digest) const {
     return digest == absent ? field->missing : std::bit_cast<double>(digest);
@@ -42,7 +45,7 @@ struct FieldInfo {
   /// Empty takes an entry out of its map.
   void setNumber(std::byte* component, std::optional<double> number) const {
     if (!isDouble || !number) return setOther(component, number);
-    std::memcpy(component + field->offset, &*number, sizeof(double));
+    std::memcpy(component + offset, &*number, sizeof(double));
   }
   /// The nearest that the field can hold: rounded down for an integer, and within its range.
   [[nodiscard]] double fitted(double number) const;
@@ -69,14 +72,21 @@ class StatCatalog {
   /// For when the registry has changed. Returns whether the rule of a stat that it knows has.
   bool learn(bool redefines);
 
-  const FieldInfo& field(std::uint32_t id, Symbol key = {}) {
+  RONDEL_INLINE const FieldInfo& field(std::uint32_t id, Symbol key = {}) {
     const std::vector<FieldInfo>& all = fields_[id >> 16U];
     return key.empty() && !all.empty() ? all[id & 0xffffU] : describe(id, key);
   }
   /// The field that holds that offset.
-  const FieldInfo& fieldAt(const StorageView& storage, std::size_t offset, Symbol key = {});
+  const FieldInfo& fieldAt(const StorageView& storage, std::size_t offset, Symbol key = {}) {
+    const FieldInfo* found = &field(wholeStorage(storage).number() << 16U);
+    while (offset - found->offset >= found->size) ++found;  // The distance to one that starts later wraps round.
+    return key.empty() ? *found : field(found->id, key);
+  }
   /// Each throws `Error` unless it is a stat's name. The second takes a path, such as "factors.fire".
-  const FieldInfo& statNamed(Name stat);
+  const FieldInfo& statNamed(Name stat) {
+    const FieldInfo* known = known_.find(stat.hash());
+    return known != nullptr ? *known : learnStat(stat);
+  }
   const FieldInfo& statNamed(const Storage& storage, Name path);
 
   [[nodiscard]] const ModifierEntry& modifier(std::uint32_t number) const { return modifiers_[number]; }
@@ -89,6 +99,7 @@ class StatCatalog {
 
  private:
   const FieldInfo& describe(std::uint32_t id, Symbol key);
+  const FieldInfo& learnStat(Name stat);
   const FieldInfo* findStatOf(std::uint32_t modifier);
   [[nodiscard]] std::shared_ptr<const StatRule> ruleOf(Symbol stat) const;
 

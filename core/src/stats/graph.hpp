@@ -58,7 +58,8 @@ struct Watch {
   [[nodiscard]] std::uint32_t storage() const { return what >> 16U; }
 };
 
-/// It ends when anything that it has read changes, and what it stands for is then worked out again.
+/// Stands for modifiers, which are worked out again when anything that they have read changes. The reader is then
+/// dropped, unless its modifier has a single subject: that one `keepsEdges`, as the next run mostly reads the same.
 struct ModifierReader {
   enum class Kind : std::uint8_t {
     holder,   // One holder's modifier, for all its subjects.
@@ -71,7 +72,10 @@ struct ModifierReader {
   /// The modifier's number, or the shared part's watch.
   std::uint32_t what = 0;
   Id firstEdge = 0;
+  /// Counts its runs. An edge has the number of the last run that read its watch.
+  std::uint32_t run = 0;
   Kind kind = Kind::holder;
+  bool keepsEdges = false;
 };
 
 struct Edge {
@@ -81,6 +85,7 @@ struct Edge {
   Id next = 0;
   Id previousOfWatch = 0;
   Id nextOfWatch = 0;
+  std::uint32_t run = 0;
 };
 
 }  // namespace rondel::detail

@@ -16,7 +16,7 @@ double carried(Carry carry, double value, double from, double to) {
 }
 
 /// What a pool comes to whose terms make `result` of its base.
-double Stats::poolValue(Id stat, const FieldInfo& field, const std::byte* component, double result) {
+RONDEL_NOINLINE double Stats::poolValue(Id stat, const FieldInfo& field, const std::byte* component, double result) {
   Watch& watch = watches_.edit(stat);
   const Task& task = taskOf(stat);
   const double old = field.numberOf(watch.seen);
@@ -32,7 +32,7 @@ double Stats::poolValue(Id stat, const FieldInfo& field, const std::byte* compon
 }
 
 /// It goes by the values at the start of the settling, so a limit that moves twice carries once.
-void Stats::carry(Id limit, std::byte* component) {
+RONDEL_NOINLINE void Stats::carry(Id limit, std::byte* component) {
   const Task own = taskOf(limit);
   const std::uint32_t slot = watches_[limit].slot;
   const double from = own.field->numberOf(own.from);
@@ -69,7 +69,7 @@ void Stats::carry(Id limit, std::byte* component) {
 }
 
 /// A negative amount has come back.
-void Stats::noteTaken(std::uint32_t slot, const FieldInfo& pool, double amount) {
+RONDEL_NOINLINE void Stats::noteTaken(std::uint32_t slot, const FieldInfo& pool, double amount) {
   Frame* outermost = nullptr;
   for (Frame* frame = world_->top; frame != nullptr && (frame->flags & Frame::pass) == 0; frame = frame->parent) {
     if ((frame->flags & Frame::defers) == 0) outermost = frame;
@@ -77,6 +77,7 @@ void Stats::noteTaken(std::uint32_t slot, const FieldInfo& pool, double amount) 
   if (outermost == nullptr || pool.limit->rule->carry != Carry::clamp) return;
   outermost->flags |= Frame::wrote;  // So that its step's end forgets this.
   world_->disturb();
+  enter(slot);  // So that an assignment to the pool comes to `assign`.
   double& sum = taken[{world_->handleAt(slot), pool.id}];
   sum = std::max(0.0, sum + amount);
 }

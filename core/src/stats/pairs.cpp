@@ -4,13 +4,9 @@
 
 #include "format.hpp"
 #include "stats/stats.hpp"
-#include "store/invariant.hpp"
 
 namespace rondel::detail {
 namespace {
-
-/// Each takes 24 bytes, and the time to work it out.
-constexpr std::uint32_t mostWidePairs = 4'000'000;
 
 bool isCounted(const ModifierEntry& modifier) {
   return modifier.info != nullptr && (modifier.info->of == Scope::any || modifier.info->of == Scope::siblings);
@@ -24,7 +20,7 @@ class Stats::Lister final : public ListedModifiers {
   Lister(Stats& stats, std::uint32_t holder, std::uint32_t modifier, std::uint32_t subject)
       : stats_(&stats), holder_(holder), modifier_(modifier), subject_(subject) {}
 
-  void add(Name stat, UsualTerm term, double amount, Symbol key) override {
+  RONDEL_FLATTEN void add(Name stat, UsualTerm term, double amount, Symbol key) override {
     try {
       const FieldInfo& field = stats_->catalog.statNamed(stat);
       if (subject_ == Family::none) return;
@@ -34,7 +30,7 @@ class Stats::Lister final : public ListedModifiers {
       const std::uint32_t index = terms.endOf(list, terms.find(list, holder_, modifier_), holder_, modifier_);
       stats_->watches_.edit(id).terms = terms.insert(
           id, list, index, {amount, key.empty() ? 0 : Name(key).hash(), holder_, modifier_ & 0x3f'ffffU, term});
-      if (!stats_->foldInPlace(id)) stats_->markDirty(id);
+      if (!stats_->foldInPlace(id, field)) stats_->markDirty(id);
     } catch (const Error& error) {
       const Symbol component = stats_->catalog.modifier(modifier_).storage->name;
       stats_->failures_.push_back(
@@ -48,26 +44,6 @@ class Stats::Lister final : public ListedModifiers {
   std::uint32_t modifier_;
   std::uint32_t subject_;
 };
-
-Stats::Stats(WorldView& world, Store& store, const Registry& registry, Dispatcher& dispatcher, const Family& family,
-             TableName name)
-    : catalog(store, registry),
-      world_(&world),
-      store_(&store),
-      dispatcher_(&dispatcher),
-      family_(&family),
-      watched_(name / 0),
-      records_(name / 1),
-      watches_(name / 2),
-      readers_(name / 3),
-      edges_(name / 4),
-      terms_(dispatcher.slots, catalog, name / 5),
-      grid_(store, name / 6),
-      everywhere_(name / 7),
-      ownReads_(name / 8),
-      counts_(name / 9) {
-  world.watched = &watched_;
-}
 
 const FieldInfo* Stats::statOf(std::uint32_t modifier) {
   try {
@@ -92,7 +68,7 @@ void Stats::markStale(Id stat, std::uint32_t index) {
   task.firstStale = std::min(task.firstStale, index);
 }
 
-void Stats::addPair(std::uint32_t holder, std::uint32_t modifier, std::uint32_t subject) {
+RONDEL_FLATTEN void Stats::addPair(std::uint32_t holder, std::uint32_t modifier, std::uint32_t subject) {
   const ModifierEntry& entry = catalog.modifier(modifier);
   if (isCounted(entry)) {
     if (counts_.empty()) counts_.push({});
@@ -114,7 +90,7 @@ void Stats::addPair(std::uint32_t holder, std::uint32_t modifier, std::uint32_t 
   markStale(stat, index);
 }
 
-void Stats::erasePair(Id stat, std::uint32_t index) {
+RONDEL_NOINLINE RONDEL_FLATTEN void Stats::erasePair(Id stat, std::uint32_t index) {
   List list = watches_[stat].terms;
   const Term first = terms_[list][index];
   for (std::uint32_t end = terms_.endOf(list, index, first.holder, first.modifier); end > index;)
@@ -123,15 +99,15 @@ void Stats::erasePair(Id stat, std::uint32_t index) {
   if (isCounted(catalog.modifier(first.modifier))) --counts_.edit(0).widePairs;
   clearFailure(stat, std::pair<std::uint32_t, std::uint32_t>(first.holder, first.modifier));
   if (list.size == 0) unused_.push_back(stat);
-  if (foldInPlace(stat)) return;
+  if (foldInPlace(stat, fieldOf(stat))) return;
   Task& task = markDirty(stat);
   if (task.firstStale != Task::nothingStale) task.firstStale = std::min(task.firstStale, index);
 }
 
-void Stats::dropPair(Id stat, std::uint32_t holder, std::uint32_t modifier) {
-  const List list = stat != 0 ? watches_[stat].terms : List();
-  const std::uint32_t index = terms_.find(list, holder, modifier);
-  if (terms_.endOf(list, index, holder, modifier) != index) erasePair(stat, index);
+RONDEL_INLINE void Stats::dropPair(Id stat, std::uint32_t holder, std::uint32_t modifier) {
+  const std::optional<std::uint32_t> index =
+      terms_.findPair(stat != 0 ? watches_[stat].terms : List(), holder, modifier);
+  if (index) erasePair(stat, *index);
 }
 
 void Stats::list(std::uint32_t holder, const Storage& storage, Scope scope, std::uint32_t subject, bool adds) {
@@ -149,18 +125,17 @@ void Stats::listAll(std::uint32_t holder, const Storage& storage, bool adds) {
   list(holder, storage, Scope::parent, family_->of(holder).parent, adds);
 }
 
-void Stats::markHolder(std::uint32_t holder, std::uint32_t modifier) {
+RONDEL_FLATTEN void Stats::markHolder(std::uint32_t holder, std::uint32_t modifier) {
   const FieldInfo* field = statOf(modifier);
   if (field == nullptr) return;
   forSubjects(holder, modifier, [&](std::uint32_t subject) {
     const Id stat = find(subject, *field);
-    const List list = stat != 0 ? watches_[stat].terms : List();
-    const std::uint32_t index = terms_.find(list, holder, modifier);
-    if (terms_.endOf(list, index, holder, modifier) != index) markStale(stat, index);
+    if (const auto index = terms_.findPair(stat != 0 ? watches_[stat].terms : List(), holder, modifier))
+      markStale(stat, *index);
   });
 }
 
-void Stats::markPairs(Id stat, const std::function<bool(std::uint32_t)>& isMeant) {
+RONDEL_NOINLINE void Stats::markPairs(Id stat, const std::function<bool(std::uint32_t)>& isMeant) {
   const List list = watches_[stat].terms;
   for (std::uint32_t index = 0; index < list.size;) {
     const Term term = terms_[list][index];
@@ -169,7 +144,7 @@ void Stats::markPairs(Id stat, const std::function<bool(std::uint32_t)>& isMeant
   }
 }
 
-void Stats::ownFieldChanged(std::uint32_t holder, const FieldInfo& field) {
+RONDEL_NOINLINE void Stats::ownFieldChanged(std::uint32_t holder, const FieldInfo& field) {
   const Storage& storage = *field.storage;
   if (!storage.modifies() || !storage.has(holder)) return;
   if (storage.type().listModifiers != nullptr) return addHolder(holder, storage, false);
@@ -248,7 +223,6 @@ void Stats::relate(std::uint32_t holder, const Storage& storage, Scope scope, st
 }
 
 void Stats::remove(std::uint32_t slot, Storage& storage) {
-  if (!world_->watches) return;
   populationChanged(&storage);
   if (isInGrid(storage)) grid_.update(slot, false, changed_);
   if (!watched_.has(slot)) return;
@@ -285,7 +259,6 @@ void Stats::remove(std::uint32_t slot, Storage& storage) {
 }
 
 void Stats::forget(std::uint32_t slot) {
-  if (!world_->watches) return;
   populationChanged(nullptr);
   if (!watched_.remove(slot) || !records_.used.has(slot)) return;
   while (const Id reader = records_[slot].firstReader) dropReader(reader);
@@ -297,112 +270,8 @@ void Stats::forget(std::uint32_t slot) {
     unused_.push_back(id);
   });
   records_.erase(slot);
+  structureRead_.remove(slot);
   dispatcher_->exposed.remove(slot);
-}
-
-void Stats::learn(bool redefines) {
-  statChanged_ = dispatcher_->channels.find("statChanged");
-  if (!catalog.learn(redefines)) return;
-  records_.used.forEach([&](std::uint32_t slot) {
-    forWatches(slot, [&](Id id) {
-      if (!watches_[id].isStat) return;
-      markDirty(id);
-      markPairs(id, [](std::uint32_t /*modifier*/) { return true; });
-    });
-  });
-}
-
-void Stats::clear() {
-  for (Storage& storage : store_->storages()) storage.watched.clear();
-  dispatcher_->exposed.clear();
-  watched_.clear();
-  records_.clear();
-  watches_.clear();
-  readers_.clear();
-  edges_.clear();
-  terms_.clear();
-  grid_.clear();
-  everywhere_.clear();
-  ownReads_.clear();
-  counts_.clear();
-  refresh();
-}
-
-void Stats::rebuild(std::span<const StatBase> bases) {
-  // Oldest first, so that each term goes to the end of its list.
-  if (std::ranges::any_of(store_->storages(), [](const Storage& one) { return one.inUse && one.modifies(); })) {
-    for (const std::uint32_t slot : dispatcher_->slots.byAge()) {
-      store_->forComponents(slot, [&](Storage& storage) {
-        if (storage.modifies()) addHolder(slot, storage, true);
-        if (storage.lent.has(slot)) noteLent(storage, slot);
-      });
-    }
-  }
-  // A Bonus may name a stat that a reload has taken away, until that has reached its entity too.
-  failures_.clear();
-  setBases(bases);
-}
-
-void Stats::findStatsInUse() {
-  for (const Storage& storage : store_->storages()) {
-    for (std::uint32_t index = 0; storage.inUse && index < storage.type().modifiers.size(); ++index)
-      statOf(catalog.firstModifier(storage) + index);
-  }
-  failures_.clear();
-}
-
-void Stats::refresh() {
-  terms_.forgetTallies();
-  world_->watches = world_->watches || watched_.pageCount() != 0 || grid_.storage() != nullptr;
-  if (dispatcher_->exposed.pageCount() != 0 && !std::exchange(dispatcher_->hasExposed, true)) world_->routes.clear();
-  if (std::exchange(world_->keepsGrid, grid_.storage() != nullptr) == world_->keepsGrid) return;
-  dispatcher_->refreshConcerns();
-  if (!world_->keepsGrid) return;
-  store_->watch(*grid_.storage());
-  if (!std::exchange(dispatcher_->hasExposed, true)) world_->routes.clear();
-}
-
-void Stats::trim() {
-  records_.trim();
-  watches_.trim();
-  readers_.trim();
-  edges_.trim();
-  terms_.trim();
-}
-
-void Stats::validate() const {
-  std::size_t wanted = 0;
-  for (const Storage& storage : store_->storages()) {
-    for (std::uint32_t index = 0; index < storage.type().modifiers.size(); ++index) {
-      const ModifierEntry& entry = catalog.modifier(catalog.firstModifier(storage) + index);
-      const auto count = [&](std::uint32_t /*subject*/) { ++wanted; };
-      storage.forEach([&](std::uint32_t holder) {
-        if (entry.stat != nullptr && entry.info->of == Scope::any) entry.stat->storage->forEach(count);
-        if (entry.stat != nullptr) family_->forScope(holder, entry.info->of, count);
-      });
-    }
-  }
-  std::size_t pairs = 0;
-  records_.used.forEach([&](std::uint32_t slot) {
-    const SlotWord needed = aliveBit | Concern::both;
-    requireInvariant((world_->slotWords[slot] & needed) == needed && watched_.has(slot),
-                     "a watched entity lives, and has its concerns");
-    forWatches(slot, [&](Id id) {
-      const List list = watches_[id].terms;
-      for (std::uint32_t index = 0; index < list.size;) {
-        const Term& term = terms_[list][index];
-        const ModifierEntry& entry = catalog.modifier(term.modifier);
-        requireInvariant(entry.storage->has(term.holder) && terms_.find(list, term.holder, term.modifier) == index,
-                         "a term has its component, and its place");
-        pairs += entry.info != nullptr ? 1 : 0;
-        index = terms_.endOf(list, index, term.holder, term.modifier);
-      }
-      for (Id edge = watches_[id].firstEdge; edge != 0; edge = edges_[edge].nextOfWatch)
-        requireInvariant(edges_[edge].watch == id, "an edge knows its watch");
-    });
-  });
-  requireInvariant(pairs == wanted || (!counts_.empty() && counts_[0].widePairs == mostWidePairs),
-                   "each modifier has a pair for each entity in its scope");
 }
 
 }  // namespace rondel::detail

@@ -47,34 +47,51 @@ Id Stats::findReader(std::uint32_t slot, ModifierReader::Kind kind, std::uint32_
 }
 
 /// What a modifier with several subjects reads of its holder is noted once for them all.
-void Stats::addEdge(Id watch) {
+Id Stats::readerFor(const Watch& read) {
   const Evaluation& own = *running_;
-  const Watch& read = watches_[watch];
   const bool isHolders = !own.isWide || read.kind == Kind::shared ||
                          (read.isListed && read.slot == own.holder && own.holder != own.subject);
-  ModifierReader wanted{isHolders ? own.holder : own.subject, 0, own.modifier, 0,
-                        isHolders ? ModifierReader::Kind::holder : ModifierReader::Kind::subject};
-  if (own.shared != 0) wanted = {own.holder, 0, own.shared, 0, ModifierReader::Kind::shared};
-  Id reader = findReader(wanted.slot, wanted.kind, wanted.what);
-  if (reader == 0) {
-    Record& record = enter(wanted.slot);
-    wanted.next = record.firstReader;
-    reader = record.firstReader = readers_.add(wanted);
-  }
-  // Such a reader's edges come from many runs, and any other's from this one. One that is there is in both lists.
-  for (Id ofWatch = read.firstEdge, ofReader = readers_[reader].firstEdge; ofWatch != 0 && ofReader != 0;
-       ofWatch = edges_[ofWatch].nextOfWatch, ofReader = edges_[ofReader].next) {
-    if (edges_[ofWatch].reader == reader || edges_[ofReader].watch == watch) return;
-    if (!own.isWide) break;
-  }
-  const Id edge = edges_.add({watch, reader, readers_[reader].firstEdge, 0, read.firstEdge});
-  if (read.firstEdge != 0) edges_.edit(read.firstEdge).previousOfWatch = edge;
-  readers_.edit(reader).firstEdge = watches_.edit(watch).firstEdge = edge;
+  ModifierReader wanted{.slot = isHolders ? own.holder : own.subject,
+                        .what = own.modifier,
+                        .kind = isHolders ? ModifierReader::Kind::holder : ModifierReader::Kind::subject,
+                        .keepsEdges = !own.isWide};
+  if (own.shared != 0) wanted = {.slot = own.holder, .what = own.shared, .kind = ModifierReader::Kind::shared};
+  if (const Id known = findReader(wanted.slot, wanted.kind, wanted.what)) return known;
+  Record& record = enter(wanted.slot);
+  wanted.next = record.firstReader;
+  return record.firstReader = readers_.add(wanted);
 }
 
-void Stats::dropReader(Id id) {
-  const ModifierReader reader = readers_[id];
-  for (Id next = reader.firstEdge; next != 0;) {
+void Stats::addEdge(Id watch) {
+  Evaluation& own = *running_;
+  const Watch& read = watches_[watch];
+  const Id reader = own.reader != 0 ? own.reader : readerFor(read);
+  const std::uint32_t run = readers_[reader].run;
+  const Id next = own.lastEdge != 0 ? edges_[own.lastEdge].next : readers_[reader].firstEdge;
+  if (own.isWide) {
+    // Its edges come from many runs. One that is there is in both lists.
+    for (Id ofWatch = read.firstEdge, ofReader = next; ofWatch != 0 && ofReader != 0;
+         ofWatch = edges_[ofWatch].nextOfWatch, ofReader = edges_[ofReader].next) {
+      if (edges_[ofWatch].reader == reader || edges_[ofReader].watch == watch) return;
+    }
+  } else {
+    own.reader = reader;
+    if (next != 0 && edges_[next].watch == watch) {
+      edges_.edit(own.lastEdge = next).run = run;
+      return;
+    }
+    if (read.firstEdge != 0 && edges_[read.firstEdge].reader == reader && edges_[read.firstEdge].run == run) return;
+  }
+  const Id edge = edges_.add({watch, reader, next, 0, read.firstEdge, run});
+  if (read.firstEdge != 0) edges_.edit(read.firstEdge).previousOfWatch = edge;
+  watches_.edit(watch).firstEdge = edge;
+  (own.lastEdge != 0 ? edges_.edit(own.lastEdge).next : readers_.edit(reader).firstEdge) = edge;
+  if (!own.isWide) own.lastEdge = edge;
+}
+
+/// Drops a reader's edges, from this one on.
+void Stats::dropEdges(Id first) {
+  for (Id next = first; next != 0;) {
     const Edge edge = edges_[next];
     edges_.erase(std::exchange(next, edge.next));
     (edge.previousOfWatch != 0 ? edges_.edit(edge.previousOfWatch).nextOfWatch : watches_.edit(edge.watch).firstEdge) =
@@ -82,6 +99,11 @@ void Stats::dropReader(Id id) {
     if (edge.nextOfWatch != 0) edges_.edit(edge.nextOfWatch).previousOfWatch = edge.previousOfWatch;
     if (watches_[edge.watch].firstEdge == 0) unused_.push_back(edge.watch);
   }
+}
+
+RONDEL_NOINLINE void Stats::dropReader(Id id) {
+  const ModifierReader reader = readers_[id];
+  dropEdges(reader.firstEdge);
   Id before = 0;
   for (Id one = records_[reader.slot].firstReader; one != id; one = readers_[one].next) before = one;
   (before != 0 ? readers_.edit(before).next : records_.edit(reader.slot).firstReader) = reader.next;
@@ -93,9 +115,15 @@ void Stats::dropReader(std::uint32_t slot, ModifierReader::Kind kind, std::uint3
 }
 
 void Stats::markReaders(Id watch) {
-  while (const Id edge = watches_[watch].firstEdge) {
+  Id kept = 0;
+  while (const Id edge = kept != 0 ? edges_[kept].nextOfWatch : watches_[watch].firstEdge) {
     const ModifierReader reader = readers_[edges_[edge].reader];
-    dropReader(edges_[edge].reader);
+    // The watch of an entity that is gone must not wait for a modifier which may never run again.
+    if (reader.keepsEdges && watches_[watch].isListed) {
+      kept = edge;
+    } else {
+      dropReader(edges_[edge].reader);
+    }
     if (reader.kind == ModifierReader::Kind::holder) {
       markHolder(reader.slot, reader.what);
     } else if (reader.kind == ModifierReader::Kind::shared) {
@@ -132,7 +160,7 @@ void Stats::readField(std::uint32_t slot, const FieldInfo& field) {
   if (watches_[id].task != 0 && taskOf(id).dirty) pull(id);
 }
 
-void Stats::readComponent(std::uint32_t slot, const Storage& storage) {
+RONDEL_NOINLINE void Stats::readComponent(std::uint32_t slot, const Storage& storage) {
   const auto readAll = [&](const Storage& own) {
     read(slot, Kind::component, own.number() << 16U);
     // The stat that is being worked out shows its base.
@@ -152,16 +180,29 @@ void Stats::evaluate(const Evaluation& pair, const FieldInfo& stat, Contribution
   contribution.stat = stat.name;
   contribution.termNames = stat.rule->terms;
   const Running running(*this, pair, pair.stat != 0);
+  Evaluation& own = *running_;
+  if (!pair.isWide && pair.stat != 0) own.reader = findReader(pair.holder, ModifierReader::Kind::holder, pair.modifier);
+  if (own.reader != 0) ++readers_.edit(own.reader).run;
   if (info->evaluatePart == nullptr && pair.stat != 0) {
-    running_->isLoose = true;
+    own.isLoose = true;
     readComponent(pair.holder, *storage);
     if (storage->type().mayCachePointers) readComponent(pair.subject, *storage);
   }
-  info->evaluate(*info, storage->address(pair.holder), {*world_, world_->handleAt(pair.holder)},
-                 {*world_, world_->handleAt(pair.subject)}, contribution);
+  FirstException exception;
+  exception.attempt([&] {
+    info->evaluate(*info, storage->address(pair.holder), {*world_, world_->handleAt(pair.holder)},
+                   {*world_, world_->handleAt(pair.subject)}, contribution);
+  });
+  // It no longer depends on what this run has not read.
+  if (own.reader != 0 && own.lastEdge == 0) {
+    dropReader(own.reader);
+  } else if (own.reader != 0 && edges_[own.lastEdge].next != 0) {
+    dropEdges(std::exchange(edges_.edit(own.lastEdge).next, 0));
+  }
+  exception.rethrow();
 }
 
-void Stats::workOutShared(Id id) {
+RONDEL_NOINLINE void Stats::workOutShared(Id id) {
   const Watch part = watches_[id];
   const ModifierInfo& info = *catalog.modifier(part.what >> partBits).info;
   dropReader(part.slot, ModifierReader::Kind::shared, id);
@@ -198,7 +239,7 @@ double Stats::sharedPart(std::uint32_t part) {
   return watches_[id].base;
 }
 
-void readsField(WorldView& world, Handle entity, const StorageView& storage, std::size_t offset) {
+RONDEL_FLATTEN void readsField(WorldView& world, Handle entity, const StorageView& storage, std::size_t offset) {
   if (world.alive(entity)) world.stats->readField(entity.slot, world.stats->catalog.fieldAt(storage, offset));
 }
 

@@ -55,7 +55,7 @@ void Stats::finish(bool tells) {
   scope.leave();
 }
 
-void Stats::tell(const Report& report) {
+RONDEL_NOINLINE void Stats::tell(const Report& report) {
   const auto& [handle, field, fromAndTo, cause] = report;
   const Entity entity(*world_, handle);
   const Storage& storage = *field->storage;

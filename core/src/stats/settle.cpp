@@ -29,9 +29,8 @@ Stats::Task& Stats::markDirty(Id stat) {
 }
 
 /// For a stat whose terms have changed and none is stale. If nothing reads it or hears of it, it needs no settling.
-bool Stats::foldInPlace(Id stat) {
+bool Stats::foldInPlace(Id stat, const FieldInfo& field) {
   const Watch& watch = watches_[stat];
-  const FieldInfo& field = fieldOf(stat);
   if (watch.task != 0 || watch.firstEdge != 0 || !field.isInert || field.rule->formula || !watch.isStat ||
       statChanged_->isHandled || world_->tracing || world_->keepsGrid || world_->previews != 0 ||
       records_[watch.slot].isReadLoosely || !watch.isListed || !field.storage->has(watch.slot))
@@ -47,7 +46,7 @@ bool Stats::foldInPlace(Id stat) {
   return true;
 }
 
-void Stats::fail(Id stat, std::optional<std::pair<std::uint32_t, std::uint32_t>> pair) {
+RONDEL_NOINLINE void Stats::fail(Id stat, std::optional<std::pair<std::uint32_t, std::uint32_t>> pair) {
   failures_.push_back({stat, pair, std::current_exception()});
 }
 
@@ -56,16 +55,21 @@ void Stats::clearFailure(Id stat, std::optional<std::pair<std::uint32_t, std::ui
     std::erase_if(failures_, [&](const Failure& one) { return one.stat == stat && one.pair == pair; });
 }
 
-void Stats::settleNow(const Undo& undo, bool tells) {
+RONDEL_NOINLINE RONDEL_FLATTEN void Stats::settleNow(const Undo* undo, bool tells) {
   if (std::exchange(isSettling_, true)) return;
   // A modifier may loop over entities, and the end of that must not be taken for the end of all.
   std::optional<DeferScope> scope;
   if (idle(*world_)) scope.emplace(*world_);
   workOutAll();
-  const std::exception_ptr failure = !failures_.empty() ? failures_.front().error : nullptr;
-  if (failure && undo && !dispatcher_->onError) {
-    FirstException().attempt(undo);  // The first error says more.
+  const auto firstFailure = [&] { return !failures_.empty() ? failures_.front().error : nullptr; };
+  std::exception_ptr failure = firstFailure();
+  if (failure && undo != nullptr && *undo && !dispatcher_->onError) {
+    FirstException().attempt(*undo);  // The first error says more.
     workOutAll();
+  }
+  if (std::exchange(hasVitalMoved_, false) && tells && !mutesPools) {
+    zeroEmptiedVitalBases();
+    if (!failure) failure = firstFailure();
   }
   for (const Task& task : failure && !tells ? std::span(tasks_) : std::span<Task>()) {
     std::byte* component = task.moved ? componentOf(watches_[task.watch]) : nullptr;
@@ -77,14 +81,15 @@ void Stats::settleNow(const Undo& undo, bool tells) {
   failures_.clear();
   finish(tells);
   if (scope) scope->leave();
+  if (!failure || !tells) return;
   try {
-    if (failure && tells) std::rethrow_exception(failure);
+    std::rethrow_exception(failure);
   } catch (const Error&) {
     reportOrRethrow(*world_);
   }
 }
 
-void Stats::workOutAll() {
+RONDEL_NOINLINE RONDEL_FLATTEN void Stats::workOutAll() {
   while (!queue_.empty() || !changed_.empty() || !moved_.empty() || !staleParts_.empty()) {
     for (const auto& [slot, field] : moved_) {
       if (field != nullptr) ownFieldChanged(slot, *field);
@@ -103,6 +108,21 @@ void Stats::workOutAll() {
     // A shared part marks its subjects only if its value changes, which is why it comes last.
     workOutStaleParts();
   }
+}
+
+/// Health that its own modifiers have emptied must not come back when they go.
+RONDEL_NOINLINE void Stats::zeroEmptiedVitalBases() {
+  for (std::size_t index = 0; index < tasks_.size(); ++index) {
+    const Task& task = tasks_[index];
+    if (!task.field->field->isVital || !task.moved || task.start != Start::running) continue;
+    const Watch& watch = watches_[task.watch];
+    if (!watch.isStat || !(watch.base > 0) || !isEmptied(task.field->numberOf(watch.seen)) ||
+        isEmptied(task.field->numberOf(task.from)))
+      continue;
+    watches_.edit(task.watch).base = 0;
+    markDirty(task.watch);
+  }
+  if (!queue_.empty()) workOutAll();
 }
 
 void Stats::workOutStaleParts() {
@@ -138,7 +158,9 @@ void Stats::noteMove(Id id) {
   const std::uint32_t slot = watches_[id].slot;
   willWrite(*world_, slot);
   task.from = watches_[id].seen;
-  if (task.field->field->isVital && task.start == Start::running) lookAtVitals(slot);
+  if (!task.field->field->isVital) return;
+  hasVitalMoved_ = true;
+  if (task.start == Start::running) lookAtVitals(slot);
 }
 
 bool Stats::open(Id stat) {
@@ -160,7 +182,7 @@ bool Stats::open(Id stat) {
   return true;
 }
 
-void Stats::pull(Id stat) {
+RONDEL_NOINLINE void Stats::pull(Id stat) {
   // Only its own modifiers see a stat at its base.
   const Id reader = !open_.empty() ? open_.back() : 0;
   const auto show = [&](bool showsBase) {
@@ -186,9 +208,8 @@ std::uint32_t Stats::workOutPair(Id stat, const FieldInfo& field, std::uint32_t 
   const std::pair<std::uint32_t, std::uint32_t> pair(first.holder, first.modifier);
   const Scope scope = catalog.modifier(first.modifier).info->of;
   const bool isWide = scope != Scope::self && scope != Scope::parent;
-  if (!isWide) dropReader(first.holder, ModifierReader::Kind::holder, first.modifier);
   clearFailure(stat, pair);
-  Contribution& given = contributions_.at(depth_);
+  Contribution& given = contributions_[depth_];
   try {
     evaluate({stat, first.holder, watches_[stat].slot, first.modifier, 0, isWide}, field, given);
   } catch (const TooDeep&) {
@@ -199,7 +220,7 @@ std::uint32_t Stats::workOutPair(Id stat, const FieldInfo& field, std::uint32_t 
   }
 
   std::uint32_t end = terms_.endOf(list, index, first.holder, first.modifier);
-  Term term{.key = digestOfKey(given.key), .holder = first.holder, .modifier = first.modifier};
+  Term term{.key = given.key.isNull() ? 0 : digestOfKey(given.key), .holder = first.holder, .modifier = first.modifier};
   if (given.terms.empty()) terms_.replace(stat, list, index++, term);
   for (const Contribution::Term& one : given.terms) {
     term.term = one.term & 0xffU;
@@ -225,7 +246,7 @@ std::optional<double> Stats::combine(Id stat, const FieldInfo& field) {
   for (const Term& term : terms_[watch.terms]) {
     if (term.counts) amounts_[term.term].push_back(term.amount);
   }
-  return rule.formula(*world_, Access::termsOf(watch.base, rule.terms, amounts_.data()));
+  return rule.formula(*world_, watch.base, std::span(amounts_).first(rule.terms.size()));
 }
 
 /// Empty for an entry that leaves its map.
@@ -251,7 +272,7 @@ std::optional<double> Stats::valueOf(Id stat, const FieldInfo& field, const std:
   return watches_[stat].lacksBase ? std::nullopt : std::optional(watches_[stat].base);
 }
 
-void Stats::workOut(Id stat) {
+RONDEL_NOINLINE RONDEL_FLATTEN void Stats::workOut(Id stat) {
   const FieldInfo& field = *taskOf(stat).field;
   std::byte* component = field.storage->address(watches_[stat].slot);
   if (taskOf(stat).firstStale < watches_[stat].terms.size) {
@@ -286,7 +307,7 @@ void Stats::move(Id id, std::byte* component, std::optional<double> value) {
   if (!field.limited.empty() && task.turns <= mostTurns) carry(id, component);
 }
 
-void Stats::throwCycle(Id stat) {
+RONDEL_NOINLINE void Stats::throwCycle(Id stat) {
   const auto labelOf = [&](Id one) { return dispatcher_->slots.label(world_->handleAt(watches_[one].slot)); };
   const auto nameOf = [&](Id one) {
     const std::string_view name = fieldOf(one).name.view();

@@ -47,9 +47,13 @@ class Stats {
   /// After all its components and its family have gone.
   void forget(std::uint32_t slot);
   /// Whether it must hear of each entity and component that comes or goes.
-  [[nodiscard]] bool followsAll() const {
-    return !everywhere_.empty() || records_[0].firstWatch != 0 || world_->keepsGrid;
+  [[nodiscard]] bool followsAll() const { return !everywhere_.empty() || watched_.has(0) || world_->keepsGrid; }
+  /// Whether it must hear of the components that this entity loses.
+  [[nodiscard]] bool follows(std::uint32_t slot) const {
+    return world_->watches && (watched_.has(slot) || followsAll());
   }
+
+  // stats.cpp: upkeep.
 
   /// For when the registry has changed. If types are defined anew, `clear` comes before and `rebuild` after.
   void learn(bool redefines);
@@ -64,8 +68,10 @@ class Stats {
 
   // watches.cpp: what has changed.
 
+  /// False until a modifier has read any entity's structure.
+  [[nodiscard]] bool isStructureRead() const { return structureRead_.pageCount() != 0; }
   void structureChanged(std::uint32_t slot, bool reorders = false) {
-    if (records_[slot].isStructureRead) notify(slot, Watch::Kind::structure, 0, reorders);
+    if (structureRead_.has(slot)) notify(slot, Watch::Kind::structure, 0, reorders);
   }
   void timeChanged() { notify(0, Watch::Kind::time, 0); }
   /// Null stands for all entities.
@@ -103,6 +109,8 @@ class Stats {
   [[nodiscard]] bool isWatched(std::uint32_t slot, const Storage& storage, std::size_t offset);
   /// Empty unless it is a stat, of a component that is there.
   [[nodiscard]] std::optional<double> baseOf(std::uint32_t slot, const FieldInfo& field);
+  /// The entities that may have stats.
+  [[nodiscard]] const SlotSet& withWatches() const { return records_.used; }
   /// Adds those that say more than their fields do, in no order.
   void copyBases(std::uint32_t slot, std::vector<StatBase>& bases);
   /// Takes the fields for results, which come from these. It passes over a field that is no longer there.
@@ -119,13 +127,18 @@ class Stats {
 
   /// If a modifier fails, it counts for nothing, and its error is thrown at the end. With an `undo`, that is called
   /// first, and nothing has changed. But in a world with `onError`, the errors go there and nothing is undone.
-  void settle(const Undo& undo = {}) {
-    if (!tasks_.empty() || !changed_.empty() || !unused_.empty() || !failures_.empty() || !emptied_.empty())
-      settleNow(undo, true);
+  void settle(const Undo& undo) {
+    if (hasWork()) settleNow(&undo, true);
+  }
+  void settle() {
+    if (hasWork()) settleNow(nullptr, true);
+  }
+  [[nodiscard]] bool hasWork() const {
+    return !tasks_.empty() || !changed_.empty() || !unused_.empty() || !failures_.empty() || !emptied_.empty();
   }
   /// For a load. It sends no events and throws nothing, and if a modifier fails, all fields keep what they were loaded
   /// with.
-  void settleSilently() { settleNow({}, false); }
+  void settleSilently() { settleNow(nullptr, false); }
   [[nodiscard]] bool isSettling() const { return isSettling_; }
 
   // limits.cpp and reports.cpp: what follows.
@@ -140,14 +153,16 @@ class Stats {
   struct Record {
     Id firstWatch = 0;
     Id firstReader = 0;
-    /// Whether it has had a watch that is compared after a stat has moved, and one that `structureChanged` tells.
+    /// Whether it has had a watch that is compared after a stat has moved.
     bool isReadLoosely = false;
-    bool isStructureRead = false;
   };
   struct Holding {
     std::uint32_t holder = 0;
     std::uint32_t modifier = 0;
   };
+  /// Each takes 24 bytes, and the time to work it out.
+  static constexpr std::uint32_t mostWidePairs = 4'000'000;
+
   struct Counts {
     /// Pairs of the scopes `any` and `siblings`, and watches of the grid's buckets.
     std::uint32_t widePairs = 0;
@@ -185,6 +200,9 @@ class Stats {
     /// Whether it has several subjects.
     bool isWide = false;
     bool isLoose = false;
+    /// For one with a single subject: its reader, and the last of that one's edges which this run has needed.
+    Id reader = 0;
+    Id lastEdge = 0;
   };
   class Running;
   class Lister;
@@ -219,7 +237,7 @@ class Stats {
 
   // watches.cpp
   Record& enter(std::uint32_t slot);
-  [[nodiscard]] Id find(std::uint32_t slot, Watch::Kind kind, std::uint32_t what, Symbol key = {}) const {
+  [[nodiscard]] RONDEL_INLINE Id find(std::uint32_t slot, Watch::Kind kind, std::uint32_t what, Symbol key = {}) const {
     Id id = records_[slot].firstWatch;
     while (id != 0 && (watches_[id].what != what || watches_[id].kind != kind || watches_[id].key != key))
       id = watches_[id].next;
@@ -235,7 +253,7 @@ class Stats {
   }
   Id watch(std::uint32_t slot, Watch::Kind kind, std::uint32_t what, Symbol key = {});
   Id statWatch(std::uint32_t slot, const FieldInfo& field);
-  const FieldInfo& fieldOf(Id id) { return catalog.field(watches_[id].what, watches_[id].key); }
+  RONDEL_INLINE const FieldInfo& fieldOf(Id id) { return catalog.field(watches_[id].what, watches_[id].key); }
   /// Null while the entity lacks it.
   [[nodiscard]] std::byte* componentOf(const Watch& watch) const {
     const Storage& storage = store_->numbered(watch.storage());
@@ -245,7 +263,16 @@ class Stats {
   void bind(Id stat, const FieldInfo& field);
   void expose(std::uint32_t slot);
   std::uint64_t digestNow(Id id, const std::byte* component);
-  bool compare(Id id);
+  /// Returns whether what it watches has changed.
+  RONDEL_INLINE bool compare(Id id) {
+    const Watch& watch = watches_[id];
+    const std::byte* component = watch.keepsDigest() ? componentOf(watch) : nullptr;
+    if (component == nullptr) return false;
+    const std::uint64_t digest =
+        watch.kind == Watch::Kind::field ? fieldOf(id).digest(component) : digestNow(id, component);
+    return digest != watch.seen && noteWrite(id, component, digest);
+  }
+  bool noteWrite(Id id, const std::byte* component, std::uint64_t digest);
   bool compareAll(std::uint32_t slot);
   bool lookAtVitals(std::uint32_t slot);
   void notify(std::uint32_t slot, Watch::Kind kind, std::uint32_t what, bool reorders = false);
@@ -253,7 +280,9 @@ class Stats {
 
   // reads.cpp
   [[nodiscard]] Id findReader(std::uint32_t slot, ModifierReader::Kind kind, std::uint32_t what) const;
+  Id readerFor(const Watch& read);
   void addEdge(Id watch);
+  void dropEdges(Id first);
   void dropReader(Id id);
   void dropReader(std::uint32_t slot, ModifierReader::Kind kind, std::uint32_t what);
   void markReaders(Id watch);
@@ -273,11 +302,12 @@ class Stats {
   Task& addTask(Id id);
   [[nodiscard]] bool isOpen(Id id) const { return watches_[id].task != 0 && tasks_[watches_[id].task - 1].open; }
   Task& markDirty(Id stat);
-  bool foldInPlace(Id stat);
+  bool foldInPlace(Id stat, const FieldInfo& field);
   void fail(Id stat, std::optional<std::pair<std::uint32_t, std::uint32_t>> pair = {});
   void clearFailure(Id stat, std::optional<std::pair<std::uint32_t, std::uint32_t>> pair = {});
-  void settleNow(const Undo& undo, bool tells);
+  void settleNow(const Undo* undo, bool tells);
   void workOutAll();
+  void zeroEmptiedVitalBases();
   void workOutStaleParts();
   void workOutOpen();
   void pull(Id stat);
@@ -306,6 +336,8 @@ class Stats {
   const Channel* statChanged_ = nullptr;
 
   SlotSet watched_;
+  /// The entities that have had a watch which `structureChanged` tells.
+  SlotSet structureRead_;
   SlotTable<Record> records_;
   Pool<Watch> watches_;
   Pool<ModifierReader> readers_;
@@ -335,6 +367,7 @@ class Stats {
   std::vector<Failure> failures_;
   std::vector<Report> reports_;
   bool isSettling_ = false;
+  bool hasVitalMoved_ = false;
   /// These keep their memory from one stat to the next. The first is by `depth_`.
   std::array<Contribution, 10> contributions_;
   std::vector<std::vector<double>> amounts_;

@@ -39,7 +39,7 @@ std::uint64_t digestOfKey(const Value& key) {
   }
 }
 
-std::uint32_t Terms::find(List list, std::uint32_t holder, std::uint32_t modifier) const {
+std::uint32_t Terms::search(List list, std::uint32_t holder, std::uint32_t modifier) const {
   const auto isEarlier = [&](const Term& term) {
     if (term.holder != holder) return slots_->birthOf(term.holder) < slots_->birthOf(holder);
     const Storage* own = catalog_->modifier(term.modifier).storage;
@@ -47,7 +47,7 @@ std::uint32_t Terms::find(List list, std::uint32_t holder, std::uint32_t modifie
     return own != wanted ? own->name < wanted->name : term.modifier < modifier;
   };
   const std::span<const Term> terms = slab_[list];
-  if (terms.empty() || isEarlier(terms.back())) return list.size;
+  if (isEarlier(terms.back())) return list.size;
   return static_cast<std::uint32_t>(std::ranges::partition_point(terms.first(list.size - 1U), isEarlier) -
                                     terms.begin());
 }
@@ -68,8 +68,7 @@ void Terms::Tally::changeTotals(const Term& term, bool adds, bool isLast) {
   if (isSum) inexact.at(term.term) += adds ? own : -own;
   if (adds) {
     isFolded = isFolded && (isLast || anyOrder || count < (term.term == setTerm ? 1U : 2U));
-    totals.fold(term);
-    ++count;
+    totals.add(term);
   } else if (--count == 0) {
     totals.values.at(term.term) = Totals().values.at(term.term);
   } else {
@@ -78,7 +77,7 @@ void Terms::Tally::changeTotals(const Term& term, bool adds, bool isLast) {
   }
 }
 
-Terms::Tally& Terms::longTallyOf(Id stat, List list) {
+RONDEL_NOINLINE Terms::Tally& Terms::longTallyOf(Id stat, List list) {
   const auto [found, isNew] = tallies_.try_emplace(stat);
   Tally& tally = found->second;
   if (!isNew && tally.groups <= 4U * list.size + 256) return tally;
@@ -97,7 +96,7 @@ void Terms::setCounts(Tally* tally, List list, std::uint32_t index, bool counts)
   if (tally != nullptr) tally->changeTotals(slab_[list][index], counts, index + 1 == list.size);
 }
 
-void Terms::enter(Tally* tally, List list, std::uint32_t index) {
+RONDEL_NOINLINE void Terms::enter(Tally* tally, List list, std::uint32_t index) {
   const std::span<const Term> terms = slab_[list];
   const Term& own = terms[index];
   if (own.term == Term::none) return;
@@ -116,7 +115,7 @@ void Terms::enter(Tally* tally, List list, std::uint32_t index) {
   setCounts(tally, list, index, true);
 }
 
-void Terms::leave(Tally* tally, List list, std::uint32_t index) {
+RONDEL_NOINLINE void Terms::leave(Tally* tally, List list, std::uint32_t index) {
   const std::span<const Term> terms = slab_[list];
   const Term own = terms[index];
   if (own.term == Term::none) return;
@@ -136,8 +135,12 @@ void Terms::leave(Tally* tally, List list, std::uint32_t index) {
 }
 
 void Terms::replace(Id stat, List list, std::uint32_t index, const Term& term) {
-  Tally* tally = tallyOf(stat, list);
   const Term& old = slab_[list][index];
+  if (standsAlone(list, old) && term.key == 0) {
+    (slab_.edit(list, index) = term).counts = term.term != Term::none;
+    return;
+  }
+  Tally* tally = tallyOf(stat, list);
   if (old.term == term.term && old.key == term.key && digestOf(old.amount) == digestOf(term.amount)) {
     slab_.edit(list, index).isStale = term.isStale;
     return;
@@ -147,7 +150,7 @@ void Terms::replace(Id stat, List list, std::uint32_t index, const Term& term) {
   enter(tally, list, index);
 }
 
-List Terms::insert(Id stat, List list, std::uint32_t index, const Term& term) {
+RONDEL_NOINLINE List Terms::insertAmongRivals(Id stat, List list, std::uint32_t index, const Term& term) {
   Tally* tally = tallyOf(stat, list);
   list = slab_.insert(list, index, term);
   enter(tally, list, index);
@@ -155,25 +158,17 @@ List Terms::insert(Id stat, List list, std::uint32_t index, const Term& term) {
   return list;
 }
 
-List Terms::erase(Id stat, List list, std::uint32_t index) {
+RONDEL_NOINLINE List Terms::eraseAmongRivals(Id stat, List list, std::uint32_t index) {
   Tally* tally = tallyOf(stat, list);
   leave(tally, list, index);
   if (tally != nullptr && list.size == 1) tallies_.erase(stat);
   return slab_.erase(list, index);
 }
 
-Totals Terms::totalsOf(Id stat, List list) {
-  Tally* tally = tallyOf(stat, list);
-  if (tally != nullptr && tally->isFolded) return tally->totals;
-  Totals totals;
-  for (const Term& term : slab_[list]) {
-    totals.terms += term.term != Term::none ? 1 : 0;
-    if (!term.counts || term.term > setTerm) continue;
-    totals.fold(term);
-    ++totals.counts.at(term.term);
-  }
-  if (tally != nullptr) std::tie(tally->totals, tally->isFolded) = std::pair(totals, true);
-  return totals;
+RONDEL_NOINLINE Totals Terms::longTotalsOf(Id stat, List list) {
+  Tally& tally = longTallyOf(stat, list);
+  if (!std::exchange(tally.isFolded, true)) tally.totals = folded(list);
+  return tally.totals;
 }
 
 }  // namespace rondel::detail

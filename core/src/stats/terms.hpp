@@ -2,6 +2,7 @@
 
 #include <array>
 #include <map>
+#include <optional>
 
 #include "state/pool.hpp"
 #include "state/slab.hpp"
@@ -34,8 +35,9 @@ struct Totals {
   std::array<std::uint32_t, 4> counts{};
   std::uint32_t terms = 0;
 
-  void fold(const Term& term) {
-    double& value = values.at(term.term);
+  void add(const Term& term) {
+    ++counts[term.term];
+    double& value = values[term.term];
     value = term.term == setTerm ? term.amount : term.term == multiplyTerm ? value * term.amount : value + term.amount;
   }
   [[nodiscard]] double resultFor(double base) const {
@@ -53,18 +55,39 @@ class Terms {
 
   std::span<const Term> operator[](List list) const { return slab_[list]; }
   /// Where a pair begins or would, and where it ends.
-  [[nodiscard]] std::uint32_t find(List list, std::uint32_t holder, std::uint32_t modifier) const;
+  [[nodiscard]] std::uint32_t find(List list, std::uint32_t holder, std::uint32_t modifier) const {
+    return list.size != 0 ? search(list, holder, modifier) : 0;
+  }
   [[nodiscard]] std::uint32_t endOf(List list, std::uint32_t index, std::uint32_t holder,
                                     std::uint32_t modifier) const {
     while (index < list.size && slab_[list][index].holder == holder && slab_[list][index].modifier == modifier) ++index;
     return index;
   }
 
-  [[nodiscard]] List insert(Id stat, List list, std::uint32_t index, const Term& term);
-  [[nodiscard]] List erase(Id stat, List list, std::uint32_t index);
+  /// Where a pair begins, if it is there.
+  [[nodiscard]] RONDEL_INLINE std::optional<std::uint32_t> findPair(List list, std::uint32_t holder,
+                                                                    std::uint32_t modifier) const {
+    const std::span<const Term> terms = slab_[list];
+    for (std::uint32_t index = isLong(list) ? search(list, holder, modifier) : 0; index < terms.size(); ++index) {
+      if (terms[index].holder == holder && terms[index].modifier == modifier) return index;
+      if (isLong(list)) break;
+    }
+    return std::nullopt;
+  }
+
+  [[nodiscard]] List insert(Id stat, List list, std::uint32_t index, Term term) {
+    if (!standsAlone(list, term)) return insertAmongRivals(stat, list, index, term);
+    term.counts = term.term != Term::none;
+    return slab_.insert(list, index, term);
+  }
+  [[nodiscard]] List erase(Id stat, List list, std::uint32_t index) {
+    return standsAlone(list, slab_[list][index]) ? slab_.erase(list, index) : eraseAmongRivals(stat, list, index);
+  }
   void replace(Id stat, List list, std::uint32_t index, const Term& term);
   void setStale(List list, std::uint32_t index) { slab_.edit(list, index).isStale = true; }
-  [[nodiscard]] Totals totalsOf(Id stat, List list);
+  [[nodiscard]] RONDEL_INLINE Totals totalsOf(Id stat, List list) {
+    return isLong(list) ? longTotalsOf(stat, list) : folded(list);
+  }
 
   /// For when the tables have been put back.
   void forgetTallies() { tallies_.clear(); }
@@ -92,6 +115,20 @@ class Terms {
   };
 
   static bool isLong(List list) { return list.order >= 6; }
+  /// Whether a term's coming or going changes nothing about the others, or about a tally.
+  static bool standsAlone(List list, const Term& term) { return term.key == 0 && !isLong(list); }
+  [[nodiscard]] RONDEL_INLINE Totals folded(List list) const {
+    Totals totals;
+    for (const Term& term : slab_[list]) {
+      totals.terms += term.term != Term::none ? 1 : 0;
+      if (term.counts && term.term <= setTerm) totals.add(term);
+    }
+    return totals;
+  }
+  [[nodiscard]] std::uint32_t search(List list, std::uint32_t holder, std::uint32_t modifier) const;
+  List insertAmongRivals(Id stat, List list, std::uint32_t index, const Term& term);
+  List eraseAmongRivals(Id stat, List list, std::uint32_t index);
+  Totals longTotalsOf(Id stat, List list);
   Tally* tallyOf(Id stat, List list) { return isLong(list) ? &longTallyOf(stat, list) : nullptr; }
   Tally& longTallyOf(Id stat, List list);
   void setCounts(Tally* tally, List list, std::uint32_t index, bool counts);

@@ -39,7 +39,7 @@ Stats::Record& Stats::enter(std::uint32_t slot) {
 }
 
 /// The frames that are at work on it have not looked at their steps' writes so far, and must from now on.
-void Stats::expose(std::uint32_t slot) {
+RONDEL_NOINLINE void Stats::expose(std::uint32_t slot) {
   if (dispatcher_->exposed.has(slot)) return;
   dispatcher_->exposed.add(slot);
   if (!std::exchange(dispatcher_->hasExposed, true)) world_->routes.clear();
@@ -47,8 +47,10 @@ void Stats::expose(std::uint32_t slot) {
     const bool isAbout = (frame->flags & Frame::defers) != 0
                              ? frame->turn == Frame::Turn{slot + 1}
                              : frame->subject.slot == slot || frame->holder.slot == slot;
-    if (isAbout) frame->flags |= Frame::wrote | Frame::changed;
+    // Any other may have a step of its yet to come.
+    frame->flags |= isAbout ? Frame::wrote | Frame::changed : Frame::changed;
   }
+  world_->disturb();
 }
 
 Id Stats::watch(std::uint32_t slot, Kind kind, std::uint32_t what, Symbol key) {
@@ -57,7 +59,7 @@ Id Stats::watch(std::uint32_t slot, Kind kind, std::uint32_t what, Symbol key) {
   const Id id =
       watches_.add({.slot = slot, .next = record.firstWatch, .what = what, .key = key, .kind = kind, .isListed = true});
   record.firstWatch = id;
-  record.isStructureRead = record.isStructureRead || kind == Kind::structure || kind == Kind::order;
+  if (kind == Kind::structure || kind == Kind::order) structureRead_.add(slot);
   world_->disturb();
   if (kind == Kind::population) dispatcher_->addConcerns(Concern::both);
   if (!watches_[id].keepsDigest()) return id;
@@ -103,11 +105,9 @@ std::uint64_t Stats::digestNow(Id id, const std::byte* component) {
   return base ? digestOf(*base) : field.digest(component);
 }
 
-bool Stats::compare(Id id) {
-  const std::byte* component = watches_[id].keepsDigest() ? componentOf(watches_[id]) : nullptr;
-  if (component == nullptr || isOpen(id)) return false;
-  const std::uint64_t digest = digestNow(id, component);
-  if (digest == watches_[id].seen) return false;
+/// A stat that is being worked out shows its base, which is no write.
+RONDEL_NOINLINE bool Stats::noteWrite(Id id, const std::byte* component, std::uint64_t digest) {
+  if (isOpen(id)) return false;
   if (watches_[id].isStat) {
     const FieldInfo& field = fieldOf(id);
     const double base = baseOf(id, field, component);
@@ -122,7 +122,7 @@ bool Stats::compare(Id id) {
   return true;
 }
 
-bool Stats::compareAll(std::uint32_t slot) {
+RONDEL_NOINLINE bool Stats::compareAll(std::uint32_t slot) {
   bool changed = world_->keepsGrid && grid_.update(slot, grid_.storage()->has(slot), changed_);
   forWatches(slot, [&](Id id) { changed = compare(id) || changed; });
   return changed;
@@ -167,7 +167,7 @@ void Stats::pollAll() {
   for (const Storage* storage : store_->watchedStorages()) poll(*storage);
 }
 
-bool Stats::noteLent(Storage& storage, std::uint32_t slot) {
+RONDEL_NOINLINE bool Stats::noteLent(Storage& storage, std::uint32_t slot) {
   if (!storage.allLent && !storage.lent.has(slot)) storage.lent.add(slot);
   if (storage.hasVital() && !storage.nonEmpty.has(slot)) expectLiving(storage, pageOf(slot), bitOf(slot));
   if (storage.type().listModifiers != nullptr)
@@ -227,15 +227,16 @@ void Stats::endSearches() {
 
 void Stats::release(Id id) {
   if (watches_[id].kind == Kind::none || watches_[id].terms.size != 0) return;
-  const Watch watch = watches_[id];
-  watches_.edit(id).isStat = false;
-  for (Id next = watch.isStat && watch.isListed ? records_[watch.slot].firstReader : 0; next != 0;) {
+  Watch& watch = watches_.edit(id);
+  const bool wasStat = watch.isStat;
+  watch.isStat = false;
+  for (Id next = wasStat && watch.isListed ? records_[watch.slot].firstReader : 0; next != 0;) {
     const Id reader = std::exchange(next, readers_[next].next);
     if (readers_[reader].kind == ModifierReader::Kind::subject &&
         catalog.modifier(readers_[reader].what).stat == &fieldOf(id))
       dropReader(reader);
   }
-  if (watches_[id].firstEdge != 0 || watch.isKept) return;
+  if (watch.firstEdge != 0 || watch.isKept) return;
   if (watch.kind == Kind::shared && watch.isListed) dropReader(watch.slot, ModifierReader::Kind::shared, id);
   if (watch.kind == Kind::bucket) {
     if (grid_.watchOf(watch.slot) == id) grid_.setWatch(watch.slot, 0);
@@ -253,7 +254,7 @@ void Stats::release(Id id) {
     if (watch.keepsDigest() && !isStorageWatched) store_->numbered(watch.storage()).watched.remove(watch.slot);
     if (records_[watch.slot].firstWatch == 0) dispatcher_->exposed.remove(watch.slot);
   }
-  watches_.edit(id).kind = Kind::none;
+  watch.kind = Kind::none;
   watches_.erase(id);
 }
 

@@ -11,24 +11,35 @@ constexpr std::size_t mostUnseen = 64;
 
 }  // namespace
 
-void WriteLog::refresh() {
+RONDEL_INLINE void WriteLog::refresh() {
   world_->hasUnseenWrites = unseen_ != entries_.size() || openFrames_ != 0;
   world_->refreshDirectSlots();
 }
 
-void WriteLog::add(std::uint32_t slot) {
+void WriteLog::add(std::uint32_t slot, const Storage* vital) {
   Frame* top = world_->top;
-  const Entry entry{slot, top != nullptr ? top->level + 1 : 0};
+  const Entry entry{slot, top != nullptr ? top->level + 1 : 0, vital};
   if (unseen_ == entries_.size() || entries_.back() != entry) entries_.push_back(entry);
   if (top != nullptr) top->flags |= Frame::wrote;
   world_->disturb();
-  refresh();
+  world_->hasUnseenWrites = true;
+  world_->directSlots = 0;
 }
 
 void WriteLog::lend(Storage& storage, std::uint32_t slot) {
   storage.anyLent = true;
   if (!storage.isWatched) return world_->store->lendAll(storage);
-  if (slot != everySlot && storage.has(slot) && !stats_->isSettling() && stats_->noteLent(storage, slot)) add(slot);
+  if (slot == everySlot || !storage.has(slot) || stats_->isSettling()) return;
+  // Most pointers are to the health of a unit that lives, and has lent it before.
+  const bool isKnown = storage.lent.has(slot) && storage.nonEmpty.has(slot) && !storage.watched.has(slot);
+  if (isKnown || stats_->noteLent(storage, slot)) add(slot, storage.hasVital() ? &storage : nullptr);
+}
+
+RONDEL_INLINE bool WriteLog::lookAt(const Entry& entry) {
+  const Storage* vital = entry.vital;
+  const bool isAsItWas = vital != nullptr && vital->nonEmpty.has(entry.slot) && !vital->isEmptied(entry.slot) &&
+                         !world_->watched->has(entry.slot) && !world_->keepsGrid;
+  return !isAsItWas && stats_->look(entry.slot);
 }
 
 bool WriteLog::lookAt(const Frame& frame) {
@@ -42,16 +53,22 @@ bool WriteLog::lookAt(const Frame& frame) {
 
 void WriteLog::see(bool isForPointer) {
   if (stats_->isSettling() || world_->tracksReads) return;
+  if (!isForPointer || openFrames_ != 0 || entries_.size() - unseen_ >= mostUnseen) return seeAll(isForPointer);
+  if (lookAt(entries_.back())) stats_->settle();
+}
+
+RONDEL_NOINLINE void WriteLog::seeAll(bool isForPointer) {
   bool changed = false;
   for (const Frame* frame = openFrames_ != 0 ? world_->top : nullptr; frame != nullptr; frame = frame->parent)
     changed = ((frame->flags & Frame::open) != 0 && lookAt(*frame)) || changed;
   if (isForPointer && entries_.size() - unseen_ < mostUnseen) {
-    changed = (unseen_ != entries_.size() && stats_->look(entries_.back().slot)) || changed;
+    changed = (unseen_ != entries_.size() && lookAt(entries_.back())) || changed;
   } else {
-    for (; unseen_ < entries_.size(); ++unseen_) changed = stats_->look(entries_[unseen_].slot) || changed;
+    for (const Entry& entry : std::span(entries_).subspan(unseen_)) changed = lookAt(entry) || changed;
     if (world_->top == nullptr) entries_.clear();
     if (entries_.size() - first_ > 4 * world_->slotWords.size()) {
       const std::span<Entry> own = std::span(entries_).subspan(first_);
+      for (Entry& entry : own) entry.vital = nullptr;
       std::ranges::sort(own, {}, [](const Entry& entry) { return std::pair(entry.frames, entry.slot); });
       entries_.resize(entries_.size() - std::ranges::unique(own).size());
     }
@@ -73,7 +90,7 @@ void WriteLog::end(Frame& frame) {
   if (stats_->isSettling()) return refresh();
   bool changed = lookAt(frame);
   for (; entries_.size() > first_ && entries_.back().frames > frame.level; entries_.pop_back())
-    changed = stats_->look(entries_.back().slot) || changed;
+    changed = lookAt(entries_.back()) || changed;
   unseen_ = std::min(unseen_, entries_.size());
   refresh();
   FirstException exception;
@@ -101,7 +118,7 @@ void noteWrite(WorldView& world, std::uint32_t slot) { world.writes->add(slot); 
 
 void openStep(Frame& frame) { frame.world->writes->open(frame); }
 
-void endStep(Frame& frame) { frame.world->writes->end(frame); }
+RONDEL_FLATTEN void endStep(Frame& frame) { frame.world->writes->end(frame); }
 
 void touch(WorldView& world, std::uint32_t slot) {
   if (!world.stats->isSettling() && world.stats->look(slot)) world.stats->settle();
@@ -119,14 +136,16 @@ const StorageView* findStorageForWriting(WorldView& world, const TypeTag& tag, s
   return found;
 }
 
-void* locate(WorldView& world, const TypeTag& tag, std::uint64_t hash, Handle entity, Use use) {
+RONDEL_FLATTEN void* locate(WorldView& world, const TypeTag& tag, std::uint64_t hash, Handle entity, Use use) {
   if (world.hasUnseenWrites) world.writes->see(use == Use::write);
   if (!world.alive(entity)) return nullptr;
+  const auto& cached = world.storageCache.first(hash);
   const StorageView* storage =
-      use == Use::write ? findStorageForWriting(world, tag, hash, entity.slot) : findStorage(world, tag, hash);
+      cached.key == reinterpret_cast<std::uintptr_t>(&tag) ? cached.value.storage : findStorage(world, tag, hash);
   if (storage == nullptr) throwNoStorage(world, tag);
   const bool isThere = storage->has(entity.slot);
   if (world.tracksReads && (!isThere || use == Use::presence)) readsStructure(world, entity);
+  if (use == Use::write && !storage->name.empty()) world.writes->lend(wholeStorage(*storage), entity.slot);
   if (!isThere) return nullptr;
   if (world.tracksReads && use >= Use::read) world.stats->readComponent(entity.slot, wholeStorage(*storage));
   if (use == Use::write) willWrite(world, entity.slot);

@@ -13,7 +13,9 @@ class WriteLog {
  public:
   WriteLog(WorldView& world, Stats& stats) : world_(&world), stats_(&stats) {}
 
-  void add(std::uint32_t slot);
+  /// With `vital`, only that component was lent, and it is looked at just for whether it has been emptied, unless
+  /// something watches the entity.
+  void add(std::uint32_t slot, const Storage* vital = nullptr);
   /// For a pointer to write through: into one component, or for `everySlot`, into those that a `Walk` will name.
   void lend(Storage& storage, std::uint32_t slot);
   /// Looks at all that is unseen. Before a further pointer is given out, the earlier ones stay unseen, as they may well
@@ -35,11 +37,14 @@ class WriteLog {
     std::uint32_t slot = 0;
     /// How many frames stood when it was made.
     std::uint32_t frames = 0;
+    const Storage* vital = nullptr;
 
-    friend auto operator<=>(const Entry&, const Entry&) = default;
+    friend bool operator==(const Entry&, const Entry&) = default;
   };
 
+  bool lookAt(const Entry& entry);
   bool lookAt(const Frame& frame);
+  void seeAll(bool isForPointer);
   void refresh();
 
   WorldView* world_;

@@ -28,7 +28,7 @@ bool Family::contains(std::uint32_t ancestor, std::uint32_t slot) const {
 std::uint32_t Family::placeOf(std::uint32_t child) {
   if (const std::uint32_t parent = of(child).parent; !of(parent).knowsPlaces) {
     std::uint32_t place = 0;
-    forScope(parent, Scope::children, [&](std::uint32_t one) { members_.edit(one).place = place++; });
+    forScope(parent, Scope::children, [&](std::uint32_t one) { members_.edit(one).place = place++ & mostChildren; });
     members_.edit(parent).knowsPlaces = true;
   }
   return of(child).place;
@@ -37,7 +37,7 @@ std::uint32_t Family::placeOf(std::uint32_t child) {
 void Family::noteScopes(std::uint32_t slot, unsigned scopes) {
   const unsigned added = scopes & ~unsigned{of(slot).scopes};
   if (added == 0) return;
-  enrol(slot).scopes |= static_cast<std::uint8_t>(added);
+  enrol(slot).scopes |= added & familyScopes;
   if ((added & bitOf(Scope::siblings)) != 0 && of(slot).parent != none) addReaching(slot);
 }
 
@@ -51,8 +51,9 @@ void Family::insert(std::uint32_t child, std::uint32_t parent, std::uint32_t bef
   Member& member = enrol(child);
   Member& above = members_.edit(parent);
   member.parent = parent;
+  member.parentsGeneration = generationOf(world_->slotWords[parent]);
   member.next = before;
-  member.place = above.childCount++;
+  member.place = above.childCount++ & mostChildren;
   above.knowsPlaces = above.knowsPlaces && before == none;
   member.previous = std::exchange(before != none ? members_.edit(before).previous : above.lastChild, child);
   (member.previous != none ? members_.edit(member.previous).next : above.firstChild) = child;
@@ -104,6 +105,8 @@ void Family::validate() const {
     children += member.parent != none ? 1 : 0;
     std::uint32_t previous = none;
     forScope(slot, Scope::children, [&](std::uint32_t child) {
+      requireInvariant(of(child).parentsGeneration == generationOf(world_->slotWords[slot]),
+                       "a child knows its parent's generation");
       requireInvariant(of(child).parent == slot && of(child).previous == std::exchange(previous, child),
                        "a child knows its parent and its siblings");
       requireInvariant(!member.knowsPlaces || of(child).place == count, "a child knows its place");

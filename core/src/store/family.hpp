@@ -15,18 +15,22 @@ class Family {
   static constexpr std::uint32_t none = 0xffff'ffff;
   struct Member {
     std::uint32_t parent = none;
+    /// It is kept here so that a call on the parent need not wait for a load of that one's word.
+    std::uint32_t parentsGeneration = 0;
     std::uint32_t firstChild = none;
     std::uint32_t lastChild = none;
     /// Its siblings.
     std::uint32_t previous = none;
     std::uint32_t next = none;
-    std::uint32_t childCount = 0;
-    /// Its index among its siblings, while its parent `knowsPlaces`.
-    std::uint32_t place = 0;
-    bool knowsPlaces = true;
+    std::uint32_t childCount : 31 = 0;
+    /// Whether its children's `place` is right.
+    bool knowsPlaces : 1 = true;
+    /// Its index among its siblings.
+    std::uint32_t place : 27 = 0;
     /// A bit for each scope in which anything of it has heard or modified.
-    std::uint8_t scopes = 0;
+    std::uint32_t scopes : 5 = 0;
   };
+  static constexpr std::uint32_t mostChildren = (1U << 27U) - 1;
 
   Family(WorldView& world, TableName name)
       : roles(name / 0), origins(name / 1), world_(&world), members_(name / 2), reaching_(name / 3), lists_(name / 4) {}
@@ -53,11 +57,15 @@ class Family {
       if (child != holder) visit(child);
     }
   }
+  /// False if `forRelations` would visit nothing.
+  [[nodiscard]] bool hasRelations(std::uint32_t child, std::uint32_t parent) const {
+    return of(child).scopes != 0 || of(parent).scopes != 0 || reaching_.used.has(parent);
+  }
   /// Calls `visit(holder, scope, subject)` for each way in which a child's having its parent may bring two entities
   /// within each other's scope.
   template <class Visit>
   void forRelations(std::uint32_t child, Visit visit) const {
-    const Member member = of(child);
+    const Member& member = of(child);
     if ((member.scopes & bitOf(Scope::parent)) != 0) visit(child, Scope::parent, member.parent);
     if ((of(member.parent).scopes & bitOf(Scope::children)) != 0) visit(member.parent, Scope::children, child);
     for (const std::uint32_t holder : lists_[reaching_[member.parent]]) {
@@ -93,7 +101,7 @@ class Family {
   SlotTable<WorldImage::Origin> origins;
 
  private:
-  Member& enrol(std::uint32_t slot) {
+  RONDEL_INLINE Member& enrol(std::uint32_t slot) {
     world_->slotWords[slot] |= Concern::lifetime;
     return members_.add(slot);
   }

@@ -1,9 +1,9 @@
 #include "store/slots.hpp"
 
 #include <algorithm>
-#include <boost/sort/spreadsort/integer_sort.hpp>
 #include <cassert>
 #include <functional>
+#include <numeric>
 
 #include "format.hpp"
 #include "store/invariant.hpp"
@@ -40,23 +40,31 @@ std::string Slots::label(Handle handle) const {
 }
 
 std::vector<std::uint32_t> Slots::byAge() const {
-  std::vector<std::uint64_t> birthsAndSlots;
-  birthsAndSlots.reserve(live_);
-  const auto slotBits = static_cast<unsigned>(std::bit_width(words_.size()));
-  for (std::uint32_t slot = 0; slot < words_.size(); ++slot) {
-    if ((words_[slot] & aliveBit) != 0) birthsAndSlots.push_back(std::uint64_t{births_[slot]} << slotBits | slot);
+  std::vector<std::uint32_t> slots;
+  slots.reserve(live_);
+  for (std::uint32_t slot = 0; const SlotWord word : words_) {
+    if ((word & aliveBit) != 0) slots.push_back(slot);
+    ++slot;
   }
-  boost::sort::spreadsort::integer_sort(birthsAndSlots.begin(), birthsAndSlots.end());
-  std::vector<std::uint32_t> slots(birthsAndSlots.size());
-  std::ranges::transform(birthsAndSlots, slots.begin(),
-                         [&](std::uint64_t both) { return static_cast<std::uint32_t>(both & (bitOf(slotBits) - 1)); });
+  // A radix sort, as a hash needs this order each frame. Boost's spreadsort took three times the instructions.
+  const auto bits = static_cast<unsigned>(std::bit_width(std::min<std::size_t>(slots.size(), 1024)));
+  std::vector<std::uint32_t> sorted(slots.size());
+  for (unsigned shift = 0; bits != 0 && shift < 32 && nextBirth_ >> shift != 0; shift += bits) {
+    const auto digitOf = [&](std::uint32_t slot) { return births_[slot] >> shift & ((1U << bits) - 1); };
+    std::vector<std::uint32_t> starts(std::size_t{1} << bits);
+    for (const std::uint32_t slot : slots) ++starts[digitOf(slot)];
+    std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), 0U);
+    for (const std::uint32_t slot : slots) sorted[starts[digitOf(slot)]++] = slot;
+    slots.swap(sorted);
+  }
   return slots;
 }
 
 void Slots::renumberBirths() {
   if (world_->previews != 0) throw Error(formatted("a preview cannot spawn more than {} entities", birthsInPreview));
+  const std::vector<std::uint32_t> slots = byAge();
   nextBirth_ = 0;
-  for (const std::uint32_t slot : byAge()) births_[slot] = nextBirth_++;
+  for (const std::uint32_t slot : slots) births_[slot] = nextBirth_++;
 }
 
 Mask Slots::takeSeveralWithin(std::uint32_t kind, std::uint32_t number, std::size_t most) {

@@ -28,18 +28,18 @@ void Storage::setType(TypePtr type) {
   name = type_->name;
   stride = type_->size;
   trivial_ = type_->trivial;
+  hasHooks_ = type_->onAttach != nullptr || type_->onDetach != nullptr;
   if (isCover_) return;
   modifies_ = !type_->modifiers.empty() || type_->listModifiers != nullptr;
   lendsItself_ = type_->definition.isNull() && !type_->isTame && (type_->hasMutableMethods || !trivial_);
   // A pointer to one of these must be noted even while no stat depends on it.
   isWatched = isWatched || hasVital() || type_->listModifiers != nullptr;
-  scopes_ = type_->listModifiers != nullptr ? bitOf(Scope::parent) : 0;
-  for (const ModifierInfo& modifier : type_->modifiers) scopes_ |= bitOf(modifier.of);
+  modifiedScopes_ = type_->listModifiers != nullptr ? bitOf(Scope::parent) : 0;
+  for (const ModifierInfo& modifier : type_->modifiers) modifiedScopes_ |= bitOf(modifier.of) & familyScopes;
   entityConcerns_ = type_->onLink != nullptr ? Concern::both : 0;
 
   auto oldPeriods = std::exchange(periods, {});
   for (const HandlerInfo& handler : type_->handlers) {
-    scopes_ |= bitOf(handler.of);
     entityConcerns_ |= handler.hearsOthers() ? Concern::lifetime : concernOf(handler.keyword);
     if (handler.every.tick == nullptr) continue;
     periods.resize(static_cast<std::size_t>(&handler - type_->handlers.data()) + 1);
@@ -49,9 +49,17 @@ void Storage::setType(TypePtr type) {
     if (!periods.back())
       periods.back() = std::make_unique<PackedTable<Period>>(tables_ / Name(handler.every.name).hash());
   }
-  scopes_ &= ~(bitOf(Scope::self) | bitOf(Scope::any));
   if (entityConcerns_ != 0 || !trivial_ || hasHooks() || modifies_ || hasPeriods()) forbidQuietChanges();
   if (hasVital()) concerns |= Concern::changes;
+}
+
+void Storage::forget(std::uint32_t slot) {
+  expiries.erase(slot);
+  nonEmpty.remove(slot);
+  lent.remove(slot);
+  for (const auto& counts : periods) {
+    if (counts) counts->erase(slot);
+  }
 }
 
 void Storage::forbidQuietChanges() {

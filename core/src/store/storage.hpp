@@ -27,6 +27,8 @@ struct Period {
 };
 
 constexpr unsigned bitOf(Scope scope) { return 1U << static_cast<unsigned>(scope); }
+/// The scopes that change when an entity gets another parent.
+inline constexpr unsigned familyScopes = bitOf(Scope::parent) | bitOf(Scope::children) | bitOf(Scope::siblings);
 
 /// Owns all the components of one type in one world. A page is allocated when first needed, and never moves.
 ///
@@ -43,13 +45,13 @@ class Storage : public StorageView {
   [[nodiscard]] std::uint32_t number() const { return number_; }
   [[nodiscard]] bool runsUserDestructors() const { return !trivial_ && type_->definition.isNull() && !type_->isTame; }
   [[nodiscard]] bool lingers(std::uint32_t slot) const { return lingering_.has(slot); }
-  [[nodiscard]] bool hasHooks() const { return type_->onAttach != nullptr || type_->onDetach != nullptr; }
+  [[nodiscard]] bool hasHooks() const { return hasHooks_; }
   [[nodiscard]] bool trivial() const { return trivial_; }
   [[nodiscard]] bool modifies() const { return modifies_; }
   [[nodiscard]] bool hasPeriods() const { return !periods.empty(); }
   [[nodiscard]] bool hasVital() const { return type_->onEmptied != nullptr; }
-  /// A bit for each scope, other than `self` and `any`, in which it hears or modifies.
-  [[nodiscard]] unsigned scopes() const { return scopes_; }
+  /// Those of the `familyScopes` in which it modifies.
+  [[nodiscard]] unsigned modifiedScopes() const { return modifiedScopes_; }
   /// Whether it holds the lasting components that timed ones cover. Those are nobody's components meanwhile.
   [[nodiscard]] bool isCover() const { return isCover_; }
   /// That storage for its type, which `makeCovered` makes if there is none.
@@ -120,17 +122,10 @@ class Storage : public StorageView {
   void remove(std::uint32_t slot) {
     if (!trivial_) lingering_.add(slot);
     pages[pageOf(slot)].present &= ~bitOf(slot);
-    forget(slot);
+    if (isTimed || isWatched || hasPeriods()) forget(slot);
   }
   /// Drops what is kept about a component that is gone.
-  void forget(std::uint32_t slot) {
-    if (isTimed) expiries.erase(slot);
-    if (isWatched) nonEmpty.remove(slot);
-    if (isWatched) lent.remove(slot);
-    for (const auto& counts : periods) {
-      if (counts) counts->erase(slot);
-    }
-  }
+  void forget(std::uint32_t slot);
   /// Runs the destructor of a component that lingers, if one does.
   void dispose(std::uint32_t slot) {
     if (lingering_.remove(slot)) type_->lifetime.destroy(*type_, address(slot));
@@ -152,12 +147,11 @@ class Storage : public StorageView {
     for (std::uint32_t page = 0; page < pages.size(); ++page) forSlots(page, present(page), visit);
   }
   [[nodiscard]] std::optional<double> expiry(std::uint32_t slot) const {
-    const double* time = expiries.find(slot);
-    return time != nullptr ? std::optional(*time) : std::nullopt;
+    return expiries.used.has(slot) ? std::optional(expiries.at(slot)) : std::nullopt;
   }
 
   /// The world time at which each timed component is removed. `Clock` sets them, and the periods too.
-  SlotTable<double> expiries;
+  PackedTable<double> expiries;
   /// By the index of their handler, up to the last that has one.
   std::vector<std::unique_ptr<PackedTable<Period>>> periods;
   /// The components whose attach hook has had its turn, and whose detach hook has not.
@@ -184,11 +178,12 @@ class Storage : public StorageView {
   Store* store_;
   TableName tables_;
   bool trivial_ = false;
+  bool hasHooks_ = false;
   bool modifies_ = false;
   bool isCover_;
   /// Whether a function of its own, or a constructor, may have kept `this`.
   bool lendsItself_ = false;
-  unsigned scopes_ = 0;
+  unsigned modifiedScopes_ = 0;
   std::unique_ptr<Storage> covered_;
   std::uint32_t number_;
   SlotWord entityConcerns_ = 0;

@@ -57,9 +57,17 @@ Value startingValue(Entity entity, const Prefab::Part& part, const Field& field)
                                                                                 : valueOf(part, field);
 }
 
-void mergeComponent(Entity entity, const Prefab::Part& before, const Prefab::Part& after) {
+/// For a component that a timed one covers. It holds bases, so its pools are fitted only when it comes back.
+Instance mergedCovered(Instance covered, const Prefab::Part& before, const Prefab::Part& after) {
+  for (const Field& field : covered.type()->fields) {
+    const Value value = merged(valueOf(before, field), valueOf(after, field), covered.get(field.name));
+    if (!field.playOwns && (field.choices.empty() || field.fault(value).empty())) covered.set(field.name, value);
+  }
+  return covered;
+}
+
+void mergeFields(Entity entity, const Prefab::Part& before, const Prefab::Part& after) {
   const TypeInfo& type = *after.value.type();
-  if (!entity.hasComponent(type.name)) return;
   // All are read first, as a new limit may carry its field along.
   std::vector<std::pair<Value, Value>> earlier;
   for (const Field& field : type.fields)
@@ -72,7 +80,17 @@ void mergeComponent(Entity entity, const Prefab::Part& before, const Prefab::Par
     if (value != live && (field.choices.empty() || field.fault(value).empty()))
       entity.write(type.name, field.name, value);
   }
-  if (entity.priorities(type.name) == before.priorities) entity.setPriorities(type.name, after.priorities);
+}
+
+void mergeComponent(Entity entity, const Prefab::Part& before, const Prefab::Part& after) {
+  const Symbol name = after.value.type()->name;
+  if (!entity.hasComponent(name)) return;
+  if (std::optional<Instance> covered = coveredOf(entity, name)) {
+    setCovered(entity, name, mergedCovered(*std::move(covered), before, after));
+  } else {
+    mergeFields(entity, before, after);
+  }
+  if (entity.priorities(name) == before.priorities) entity.setPriorities(name, after.priorities);
 }
 
 Value withinRange(const Field& field, const Value& value) {
@@ -99,9 +117,13 @@ bool sameTree(const Prefab& a, const Prefab& b) {
 void mergeValues(Entity entity, const Prefab& before, const Prefab& after) {
   for (const Prefab::Part& part : before.parts()) {
     const Symbol name = part.value.type()->name;
+    if (after.findPart(name) != nullptr || isPlays(*part.value.type())) continue;
     // One with a duration was attached by the game, over the prefab's.
-    if (after.findPart(name) == nullptr && !entity.timeLeft(name) && !isPlays(*part.value.type()))
+    if (entity.timeLeft(name)) {
+      setCovered(entity, name, std::nullopt);
+    } else {
       entity.removeComponent(name);
+    }
   }
   for (const Prefab::Part& part : after.parts()) {
     const Symbol name = part.value.type()->name;

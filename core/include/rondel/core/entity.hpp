@@ -27,6 +27,7 @@ class Ref;
 
 namespace detail {
 [[noreturn]] void throwEmptyRef(const TypeInfo& type);
+[[noreturn]] void throwNoWorld();
 [[noreturn]] void throwOtherWorld();
 /// Throws `Error` if no described field starts there.
 const Field& fieldAt(const TypeInfo& type, std::size_t offset);
@@ -61,7 +62,10 @@ class Entity {
   /// Whether it is alive, where a `Handle` says only whether it is not null.
   explicit operator bool() const { return alive(); }
   /// Throws `Error` for a default-constructed `Entity`, which has none.
-  [[nodiscard]] World& world() const;
+  [[nodiscard]] World& world() const {
+    if (world_ == nullptr) detail::throwNoWorld();
+    return *world_->owner;
+  }
   /// The name of the prefab that it was spawned from, or empty.
   [[nodiscard]] std::string_view prefabName() const;
   /// Dispatches `destroyed`, destroys the children that are left, runs the detach hooks, and ends the chains that are

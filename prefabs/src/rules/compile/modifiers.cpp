@@ -88,8 +88,8 @@ void compileModifier(Json json, TypeInfo& component, const Context& context) {
       modifier->condition = readExpression(member, simple(Kind::flag), component, info, *modifier, context);
     if (key == keyKey) modifier->key = readExpression(member, nullptr, component, info, *modifier, context);
     if (key > docKey)
-      modifier->terms.emplace_back(keys.all()[key],
-                                   readExpression(member, simple(Kind::number), component, info, *modifier, context));
+      modifier->terms.push_back({keys.all()[key], key - modifierKeys.size(),
+                                 readExpression(member, simple(Kind::number), component, info, *modifier, context)});
   }
   if (modifier->terms.empty() && reader.report().errors() == errors)
     reader.report().error(json.place(), R"(a modifier needs a term: "add", "increase", "multiply" or "set")");
@@ -129,9 +129,10 @@ DefinedStats::DefinedStats(std::span<const Json> sections, const Reader& reader,
         rule->terms.emplace_back(term.text());
       }
       if (reader.text(formula, "\"formula\"")) {
-        rule->formula = [](WorldView& /*world*/, const Registry::StatTerms& given) {
-          return given.base;
-        };  // Until it is compiled.
+        // Until it is compiled.
+        rule->formula = [](WorldView& /*world*/, double base, std::span<const std::vector<double>> /*amounts*/) {
+          return base;
+        };
         formulas_.push_back({formula, member.key(), rule});
       }
       attempt(member.keyPlace(), reader, complete, [&] { checkStatRule(findStat(registry, member.key()), *rule); });
@@ -149,9 +150,9 @@ void DefinedStats::compileFormulas(const Context& context) {
     for (const Symbol term : rule->terms) function->parameters.push_back({term, listOf(simple(Kind::number))});
     Checker(context, function->program, formatted("in the formula of {}", stat.view()))
         .formula(*function, nullptr, nullptr, text, simple(Kind::number));
-    rule->formula = [formula = compiled(function), names = rule->terms](WorldView& world,
-                                                                        const Registry::StatTerms& terms) {
-      return evaluateFormula(formula, names, world, terms);
+    rule->formula = [formula = compiled(function)](WorldView& world, double base,
+                                                   std::span<const std::vector<double>> amounts) {
+      return evaluateFormula(formula, world, base, amounts);
     };
   }
 }

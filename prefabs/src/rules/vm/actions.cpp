@@ -76,8 +76,9 @@ Cell resultOf(const Filling& filling, const void* payload, const Payload& extras
     result.items()[index++] =
         load(field, *field.type, static_cast<const std::byte*>(payload) + field.offset, call.arena());
   for (const Field& extra : filling.extras) {
+    const Value* given = extras.find(extra.name);
     result.items()[index] =
-        fromExtra(extra, valueNamed(filling, payload, &extras, extra.name), known(columns[index].type), call.arena());
+        fromExtra(extra, given != nullptr ? *given : extra.initial, known(columns[index].type), call.arena());
     ++index;
   }
   result.items()[index] = Cell::of(outcome.stopped());
@@ -87,6 +88,7 @@ Cell resultOf(const Filling& filling, const void* payload, const Payload& extras
 
 Cell send(const Call& call, bool queues) {
   const auto& filling = call.site.get<Filling>();
+  if (!queues) followLimits(call.scratch, call.view());
   Temporaries temporary({&filling, 1}, call.arena());
   void* payload = temporary.next();
   BorrowedExtras extras(call.view());
@@ -205,6 +207,7 @@ Cell callNative(const Call& call) {
   const auto& [function, edits, prefab, editedFields] = call.site.get<NativeUse>();
   const NativeFunction& native = function.native;
   WorldView& world = call.view();
+  if (!native.pure) followLimits(call.scratch, world);
   Arguments arguments(call, native);
   Temporaries temporaries(edits, call.arena());
   if (!edits.empty()) arguments.edits = {edited(prefabNamed(call, prefab), edits, temporaries, call), editedFields};

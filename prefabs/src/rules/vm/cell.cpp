@@ -9,25 +9,27 @@ namespace rondel::detail::lang {
 
 namespace {
 
-constexpr std::size_t mostCells = mostArenaBytes / sizeof(Cell);
 constexpr std::uint32_t lowBits = (1U << 28U) - 1;
 
 constexpr std::size_t cellsFor(std::size_t bytes) { return (bytes + sizeof(Cell) - 1) / sizeof(Cell); }
 
 }  // namespace
 
-Cell* Arena::take(std::size_t count) {
+Cell* Arena::takeElsewhere(std::size_t count) {
   if (count > mostCells - mark_.total)
     throw Fault(formatted("its lists take more than the limit of {} MiB at once", mostArenaBytes >> 20U));
-  std::size_t chunk = mark_.chunk;
-  std::size_t used = mark_.used;
-  for (; chunk < chunks_.size() && chunks_[chunk].size - used < count; ++chunk) used = 0;
-  if (chunk == chunks_.size()) {
-    const std::size_t size = std::max(count, chunks_.empty() ? 32 : std::min(2 * chunks_.back().size, mostCells));
-    chunks_.push_back({std::make_unique_for_overwrite<Cell[]>(size), size});
+  std::size_t start = 0;
+  for (std::size_t index = 0;; start += chunks_[index++].size) {
+    if (index == chunks_.size()) {
+      const std::size_t size = std::max(count, chunks_.empty() ? 32 : std::min(2 * chunks_.back().size, mostCells));
+      chunks_.push_back({std::make_unique_for_overwrite<Cell[]>(size), size});
+    }
+    const std::size_t place = std::max<std::size_t>(mark_.place, start);
+    if (place + count > start + chunks_[index].size) continue;
+    current_ = {chunks_[index].cells.get(), chunks_[index].size, static_cast<std::uint32_t>(start)};
+    mark_.place = static_cast<std::uint32_t>(place);
+    return take(count);
   }
-  mark_ = {chunk & 0xffU, (used + count) & lowBits, (mark_.total + count) & lowBits};
-  return chunks_[chunk].cells.get() + used;
 }
 
 Cell Arena::row(std::size_t count, std::size_t room) {
@@ -63,10 +65,6 @@ bool Arena::holds(Symbol text) const {
     const std::less<const void*> isBefore;
     return !isBefore(letters, chunk.cells.get()) && isBefore(letters, chunk.cells.get() + chunk.size);
   });
-}
-
-void Arena::trim() {
-  while (!chunks_.empty() && chunks_.back().size > mostCells / 8) chunks_.pop_back();
 }
 
 }  // namespace rondel::detail::lang

@@ -75,10 +75,9 @@ inline std::span<Cell> Cell::items() const {
 class Arena {
  public:
   struct Mark {
-    std::uint64_t chunk : 8 = 0;
-    /// Cells taken from that chunk, and in all.
-    std::uint64_t used : 28 = 0;
-    std::uint64_t total : 28 = 0;
+    /// Where the next cell lies, with the chunks counted end to end, and how many cells are taken.
+    std::uint32_t place = 0;
+    std::uint32_t total = 0;
   };
 
   Arena() = default;
@@ -89,7 +88,15 @@ class Arena {
     return arena;
   }
 
-  Cell* take(std::size_t count);
+  Cell* take(std::size_t count) {
+    // A place before the current chunk wraps round.
+    const std::size_t used = std::uint32_t{mark_.place - current_.start};
+    if (used > current_.size || count > current_.size - used || count > mostCells - mark_.total)
+      return takeElsewhere(count);
+    mark_.place += static_cast<std::uint32_t>(count);
+    mark_.total += static_cast<std::uint32_t>(count);
+    return current_.cells + used;
+  }
   /// Its items are still to be written.
   Cell row(std::size_t count, std::size_t room = 0);
   Cell copyOf(std::span<const Cell> items, std::size_t room = 0);
@@ -104,15 +111,28 @@ class Arena {
   /// Takes back all that was given since.
   void release(Mark mark) { mark_ = mark; }
   /// Frees what only a very large rule has needed. Nothing may be in use.
-  void trim();
+  void trim() {
+    for (; !chunks_.empty() && chunks_.back().size > mostCells / 8; chunks_.pop_back()) current_ = {};
+  }
 
  private:
+  static constexpr std::size_t mostCells = mostArenaBytes / sizeof(Cell);
+
   struct Chunk {
     std::unique_ptr<Cell[]> cells;
     std::size_t size = 0;
   };
+  /// The chunk that it last took from.
+  struct Current {
+    Cell* cells = nullptr;
+    std::size_t size = 0;
+    std::uint32_t start = 1;
+  };
+
+  Cell* takeElsewhere(std::size_t count);
 
   std::vector<Chunk> chunks_;
+  Current current_;
   Mark mark_;
   bool interns_ = false;
 };

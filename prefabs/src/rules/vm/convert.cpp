@@ -176,9 +176,11 @@ void store(const Field& field, const FieldType& type, void* member, Cell value, 
       *static_cast<double*>(member) = value.number();
       return;
     case FieldKind::boolean:
-      return type.code.write(member, value.flag());
+      *static_cast<bool*>(member) = value.flag();
+      return;
     case FieldKind::entity:
-      return type.code.write(member, value.entity());
+      *static_cast<Handle*>(member) = value.entity();
+      return;
     case FieldKind::symbol:
       return type.code.write(member, arena.holds(value.text()) ? Symbol(value.text().view()) : value.text());
     case FieldKind::string:

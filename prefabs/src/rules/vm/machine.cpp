@@ -20,6 +20,13 @@ void spend(WorldView& world, const Site& site, std::size_t steps) {
   if (!spendWork(world, steps)) throwOverBudget(world, site);
 }
 
+RONDEL_INLINE const Op* performAction(const Op* op, Cell* cells, Frame& frame, Scratch& scratch) {
+  const std::uint32_t before = scratch.arena.mark().total;
+  cells[op->into.cell] = op->site->action({{cells + op->a.cell, op->a.offset}, frame, *op->site, scratch});
+  if (scratch.arena.mark().total != before) spend(*frame.world, *op->site, scratch.arena.mark().total - before);
+  return op + 1;
+}
+
 /// Leaves the thread's scratch as a run found it.
 class RunScope {
  public:
@@ -28,24 +35,20 @@ class RunScope {
         frame_(&frame),
         mark_(scratch.arena.mark()),
         limits_(scratch.limits.size()),
+        nextLimit_(std::exchange(scratch.nextLimit, limits_)),
         parts_(scratch.parts.size()),
         loop_(scratch.loop) {}
   RunScope(const RunScope&) = delete;
   RunScope& operator=(const RunScope&) = delete;
-  ~RunScope() {
+  RONDEL_INLINE ~RunScope() {
     // Limits are left only if the rule has failed, and that error came first.
-    while (followed_ < scratch_->limits.size()) FirstException().attempt([&] { finish(); });
-    scratch_->limits.resize(limits_);
-    scratch_->parts.resize(parts_);
+    while (scratch_->nextLimit < scratch_->limits.size())
+      FirstException().attempt([&] { followLimits(*scratch_, *frame_->world); });
+    if (std::exchange(scratch_->nextLimit, nextLimit_) != limits_) scratch_->limits.resize(limits_);
+    if (scratch_->parts.size() != parts_) scratch_->parts.resize(parts_);
     scratch_->loop = loop_;
     scratch_->arena.release(mark_);
     if (mark_.total == 0) scratch_->arena.trim();
-  }
-
-  /// Brings down what the rule's writes now limit.
-  void finish() {
-    while (followed_ < scratch_->limits.size())
-      followLimit(Scratch::WrittenLimit(scratch_->limits[followed_++]), *frame_->world);
   }
 
  private:
@@ -53,7 +56,7 @@ class RunScope {
   Frame* frame_;
   Arena::Mark mark_;
   std::size_t limits_;
-  std::size_t followed_ = limits_;
+  std::size_t nextLimit_;
   std::size_t parts_;
   const Site* loop_;
 };
@@ -73,21 +76,30 @@ RONDEL_NOINLINE void runFrom(const Op* op, Cell* cells, Frame& frame) {
   Scratch& scratch = threadScratch();
   RunScope scope(scratch, frame);
   try {
-    while (op != nullptr)
-      op = op->run == &handOver ? op->site->step(op, cells, frame, scratch) : op->run(op, cells, frame);
+    while (op != nullptr) {
+      if (op->run != &handOver) {
+        op = op->run(op, cells, frame);
+      } else if (op->site->step == &perform) {
+        op = performAction(op, cells, frame, scratch);  // Most are, and this spares them a call.
+      } else {
+        op = op->site->step(op, cells, frame, scratch);
+      }
+    }
   } catch (const Fault& fault) {
     fail(*op->site, fault.what());
   }
-  scope.finish();
+  if (scratch.nextLimit != scratch.limits.size()) followLimits(scratch, *frame.world);
+}
+
+void followLimits(Scratch& scratch, WorldView& world) {
+  while (scratch.nextLimit < scratch.limits.size())
+    followLimit(Scratch::WrittenLimit(scratch.limits[scratch.nextLimit++]), world);
 }
 
 const Op* handOver(const Op* op, Cell* /*cells*/, Frame& /*frame*/) { return op; }
 
 const Op* perform(const Op* op, Cell*& cells, Frame& frame, Scratch& scratch) {
-  const std::size_t before = scratch.arena.mark().total;
-  cells[op->into.cell] = op->site->action({{cells + op->a.cell, op->a.offset}, frame, *op->site, scratch});
-  if (const std::size_t taken = scratch.arena.mark().total - before; taken != 0) spend(*frame.world, *op->site, taken);
-  return op + 1;
+  return performAction(op, cells, frame, scratch);
 }
 
 const Op* moveToArena(const Op* op, Cell*& cells, Frame& /*frame*/, Scratch& scratch) {

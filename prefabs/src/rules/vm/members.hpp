@@ -70,7 +70,7 @@ Value extraFor(const Member& member, Cell value, std::optional<double> limit, co
 /// Throws `Fault` if the value is not of the extra's type.
 Cell fromExtra(const Field& extra, const Value& value, const Type& type, Arena& arena);
 
-/// At a rule's end: if it has lowered this limit, brings down what that limits, and tells the game.
+/// If the running rule has lowered this limit, brings down what that limits, and tells the game.
 void followLimit(const Scratch::WrittenLimit& written, WorldView& world);
 
 [[noreturn]] RONDEL_COLD void failRedefined(const Site& site, Symbol component);

@@ -19,15 +19,19 @@ class Run {
     arena.release(mark_);
   }
 
-  /// `give(cells)` writes the arguments.
-  template <class Give>
-  Value operator()(const Formula& formula, Give give) {
-    if (!formula.program) return formula.constant;
+  /// `give(cells)` writes the arguments. `T` is a bool or a double, or a `Value` for any result.
+  template <class T, class Give>
+  RONDEL_INLINE T as(const Formula& formula, Give give) {
+    if (!formula.program) return formula.constant.as<T>();
     Cell* cells = arena.take(formula.program->cells);
     cells[resultCell] = {};
     give(cells + 1);
     runFrom(formula.program->plain.data(), cells, frame_);
-    return toValue(cells[resultCell], known(formula.type), arena);
+    if constexpr (std::is_same_v<T, Value>) {
+      return toValue(cells[resultCell], known(formula.type), arena);
+    } else {
+      return cells[resultCell].as<T>();
+    }
   }
 
   Arena& arena = threadScratch().arena;
@@ -49,9 +53,9 @@ void evaluateModifier(const ModifierInfo& info, const void* /*component*/, Entit
     cells[1] = Cell::of(subject.handle());
   };
   try {
-    if (!run(modifier.condition, give).as<bool>()) return;
-    for (const auto& [term, amount] : modifier.terms) into.add(term, run(amount, give).as<double>());
-    into.key = run(modifier.key, give);
+    if (!run.as<bool>(modifier.condition, give)) return;
+    for (const auto& [name, place, amount] : modifier.terms) into.add(name, run.as<double>(amount, give), place);
+    if (modifier.key.program || !modifier.key.constant.isNull()) into.key = run.as<Value>(modifier.key, give);
   } catch (const RuleError&) {
     throw;
   } catch (const RunawayError&) {
@@ -63,8 +67,10 @@ void evaluateModifier(const ModifierInfo& info, const void* /*component*/, Entit
 
 double evaluatePart(const ModifierInfo& info, std::uint32_t part, Entity holder) {
   const Formula& formula = static_cast<const Modifier*>(info.context.get())->parts[part];
-  const Value value = Run(viewOf(holder.world()))(formula, [&](Cell* cells) { cells[0] = Cell::of(holder.handle()); });
-  return known(formula.type).kind == Type::Kind::flag ? static_cast<double>(value.as<bool>()) : value.as<double>();
+  Run run(viewOf(holder.world()));
+  const auto give = [&](Cell* cells) { cells[0] = Cell::of(holder.handle()); };
+  if (known(formula.type).kind != Type::Kind::flag) return run.as<double>(formula, give);
+  return run.as<bool>(formula, give) ? 1 : 0;
 }
 
 Cell sharedNumber(const Call& call) {
@@ -73,18 +79,17 @@ Cell sharedNumber(const Call& call) {
 
 Cell sharedFlag(const Call& call) { return Cell::of(sharedNumber(call).number() != 0); }
 
-double evaluateFormula(const Formula& formula, std::span<const Symbol> names, WorldView& world,
-                       const Registry::StatTerms& terms) {
+double evaluateFormula(const Formula& formula, WorldView& world, double base,
+                       std::span<const std::vector<double>> amounts) {
   Run run(world);
   const auto give = [&](Cell* cells) {
-    *cells++ = Cell::of(terms.base);
-    for (const Symbol name : names) {
-      const std::span<const double> amounts = terms[name];
-      *cells = run.arena.row(amounts.size());
-      std::ranges::transform(amounts, cells++->items().begin(), Cell::of<double>);
+    *cells++ = Cell::of(base);
+    for (const std::vector<double>& term : amounts) {
+      *cells = term.empty() ? Cell{} : run.arena.row(term.size());
+      std::ranges::transform(term, cells++->items().begin(), Cell::of<double>);
     }
   };
-  return run(formula, give).as<double>();
+  return run.as<double>(formula, give);
 }
 
 }  // namespace rondel::detail::lang

@@ -18,7 +18,13 @@ struct Modifier {
   Location where{};
   Formula condition{.constant = true};
   Formula key{};
-  std::vector<std::pair<Symbol, Formula>> terms{};
+  struct Term {
+    Symbol name{};
+    /// Among the terms that its stat had when it was loaded.
+    std::size_t place = 0;
+    Formula amount{};
+  };
+  std::vector<Term> terms{};
   /// Functions of `self` alone, which the others ask for by `sharedPart`.
   std::vector<Formula> parts{};
 };
@@ -29,7 +35,7 @@ double evaluatePart(const ModifierInfo& info, std::uint32_t part, Entity holder)
 /// The value of the part that has the site's number.
 Cell sharedNumber(const Call& call);
 Cell sharedFlag(const Call& call);
-double evaluateFormula(const Formula& formula, std::span<const Symbol> names, WorldView& world,
-                       const Registry::StatTerms& terms);
+double evaluateFormula(const Formula& formula, WorldView& world, double base,
+                       std::span<const std::vector<double>> amounts);
 
 }  // namespace rondel::detail::lang

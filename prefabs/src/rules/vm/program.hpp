@@ -119,6 +119,8 @@ struct Scratch {
 
   Arena arena;
   std::vector<WrittenLimit> limits;
+  /// The first of those that the running rule has yet to follow.
+  std::size_t nextLimit = 0;
   std::vector<Part> parts;
   std::vector<Handle> entities;
   /// The running rules' loop that last took a turn. It is blamed for the work of what it calls.
@@ -150,6 +152,10 @@ class Call {
 
 /// The machine's loop. However it ends, a field above a limit that the code has lowered comes down to that.
 void runFrom(const Op* op, Cell* cells, Frame& frame);
+
+/// Brings down what the running rule's writes now limit. It comes at the rule's end, and before a dispatch or a call of
+/// a C++ function that is not pure.
+void followLimits(Scratch& scratch, WorldView& world);
 
 /// The `QuickStep` of each instruction that has a `SlowStep`, and those.
 const Op* handOver(const Op* op, Cell* cells, Frame& frame);

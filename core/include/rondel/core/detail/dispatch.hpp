@@ -33,7 +33,7 @@ RONDEL_NOINLINE void resume(Frame& frame, const StepTable& table, Mask due);
 RONDEL_NOINLINE Mask runPlainly(Frame& frame, const StepTable& table, Mask due);
 /// If no dispatch is running any more, runs the queued events and frees what was removed.
 void runDeferred(WorldView& world);
-/// Does what is `pending` for a frame that has just ended.
+/// Sees the writes of a frame that has just ended, and after an outermost one calls `runDeferred`.
 RONDEL_NOINLINE void finishFrame(Frame& frame);
 /// Leaves a frame that an exception passes through.
 RONDEL_NOINLINE void abandon(Frame& frame) noexcept;
@@ -77,11 +77,20 @@ RONDEL_INLINE bool push(WorldView& world, Frame& frame) {
   return true;
 }
 
-/// It runs queued events, so it may throw.
+/// Whether a dispatch that started now would be an outermost one.
+inline bool idle(const WorldView& world) { return world.top == nullptr || (world.top->flags & Frame::pass) != 0; }
+
+/// Takes the top frame off the world's stack. It runs queued events, so it may throw.
 RONDEL_INLINE void pop(WorldView& world, Frame& frame) {
   world.top = frame.parent;
-  if (world.pending != Pending::nothing) [[unlikely]] {
+  if (world.pending == Pending::nothing) [[likely]] {
+    return;
+  }
+  if (world.pending == Pending::anything) {
     finishFrame(frame);
+  } else if (idle(world)) {
+    world.events = 0;
+    world.pending = Pending::nothing;
   }
 }
 

@@ -43,6 +43,10 @@ void moveUnheard(Entity child, Entity parent, Entity before = {});
 /// Destroys it without `destroyed`. Detach hooks and the world's signals still run.
 void destroyUnheard(Entity entity);
 
+/// The lasting component that a timed one covers, if it does. `setCovered` replaces that, or with nothing, drops it.
+std::optional<Instance> coveredOf(Entity entity, Symbol component);
+void setCovered(Entity entity, Symbol component, std::optional<Instance> covered);
+
 // A *pool* is a field that has an `atMost`, as health has.
 
 /// What a pool that had this value becomes, by its limit's `carry`, now that the limit is no longer `oldLimit`.

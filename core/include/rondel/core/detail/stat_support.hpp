@@ -24,8 +24,8 @@ struct Contribution {
     friend bool operator==(const Term&, const Term&) = default;
   };
 
-  /// Throws `Error` if the stat has no such term.
-  void add(Name term, double amount);
+  /// Throws `Error` if the stat has no such term. It first looks at the `likely` place.
+  void add(Name term, double amount, std::size_t likely = 0);
 
   std::vector<Term> terms{};
   Value key{};
@@ -51,8 +51,8 @@ struct StatRule {
   Registry::StatOptions::Carry carry{};
   /// The usual four, and then its own.
   std::vector<Symbol> terms{usualTerms.begin(), usualTerms.end()};
-  /// Empty for the usual one.
-  std::function<double(WorldView&, const Registry::StatTerms&)> formula{};
+  /// Empty for the usual one. It is given the amounts that count, for each of the `terms`.
+  std::function<double(WorldView&, double base, std::span<const std::vector<double>> amounts)> formula{};
 };
 
 struct StatField {

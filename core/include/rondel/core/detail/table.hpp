@@ -91,7 +91,8 @@ class Table : public RawTable {
   /// Returns the index of the first.
   std::uint32_t push(T value, std::uint32_t count = 1) {
     const std::uint32_t first = extend(count);
-    for (std::uint32_t index = first; index < size(); ++index) reinterpret_cast<T*>(bytes_)[index] = value;
+    T* added = reinterpret_cast<T*>(bytes_) + first;
+    for (std::size_t index = 0; index < count; ++index) added[index] = value;
     return first;
   }
 };

@@ -73,29 +73,36 @@ class Walk {
   /// is inlined.
   template <class Turn>
   RONDEL_INLINE Mask takeSingleTurns(Mask due, Turn turn) {
+    const Pending& pending = world_->pending;
     // Places mostly lie in stretches, and counting through one takes fewer instructions than finding each bit.
     while (due != 0) {
       const Mask beyond = due + lowestBit(due);
-      const std::size_t end = static_cast<std::size_t>(std::countr_zero(beyond));
+      const auto end = static_cast<std::size_t>(std::countr_zero(beyond));
       std::size_t place = firstPlace(due);
       do {
         takeTurn(turn, place);
-        if (disturbed()) [[unlikely]] {
+        if (pending != Pending::nothing) [[unlikely]] {
           return placesAfter(static_cast<std::uint32_t>(place));
         }
-      } while (++place < end);
+      } while (++place != end);
       due &= beyond;
     }
     return 0;
   }
 
-  /// The same for a `turn` that may be vectorised.
+  /// A `visit` for a `turn` that may be vectorised. In a page with holes it goes from bit to bit, as a test of
+  /// each slot would often be mispredicted.
   template <class Turn>
   RONDEL_INLINE Mask takeTurns(Mask due, Turn turn) {
-    return due == fullPage ? takeTurns(0, pageSize, turn) : takeSingleTurns(due, turn);
+    if (due == fullPage) return takeTurns(0, pageSize, turn);
+    for (; due != 0; due &= due - 1) {
+      takeTurn(turn, firstPlace(due));
+      if (disturbed()) return placesAfter(firstPlace(due));
+    }
+    return 0;
   }
 
-  /// The same for the places from `first` to before `end`.
+  /// `takeTurns`, for the places from `first` to before `end`.
   template <class Turn>
   RONDEL_INLINE Mask takeTurns(std::uint32_t first, std::uint32_t end, Turn turn) {
     if (disturbed()) {
