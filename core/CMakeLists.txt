@@ -30,3 +30,5 @@ endif()
 
 # It must see all of {fmt} before anything is formatted.
 set_source_files_properties(src/reflect/format.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+target_compile_definitions(rondel_core PRIVATE RONDEL_VERSION="${PROJECT_VERSION}")

@@ -56,16 +56,24 @@ if(CMAKE_CROSSCOMPILING)
 endif()
 
 set_tests_properties(model PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1 max_success=600")
+add_test(NAME model_online COMMAND model_test [online])
+set_tests_properties(model_online PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1 max_success=80")
 target_link_libraries(bindings_test PRIVATE rondel::c Threads::Threads)
 target_sources(memory_test PRIVATE support/heap.cpp)
 target_link_libraries(model_test PRIVATE fmt::fmt-header-only)
 
 # The package test runs the examples. This only has CI compile them with our warnings, and makes them known to the linter.
 file(GLOB sources ${PROJECT_SOURCE_DIR}/docs/examples/*/*.cpp)
+list(FILTER sources EXCLUDE REGEX "/online[.]cpp$")
 add_library(tutorial OBJECT EXCLUDE_FROM_ALL ${sources})
 target_link_libraries(tutorial PRIVATE test_support)
 set_target_properties(tutorial PROPERTIES UNITY_BUILD OFF)
 rondel_warnings(tutorial)
+
+add_executable(online_guide ${PROJECT_SOURCE_DIR}/docs/examples/online/online.cpp)
+target_link_libraries(online_guide PRIVATE test_support)
+rondel_warnings(online_guide)
+add_test(NAME online_guide COMMAND online_guide)
 
 add_executable(threads_test threads/threads_test.cpp)
 target_link_libraries(threads_test PRIVATE rondel::components Threads::Threads)
@@ -73,7 +81,7 @@ rondel_warnings(threads_test)
 add_test(NAME threads COMMAND threads_test)
 
 # CI compiles these, so that they keep up. They are linked only where libFuzzer is.
-foreach(target entry loader saves rules sheets)
+foreach(target entry loader saves rules sheets packets)
   add_library(fuzz_${target}_code OBJECT EXCLUDE_FROM_ALL fuzz/${target}.cpp)
   target_include_directories(fuzz_${target}_code PRIVATE .)
   target_link_libraries(fuzz_${target}_code PUBLIC rondel::rondel)
@@ -91,7 +99,7 @@ function(has_modules result python)
   endif()
 endfunction()
 find_program(RONDEL_PYTHON python3 VALIDATOR has_modules REQUIRED DOC "Python 3.11, with jsonschema and selenium")
-foreach(name programs duels studies sheets mods encounter report study_page layout)
+foreach(name programs online duels studies sheets mods encounter report study_page layout)
   add_test(NAME ${name} COMMAND ${RONDEL_PYTHON} -B -m unittest test_${name}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/programs)
   set_tests_properties(${name} PROPERTIES

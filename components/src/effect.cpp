@@ -12,6 +12,7 @@ template const TypePtr& typeOf<Effect>();
 
 void Effect::start(Entity self) {
   detail::indexEffect(self, self.parent(), source);
+  if (detail::isNewTwin(self)) return;
   if (clock == Clock::turns) turnsLeft = duration;
   if (clock == Clock::seconds && self != self.world().worldEntity()) self.destroyAfter(duration);
 }

@@ -12,11 +12,15 @@ namespace {
 
 void killEntity(Entity entity, std::optional<Handle> source) { kill(entity, source.value_or(Handle{})); }
 
-/// `Needed` is the component that the function works on.
-template <auto Function, class Needed>
+Entity copyEntity(World& world, Entity original, std::optional<Handle> parent) {
+  return world.copy(original, world.entity(parent.value_or(Handle{})));
+}
+
+/// `Needed` is the component that the function works on, if any.
+template <auto Function, class... Needed>
 void offer(Registry& registry, Name name, bool pure, const char* doc) {
   RuleWord word{.name = name, .doc = doc, .native = nativeFunction<Function>(Function, pure), .isStandard = true};
-  word.native.needs = {&typeOf<Needed>};
+  word.native.needs = {&typeOf<Needed>...};
   word.native.looksAround = name == Name("within");
   if (name == Name("effects")) word.native.vocabulary = "tag";
   if (word.native.takesEdits) word.native.prefabNeeds = typeOf<Effect>()->name;
@@ -30,6 +34,8 @@ void addStandardFunctions(Registry& registry) {
   offer<&killEntity, Life>(
       registry, "kill", false,
       "Empties its Life past every defence, and queues `died` with that source, unless it is dead already.");
+  offer<&copyEntity>(registry, "copy", false,
+                     "Makes a twin of it and its descendants, under that parent if any, and gives the twin.");
   offer<&Faction::allied, Faction>(registry, "allied", true, "Whether both are of one Faction that has a name.");
   offer<&distance, Transform>(registry, "distance", true, "Between the centres of two Transforms.");
   offer<&neighboursOf, Transform>(registry, "within", true,

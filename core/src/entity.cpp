@@ -132,9 +132,7 @@ void Entity::setPriorities(Name component, std::vector<Priority> priorities) con
   detail::checkPriorities(storage->type(), priorities);
   detail::WorldData& world = dataOf(*world_);
   world.willReshape(handle_.slot);
-  world.dispatch.subscriptions.change(handle_.slot, *storage, false);
-  detail::setPriorities(world, handle_.slot, *storage, priorities);
-  world.dispatch.subscriptions.change(handle_.slot, *storage, true);
+  detail::movePriorities(world, handle_.slot, *storage, priorities);
   world.statistics.structureChanged(handle_.slot);
   world.statistics.settle();
 }

@@ -19,9 +19,13 @@ rondel::Registry withPatchedHero(rondel::Registry registry) {
 
 }  // namespace
 
-/// A save that is accepted must give a world that works, and that saves and loads again to the same state.
+/// A stored entity that is accepted must leave a sound world. A save that is must give a world that works, and that
+/// saves and loads again to the same state.
 void tryInput(const rondel::Registry& registry, std::string_view text) {
   rondel::World world(registry);
+  std::vector<rondel::Diagnostic> unheard;
+  tryParseEntity(world, text, "fuzz.json", unheard, {.rebase = true});
+  rondel::detail::validate(world);
   parseWorld(world, text, "fuzz.save.json");
   world.spawn(rondel::Life{});
   world.update(1);

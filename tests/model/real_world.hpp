@@ -11,7 +11,8 @@
 
 namespace model {
 
-/// The runtime, behind the model's interface. One exists at a time.
+/// The runtime, behind the model's interface. One exists at a time. In any other world of its registry, handlers only
+/// count.
 class RealWorld final : public Subject {
  public:
   /// None of these may change a result, and each makes dispatches take another way.
@@ -23,6 +24,7 @@ class RealWorld final : public Subject {
     if (setting == Setting::traced) world_.addTracer(tracer_);
   }
 
+  [[nodiscard]] rondel::World& world() { return world_; }
   [[nodiscard]] int spawnedSoFar() const override { return static_cast<int>(handles_.size()); }
 
   void spawn(unsigned components, const Pool& pool, int parent, std::optional<unsigned> child) override {
@@ -169,7 +171,9 @@ class RealWorld final : public Subject {
 
   /// Gives an effect its number, also if its spawn then fails.
   struct Numbered {
-    static void link(rondel::Entity self) { current->numberOf(self); }
+    static void link(rondel::Entity self) {
+      if (&self.world() == &current->world_) current->numberOf(self);
+    }
     static void describe(rondel::Spec<Numbered>& spec) {
       spec.name("Numbered");
       spec.onLink<&Numbered::link>();
@@ -275,6 +279,7 @@ class RealWorld final : public Subject {
 
   /// Fused handlers come here, and g++ would take many minutes to inline all of {fmt} into each of their runners.
   RONDEL_NOINLINE void call(const std::string& who, rondel::Event<>& event, int* count) {
+    if (&event.world() != &world_) return static_cast<void>(++*count);
     const std::string detail = event.keyword() != "statChanged"
                                    ? ""
                                    : fmt::format("{} {} {}", event.get<std::string>("stat"),

@@ -257,7 +257,7 @@ class Run(InFolder):
         self.assertIn("limit of 4000000 pairs", run("rondel", "run", crowd, status=2, preexec_fn=cap).stderr)
 
 
-@unittest.skipUnless((BIN / "arena").exists(), "SDL2 was not found")
+@unittest.skipUnless((BIN / "arena").exists(), "SDL2 or ENet was not found")
 class Arena(InFolder):
     def test_a_scripted_fight(self):
         said = run("arena", "--script", FIGHT, "--screenshot", self.folder / "a.bmp").stdout.splitlines()

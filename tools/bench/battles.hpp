@@ -1,6 +1,6 @@
 #pragma once
 
-// Rondel's side of the battle, for rows that give it a poison of their own.
+// The battle, for rows that give it a poison of their own.
 
 #include "battle.hpp"
 #include "harness.hpp"

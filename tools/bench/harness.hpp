@@ -88,6 +88,7 @@ double repeat(const Workload& workload, int runs);
 using Workloads = std::vector<Workload>;
 
 void addBattles(Workloads& workloads);
+void addOnline(Workloads& workloads);
 void addHits(Workloads& workloads);
 void addShapes(Workloads& workloads);
 void addRules(Workloads& workloads);

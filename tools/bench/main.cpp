@@ -45,8 +45,9 @@ void printRow(const Workload& workload, const Comparison& comparison, const Meas
 /// With `words`, only the workloads whose names hold one of them.
 Workloads choose(std::span<char*> words) {
   Workloads workloads;
-  for (const auto add : {addBattles, addHits, addShapes, addRules, addBindings, addMany, addStructure, addWrites,
-                         addEndurance, addPasses, addSnapshots, addCliffs, addLoading, addBalance, addCompiling})
+  for (const auto add :
+       {addBattles, addOnline, addHits, addShapes, addRules, addBindings, addMany, addStructure, addWrites,
+        addEndurance, addPasses, addSnapshots, addCliffs, addLoading, addBalance, addCompiling})
     add(workloads);
   std::erase_if(workloads, [&](const Workload& workload) {
     const auto isInName = [&](const char* word) { return workload.name.find(word) != std::string::npos; };

@@ -2,10 +2,13 @@
 
 #include <fmt/core.h>
 
+#include <rondel/compare.hpp>
 #include <rondel/effects.hpp>
+#include <rondel/mirror.hpp>
 #include <rondel/prefabs.hpp>
 
 #include "long_games.hpp"
+#include "rondel_battle.hpp"
 #include "support/heap.hpp"
 
 using namespace rondel;
@@ -83,6 +86,25 @@ void printVeteranRows(std::string_view name, bench::Veterans::Past past) {
            1.1);
 }
 
+/// Counts only the numbers of the entities that stay, though the packet also has the poisons that come and go.
+void printPacketRows() {
+  bench::with_rondel::Battle battle(10'000);
+  World client(battle.world.registry());
+  Mirror mirror(client);
+  Publisher publisher(battle.world);
+  const std::vector<std::byte> whole = publisher.packet();
+  printRow("the battle's first packet, against its save",
+           static_cast<double>(whole.size()) / static_cast<double>(formatWorld(battle.world).size()), 0.1);
+  publisher.acknowledge(mirror.apply(whole));
+  battle.director.play(battle, 1);
+  const auto isOfNumber = [](const Difference& one) {
+    return one.first.kind() == Value::Kind::number && !one.component.empty();
+  };
+  const auto numbers = std::ranges::count_if(compareWorlds(client, battle.world), isOfNumber);
+  printRow("bytes of a frame's packet, for each changed number",
+           static_cast<double>(publisher.packet().size()) / static_cast<double>(numbers), 12);
+}
+
 }  // namespace
 
 int main() {
@@ -107,6 +129,7 @@ int main() {
   printRow("bytes an entity, 100 prefabs with 10 each", bytesAnEntity(100, 10), 800);
   printRow("bytes a listener", bytesAListener(), 128);
   printBuffRows();
+  printPacketRows();
   printVeteranRows("reloads", bench::Veterans::Past::reloads);
   printVeteranRows("waves", bench::Veterans::Past::waves);
 }

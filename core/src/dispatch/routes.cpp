@@ -38,7 +38,8 @@ RONDEL_INLINE const char* reasonToSkip(const Frame& frame, const Link& link) {
   const bool isLost = frame.lost != 0 && wasLost(frame, link);
   if (frame.world->dispatcher->subscriptions.isFromOutside(step)) return "";
   if (isLost && (step.hearsOthers || step.handler == nullptr)) return "";
-  if ((frame.flags & Frame::ended) != 0) return "destroyed";
+  if ((frame.flags & Frame::ended) != 0 && !frame.world->dispatcher->subscriptions.outlastsSubject(step))
+    return "destroyed";
   if (isLost) return "removed";
   return (frame.flags & Frame::stopped) != 0 && !step.always ? "stopped" : nullptr;
 }

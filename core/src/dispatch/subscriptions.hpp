@@ -58,6 +58,9 @@ class Subscriptions {
   /// By their entity's slot.
   [[nodiscard]] std::vector<ListenerStep*> listeners() const;
   [[nodiscard]] bool hasListeners(std::uint32_t slot) const { return listeners_.rows.used.has(slot); }
+  /// Lets a listener that hears others have its turn even if the subject has been destroyed by then.
+  void letOutlastSubject(ListenerStep& listener) const { listener.storage = &outlastingStorage_; }
+  [[nodiscard]] bool outlastsSubject(const Step& step) const { return step.storage == &outlastingStorage_; }
   void removeListener(ListenerStep& listener);
   /// It may run the user's destructors, so it needs a `DeferScope`.
   void removeListeners(std::uint32_t slot);
@@ -121,6 +124,7 @@ class Subscriptions {
   /// Each entity's listeners, for any keyword, by their ids.
   SubscriberLists listeners_;
   StorageView listenerStorage_{{}, 0, "listener"};
+  StorageView outlastingStorage_{{}, 0, "listener"};
   std::uint64_t lastId_ = 0;
   std::uint64_t listenerChanges_ = 0;
   std::uint64_t listenerVersion_ = 0;

@@ -144,6 +144,13 @@ RONDEL_NOINLINE void setPriorities(WorldData& world, std::uint32_t slot, const S
   world.dispatch.channels.setBits(slot);
 }
 
+void movePriorities(WorldData& world, std::uint32_t slot, const Storage& storage,
+                    std::span<const Priority> priorities) {
+  world.dispatch.subscriptions.change(slot, storage, false);
+  setPriorities(world, slot, storage, priorities);
+  world.dispatch.subscriptions.change(slot, storage, true);
+}
+
 void setCovered(WorldData& world, std::uint32_t slot, Storage& storage, std::optional<Instance> covered) {
   if (storage.covers(slot)) takeOut(world, slot, *storage.covered());
   if (!covered) return;
@@ -198,7 +205,7 @@ void* attach(WorldView& view, Handle target, const StorageView& storageView, voi
   };
   world.statistics.settle(std::cref(undo));
   runAttachHook(world, target, storage);
-  if (stillThere(world, target, storage) != nullptr)
+  if (stillThere(world, target, storage) != nullptr && !storage.type().isLocal)
     world.entity(target).dispatchEvent(events::componentAttached, ComponentChange{storage.name});
   scope.leave();
   return stillThere(world, target, storage);
@@ -250,7 +257,7 @@ bool removeComponent(WorldData& world, Handle entity, Storage& storage, std::str
     finish();
     throw;
   }
-  if (finish() && !world.ending)
+  if (finish() && !world.ending && !storage.type().isLocal)
     world.entity(entity).dispatchEvent(events::componentRemoved, ComponentChange{storage.name});
   scope.leave();
   return true;

@@ -164,15 +164,16 @@ double Clock::nextStop(double end, bool mayBeEmpty) {
   }
   pollPeriods();
   closeBatches();
-  std::vector<Timer> overdue;
+  std::vector<Timer> passed;
   while (!heap_.empty()) {
-    // A stale timer must not cut the time, as a loaded world would not have it.
+    // Neither a stale timer nor a local component's may cut the time, as a loaded world would not have it.
     const Timer first = timers_[heap_[0].timers].front();
-    if (isCurrent(first) && stopsAt(first.time)) break;
-    if (isCurrent(first)) overdue.push_back(first);
+    const bool isLocal = first.storage != 0 && counterOf(first).storage->type().isLocal;
+    if (isCurrent(first) && (isLocal ? first.time >= end : stopsAt(first.time))) break;
+    if (isCurrent(first)) passed.push_back(first);
     dropTimers(1);
   }
-  for (const Timer& timer : overdue) push(timer);
+  for (const Timer& timer : passed) push(timer);
   return end;
 }
 

@@ -107,19 +107,23 @@ void takeApart(WorldData& world, Handle entity, bool announce, FirstException& e
   world.dying.pop_back();
   world.childless.pop_back();
   moveChild(world, entity.slot, Family::none);
-  world.components.forComponents(entity.slot, [&](Storage& storage) {
-    unlink(world, entity.slot, storage);
-    takeOut(world, entity.slot, storage);
-    if (storage.hasHooks()) storage.hooked.remove(entity.slot);
-  });
-  world.families.forget(entity.slot);
-  if (world.statistics.follows(entity.slot)) world.statistics.forget(entity.slot);
-  world.clock.lifetimes.erase(entity.slot);
+  emptySlot(world, entity.slot);
   endSlot(world, entity);
   if (world.dispatch.subscriptions.hasListeners(entity.slot)) world.dispatch.subscriptions.removeListeners(entity.slot);
 }
 
 }  // namespace
+
+void emptySlot(WorldData& world, std::uint32_t slot) {
+  world.components.forComponents(slot, [&](Storage& storage) {
+    unlink(world, slot, storage);
+    takeOut(world, slot, storage);
+    if (storage.hasHooks()) storage.hooked.remove(slot);
+  });
+  world.families.forget(slot);
+  if (world.statistics.follows(slot)) world.statistics.forget(slot);
+  world.clock.lifetimes.erase(slot);
+}
 
 RONDEL_NOINLINE RONDEL_FLATTEN void dismantle(WorldData& world, Handle entity, bool announce) {
   FirstException exception;

@@ -18,6 +18,8 @@ bool removeComponent(WorldData& world, Handle entity, Storage& storage, std::str
 void expireComponent(WorldData& world, Handle entity, Storage& storage);
 /// For a component that is not linked.
 void setPriorities(WorldData& world, std::uint32_t slot, const Storage& storage, std::span<const Priority> priorities);
+/// For one that is linked.
+void movePriorities(WorldData& world, std::uint32_t slot, const Storage& storage, std::span<const Priority> priorities);
 /// Gives an entity the bits, concerns and priorities of a component that has just been put in its storage.
 inline void noteAttached(WorldData& world, std::uint32_t slot, const Storage& storage,
                          std::span<const Priority> priorities) {
@@ -75,6 +77,9 @@ void moveChild(WorldData& world, std::uint32_t child, std::uint32_t parent, std:
 void refuseLongUpdate(const WorldData& world, const std::string& fault);
 
 // destroy.cpp
+/// Takes all that it has from an entity with no parent and no children. No hook runs, and the stats are still to be
+/// settled.
+void emptySlot(WorldData& world, std::uint32_t slot);
 /// Ends an entity and its children, whatever its handlers and hooks throw. It needs a `DeferScope`.
 void dismantle(WorldData& world, Handle entity, bool announce);
 /// Runs the detach hooks of all entities, and disconnects their listeners.

@@ -1,3 +1,5 @@
+#include "lifecycle/spawn.hpp"
+
 #include <algorithm>
 #include <limits>
 #include <rondel/core/detail/origins.hpp>
@@ -7,7 +9,6 @@
 #include <utility>
 
 #include "format.hpp"
-#include "lifecycle/lifecycle.hpp"
 
 namespace rondel::detail {
 namespace {
@@ -34,11 +35,6 @@ RONDEL_INLINE SpawnPlan& planOf(WorldData& world, const Prefab* prefab) {
   return makePlan(world, Access::data(*prefab));
 }
 
-bool hasRoomFor(const WorldData& world, std::uint64_t entities) {
-  return !world.options.capacity ||
-         std::cmp_less_equal(world.slots.liveCount() - 1 + entities, *world.options.capacity);
-}
-
 [[noreturn]] RONDEL_NOINLINE void throwFull(const WorldData& world, const Prefab* prefab, std::size_t count = 1) {
   std::string what = prefab != nullptr && !prefab->name().empty() ? quote(prefab->name()) : "an entity";
   if (count != 1) what += formatted(" {} times", count);
@@ -59,44 +55,13 @@ SlotWord concernsOf(WorldData& world, std::span<const Movable> given) {
   return concerns;
 }
 
-/// Makes an entity with all its components, or none.
-Handle place(WorldData& world, const SpawnPlan& plan, std::span<const Movable> given) {
-  const std::uint32_t slot = world.slots.next(plan.kind);
-  world.willReshape(slot);
-  try {
-    for (const Movable& component : given) wholeStorage(*component.storage).moveIn(slot, component.value);
-    for (const SpawnPlan::Copy& copy : plan.copies) {
-      if (given.empty() || !copy.storage->has(slot)) copy.storage->copyIn(slot, copy.value);
-    }
-  } catch (...) {
-    world.components.forComponents(slot, [&](Storage& storage) {
-      storage.remove(slot);
-      storage.dispose(slot);
-    });
-    throw;
-  }
-  world.slots.take(slot);
-  for (const Movable& component : given) noteAttached(world, slot, wholeStorage(*component.storage), {});
-  for (const SpawnPlan::Copy& copy : plan.copies) noteAttached(world, slot, *copy.storage, copy.priorities);
-  if (!plan.conversions.empty() && !world.postponed.empty())
-    world.spawnedEarly.emplace_back(world.handleAt(slot), plan.prefab);
-  if (world.dispatch.spawnLog.runningLoops != 0) logSpawn(world.dispatch, slot);
-  world.disturb();
-  return world.handleAt(slot);
-}
-
 /// Adds an entity and all its descendants to `newborn`, each before its children. It runs none of the user's code.
 void placeTree(WorldData& world, const SpawnPlan& plan, std::span<const Movable> given, std::uint32_t parent,
                Symbol role, const Origin& origin) {
   const PrefabData* prefab = plan.prefab.get();
   const Handle entity = place(world, plan, given);
   const std::uint32_t slot = world.newborn.emplace_back(entity).slot;
-  if (parent != Family::none) moveChild(world, slot, parent);
-  if (world.statistics.followsAll()) {
-    world.statistics.populationChanged(nullptr);
-    world.components.forComponents(slot, [&](Storage& storage) { world.statistics.addSubject(slot, storage, true); });
-  }
-  world.components.forComponents(slot, [&](Storage& storage) { link(world, slot, storage); });
+  linkNewborn(world, slot, parent);
   if (!role.empty()) world.families.setRole(slot, role);
   if (!origin.prefab.empty()) world.families.setOrigin(slot, origin);
   if (prefab == nullptr || prefab->children.empty()) return;
@@ -107,58 +72,6 @@ void placeTree(WorldData& world, const SpawnPlan& plan, std::span<const Movable>
       next.place += static_cast<std::uint32_t>(child.prefab->size);
     }
   }
-}
-
-/// The entities of one spawn, on top of `WorldData::newborn` for as long as this lives.
-class NewEntities {
- public:
-  explicit NewEntities(WorldData& world) : world_(&world), first_(world.newborn.size()) {}
-  NewEntities(const NewEntities&) = delete;
-  NewEntities& operator=(const NewEntities&) = delete;
-  ~NewEntities() { world_->newborn.resize(first_); }
-
-  [[nodiscard]] Handle root() const { return world_->newborn[first_]; }
-
-  /// Calls `visit(entity)` for each that still lives.
-  template <class Visit>
-  RONDEL_INLINE void forEach(Visit visit) const {
-    for (std::size_t index = first_, end = world_->newborn.size(); index < end; ++index) {
-      if (const Handle entity = world_->newborn[index]; world_->alive(entity)) visit(entity);
-    }
-  }
-  /// The caller will get no handle, so nobody could destroy them.
-  void abort() const {
-    forEach([&](Handle entity) { dismantle(*world_, entity, false); });
-  }
-
- private:
-  WorldData* world_;
-  std::size_t first_;
-};
-
-void announce(WorldData& world, const NewEntities& entities) {
-  if (world.statistics.hasWork())
-    entities.forEach([&](Handle entity) { world.statistics.markStart(entity.slot, nullptr, Stats::Start::fresh); });
-  const auto prepare = [&](Handle entity) {
-    // One with only a detach hook is owed that, whatever its siblings' attach hooks do.
-    const auto owe = [&](Storage& storage) {
-      if (storage.type().onAttach == nullptr && storage.hasHooks()) runAttachHook(world, entity, storage);
-    };
-    if (world.components.hasDetachHooks) world.components.forComponents(entity.slot, owe);
-    runLinkHooks(world, entity);
-    if (world.tracing) world.dispatch.tracers.tell({.kind = TraceEntry::Kind::spawned, .entity = world.entity(entity)});
-  };
-  if (world.components.hasDetachHooks || world.components.hasLinkHooks || world.tracing) entities.forEach(prepare);
-  if (world.statistics.hasWork()) world.statistics.settle([&] { entities.abort(); });
-  entities.forEach([&](Handle entity) {
-    world.components.forComponents(entity.slot, [&](Storage& storage) {
-      if (storage.hasHooks()) runAttachHook(world, entity, storage);
-    });
-  });
-  entities.forEach([&](Handle entity) {
-    if (world.observers) world.observers->spawned(world.entity(entity));
-    world.entity(entity).dispatchEvent(events::spawned);
-  });
 }
 
 /// Null unless the prefab's next spawns need only copy bytes, as far as they stay in the plan's `readyPage`.
@@ -209,6 +122,8 @@ RONDEL_FLATTEN Handle spawnTree(WorldData& world, const Prefab* prefab, std::spa
     try {
       placeTree(world, current, given, asParent(world, parent), role, origin);
       root = entities.root();
+      startNewborn(world, entities, Stats::Start::fresh);
+      entities.forEach([&](Handle entity) { runAttachHooks(world, entity); });
       announce(world, entities);
     } catch (...) {
       entities.abort();
@@ -220,6 +135,69 @@ RONDEL_FLATTEN Handle spawnTree(WorldData& world, const Prefab* prefab, std::spa
 }
 
 }  // namespace
+
+Handle place(WorldData& world, const SpawnPlan& plan, std::span<const Movable> given) {
+  const std::uint32_t slot = world.slots.next(plan.kind);
+  world.willReshape(slot);
+  try {
+    for (const Movable& component : given) wholeStorage(*component.storage).moveIn(slot, component.value);
+    for (const SpawnPlan::Copy& copy : plan.copies) {
+      if (given.empty() || !copy.storage->has(slot)) copy.storage->copyIn(slot, copy.value);
+    }
+  } catch (...) {
+    world.components.forComponents(slot, [&](Storage& storage) {
+      storage.remove(slot);
+      storage.dispose(slot);
+    });
+    throw;
+  }
+  world.slots.take(slot);
+  for (const Movable& component : given) noteAttached(world, slot, wholeStorage(*component.storage), {});
+  for (const SpawnPlan::Copy& copy : plan.copies) noteAttached(world, slot, *copy.storage, copy.priorities);
+  if (!plan.conversions.empty() && !world.postponed.empty())
+    world.spawnedEarly.emplace_back(world.handleAt(slot), plan.prefab);
+  if (world.dispatch.spawnLog.runningLoops != 0) logSpawn(world.dispatch, slot);
+  world.disturb();
+  return world.handleAt(slot);
+}
+
+void linkNewborn(WorldData& world, std::uint32_t slot, std::uint32_t parent) {
+  if (parent != Family::none) moveChild(world, slot, parent);
+  if (world.statistics.followsAll()) {
+    world.statistics.populationChanged(nullptr);
+    world.components.forComponents(slot, [&](Storage& storage) { world.statistics.addSubject(slot, storage, true); });
+  }
+  world.components.forComponents(slot, [&](Storage& storage) { link(world, slot, storage); });
+}
+
+void startNewborn(WorldData& world, const NewEntities& entities, Stats::Start start) {
+  if (world.statistics.hasWork())
+    entities.forEach([&](Handle entity) { world.statistics.markStart(entity.slot, nullptr, start); });
+  const auto prepare = [&](Handle entity) {
+    // One with only a detach hook is owed that, whatever its siblings' attach hooks do.
+    const auto owe = [&](Storage& storage) {
+      if (storage.type().onAttach == nullptr && storage.hasHooks()) runAttachHook(world, entity, storage);
+    };
+    if (world.components.hasDetachHooks) world.components.forComponents(entity.slot, owe);
+    runLinkHooks(world, entity);
+    if (world.tracing) world.dispatch.tracers.tell({.kind = TraceEntry::Kind::spawned, .entity = world.entity(entity)});
+  };
+  if (world.components.hasDetachHooks || world.components.hasLinkHooks || world.tracing) entities.forEach(prepare);
+  if (world.statistics.hasWork()) world.statistics.settle([&] { entities.abort(); });
+}
+
+void runAttachHooks(WorldData& world, Handle entity) {
+  world.components.forComponents(entity.slot, [&](Storage& storage) {
+    if (storage.hasHooks()) runAttachHook(world, entity, storage);
+  });
+}
+
+void announce(WorldData& world, const NewEntities& entities) {
+  entities.forEach([&](Handle entity) {
+    if (world.observers) world.observers->spawned(world.entity(entity));
+    world.entity(entity).dispatchEvent(events::spawned);
+  });
+}
 
 void introduce(WorldView& world, const Prefab& prefab) { planOf(dataOf(world), &prefab); }
 

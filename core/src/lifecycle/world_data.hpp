@@ -60,6 +60,8 @@ struct WorldData : WorldView {
   std::vector<Handle> sealed;
   /// The entities of the spawns that are running, one tree on top of another.
   std::vector<Handle> newborn;
+  /// The copy whose attach hooks are running.
+  Handle twin;
   bool ending = false;
   std::uint64_t updates = 0;
   /// Registries that define a component anew while its old rules may be running, and the entities that were spawned
@@ -90,6 +92,11 @@ struct WorldData : WorldView {
     if (top == nullptr && dispatch.isUntidy()) runDeferred(*this);
   }
   void tidy();
+  /// For when the state has been replaced.
+  void forgetWhatIsNoState() {
+    gamesPreviews = 0;
+    childIndex.reset();
+  }
 
  private:
   void learn(std::span<const TypePtr> order = {});
@@ -100,7 +107,13 @@ struct WorldData : WorldView {
 
 inline WorldData& dataOf(WorldView& world) { return static_cast<WorldData&>(world); }
 inline WorldData& dataOf(const World& world) { return dataOf(Access::view(world)); }
-/// The same, for a call that could show a write through a pointer.
+/// Also finds the writes through pointers that were kept. The world must be idle.
+inline void seeAllWrites(WorldData& world) {
+  seeWrites(world);
+  world.statistics.pollAll();
+  world.statistics.settle();
+}
+/// `dataOf`, for a call that could show a write through a pointer.
 inline WorldData& upToDate(const World& world) {
   seeWrites(dataOf(world));
   return dataOf(world);

@@ -113,6 +113,8 @@ TypePtr finishType(TypeInfo type, const void* defaults) {
     throw Error(
         formatted("a type cannot be named {}: avoid dots, a leading $ and \"listener\"", quote(type.name.view())));
   }
+  if (type.isLocal && !type.modifiers.empty())
+    throw Error(formatted("{} is local, so it cannot have modifiers: they would change the state", type.name.view()));
   namePeriods(type);
   planCopying(type);
   for (Field& field : type.fields) {

@@ -1,4 +1,6 @@
-// Reads members by their `FieldType`, without making a `Value` of them.
+// Reads and writes members by their `FieldType`, without making a `Value` of them.
+
+#include <rondel/core/detail/pages.hpp>
 
 #include "mixing.hpp"
 #include "reflect/types.hpp"
@@ -35,7 +37,57 @@ std::uint64_t digestOfItems(const FieldType& type, const std::byte* member) {
   return items.digest;
 }
 
+template <class Word>
+bool areWordsEqual(const std::byte* words, std::size_t stride, Mask places) {
+  const auto first = bitsAt<Word>(words + firstPlace(places) * stride);
+  if (places != fullPage) {
+    while (places != 0 && bitsAt<Word>(words + firstPlace(places) * stride) == first) places &= places - 1;
+    return places == 0;
+  }
+  for (const std::byte* end = words + pageSize * stride; words != end; words += 2 * stride) {
+    if (bitsAt<Word>(words) != first || bitsAt<Word>(words + stride) != first) return false;
+  }
+  return true;
+}
+
+template <class T>
+void putBits(std::byte* member, T bits) {
+  std::memcpy(member, &bits, sizeof(T));
+}
+
 }  // namespace
+
+bool areAllEqual(const std::byte* members, std::size_t size, std::size_t stride, Mask places) {
+  if (size == 1) return areWordsEqual<std::uint8_t>(members, stride, places);
+  if (size == 4) return areWordsEqual<std::uint32_t>(members, stride, places);
+  return (size == 8 || size == 16) && areWordsEqual<std::uint64_t>(members, stride, places) &&
+         (size == 8 || areWordsEqual<std::uint64_t>(members + 8, stride, places));
+}
+
+bool isWord(const FieldType& type) {
+  using enum FieldType::Kind;
+  return !type.shared && (type.kind == boolean || type.kind == choice || type.kind == entity || type.isNumber());
+}
+
+bool setWord(const FieldType& type, std::byte* member, std::uint64_t word) {
+  const auto real = std::bit_cast<double>(word);
+  if (type.kind == FieldType::Kind::boolean && word > 1) return false;
+  if (type.kind == FieldType::Kind::float32) {
+    if (std::isfinite(real) && std::abs(real) > std::numeric_limits<float>::max()) return false;
+    putBits(member, static_cast<float>(real));
+  } else if (type.kind == FieldType::Kind::entity) {
+    putBits(member, Handle{static_cast<std::uint32_t>(word), static_cast<std::uint32_t>(word >> 32U)});
+  } else if (type.size == 8) {
+    putBits(member, word);
+  } else if (type.size == 4) {
+    putBits(member, static_cast<std::uint32_t>(word));
+  } else if (type.size == 2) {
+    putBits(member, static_cast<std::uint16_t>(word));
+  } else {
+    putBits(member, static_cast<std::uint8_t>(word));
+  }
+  return digestAt(type, member) == word;
+}
 
 double numberAt(const FieldType& type, const std::byte* member) {
   if (type.shared) return numberAt(*type.code.opened, openedForReading(type, member));

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstring>
 #include <rondel/core/detail/description.hpp>
+#include <rondel/core/detail/pages.hpp>
 #include <rondel/core/instance.hpp>
 
 namespace rondel::detail {
@@ -22,6 +23,12 @@ T bitsAt(const std::byte* bytes) {
 double numberAt(const FieldType& type, const std::byte* member);
 /// Changes whenever a member's value does, and is the same on every platform.
 std::uint64_t digestAt(const FieldType& type, const std::byte* member);
+/// Whether the members at these places of a page are sure to have equal values.
+bool areAllEqual(const std::byte* members, std::size_t size, std::size_t stride, Mask places);
+/// Whether such a member's digest is its whole value.
+bool isWord(const FieldType& type);
+/// Gives such a member the value with that digest. Returns false if it can hold none.
+bool setWord(const FieldType& type, std::byte* member, std::uint64_t word);
 /// Processors differ in the sign and payload of the NaN that they make, so all have one digest.
 inline std::uint64_t digestOf(double number) {
   return std::isnan(number) ? 0x7ff8'0000'0000'0000 : std::bit_cast<std::uint64_t>(number);

@@ -13,6 +13,7 @@ struct Access {
   /// One whose storages have the numbers that these types have in the list.
   static World worldLike(const Registry& registry, std::span<const TypePtr> types) { return {registry, {}, types}; }
   static SnapshotData& data(Snapshot& snapshot) { return *snapshot.data_; }
+  static const std::shared_ptr<SnapshotData>& shared(const Snapshot& snapshot) { return snapshot.data_; }
   static const Catalog& catalog(const Registry& registry) { return *registry.catalog_; }
   static Instance moveOut(const TypePtr& type, void* object) { return {type, object}; }
   static Catalog& edit(Registry& registry) { return registry.edit(); }

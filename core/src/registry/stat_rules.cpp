@@ -34,6 +34,8 @@ StatField findStat(const Registry& registry, std::string_view stat) {
     throw Error(formatted("unknown stat {}: there is no component {}{}", quote(stat), quote(stat.substr(0, dot)),
                           spellingHint(stat.substr(0, dot), names)));
   }
+  if (component->isLocal)
+    throw Error(formatted("{} cannot be a stat, as {} is local", quote(stat), component->name.view()));
   const std::string_view path = stat.substr(dot + 1);
   const std::string_view name = path.substr(0, path.find('.'));
   const std::string_view key = path.substr(std::min(path.size(), name.size() + 1));

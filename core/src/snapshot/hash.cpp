@@ -10,27 +10,6 @@ std::uint64_t folded(std::uint64_t digest, std::uint64_t word) {
   return digest ^ digest >> 29U;
 }
 
-template <class Word>
-bool areWordsEqual(const std::byte* words, std::size_t stride, Mask places) {
-  const auto first = bitsAt<Word>(words + firstPlace(places) * stride);
-  if (places != fullPage) {
-    while (places != 0 && bitsAt<Word>(words + firstPlace(places) * stride) == first) places &= places - 1;
-    return places == 0;
-  }
-  for (const std::byte* end = words + pageSize * stride; words != end; words += 2 * stride) {
-    if (bitsAt<Word>(words) != first || bitsAt<Word>(words + stride) != first) return false;
-  }
-  return true;
-}
-
-/// Whether the members at these places of a page are sure to have equal values.
-bool areAllEqual(const std::byte* members, std::size_t size, std::size_t stride, Mask places) {
-  if (size == 1) return areWordsEqual<std::uint8_t>(members, stride, places);
-  if (size == 4) return areWordsEqual<std::uint32_t>(members, stride, places);
-  return (size == 8 || size == 16) && areWordsEqual<std::uint64_t>(members, stride, places) &&
-         (size == 8 || areWordsEqual<std::uint64_t>(members + 8, stride, places));
-}
-
 /// An odd number for each place of a page, by which what lies there is multiplied.
 constexpr std::array<std::uint64_t, pageSize> weights = [] {
   std::array<std::uint64_t, pageSize> all{};
@@ -50,9 +29,7 @@ class Hasher {
     sum += mixed(digest);
   }
 
-  void components(const Storage& storage, std::uint32_t page) {
-    const Mask present = storage.present(page);
-    if (present == 0) return;
+  void components(const Storage& storage, std::uint32_t page, Mask present) {
     std::uint64_t salt = mixed(hashOf(storage.name) + 2 * std::uint64_t{page} + (storage.isCover() ? 1 : 0));
     sum += mixed(salt ^ present);
     std::uint64_t allWeights = 0;
@@ -119,7 +96,7 @@ std::uint64_t World::hash() const {
     for (std::uint32_t place = 0; place < detail::pageSize; ++place)
       generations += detail::generationOf(world.slotWords[detail::slotAt(page, place)]) * detail::weights[place];
     hasher.add(Fact::page, page, Name(world.slots.kindOfPage(page)).hash(), generations);
-    walkState(world, page, hasher);
+    walkState(world, page, detail::fullPage, hasher);
   }
   std::uint64_t ages = 0;
   for (const std::uint32_t slot : world.slots.byAge()) ages = detail::folded(ages, slot);

@@ -6,8 +6,8 @@
 
 #include "format.hpp"
 #include "lifecycle/lifecycle.hpp"
+#include "snapshot/records.hpp"
 #include "snapshot/snapshot.hpp"
-#include "snapshot/walk.hpp"
 
 namespace rondel {
 namespace {
@@ -27,46 +27,17 @@ std::string faultOfHeading(const WorldImage& image) {
   return startsRight ? "" : "its first block is not the world entity's, which has no prefab";
 }
 
-std::string faultOfBases(const WorldImage::Component& component) {
-  const TypeInfo& type = *component.value.type();
-  for (const auto& [stat, base] : component.bases) {
-    const std::string_view own = stat.view().substr(0, stat.view().find('.'));
-    const Field* field = type.findField(own);
-    const bool isEntry = field != nullptr && own != stat.view() && field->type->kind == FieldType::Kind::map;
-    if (field == nullptr ||
-        !(isEntry ? field->type->item->isNumber() : field->type->isNumber() && base && own == stat.view()))
-      return formatted("has a base for {}.{}, which is no number field", type.name.view(), stat.view());
-    if (base && !std::isfinite(*base) && field->type->leaf().kind == FieldType::Kind::integer)
-      return formatted("has a base of {} for {}.{}, which is a whole number", *base, type.name.view(), stat.view());
-  }
-  return {};
-}
-
 /// `last` is the entity before it.
 std::string faultOfEntity(const WorldImage& image, const WorldImage::Record& entity, std::optional<Handle> last) {
   const Handle handle = entity.handle;
-  const auto fault = [&](std::string_view what) {
-    return formatted("the entity {}:{} {}", handle.slot, handle.generation, what);
-  };
+  const auto fault = [&](std::string_view what) { return detail::faultAbout(handle, what); };
   if (!last && handle != Handle{0, 1}) return noWorldEntity;
   if (last && last->slot >= handle.slot) return fault("is out of order, or shares its slot");
   if (detail::pageOf(handle.slot) >= image.blocks.size()) return fault("lies past the last block");
   if (!handle.generation ||
       handle.generation != image.blocks[detail::pageOf(handle.slot)].generations[detail::placeOf(handle.slot)])
     return fault("has another generation than its block gives");
-  for (const WorldImage::Component& component : entity.components) {
-    const Symbol name = component.value.type()->name;
-    const auto same = [&](const WorldImage::Component& other) { return other.value.type()->name == name; };
-    if (std::ranges::count_if(entity.components, same) > 1) return fault(formatted("has {} twice", name.view()));
-    if (component.expiry && !(*component.expiry >= 0))
-      return fault(formatted("has a {} that expires at {}", name.view(), *component.expiry));
-    if (component.covered && (!component.expiry || component.covered->type()->name != name))
-      return fault(formatted("has a {} that covers another, and is lasting or of another type", name.view()));
-    if (const std::string own = faultOfBases(component); !own.empty()) return fault(own);
-  }
-  if (entity.expiry && (!(*entity.expiry >= 0) || handle.slot == 0))
-    return fault(formatted("has a lifetime that ends at {}", *entity.expiry));
-  return {};
+  return detail::faultOfRecord(entity);
 }
 
 /// `families` has each entity that has children, and `isThere(handle)` says whether the image has that entity.
@@ -94,75 +65,7 @@ void require(const std::string& fault) {
   if (!fault.empty()) throw Error(fault);
 }
 
-// The names of a component's notes.
-std::array<std::string, 3> notesOf(const detail::Every& every) {
-  return {every.name.str() + " since", every.name.str() + " done", every.name.str() + " length"};
-}
-std::string unspentNoteOf(Symbol pool) { return "$unspent " + pool.str(); }
-
-std::optional<double> noteIn(const WorldImage::Component& component, Name note) {
-  const auto found = std::ranges::find_if(component.notes, [&](const auto& one) { return Name(one.first) == note; });
-  return found != component.notes.end() ? std::optional(found->second) : std::nullopt;
-}
-
-/// Makes the records of one page's entities from `walkState`.
-struct Recorder {
-  WorldImage::Record& at(std::uint32_t slot) { return records.at(detail::placeOf(slot)); }
-  WorldImage::Component& at(std::uint32_t slot, Symbol component) {
-    return *std::ranges::find(at(slot).components, component,
-                              [](const WorldImage::Component& one) { return one.value.type()->name; });
-  }
-
-  void components(const detail::Storage& storage, std::uint32_t page) {
-    detail::forSlots(page, storage.present(page), [&](std::uint32_t slot) {
-      Instance fields(storage.typePtr());
-      copyFields(storage.type(), fields.data(), storage.address(slot));
-      if (storage.isCover()) return static_cast<void>(at(slot, storage.name).covered = std::move(fields));
-      at(slot).components.push_back({std::move(fields)});
-    });
-  }
-  void duration(std::uint32_t slot, const detail::Storage& storage, double time) {
-    at(slot, storage.name).expiry = time;
-  }
-  void period(std::uint32_t slot, const detail::Storage& storage, const detail::Every& every,
-              const detail::Period& period) {
-    const auto [since, done, length] = notesOf(every);
-    auto& notes = at(slot, storage.name).notes;
-    notes.insert(notes.end(), {{since, period.since}, {done, period.done}});
-    if (!every.field.empty()) notes.emplace_back(length, period.length);
-  }
-  void priority(std::uint32_t slot, Symbol component, const Priority& moved) {
-    at(slot, component).priorities.push_back(moved);
-  }
-  void base(const detail::StatBase& stat) {
-    WorldImage::Component& component = at(stat.slot, stat.component);
-    const auto addInOrder = [](auto& list, Symbol name, auto number) {
-      list.emplace(std::ranges::find_if(list, [&](const auto& other) { return name < other.first; }), name, number);
-    };
-    addInOrder(component.bases, stat.field, stat.base);
-    if (stat.unspent) addInOrder(component.notes, unspentNoteOf(stat.field), *stat.unspent);
-  }
-  void family(std::uint32_t slot, const detail::Family::Member& /*member*/) {
-    world.families.forScope(slot, detail::Scope::children,
-                            [&](std::uint32_t child) { at(slot).children.push_back(world.handleAt(child)); });
-  }
-  void role(std::uint32_t slot, Symbol role) { at(slot).role = role; }
-  void origin(std::uint32_t slot, const WorldImage::Origin& origin) { at(slot).origin = origin; }
-  void lifetime(std::uint32_t slot, double time) { at(slot).expiry = time; }
-
-  const detail::WorldData& world;
-  std::array<WorldImage::Record, pageSize> records{};
-};
-
 }  // namespace
-
-bool detail::isNoteOf(const TypeInfo& type, std::string_view note) {
-  const auto isCount = [&](const HandlerInfo& handler) {
-    return handler.every.tick != nullptr && std::ranges::count(notesOf(handler.every), note) != 0;
-  };
-  return std::ranges::any_of(type.handlers, isCount) ||
-         std::ranges::any_of(type.fields, [&](const Field& field) { return unspentNoteOf(field.name) == note; });
-}
 
 std::string WorldImage::fault() const {
   std::string fault = faultOfHeading(*this);
@@ -182,10 +85,7 @@ WorldImage detail::imageHeading(const World& world) {
   WorldData& data = upToDate(world);
   if (!data.dispatch.tracers.gameIsCalling()) data.requireIdle("save");
   // An image cannot say that a write is yet to be seen, and a death would be lost. But a tracer must set nothing off.
-  if (!data.dispatch.tracers.isTelling() && idle(data)) {
-    data.statistics.pollAll();
-    data.statistics.settle();
-  }
+  if (!data.dispatch.tracers.isTelling() && idle(data)) seeAllWrites(data);
   WorldImage image{.time = data.clock.now(), .randomState = data.random.state(), .olderPrefabs = data.olderPrefabs};
   for (std::uint32_t slot = 0; slot < data.slotWords.size(); ++slot) {
     if (placeOf(slot) == 0) image.blocks.push_back({data.slots.kindOfPage(pageOf(slot))});
@@ -203,14 +103,10 @@ void detail::forRecords(const World& world, const std::function<void(WorldImage:
     for (std::uint32_t rank = 0; rank < byAge.size(); ++rank) births[byAge[rank]] = rank;
   }
   for (std::uint32_t page = 0; page < data.pageCount(); ++page) {
-    Recorder recorder{data};
-    walkState(data, page, recorder);
-    forSlots(page, fullPage, [&](std::uint32_t slot) {
-      if ((data.slotWords[slot] & aliveBit) == 0) return;
-      recorder.at(slot).handle = data.handleAt(slot);
-      recorder.at(slot).birth = births[slot];
-      visit(std::move(recorder.at(slot)));
-    });
+    for (WorldImage::Record& entity : recordsOf(data, page, fullPage)) {
+      entity.birth = births[entity.handle.slot];
+      visit(std::move(entity));
+    }
   }
 }
 
@@ -245,33 +141,11 @@ void detail::SnapshotBuilder::add(const WorldImage::Record& entity) {
   const std::uint32_t slot = entity.handle.slot;
   world.slotWords[slot] |= aliveBit;
   births_.emplace_back(slot != 0 ? entity.birth : 0, slot);
-  for (const WorldImage::Component& component : entity.components) {
-    Storage& storage = world.components.storage(*component.value.type());
-    std::vector<Priority> moved = component.priorities;
-    checkPriorities(storage.type(), moved);
-    world.use(storage);
-    storage.moveIn(slot, storage.fitted(component.value).data());
-    noteAttached(world, slot, storage, moved);
-    world.families.noteScopes(slot, storage.modifiedScopes());
-    if (component.expiry) world.clock.setExpiry(storage, slot, *component.expiry);
-    if (component.covered) setCovered(world, slot, storage, storage.fitted(*component.covered));
-    Clock::forCounters(storage, slot, [&](const Clock::Counter& counter) {
-      const auto [since, done, length] = notesOf(counter.every());
-      // A period that is new, or had not begun, begins now.
-      const double start = noteIn(component, since).value_or(-1);
-      world.clock.setPeriod(counter, {start < 0 ? world.clock.now() : start, noteIn(component, done).value_or(0),
-                                      noteIn(component, length).value_or(0)});
-    });
-    for (const auto& [field, base] : component.bases)
-      bases_.push_back({slot, storage.name, field, base,
-                        component.notes.empty() ? std::nullopt : noteIn(component, unspentNoteOf(field))});
-  }
-  if (!entity.role.empty()) world.families.setRole(slot, entity.role);
-  if (!entity.origin.prefab.empty()) world.families.setOrigin(slot, entity.origin);
+  putComponents(world, slot, entity);
+  world.components.forComponents(slot,
+                                 [&](const Storage& own) { world.families.noteScopes(slot, own.modifiedScopes()); });
+  putTimersAndBases(world, slot, entity, bases_);
   if (!entity.children.empty()) families_.emplace_back(entity.handle, entity.children);
-  if (!entity.expiry) return;
-  world.slotWords[slot] |= Concern::lifetime;
-  world.clock.setLifetime(slot, *entity.expiry);
 }
 
 Snapshot detail::SnapshotBuilder::finish() {

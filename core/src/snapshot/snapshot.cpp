@@ -74,7 +74,7 @@ void useTypesOf(WorldData& world, const SnapshotData& data) {
 /// It runs none of the game's code, and leaves the handler bits and the subscribers as they were in the snapshot.
 void copyInto(WorldData& world, const SnapshotData& data) {
   for (Storage& storage : world.components.storages()) {
-    if (storage.inUse)
+    if (storage.inUse && !storage.type().isLocal)
       restoreStorage(world, data, storage,
                      storage.number() < data.storages.size() ? &data.storages[storage.number()] : nullptr);
   }
@@ -83,8 +83,7 @@ void copyInto(WorldData& world, const SnapshotData& data) {
   world.clock.reset(data.time, data.time);
   world.random = data.random;
   world.olderPrefabs = data.olderPrefabs;
-  world.gamesPreviews = 0;
-  world.childIndex.reset();
+  world.forgetWhatIsNoState();
 
   // What a world learns once and for all, another may not have learnt yet.
   world.dispatch.addConcerns(data.concerns);
@@ -111,25 +110,29 @@ void dropVoidPriorities(WorldImage& image, const Registry& rules) {
 }
 
 /// For a snapshot that does not fit. The image is by name, so any world with `rules` can take it.
-WorldImage imageOf(const SnapshotData& data, const Registry& rules) {
-  const World own = Access::worldLike(data.registry, *data.types);
-  WorldData& world = dataOf(own);
-  const auto forgetAll = [&] { world.tables.copyFrom({}); };  // Its listeners and its hooks are another world's.
-  try {
-    useTypesOf(world, data);
-    copyInto(world, data);
-    world.dispatch.channels.setAllBits();
-    world.dispatch.subscriptions.rebuild({});
-    if (data.bases) world.statistics.setBases(*data.bases);
-    WorldImage image = own.image();
-    forgetAll();
-    dropVoidPriorities(image, rules);
-    return image;
-  } catch (...) {
-    forgetAll();
-    throw;
-  }
+WorldImage imageFor(const Registry& rules, const SnapshotData& data) {
+  WorldImage image = imageOf(data);
+  dropVoidPriorities(image, rules);
+  return image;
 }
+
+/// A world that holds a snapshot's state, only to be read. None of the game's code runs in it.
+class Showing {
+ public:
+  explicit Showing(const SnapshotData& data) : world(Access::worldLike(data.registry, *data.types)) {}
+  Showing(const Showing&) = delete;
+  Showing& operator=(const Showing&) = delete;
+  /// Its listeners and its hooks are another world's.
+  ~Showing() { dataOf(world).tables.copyFrom({}); }
+
+  WorldData& show(const SnapshotData& data) const {
+    useTypesOf(dataOf(world), data);
+    copyInto(dataOf(world), data);
+    return dataOf(world);
+  }
+
+  const World world;
+};
 
 /// A pointer that the game has taken since the snapshot may outlast the restore, so its writes must still be found.
 struct LentPage {
@@ -169,6 +172,65 @@ void restoreHooks(WorldData& world, bool isLoaded) {
 }
 
 }  // namespace
+
+WorldImage imageOf(const SnapshotData& data) {
+  const Showing showing(data);
+  WorldData& world = showing.show(data);
+  world.dispatch.channels.setAllBits();
+  world.dispatch.subscriptions.rebuild({});
+  if (data.bases) world.statistics.setBases(*data.bases);
+  return showing.world.image();
+}
+
+std::uint64_t hashOf(const SnapshotData& data) {
+  const Showing showing(data);
+  showing.show(data);
+  return showing.world.hash();
+}
+
+void restore(World& target, const Snapshot& snapshot, LocalTimers timers) {
+  dataOf(target).requireNoPreview("restore");
+  WorldData& world = upToDate(target);
+  if (!Access::shared(snapshot)) throw Error("cannot restore an empty Snapshot: fill it with World::save first");
+  const std::shared_ptr<const SnapshotData> data = Access::shared(snapshot);
+  if (world.options.capacity && std::cmp_greater(data->slots.live - 1, *world.options.capacity)) {
+    throw Error(formatted("cannot restore {} entities into a world with a capacity of {}", data->slots.live - 1,
+                          *world.options.capacity));
+  }
+  const bool isOwn = data->origin == world.identity;
+  if (!isOwn) world.adopt(data->registry, Adoption::updating);
+  if (!fits(world, *data)) return target.restore(imageFor(world.registry.current(), *data));
+
+  DeferScope scope(world);
+  const LocalComponents locals(world, [&](std::uint32_t slot) { return survives(world, *data, slot); });
+  Subscriptions& subscriptions = world.dispatch.subscriptions;
+  const bool keepsListeners = isOwn && data->subscriptions == subscriptions.version();
+  if (!keepsListeners) {
+    for (const ListenerStep* listener : subscriptions.listeners()) {
+      if (!survives(world, *data, listener->holder)) subscriptions.removeListeners(listener->holder);
+    }
+    scope.flush();
+  }
+  const bool isObserved = world.observers && world.observers->hearsRestores();
+  const std::vector<Entity> arrivals = isObserved ? arrivalsOf(world, *data) : std::vector<Entity>();
+  useTypesOf(world, *data);
+  const bool keepsBits = isOwn && data->layout == world.dispatch.channels.layout() && !locals.haveHandlers();
+  const bool keepsChains = keepsListeners && keepsBits;
+  const std::vector<ListenerStep*> listeners = keepsChains ? std::vector<ListenerStep*>() : subscriptions.listeners();
+  const std::span<const LentPage> lent = lentIn(world);
+  copyInto(world, *data);
+  locals.putBack(timers);
+  if (!keepsBits) world.dispatch.channels.setAllBits();
+  if (!keepsChains) subscriptions.rebuild(listeners);
+  if (data->bases) world.statistics.rebuild(*data->bases);
+  lendAgain(world, lent);
+  restoreHooks(world, data->bases.has_value());
+  if (data->bases) world.statistics.settleSilently(false);
+  scope.leave();
+  world.tidyIfIdle();
+  if (isObserved) world.observers->restored(arrivals);
+}
+
 }  // namespace detail
 
 Snapshot World::save() const {
@@ -199,46 +261,6 @@ void World::save(Snapshot& into) const {
   into.data_ = std::move(data);
 }
 
-void World::restore(const Snapshot& snapshot) {
-  detail::dataOf(*this).requireNoPreview("restore");
-  detail::WorldData& world = detail::upToDate(*this);
-  if (!snapshot.data_) throw Error("cannot restore an empty Snapshot: fill it with World::save first");
-  const std::shared_ptr<const detail::SnapshotData> data = snapshot.data_;
-  if (world.options.capacity && std::cmp_greater(data->slots.live - 1, *world.options.capacity)) {
-    throw Error(formatted("cannot restore {} entities into a world with a capacity of {}", data->slots.live - 1,
-                          *world.options.capacity));
-  }
-  const bool isOwn = data->origin == world.identity;
-  if (!isOwn) world.adopt(data->registry, detail::Adoption::updating);
-  if (!detail::fits(world, *data)) return restore(detail::imageOf(*data, world.registry.current()));
-
-  detail::DeferScope scope(world);
-  detail::Subscriptions& subscriptions = world.dispatch.subscriptions;
-  const bool keepsListeners = isOwn && data->subscriptions == subscriptions.version();
-  if (!keepsListeners) {
-    for (const detail::ListenerStep* listener : subscriptions.listeners()) {
-      if (!detail::survives(world, *data, listener->holder)) subscriptions.removeListeners(listener->holder);
-    }
-    scope.flush();
-  }
-  const bool isObserved = world.observers && world.observers->hearsRestores();
-  const std::vector<Entity> arrivals = isObserved ? detail::arrivalsOf(world, *data) : std::vector<Entity>();
-  detail::useTypesOf(world, *data);
-  const bool keepsBits = isOwn && data->layout == world.dispatch.channels.layout();
-  const bool keepsChains = keepsListeners && keepsBits;
-  const std::vector<detail::ListenerStep*> listeners =
-      keepsChains ? std::vector<detail::ListenerStep*>() : subscriptions.listeners();
-  const std::span<const detail::LentPage> lent = detail::lentIn(world);
-  detail::copyInto(world, *data);
-  if (!keepsBits) world.dispatch.channels.setAllBits();
-  if (!keepsChains) subscriptions.rebuild(listeners);
-  if (data->bases) world.statistics.rebuild(*data->bases);
-  detail::lendAgain(world, lent);
-  detail::restoreHooks(world, data->bases.has_value());
-  if (data->bases) world.statistics.settleSilently();
-  scope.leave();
-  world.tidyIfIdle();
-  if (isObserved) world.observers->restored(arrivals);
-}
+void World::restore(const Snapshot& snapshot) { detail::restore(*this, snapshot, detail::LocalTimers::keepTimeLeft); }
 
 }  // namespace rondel

@@ -3,6 +3,7 @@
 #include <rondel/core/snapshot.hpp>
 
 #include "lifecycle/world_data.hpp"
+#include "snapshot/local_components.hpp"
 #include "snapshot/storage_copy.hpp"
 
 namespace rondel::detail {
@@ -30,5 +31,12 @@ struct SnapshotData {
   /// Set if it was made from an image. Its stats are then still to be worked out, from these.
   std::optional<std::vector<StatBase>> bases;
 };
+
+/// `World::restore`, with a choice.
+void restore(World& target, const Snapshot& snapshot, LocalTimers timers);
+
+/// What `World::image` and `World::hash` gave when it was saved.
+WorldImage imageOf(const SnapshotData& data);
+std::uint64_t hashOf(const SnapshotData& data);
 
 }  // namespace rondel::detail

@@ -58,7 +58,8 @@ void StorageCopy::destroyFrom(std::size_t index) {
 }
 
 void StorageCopy::take(const Storage& storage) {
-  const auto used = static_cast<std::size_t>(std::ranges::count_if(storage.pages, &Page::present));
+  const std::span<const Page> pages = storage.type().isLocal ? std::span<const Page>() : storage.pages;
+  const auto used = static_cast<std::size_t>(std::ranges::count_if(pages, &Page::present));
   if (type_ != storage.typePtr() || used > capacity_) {
     destroyFrom(0);
     // Some room to spare, so that a world which grows does not make each save allocate.
@@ -70,7 +71,7 @@ void StorageCopy::take(const Storage& storage) {
   present_.clear();
   RunCopier copier;
   std::size_t index = 0;
-  for (const Page& page : storage.pages) {
+  for (const Page& page : pages) {
     present_.push_back(page.present);
     if (page.present == 0) continue;
     if (type_->trivial) copier.copy(memory_.data() + index * pageBytes(), page.data, pageBytes());

@@ -6,7 +6,7 @@
 
 namespace rondel::detail {
 
-/// A copy of one storage's components: the pages that hold any, side by side.
+/// A copy of one storage's components: the pages that hold any, side by side. Of a local type it takes none.
 class StorageCopy {
  public:
   StorageCopy() = default;

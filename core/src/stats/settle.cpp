@@ -31,7 +31,7 @@ Stats::Task& Stats::markDirty(Id stat) {
 /// For a stat whose terms have changed and none is stale. If nothing reads it or hears of it, it needs no settling.
 bool Stats::foldInPlace(Id stat, const FieldInfo& field) {
   const Watch& watch = watches_[stat];
-  if (watch.task != 0 || watch.firstEdge != 0 || !field.isInert || field.rule->formula || !watch.isStat ||
+  if (watch.task != 0 || watch.firstEdge != 0 || isLoading_ || !field.isInert || field.rule->formula || !watch.isStat ||
       statChanged_->isHandled || world_->tracing || world_->keepsGrid || world_->previews != 0 ||
       records_[watch.slot].isReadLoosely || !watch.isListed || !field.storage->has(watch.slot))
     return false;
@@ -55,7 +55,7 @@ void Stats::clearFailure(Id stat, std::optional<std::pair<std::uint32_t, std::ui
     std::erase_if(failures_, [&](const Failure& one) { return one.stat == stat && one.pair == pair; });
 }
 
-RONDEL_NOINLINE RONDEL_FLATTEN void Stats::settleNow(const Undo* undo, bool tells) {
+RONDEL_NOINLINE RONDEL_FLATTEN void Stats::settleNow(const Undo* undo, bool tells, bool keepsFields) {
   if (std::exchange(isSettling_, true)) return;
   // A modifier may loop over entities, and the end of that must not be taken for the end of all.
   std::optional<DeferScope> scope;
@@ -71,7 +71,7 @@ RONDEL_NOINLINE RONDEL_FLATTEN void Stats::settleNow(const Undo* undo, bool tell
     zeroEmptiedVitalBases();
     if (!failure) failure = firstFailure();
   }
-  for (const Task& task : failure && !tells ? std::span(tasks_) : std::span<Task>()) {
+  for (const Task& task : keepsFields || (failure && !tells) ? std::span(tasks_) : std::span<Task>()) {
     std::byte* component = task.moved ? componentOf(watches_[task.watch]) : nullptr;
     if (component == nullptr) continue;
     task.field->setNumber(

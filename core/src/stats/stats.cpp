@@ -59,6 +59,7 @@ void Stats::clear() {
 }
 
 void Stats::rebuild(std::span<const StatBase> bases) {
+  isLoading_ = true;
   // Oldest first, so that each term goes to the end of its list.
   if (std::ranges::any_of(store_->storages(), [](const Storage& one) { return one.inUse && one.modifies(); })) {
     for (const std::uint32_t slot : dispatcher_->slots.byAge()) {
@@ -68,6 +69,7 @@ void Stats::rebuild(std::span<const StatBase> bases) {
       });
     }
   }
+  isLoading_ = false;
   // A Bonus may name a stat that a reload has taken away, until that has reached its entity too.
   failures_.clear();
   setBases(bases);

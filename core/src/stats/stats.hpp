@@ -136,9 +136,14 @@ class Stats {
   [[nodiscard]] bool hasWork() const {
     return !tasks_.empty() || !changed_.empty() || !unused_.empty() || !failures_.empty() || !emptied_.empty();
   }
-  /// For a load. It sends no events and throws nothing, and if a modifier fails, all fields keep what they were loaded
-  /// with.
-  void settleSilently() { settleNow(nullptr, false); }
+  /// For a load. It sends no events and throws nothing. If it `keepsFields`, or a modifier fails, all fields keep what
+  /// they were loaded with.
+  void settleSilently(bool keepsFields) {
+    isLoading_ = false;
+    settleNow(nullptr, false, keepsFields);
+  }
+  /// Until `settleSilently`, no modifier changes a field.
+  void beginLoad() { isLoading_ = true; }
   [[nodiscard]] bool isSettling() const { return isSettling_; }
 
   // limits.cpp and reports.cpp: what follows.
@@ -305,7 +310,7 @@ class Stats {
   bool foldInPlace(Id stat, const FieldInfo& field);
   void fail(Id stat, std::optional<std::pair<std::uint32_t, std::uint32_t>> pair = {});
   void clearFailure(Id stat, std::optional<std::pair<std::uint32_t, std::uint32_t>> pair = {});
-  void settleNow(const Undo* undo, bool tells);
+  void settleNow(const Undo* undo, bool tells, bool keepsFields = false);
   void workOutAll();
   void zeroEmptiedVitalBases();
   void workOutStaleParts();
@@ -367,6 +372,8 @@ class Stats {
   std::vector<Failure> failures_;
   std::vector<Report> reports_;
   bool isSettling_ = false;
+  /// While it is set, fields hold results whose bases are still to come.
+  bool isLoading_ = false;
   bool hasVitalMoved_ = false;
   /// These keep their memory from one stat to the next. The first is by `depth_`.
   std::array<Contribution, 10> contributions_;

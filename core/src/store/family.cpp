@@ -77,12 +77,13 @@ void Family::remove(std::uint32_t child) {
 }
 
 void Family::setRole(std::uint32_t slot, Symbol role) {
-  enrol(slot);
   if (role.empty()) return roles.erase(slot);
+  enrol(slot);
   roles.add(slot) = role;
 }
 
 void Family::setOrigin(std::uint32_t slot, const WorldImage::Origin& origin) {
+  if (origin.prefab.empty()) return origins.erase(slot);
   enrol(slot);
   origins.add(slot) = origin;
 }

@@ -106,12 +106,18 @@ bool isPlays(const TypeInfo& type) { return std::ranges::any_of(type.fields, &Fi
 
 }  // namespace
 
-bool sameTree(const Prefab& a, const Prefab& b) {
-  const auto sameChild = [](const Prefab::Child& x, const Prefab::Child& y) {
-    return x.role == y.role && x.count == y.count && x.prefab.name() == y.prefab.name() && sameTree(x.prefab, y.prefab);
+bool sameTree(const Prefab& a, const Prefab& b, bool countsLocals) {
+  const auto sameChild = [&](const Prefab::Child& x, const Prefab::Child& y) {
+    return x.role == y.role && x.count == y.count && x.prefab.name() == y.prefab.name() &&
+           sameTree(x.prefab, y.prefab, countsLocals);
   };
-  return std::ranges::equal(a.parts(), b.parts(), sameParts) &&
-         std::ranges::equal(a.children(), b.children(), sameChild);
+  const auto counts = [&](const Prefab::Part& part) { return countsLocals || !part.value.type()->isLocal; };
+  const auto isInOther = [&](const Prefab::Part& part) {
+    const Prefab::Part* other = b.findPart(part.value.type()->name);
+    return !counts(part) || (other != nullptr && sameParts(part, *other));
+  };
+  return std::ranges::count_if(a.parts(), counts) == std::ranges::count_if(b.parts(), counts) &&
+         std::ranges::all_of(a.parts(), isInOther) && std::ranges::equal(a.children(), b.children(), sameChild);
 }
 
 void mergeValues(Entity entity, const Prefab& before, const Prefab& after) {
@@ -173,9 +179,9 @@ void redirectHandles(Entity entity, const std::map<Handle, Handle>& successors) 
     for (const Field& field : type->fields) {
       if (!field.type->contains(FieldType::Kind::entity)) continue;
       const Value own = entity.read(type->name, field.name);
-      const Value value = mapItems(own, [&](const Value& item) {
-        const auto found = item.kind() == Value::Kind::entity ? successors.find(item.as<Handle>()) : successors.end();
-        return found != successors.end() ? Value(found->second) : item;
+      const Value value = withHandles(own, [&](Handle handle) {
+        const auto found = successors.find(handle);
+        return found != successors.end() ? found->second : handle;
       });
       if (value != own) entity.write(type->name, field.name, value);
     }

@@ -9,7 +9,7 @@
 
 namespace rondel::detail {
 
-bool sameTree(const Prefab& a, const Prefab& b);
+bool sameTree(const Prefab& a, const Prefab& b, bool countsLocals = true);
 
 /// The entity gains and loses the components that its prefab did, and takes each value that play has not changed.
 void mergeValues(Entity entity, const Prefab& before, const Prefab& after);

@@ -8,6 +8,7 @@
 #include <rondel/core/detail/origins.hpp>
 #include <rondel/core/detail/spelling.hpp>
 #include <rondel/prefabs/library.hpp>
+#include <set>
 
 #include "format.hpp"
 #include "library/loader.hpp"
@@ -37,12 +38,15 @@ class Pairings {
     return entry->second ? &*entry->second : nullptr;
   }
 
-  /// The older prefabs that are still needed afterwards, as the new ones have none of their name.
-  [[nodiscard]] std::shared_ptr<const OlderPrefabs> leftOver(World& world) {
+  /// The older prefabs that are still needed afterwards, as their entities were not refreshed, or the new ones have
+  /// none of their name.
+  [[nodiscard]] std::shared_ptr<const OlderPrefabs> leftOver(World& world, std::span<const Entity> refreshed) {
     if (!older_) return nullptr;
+    const std::set<Handle> done(refreshed.begin(), refreshed.end());
     auto left = std::make_shared<OlderPrefabs>(OlderPrefabs{older_->prefabs, {}});
     for (const auto& [key, index] : older_->indexes) {
-      if (world.entity(key.first).alive() && find(key.first, key.second) == nullptr) left->indexes.emplace(key, index);
+      if (world.entity(key.first).alive() && (!done.contains(key.first) || find(key.first, key.second) == nullptr))
+        left->indexes.emplace(key, index);
     }
     return left->indexes.empty() ? nullptr : left;
   }
@@ -59,13 +63,7 @@ std::string labelOf(Entity entity) {
   return formatted("{}#{}", name, entity.handle().slot);
 }
 
-std::vector<Entity> worldAndEntities(World& world) {
-  std::vector<Entity> all = world.entitiesByAge();
-  all.insert(all.begin(), world.worldEntity());
-  return all;
-}
-
-/// One run over all the entities that were there when it began.
+/// One run over the entities that it is given.
 class Refresher {
  public:
   Refresher(World& world, std::span<const Entity> entities, Pairings& pairings, std::vector<Diagnostic>& notes)
@@ -225,8 +223,8 @@ class Refresher {
   std::size_t changed_ = 0;
 };
 
-std::size_t refreshAll(World& world, Pairings pairings, std::vector<Diagnostic>& notes) {
-  const std::vector<Entity> entities = worldAndEntities(world);
+std::size_t refreshAll(World& world, std::span<const Entity> entities, Pairings pairings,
+                       std::vector<Diagnostic>& notes) {
   const auto hasChanged = [&](Entity entity) {
     return std::ranges::any_of(std::array{kindOf(entity), originOf(entity).prefab}, [&](Symbol name) {
       const TreePairing* trees = pairings.find(entity, name);
@@ -239,13 +237,13 @@ std::size_t refreshAll(World& world, Pairings pairings, std::vector<Diagnostic>&
     for (const Entity entity : entities) refresher.visit(entity);
     changed = refresher.finish();
   }
-  olderPrefabsOf(world) = pairings.leftOver(world);
+  olderPrefabsOf(world) = pairings.leftOver(world, entities);
   return changed;
 }
 
 template <class MayHaveChanged>
-void keepAllWithinRanges(World& world, MayHaveChanged mayHaveChanged) {
-  for (const Entity entity : worldAndEntities(world)) {
+void keepAllWithinRanges(std::span<const Entity> entities, MayHaveChanged mayHaveChanged) {
+  for (const Entity entity : entities) {
     for (const TypePtr& type : entity.components()) {
       if (mayHaveChanged(*type)) keepWithinRanges(entity, *type);
     }
@@ -261,10 +259,16 @@ FindPrefab prefabsOf(const Library& library) {
 
 }  // namespace
 
-void rebase(World& world, std::vector<Diagnostic>& notes) {
+std::vector<Entity> worldAndEntities(World& world) {
+  std::vector<Entity> all = world.entitiesByAge();
+  all.insert(all.begin(), world.worldEntity());
+  return all;
+}
+
+void rebase(World& world, std::span<const Entity> entities, std::vector<Diagnostic>& notes) {
   const auto current = [&](Symbol name) { return world.registry().findPrefab(name); };
-  refreshAll(world, Pairings(world, current, current), notes);
-  keepAllWithinRanges(world, [](const TypeInfo& /*type*/) { return true; });
+  refreshAll(world, entities, Pairings(world, current, current), notes);
+  keepAllWithinRanges(entities, [](const TypeInfo& /*type*/) { return true; });
 }
 
 }  // namespace detail
@@ -272,8 +276,9 @@ void rebase(World& world, std::vector<Diagnostic>& notes) {
 std::size_t refreshEntities(World& world, const Library& before, const Library& after, std::vector<Diagnostic>& notes) {
   world.adopt(after.registry());
   const std::size_t changed =
-      detail::refreshAll(world, detail::Pairings(world, detail::prefabsOf(before), detail::prefabsOf(after)), notes);
-  detail::keepAllWithinRanges(world, [&](const TypeInfo& type) {
+      detail::refreshAll(world, detail::worldAndEntities(world),
+                         detail::Pairings(world, detail::prefabsOf(before), detail::prefabsOf(after)), notes);
+  detail::keepAllWithinRanges(detail::worldAndEntities(world), [&](const TypeInfo& type) {
     const TypePtr old = before.registry().findComponent(type.name);
     return old && old->definition != type.definition;
   });

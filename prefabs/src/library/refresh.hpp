@@ -5,8 +5,12 @@
 
 namespace rondel::detail {
 
-/// Brings the entities that a load has given older prefabs into line with the world's registry, and all numbers within
-/// their ranges. It adds a note for each child that it removes.
-void rebase(World& world, std::vector<Diagnostic>& notes);
+/// The world entity, and then the others by age.
+std::vector<Entity> worldAndEntities(World& world);
+
+/// Brings those of these entities that a load has given older prefabs into line with the world's registry, and all
+/// their numbers within their ranges. They must live, and be in the order of their ages. It adds a note for each child
+/// that it removes.
+void rebase(World& world, std::span<const Entity> entities, std::vector<Diagnostic>& notes);
 
 }  // namespace rondel::detail

@@ -290,7 +290,10 @@ Map definitionSchema() {
       {"of", scopeSchema("Whose events it hears.")},
       {"as", documented("An entity value of the event, which stands in for its subject.", typed("string"))},
   });
-  const Map common{{"doc", typed("string")}, {"was", formerNamesSchema()}, {"patch", patchSchema()}};
+  const Map common{{"doc", typed("string")},
+                   {"was", formerNamesSchema()},
+                   {"local", documented("Whether it stays out of hashes, saves and packets.", typed("boolean"))},
+                   {"patch", patchSchema()}};
   const auto orNull = [](const Map& schema) { return anyOf({schema, typed("null")}); };
   const Map whole = closed(with(
       common,

@@ -64,7 +64,7 @@ Migration::Migration(Json save, const LoadOptions& options) {
   for (const Json entity : itemsOf(memberLike(save, "entities"))) {
     const Handle handle = handleIn(memberLike(entity, "handle"));
     const std::size_t block = handle.slot / WorldImage::Block::size;
-    all.add(entity, handle, block < blocks.size() ? prefabIn(blocks[block]) : "");
+    all.add(entity, handle, prefabIn(block < blocks.size() ? blocks[block] : entity));
   }
   all.addPrefabs(memberLike(save, "prefabs"));
 

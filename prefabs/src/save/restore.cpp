@@ -1,5 +1,6 @@
-// Puts a save that has been read into a world, which then knows what prefabs its entities came from.
+// Puts a save or a stored entity that has been read into a world, which then knows what prefabs its entities came from.
 
+#include <algorithm>
 #include <map>
 #include <rondel/core/detail/origins.hpp>
 #include <rondel/core/detail/rule_support.hpp>
@@ -8,6 +9,7 @@
 #include "library/merge_values.hpp"
 #include "library/refresh.hpp"
 #include "library/tree_pairing.hpp"
+#include "save/save_reader.hpp"
 
 namespace rondel::detail {
 namespace {
@@ -50,27 +52,29 @@ void guessOrigins(World& world, std::span<const Prefab> saved) {
   }
 }
 
-std::shared_ptr<const OlderPrefabs> olderPrefabsIn(const Script::Load& load, World& world) {
+/// `forPrefabs(visit)` calls `visit(entity, name)` for each prefab that a loaded entity goes by.
+template <class ForPrefabs>
+std::shared_ptr<const OlderPrefabs> olderPrefabsIn(const Script::Load& load, const World& world,
+                                                   ForPrefabs forPrefabs) {
   auto older = std::make_shared<OlderPrefabs>(OlderPrefabs{load.savedPrefabs, {}});
   // A save that does not say what "world" was may lack any of its components.
   older->prefabs.emplace_back(world.registry(), worldPrefab, std::vector<Prefab::Part>());
   std::vector<bool> isCurrent;
   for (const Prefab& prefab : older->prefabs) {
     const std::optional<Prefab> now = world.registry().findPrefab(prefab.name());
-    isCurrent.push_back(now ? sameTree(prefab, *now) : &prefab == &older->prefabs.back());
+    // A save leaves local components out.
+    isCurrent.push_back(now ? sameTree(prefab, *now, false) : &prefab == &older->prefabs.back());
   }
   std::map<Symbol, std::size_t> usual = firstOfEachName(older->prefabs);
   std::erase_if(usual, [&](const auto& entry) { return isCurrent[entry.second]; });
 
   for (const auto& [entity, index] : load.otherVersions) older->indexes[{entity, older->prefabs[index].name()}] = index;
-  const auto giveUsual = [&](Entity entity) {
-    for (const Symbol name : {kindOf(entity), originOf(entity).prefab}) {
+  if (!usual.empty()) {
+    forPrefabs([&](Handle entity, Symbol name) {
       if (const auto found = usual.find(name); found != usual.end())
         older->indexes.try_emplace({entity, name}, found->second);
-    }
-  };
-  giveUsual(world.worldEntity());
-  for (const Entity entity : usual.empty() ? std::vector<Entity>() : world.entities()) giveUsual(entity);
+    });
+  }
   std::erase_if(older->indexes, [&](const auto& entry) { return isCurrent[entry.second]; });
   return older->indexes.empty() ? nullptr : older;
 }
@@ -82,16 +86,46 @@ void Script::Load::restoreInto(World& target, std::vector<Diagnostic>& notes) co
   const Snapshot before = rebases ? target.save() : Snapshot();
   target.restore(world);
   if (!hasOrigins) guessOrigins(target, savedPrefabs);
-  olderPrefabsOf(target) = olderPrefabsIn(*this, target);
+  olderPrefabsOf(target) = olderPrefabsIn(*this, target, [&](const auto& visit) {
+    for (const Entity entity : worldAndEntities(target)) {
+      for (const Symbol name : {kindOf(entity), originOf(entity).prefab}) visit(entity, name);
+    }
+  });
   if (!rebases) return;
   std::vector<Diagnostic> said;
   try {
-    rebase(target, said);
+    rebase(target, worldAndEntities(target), said);
   } catch (...) {
     target.restore(before);
     throw;
   }
   notes.insert(notes.end(), said.begin(), said.end());
+}
+
+Entity ParsedEntity::plantIn(World& target, std::vector<Diagnostic>& notes) && {
+  if (tree.nodes.empty()) return {};
+  tree.olderPrefabs = olderPrefabsIn(load, target, [&](const auto& visit) {
+    for (const auto& [prefab, record] : tree.nodes) {
+      for (const Symbol name : {prefab, record.origin.prefab}) visit(record.handle, name);
+    }
+  });
+  const std::vector<Entity> twins = plant(target, std::move(tree), {});
+  if (twins.empty()) return {};
+  if (!load.rebases) return twins.front();
+  std::vector<Handle> living;
+  std::ranges::copy_if(twins, std::back_inserter(living), &Entity::alive);
+  sortByAge(viewOf(target), living);
+  std::vector<Entity> byAge;
+  for (const Handle twin : living) byAge.push_back(target.entity(twin));
+  std::vector<Diagnostic> said;
+  try {
+    rebase(target, byAge, said);
+  } catch (...) {
+    if (twins.front()) destroyUnheard(twins.front());
+    throw;
+  }
+  notes.insert(notes.end(), said.begin(), said.end());
+  return twins.front();
 }
 
 }  // namespace rondel::detail

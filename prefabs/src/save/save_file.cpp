@@ -71,11 +71,14 @@ Value componentValue(const WorldImage::Component& component) {
   return fields;
 }
 
-Value entityValue(const WorldImage::Record& entity, Value::List otherVersions) {
+/// A save has no `prefab` here, as its blocks say that.
+Value entityValue(const WorldImage::Record& entity, Symbol prefab, Value::List otherVersions) {
   Value::Map components;
   for (const WorldImage::Component& component : entity.components)
     components.emplace_back(component.value.type()->name.view(), componentValue(component));
   Value::Map record{{"handle", handleText(entity.handle)}};
+  requireUtf8(prefab.view(), "a prefab's name");
+  if (!prefab.empty()) record.emplace_back("prefab", prefab);
   if (entity.birth != 0) record.emplace_back("birth", entity.birth);
   requireUtf8(entity.role.view(), "a role");
   if (!entity.role.empty()) record.emplace_back("role", entity.role);
@@ -83,8 +86,8 @@ Value entityValue(const WorldImage::Record& entity, Value::List otherVersions) {
   Value::List children;
   for (const Handle child : entity.children) children.push_back(handleText(child));
   if (!children.empty()) record.emplace_back("children", std::move(children));
-  if (const auto& [prefab, place, owner] = entity.origin; !prefab.empty())
-    record.emplace_back("origin", Value::Map{{"prefab", prefab}, {"place", place}, {"owner", handleText(owner)}});
+  if (const auto& [root, place, owner] = entity.origin; !root.empty())
+    record.emplace_back("origin", Value::Map{{"prefab", root}, {"place", place}, {"owner", handleText(owner)}});
   if (!otherVersions.empty()) record.emplace_back("prefabs", std::move(otherVersions));
   record.emplace_back("components", std::move(components));
   return record;
@@ -110,8 +113,9 @@ void addLine(std::string& text, const Value& item) {
 /// A prefab, for a later rebase.
 Value::Map prefabValue(const Prefab& prefab) {
   Value::Map components;
-  for (const auto& [value, priorities] : prefab.parts())
-    components.emplace_back(value.type()->name.view(), componentValue({value, priorities}));
+  for (const auto& [value, priorities] : prefab.parts()) {
+    if (!value.type()->isLocal) components.emplace_back(value.type()->name.view(), componentValue({value, priorities}));
+  }
   Value::Map record{{"prefab", prefab.name()}, {"components", std::move(components)}};
   Value::List children;
   for (const Prefab::Child& child : prefab.children()) {
@@ -128,6 +132,23 @@ class PrefabVersions {
  public:
   PrefabVersions(const Registry& registry, const detail::OlderPrefabs* older) : registry_(&registry), older_(older) {}
 
+  /// Lists the prefabs that an entity of that kind goes by. Returns the indexes of those that are not the first of
+  /// their names.
+  Value::List add(const WorldImage::Record& entity, Symbol kind) {
+    Value::List otherVersions;
+    for (const Symbol name : {kind, entity.origin.prefab}) {
+      if (const std::optional<std::size_t> index = add(entity.handle, name)) otherVersions.emplace_back(*index);
+    }
+    return otherVersions;
+  }
+  /// Ends a text that has come to the last of its entities.
+  void finish(std::string& text) const {
+    text += "\n  ],\n  \"prefabs\": [";
+    for (const Prefab& prefab : all_) addLine(text, prefabValue(prefab));
+    text += "\n  ]\n}\n";
+  }
+
+ private:
   /// Lists the entity's prefab of that name. Returns its index, unless it is the first of its name.
   std::optional<std::size_t> add(Handle entity, Symbol name) {
     const std::optional<std::size_t> older = older_ != nullptr ? older_->indexFor(entity, name) : std::nullopt;
@@ -135,14 +156,12 @@ class PrefabVersions {
     if (!isNew) return entry->second;
     std::optional<Prefab> prefab = older ? older_->prefabs[*older] : registry_->findPrefab(name);
     if (!prefab) return std::nullopt;
-    if (!names_.insert(name).second) entry->second = all.size();
-    all.push_back(*std::move(prefab));
+    if (!names_.insert(name).second) entry->second = all_.size();
+    all_.push_back(*std::move(prefab));
     return entry->second;
   }
 
-  std::vector<Prefab> all;
-
- private:
+  std::vector<Prefab> all_;
   const Registry* registry_;
   const detail::OlderPrefabs* older_;
   std::set<Symbol> names_;
@@ -163,6 +182,21 @@ NamedHandles restoreFrom(World& world, std::optional<std::string_view> text, con
   document.reset();  // Before the world grows.
   parsed->load.restoreInto(world, warnings);
   return names;
+}
+
+/// Adds the warnings and notes.
+Entity plantFrom(World& world, std::string_view text, const std::filesystem::path& file, const LoadOptions& options,
+                 std::vector<Diagnostic>& warnings) {
+  detail::Report report(options.strict);
+  if (text.size() > detail::largestFile) {
+    throw LoadError({{.message = formatted("{} is over the limit of {} MiB for a stored entity",
+                                           detail::quote(detail::pathText(file)), detail::largestFile >> 20U)}});
+  }
+  const auto document = parseDocument(std::string(text), detail::pathText(file), report);
+  auto parsed =
+      document ? readEntity(detail::Json(*document), world.registry(), options, detail::Reader(report)) : std::nullopt;
+  std::ranges::move(report.finish(), std::back_inserter(warnings));
+  return std::move(parsed).value().plantIn(world, warnings);
 }
 
 }  // namespace
@@ -187,17 +221,39 @@ std::string formatWorld(const World& world, const NamedHandles& names) {
   detail::forRecords(world, [&](const WorldImage::Record& entity) {
     const std::uint32_t slot = entity.handle.slot;
     const Symbol kind = slot == 0 ? Symbol(detail::worldPrefab) : heading.blocks[slot / WorldImage::Block::size].prefab;
-    Value::List otherVersions;
-    for (const Symbol name : {kind, entity.origin.prefab}) {
-      if (const std::optional<std::size_t> index = versions.add(entity.handle, name))
-        otherVersions.emplace_back(*index);
-    }
-    addLine(text, entityValue(entity, std::move(otherVersions)));
+    addLine(text, entityValue(entity, {}, versions.add(entity, kind)));
   });
-  text += "\n  ],\n  \"prefabs\": [";
-  for (const Prefab& prefab : versions.all) addLine(text, prefabValue(prefab));
-  text += "\n  ]\n}\n";
+  versions.finish(text);
   return text;
+}
+
+std::string formatEntity(Entity entity) {
+  if (!entity.alive()) throw Error("cannot format an entity that is gone");
+  detail::EntityTree tree = detail::treeOf(entity);
+  tree.cutLoose();
+  std::string text =
+      toJson(Value::Map{{"format", detail::entityFormat}, {"version", detail::entityVersion}, {"time", tree.time}}, 2);
+  text.replace(text.rfind('\n'), std::string::npos, ",\n  \"entities\": [");
+  PrefabVersions versions(entity.world().registry(), tree.olderPrefabs.get());
+  for (const auto& [prefab, record] : tree.nodes)
+    addLine(text, entityValue(record, prefab, versions.add(record, prefab)));
+  versions.finish(text);
+  if (text.size() > detail::largestFile)
+    throw Error(
+        formatted("cannot format this entity: its text would be over the limit of {} MiB", detail::largestFile >> 20U));
+  return text;
+}
+
+Entity parseEntity(World& world, std::string_view text, const std::filesystem::path& file, const LoadOptions& options) {
+  std::vector<Diagnostic> unheard;
+  return plantFrom(world, text, file, options, unheard);
+}
+
+std::optional<Entity> tryParseEntity(World& world, std::string_view text, const std::filesystem::path& file,
+                                     std::vector<Diagnostic>& diagnostics, const LoadOptions& options) {
+  std::optional<Entity> entity;
+  detail::catchInto(diagnostics, [&] { entity = plantFrom(world, text, file, options, diagnostics); });
+  return entity;
 }
 
 void saveWorld(const World& world, const std::filesystem::path& file, const NamedHandles& names) {

@@ -39,6 +39,7 @@ class SaveReader {
     if (reader_.isList(blocks, "\"blocks\"")) {
       for (const Json item : blocks) heading.blocks.push_back(block(item, heading.blocks.size()));
     }
+    marksUnbegunPeriods_ = version.value().as<double>() < 3;
     dropEntities(entities, heading);
     std::optional<SnapshotBuilder> builder;
     unlessFaulty(save, [&] { builder.emplace(*registry_, target, heading); });
@@ -53,17 +54,8 @@ class SaveReader {
     }
     unlessFaulty(save, [&] { parsed.load.world = builder->finish(); });
     if (rebases) noteIfPrefabsAreUnknown(prefabs, save, heading);
-    parsed.load.savedPrefabs = savedPrefabs(prefabs, rebases);
-    for (const auto& [owner, index] : otherVersions_) {
-      const auto number = reader_.whole(index, "a prefab's number", 0, 0xffff'ffff).value_or(0).as<std::size_t>();
-      if (number < parsed.load.savedPrefabs.size()) {
-        parsed.load.otherVersions.emplace_back(owner, number);
-      } else if (rebases) {
-        reader_.report().error(index.place(), "this save is inconsistent: it has no prefab of this number");
-      }
-    }
+    readPrefabs(prefabs, rebases, parsed.load);
     parsed.load.hasOrigins = version.value().as<double>() >= 3;
-    parsed.load.rebases = rebases;
     if (!reader_.isObject(names, "\"names\"")) return parsed;
     for (const Json name : names) {
       if (name.key() == "world") reader_.report().error(name.keyPlace(), "the name \"world\" is taken");
@@ -72,7 +64,51 @@ class SaveReader {
     return parsed;
   }
 
+  ParsedEntity readTree(Json text, bool rebases) {
+    const auto [format, version, time, entities, prefabs] =
+        reader_.keys(text, "a stored entity", "format", "version", "time", "entities", "prefabs");
+    ParsedEntity parsed;
+    if (!require(text, {{time, "time"}, {entities, "entities"}}) || !reader_.isList(entities, "\"entities\""))
+      return parsed;
+    parsed.tree.time = reader_.seconds(time, "\"time\"").value_or(0);
+    std::vector<Symbol> kinds;
+    for (const Json item : entities) {
+      const std::string_view name = reader_.text(memberLike(item, "prefab"), "\"prefab\"").value_or("");
+      const std::optional<Symbol> now = names_.prefab(name, item.place());
+      if (!now) retiredEntities_.insert(handleIn(memberLike(item, "handle")));
+      kinds.push_back(now.value_or(name));
+    }
+    WorldImage noBlocks;
+    dropEntities(entities, noBlocks);
+    for (auto kind = kinds.begin(); const Json item : entities) {
+      const bool isDropped = migration_->dropped.contains(handleIn(memberLike(item, "handle")));
+      if (isDropped && kind == kinds.begin()) return parsed;
+      if (!isDropped) parsed.tree.nodes.push_back({*kind, entity(item)});
+      ++kind;
+    }
+    unlessFaulty(entities, [&] {
+      if (const std::string fault = parsed.tree.fault(); !fault.empty()) throw Error(fault);
+      parsed.tree.cutLoose();
+    });
+    readPrefabs(prefabs, rebases, parsed.load);
+    return parsed;
+  }
+
  private:
+  /// It must come after the entities.
+  void readPrefabs(Json prefabs, bool rebases, Script::Load& load) {
+    load.rebases = rebases;
+    load.savedPrefabs = savedPrefabs(prefabs, rebases);
+    for (const auto& [owner, index] : otherVersions_) {
+      const auto number = reader_.whole(index, "a prefab's number", 0, 0xffff'ffff).value_or(0).as<std::size_t>();
+      if (number < load.savedPrefabs.size()) {
+        load.otherVersions.emplace_back(owner, number);
+      } else if (rebases) {
+        reader_.report().error(index.place(), "this save is inconsistent: it has no prefab of this number");
+      }
+    }
+  }
+
   /// Builds only while nothing has been wrong, and reports what does not fit together.
   template <class Build>
   void unlessFaulty(Json about, Build build) {
@@ -113,7 +149,7 @@ class SaveReader {
   /// Adds those of retired prefabs to the dropped ones, and then their descendants. Their handles become stale. A
   /// retired child takes along only what came with it, and leaves the rest to its parent.
   void dropEntities(Json entities, WorldImage& heading) {
-    if (retiredBlocks_.empty() && migration_->dropped.empty()) return;
+    if (retiredBlocks_.empty() && retiredEntities_.empty() && migration_->dropped.empty()) return;
     std::map<Handle, Json> all;
     std::set<Handle> haveParents;
     for (const Json entity : itemsOf(entities)) {
@@ -123,9 +159,9 @@ class SaveReader {
     for (const Handle entity : std::exchange(migration_->dropped, {})) dropTree(entity, false, all, heading);
     for (const bool areChildren : {false, true}) {
       for (const auto& [entity, json] : all) {
-        if (retiredBlocks_.contains(entity.slot / WorldImage::Block::size) &&
-            haveParents.contains(entity) == areChildren)
-          dropTree(entity, areChildren, all, heading);
+        const bool isRetired =
+            retiredBlocks_.contains(entity.slot / WorldImage::Block::size) || retiredEntities_.contains(entity);
+        if (isRetired && haveParents.contains(entity) == areChildren) dropTree(entity, areChildren, all, heading);
       }
     }
   }
@@ -139,10 +175,9 @@ class SaveReader {
     for (std::vector<Handle> waiting{root}; !waiting.empty();) {
       const Handle gone = waiting.back();
       waiting.pop_back();
-      if (gone.slot == 0 || gone.slot / size >= heading.blocks.size() || !migration_->dropped.insert(gone).second)
-        continue;
-      std::vector<std::uint32_t>& generations = heading.blocks[gone.slot / size].generations;
-      if (generations.size() == size) ++generations[gone.slot % size];
+      if (gone.slot == 0 || !migration_->dropped.insert(gone).second) continue;
+      if (gone.slot / size < heading.blocks.size() && heading.blocks[gone.slot / size].generations.size() == size)
+        ++heading.blocks[gone.slot / size].generations[gone.slot % size];
       for (const Json item : itemsOf(keyOf(gone, "children"))) {
         const Handle child = handleIn(item);
         if (leavesLoot) childrenOfRetired_[gone].push_back(child);
@@ -216,8 +251,9 @@ class SaveReader {
   }
 
   WorldImage::Record entity(Json json) {
-    const auto [id, components, birth, role, expires, children, origin, prefabs] = reader_.keys(
-        json, "an entity", "handle", "components", "birth", "role", "expires", "children", "origin", "prefabs");
+    const auto [id, components, birth, role, expires, children, origin, prefabs, prefab] =
+        reader_.keys(json, "an entity", "handle", "components", "birth", "role", "expires", "children", "origin",
+                     "prefabs", "prefab");
     WorldImage::Record entity;
     if (!require(json, {{id, "handle"}, {components, "components"}}) || !reader_.isObject(components, "\"components\""))
       return entity;
@@ -256,7 +292,9 @@ class SaveReader {
       } else if (member.key() == "$covers") {
         if (reader_.isObject(member, "$covers")) component.covered = this->component(type, member).value;
       } else if (member.key().starts_with('$') && isNoteOf(*type, member.key())) {
-        component.notes.emplace_back(member.key(), real(member, member.key()).as<double>());
+        const auto number = real(member, member.key()).as<double>();
+        if (!(marksUnbegunPeriods_ && number < 0 && isStartOfPeriod(member.key())))
+          component.notes.emplace_back(member.key(), number);
       } else if (member.key().starts_with("$unspent ")) {
         continue;  // Its field has been renamed or retired, and is worked out from its base.
       } else if (member.key().starts_with("$every ")) {
@@ -378,23 +416,26 @@ class SaveReader {
   Migration* migration_;
   std::vector<std::pair<Handle, Json>> otherVersions_;
   std::set<std::size_t> retiredBlocks_;
+  std::set<Handle> retiredEntities_;
+  /// Before version 3, a period that had not begun counted from -1.
+  bool marksUnbegunPeriods_ = false;
   std::map<Handle, std::vector<Handle>> childrenOfRetired_;
 };
 
 /// Checked before all else, as the rest of another kind of file would only give puzzling errors.
-bool isReadable(Json save, const Reader& reader) {
+bool isReadable(Json save, std::string_view what, std::string_view wanted, int newest, const Reader& reader) {
   Json format;
   Json version;
   for (const Json member : save) {
     if (member.key() == "format") format = member;
     if (member.key() == "version") version = member;
   }
-  if (!format || !format.isText() || format.text() != saveFormat || !version) {
+  if (!format || !format.isText() || format.text() != wanted || !version) {
     reader.report().error(save.place(),
-                          formatted(R"(this is not a save: one has "format": "{}" and a "version")", saveFormat));
+                          formatted(R"(this is not {}: one has "format": "{}" and a "version")", what, wanted));
     return false;
   }
-  return reader.isKnownVersion(version, saveVersion);
+  return reader.isKnownVersion(version, newest);
 }
 
 }  // namespace
@@ -402,9 +443,18 @@ bool isReadable(Json save, const Reader& reader) {
 std::optional<ParsedSave> readSave(Json save, const Registry& registry, const World* target, const LoadOptions& options,
                                    const Reader& reader) {
   const std::size_t errors = reader.report().errors();
-  if (!isReadable(save, reader)) return std::nullopt;
+  if (!isReadable(save, "a save", saveFormat, saveVersion, reader)) return std::nullopt;
   Migration migration(save, options);
   ParsedSave parsed = SaveReader(registry, migration, reader).read(save, target, options.rebase);
+  return reader.report().errors() == errors ? std::optional(std::move(parsed)) : std::nullopt;
+}
+
+std::optional<ParsedEntity> readEntity(Json text, const Registry& registry, const LoadOptions& options,
+                                       const Reader& reader) {
+  const std::size_t errors = reader.report().errors();
+  if (!isReadable(text, "a stored entity", entityFormat, entityVersion, reader)) return std::nullopt;
+  Migration migration(text, options);
+  ParsedEntity parsed = SaveReader(registry, migration, reader).readTree(text, options.rebase);
   return reader.report().errors() == errors ? std::optional(std::move(parsed)) : std::nullopt;
 }
 

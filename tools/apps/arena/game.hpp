@@ -22,10 +22,10 @@ class Game {
   [[nodiscard]] World& world() { return world_; }
   [[nodiscard]] const Value::List& rows() const { return level_.find("rows")->items(); }
 
-  /// Clears the arena, and spawns the level.
-  void start() {
+  /// Clears the arena, and spawns the level. The players stand in a column.
+  void start(int players = 1) {
     for (const Entity entity : world_.entities()) entity.destroy();
-    orders_ = {};
+    heroes_.clear();
     double y = 0.5;
     for (const Value& row : rows()) {
       double x = 0.5;
@@ -33,7 +33,11 @@ class Game {
         if (const Value* name = level_.find("legend")->find({&letter, 1})) {
           const Prefab prefab = library_.prefab(name->as<std::string_view>());
           const auto* own = prefab.getComponent<Transform>();
-          world_.spawn(prefab, Transform{x, y, 0, own != nullptr ? own->size : 1});
+          const bool isHero = prefab.getComponent<Player>() != nullptr;
+          for (int place = 0; place < (isHero ? players : 1); ++place) {
+            const Entity entity = world_.spawn(prefab, Transform{x, y + place, 0, own != nullptr ? own->size : 1});
+            if (isHero) heroes_.push_back(entity);
+          }
         }
         ++x;
       }
@@ -41,8 +45,10 @@ class Game {
     }
   }
 
-  void step(const Orders& orders) {
-    if (orders != orders_) world_.broadcast(ordered, orders_ = orders);
+  /// With each player's orders. It keeps nothing outside the world, so it can be rolled back.
+  void step(std::span<const Orders> orders) {
+    for (std::size_t hero = 0; hero < heroes_.size(); ++hero)
+      heroes_[hero].dispatchEvent(ordered, Orders(orders[hero % orders.size()]));
     world_.update(frameSeconds);
   }
 
@@ -72,7 +78,7 @@ class Game {
   FileWatch watch_;
   Library library_;
   World world_;
-  Orders orders_;
+  std::vector<Entity> heroes_;
 };
 
 }  // namespace arena

@@ -3,56 +3,34 @@
 #include <rondel/signals.hpp>
 #include <rondel/tools/recorder.hpp>
 
-#include "game.hpp"
-#include "view.hpp"
+#include "controls.hpp"
+#include "online.hpp"
 
 namespace arena {
 namespace {
 
+enum class Mode : std::uint8_t { alone, host, join, watch };
+
 struct Options {
+  Mode mode = Mode::alone;
+  OnlineOptions online;
   std::string data = ARENA_DATA;
   std::string script;
   std::string screenshot;
   std::string record;
 };
 
-Orders readKeys() {
-  const Uint8* keys = SDL_GetKeyboardState(nullptr);
-  const auto down = [&](SDL_Scancode letter, SDL_Scancode arrow) {
-    return keys[letter] != 0 || keys[arrow] != 0 ? 1.0 : 0.0;
-  };
-  return {down(SDL_SCANCODE_D, SDL_SCANCODE_RIGHT) - down(SDL_SCANCODE_A, SDL_SCANCODE_LEFT),
-          down(SDL_SCANCODE_S, SDL_SCANCODE_DOWN) - down(SDL_SCANCODE_W, SDL_SCANCODE_UP),
-          keys[SDL_SCANCODE_SPACE] != 0};
-}
-
-/// The world moves in fixed steps, whatever the display's rate, so that a fight can be repeated.
 void playLive(Game& game, View& view) {
-  double due = 0;
-  for (Uint64 last = SDL_GetTicks64();;) {
-    for (SDL_Event event; SDL_PollEvent(&event) != 0;) {
-      const SDL_Keycode key = event.type == SDL_KEYDOWN ? event.key.keysym.sym : 0;
-      if (event.type == SDL_QUIT || key == SDLK_ESCAPE) return;
-      if (key == SDLK_r) game.start();
-    }
-    const Uint64 now = SDL_GetTicks64();
-    if (now / 250 != last / 250) game.reloadIfSaved();
-    due = std::min(due + static_cast<double>(now - std::exchange(last, now)) / 1000, 0.25);
-    for (; due >= Game::frameSeconds; due -= Game::frameSeconds) game.step(readKeys());
+  const auto pressed = [&](SDL_Keycode key) {
+    if (key == SDLK_r) game.start();
+  };
+  FrameClock clock;
+  for (Uint64 lastLook = 0; pollWindow(pressed);) {
+    if (std::exchange(lastLook, SDL_GetTicks64() / 250) != SDL_GetTicks64() / 250) game.reloadIfSaved();
+    for (int due = clock.due(Game::frameSeconds); due > 0; --due) game.step(std::array{readKeys()});
     view.draw(game.world());
     view.present();
     SDL_Delay(1);
-  }
-}
-
-/// A script is a list such as [{"frames": 30, "x": 1, "swing": true}].
-void playScript(Game& game, View& view, const Value& script) {
-  for (const Value& line : script.items()) {
-    Payload keys;
-    for (const auto& [name, value] : line.entries()) keys.set(name, value);
-    for (int frame = 0; frame < keys.get<int>("frames"); ++frame)
-      game.step({keys.get<double>("x"), keys.get<double>("y"), keys.get<bool>("swing")});
-    view.draw(game.world());
   }
 }
 
@@ -71,12 +49,13 @@ void narrate(World& world) {
   connectSpawn(world, [](Entity entity) { std::cout << entity.prefabName() << " appears\n"; });
 }
 
-void play(const Options& options) {
-  Game game(options.data);
-  View view(options.data + "/sprites.json", static_cast<int>(game.rows().front().as<std::string_view>().size()),
-            static_cast<int>(game.rows().size()));
+void playAlone(Game& game, View& view, const Options& options) {
   view.setTitle("Rondel arena: arrows or WASD move, Space attacks, R restarts");
-  view.watch(game.world());
+  const auto showHit = [&](Event<Damage>& hit) {
+    view.showHit({{.time = hit.world().time(), .subject = hit.subject()}, *hit});
+  };
+  game.world().worldEntity().attachEvent(events::damaged, showHit,
+                                         {.priority = -1000, .always = true, .of = Scope::any});
   if (!options.script.empty()) narrate(game.world());
   game.start();
   std::optional<Recorder> recorder;
@@ -85,9 +64,27 @@ void play(const Options& options) {
   if (options.script.empty()) {
     playLive(game, view);
   } else {
-    playScript(game, view, readJson(options.script));
+    for (const Orders& orders : readScript(options.script)) game.step({&orders, 1});
   }
   if (recorder) recorder->write(options.record);
+}
+
+void play(Options options) {
+  Game game(options.data);
+  View view(options.data + "/sprites.json", static_cast<int>(game.rows().front().as<std::string_view>().size()),
+            static_cast<int>(game.rows().size()));
+  View::watch(game.world());
+  if (options.mode == Mode::alone) {
+    playAlone(game, view, options);
+  } else if (options.mode == Mode::watch) {
+    view.setTitle("Rondel arena: watching");
+    watchOnline(game, view, options.online);
+  } else {
+    view.setTitle("Rondel arena: arrows or WASD move, Space attacks");
+    if (!options.script.empty()) options.online.script = readScript(options.script);
+    std::optional<Game> forWatchers;
+    playOnline(game, options.mode == Mode::host ? &forWatchers.emplace(options.data) : nullptr, view, options.online);
+  }
   view.draw(game.world());
   if (!options.screenshot.empty()) view.saveScreenshot(options.screenshot);
 }
@@ -99,10 +96,25 @@ int main(int argc, char** argv) try {
   arena::Options options;
   CLI::App app("A small game on Rondel. Save a change to its units while it runs, and they follow.");
   app.add_option("--data", options.data, "The folder with units.json, level.json and sprites.json");
-  app.add_option("--script", options.script, "Play these keys at full speed, and say what happens");
+  app.add_option("--script", options.script, "Play these keys, and say what happens");
   app.add_option("--screenshot", options.screenshot, "Write the last frame to this BMP file");
-  app.add_option("--record", options.record, "Write the fight to this scenario file, for `arena_tool run`");
+  CLI::Option* record =
+      app.add_option("--record", options.record, "Write the fight to this scenario file, for `arena_tool run`");
+  std::string& address = options.online.address;
+  CLI::Option* host =
+      app.add_option("--host", address, "Wait for a second player, on 127.0.0.1:7777 or this HOST:PORT");
+  CLI::Option* join = app.add_option("--join", address, "Play with the host at this HOST:PORT");
+  CLI::Option* watch = app.add_option("--watch", address, "Watch the match of the host at this HOST:PORT");
+  host->expected(0, 1)->excludes(join, watch, record);
+  join->excludes(watch, record);
+  watch->excludes(record);
+  app.add_option("--delay", options.online.line.delay, "Hold what arrives for so many milliseconds")
+      ->check(CLI::Range(0, 10'000));
+  app.add_option("--loss", options.online.line.loss, "Lose this part of the inputs and packets")
+      ->check(CLI::Range(0.0, 0.9));
   CLI11_PARSE(app, argc, argv);
+  using arena::Mode;
+  options.mode = *host ? Mode::host : *join ? Mode::join : *watch ? Mode::watch : Mode::alone;
   arena::play(options);
   return 0;
 } catch (const std::exception& error) {

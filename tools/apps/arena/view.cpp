@@ -41,17 +41,24 @@ View::View(const std::filesystem::path& sprites, int columns, int rows)
 }
 
 void View::watch(World& world) {
-  numbers_.clear();
-  const auto addNumber = [this](Event<Damage>& hit) {
-    const long amount = std::lround(hit->dealt + hit->absorbed);
-    const auto* at = hit.subject().getComponent<Transform>();
-    if (amount == 0 || at == nullptr) return;
-    Transform start = *at;
-    start.x += 0.55 * static_cast<double>(numbers_.size() % 3) - 0.55;
-    numbers_.push_back({std::to_string(amount), hit->dealt > 0 ? "#fff3c4" : "#8fd0ff", start, hit.world().time()});
-  };
-  world.worldEntity().attachEvent(events::damaged, addNumber, {.priority = -1000, .always = true, .of = Scope::any});
   world.worldEntity().attachEvent(events::draw, addBars, {.priority = -1000, .of = Scope::any});
+}
+
+void View::showHit(const Cue<Damage>& hit) {
+  const long amount = std::lround(hit->dealt + hit->absorbed);
+  const std::string text = std::to_string(amount);
+  if (hit.cancelled) {
+    const auto shown = std::ranges::find_if(numbers_, [&](const Number& number) {
+      return number.subject == hit.subject.handle() && number.time == hit.time && number.text == text;
+    });
+    if (shown != numbers_.end()) numbers_.erase(shown);
+    return;
+  }
+  const auto* at = hit.subject.getComponent<const Transform>();
+  if (amount == 0 || at == nullptr) return;
+  Transform start = *at;
+  start.x += 0.55 * static_cast<double>(numbers_.size() % 3) - 0.55;
+  numbers_.push_back({text, hit->dealt > 0 ? "#fff3c4" : "#8fd0ff", start, hit.time, hit.subject});
 }
 
 void View::fill(double x, double y, double width, double height, Symbol color, double light) const {

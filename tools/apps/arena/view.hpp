@@ -4,12 +4,13 @@
 
 #include <filesystem>
 #include <rondel/components.hpp>
+#include <rondel/cue.hpp>
 #include <string>
 #include <vector>
 
 namespace arena {
 
-/// The window. It learns all that it shows from listeners, and no component knows that it exists.
+/// The window. It learns all that it shows from listeners and cues, and no component knows that it exists.
 class View {
  public:
   View(const std::filesystem::path& sprites, int columns, int rows);
@@ -21,8 +22,10 @@ class View {
     SDL_Quit();
   }
 
-  /// One listener draws the bars of all entities, and one collects their damage numbers.
-  void watch(rondel::World& world);
+  /// One listener draws the bars of all entities.
+  static void watch(rondel::World& world);
+  /// Lets its number rise from the one who was hit, or takes that back.
+  void showHit(const rondel::Cue<rondel::Damage>& hit);
   void draw(rondel::World& world);
   void present() const { SDL_RenderPresent(renderer_); }
   void setTitle(const std::string& title) const { SDL_SetWindowTitle(window_, title.c_str()); }
@@ -35,6 +38,7 @@ class View {
     rondel::Symbol color;
     rondel::Transform at;
     double time = 0;
+    rondel::Handle subject;
   };
 
   void fill(double x, double y, double width, double height, rondel::Symbol color, double light = 1) const;

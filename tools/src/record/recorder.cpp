@@ -1,7 +1,7 @@
 #include <algorithm>
+#include <rondel/compare.hpp>
 #include <rondel/prefabs/detail/text.hpp>
 #include <rondel/prefabs/save_file.hpp>
-#include <rondel/tools/compare.hpp>
 #include <rondel/tools/recorder.hpp>
 
 #include "format.hpp"

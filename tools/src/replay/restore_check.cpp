@@ -1,6 +1,6 @@
 #include "replay/restore_check.hpp"
 
-#include <rondel/tools/compare.hpp>
+#include <rondel/compare.hpp>
 
 #include "format.hpp"
 #include "replay/player.hpp"

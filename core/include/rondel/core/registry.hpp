@@ -140,6 +140,11 @@ class Registry {
   [[nodiscard]] const EventInfo* findEvent(Name keyword) const;
   [[nodiscard]] std::optional<Prefab> findPrefab(Name prefab) const;
 
+  /// A digest of Rondel's release and of the types, prefabs, rules and tables, which is the same on every platform.
+  /// Peers that play together need equal ones. It covers what C++ code declares, and not what that does. It leaves out
+  /// local components.
+  [[nodiscard]] std::uint64_t fingerprint() const;
+
  private:
   friend struct detail::Access;
   void addEvent(Name keyword, std::string_view doc, const Payload& extras, detail::TypeGetter payload);

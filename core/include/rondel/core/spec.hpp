@@ -38,6 +38,10 @@ class Spec {
   void name(Name name, std::string_view doc = {}) { type_.name(name, doc); }
   /// A name that it has had, under which older saves hold it.
   void was(Name name) { type_->was.emplace_back(name); }
+  /// Keeps it out of hashes, snapshots, saves, copies and packets, as suits a sprite's handle. A restore leaves it on
+  /// an entity that stays, and runs its detach hook on one that goes. No event tells of its attach or its removal. It
+  /// cannot modify or be modified.
+  void local() { type_->isLocal = true; }
 
   /// Makes a member part of the state. Its default is the member's own initialiser.
   template <class M, class Owner>

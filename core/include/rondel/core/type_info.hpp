@@ -45,6 +45,9 @@ struct TypeInfo : detail::TypeCode {
   std::vector<HandlerInfo> handlers{};
   /// The names that it has had.
   std::vector<Symbol> was{};
+  /// Whether it is no part of the state: see `Spec::local`.
+  bool isLocal = false;
+
   /// A null pointer if there is none.
   [[nodiscard]] const Field* findField(Name field) const;
   /// Throws `Error`, with the likely spelling, if there is none.

@@ -70,6 +70,11 @@ class World {
   /// What `count` calls of `spawn` do, in less time. If they do not all fit the capacity, it throws `Error` before the
   /// first. If a hook or a handler throws, it destroys those that it has made.
   std::vector<Entity> spawnMany(const Prefab& prefab, std::size_t count);
+  /// Makes a twin of an entity and its descendants, from this world or another: all of their state, and each timer with
+  /// the time that it has left. Handles inside the tree follow it. Those that lead outside stay within one world, and
+  /// become null across two. The twins are new, so their attach hooks run and they get `spawned`.
+  /// It gives the zero entity if the original is gone, or a parent that is not null is. It throws as `spawn` does.
+  Entity copy(Entity original, Entity parent = {});
   /// What `destroy` on each in turn does. It is quickest for entities in the order in which they were spawned.
   void destroyMany(std::span<const Entity> entities);
   void destroyMany(std::span<const Handle> entities);

@@ -24,7 +24,8 @@ struct LoadOptions::Save {
     bool dropped = false;
   };
 
-  /// The world entity, the other entities, and then their prefabs as they were, which a rebase compares them with.
+  /// The entities, of which a save's first is the world entity, and then their prefabs as they were, which a rebase
+  /// compares them with.
   std::span<Record> records{};
 };
 
@@ -42,12 +43,24 @@ NamedHandles loadWorld(World& world, const std::filesystem::path& file, const Lo
 NamedHandles parseWorld(World& world, std::string_view text, const std::filesystem::path& file,
                         const LoadOptions& options = {});
 
-/// The same in the manner of `tryLoadLibrary`. A load also adds a note for each name that it dropped.
+/// An entity and its descendants as versioned JSON, which every later release opens. Handles that lead outside them
+/// become null. Throws `Error` if it is gone or the world entity, if a field holds text that is not UTF-8, or past 64
+/// MiB.
+std::string formatEntity(Entity entity);
+/// Makes twins of such entities, as `World::copy` does, and returns the first. Names are followed and dropped, and the
+/// options used, as in a load. It gives the zero entity if the first is dropped. Throws `LoadError` as `loadWorld`
+/// does.
+Entity parseEntity(World& world, std::string_view text, const std::filesystem::path& file,
+                   const LoadOptions& options = {});
+
+/// These in the manner of `tryLoadLibrary`. A load also adds a note for each name that it dropped.
 bool trySaveWorld(const World& world, const std::filesystem::path& file, std::vector<Diagnostic>& diagnostics,
                   const NamedHandles& names = {});
 std::optional<NamedHandles> tryLoadWorld(World& world, const std::filesystem::path& file,
                                          std::vector<Diagnostic>& diagnostics, const LoadOptions& options = {});
 std::optional<NamedHandles> tryParseWorld(World& world, std::string_view text, const std::filesystem::path& file,
                                           std::vector<Diagnostic>& diagnostics, const LoadOptions& options = {});
+std::optional<Entity> tryParseEntity(World& world, std::string_view text, const std::filesystem::path& file,
+                                     std::vector<Diagnostic>& diagnostics, const LoadOptions& options = {});
 
 }  // namespace rondel

@@ -131,13 +131,17 @@ bool DefinedComponents::mayDefine(Json member, const Registry& registry) const {
 }
 
 TypePtr DefinedComponents::define(Json member, const Registry& registry) {
-  const auto [doc, fields, rules, modifiers, was] =
-      reader_.keys(member, "a component's definition", "doc", "fields", "rules", "modifiers", "was");
+  const auto [doc, fields, rules, modifiers, was, local] =
+      reader_.keys(member, "a component's definition", "doc", "fields", "rules", "modifiers", "was", "local");
   const TypePtr old = registry.findComponent(member.key());
   TypeInfo type{{}, member.key(), std::string(reader_.text(doc, "\"doc\"").value_or(""))};
   type.definition = member.isObject() ? member.value() : Value::Map();
   type.revision = old ? old->revision + 1 : 0;
   for (const Json name : reader_.texts(was, "\"was\"")) type.was.emplace_back(name.text());
+  type.isLocal = reader_.boolean(local, "\"local\"").value_or(false);
+  if (type.isLocal && modifiers && modifiers.isList() && modifiers.size() != 0)
+    reader_.report().error(modifiers.keyPlace(),
+                           "a local component cannot have modifiers: they would change the state");
   if (reader_.isObject(fields, "\"fields\"")) {
     for (const auto& [field, written] : readDeclarations(fields, {}, reader_, *words_)) {
       if (std::ranges::count(reservedWords, written.key()) == 0) {

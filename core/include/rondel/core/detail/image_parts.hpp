@@ -12,6 +12,30 @@ WorldImage imageHeading(const World& world);
 /// Calls `visit` for each entity that `World::image` would list.
 void forRecords(const World& world, const std::function<void(WorldImage::Record)>& visit);
 
+/// An entity and its descendants, outside any world.
+struct EntityTree {
+  struct Node {
+    Symbol prefab{};
+    WorldImage::Record record{};
+  };
+
+  /// The world time that its timers go by.
+  double time = 0;
+  /// The root is the first.
+  std::vector<Node> nodes{};
+  std::shared_ptr<const OlderPrefabs> olderPrefabs{};
+
+  /// What makes it a tree that no world could have, or an empty string.
+  [[nodiscard]] std::string fault() const;
+  /// Makes null each handle that names none of its entities.
+  void cutLoose();
+};
+/// The entity must live. Throws `Error` for the world entity.
+EntityTree treeOf(Entity root);
+/// Makes the twins of a tree that has no fault, as `World::copy` does, and returns them in the order of its nodes.
+/// There are none if the parent is gone.
+std::vector<Entity> plant(World& world, EntityTree tree, Entity parent);
+
 /// The base of a field that modifiers have changed.
 struct StatBase {
   std::uint32_t slot = 0;
@@ -25,6 +49,8 @@ struct StatBase {
 
 /// Whether a component of this type can have a note of that name: see `WorldImage::Component::notes`.
 bool isNoteOf(const TypeInfo& type, std::string_view note);
+/// Whether a note is the world time from which a period counts.
+bool isStartOfPeriod(std::string_view note);
 
 /// Makes a snapshot from the parts of an image. Each call throws `Error` with what `WorldImage::fault` would say.
 class SnapshotBuilder {

@@ -18,6 +18,8 @@ struct OlderPrefabs {
   std::vector<Prefab> prefabs;
   /// By entity and name, an index into `prefabs`. Entries of entities that are gone may remain.
   std::map<std::pair<Handle, Symbol>, std::size_t> indexes;
+  /// The number of entries at which a copy next drops those.
+  std::size_t pruneAt = 0;
 
   [[nodiscard]] std::optional<std::size_t> indexFor(Handle entity, Symbol name) const {
     const auto found = indexes.find({entity, name});

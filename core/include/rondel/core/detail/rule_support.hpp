@@ -64,6 +64,8 @@ std::size_t placeAmongSiblings(WorldView& world, Handle child);
 void prefetchFamily(const WorldView& world, Handle entity);
 /// False for one that is gone, or whose children are being destroyed.
 bool takesChildren(WorldView& world, Handle entity);
+/// For an attach hook: whether the entity is a copy that is being made, and so has its timers already.
+bool isNewTwin(Entity entity);
 /// Whether its destruction has begun.
 bool isDying(WorldView& world, Handle entity);
 /// Destroys one that lives and is not dying, and then calls `replace`. Stats see the two as one change. It must be

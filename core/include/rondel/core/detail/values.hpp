@@ -18,6 +18,14 @@ Value mapItems(const Value& value, const Change& change) {
   return entries;
 }
 
+/// `value`, with `replace(handle)` in place of each handle in it.
+template <class Replace>
+Value withHandles(const Value& value, const Replace& replace) {
+  return mapItems(value, [&](const Value& item) {
+    return item.kind() == Value::Kind::entity ? Value(replace(item.as<Handle>())) : item;
+  });
+}
+
 /// For code that must not intern the text that passes through it.
 struct Uninterned {
   static bool isFreeText(const Value& text) { return text.heap_ != nullptr; }

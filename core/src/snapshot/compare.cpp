@@ -1,11 +1,11 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <rondel/compare.hpp>
 #include <rondel/core/detail/description.hpp>
-#include <rondel/tools/compare.hpp>
 
 #include "format.hpp"
-#include "text.hpp"
+#include "letters.hpp"
 
 namespace rondel {
 namespace {
@@ -107,25 +107,30 @@ std::string Difference::str(std::string_view name) const {
 }
 
 std::vector<Difference> compareWorlds(const World& first, const World& second) {
-  const WorldImage a = first.image();
-  const WorldImage b = second.image();
+  return compareWorlds(first.image(), second.image());
+}
+
+std::vector<Difference> compareWorlds(const WorldImage& first, const WorldImage& second) {
   Comparer comparer;
-  comparer.note({}, {}, "time", a.time, b.time);
+  comparer.note({}, {}, "time", first.time, second.time);
   for (const auto& [handle, both] :
-       paired(a.entities, b.entities, [](const WorldImage::Record& entity) { return entity.handle; })) {
+       paired(first.entities, second.entities, [](const WorldImage::Record& entity) { return entity.handle; })) {
     comparer.note(handle, {}, {}, both.first != nullptr, both.second != nullptr);
     if (both.first != nullptr && both.second != nullptr) comparer.compare(*both.first, *both.second);
   }
   // A spawn or a destroy too many shifts the others' ages, which is no news.
-  if (std::ranges::equal(a.entities, b.entities, {}, &WorldImage::Record::handle, &WorldImage::Record::handle)) {
-    for (std::size_t index = 0; index < a.entities.size(); ++index)
-      comparer.note(a.entities[index].handle, {}, "$birth", a.entities[index].birth, b.entities[index].birth);
+  if (std::ranges::equal(first.entities, second.entities, {}, &WorldImage::Record::handle,
+                         &WorldImage::Record::handle)) {
+    for (std::size_t index = 0; index < first.entities.size(); ++index)
+      comparer.note(first.entities[index].handle, {}, "$birth", first.entities[index].birth,
+                    second.entities[index].birth);
   }
-  comparer.note({}, {}, "random", a.randomState, b.randomState);
+  comparer.note({}, {}, "random", first.randomState, second.randomState);
   const auto sameBlock = [](const auto& x, const auto& y) {
     return x.prefab == y.prefab && x.generations == y.generations;
   };
-  if (!std::ranges::equal(a.blocks, b.blocks, sameBlock)) comparer.note({}, {}, "slots", "used one way", "another way");
+  if (!std::ranges::equal(first.blocks, second.blocks, sameBlock))
+    comparer.note({}, {}, "slots", "used one way", "another way");
   return comparer.found;
 }
 

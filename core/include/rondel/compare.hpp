@@ -25,5 +25,6 @@ struct Difference {
 
 /// All differences in state, entity by entity. There are none exactly when the hashes are equal.
 std::vector<Difference> compareWorlds(const World& first, const World& second);
+std::vector<Difference> compareWorlds(const WorldImage& first, const WorldImage& second);
 
 }  // namespace rondel

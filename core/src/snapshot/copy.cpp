@@ -1,0 +1,286 @@
+// Twins of an entity and its descendants.
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+#include <rondel/core/detail/origins.hpp>
+#include <rondel/core/detail/rule_support.hpp>
+#include <rondel/core/detail/values.hpp>
+
+#include "format.hpp"
+#include "lifecycle/spawn.hpp"
+#include "snapshot/records.hpp"
+
+namespace rondel {
+namespace detail {
+namespace {
+
+using Node = EntityTree::Node;
+
+/// The owner of a twin that came with a tree whose root was not copied. It names no entity, and is not null, which
+/// would make the origin a guess.
+constexpr Handle ownerLeftBehind{0, 0xffff'ffff};
+
+std::map<Handle, std::size_t> indexesIn(const EntityTree& tree) {
+  std::map<Handle, std::size_t> indexes;
+  for (std::size_t index = 0; index < tree.nodes.size(); ++index)
+    indexes.emplace(tree.nodes[index].record.handle, index);
+  return indexes;
+}
+
+struct Branch {
+  std::size_t node = 0;
+  std::size_t parent = 0;
+  std::size_t depth = 0;
+};
+
+/// The nodes that can be reached from the root, each once, after its parent and its earlier siblings.
+std::vector<Branch> branchesOf(const EntityTree& tree) {
+  std::map<Handle, std::size_t> unreached = indexesIn(tree);
+  unreached.erase(tree.nodes.front().record.handle);
+  std::vector<Branch> branches(1);
+  for (std::size_t next = 0; next < branches.size(); ++next) {
+    const Branch above = branches[next];
+    for (const Handle child : tree.nodes[above.node].record.children) {
+      if (const auto found = unreached.extract(child))
+        branches.push_back({found.mapped(), above.node, above.depth + 1});
+    }
+  }
+  return branches;
+}
+
+/// Replaces each handle in the tree's fields by `replace(handle)`.
+void replaceHandles(EntityTree& tree, const std::function<Handle(Handle)>& replace) {
+  const auto replaceIn = [&](Instance& component) {
+    for (const Field& field : component.type()->fields) {
+      if (field.type->contains(FieldType::Kind::entity))
+        field.write(component.data(), withHandles(field.read(component.data()), replace));
+    }
+  };
+  for (Node& node : tree.nodes) {
+    for (WorldImage::Component& component : node.record.components) {
+      replaceIn(component.value);
+      if (component.covered) replaceIn(*component.covered);
+    }
+  }
+}
+
+void moveTimers(EntityTree& tree, double now) {
+  const double then = std::exchange(tree.time, now);
+  if (then == now) return;
+  const auto moveEnd = [&](std::optional<double>& end) {
+    if (end) end = std::max(0.0, now + (*end - then));
+  };
+  for (Node& node : tree.nodes) {
+    moveEnd(node.record.expiry);
+    for (WorldImage::Component& component : node.record.components) {
+      moveEnd(component.expiry);
+      for (auto& [note, number] : component.notes) {
+        if (isStartOfPeriod(note.view())) number = now + (number - then);
+      }
+    }
+  }
+}
+
+/// Does all that may fail on the tree's account, so that no twin is left half made.
+void fitTo(WorldData& world, EntityTree& tree) {
+  if (!hasRoomFor(world, tree.nodes.size()))
+    throw CapacityError(formatted("cannot copy {} entities: the world has a capacity of {}", tree.nodes.size(),
+                                  world.options.capacity.value_or(0)));
+  for (Node& node : tree.nodes) {
+    for (WorldImage::Component& component : node.record.components) {
+      const Storage& storage = world.components.storage(*component.value.type());
+      std::erase_if(component.priorities,
+                    [&](const Priority& moved) { return !priorityFault(storage.type(), moved.keyword).empty(); });
+    }
+  }
+  moveTimers(tree, world.clock.now());
+}
+
+/// Gives each node an entity with no components, in the order of their ages.
+std::map<Handle, Handle> placeTwins(WorldData& world, const EntityTree& tree) {
+  std::vector<const Node*> byAge;
+  for (const Node& node : tree.nodes) byAge.push_back(&node);
+  std::ranges::stable_sort(byAge, {}, [](const Node* node) { return node->record.birth; });
+  std::map<Handle, Handle> twins;
+  for (const Node* node : byAge) {
+    const Handle twin = place(world, {.kind = world.slots.kindNamed(node->prefab)}, {});
+    twins.emplace(node->record.handle, world.newborn.emplace_back(twin));
+  }
+  return twins;
+}
+
+/// Without the entries of entities that are gone, and the prefabs that only those have needed.
+std::shared_ptr<OlderPrefabs> pruned(const WorldData& world, const OlderPrefabs& all) {
+  auto left = std::make_shared<OlderPrefabs>();
+  std::map<const PrefabData*, std::size_t> places;
+  for (const auto& [key, index] : all.indexes) {
+    if (!world.alive(key.first)) continue;
+    const auto [place, isNew] = places.try_emplace(Access::data(all.prefabs[index]).get(), left->prefabs.size());
+    if (isNew) left->prefabs.push_back(all.prefabs[index]);
+    left->indexes.emplace_hint(left->indexes.end(), key, place->second);
+  }
+  left->pruneAt = 2 * left->indexes.size() + 64;
+  return left;
+}
+
+/// A twin of an entity that was loaded from older prefabs can be rebased as that could.
+void giveOlderPrefabs(WorldData& world, EntityTree& tree, const std::map<Handle, Handle>& twins) {
+  std::vector<std::pair<std::pair<Handle, Symbol>, Prefab>> added;
+  for (const auto& [original, twin] : twins) {
+    const OlderPrefabs& theirs = *tree.olderPrefabs;
+    for (auto entry = theirs.indexes.lower_bound({original, {}});
+         entry != theirs.indexes.end() && entry->first.first == original; ++entry)
+      added.push_back({{twin, entry->first.second}, theirs.prefabs[entry->second]});
+  }
+  tree.olderPrefabs.reset();
+  if (added.empty()) return;
+  std::shared_ptr<const OlderPrefabs>& own = world.olderPrefabs;
+  // Snapshots share it, so it changes in place only while none does.
+  if (own.use_count() != 1 || own->indexes.size() >= own->pruneAt) own = pruned(world, own ? *own : OlderPrefabs());
+  auto& all = const_cast<OlderPrefabs&>(*own);
+  for (const auto& [key, prefab] : added) {
+    all.indexes[key] = all.prefabs.size();
+    all.prefabs.push_back(prefab);
+  }
+}
+
+/// Lets a world learn another's registry, if it lacks any of the tree's types or prefabs. Its own prefabs stay.
+void learnWhatItLacks(WorldData& world, const Registry& theirs, const EntityTree& tree) {
+  const Registry own = world.registry.current();
+  const auto isUnknown = [&](const WorldImage::Component& one) { return !own.findComponent(one.value.type()->name); };
+  const auto lacksAny = [&](const Node& node) {
+    return std::ranges::any_of(node.record.components, isUnknown) ||
+           (!own.findPrefab(node.prefab) && theirs.findPrefab(node.prefab));
+  };
+  if (std::ranges::none_of(tree.nodes, lacksAny)) return;
+  Registry both = WorldRegistry(theirs).merged(own, Adoption::replacing);
+  both.addPrefabs(own.prefabs());
+  world.adopt(both, Adoption::adding);
+}
+
+/// Gives the twins all that their originals have. It runs none of the game's code.
+void fillTwins(WorldData& world, EntityTree& tree, std::span<const Branch> branches,
+               const std::map<Handle, Handle>& twins, std::uint32_t parent) {
+  const auto twinOr = [&](Handle handle, Handle otherwise) {
+    const auto found = twins.find(handle);
+    return found != twins.end() ? found->second : otherwise;
+  };
+  replaceHandles(tree, [&](Handle handle) { return twinOr(handle, handle); });
+  const auto slotOf = [&](std::size_t node) { return twins.at(tree.nodes[node].record.handle).slot; };
+  std::vector<StatBase> bases;
+  for (const Branch& branch : branches) {
+    WorldImage::Record& record = tree.nodes[branch.node].record;
+    const std::uint32_t slot = slotOf(branch.node);
+    if (record.origin.owner) record.origin.owner = twinOr(record.origin.owner, ownerLeftBehind);
+    putComponents(world, slot, record);
+    linkNewborn(world, slot, branch.node != 0 ? slotOf(branch.parent) : parent);
+    putTimersAndBases(world, slot, record, bases);
+    world.components.forComponents(slot, [&](Storage& storage) {
+      if (storage.hasPeriods()) world.agenda.reschedule(world.handleAt(slot), storage);
+    });
+  }
+  world.statistics.setBases(bases);
+  if (tree.olderPrefabs && world.previews == 0) giveOlderPrefabs(world, tree, twins);
+}
+
+void runTwinsHooks(WorldData& world, Handle twin) {
+  const Handle outer = std::exchange(world.twin, twin);
+  FirstException exception;
+  exception.attempt([&] { runAttachHooks(world, twin); });
+  world.twin = outer;
+  exception.rethrow();
+}
+
+}  // namespace
+
+bool isNewTwin(Entity entity) { return dataOf(entity.world()).twin == entity.handle(); }
+
+std::string EntityTree::fault() const {
+  if (nodes.empty()) return "it has no entity";
+  std::size_t children = 0;
+  for (const Node& node : nodes) {
+    if (node.record.handle.slot == 0) return faultAbout(node.record.handle, "is null, or the world entity");
+    if (std::string own = faultOfRecord(node.record); !own.empty()) return own;
+    children += node.record.children.size();
+  }
+  const std::vector<Branch> branches = branchesOf(*this);
+  if (branches.size() != nodes.size() || children + 1 != nodes.size())
+    return "each entity but the first must have a handle of its own, and be listed once as a child, below the first";
+  return branches.back().depth > deepestFamily ? formatted("it is deeper than {} levels", deepestFamily) : "";
+}
+
+void EntityTree::cutLoose() {
+  const std::map<Handle, std::size_t> indexes = indexesIn(*this);
+  replaceHandles(*this, [&](Handle handle) { return indexes.contains(handle) ? handle : Handle{}; });
+}
+
+EntityTree treeOf(Entity root) {
+  WorldData& world = dataOf(root.world());
+  if (root.handle().slot == 0) throw Error("cannot copy the world entity: save the world, or copy its children");
+  std::vector<std::uint32_t> slots{root.handle().slot};
+  std::map<std::uint32_t, Mask> pages;
+  for (std::size_t next = 0; next < slots.size(); ++next) {
+    pages[pageOf(slots[next])] |= bitOf(slots[next]);
+    world.families.forScope(slots[next], Scope::children, [&](std::uint32_t child) { slots.push_back(child); });
+  }
+  EntityTree tree{.time = world.clock.now(), .olderPrefabs = world.olderPrefabs};
+  for (const auto& [page, places] : pages) {
+    for (WorldImage::Record& record : recordsOf(world, page, places))
+      tree.nodes.push_back({world.slots.kindOfPage(page), std::move(record)});
+  }
+  // Oldest first after the root, and the births with no gaps.
+  std::ranges::sort(tree.nodes, {}, [](const Node& node) { return node.record.birth; });
+  for (std::uint32_t rank = 0; Node & node : tree.nodes) node.record.birth = rank++;
+  const auto first = std::ranges::find(tree.nodes, root.handle(), [](const Node& node) { return node.record.handle; });
+  std::rotate(tree.nodes.begin(), first, first + 1);
+  return tree;
+}
+
+std::vector<Entity> plant(World& target, EntityTree tree, Entity parent) {
+  WorldData& world = upToDate(target);
+  if (Access::view(parent) != nullptr && Access::view(parent) != &world) throwOtherWorld();
+  const std::uint32_t above = asParent(world, parent);
+  if (world.ending || (parent.handle() && above == Family::none)) return {};
+  const std::vector<Branch> branches = branchesOf(tree);
+  requireRoomUnder(world, above, branches.back().depth);
+  fitTo(world, tree);
+
+  DeferScope scope(world);
+  std::vector<Entity> made;
+  {
+    const NewEntities entities(world);
+    try {
+      const std::map<Handle, Handle> twins = placeTwins(world, tree);
+      for (const Node& node : tree.nodes) made.push_back(world.entity(twins.at(node.record.handle)));
+      fillTwins(world, tree, branches, twins, above);
+      startNewborn(world, entities, Stats::Start::resumed);
+      entities.forEach([&](Handle twin) { runTwinsHooks(world, twin); });
+      announce(world, entities);
+    } catch (...) {
+      entities.abort();
+      throw;
+    }
+  }
+  scope.leave();
+  return made;
+}
+
+}  // namespace detail
+
+Entity World::copy(Entity original, Entity parent) {
+  if (!original.alive()) return {};
+  World& source = original.world();
+  std::optional<detail::GameCall> call;
+  if (&source == this) call.emplace(*view_, original, "copy", original.handle(), parent.handle());
+  detail::EntityTree tree = detail::treeOf(original);
+  if (&source != this) {
+    detail::learnWhatItLacks(detail::dataOf(*this), source.registry(), tree);
+    tree.cutLoose();
+  }
+  const std::vector<Entity> twins = detail::plant(*this, std::move(tree), parent);
+  if (call) call->finish();
+  return !twins.empty() ? twins.front() : Entity();
+}
+
+}  // namespace rondel
