@@ -9,6 +9,10 @@
 
 namespace rondel {
 
+namespace detail {
+[[noreturn]] void refuseOtherInput(int player, int frame);
+}
+
 /// `Rollback`'s constructor throws `Error` for a value that makes no sense.
 struct RollbackOptions {
   int players = 2;
@@ -76,7 +80,6 @@ class RollbackBase {
 
   /// Where an input lies in a list by frame, and then by player. Throws `Error` if there can be no such input.
   [[nodiscard]] std::size_t placeOf(int player, int frame) const;
-  [[noreturn]] static void refuseOtherInput(int player, int frame);
 
  private:
   class Timeline;
@@ -112,7 +115,7 @@ class Rollback : public RollbackBase {
   void give(int player, int frame, const Input& input) {
     const std::size_t place = placeOf(player, frame);
     if (place >= given_.size()) given_.resize(place + 1);
-    if (given_[place] && given_[place] != input) refuseOtherInput(player, frame);
+    if (given_[place] && given_[place] != input) detail::refuseOtherInput(player, frame);
     given_[place] = input;
     while (complete_ < given_.size() && given_[complete_]) ++complete_;
   }

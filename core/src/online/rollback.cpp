@@ -265,7 +265,7 @@ std::size_t RollbackBase::placeOf(int player, int frame) const {
   return static_cast<std::size_t>(frame) * static_cast<std::size_t>(options.players) + static_cast<std::size_t>(player);
 }
 
-void RollbackBase::refuseOtherInput(int player, int frame) {
+void detail::refuseOtherInput(int player, int frame) {
   throw Error(formatted("the player {} has already given another input for the frame {}", player, frame));
 }
 
