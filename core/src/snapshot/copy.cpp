@@ -237,26 +237,26 @@ EntityTree treeOf(Entity root) {
   return tree;
 }
 
-std::vector<Entity> plant(World& target, EntityTree tree, Entity parent) {
-  WorldData& world = upToDate(target);
-  if (Access::view(parent) != nullptr && Access::view(parent) != &world) throwOtherWorld();
-  const std::uint32_t above = asParent(world, parent);
-  if (world.ending || (parent.handle() && above == Family::none)) return {};
+std::vector<Entity> plant(World& world, EntityTree tree, Entity parent) {
+  WorldData& data = upToDate(world);
+  if (Access::view(parent) != nullptr && Access::view(parent) != &data) throwOtherWorld();
+  const std::uint32_t above = asParent(data, parent);
+  if (data.ending || (parent.handle() && above == Family::none)) return {};
   const std::vector<Branch> branches = branchesOf(tree);
-  requireRoomUnder(world, above, branches.back().depth);
-  fitTo(world, tree);
+  requireRoomUnder(data, above, branches.back().depth);
+  fitTo(data, tree);
 
-  DeferScope scope(world);
+  DeferScope scope(data);
   std::vector<Entity> made;
   {
-    const NewEntities entities(world);
+    const NewEntities entities(data);
     try {
-      const std::map<Handle, Handle> twins = placeTwins(world, tree);
-      for (const Node& node : tree.nodes) made.push_back(world.entity(twins.at(node.record.handle)));
-      fillTwins(world, tree, branches, twins, above);
-      startNewborn(world, entities, Stats::Start::resumed);
-      entities.forEach([&](Handle twin) { runTwinsHooks(world, twin); });
-      announce(world, entities);
+      const std::map<Handle, Handle> twins = placeTwins(data, tree);
+      for (const Node& node : tree.nodes) made.push_back(data.entity(twins.at(node.record.handle)));
+      fillTwins(data, tree, branches, twins, above);
+      startNewborn(data, entities, Stats::Start::resumed);
+      entities.forEach([&](Handle twin) { runTwinsHooks(data, twin); });
+      announce(data, entities);
     } catch (...) {
       entities.abort();
       throw;

@@ -112,8 +112,7 @@ RONDEL_NOINLINE RONDEL_FLATTEN void Stats::workOutAll() {
 
 /// Health that its own modifiers have emptied must not come back when they go.
 RONDEL_NOINLINE void Stats::zeroEmptiedVitalBases() {
-  for (std::size_t index = 0; index < tasks_.size(); ++index) {
-    const Task& task = tasks_[index];
+  for (const Task& task : tasks_) {
     if (!task.field->field->isVital || !task.moved || task.start != Start::running) continue;
     const Watch& watch = watches_[task.watch];
     if (!watch.isStat || !(watch.base > 0) || !isEmptied(task.field->numberOf(watch.seen)) ||
