@@ -120,9 +120,9 @@ TEST_CASE("rollback: it keeps the hashes and states of its history, and can be p
   again.world.restore(duel.match.start());
   for (int frame = 0; frame < 18; ++frame)
     again.step(std::array{duel.match.input(0, frame).value_or(0), duel.match.input(1, frame).value_or(0)});
-  World kept(Duel::registry());
-  kept.restore(duel.match.snapshot(17));
-  CHECK(compareWorlds(kept, again.world).empty());
+  World past(Duel::registry());
+  past.restore(duel.match.snapshot(17));
+  CHECK(compareWorlds(past, again.world).empty());
 }
 
 TEST_CASE_METHOD(Duel, "rollback: an event is told once, and taken back if it did not happen") {
