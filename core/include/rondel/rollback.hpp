@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <concepts>
 #include <memory>
 #include <optional>
@@ -145,7 +144,7 @@ class Rollback : public RollbackBase {
   }
   void play(World& world, int frame) override {
     const std::size_t first = placeOf(0, frame);
-    played_.resize(std::max(played_.size(), first + players_));
+    if (played_.size() == first) played_.resize(first + players_);
     for (std::size_t player = 0; player < players_; ++player)
       played_[first + player] = current_[player] = guess(first + player);
     step_(world, {current_.get(), players_});
