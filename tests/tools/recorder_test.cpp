@@ -40,6 +40,20 @@ struct Forgetful {
 
 }  // namespace
 
+TEST_CASE_METHOD(Recording, "copies within a world and from another are replayed") {
+  hero.attachComponent(Armor{3}, 2.0);
+  hero.spawnChild(library.prefab("orc"));
+  const Entity twin = world.copy(hero);
+  world.copy(twin, hero);
+  World other(library.registry());
+  world.copy(other.spawn(library.prefab("orc")), twin);
+  parseEntity(world, formatEntity(twin), "twin.save.json");
+  twin.dispatchEvent(events::damaged, {.amount = 20, .source = hero});
+  world.update(3);
+
+  expectExactReplay();
+}
+
 TEST_CASE_METHOD(Recording, "a recording holds the game's own calls, and replays bit for bit") {
   const Entity orc = world.spawn(library.prefab("orc"), Kit{.owner = hero, .prices = {{"a", 1}}});
   hero.attachComponent(Armor{3}, 0.25);

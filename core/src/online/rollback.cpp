@@ -65,6 +65,13 @@ class RollbackBase::Timeline {
                             options.history));
     return number + 1 < played_ || isPlaying_ ? &at(number + 1).before : nullptr;
   }
+  [[nodiscard]] std::uint64_t hashAfter(const RollbackBase& match, int number) {
+    const Snapshot* kept = after(match, number);
+    lastHashed_ = std::max(lastHashed_, number);
+    std::optional<std::uint64_t>& hash = at(number).hashAfter;
+    if (!hash) hash = kept != nullptr ? detail::hashOf(*detail::Access::shared(*kept)) : world().hash();
+    return *hash;
+  }
   [[nodiscard]] World& world() const { return *world_->owner; }
 
   void addCue(detail::CueFunction function, CueOptions cueOptions) {
@@ -110,6 +117,7 @@ class RollbackBase::Timeline {
   };
   struct PlayedFrame {
     Snapshot before{};
+    std::optional<std::uint64_t> hashAfter{};
     /// From when it was last played, and from when the view was last told of it.
     std::vector<Heard> heard{};
     std::vector<Heard> told{};
@@ -138,6 +146,10 @@ class RollbackBase::Timeline {
       throw;
     }
     view.look(static_cast<std::uint64_t>(played_));
+    // A game that has asked for the last confirmed frame's hash will ask for the next, which costs half as much now as
+    // it would from a snapshot.
+    const bool willBeAsked = played_ + 1 == match.known() && played_ + 1 < frame && lastHashed_ + 1 >= settled_;
+    own.hashAfter = willBeAsked ? std::optional(world().hash()) : std::nullopt;
     own.heard.swap(heard_);
     own.isTold = false;
     if (played_++ != frame) return;
@@ -214,6 +226,7 @@ class RollbackBase::Timeline {
   /// How many are known to be confirmed, and of how many the view will hear no more.
   int settled_ = 0;
   int finished_ = 0;
+  int lastHashed_ = -2;
   bool isBusy_ = false;
   bool isPlaying_ = false;
   std::vector<Heard> heard_;
@@ -234,10 +247,7 @@ int RollbackBase::frame() const { return timeline_->frame; }
 
 int RollbackBase::confirmed() const { return timeline_->confirmed(*this); }
 
-std::uint64_t RollbackBase::hash(int frame) const {
-  const Snapshot* kept = timeline_->after(*this, frame);
-  return kept != nullptr ? detail::hashOf(*detail::Access::shared(*kept)) : timeline_->world().hash();
-}
+std::uint64_t RollbackBase::hash(int frame) const { return timeline_->hashAfter(*this, frame); }
 
 Snapshot RollbackBase::snapshot(int frame) const {
   const Snapshot* kept = timeline_->after(*this, frame);

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <map>
-#include <numeric>
 #include <rondel/core/detail/origins.hpp>
 #include <rondel/core/detail/rule_support.hpp>
 #include <rondel/core/detail/values.hpp>

@@ -34,8 +34,12 @@ class RunCopier {
 };
 
 /// Most objects are as they were at the last save, and two whose bytes are equal share all that they point to.
+bool isSame(const std::byte* objects, const std::byte* others, std::size_t bytes) {
+  return std::memcmp(objects, others, bytes) == 0;
+}
+
 void refresh(const TypeInfo& type, std::byte* object, const std::byte* from) {
-  if (std::memcmp(object, from, type.size) != 0) copyFields(type, object, from);
+  if (!isSame(object, from, type.size)) copyFields(type, object, from);
 }
 
 }  // namespace
@@ -43,6 +47,9 @@ void refresh(const TypeInfo& type, std::byte* object, const std::byte* from) {
 void StorageCopy::takeObjects(std::size_t index, const Page& page) {
   if (index == constructed_.size()) constructed_.push_back(0);
   const TypeInfo& type = *type_;
+  if ((constructed_[index] & page.present) == fullPage &&
+      isSame(memory_.data() + index * pageBytes(), page.data, pageBytes()))
+    return;
   forSlots(0, constructed_[index] | page.present, [&](std::uint32_t place) {
     std::byte* object = memory_.data() + index * pageBytes() + place * type.size;
     const bool isThere = (page.present & bitOf(place)) != 0;
@@ -95,7 +102,9 @@ void StorageCopy::giveBack(Storage& storage) const {
     if (present_[page] == 0) continue;
     std::byte* own = storage.reserve(page * pageSize);
     if (type_->trivial) copier.copy(own, copy, pageBytes());
-    forSlots(page, type_->trivial ? 0 : present_[page], [&](std::uint32_t slot) {
+    const bool isDone =
+        type_->trivial || ((storage.present(page) & present_[page]) == fullPage && isSame(own, copy, pageBytes()));
+    forSlots(page, isDone ? 0 : present_[page], [&](std::uint32_t slot) {
       const std::size_t offset = placeOf(slot) * type_->size;
       if (storage.has(slot)) return refresh(*type_, own + offset, copy + offset);
       storage.copyIn(slot, copy + offset);

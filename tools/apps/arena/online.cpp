@@ -50,9 +50,9 @@ class Audience {
 };
 
 /// One player's end of a match. The host is the player 0.
-class Session {
+class PlayerEnd {
  public:
-  Session(Game& game, Game* forWatchers, View& view, const OnlineOptions& options)
+  PlayerEnd(Game& game, Game* forWatchers, View& view, const OnlineOptions& options)
       : game_(&game),
         options_(&options),
         own_(forWatchers != nullptr ? 0 : 1),
@@ -204,9 +204,9 @@ void show(View& view, Game& game) {
 }  // namespace
 
 void playOnline(Game& game, Game* forWatchers, View& view, const OnlineOptions& options) {
-  Session session(game, forWatchers, view, options);
-  for (FrameClock clock; pollWindow() && session.run(clock.due(Game::frameSeconds));) show(view, game);
-  session.finish();
+  PlayerEnd own(game, forWatchers, view, options);
+  for (FrameClock clock; pollWindow() && own.run(clock.due(Game::frameSeconds));) show(view, game);
+  own.finish();
 }
 
 void watchOnline(Game& game, View& view, const OnlineOptions& options) {
