@@ -1,5 +1,5 @@
 rondel_library(tools)
-rondel_embed(rondel_tools ${CMAKE_CURRENT_SOURCE_DIR}/assets)
+rondel_embed(rondel_tools ${CMAKE_CURRENT_SOURCE_DIR}/assets assets.hpp asset)
 target_link_libraries(rondel_tools
   PUBLIC rondel::components rondel::prefabs
   PRIVATE Threads::Threads $<BUILD_INTERFACE:CLI11::CLI11>)

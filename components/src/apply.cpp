@@ -16,7 +16,7 @@ using Clock = Effect::Clock;
 using Stacking = Effect::Stacking;
 
 double timeLeftOf(Entity entity, const Effect& effect) {
-  return effect.clock == Clock::turns ? effect.turnsLeft : entity.timeLeft().value_or(HUGE_VAL);
+  return effect.countsTurns() ? effect.turnsLeft : entity.timeLeft().value_or(HUGE_VAL);
 }
 
 int capped(double stacks, int limit) {
@@ -70,7 +70,7 @@ void join(Entity entity, const Effect& added, double addedTime) {
   entity.touch();
   if (oldTimeStands || !entity.hasComponent<Effect>()) return;
   if (there->clock == Clock::seconds && std::isfinite(time)) entity.destroyAfter(time);
-  if (there->clock != Clock::turns) return;
+  if (!there->countsTurns()) return;
   there->turnsLeft = time;
   entity.touch();
 }

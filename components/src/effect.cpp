@@ -13,7 +13,7 @@ template const TypePtr& typeOf<Effect>();
 void Effect::start(Entity self) {
   detail::indexEffect(self, self.parent(), source);
   if (detail::isNewTwin(self)) return;
-  if (clock == Clock::turns) turnsLeft = duration;
+  if (countsTurns()) turnsLeft = duration;
   if (clock == Clock::seconds && self != self.world().worldEntity()) self.destroyAfter(duration);
 }
 
@@ -25,7 +25,7 @@ void Effect::onClockChanged(Entity self, const Value& from, const Value& /*to*/)
 
 void Effect::onDurationChanged(Entity self, const Value& from, const Value& to) {
   const double more = to.as<double>() - from.as<double>();
-  if (clock == Clock::turns) turnsLeft = withoutDust(turnsLeft + more);
+  if (countsTurns()) turnsLeft = withoutDust(turnsLeft + more);
   if (const std::optional<double> left = self.timeLeft(); left && clock == Clock::seconds)
     self.destroyAfter(std::max(*left + more, 0.0));
 }
@@ -38,23 +38,30 @@ void Effect::onLimitChanged(Entity /*self*/, const Value& /*from*/, const Value&
   if (stacking != Stacking::separate && limit > 0) stacks = std::min(stacks, limit);
 }
 
-void Effect::onTurnEnded(Event<>& event) {
-  if (clock != Clock::turns) return;
+void Effect::countTurn(Entity self) {
   turnsLeft = withoutDust(turnsLeft - 1);
-  event.self().touch();
-  if (turnsLeft == 0) detail::expire(event.self());
+  self.touch();
+  if (turnsLeft == 0) detail::expire(self);
+}
+
+void Effect::onTurnStarted(Event<>& event) {
+  if (clock == Clock::turnStarts) countTurn(event.self());
+}
+
+void Effect::onTurnEnded(Event<>& event) {
+  if (clock == Clock::turns) countTurn(event.self());
 }
 
 void Effect::onExpiring(Event<>& event) {
   // An earlier handler may have applied it again.
   const std::optional<double> left = event.self().timeLeft();
-  if (left ? *left > 1e-3 && (clock != Clock::turns || turnsLeft > 0) : clock == Clock::turns && turnsLeft > 0)
+  if (left ? *left > 1e-3 && (!countsTurns() || turnsLeft > 0) : countsTurns() && turnsLeft > 0)
     return event.stopEvent();
 
   if (expiry != Expiry::one || clock == Clock::none || stacks <= 1 || !(duration > 0)) return;
   --stacks;
   event.stopEvent();
-  if (clock == Clock::turns) turnsLeft = duration;
+  if (countsTurns()) turnsLeft = duration;
   event.self().touch();
   // What is `left` is within the clock's tolerance, and would otherwise add up from stack to stack.
   if (clock == Clock::seconds) event.self().destroyAfter(std::max(duration + left.value_or(0), 0.0));
@@ -65,8 +72,12 @@ void Effect::describe(Spec<Effect>& spec) {
             "Makes a child entity an effect on its parent, which `apply` spawns or joins, and which wears off.");
   spec.field("source", &Effect::source, {.doc = "Who applied it last."});
   spec.field("clock", &Effect::clock,
-             {.choices = {{"seconds", Clock::seconds}, {"turns", Clock::turns}, {"none", Clock::none}},
-              .doc = "What its duration counts. A turn is a `turnEnded` on its parent."});
+             {.choices = {{"seconds", Clock::seconds},
+                          {"turns", Clock::turns},
+                          {"none", Clock::none},
+                          {"turnStarts", Clock::turnStarts}},
+              .doc = "What its duration counts. `turns` counts each `turnEnded` on its parent, and `turnStarts` each "
+                     "`turnStarted`."});
   spec.field("duration", &Effect::duration,
              {.min = 0, .doc = "In seconds or turns. A write moves its end by as much."});
   spec.field(
@@ -86,12 +97,14 @@ void Effect::describe(Spec<Effect>& spec) {
       "expiry", &Effect::expiry,
       {.choices = {{"all", Expiry::all}, {"one", Expiry::one}}, .doc = "How many stacks go when its time is up."});
   spec.field("tags", &Effect::tags, {.vocabulary = "tag", .doc = "For immunities and dispels."});
-  spec.field("turnsLeft", &Effect::turnsLeft, {.min = 0, .doc = "While its clock is `turns`."});
+  spec.field("turnsLeft", &Effect::turnsLeft, {.min = 0, .doc = "While its clock counts turns."});
   spec.onAttach<&Effect::start>();
   spec.onChanged<&Effect::onClockChanged>(&Effect::clock);
   spec.onChanged<&Effect::onDurationChanged>(&Effect::duration);
   spec.onChanged<&Effect::onSourceChanged>(&Effect::source);
   spec.onChanged<&Effect::onLimitChanged>(&Effect::limit);
+  spec.on<&Effect::onTurnStarted>(events::turnStarted,
+                                  {.priority = std::numeric_limits<int>::max(), .of = Scope::parent});
   spec.on<&Effect::onTurnEnded>(events::turnEnded, {.priority = -1000, .of = Scope::parent});
   spec.on<&Effect::onExpiring>(events::expiring, {.priority = -1000});
   detail::SpecAccess::type(spec).onMove = detail::moveEffect;

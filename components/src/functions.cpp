@@ -22,6 +22,7 @@ void offer(Registry& registry, Name name, bool pure, const char* doc) {
   RuleWord word{.name = name, .doc = doc, .native = nativeFunction<Function>(Function, pure), .isStandard = true};
   word.native.needs = {&typeOf<Needed>...};
   word.native.looksAround = name == Name("within");
+  word.native.needsPosition = (std::is_same_v<Needed, Transform> || ...);
   if (name == Name("effects")) word.native.vocabulary = "tag";
   if (word.native.takesEdits) word.native.prefabNeeds = typeOf<Effect>()->name;
   addRuleWords(registry, {word});
@@ -37,9 +38,9 @@ void addStandardFunctions(Registry& registry) {
   offer<&copyEntity>(registry, "copy", false,
                      "Makes a twin of it and its descendants, under that parent if any, and gives the twin.");
   offer<&Faction::allied, Faction>(registry, "allied", true, "Whether both are of one Faction that has a name.");
-  offer<&distance, Transform>(registry, "distance", true, "Between the centres of two Transforms.");
+  offer<&distance, Transform>(registry, "distance", true, "Between the positions of two entities.");
   offer<&neighboursOf, Transform>(registry, "within", true,
-                                  "The others whose Transform is no farther than that, oldest first.");
+                                  "The others whose position is no farther than that, oldest first.");
   offer<&applyByName, Effect>(
       registry, "apply", false,
       "Applies that prefab to the target as an effect from that source, and gives the effect, or null.");

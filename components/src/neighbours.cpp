@@ -1,25 +1,30 @@
 #include "neighbours.hpp"
 
-#include <rondel/core/detail/rule_support.hpp>
-
 namespace rondel::detail {
+
+Axes axesOf(WorldView& world) {
+  if (const Axes& own = ownAxes(world); own.storage != nullptr) return own;
+  return {&storageOf<const Transform>(world),
+          {{{offsetof(Transform, x), &fieldType<double>}, {offsetof(Transform, y), &fieldType<double>}}}};
+}
 
 const std::vector<Handle>& neighboursOf(Entity centre, double radius) {
   auto& found = perThread<std::vector<Handle>, struct FoundNeighbours>();
   auto& near = perThread<std::vector<std::uint32_t>, struct FoundNeighbours>();
-  const Transform own{centre.read(&Transform::x), centre.read(&Transform::y)};
   found.clear();
-  if (!centre.hasComponent<Transform>() || !(radius >= 0)) return found;
-
+  if (!centre.alive()) return found;
   WorldView& world = viewOf(centre.world());
-  const StorageView& transforms = storageOf<const Transform>(world);
-  findNear(world, {&transforms, offsetof(Transform, x), offsetof(Transform, y)}, own.x, own.y, radius, near);
+  const Axes axes = axesOf(world);
+  const std::optional<Point> own = pointOf(world, axes, centre.handle());
+  found.clear();
+  if (!own || !(radius >= 0)) return found;
+
+  spendWork(world,
+            findNear(world, axes, *own, radius, near) / 4);  // The rule that called finds out if that was too much.
   found.clear();
   for (const std::uint32_t slot : near) {
-    const Transform* other = slot != 0 && slot != centre.handle().slot ? transforms.find<Transform>(slot) : nullptr;
-    if (other != nullptr && distanceBetween(own, *other) <= radius) found.push_back(world.handleAt(slot));
+    if (slot != 0 && slot != centre.handle().slot) found.push_back(world.handleAt(slot));
   }
-  spendWork(world, near.size() / 4);  // The rule that called finds out if that was too much.
   sortByAge(world, found);
   return found;
 }

@@ -45,6 +45,8 @@ void addStandardComponents(Registry& registry) {
   all.addEvent(events::draw, "The game collects what to draw. From C++ only.");
   all.addEvent(events::applying, "An effect is about to be applied to the entity. A stop refuses it.");
   all.addEvent(events::applied, "The entity is an effect that has just been spawned or joined by `apply`.");
+  all.addEvent(events::turnStarted,
+               "The game sends it to a unit, whose effects with the clock `turnStarts` count it first.");
   all.addEvent(events::turnEnded, "The game sends it to a unit, whose effects then count a turn.");
 
   addEach<Invulnerable, Vulnerable, Resistance, Shield, Armor, Life, SpikedArmor, DestroyOnDeath>(all);

@@ -12,8 +12,12 @@ void kill(Entity entity, Handle source) {
 }
 
 double distance(Entity a, Entity b) {
-  return detail::distanceBetween({a.read(&Transform::x), a.read(&Transform::y)},
-                                 {b.read(&Transform::x), b.read(&Transform::y)});
+  const auto pointOf = [](Entity entity) {
+    if (!entity.alive()) return detail::Point();
+    detail::WorldView& world = detail::viewOf(entity.world());
+    return detail::pointOf(world, detail::axesOf(world), entity.handle()).value_or(detail::Point());
+  };
+  return detail::distanceBetween(pointOf(a), pointOf(b));
 }
 
 std::vector<Entity> within(Entity centre, double radius) {

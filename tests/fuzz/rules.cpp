@@ -46,18 +46,29 @@ std::string outcomeOf(const Registry& registry, bool explained) {
   return outcome + std::to_string(world.hash());
 }
 
+/// After @ comes a whole .rules file, after $ the block of a rule in one, and otherwise statements for JSON.
+MemoryFiles filesOf(std::string_view text) {
+  std::string rules;
+  if (text.starts_with('@')) rules = text.substr(1);
+  if (text.starts_with('$')) rules = "patch component Hex { on damaged {" + std::string(text.substr(1)) + "\n} }";
+  if (!rules.empty()) text = {};
+  const std::string file =
+      R"x({"include": ["fuzz.rules"], "choices": {"Mood": ["calm", "angry"]},
+    "events": {"damaged": {"critical": false, "tags": []}}, "prefabs": {"bee": {"components": {"Life": {}, "Kit": {}, "Transform": {},
+    "Loot": {"drops": [{}], "rolls": {"a": [1]}, "opened": [true], "notes": ["a"]}}}},
+    "tables": {"chart": {"a": {"a": 2}}, "moves": {"a": {"power": 1, "tags": ["a"]}}},
+    "functions": {"f": {"takes": ["u: entity", "xs: numbers"], "do": ["xs += [1]", "xs[0] += 1", "u.Life.max -= 1"], "returns": "xs"}},
+    "components": {"Hex": {"fields": {"value": 1, "label": "", "mood": {"type": "Mood"}, "tags": ["a"], "xs": [1, 2], "factors": {"default": {"a": 2}}, "owner": {"type": "entity"}},
+    "rules": [{"on": "damaged", "do": )x" +
+      toJson(statementsOf(text)) + R"(}]}}, "steps": []})";
+  return {{"fuzz.json", file}, {"fuzz.rules", rules}};
+}
+
 }  // namespace
 
 /// What compiles is also run, plain and explained, and both must end alike.
 void tryInput(const Registry& registry, std::string_view text) {
-  const std::string file =
-      R"x({"events": {"damaged": {"critical": false, "tags": []}}, "prefabs": {"bee": {"components": {"Life": {}, "Kit": {}, "Transform": {},
-    "Loot": {"drops": [{}], "rolls": {"a": [1]}, "opened": [true], "notes": ["a"]}}}},
-    "tables": {"chart": {"a": {"a": 2}}, "moves": {"a": {"power": 1, "tags": ["a"]}}},
-    "functions": {"f": {"takes": ["u: entity", "xs: numbers"], "do": ["xs += [1]", "xs[0] += 1", "u.Life.max -= 1"], "returns": "xs"}},
-    "components": {"Hex": {"fields": {"value": 1, "tags": ["a"], "xs": [1, 2], "factors": {"default": {"a": 2}}, "owner": {"type": "entity"}},
-    "rules": [{"on": "damaged", "do": )x" +
-      toJson(statementsOf(text)) + R"(}]}}, "steps": []})";
-  const Registry loaded = parseScenario(registry, file, "fuzz.json", {.checkOrder = true}).library.registry();
+  const MemoryFiles files = filesOf(text);
+  const Registry loaded = loadScenario(registry, "fuzz.json", {.checkOrder = true, .files = &files}).library.registry();
   if (outcomeOf(loaded, false) != outcomeOf(loaded, true)) throw std::logic_error("explaining has changed the result");
 }

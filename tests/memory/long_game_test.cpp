@@ -134,3 +134,31 @@ TEST_CASE("renewing a long duration again and again takes no more memory") {
   CHECK(peakBytesIn([&] { renew(100'000); }) == 0);
   CHECK(unit.timeLeft<Vulnerable>() == 1e6 + 99'999);
 }
+
+TEST_CASE("memory stays flat while rules build text for an hour") {
+  World world(loadRules(R"(
+event told { words = '' }
+component Herald {
+  line = ''
+  recent: texts
+  seen = {none: 0}
+  every 0.1 {
+    line = 'At ' + time + ' the die fell as ' + roll(1, 1000000)
+    recent = take([line] + recent, 5)
+    seen = {}
+    seen[line] = 1
+    queue(self, 'told', {words: line + '!'})
+  }
+  on told { if event.words == line { line = 'never' } }
+})",
+                        R"({"prefabs": {"herald": {"components": {"Herald": {}}}}})")
+                  .registry());
+  const Entity herald = world.spawn(world.prefab("herald"));
+  const auto bytesAfter = [&](int seconds) {
+    for (int second = 0; second < seconds; ++second) world.update(1);
+    return heap().liveBytes;
+  };
+  const std::ptrdiff_t early = bytesAfter(60);
+  CHECK(bytesAfter(3540) <= early + 1000);
+  CHECK(herald.read("Herald", "line").as<std::string>().starts_with("At 3"));
+}

@@ -158,7 +158,7 @@ TEST_CASE("each of the bad files is refused at its line, in its words") {
     for (std::string word; std::getline(each, word, '|');) expectParts(ran.err, {word});
     ++refused;
   }
-  CHECK(refused == 33);
+  CHECK(refused == 36);
 }
 
 TEST_CASE("JSON that we write reads back exactly") {

@@ -215,11 +215,13 @@ TEST_CASE("language: work past the budget is an error that names the loop, and t
       load(R"({"functions": {)" + doubling + R"x(}, "components": {"Hex": {"fields": {"n": 0}, "rules": [
     {"on": "spin", "do": {"for": "i", "in": "range(100)", "do": "dispatch(self, 'step')"}},
     {"on": "step", "do": {"for": "i", "in": "range(1000)", "do": "n += 1"}},
+    {"on": "churn", "do": "while true { dispatch(self, 'add') }"}, {"on": "add", "do": "n = sum(range(1000))"},
     {"on": "split", "do": "n = f59()"}]}}, "prefabs": {"unit": {"components": {"Hex": {}}}}})x");
   World world(library.registry(), {.maxWork = 50'000});
   const Entity unit = world.spawn(library.prefab("unit"));
   expectParts(errorOf<RunawayError>([&] { unit.dispatchEvent("spin"); }),
-              {"50000", "maxWork", "loop is at units.json:2:", "Hex"});
+              {"50000", "maxWork", "loop is at units.json:3:", "Hex"});
+  expectParts(errorOf<RunawayError>([&] { unit.dispatchEvent("churn"); }), {"loop is at units.json:4:", "Hex"});
   expectParts(errorOf<RunawayError>([&] { unit.dispatchEvent("split"); }), {"in the function f"});
   unit.write("Hex", "n", 0);
   for (int call = 0; call < 100; ++call) unit.dispatchEvent("step");

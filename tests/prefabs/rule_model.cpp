@@ -1,5 +1,7 @@
 #include "prefabs/rule_model.hpp"
 
+#include <sstream>
+
 namespace test::model {
 namespace {
 
@@ -28,15 +30,38 @@ Values comprehension(Run& run, Parts parts) {
   return list;
 }
 
-Values loop(Run& run, Parts parts) {
+/// The body of both loops, from the second part on. Returns whether the loop goes on.
+bool body(Run& run, Parts parts) {
+  parts[1].run(run);
+  if (parts[2](run) != 0) return true;
+  parts[3].run(run);
+  return parts[4](run) == 0;
+}
+
+Values forLoop(Run& run, Parts parts) {
   const double outer = run.item;
   for (const double item : parts[0].run(run)) {
     run.item = item;
-    parts[1].run(run);
-    if (parts[2](run) != 0) break;
+    if (!body(run, parts)) break;
   }
   run.item = outer;
   return {};
+}
+
+Values whileLoop(Run& run, Parts parts) {
+  while (run.turns < 4 && parts[0](run) != 0) {
+    ++run.turns;
+    if (!body(run, parts)) break;
+  }
+  return {};
+}
+
+Values withNumber(Run& /*run*/, Values text, List number) {
+  std::ostringstream digits;
+  digits.precision(15);
+  digits << number[0] + 0.0;
+  for (const char digit : digits.str()) text.push_back(digit);
+  return text;
 }
 
 Values choice(Run& run, Parts parts) { return parts[parts[0](run) != 0 ? 1 : 2].run(run); }
@@ -62,6 +87,7 @@ std::vector<Form> numbers() {
       strict("$E.Life.health", [](Run& r, double e, double) { return r.unit(e).health; }),
       strict("$E.Hex.a", [](Run& r, double e, double) { return r.unit(e).a; }),
       strict("hurt($E, $N)", hurt),
+      strict("stepsTo($N)", [](Run&, double n, double) { return n > 3 ? -1 : std::max(1.0, std::ceil(n)); }),
       strict("dispatch($E, 'go', {n: $N, depth: event.depth + 1}).n", [](Run& r, double e, double n) {
         r.followLimits();
         return r.game->dispatch(e, n, r.depth + 1);
@@ -85,6 +111,7 @@ std::vector<Form> flags() {
       strict("($F == $F)", [](Run&, double a, double b) { return a == b; }),
       strict("!$F", [](Run&, double a, double) { return a == 0; }),
       strict("($L != $L)", [](Run&, List xs, List ys) { return flag(xs != ys); }),
+      strict("($T == $T)", [](Run&, List a, List b) { return flag(a == b); }),
       strict("($N in $L)", [](Run&, List x, List xs) { return flag(std::ranges::count(xs, x[0]) != 0); }),
       {"($F && $F)", [](Run& r, Parts p) { return flag(p[0](r) != 0 && p[1](r) != 0); }},
       {"($F || $F && $F)", [](Run& r, Parts p) { return flag(p[0](r) != 0 || (p[1](r) != 0 && p[2](r) != 0)); }},
@@ -123,6 +150,21 @@ std::vector<Form> lists() {
   };
 }
 
+std::vector<Form> texts() {
+  return {
+      strict("'n'", [](Run&, List, List) { return Values{'n'}; }),
+      strict("note", [](Run& r, List, List) { return r.note; }),
+      strict("label", [](Run& r, List, List) { return r.unit(r.self).label; }),
+      strict("$E.Hex.label", [](Run& r, List e, List) { return r.unit(e[0]).label; }),
+      strict("($T + $N)", withNumber),
+      strict("('n' + $T)", [](Run&, Values text, List) {
+        text.insert(text.begin(), 'n');
+        return text;
+      }),
+      {"($F ? $T : $T)", choice},
+  };
+}
+
 double setMax(Run& run, double target, double max) {
   Unit& unit = run.unit(target);
   if (!unit.hasLife) return 0;
@@ -141,29 +183,36 @@ double setLife(Unit& unit, bool has) {
 
 std::vector<Form> statements() {
   return {
-      strict(R"x("attach(self, 'Life', {max: 50})")x", [](Run& r, double, double) { return setLife(r.unit(r.self), true); }),
-      strict(R"("ys += [x]")", [](Run& r, double, double) { return r.ys.emplace_back(r.x); }),
-      strict(R"x("remove($E, 'Life')")x", [](Run& r, double e, double) { return setLife(r.unit(e), false); }),
-      strict(R"("a = $N")", [](Run& r, double n, double) { return r.unit(r.self).a = std::clamp(n, -10.0, 10.0); }),
-      strict(R"("x -= $N")", [](Run& r, double n, double) { return r.x = finite(r.x - n); }),
-      strict(R"("event.n += $N")", [](Run& r, double n, double) { return r.n = finite(r.n + n); }),
-      strict(R"("$E.Hex.a *= $N")", [](Run& r, double e, double n) { return r.unit(e).a = std::clamp(finite(r.unit(e).a * n), -10.0, 10.0); }),
-      strict(R"("$E.Hex.rival = $E")", [](Run& r, double e, double other) { return r.unit(e).rival = other; }),
-      strict(R"("$E.Life.health -= $N")", hurt),
-      strict(R"("$E.Life.max = $N")", setMax),
-      strict(R"x("$E.Kit.count += floor($N)")x", [](Run& r, double e, double n) {
+      strict("attach(self, 'Life', {max: 50})", [](Run& r, double, double) { return setLife(r.unit(r.self), true); }),
+      strict("ys += [x]", [](Run& r, double, double) { return r.ys.emplace_back(r.x); }),
+      strict("remove($E, 'Life')", [](Run& r, double e, double) { return setLife(r.unit(e), false); }),
+      strict("a = $N", [](Run& r, double n, double) { return r.unit(r.self).a = std::clamp(n, -10.0, 10.0); }),
+      strict("x -= $N", [](Run& r, double n, double) { return r.x = finite(r.x - n); }),
+      strict("event.n += $N", [](Run& r, double n, double) { return r.n = finite(r.n + n); }),
+      strict("$E.Hex.a *= $N", [](Run& r, double e, double n) { return r.unit(e).a = std::clamp(finite(r.unit(e).a * n), -10.0, 10.0); }),
+      strict("$E.Hex.rival = $E", [](Run& r, double e, double other) { return r.unit(e).rival = other; }),
+      strict("$E.Life.health -= $N", hurt),
+      strict("$E.Life.max = $N", setMax),
+      strict("$E.Kit.count += floor($N)", [](Run& r, double e, double n) {
         return r.unit(e).count = std::clamp(finite(r.unit(e).count + std::floor(n + 1e-9)), 0.0, 1000.0);
       }),
-      strict(R"x("ys = take($L, 5)")x", [](Run& r, Values xs, List) {
+      strict("ys = take($L, 5)", [](Run& r, Values xs, List) {
         xs.resize(std::min<std::size_t>(xs.size(), 5));
         return r.ys = xs;
       }),
-      strict(R"x("$E.Hex.xs = $L")x", [](Run& r, List e, List xs) { return r.unit(e[0]).xs = xs; }),
-      strict(R"("ys[0] += $N")", [](Run& r, double n, double) { return itemOf(r.ys, 0) = finite(itemOf(r.ys, 0) + n); }),
-      strict(R"("xs[1] = $N")", [](Run& r, double n, double) { return itemOf(r.unit(r.self).xs, 1) = n; }),
-      {R"({"if": "$F", "do": $B})", [](Run& r, Parts p) { return p[0](r) != 0 ? p[1].run(r) : Values{}; }},
-      {R"({"if": "$F", "do": $B, "else": $B})", choice},
-      {R"({"for": "i", "in": "$L", "do": [{"do": $B}, {"if": "$F", "do": "break"}]})", loop},
+      strict("$E.Hex.xs = $L", [](Run& r, List e, List xs) { return r.unit(e[0]).xs = xs; }),
+      strict("ys[0] += $N", [](Run& r, double n, double) { return itemOf(r.ys, 0) = finite(itemOf(r.ys, 0) + n); }),
+      strict("xs[1] = $N", [](Run& r, double n, double) { return itemOf(r.unit(r.self).xs, 1) = n; }),
+      strict("$E.Hex.label = $T", [](Run& r, List e, List text) { return r.unit(e[0]).label = text; }),
+      strict("note = $T", [](Run& r, List text, List) { return r.note = text; }),
+      {"if $F && x < 0 { return }", [](Run& r, Parts p) { return p[0](r) != 0 && r.x < 0 ? throw Returned{} : Values{}; }},
+      {"if $F { $B }", [](Run& r, Parts p) { return p[0](r) != 0 ? p[1].run(r) : Values{}; }, R"({"if": "$F", "do": $B})"},
+      {"if $F { $B } else { $B }", choice, R"({"if": "$F", "do": $B, "else": $B})"},
+      {"if $F { $B } else if $F { $B }", [](Run& r, Parts p) { return p[0](r) != 0 ? p[1].run(r) : p[2](r) != 0 ? p[3].run(r) : Values{}; },
+       R"({"if": "$F", "do": $B, "else": {"if": "$F", "do": $B}})"},
+      {"for i in $L { $B if $F { continue }; $B if $F { break } }", forLoop,
+       R"({"for": "i", "in": "$L", "do": [{"do": $B}, {"if": "$F", "do": "continue"}, {"do": $B}, {"if": "$F", "do": "break"}]})"},
+      {"while turns < 4 && $F { turns += 1; $B if $F { continue }; $B if $F { break } }", whileLoop},
   };
 }
 // clang-format on
@@ -171,8 +220,8 @@ std::vector<Form> statements() {
 }  // namespace
 
 const std::vector<Form>& formsOf(char kind) {
-  static const std::array all{numbers(), flags(), entities(), lists(), statements()};
-  return all.at(std::string_view("NFELS").find(kind));
+  static const std::array all{numbers(), flags(), entities(), lists(), texts(), statements()};
+  return all.at(std::string_view("NFELTS").find(kind));
 }
 
 }  // namespace test::model

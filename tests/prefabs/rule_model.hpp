@@ -9,16 +9,18 @@
 #include <functional>
 #include <numeric>
 #include <rondel/core/random.hpp>
+#include <rondel/prefabs.hpp>
 #include <string>
 #include <utility>
 #include <vector>
 
 namespace test::model {
 
-/// Any value. A number, a flag or an entity (its index, or -1) is a list of one.
+/// Any value. A number, a flag or an entity (its index, or -1) is a list of one, and text is a list of letters.
 using Values = std::vector<double>;
 
 struct Failed {};
+struct Returned {};
 
 struct Unit {
   double a = 2;
@@ -28,6 +30,7 @@ struct Unit {
   bool hasLife = true;
   double max = 100;
   double health = 100;
+  Values label{};
   /// What a falling max has taken of the health under the outermost run.
   std::optional<double> taken{};
 
@@ -43,6 +46,8 @@ struct Run {
   double x = 2;
   Values ys{3};
   double item = 1;
+  double turns = 0;
+  Values note{};
   /// Each unit whose max it has written, and what that was.
   std::vector<std::pair<Unit*, double>> limits{};
 
@@ -57,7 +62,10 @@ struct Run {
 };
 
 struct Piece {
+  /// As a .rules file has it.
   std::string text;
+  /// As JSON has it. Only statements and blocks differ.
+  std::string json;
   std::function<Values(Run&)> run;
 
   double operator()(Run& at) const { return run(at).front(); }
@@ -79,6 +87,9 @@ struct Game {
     };
     try {
       rule.run(run);
+    } catch (const Returned&) {
+      end();
+      return run.n;
     } catch (const Failed&) {
       end();
       throw;
@@ -100,10 +111,12 @@ inline double& itemOf(Values& list, double index) {
   return isThere ? list[static_cast<std::size_t>(std::round(index))] : throw Failed{};
 }
 
-/// In its text, $N stands for a number, $F a flag, $E an entity, $L a list, and $B a block.
+/// In its text, $N stands for a number, $F a flag, $E an entity, $L a list, $T text, and $B some statements.
 struct Form {
   const char* text;
   std::function<Values(Run&, const std::vector<Piece>&)> run;
+  /// For a statement that JSON can also write as an object.
+  const char* json = nullptr;
 };
 
 using Parts = const std::vector<Piece>&;
@@ -132,8 +145,13 @@ class Author {
   Piece block(int count, int depth) {
     std::vector<Piece> statements;
     std::string text;
-    while (count-- > 0) text += (text.empty() ? "[" : ", ") + statements.emplace_back(piece('S', depth)).text;
-    return {text + ']', [statements](Run& run) {
+    std::string json;
+    while (count-- > 0) {
+      const Piece& statement = statements.emplace_back(piece('S', depth));
+      text += statement.text + (random_.chance(0.5) ? "; " : "\n  ");
+      json += (json.empty() ? "[" : ", ") + statement.json;
+    }
+    return {text, json + ']', [statements](Run& run) {
               for (const Piece& statement : statements) statement.run(run);
               return Values{};
             }};
@@ -148,10 +166,20 @@ class Author {
         forms, [](const Form& form) { return std::string_view(form.text).find('$') == std::string::npos; });
     const Form& form = forms[random_.below(static_cast<std::uint32_t>(isLeaf ? leaves : std::ssize(forms)))];
     std::vector<Piece> parts;
+    for (const char* letter = form.text; *letter != '\0'; ++letter) {
+      if (*letter == '$') parts.push_back(piece(letter[1], depth - 1));
+    }
+    const std::string text = filled(form.text, parts, &Piece::text);
+    std::string json = kind == 'S' ? rondel::toJson(text) : text;
+    if (form.json != nullptr && random_.chance(0.7)) json = filled(form.json, parts, &Piece::json);
+    return {text, json, [parts, run = form.run](Run& at) { return run(at, parts); }};
+  }
+
+  static std::string filled(const char* pattern, Parts parts, std::string Piece::* spelling) {
     std::string text;
-    for (const char* letter = form.text; *letter != '\0'; ++letter)
-      text += *letter == '$' ? parts.emplace_back(piece(*++letter, depth - 1)).text : std::string(1, *letter);
-    return {text, [parts, run = form.run](Run& at) { return run(at, parts); }};
+    for (auto part = parts.begin(); *pattern != '\0'; pattern += *pattern == '$' ? 2 : 1)
+      text += *pattern == '$' ? (*part++).*spelling : std::string(1, *pattern);
+    return text;
   }
 
   rondel::Random random_;

@@ -13,14 +13,36 @@ namespace {
 
 enum class Watching : std::uint8_t { none, traced, explained };
 
-Library libraryWith(const model::Piece& rule) {
+Library fromJson(const model::Piece& rule) {
   return load(
       R"x({"events": {"go": {"n": 0, "depth": 0}}, "prefabs": {"unit": {"components": {"Hex": {}, "Kit": {}, "Life": {}}}},
-    "functions": {"hurt": {"takes": ["u: entity", "n: number"], "do": "u.Life.health -= n", "returns": "u.Life.health"}},
-    "components": {"Hex": {"fields": {"a": {"default": 2, "min": -10, "max": 10}, "xs": [1, 2], "rival": {"type": "entity"}},
-      "rules": [{"on": "go", "if": "event.depth <= 2", "do": ["let x = 2", "let i = 1", "let ys = [3]", {"do": )x" +
-          rule.text + "}]}]}}}",
+    "functions": {"hurt": {"takes": ["u: entity", "n: number"], "do": "u.Life.health -= n", "returns": "u.Life.health"},
+      "stepsTo": {"takes": "n: number", "do": "let k = 1; while k <= 3 { if k >= n { return k }; k += 1 }", "returns": "-1"}},
+    "components": {"Hex": {"fields": {"a": {"default": 2, "min": -10, "max": 10}, "xs": [1, 2], "rival": {"type": "entity"}, "label": ""},
+      "rules": [{"on": "go", "if": "event.depth <= 2", "do": ["let x = 2", "let i = 1", "let ys = [3]", "let turns = 0", "let note = ''", {"do": )x" +
+          rule.json + "}]}]}}}",
       kitRegistry());
+}
+
+Library fromRules(const model::Piece& rule) {
+  return loadRules(R"(
+event go { n = 0, depth = 0 }
+function hurt(u: entity, n: number) { u.Life.health -= n; return u.Life.health }
+function stepsTo(n: number) {
+  let k = 0
+  while true {
+    k += 1
+    if k > 3 { return -1 } else if k >= n { return k }
+  }
+}
+component Hex {
+  a = 2 {min: -10, max: 10}
+  xs = [1, 2]
+  rival: entity
+  label = ''
+  on go if event.depth <= 2 { let x = 2; let i = 1; let ys = [3]; let turns = 0; let note = ''; )" +
+                       rule.text + "}\n}",
+                   R"({"prefabs": {"unit": {"components": {"Hex": {}, "Kit": {}, "Life": {}}}}})", kitRegistry());
 }
 
 /// All that a dispatch on each unit in turn leaves behind.
@@ -37,7 +59,8 @@ Value::List expectedOf(const model::Piece& rule) {
     }
     for (const model::Unit& unit : game.units)
       all.emplace_back(Value::List{unit.a, Value::List(unit.xs.begin(), unit.xs.end()), unit.rival, unit.count,
-                                   unit.hasLife, unit.max, unit.health});
+                                   unit.hasLife, unit.max, unit.health,
+                                   std::string(unit.label.begin(), unit.label.end())});
     all.emplace_back(game.dice.state());
   }
   return all;
@@ -66,7 +89,8 @@ Value::List outcomeOf(const Library& library, Watching watching, std::string& er
       const auto rival = std::ranges::find(units, unit.read("Hex", "rival").as<Handle>(), &Entity::handle);
       all.emplace_back(Value::List{unit.read("Hex", "a"), unit.read("Hex", "xs"),
                                    rival != units.end() ? rival - units.begin() : -1, unit.read(&Kit::count),
-                                   unit.hasComponent<Life>(), unit.read(&Life::max), unit.read(&Life::health)});
+                                   unit.hasComponent<Life>(), unit.read(&Life::max), unit.read(&Life::health),
+                                   unit.read("Hex", "label")});
     }
     all.emplace_back(world.random().state());
   }
@@ -76,7 +100,7 @@ Value::List outcomeOf(const Library& library, Watching watching, std::string& er
 
 }  // namespace
 
-TEST_CASE("rules: random programs do as a tree-walking model does, traced or not") {
+TEST_CASE("rules: random programs do as a tree-walking model does, in JSON or as text, traced or not") {
   const char* wanted = std::getenv("RONDEL_PROGRAMS");  // NOLINT(concurrency-mt-unsafe): no other thread runs.
   const std::uint64_t programs = wanted != nullptr ? std::stoull(wanted) : 400;
   std::uint64_t withErrors = 0;
@@ -84,7 +108,7 @@ TEST_CASE("rules: random programs do as a tree-walking model does, traced or not
     const model::Piece rule =
         model::Author(seed).block(seed % 20 == 0 ? 40 : 5, seed % 20 == 0 ? 2 : 3 + static_cast<int>(seed % 2));
     INFO("seed " << seed << ": " << rule.text);
-    const Library library = libraryWith(rule);
+    const Library library = fromJson(rule);
     const Value expected = expectedOf(rule);
     std::array<std::string, 3> errors;
     for (const Watching watching : {Watching::none, Watching::traced, Watching::explained}) {
@@ -92,6 +116,8 @@ TEST_CASE("rules: random programs do as a tree-walking model does, traced or not
       REQUIRE(Value(outcomeOf(library, watching, own)) == expected);
       REQUIRE(own == errors[0]);
     }
+    std::string ignored;
+    REQUIRE(Value(outcomeOf(fromRules(rule), Watching::none, ignored)) == expected);
     withErrors += errors[0].empty() ? 0U : 1U;
   }
   CHECK(withErrors > programs / 100);

@@ -85,7 +85,7 @@ TEST_CASE("rules: statements do what the manual says") {
 TEST_CASE("rules: a mistake is reported at load, with the caret inside the expression") {
   const std::vector<std::pair<std::string, Strings>> cases{
       {"event.n = 1 + pwoer", {":2:16:", "did you mean \"power\""}},
-      {"event.word = '\\u00e9\\n' + 1", {":2:26:", "must be a number, not text"}},
+      {"event.word = '\\u00e9\\n' * 1", {":2:26:", "must be a number, not text"}},
       {"event.nn = 1", {":2:8:", "declares no value"}},
       {"event.n = self.Lief.max", {":2:17:", "did you mean \"Life\""}},
       {"event.n = self.Life.helth", {":2:22:", "did you mean \"health\""}},
@@ -97,7 +97,7 @@ TEST_CASE("rules: a mistake is reported at load, with the caret inside the expre
       {"n = 1", {"did you mean event.n"}},
       {"time = 1", {"can be assigned"}},
       {"power == 1", {"does nothing"}},
-      {"stop(); stop()", {"semicolons"}},
+      {"stop() stop()", {":2:9:", "expected an operator or the end"}},
       {"event.n = min(1)", {"write min(a, b)"}},
       {"spawn('bea')", {"did you mean \"bee\""}},
       {"dispatch(self, 'damagd')", {"did you mean \"damaged\""}},

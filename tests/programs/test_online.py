@@ -30,7 +30,7 @@ class Online(InFolder):
     def data(self, change):
         data = shutil.copytree(ROOT / "tools/apps/arena/data", self.folder / "data")
         files = {name: json.loads((data / name).read_text()) for name in ("units.json", "level.json")}
-        files["units.json"]["include"] = [str(ROOT / "prefabs/units")]
+        files["units.json"]["include"][0] = str(ROOT / "prefabs/units")
         change(*files.values())
         for name, content in files.items():
             (data / name).write_text(json.dumps(content))

@@ -44,6 +44,11 @@ class Schema(unittest.TestCase):
         for name in ("Thorns", "Potion", "Lift", "Shields", "毒"):
             validator.validate({"prefabs": {"a": {"components": {name: {"n": 1}}}}, "steps": [{"attach": name, "to": "a"}]})
 
+    def test_a_parameter_may_stand_for_a_number(self):
+        steps = {"steps": [{"update": 1, "times": "rounds"}]}
+        self.validator().validate({"parameters": {"rounds": 3}, **steps})
+        self.assertFalse(self.validator().is_valid(steps))
+
     def test_refuses_mistakes(self):
         validator = self.validator("arena_tool")
         for components in (
@@ -70,8 +75,13 @@ class Docs(unittest.TestCase):
 
     def test_code_comes_from_the_examples(self):
         examples = ["".join(file.read_text().split()) for file in (*ROOT.glob("docs/examples/*/*"), *ROOT.glob("tests/package/*/*pp"))]
-        for block in self.blocks("cpp|c|csharp|json|cmake"):
+        for block in self.blocks("cpp|c|csharp|json|rules|cmake"):
             self.assertTrue(any("".join(block.split()) in example for example in examples), block)
+
+    def test_every_rules_file_of_the_tutorial_loads_cleanly(self):
+        for file in ROOT.glob("docs/examples/tutorial/*.rules"):
+            scenario = file.with_suffix(".json")
+            run("rondel", *(("run", scenario) if scenario.exists() else ("check", file)), "--strict")
 
     def test_output_is_what_the_program_prints(self):
         for block in self.blocks("console"):
@@ -272,6 +282,17 @@ class Arena(InFolder):
         self.assertFalse([line for line in said if line.startswith("paladin is killed")])
         self.assertIn(bytes.fromhex("4d48e5") * 8, (self.folder / "a.bmp").read_bytes(), "a health bar")
 
+    def test_the_hero_has_two_abilities(self):
+        def said(*script):
+            (self.folder / "keys.json").write_text(json.dumps(script))
+            return run("arena", "--script", self.folder / "keys.json").stdout.splitlines()
+
+        # Mana is what runs out: the ward's 40 and two smites at 30 leave too little for a third when its charge is back.
+        lines = said({"frames": 2, "ability": 2}, {"frames": 55, "x": 1}, {"frames": 150, "ability": 1})
+        self.assertEqual(lines.count("halo appears"), 1)
+        self.assertEqual(len([line for line in lines if line.endswith("is hit by paladin")]), 2)
+        self.assertFalse([line for line in said({"frames": 55, "x": 1}, {"frames": 150}) if "hit by paladin" in line])
+
     def test_a_recorded_fight_replays(self):
         run("arena", "--script", FIGHT, "--record", self.folder / "fight.json")
         steps = json.loads((self.folder / "fight.json").read_text())["steps"]
@@ -282,7 +303,7 @@ class Arena(InFolder):
     def test_units_reload_while_it_is_played(self):
         data = shutil.copytree(ROOT / "tools/apps/arena/data", self.folder / "data")
         units = json.loads((data / "units.json").read_text())
-        units["include"] = [str(ROOT / "prefabs/units")]
+        units["include"][0] = str(ROOT / "prefabs/units")
         (data / "units.json").write_text(json.dumps(units))
         wait_for = self.start("arena", "--data", data)
         wait_for("Reloaded: 0 units", meanwhile=(data / "units.json").touch)
@@ -291,3 +312,6 @@ class Arena(InFolder):
         units["prefabs"]["beehive"]["components"]["Armor"] = {}
         (data / "units.json").write_text(json.dumps(units))
         wait_for("Reloaded: 1 units")
+        rules = (data / "arena.rules").read_text()
+        (data / "arena.rules").write_text(rules.replace("amount: damage", "amount: damag"))
+        wait_for('did you mean "damage"')

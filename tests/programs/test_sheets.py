@@ -12,6 +12,8 @@ PLAIN = "name,Life.max,Armor.reduction,Resistance.factors.ice,DestroyOnDeath\nMÃ
 
 
 def keys_of(file):
+    if file.suffix == ".rules":
+        return {}
     return json.loads(re.sub(r"^\s*//.*", "", file.read_text(), flags=re.M))
 
 
@@ -25,6 +27,24 @@ class Sheets(InFolder):
 
     def values(self, text):
         return list(csv.DictReader(io.StringIO(self.export(self.put("a.csv", text)).stdout.removeprefix("\ufeff"))))
+
+    def with_table(self, sheet, check, status=0, **options):
+        scenario = {"tables": {"t": {"$sheet": self.put("t.csv", sheet), **options}}, "steps": [{"check": check}]}
+        return run("rondel", "run", self.put("a.json", json.dumps(scenario)), cwd=self.folder, status=status).stderr
+
+    def test_each_refusal_of_a_table_names_the_option_that_mends_it(self):
+        for text, check, options in (
+            ("kind,name,hp\npet,ant,1\npet,bee,2\n", "t.bee.hp == 2", {"key": "name"}),
+            ("name,level,hp\nant,1,5\nant,2,9\n", "t.ant[2].hp == 9", {"key": ["name", "level"]}),
+            ("name,hp\nunit,points\nant,1\nbee,2\ncat,3\n", "count(t) == 3", {"skip": 1}),
+            ("name,code\nant,1\nbee,2\ncat,3b\n", "t.ant.code == '1'", {"text": "code"}),
+            ("name,hp\nant,1\nbee,2\ncat,-\n", "!('hp' in t.cat)", {"empty": "-"}),
+        ):
+            with self.subTest(options):
+                self.assertIn(f'"{next(iter(options))}"', self.with_table(text, "true", status=2))
+                self.assertEqual(self.with_table(text, check, **options), "")
+        self.assertIn('did you mean "name"', self.with_table("name,hp\nant,1\n", "true", status=2, key="nmae"))
+        self.assertIn("5|10|15", self.with_table("name,hp\nant,1\nbee,2\ncat,5/10/15\n", "true", status=2))
 
     def test_ordinary_forms_read_alike(self):
         german = "Name;LIFE.MAX;Armor.Reduction;Resistance.Factors.Ice;destroyondeath\r\nMÃ¤rz;1.250,00;1,5;25\u00a0%;WAHR\r\nwolf;8;;;FALSCH\r\n"
@@ -185,9 +205,10 @@ class Sheets(InFolder):
                 steps = [{"spawn": name, "as": f"n{number}"} for number, name in enumerate(names)]
                 self.put("before.json", json.dumps({"include": [str(file) for file in files], "steps": steps}))
                 # The same rules, with the sheet in place of every prefab.
+                rest = [str(file) for file in files if file.suffix == ".rules"]
                 for number, file in enumerate(files):
-                    self.put(f"{number}.json", json.dumps({key: value for key, value in keys_of(file).items() if key not in ("prefabs", "include")}))
-                self.put("after.json", json.dumps({"include": [*(f"{number}.json" for number in range(len(files))), self.put("all.csv", sheet)], "steps": steps}))
+                    rest.append(self.put(f"{number}.json", json.dumps({key: value for key, value in keys_of(file).items() if key not in ("prefabs", "include")})))
+                self.put("after.json", json.dumps({"include": [*rest, self.put("all.csv", sheet)], "steps": steps}))
                 before, after = (json.loads(run("rondel", "run", name, "--json", cwd=self.folder).stdout) for name in ("before.json", "after.json"))
                 self.assertEqual((after["entities"], after["hash"]), (before["entities"], before["hash"]))
 

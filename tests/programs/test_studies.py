@@ -16,6 +16,7 @@ from programs import BIN, ROOT, InFolder, peak_bytes, run
 
 SKIRMISH = ROOT / "docs/examples/tutorial/skirmish.json"
 DUELLISTS = ROOT / "docs/examples/tutorial/duellists.json"
+FOES = ROOT / "docs/examples/tutorial/foes.json"
 ODDS = "spearman.Aim.odds"
 
 
@@ -43,6 +44,70 @@ class CardGame(InFolder):
         means = {"northAhead": 907 / 2592, "northMinions": 41453 / 82944, "southMinions": 9167 / 13824, "healthLead": 95429 / 82944}
         for name, mean in means.items():
             self.assertAlmostEqual(study["measures"][name]["mean"], mean, places=12)
+
+
+class Parameters(InFolder):
+    def scenario(self, name="study.json", **keys):
+        (self.folder / name).write_text(json.dumps({**json.loads(FOES.read_text()), "include": [str(SKIRMISH)], **keys}))
+        return self.folder / name
+
+    def means(self, *arguments, measure="kill", scenario=FOES):
+        rows = figures("--exact", *arguments, scenario=scenario)["rows"]
+        return [(*row["set"].values(), round(row["measures"][measure]["mean"], 9)) for row in rows]
+
+    def test_the_line_up_gives_the_answers_in_its_doc(self):
+        line_up = ROOT / "tests/studies/line-up.json"
+        self.assertTrue(figures("--exact", scenario=line_up)["passed"])
+        self.assertEqual(self.means("--sweep", "foe=grunt,ogre", scenario=line_up), [("grunt", 0.648), ("ogre", 0)])
+        self.assertEqual(self.means("--sweep", "swings=2:3", scenario=line_up), [(2, 0.36), (3, 0.648)])
+        self.assertFalse(figures("--exact", "--set", "foe=ogre", scenario=line_up, status=1)["passed"])
+
+    def test_a_call_gives_the_values_of_a_sweep_and_sort_ranks_them(self):
+        ranked = [("imp", 0.936), ("grunt", 0.648), ("troll", 0.216)]
+        self.assertEqual(self.means("--sweep", "foe=prefabs('Life')", "--sort", "kill"), ranked)
+        self.assertEqual(self.means("--sweep", "foe=prefabs('Life')", "--sort", "kill:lowest"), ranked[::-1])
+        self.assertIn('did you mean "kill"', simulate("--sweep", "foe=imp", "--sort", "kil", scenario=FOES, status=2).stderr)
+
+    def test_lists_flags_tables_and_the_world_can_be_swept(self):
+        scenario = self.scenario(
+            parameters={"team": [1, 2], "twice": False},
+            tables={"cost": {"a": {"gold": 5}}},
+            world={"Armor": {}},
+            steps=[],
+            measures={"n": "team[0] * (twice ? 2 : 1) + cost.a.gold * 10 + world.Armor.reduction * 100"},
+            expect={},
+        )
+        for sweep, wanted in (
+            ("team=3|4,5|6", [([3, 4], 53), ([5, 6], 55)]),
+            ("team=permutations(team)", [([1, 2], 51), ([2, 1], 52)]),
+            ("twice=false,true", [(False, 51), (True, 52)]),
+            ("cost.a.gold=1:2", [(1, 11), (2, 21)]),
+            ("world.Armor.reduction=1,2", [(1, 151), (2, 251)]),
+        ):
+            with self.subTest(sweep):
+                self.assertEqual(self.means("--sweep", sweep, measure="n", scenario=scenario), wanted)
+
+    def test_a_slip_in_a_setting_is_named(self):
+        for setting, words in (("fo=imp", "foe"), ("foe=imq", '"imq"'), ("thrusts=many", "number")):
+            with self.subTest(setting):
+                self.assertIn(words, simulate("--set", setting, scenario=FOES, status=2).stderr)
+
+    def test_too_few_runs_get_a_warning_and_shards_are_judged_together(self):
+        self.assertIn("too few", simulate("--runs", 20, scenario=self.scenario(expect={"kill": {"min": 0.01, "max": 0.8}})).stderr)
+        self.assertEqual(simulate("--runs", 4000, scenario=FOES).stderr, "")
+        for shard in (1, 2):
+            simulate("--runs", 400, "--set", "foe=imp", "--shard", f"{shard}/2", "--json", "-o", self.folder / f"{shard}.json", scenario=FOES)
+        run("rondel", "merge", self.folder / "1.json", self.folder / "2.json", status=1)
+
+    def test_diff_compares_two_studies_on_the_same_seeds(self):
+        longer = self.scenario("new.json", parameters={"foe": "grunt", "thrusts": 4})
+        kill = json.loads(run("rondel", "diff", FOES, longer, "--runs", "2000", "--json", status=1).stdout)["measures"]["kill"]
+        self.assertTrue(kill["differs"])
+        self.assertLess(kill["low"], 0.8208 - 0.648)
+        self.assertGreater(kill["high"], 0.8208 - 0.648)
+        self.assertLess(kill["high"] - kill["low"], 0.04, "apart, their intervals would make it 0.054")
+        same = json.loads(run("rondel", "diff", FOES, self.scenario(), "--runs", "50", "--json").stdout)["measures"]["kill"]
+        self.assertEqual((same["low"], same["high"], same["differs"]), (0, 0, False))
 
 
 class Studies(InFolder):

@@ -58,6 +58,14 @@ class StudyPage(InBrowser):
         self.assertEqual([row[:2] for row in self.rows("#rows")], [[odds, f"{kill['mean'] * 100:.4g}%"] for odds, kill in zip(("0.1", "0.5", "0.9"), kills)])
         self.assertEqual(self.rows("#rows")[1][2], f"{kills[1]['low'] * 100:.4g}% to {kills[1]['high'] * 100:.4g}%")
 
+    def test_a_sweep_of_words_keeps_their_order(self):
+        foes = ROOT / "docs/examples/tutorial/foes.json"
+        self.open(foes, "--exact", "--sweep", "foe=troll,grunt,imp", "--sort", "kill")
+        self.assertEqual([row[:2] for row in self.rows("#rows")], [["troll", "21.6%"], ["grunt", "64.8%"], ["imp", "93.6%"]])
+        self.assertLessEqual({"imp", "grunt", "troll"}, set(self.texts(".card:first-child figure text")))
+        self.open(foes, "--exact", "--sweep", "foe=troll,grunt,imp", "--sweep", "thrusts=1:2")
+        self.assertEqual(len(self.rows("#rows")), 6)
+
     def test_a_row_is_chosen_by_mouse_or_keyboard(self):
         self.open(SKIRMISH, "--exact", "--sweep", f"{ODDS}=0:1:0.1")
         self.assertEqual(self.bars(2), ["0: 50%", "7: 37.5%", "14: 12.5%"])

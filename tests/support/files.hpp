@@ -28,6 +28,9 @@ std::filesystem::path source(std::string_view path);
 
 /// Loads `text` as the file units.json.
 rondel::Library load(std::string_view text, rondel::Registry registry = standardRegistry());
+/// Loads the files game.rules and units.json.
+rondel::Library loadRules(std::string_view rules, std::string_view json = "{}",
+                          const rondel::Registry& registry = standardRegistry());
 /// What loading `text` as a library or a scenario says, errors and warnings alike.
 std::string diagnose(std::string_view text, const rondel::Registry& registry = standardRegistry());
 /// Runs `text` as a scenario. Gives what went wrong, or an empty string.

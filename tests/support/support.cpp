@@ -63,6 +63,14 @@ rondel::Library load(std::string_view text, rondel::Registry registry) {
   return loadLibrary(registry, {"units.json"});
 }
 
+rondel::Library loadRules(std::string_view rules, std::string_view json, const rondel::Registry& registry) {
+  const Folder folder;
+  write("game.rules", rules);
+  write("units.json", json);
+  rondel::Registry own = registry;
+  return loadLibrary(own, {"game.rules", "units.json"});
+}
+
 std::string diagnose(std::string_view text, const rondel::Registry& registry) {
   const Folder folder;
   write("units.json", text);

@@ -111,6 +111,17 @@ TEST_CASE("the docs' component reference is not stale") {
   CHECK(cli({"components", "--markdown"}).out == read(source("docs/components.md")));
 }
 
+TEST_CASE("check: a rules file may lean on the scenario that includes it, and its mistakes are still found") {
+  const Folder folder;
+  write("a.json", R"({"include": ["a.rules"], "tables": {"rate": 2}, "steps": []})");
+  write("a.rules", "function speed() { return rate }");
+  CHECK(cli({"check", "."}).status == 0);
+  write("a.rules", "function speed() { return rat }");
+  const Ran ran = cli({"check", "."});
+  CHECK(ran.status == 2);
+  expectParts(ran.err, {"a.rules:1:27", "\"rate\""});
+}
+
 TEST_CASE("the shipped units, rulesets and recipes load with no warning") {
   CHECK(cli({"check", "--strict", source("prefabs"), source("docs/examples/cookbook")}).status == 0);
   CHECK(cli({"check", source("docs/examples/cookbook"), source("tests/scenarios/cookbook")}).err.empty());

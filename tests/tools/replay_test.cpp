@@ -11,12 +11,12 @@ TEST_CASE("every scenario of the project passes") {
   int scenarios = 0;
   for (const auto& file : listFiles(
            {source("tests/scenarios"), source("prefabs"), source("tools/assets"), source("docs/examples/cookbook")})) {
-    if (readJson(file).find("steps") == nullptr) continue;
+    if (file.extension() != ".json" || readJson(file).find("steps") == nullptr) continue;
     CHECK_THAT(replay(standardRegistry(), file, {.checkRestore = true}), Passes());
     CHECK(replay(standardRegistry(), file, {.trace = true}).hash == replay(standardRegistry(), file).hash);
     ++scenarios;
   }
-  CHECK(scenarios >= 46);
+  CHECK(scenarios >= 54);
 }
 
 TEST_CASE("a failed expectation's message alone finds the handler at fault") {

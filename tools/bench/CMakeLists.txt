@@ -37,6 +37,7 @@ if(LUA_FOUND)
 endif()
 set_property(SOURCE rules.cpp PROPERTY COMPILE_DEFINITIONS
   HIT_WITH_SIBLINGS="${CMAKE_CURRENT_SOURCE_DIR}/hit_with_siblings.json"
+  HIT_CHAIN_AS_TEXT="${CMAKE_CURRENT_SOURCE_DIR}/hit_chain.rules"
   HIT_CHAIN_RULES="${PROJECT_SOURCE_DIR}/tests/scenarios/hit_chain_rules.json")
 
 add_executable(rondel_benchmark_memory memory.cpp ${PROJECT_SOURCE_DIR}/tests/support/heap.cpp)

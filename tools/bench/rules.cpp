@@ -28,10 +28,10 @@ struct Stats {
 /// The job's hits, through four components that are written as rules.
 class RuleHits final : public Hits {
  public:
-  explicit RuleHits(bool withSiblings) : Hits({}) {
+  explicit RuleHits(bool withSiblings, const std::string& chain = HIT_CHAIN_RULES) : Hits({}) {
     Registry registry = world.registry();
     registry.add<Stats>();
-    loadLibrary(registry, {HIT_CHAIN_RULES, HIT_WITH_SIBLINGS});
+    loadLibrary(registry, {chain, HIT_WITH_SIBLINGS});
     world.adopt(registry);
     const auto names = withSiblings ? std::vector{"Stats", "Wards", "Plate", "Flesh", "Barbs"}
                                     : std::vector{"RuleShield", "RuleArmor", "RuleLife", "RuleSpikes"};
@@ -104,6 +104,28 @@ class StaggeredTicks final : public InWorld {
   }
 };
 
+/// A crowd that walks. Each unit may have mana and two abilities, one of them ready and one cooling down.
+class WaitingAbilities final : public InWorld {
+ public:
+  static constexpr std::size_t units = 10'000;
+
+  explicit WaitingAbilities(const std::string& prefab) {
+    Registry registry = world.registry();
+    const TemporaryFile file(R"({"include": ["rondel:abilities"], "prefabs": {
+      "walker": {"components": {"Life": {}, "Transform": {}, "Motion": {"vx": 1}}},
+      "spell": {"components": {"Ability": {"cooldown": 1e9}}},
+      "caster": {"extends": "walker", "components": {"Mana": {"rate": 5}}, "children": ["spell", "spell"]}}})");
+    const Library library = loadLibrary(registry, {file.file});
+    for (std::size_t made = 0; made < units; ++made) {
+      const std::vector<Entity> spells = world.spawn(library.prefab(prefab)).children();
+      if (!spells.empty()) spells.front().dispatchEvent("use");
+    }
+  }
+
+  void run() override { world.update(dt); }
+  double checksum() override { return world.entities().front().read(&Transform::x); }
+};
+
 }  // namespace
 
 void addRules(Workloads& workloads) {
@@ -113,6 +135,14 @@ void addRules(Workloads& workloads) {
                        make<RuleHits>(false),
                        {within("own four", 2, make<Hits>(own)), within("the standard four", 4, make<Hits>(Job{})),
                         faster("Lua 5.4", 5, withLua({}))}});
+  workloads.push_back({"hit through a .rules file",
+                       own.alive(),
+                       make<RuleHits>(false, std::string(HIT_CHAIN_AS_TEXT)),
+                       {within("the same in JSON", 1.05, make<RuleHits>(false))}});
+  workloads.push_back({"update, 10k units whose abilities wait",
+                       WaitingAbilities::units,
+                       make<WaitingAbilities>(std::string("caster")),
+                       {within("units with none", 1.2, make<WaitingAbilities>(std::string("walker")))}});
   workloads.push_back({"JSON rules on siblings' whole numbers",
                        own.alive(),
                        make<RuleHits>(true),

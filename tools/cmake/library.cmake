@@ -77,8 +77,8 @@ function(rondel_program target)
   rondel_warnings(${target})
 endfunction()
 
-# Compiles the files of a folder into a target, as rondel::detail::asset(name).
-function(rondel_embed target folder)
+# Compiles the files of a folder into a target, as the function rondel::detail::<getter>(name), which that header declares.
+function(rondel_embed target folder header getter)
   file(GLOB_RECURSE names CONFIGURE_DEPENDS RELATIVE ${folder} ${folder}/*)
   set(cases "")
   foreach(name IN LISTS names)

@@ -30,8 +30,9 @@ struct Bonus {
 /// Makes a child entity an effect on its parent: something that is applied, stacks, and wears off.
 struct Effect {
   using Tame = Effect;
-  /// `seconds` is a lifetime. `turns` counts `turnsLeft` down at each `turnEnded` on its parent. `none` lasts.
-  enum class Clock : std::uint8_t { seconds, turns, none };
+  /// `seconds` is a lifetime. `turns` counts `turnsLeft` down at each `turnEnded` on its parent, and `turnStarts` at
+  /// each `turnStarted`. `none` lasts.
+  enum class Clock : std::uint8_t { seconds, turns, none, turnStarts };
   /// Of those of one prefab: each application is an entity; there is one for each source; there is one in all.
   enum class Stacking : std::uint8_t { separate, bySource, shared };
   /// What joining an effect does to its time.
@@ -53,11 +54,14 @@ struct Effect {
   Shared<std::vector<Symbol>> tags{};
   double turnsLeft = 0;
 
+  [[nodiscard]] bool countsTurns() const { return clock == Clock::turns || clock == Clock::turnStarts; }
   void start(Entity self);
   void onClockChanged(Entity self, const Value& from, const Value& to);
   void onDurationChanged(Entity self, const Value& from, const Value& to);
   void onSourceChanged(Entity self, const Value& from, const Value& to) const;
   void onLimitChanged(Entity self, const Value& from, const Value& to);
+  void countTurn(Entity self);
+  void onTurnStarted(Event<>& event);
   void onTurnEnded(Event<>& event);
   void onExpiring(Event<>& event);
   static void describe(Spec<Effect>& spec);
@@ -83,6 +87,7 @@ inline constexpr Keyword<Application> applying{"applying"};
 /// Sent to the effect after it has been spawned or joined.
 inline constexpr Keyword<> applied{"applied"};
 /// For the game to send to a unit, whose effects then count a turn.
+inline constexpr Keyword<> turnStarted{"turnStarted"};
 inline constexpr Keyword<> turnEnded{"turnEnded"};
 
 }  // namespace events

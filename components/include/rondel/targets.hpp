@@ -15,10 +15,11 @@ inline bool dead(Entity entity) {
 /// Empties its Life past every defence, and queues `died` with that source. Does nothing if it has no health to lose.
 void kill(Entity entity, Handle source = {});
 
-/// How far apart their Transforms are. One that has none counts as standing at the origin.
+/// How far apart their Transforms are, or the fields that `Registry::setPosition` has named. One that has none counts
+/// as standing at the origin.
 double distance(Entity a, Entity b);
 
-/// The others whose Transform is no farther than `radius`, oldest first; none if `centre` has no Transform.
+/// The others that are no farther than `radius`, oldest first; none if `centre` has no position.
 /// Inside an update it searches a grid, so `touch` any entity that a handler of another has moved through a kept
 /// pointer.
 std::vector<Entity> within(Entity centre, double radius);

@@ -21,6 +21,7 @@ std::string layoutOf(const Field& field) {
   std::string layout =
       formatted(".{} {} {} {}", field.name.view(), field.offset, static_cast<int>(field.type->kind), field.type->str());
   const FieldType& leaf = field.type->leaf();
+  if (leaf.kind == FieldType::Kind::symbol) layout += formatted(" {}", leaf.size);
   if (leaf.kind == FieldType::Kind::record) layout += formatted(" {}", leaf.record().layout);
   for (const Choice& choice : field.choices)
     layout += leaf.kind == FieldType::Kind::symbol ? ' ' + choice.name.str() : "";
@@ -60,7 +61,9 @@ void planCopying(TypeInfo& type) {
     for (std::size_t place = field.offset / sizeof(void*); place < isTaken.size() && place * sizeof(void*) < end;
          ++place)
       isTaken[place] = true;
-    const bool isPlain = own.kind != FieldType::Kind::string && own.kind <= FieldType::Kind::entity && !own.shared;
+    // What is larger than a word owns something, as a string does.
+    const bool isPlain =
+        own.kind <= FieldType::Kind::entity && own.size <= word && !own.shared && own.kind != FieldType::Kind::string;
     if (isPlain && end <= type.size / word * word) {
       std::fill_n(&plain[field.offset], own.size, 0xff);
     } else {

@@ -5,6 +5,7 @@
 #include <rondel/core/detail/rule_support.hpp>
 
 #include "format.hpp"
+#include "registry/position.hpp"
 
 namespace rondel::detail {
 namespace {
@@ -76,6 +77,11 @@ bool StatCatalog::learn(bool redefines) {
   };
   for (std::vector<FieldInfo>& fields : fields_) std::ranges::for_each(fields, renew);
   std::ranges::for_each(entries_, renew);
+  if (const RuleWord* position = findPosition(*registry_)) {
+    const auto [component, each] = findPositionFields(*registry_, position->definition);
+    const Axes axes{&store_->storage(component->name), each};
+    rulesChanged |= std::exchange(ownAxes_, axes) != axes;
+  }
   return rulesChanged;
 }
 

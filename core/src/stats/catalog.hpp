@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <rondel/core/detail/rule_support.hpp>
 #include <rondel/core/detail/stat_support.hpp>
 
 #include "store/store.hpp"
@@ -69,8 +70,10 @@ class StatCatalog {
  public:
   StatCatalog(Store& store, const Registry& registry) : store_(&store), registry_(&registry) {}
 
-  /// For when the registry has changed. Returns whether the rule of a stat that it knows has.
+  /// For when the registry has changed. Returns whether the rule of a stat that it knows has, or the position.
   bool learn(bool redefines);
+  /// As `detail::ownAxes`.
+  [[nodiscard]] const Axes& ownAxes() const { return ownAxes_; }
 
   RONDEL_INLINE const FieldInfo& field(std::uint32_t id, Symbol key = {}) {
     const std::vector<FieldInfo>& all = fields_[id >> 16U];
@@ -112,6 +115,7 @@ class StatCatalog {
   KeyTable<const FieldInfo*> known_;
   std::vector<ModifierEntry> modifiers_;
   std::vector<std::uint32_t> firstModifiers_;
+  Axes ownAxes_;
 };
 
 }  // namespace rondel::detail

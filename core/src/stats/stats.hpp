@@ -91,7 +91,7 @@ class Stats {
   /// Takes the vital field of these components as not empty, where that is so.
   void expectLiving(Storage& storage, std::uint32_t page, Mask places);
   /// The grid's. It is kept for as long as modifiers search it, or an update's searches go on.
-  void findNear(const Plane& plane, double x, double y, double radius, std::vector<std::uint32_t>& slots);
+  void findNear(const Axes& axes, const Point& centre, double radius, std::vector<std::uint32_t>& slots);
   void endSearches();
   [[nodiscard]] bool isInGrid(const Storage& storage) const { return world_->keepsGrid && grid_.storage() == &storage; }
 

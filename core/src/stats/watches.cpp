@@ -184,8 +184,8 @@ void Stats::notify(std::uint32_t slot, Kind kind, std::uint32_t what, bool reord
   });
 }
 
-void Stats::findNear(const Plane& plane, double x, double y, double radius, std::vector<std::uint32_t>& slots) {
-  const Storage& storage = wholeStorage(*plane.storage);
+void Stats::findNear(const Axes& axes, const Point& centre, double radius, std::vector<std::uint32_t>& slots) {
+  Storage& storage = wholeStorage(*axes.storage);
   const bool isRead = world_->tracksReads;
   if (!(radius < 0x1p30) || !(isRead || (dispatcher_->isUpdating && ++dispatcher_->searches > searchesWithoutGrid))) {
     if (isRead) read(0, Kind::population, storage.number() + 1);
@@ -195,7 +195,8 @@ void Stats::findNear(const Plane& plane, double x, double y, double radius, std:
     });
   }
   if (!isRead && dispatcher_->searches == searchesWithoutGrid + 1 && world_->keepsGrid) poll(storage);
-  grid_.prepare(plane, radius, changed_);
+  if (world_->keepsGrid && !isInGrid(storage)) store_->watch(storage);  // The position has been named anew.
+  grid_.prepare(axes, radius, changed_);
   if (!world_->keepsGrid) {
     refresh();
     // The running steps may go on to move their own entities.
@@ -206,7 +207,7 @@ void Stats::findNear(const Plane& plane, double x, double y, double radius, std:
   // A modifier may search too, and so must not run once the slots are found.
   if (!isRead) settle();
   slots.clear();
-  const std::span<const std::uint32_t> buckets = grid_.search(x, y, radius, slots);
+  const std::span<const std::uint32_t> buckets = grid_.search(centre, radius, slots);
   if (!isRead) return;
   if (counts_.empty()) counts_.push({});
   for (const std::uint32_t bucket : buckets) {

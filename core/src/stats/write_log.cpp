@@ -187,12 +187,6 @@ Mask Walk::lendWatched(std::uint32_t page, Mask due, unsigned writable, std::spa
   return row;
 }
 
-void findNear(WorldView& world, const Plane& plane, double x, double y, double radius,
-              std::vector<std::uint32_t>& slots) {
-  slots.clear();
-  world.stats->findNear(plane, x, y, radius, slots);
-}
-
 void endSearches(WorldView& world) { world.stats->endSearches(); }
 
 }  // namespace rondel::detail

@@ -8,7 +8,18 @@
 
 namespace rondel::detail {
 
-/// Finds the entities near a point. It has square cells of each size that a search has needed, hashed into buckets.
+/// Where a component says that its entity is.
+inline Point pointAt(const std::array<Axes::Axis, 3>& axes, const std::byte* component) {
+  const auto along = [component](const Axes::Axis& axis) {
+    if (axis.type == nullptr) return 0.0;
+    const std::byte* member = component + axis.offset;
+    return axis.type->kind == FieldType::Kind::float64 ? bitsAt<double>(member) : numberAt(*axis.type, member);
+  };
+  return {along(axes[0]), along(axes[1]), along(axes[2])};
+}
+
+/// Finds the entities near a point. It has square or cubic cells of each size that a search has needed, hashed into
+/// buckets.
 class SpatialGrid {
  public:
   SpatialGrid(const Store& store, TableName name)
@@ -27,9 +38,9 @@ class SpatialGrid {
   /// returns whether that has come, moved or gone.
   bool update(std::uint32_t slot, bool isThere, std::vector<Id>& changed);
   /// Makes the cells that a search with this radius needs.
-  void prepare(const Plane& plane, double radius, std::vector<Id>& changed);
+  void prepare(const Axes& axes, double radius, std::vector<Id>& changed);
   /// Adds the slots that may be within the radius, and returns the buckets that it has looked in.
-  std::span<const std::uint32_t> search(double x, double y, double radius, std::vector<std::uint32_t>& slots);
+  std::span<const std::uint32_t> search(const Point& centre, double radius, std::vector<std::uint32_t>& slots);
 
   /// The watch that stands for a bucket, or 0.
   [[nodiscard]] Id watchOf(std::uint32_t bucket) const { return bucket < buckets_.size() ? buckets_[bucket].watch : 0; }
@@ -41,13 +52,9 @@ class SpatialGrid {
     double cellsPerUnit = 1;
     int exponent = 0;
     std::uint32_t storage = 0;
-    std::size_t xOffset = 0;
-    std::size_t yOffset = 0;
+    std::array<Axes::Axis, 3> axes{};
   };
-  struct Point {
-    double x = 0;
-    double y = 0;
-  };
+  using Cell = std::array<std::int64_t, 3>;
   struct Entry {
     std::uint32_t slot = 0;
     int exponent = 0;
@@ -58,7 +65,9 @@ class SpatialGrid {
   };
 
   [[nodiscard]] Point pointOf(std::uint32_t slot) const;
-  [[nodiscard]] std::uint32_t bucketOf(const Level& level, std::int64_t column, std::int64_t row) const;
+  [[nodiscard]] std::uint32_t bucketOf(const Level& level, const Cell& cell) const;
+  /// That of a point, moved so far along each axis that there is.
+  static Cell cellOf(const Level& level, const Point& point, double shift = 0);
   void change(std::uint32_t slot, bool adds, std::vector<Id>& changed);
   void fill(std::vector<Id>& changed);
 
@@ -69,7 +78,7 @@ class SpatialGrid {
   SlotTable<Point> places_;
   Slab<Entry> entries_;
   Table<std::uint32_t> count_;
-  std::array<std::uint32_t, 16> searched_{};
+  std::array<std::uint32_t, 64> searched_{};
 };
 
 }  // namespace rondel::detail

@@ -125,6 +125,10 @@ std::size_t indexOf(const TypeInfo& type, Symbol field) {
   return static_cast<std::size_t>(type.findField(field) - type.fields.data());
 }
 
+std::string ownerInMessage(std::string_view owner) {
+  return owner.empty() ? "this step" : "the prefab " + quote(owner);
+}
+
 }  // namespace
 
 void Draft::apply(const Edits& edits, Report* report) {
@@ -225,13 +229,14 @@ void Draft::check(const Component& component, std::vector<Value>& values, std::s
       fault = faultWithin(field, values[index], limit);
     }
     if (fault.empty()) continue;
-    report.error(blamed->place, formatted("in {}, {}.{} {}", owner.empty() ? "this step" : "the prefab " + quote(owner),
-                                          type.name.view(), field.name.view(), fault));
+    report.error(blamed->place,
+                 formatted("in {}, {}.{} {}", ownerInMessage(owner), type.name.view(), field.name.view(), fault));
     component.flawed = true;
   }
 }
 
-std::vector<Prefab::Part> Draft::finish(std::string_view owner, Report& report) const {
+std::vector<Prefab::Part> Draft::finish(std::string_view owner, Report& report, Place whole) const {
+  std::vector<std::string> lacking;
   std::vector<Prefab::Part> parts;
   parts.reserve(components_.size());
   for (const auto& component : components_) {
@@ -240,10 +245,15 @@ std::vector<Prefab::Part> Draft::finish(std::string_view owner, Report& report) 
     Instance instance(component->type);
     for (std::size_t index = 0; index < values.size() && !component->unsure && !component->flawed; ++index) {
       const Field& field = component->type->fields[index];
+      if (field.required && component->settings[index].turn == 0)
+        lacking.push_back(formatted("{}.{}", component->type->name.view(), field.name.view()));
       if (component->settings[index].turn != 0 || !field.follows.empty()) field.write(instance.data(), values[index]);
     }
     parts.push_back({std::move(instance), component->priorities});
   }
+  if (!lacking.empty() && !incomplete_)
+    report.error(whole, formatted("{} gives no value to {}, which {} required", ownerInMessage(owner),
+                                  joined(lacking, " or "), lacking.size() == 1 ? "is" : "are"));
   return parts;
 }
 

@@ -18,8 +18,9 @@ class Draft {
   /// Stops errors that would only follow from one that has been reported.
   void markIncomplete() { incomplete_ = true; }
 
-  /// Fills in the defaults and checks the results. `owner` is the prefab's name, or empty for a step.
-  std::vector<Prefab::Part> finish(std::string_view owner, Report& report) const;
+  /// Fills in the defaults and checks the results. `owner` is the prefab's name, or empty for a step. A
+  /// required field with no value is reported at `whole`.
+  std::vector<Prefab::Part> finish(std::string_view owner, Report& report, Place whole) const;
   /// The values of a component's fields as they stand, unchecked.
   [[nodiscard]] std::vector<Value> values(const TypeInfo& type) const;
 

@@ -95,9 +95,11 @@ std::vector<WordSummary> summarizeWords(const Registry& registry) {
   std::vector<WordSummary> all;
   for (const RuleWord& word : ruleWords(registry)) {
     if (word.kind == RuleWord::Kind::table) {
-      all.push_back({true, word.name.str(), nameOf(static_cast<const lang::Table*>(word.compiled.get())->type)});
+      all.push_back({word.kind, word.name.str(), nameOf(static_cast<const lang::Table*>(word.compiled.get())->type)});
     } else if (word.kind == RuleWord::Kind::function) {
-      all.push_back({false, lang::usageOf(word), nameOf(lang::resultOf(word)), word.doc});
+      all.push_back({word.kind, lang::usageOf(word), nameOf(lang::resultOf(word)), word.doc});
+    } else if (word.kind == RuleWord::Kind::choices) {
+      all.push_back({word.kind, word.name.str(), word.definition.str(), word.doc});
     }
   }
   return all;

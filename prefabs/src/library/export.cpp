@@ -134,7 +134,7 @@ class SheetWriter {
       if (field == nullptr) {
         for (const auto& [keyword, priority] : value.entries())
           put(rank, formatted("{}.{}", title, keyword), priority.str());
-      } else if (value != field->initial ||
+      } else if (value != field->initial || field->required ||
                  (value != Value::List() && value != Value::Map() && value != "" && !value.isNull())) {
         addValue(rank, title, value, *field->type);
       }

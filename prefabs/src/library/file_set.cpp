@@ -5,6 +5,7 @@
 #include <rondel/prefabs/detail/text.hpp>
 
 #include "format.hpp"
+#include "rules/syntax/rules_file.hpp"
 #include "sheets/sheets.hpp"
 #include "text/unicode.hpp"
 
@@ -34,9 +35,9 @@ bool isReadable(const Reader& reader, Json root) {
 /// Where definitions stand at the top level, says once where they go. The report then has no more to say of their
 /// places.
 void reportStrayDefinitions(const Reader& reader, Json root) {
-  constexpr std::array<std::string_view, 11> holders{"prefabs", "components", "events",    "steps",
-                                                     "include", "tables",     "functions", "world",
-                                                     "stats",   "measures",   "retired"};
+  constexpr std::array<std::string_view, 15> holders{"prefabs", "components", "events",   "steps",      "include",
+                                                     "tables",  "functions",  "world",    "stats",      "measures",
+                                                     "retired", "choices",    "position", "parameters", "expect"};
   if (!root.isObject()) return;
   std::vector<Json> strays;
   for (const Json member : root) {
@@ -59,7 +60,8 @@ void reportStrayDefinitions(const Reader& reader, Json root) {
 auto topLevel(const Reader& reader, Json root) {
   reportStrayDefinitions(reader, root);
   return reader.keys(root, "the file", "steps", "doc", "include", "events", "components", "prefabs", "seed", "version",
-                     "$schema", "tables", "functions", "world", "stats", "measures", "retired");
+                     "$schema", "tables", "functions", "world", "stats", "measures", "retired", "choices", "position",
+                     "parameters", "expect");
 }
 
 }  // namespace
@@ -71,7 +73,7 @@ void FileSet::add(const fs::path& path) {
 
 void FileSet::add(const fs::path& file, std::string text) {
   seen_.insert(folders_.identityOf(file));
-  open(file, parseDocument(std::move(text), pathText(file), reader_.report()));
+  open(file, parse(file, std::move(text)));
   work();
 }
 
@@ -82,6 +84,10 @@ void FileSet::expand(const fs::path& path, Place from) {
   for (auto file = files.rbegin(); file != files.rend(); ++file) tasks_.push_back({*file, from, {}});
 }
 
+std::unique_ptr<Document> FileSet::parse(const fs::path& path, std::string bytes) const {
+  return (isRulesFile(path) ? lang::parseRulesFile : parseDocument)(std::move(bytes), pathText(path), reader_.report());
+}
+
 void FileSet::open(const fs::path& path, std::unique_ptr<Document> document) {
   if (!document || !isReadable(reader_, Json(*document))) {
     complete_ = false;
@@ -89,13 +95,16 @@ void FileSet::open(const fs::path& path, std::unique_ptr<Document> document) {
   }
   const std::size_t errors = reader_.report().errors();
   const auto [steps, doc, include, events, components, prefabs, seed, version, schema, tables, functions, world, stats,
-              measures, retired] = topLevel(reader_, Json(*document));
+              measures, retired, choices, position, parameters, expect] = topLevel(reader_, Json(*document));
   const std::vector<Json> includes = reader_.texts(include, "\"include\"");
   complete_ = complete_ && reader_.report().errors() == errors;
   (void)reader_.text(schema, "\"$schema\"");
 
-  if (measures && !steps)
-    reader_.report().error(measures.keyPlace(), R"("measures" are for a scenario, and this file has no "steps")");
+  for (const Json part : {measures, parameters, expect}) {
+    if (part && !steps)
+      reader_.report().error(part.keyPlace(), formatted(R"({} {} for a scenario, and this file has no "steps")",
+                                                        quote(part.key()), part.key().ends_with('s') ? "are" : "is"));
+  }
   std::shared_ptr<const Source> source = document->source;
   tasks_.push_back({path,
                     {},
@@ -113,7 +122,11 @@ void FileSet::open(const fs::path& path, std::unique_ptr<Document> document) {
                      world,
                      stats,
                      measures,
-                     retired}});
+                     retired,
+                     choices,
+                     position,
+                     parameters,
+                     expect}});
   for (auto item = includes.rbegin(); item != includes.rend(); ++item) {
     if (item->text().empty() || item->text().find('\0') != std::string_view::npos) {
       reader_.mismatch(*item, "an include", "the name of a file or a folder");
@@ -130,30 +143,33 @@ void FileSet::openSheet(const fs::path& path, std::optional<std::string> bytes) 
   if (sheet) files_.push_back({.source = sheet->source(), .sheet = std::move(sheet)});
 }
 
+JsonTree FileSet::readTableSheet(Json table, const fs::path& path) {
+  Report& report = reader_.report();
+  const std::size_t errors = report.errors();
+  const TableOptions options = readTableOptions(table, reader_);
+  if (report.errors() == errors) {
+    const fs::path file = folders_.namedIn(path, std::string(options.file.text()));
+    std::optional<std::string> bytes = folders_.read(file, options.file.place());
+    if (const auto sheet = bytes ? readTableGrid(*std::move(bytes), pathText(file), report) : std::nullopt) {
+      tableSources_.push_back(sheet->source());
+      JsonTree read = tableIn(*sheet, options, reader_);
+      if (report.errors() == errors) return read;
+    }
+  }
+  // Text is no table, so no rule is blamed for using it.
+  report.silence(table.place());
+  return {"", table.place()};
+}
+
 Json FileSet::withSheets(Json tables, const fs::path& path) {
   if (!tables || !tables.isObject()) return tables;
-  const auto namesSheet = [](Json table) { return table.isText() && isSheet(pathFromText(table.text())); };
   bool hasSheets = false;
   for (const Json table : tables) hasSheets = hasSheets || namesSheet(table);
   if (!hasSheets) return tables;
 
   DocumentBuilder builder(tables.place());
   for (const Json table : tables) {
-    if (!namesSheet(table)) {
-      builder.add(JsonTree(table));
-      continue;
-    }
-    const std::size_t errors = reader_.report().errors();
-    const fs::path file = folders_.namedIn(path, std::string(table.text()));
-    std::optional<std::string> bytes = folders_.read(file, table.place());
-    const auto sheet = bytes ? readTableGrid(*std::move(bytes), pathText(file), reader_.report()) : std::nullopt;
-    if (sheet) tableSources_.push_back(sheet->source());
-    JsonTree read = sheet ? tableIn(*sheet, reader_.report()) : JsonTree(table);
-    // It then stays as text, which is no table, so that no rule is blamed for using it.
-    if (reader_.report().errors() != errors) {
-      read = JsonTree(table);
-      reader_.report().silence(table.place());
-    }
+    JsonTree read = namesSheet(table) ? readTableSheet(table, path) : JsonTree(table);
     read.key = table.key();
     read.keyPlace = table.keyPlace();
     builder.add(read);
@@ -173,7 +189,9 @@ void FileSet::work() {
     } else if (isSheet(task.path)) {
       openSheet(task.path, folders_.read(task.path, task.from));
     } else {
-      open(task.path, folders_.readDocument(task.path, task.from));
+      const std::size_t limit = isRulesFile(task.path) ? lang::largestRulesFile : largestFile;
+      std::optional<std::string> bytes = folders_.read(task.path, task.from, limit);
+      open(task.path, bytes ? parse(task.path, *std::move(bytes)) : nullptr);
     }
   }
 }
@@ -181,7 +199,7 @@ void FileSet::work() {
 }  // namespace detail
 
 bool detail::isScenario(const std::filesystem::path& file) {
-  if (isSheet(file)) return false;
+  if (isSheet(file) || isRulesFile(file)) return false;
   detail::Report report;
   const detail::Reader reader(report);
   const auto document = Folders({}, report).readDocument(file);

@@ -6,6 +6,7 @@
 
 #include "sheets/grid.hpp"
 #include "text/folders.hpp"
+#include "text/json_tree.hpp"
 #include "text/reader.hpp"
 
 namespace rondel::detail {
@@ -30,6 +31,10 @@ struct File {
   Json stats{};
   Json measures{};
   Json retired{};
+  Json choices{};
+  Json position{};
+  Json parameters{};
+  Json expect{};
 };
 
 /// Reads files, each once, and each after what it includes.
@@ -59,6 +64,8 @@ class FileSet {
   void expand(const std::filesystem::path& path, Place from);
   void open(const std::filesystem::path& path, std::unique_ptr<Document> document);
   void openSheet(const std::filesystem::path& path, std::optional<std::string> bytes);
+  [[nodiscard]] std::unique_ptr<Document> parse(const std::filesystem::path& path, std::string bytes) const;
+  JsonTree readTableSheet(Json table, const std::filesystem::path& path);
   Json withSheets(Json tables, const std::filesystem::path& path);
   void work();
 

@@ -9,6 +9,8 @@
 #include "rules/compile/declarations.hpp"
 #include "rules/compile/functions.hpp"
 #include "rules/compile/modifiers.hpp"
+#include "rules/compile/named_types.hpp"
+#include "rules/compile/tables.hpp"
 #include "rules/vm/builtins.hpp"
 #include "sheets/sheets.hpp"
 
@@ -20,7 +22,7 @@ Loader::Loader(const Registry& registry, const LoadOptions& options)
       checksOrder(options.checkOrder),
       library_(std::make_shared<LibraryData>()),
       components_(registry, true),
-      settings_(options.set) {
+      settings_(options.set, reader, library_->sources, library_->settings) {
   library_->registry = registry;
 }
 
@@ -60,9 +62,56 @@ std::vector<Json> Loader::prefabSections() {
   for (const File& file : files.files())
     all.push_back(file.sheet ? Json(*made_.emplace_back(prefabsIn(*file.sheet, components_, reader))) : file.prefabs);
   if (checksOrder) noteRivalPatches(all, false, report);
-  all.emplace_back(
-      *made_.emplace_back(patchesIn(settings_, components_, reader, library_->sources, library_->settings)));
+  const Json set(*made_.emplace_back(settings_.patches(all, components_)));
+  setWorld_ = memberLike(set, "world");
+  all.push_back(memberLike(set, "prefabs"));
   return all;
+}
+
+std::vector<Json> Loader::withSettings(std::vector<Json> sections, Settings::Constants what) {
+  std::unique_ptr<Document> changed = settings_.setIn(sections, what, components_);
+  return changed ? std::vector{Json(*made_.emplace_back(std::move(changed)))} : std::move(sections);
+}
+
+void Loader::readParameters() {
+  if (files.files().empty()) return;
+  const Json section = withSettings({files.files().back().parameters}, Settings::Constants::parameters).front();
+  if (!reader.isObject(section, "\"parameters\"")) return;
+  for (const Json member : section) {
+    if (!isName(member.key()) || std::ranges::count(lang::reservedWords, member.key()) != 0)
+      report.error(member.keyPlace(),
+                   formatted("{} cannot name a parameter: use letters, digits and _, and no word of the "
+                             "rule language",
+                             quote(member.key())));
+    if (member.isNull()) reader.mismatch(member, "a parameter", "a number, true, false, text, a list or an object");
+    library_->parameters.emplace(
+        member.key(),
+        std::make_shared<const lang::Table>(member.isNull() ? lang::Table() : lang::readConstant(member, reader)));
+  }
+  parameters = section.value();
+}
+
+void Loader::readPosition() {
+  Registry& registry = library_->registry;
+  const RuleWord* earlier = findPosition(registry);
+  // That of an earlier load must fit the components of this one.
+  Value position = earlier != nullptr ? earlier->definition : Value();
+  Place place;
+  for (const Json given : sections(&File::position)) {
+    if (!reader.isList(given, "\"position\"") || reader.texts(given, "\"position\"").size() != given.size()) continue;
+    if (place.source != nullptr && given.value() != position)
+      report.error(given.place(), "the position is given otherwise at " + place.location().str());
+    position = given.value();
+    place = given.place();
+  }
+  if (position.isNull() || !files.complete()) return;
+  std::vector<Symbol> fields;
+  for (const Value& field : position.items()) fields.push_back(field.as<Symbol>());
+  try {
+    registry.setPosition(fields);
+  } catch (const Error& error) {
+    report.error(place, error.what());
+  }
 }
 
 void Loader::recordFormerNames() {
@@ -88,13 +137,17 @@ void Loader::recordFormerNames() {
 
 void Loader::resolve() {
   for (const File& file : files.files()) library_->sources.push_back(file.source);
+  lang::declareChoices(sections(&File::choices), reader, library_->registry, files.complete());
   lang::declareEvents(sections(&File::events), reader, words, library_->registry);
   lang::DefinedComponents defined(patchedSections(&File::components, Patched::component), reader, words,
                                   library_->registry);
-  const std::vector<Json> tables = patchedSections(&File::tables, Patched::table);
+  components_ = ComponentNames(library_->registry, files.complete());
+  readPosition();
+  readParameters();
+  const std::vector<Json> tables =
+      withSettings(patchedSections(&File::tables, Patched::table), Settings::Constants::tables);
   lang::DefinedWords named(tables, patchedSections(&File::functions, Patched::function), reader, library_->registry);
   lang::DefinedStats stats(sections(&File::stats), reader, library_->registry, files.complete());
-  components_ = ComponentNames(library_->registry, files.complete());
 
   EntityNames entities;
   Definitions& definitions = library_->definitions;
@@ -102,9 +155,9 @@ void Loader::resolve() {
   recordFormerNames();
 
   const auto isAbstract = [this](std::size_t index) { return library_->definitions.all()[index].abstract; };
-  context = {reader,     &library_->registry, &definitions.names(),
-             isAbstract, files.complete(),    checksOrder ? &lints : nullptr,
-             &needs_};
+  context = {reader,     &library_->registry,  &definitions.names(),
+             isAbstract, files.complete(),     checksOrder ? &lints : nullptr,
+             &needs_,    &library_->parameters};
   named.compileFunctions(context);
   stats.compileFormulas(context);
   defined.compileRules(context);
@@ -132,7 +185,7 @@ void Loader::resolve() {
           return static_cast<bool>(hasChildren[parent.index]);
         });
     if (!definition.abstract) {
-      std::vector<Prefab::Part> parts = draft.finish(definition.name.view(), report);
+      std::vector<Prefab::Part> parts = draft.finish(definition.name.view(), report, definition.place);
       prefabs[index] = hasChildren[index] ? trees->make(definition.name, std::move(parts), index, {}, definition.place)
                                           : Prefab(library_->registry, definition.name, std::move(parts));
     }
@@ -153,13 +206,15 @@ void Loader::resolve() {
 void Loader::resolveWorld(const ValueReader& values) {
   std::deque<Edits> edits;
   Draft draft;
-  for (const File& file : files.files()) {
-    if (!file.world) continue;
-    draft.apply(edits.emplace_back(readEdits(file.world, components_, values)), &report);
-    library_->worldPlace = file.world.keyPlace();
+  std::vector<Json> all = sections(&File::world);
+  all.push_back(setWorld_);
+  for (const Json section : all) {
+    if (!section) continue;
+    draft.apply(edits.emplace_back(readEdits(section, components_, values)), &report);
+    library_->worldPlace = section.keyPlace();
   }
   if (edits.empty()) return;
-  library_->world.emplace(library_->registry, Symbol(), draft.finish("world", report));
+  library_->world.emplace(library_->registry, Symbol(), draft.finish("world", report, library_->worldPlace));
   const std::span<const Prefab::Part> parts = library_->world->parts();
   library_->registry.addPrefabs(std::array{Prefab(library_->registry, worldPrefab, {parts.begin(), parts.end()})});
   if (checksOrder) warnOfTies(*library_->world, library_->registry, library_->worldPlace, report, ties);

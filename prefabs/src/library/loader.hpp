@@ -5,6 +5,7 @@
 
 #include "library/file_set.hpp"
 #include "library/patches.hpp"
+#include "library/settings.hpp"
 #include "library/trees.hpp"
 #include "rules/compile/context.hpp"
 #include "rules/compile/ties.hpp"
@@ -24,6 +25,8 @@ struct LibraryData {
   std::optional<Prefab> world;
   Place worldPlace;
   GivenSettings settings;
+  /// Those of the scenario that it was loaded for.
+  lang::Parameters parameters;
 
   /// The number of a definition. Throws `Error` if there is none.
   [[nodiscard]] std::size_t require(std::string_view name) const;
@@ -50,6 +53,8 @@ class Loader {
   Reader reader{report};
   FileSet files;
   Words words;
+  /// The scenario's, by name.
+  Value parameters = Value::Map();
   bool checksOrder;
   Ties ties;
   lang::Lints lints;
@@ -61,6 +66,9 @@ class Loader {
   [[nodiscard]] std::vector<Json> sections(Json File::* section) const;
   std::vector<Json> patchedSections(Json File::* section, Patched what);
   std::vector<Json> prefabSections();
+  std::vector<Json> withSettings(std::vector<Json> sections, Settings::Constants what);
+  void readParameters();
+  void readPosition();
   void recordFormerNames();
   Draft inherit(const Definition& definition, Lineage& lineage) const;
   void resolveWorld(const ValueReader& values);
@@ -73,7 +81,9 @@ class Loader {
   ComponentNames components_;
   std::vector<Draft> drafts_;
   std::vector<lang::PrefabNeed> needs_;
-  std::vector<std::string> settings_;
+  Settings settings_;
+  /// What they give the world entity.
+  Json setWorld_;
   /// Sections that were put together, from sheets and patches.
   std::vector<std::unique_ptr<Document>> made_;
 };

@@ -59,7 +59,12 @@ class Patcher {
     }
   }
 
-  void mergeFunction(JsonTree& old, JsonTree patch) { mergeMembers(old, std::move(patch), &Patcher::overwrite); }
+  void mergeFunction(JsonTree& old, JsonTree patch) {
+    // A block in a `.rules` file is the whole of the function.
+    if (const JsonTree* block = patch.find("do"); block != nullptr && block->spelling == Document::Spelling::bare)
+      std::erase_if(old.items, [](const JsonTree& item) { return folded(item.key) == "returns"; });
+    mergeMembers(old, std::move(patch), &Patcher::overwrite);
+  }
 
   void mergeComponent(JsonTree& old, JsonTree patch) {
     for (JsonTree& member : patch.items) {

@@ -240,7 +240,8 @@ Map declarationSchema() {
   const List types{"number", "flag", "text", "entity", "prefab", "numbers", "texts", "entities", "prefabs"};
   const Map options = closed(
       {{"default", anyOf({plain, mapOf(typed("number")), typed("null")})},
-       {"type", Map{{"enum", types}}},
+       {"type", documented("A built-in type, or the name of some choices, which goes in [] for a list.",
+                           anyOf({Map{{"enum", types}}, text}))},
        {"min", typed("number")},
        {"max", typed("number")},
        {"choices", documented("The only words that it may hold.", oneOrMany(text))},
@@ -249,10 +250,38 @@ Map declarationSchema() {
        {"missing", documented("For a map: the base of an absent key, which a modifier changes.", typed("number"))},
        {"was", formerNamesSchema()},
        {"playOwns", documented("Whether a rebase or a reload leaves its value alone.", typed("boolean"))},
+       {"required", documented("Whether each prefab, attach or dispatch must give it.", typed("boolean"))},
        {"doc", text}});
   List needs;
   for (const char* key : {"default", "type", "choices", "follows"}) needs.emplace_back(Map{{"required", List{key}}});
   return anyOf({plain, with(options, anyOf(needs))});
+}
+
+Map choicesSchema() {
+  const Map words = oneOrMany(typed("string"));
+  return anyOf({words, closed({{"words", words}, {"doc", typed("string")}, {"patch", patchSchema()}}, {"words"})});
+}
+
+Map tableSchema() {
+  const Map texts = oneOrMany(typed("string"));
+  const Map sheet = closed({
+      {"$sheet", documented("A CSV or TSV file, relative to this one.", typed("string"))},
+      {"key", documented("The column of the rows' keys, or several, which nest.", texts)},
+      {"skip", documented("The rows under the header to pass over.", {{"type", "integer"}, {"minimum", 0}})},
+      {"text", documented("The columns that are plain text.", texts)},
+      {"empty", documented("The marks that stand for no value.", texts)},
+      {"patch", patchSchema()},
+      {"doc", typed("string")},
+  });
+  return {{"type", List{"object", "array", "number", "boolean", "string"}},
+          {"pattern", R"(\.[cCtT][sS][vV]$)"},
+          {"if", Map{{"type", "object"}, {"required", List{"$sheet"}}}},
+          {"then", sheet}};
+}
+
+Map expectedRangeSchema() {
+  const Map end{{"type", List{"number", "boolean", "string"}}};
+  return anyOf({end, closed({{"min", end}, {"max", end}, {"doc", typed("string")}})});
 }
 
 Map loopSchema() {
@@ -340,6 +369,12 @@ Map noSlipsInComponents() {
                         Map{{"prefabs", Map{{"additionalProperties", prefab}}}, {"steps", Map{{"items", step}}}}}}}};
 }
 
+/// A parameter's name may stand for any number or flag in a step, so only the steps of other files are held to types.
+Map typedStepsUnlessParameters() {
+  return {{"if", Map{{"required", List{"parameters"}}}},
+          {"else", Map{{"properties", Map{{"steps", listOf(reference("step"))}}}}}};
+}
+
 }  // namespace
 
 std::string jsonSchema(const Registry& registry) {
@@ -374,9 +409,14 @@ std::string jsonSchema(const Registry& registry) {
       {"events", documented("New keywords, and extra values on old ones, with their defaults.",
                             mapOf(mapOf(reference("declaration"))))},
       {"components", documented("Components that need no C++.", mapOf(definitionSchema()))},
-      {"tables", documented("Constants for rules, nested to any depth; or the name of a spreadsheet.",
-                            mapOf({{"type", List{"object", "array", "number", "boolean", "string"}},
-                                   {"pattern", R"(\.[cCtT][sS][vV]$)"}}))},
+      {"tables",
+       documented("Constants for rules, nested to any depth; or the name of a spreadsheet.", mapOf(tableSchema()))},
+      {"choices", documented("Lists of words, by names that serve as types.", mapOf(choicesSchema()))},
+      {"position", documented("The fields that distance and within go by, such as Pose.x.",
+                              with(listOf(typed("string")), {{"minItems", 2}, {"maxItems", 3}}))},
+      {"parameters",
+       documented("Constants for the steps and measures, which --set and --sweep change.", typed("object"))},
+      {"expect", documented("By measure, the range for its mean in a study.", mapOf(expectedRangeSchema()))},
       {"functions", documented("Functions for rules.", mapOf(functionSchema()))},
       {"stats", documented("How stats work, by names such as Life.max.", mapOf(statSchema()))},
       {"world", documented("Edits to the world entity's components.", reference("components"))},
@@ -385,14 +425,15 @@ std::string jsonSchema(const Registry& registry) {
                              oneOrMany(typed("string")))},
       {"measures", documented("Numbers or flags, worked out when the scenario ends.", mapOf(typed("string")))},
       {"seed", documented("Seeds the world's random generator.", {{"type", "integer"}, {"minimum", 0}})},
-      {"steps", documented("What makes this file a scenario.", listOf(reference("step")))},
+      {"steps", documented("What makes this file a scenario.", listOf(anyOf({reference("step"), typed("object")})))},
   });
   // The last two are VS Code's own keywords.
   const Map heading{{"$schema", "http://json-schema.org/draft-07/schema#"},
                     {"title", "Rondel library or scenario"},
                     {"allowComments", true},
                     {"allowTrailingCommas", true}};
-  return toJson(with(with(with(heading, file), noSlipsInComponents()), {{"definitions", definitions}}), 4) + '\n';
+  const Map rest{{"allOf", List{noSlipsInComponents(), typedStepsUnlessParameters()}}, {"definitions", definitions}};
+  return toJson(with(with(heading, file), rest), 4) + '\n';
 }
 
 }  // namespace rondel

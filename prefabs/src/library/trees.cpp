@@ -4,6 +4,7 @@
 #include <rondel/core/detail/spelling.hpp>
 
 #include "format.hpp"
+#include "library/settings.hpp"
 
 namespace rondel::detail {
 namespace {
@@ -36,6 +37,13 @@ void Trees::add(std::span<const Definition::Child> list, std::vector<Entries>& c
   if (list.empty()) return;
   std::map<Symbol, std::size_t> places;
   for (std::size_t index = 0; index < children.size(); ++index) places.emplace(children[index].front()->role, index);
+  const auto refuse = [&](const Definition::Child& entry, std::string_view verb) {
+    if (!judged_.insert(&entry).second) return;
+    std::vector<std::string_view> roles;
+    for (const auto& place : places) roles.push_back(place.first.view());
+    report_->error(entry.place, formatted("cannot {} the child {}: no parent gives one that role{}", verb,
+                                          quote(entry.role.view()), report_->hint(entry.role.view(), roles)));
+  };
   for (const Definition::Child& entry : list) {
     const auto known = entry.role.empty() ? places.end() : places.find(entry.role);
     if (known != places.end() && entry.count == 0U) {
@@ -44,15 +52,13 @@ void Trees::add(std::span<const Definition::Child> list, std::vector<Entries>& c
       places.erase(known);
     } else if (known != places.end()) {
       children[known->second].push_back(&entry);
+    } else if (entry.parents.empty() && entry.place.source->file() == settingsFile) {
+      refuse(entry, "set a value of");
     } else if (entry.count != 0U) {
       places.emplace(entry.role, children.size());
       children.push_back({&entry});
-    } else if (!entry.role.empty() && entry.parents.empty() && !patchedAway_.contains(entry.role) &&
-               judged_.insert(&entry).second) {
-      std::vector<std::string_view> roles;
-      for (const auto& place : places) roles.push_back(place.first.view());
-      report_->error(entry.place, formatted("cannot remove the child {}: no parent gives one that role{}",
-                                            quote(entry.role.view()), report_->hint(entry.role.view(), roles)));
+    } else if (!entry.role.empty() && entry.parents.empty() && !patchedAway_.contains(entry.role)) {
+      refuse(entry, "remove");
     }
   }
   std::erase_if(children, [](const Entries& entries) { return entries.empty(); });
@@ -96,9 +102,10 @@ std::optional<Prefab> Trees::childFor(const Entries& entries) {
   open_.push_back(kind);
   // What a child merely takes from a prefab has been judged there.
   Report unheard;
-  known->second =
-      join(kind, draft.finish(kind.empty() ? open_.front().view() : kind.view(), isPlain(entries) ? unheard : *report_),
-           children, place);
+  known->second = join(
+      kind,
+      draft.finish(kind.empty() ? open_.front().view() : kind.view(), isPlain(entries) ? unheard : *report_, place),
+      children, place);
   open_.pop_back();
   return known->second;
 }

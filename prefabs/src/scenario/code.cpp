@@ -1,7 +1,9 @@
 #include <rondel/prefabs/detail/script.hpp>
 #include <utility>
 
-#include "rules/compile/words.hpp"
+#include "letters.hpp"
+#include "library/loader.hpp"
+#include "rules/compile/checker.hpp"
 #include "rules/vm/convert.hpp"
 
 namespace rondel::detail {
@@ -49,6 +51,31 @@ Value Script::Code::run(World& world, std::span<const Value> arguments,
     cells[1 + index] = fromValue(arguments[index], known(function->parameters[index].type), arena);
   runFrom((explanation != nullptr || world.tracing() ? program.traced : program.plain).data(), cells, frame);
   return toValue(cells[lang::resultCell], known(function->result), arena);
+}
+
+Value evaluate(const Library& library, std::string_view expression, const std::string& origin) {
+  const auto source = std::make_shared<const Source>(origin, validUtf8(expression));
+  JsonTree text(source->text(), {source.get(), 0});
+  text.spelling = Document::Spelling::bare;
+  DocumentBuilder builder({});
+  builder.add(text);
+  const std::unique_ptr<Document> document = builder.finish();
+
+  Report report;
+  const Names none;
+  std::vector<lang::PrefabNeed> needs;
+  const lang::Context context{.reader = Reader(report),
+                              .registry = &library.registry(),
+                              .prefabs = &none,
+                              .needs = &needs,
+                              .parameters = &dataOf(library).parameters};
+  const auto function = std::make_shared<lang::Function>();
+  lang::Checker(context, function->program, "in this expression")
+      .step(*function, {&none}, nullptr, {}, Json(*document).begin(), lang::Checker::Wants::anything);
+  report.finish();
+  World world(library.registry());
+  library.setUpWorld(world);
+  return Script::Code{function}.run(world, {});
 }
 
 }  // namespace rondel::detail

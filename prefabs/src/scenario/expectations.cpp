@@ -132,4 +132,33 @@ std::optional<Scenario::Expectation> readExpectation(Json member, const Componen
   return reader.read(last) ? std::optional(std::move(reader.result)) : std::nullopt;
 }
 
+void readExpectedRanges(Json expect, const Reader& reader, std::span<Script::Measure> measures) {
+  if (!reader.isObject(expect, "\"expect\"")) return;
+  Names names;
+  for (const Script::Measure& measure : measures) names.add(measure.name);
+  for (const Json member : expect) {
+    const std::optional<std::size_t> index = reader.lookUp(member.key(), member.keyPlace(), names);
+    if (!index) {
+      reader.report().error(member.keyPlace(),
+                            formatted("unknown measure {}{}", quote(member.key()),
+                                      measures.empty() ? R"(: to test a value, put this "expect" among the steps)"
+                                                       : spellingHint(member.key(), names.all())));
+      continue;
+    }
+    Script::Measure& measure = measures[*index];
+    const auto endOfRange = [&](Json json) {
+      if (json && json.isBoolean()) return std::optional(json.value() == true ? 1.0 : 0.0);
+      const std::optional<Value> number = reader.number(json, "a measure's mean");
+      return number ? std::optional(number->as<double>()) : std::nullopt;
+    };
+    const auto [min, max, doc] =
+        member.isObject() ? reader.keys(member, "a range", "min", "max", "doc") : std::array{member, member, Json()};
+    measure.min = endOfRange(min);
+    measure.max = endOfRange(max);
+    if (!min && !max) reader.report().error(member.place(), R"(a range needs "min", "max" or both)");
+    if (measure.min && measure.max && *measure.min > *measure.max)
+      reader.report().error(max.place(), "this max is below the min");
+  }
+}
+
 }  // namespace rondel::detail

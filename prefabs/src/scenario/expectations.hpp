@@ -20,4 +20,7 @@ std::optional<Scenario::Expectation> readExpectation(Json member, const Componen
                                                      const ValueReader& values,
                                                      const std::optional<LastDispatch>& last);
 
+/// Gives the measures their ranges, from a scenario's own "expect".
+void readExpectedRanges(Json expect, const Reader& reader, std::span<Script::Measure> measures);
+
 }  // namespace rondel::detail

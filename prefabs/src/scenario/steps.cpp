@@ -29,7 +29,7 @@ class StepReader {
       : loader_(&loader),
         options_(&options),
         steps_(&steps),
-        reader_(loader.reader),
+        reader_(loader.report, &loader.parameters),
         values_(reader_, loader.words, names_) {
     names_.allowsHandles = true;
   }
@@ -127,6 +127,8 @@ class StepReader {
     if (!name) return std::nullopt;
     if (*name == "world" || isWord(*name, "event")) {
       report().error(as.place(), formatted("the name {} is taken, and cannot be bound", quote(*name)));
+    } else if (loader_->parameters.find(*name) != nullptr) {
+      report().error(as.place(), formatted("{} is a parameter: give the entity another name", quote(*name)));
     } else if (trimmed(*name).empty() || name->find('.') != std::string_view::npos) {
       report().error(as.place(), formatted("{} cannot be a name: a name is not empty, and has no dot", quote(*name)));
     }
@@ -156,10 +158,14 @@ class StepReader {
   /// The number of the definition that a step names, if that can be spawned.
   std::optional<std::size_t> spawnable(Json name) {
     const Definitions& definitions = loader_->library().definitions;
-    const std::optional<std::size_t> index = definitions.match(reader_, name.text(), name.place());
+    const Value* parameter = reader_.constant(name, Value::Kind::text);
+    const std::string_view typed = parameter != nullptr && !definitions.names().find(name.text())
+                                       ? parameter->as<std::string_view>()
+                                       : name.text();
+    const std::optional<std::size_t> index = definitions.match(reader_, typed, name.place());
     if (!index || !definitions.all()[*index].abstract) return index;
     report().error(name.place(), formatted("the prefab {} is abstract: it is only for extending, and cannot be spawned",
-                                           quote(name.text())));
+                                           quote(typed)));
     return std::nullopt;
   }
 
@@ -186,7 +192,8 @@ class StepReader {
     EntityNames none;
     const auto& more = children_.emplace_back(
         library.definitions.readChildren(children, loader_->components(), ValueReader(reader_, loader_->words, none)));
-    Prefab made = loader_->trees.value().make(name, draft.finish({}, report()), index, more, what.place());
+    Prefab made =
+        loader_->trees.value().make(name, draft.finish({}, report(), what.place()), index, more, what.place());
     if (more.empty()) children_.pop_back();
     if (loader_->checksOrder) {
       warnOfTies(made, library.registry, what.place(), report(), loader_->ties);
@@ -243,6 +250,11 @@ class StepReader {
     }
     const std::optional<Scenario::NameIndex> entity = target(step, to, "\"to\"");
     last_ = LastDispatch{event, data(values, event), !typed || (!known && !loader_->files.complete())};
+    for (const Field& extra : known ? std::span<const Field>(event->extras) : std::span<const Field>()) {
+      if (extra.required && !last_->data.has(extra.name))
+        report().error(name.place(), formatted(R"({}.{} is required: give it under "data")", event->keyword.view(),
+                                               extra.name.view()));
+    }
     return Scenario::Dispatch{known ? event->keyword : typed.value_or(""), entity.value_or(0), last_->data,
                               repeats(times, "\"times\"")};
   }
@@ -272,7 +284,7 @@ class StepReader {
     lang::Checker(loader_->context, function->program,
                   isMeasure ? "in the measure " + quote(condition.key()) : "in this step")
         .step(*function, {&own, &names_.names}, last_ ? lang::resultTypeOf(event) : nullptr, statements, condition,
-              isMeasure);
+              isMeasure ? lang::Checker::Wants::measure : lang::Checker::Wants::condition);
     Scenario::Code made{function, {}, event != nullptr ? event->keyword : Symbol()};
     for (const auto& [name, type] : function->parameters) {
       const std::optional<std::size_t> alias = own.find(name.view());
@@ -332,7 +344,7 @@ class StepReader {
     }
     Draft draft;
     draft.apply(edits, &report());
-    Prefab::Part part = std::move(draft.finish({}, report()).front());
+    Prefab::Part part = std::move(draft.finish({}, report(), name.place()).front());
     if (loader_->checksOrder) {
       loader_->lints.given(std::span(&part, 1));
       loader_->lints.attached(part.value.type()->name, entity == 0U);
@@ -442,6 +454,7 @@ void readSteps(const File& file, const LoadOptions& options, Loader& loader, Sce
   }
   reader.readAll(file.steps);
   scenario.measures = reader.measures(file.measures);
+  readExpectedRanges(file.expect, Reader(loader.report, &loader.parameters), scenario.measures);
   for (const Json part : {file.steps, file.measures})
     findNamedFields(part, reader.names().names, loader.library().registry, scenario);
   scenario.names.assign(reader.names().names.all().begin(), reader.names().names.all().end());

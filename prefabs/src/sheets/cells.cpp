@@ -71,6 +71,18 @@ std::optional<Value> numberWith(char mark, std::string_view text) {
 
 bool hasMark(std::string_view text) { return text.find_first_of(".,") != std::string::npos; }
 
+std::string adviceForNoNumber(std::string_view text) {
+  if (text.starts_with('=')) return ": save the sheet's values, not its formulas";
+  for (const char separator : "/;,"sv) {
+    std::string list(text);
+    std::ranges::replace(list, separator, '|');
+    const std::vector<std::string_view> items = cellItems(list);
+    if (items.size() > 1 && items.size() < 20 && std::ranges::all_of(items, Numerals::isNumber))
+      return ": for a list, write " + joined(items, "|");
+  }
+  return {};
+}
+
 }  // namespace
 
 bool isFormulaError(std::string_view cell) {
@@ -140,12 +152,11 @@ void Numerals::learn(std::string_view text) {
   if (example.empty() && fitsPoint != numberWith(',', text).has_value()) example = text;
 }
 
-std::optional<Value> Numerals::read(std::string_view text, Place place, Report& report) const {
+std::optional<Value> Numerals::read(std::string_view text, Place place, Report& report, std::string_view more) const {
   std::optional<Value> point = numberWith('.', text);
   std::optional<Value> comma = hasMark(text) ? numberWith(',', text) : std::nullopt;
   if (!point && !comma) {
-    report.error(place, formatted("{} is no number{}", quote(text),
-                                  text.starts_with('=') ? ": save the sheet's values, not its formulas" : ""));
+    report.error(place, formatted("{} is no number{}{}", quote(text), adviceForNoNumber(text), more));
   }
   if (!point || !comma || *point == *comma) return point ? point : comma;
 

@@ -30,8 +30,8 @@ class Numerals {
   static bool isNumber(std::string_view text);
   /// Give it every number before reading any.
   void learn(std::string_view text);
-  /// Reports what is no number, or is ambiguous, and then returns nothing.
-  std::optional<Value> read(std::string_view text, Place place, Report& report) const;
+  /// Reports what is no number, or is ambiguous, and then returns nothing. `more` is said of what is no number.
+  std::optional<Value> read(std::string_view text, Place place, Report& report, std::string_view more = {}) const;
 
  private:
   char delimiter_;

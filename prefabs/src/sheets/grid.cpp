@@ -189,12 +189,12 @@ bool Grid::hasHeaderAbove(Report& report) const {
   return false;
 }
 
-bool Grid::holdsError(std::size_t row, std::size_t column, Report& report) const {
+bool Grid::holdsError(std::size_t row, std::size_t column, Report& report, std::string_view more) const {
   const std::string cell = text(row, column);
   if (!isFormulaError(cell)) return false;
   report.error(place(row, column),
-               formatted("{} is a formula's error: mend the formula, or put an apostrophe before it if it is text",
-                         quote(trimmed(cell))));
+               formatted("{} is a formula's error: mend the formula, or put an apostrophe before it if it is text{}",
+                         quote(trimmed(cell)), more));
   return true;
 }
 

@@ -29,8 +29,8 @@ class Grid {
   bool fitsHeader(std::size_t row, Report& report) const;
   /// Whether the row above the header could be the real one, with another delimiter than the rest. Reports it if so.
   bool hasHeaderAbove(Report& report) const;
-  /// Whether a cell holds a formula's error in place of a value. Reports it if so.
-  bool holdsError(std::size_t row, std::size_t column, Report& report) const;
+  /// Whether a cell holds a formula's error in place of a value. Reports it if so, with `more` after that.
+  bool holdsError(std::size_t row, std::size_t column, Report& report, std::string_view more = {}) const;
   [[nodiscard]] char delimiter() const { return delimiter_; }
   [[nodiscard]] std::shared_ptr<const Source> source() const { return source_; }
 

@@ -1,8 +1,8 @@
 #pragma once
 
-// Spreadsheets, and `--set`, as the JSON that they stand for. Each function reports what is wrong.
+// Spreadsheets, as the JSON that they stand for. Each function reports what is wrong.
 
-#include <rondel/prefabs/detail/explanation.hpp>
+#include <set>
 
 #include "sheets/grid.hpp"
 #include "text/json_tree.hpp"
@@ -15,13 +15,23 @@ std::optional<Grid> readPrefabGrid(std::string bytes, const std::string& file, R
 /// As a file's "prefabs".
 std::unique_ptr<Document> prefabsIn(const Grid& grid, const ComponentNames& components, const Reader& reader);
 
-std::optional<Grid> readTableGrid(std::string bytes, const std::string& file, Report& report);
-/// By the first column, and then by the header.
-JsonTree tableIn(const Grid& grid, Report& report);
+/// What `{"$sheet": PATH, ...}` says. A path alone has none of the rest.
+struct TableOptions {
+  Json file{};
+  /// Columns' titles.
+  std::vector<Json> keys{};
+  std::vector<Json> texts{};
+  std::size_t skip = 0;
+  std::set<std::string, std::less<>> emptyMarks{};
+  bool isPatch = false;
+  /// Whether it has the long form, which is for a sheet that cannot be edited.
+  bool isLong = false;
+};
+bool namesSheet(Json table);
+TableOptions readTableOptions(Json table, const Reader& reader);
 
-/// `LoadOptions::set`, as a file's "prefabs". `sources` gets what its places point into.
-std::unique_ptr<Document> patchesIn(std::span<const std::string> settings, const ComponentNames& components,
-                                    const Reader& reader, std::vector<std::shared_ptr<const Source>>& sources,
-                                    GivenSettings& given);
+std::optional<Grid> readTableGrid(std::string bytes, const std::string& file, Report& report);
+/// By the rows' keys, and then by the header.
+JsonTree tableIn(const Grid& grid, const TableOptions& options, const Reader& reader);
 
 }  // namespace rondel::detail

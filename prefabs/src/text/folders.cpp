@@ -23,8 +23,13 @@ bool isWanted(const fs::path& child, bool isFolder) {
   // macOS leaves ._ files beside the real ones, Emacs .# files, and Excel ~$ files.
   if (name.starts_with("._") || name.starts_with(".#") || name.starts_with("~$")) return false;
   return (name.ends_with(".json") && !name.ends_with(".schema.json") && !name.ends_with(".save.json")) ||
-         name.ends_with(".units.csv") || name.ends_with(".units.tsv");
+         name.ends_with(".rules") || name.ends_with(".units.csv") || name.ends_with(".units.tsv");
 }
+
+constexpr std::string_view builtInPrefix = "rondel:";
+constexpr std::string_view abilitiesLibrary = "rondel:abilities";
+
+bool isBuiltIn(const fs::path& path) { return detail::pathText(path) == abilitiesLibrary; }
 
 fs::path within(const fs::path& folder, const fs::path& name) { return folder == "." ? name : folder / name; }
 
@@ -89,11 +94,13 @@ Folders::Folders(const LoadOptions& options, Report& report)
 }
 
 fs::path Folders::identityOf(const fs::path& path) const {
+  if (isBuiltIn(path)) return path;
   if (own_ == nullptr) return identityOnDisk(path);
   return ("/" / withSlashes(detail::pathText(path)) / "").lexically_normal().parent_path();
 }
 
 fs::path Folders::namedIn(const fs::path& file, std::string written) const {
+  if (written == abilitiesLibrary) return written;
   const fs::path path = file.parent_path() / withSlashes(std::move(written));
   const fs::path tidy = path.lexically_normal();
   // Tidying is only for messages: past a link, ".." leads elsewhere than it seems to.
@@ -120,8 +127,9 @@ Paths Folders::childrenOf(const fs::path& folder, std::error_code& error) const 
 }
 
 std::string Folders::hintForMissing(const fs::path& path) const {
-  if (detail::pathText(path).find('*') != std::string::npos)
-    return "; name the folder, which stands for all its JSON files";
+  if (detail::pathText(path).find('*') != std::string::npos) return "; name the folder, which stands for all its files";
+  if (folded(detail::pathText(path.filename())).starts_with(builtInPrefix))
+    return formatted("; the library that is built in is {}", quote(abilitiesLibrary));
   std::error_code ignored;
   if (own_ == nullptr && fs::is_symlink(path, ignored))
     return formatted(": it is a link to {}, which is missing",
@@ -132,11 +140,14 @@ std::string Folders::hintForMissing(const fs::path& path) const {
   }
   const std::vector<std::string_view> views(names.begin(), names.end());
   std::string_view likely = likelySpelling(detail::pathText(path.filename()), views);
-  if (likely.empty()) likely = likelySpelling(detail::pathText(path.filename()) + ".json", views);
+  for (const char* ending : {".json", ".rules"}) {
+    if (likely.empty()) likely = likelySpelling(detail::pathText(path.filename()) + ending, views);
+  }
   return likely.empty() ? "" : formatted("; did you mean {}?", quote(likely));
 }
 
 Paths Folders::expand(const fs::path& path, Place from) const {
+  if (isBuiltIn(path)) return {path};
   const auto fail = [&](const fs::path& about, const std::string& reason) {
     if (from.source != nullptr) {
       report_->error(from, formatted("cannot include {}: {}", quote(detail::pathText(about)), reason));
@@ -170,6 +181,7 @@ Paths Folders::expand(const fs::path& path, Place from) const {
 }
 
 std::optional<std::string> Folders::read(const fs::path& file, Place from, std::size_t limit) const {
+  if (isBuiltIn(file)) return std::string(builtInLibrary("abilities.rules"));
   if (watch_ != nullptr) watch_->add(file);
   std::optional<std::string> bytes;
   std::string fault;
@@ -201,6 +213,10 @@ std::unique_ptr<Document> Folders::readDocument(const fs::path& file, Place from
 bool isSheet(const fs::path& file) {
   const std::string ending = folded(detail::pathText(file.extension()));
   return ending == ".csv" || ending == ".tsv";
+}
+
+bool isRulesFile(const fs::path& file) {
+  return isBuiltIn(file) || folded(detail::pathText(file.extension())) == ".rules";
 }
 
 Paths sheetsPassedOver(const FileWatch& watch) {

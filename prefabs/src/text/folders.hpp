@@ -6,6 +6,9 @@
 
 namespace rondel::detail {
 
+/// A file of prefabs/libraries, as it was at build time.
+std::string_view builtInLibrary(std::string_view name);
+
 /// Where the files of one load come from: the disk, or `LoadOptions::files`. Each call reports what is wrong at `from`,
 /// which is the include that names the path, if any.
 class Folders {

@@ -1,7 +1,9 @@
 #include "text/json.hpp"
 
+#include <algorithm>
 #include <bit>
 
+#include "text/encoding.hpp"
 #include "text/unicode.hpp"
 
 namespace rondel::detail {
@@ -41,24 +43,45 @@ std::string Json::shown() const {
   return isObject() ? "an object" : value().str();
 }
 
-Place Json::placeInText(std::size_t index) const {
-  const Source* source = place().source;
-  const std::string_view written = source->text();
-  std::uint32_t offset = node().offset + 1;
-  // Walking for each token of a long rule would take quadratic time.
-  if (!node().escaped) return {source, offset + static_cast<std::uint32_t>(std::min(index, text().size()))};
-  for (std::size_t done = 0; done < std::min(index, text().size());) {
-    if (written[offset] != '\\' || written[offset + 1] != 'u') {
-      offset += written[offset] == '\\' ? 2U : 1U;
-      ++done;
-      continue;
+PlacesInText::PlacesInText(Json text) : source_(text.place().source), size_(text.text().size()) {
+  std::size_t offset = text.place().offset + (text.spelling() == Document::Spelling::bare ? 0U : 1U);
+  shifts_.push_back({0, offset});
+  for (std::size_t done = 0; text.spelling() == Document::Spelling::escaped && done < size_;) {
+    const std::string_view written = source_->text().substr(offset);
+    std::size_t size = 1;
+    if (written.starts_with("\\u")) {
+      size = static_cast<std::size_t>(std::max(std::countl_one(static_cast<unsigned char>(text.text()[done])), 1));
+      offset += size == 4 ? 12U : 6U;
+    } else {
+      offset += written.front() == '\\' ? 2U : 1U;
     }
-    const auto first = static_cast<unsigned char>(text()[done]);
-    const auto size = static_cast<std::size_t>(std::max(std::countl_one(first), 1));
-    offset += size == 4 ? 12U : 6U;
     done += size;
+    if (offset - done != shifts_.back().by) shifts_.push_back({done, offset - done});
   }
-  return {source, offset};
+}
+
+Place PlacesInText::operator[](std::size_t index) const {
+  if (shifts_.empty()) return {};
+  index = std::min(index, size_);
+  const Shift& shift = *(std::ranges::upper_bound(shifts_, index, {}, &Shift::from) - 1);
+  return {source_, static_cast<std::uint32_t>(index + shift.by)};
+}
+
+std::shared_ptr<const Source> decodeSource(std::string bytes, const std::string& file, Report& report) {
+  DecodedText decoded = decodeText(std::move(bytes));
+  auto source = std::make_shared<const Source>(file, std::move(decoded.text));
+  const auto placeAt = [&](std::size_t offset) { return Place{source.get(), static_cast<std::uint32_t>(offset)}; };
+  if (decoded.broken) {
+    report.error(placeAt(source->text().size()), "the file's UTF-16 or UTF-32 is cut off or damaged here");
+    return nullptr;
+  }
+  if (const std::size_t nul = source->text().find('\0'); nul != std::string_view::npos) {
+    report.error(placeAt(nul), "a NUL byte: this is not a text file, or it is damaged");
+    return nullptr;
+  }
+  if (decoded.legacy)
+    report.warning(placeAt(*decoded.legacy), "the file is not UTF-8, and is read as Windows-1252: save it as UTF-8");
+  return source;
 }
 
 Json memberLike(Json object, std::string_view key) {

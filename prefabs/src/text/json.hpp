@@ -16,12 +16,13 @@ namespace rondel::detail {
 /// A parsed file: its values in one array, in the order written, each with its place. Nothing in it recurses.
 struct Document {
   enum class Kind : std::uint8_t { null, boolean, integer, natural, real, text, list, object };
+  /// How text stands in its file: in quotes, in quotes with a backslash in it, or bare, as code is in a `.rules` file.
+  enum class Spelling : std::uint8_t { quoted, escaped, bare };
   struct Node {
     Kind kind = Kind::null;
     /// Its key was given earlier in the same object. That is reported, and readers pass over it.
     bool repeated = false;
-    /// Text that was written with a backslash in it.
-    bool escaped = false;
+    Spelling spelling = Spelling::quoted;
     std::uint32_t offset = 0;
     std::uint32_t keyOffset = 0;
     /// Its key in `strings`.
@@ -35,7 +36,7 @@ struct Document {
 
   std::shared_ptr<const Source> source;
   std::vector<Node> nodes;
-  /// For one that was put together, and has no `source`: the files of each node and of its key.
+  /// For one that was put together, if it has no `source`: the files of each node and of its key.
   std::vector<std::pair<const Source*, const Source*>> sources;
   std::string strings;
 };
@@ -68,9 +69,7 @@ class Json {
 
   [[nodiscard]] Place place() const { return {sources().first, node().offset}; }
   [[nodiscard]] Place keyPlace() const { return {sources().second, node().keyOffset}; }
-  [[nodiscard]] bool isEscaped() const { return node().escaped; }
-  /// Where a byte of `text()` was written, allowing for escapes.
-  [[nodiscard]] Place placeInText(std::size_t index) const;
+  [[nodiscard]] Document::Spelling spelling() const { return node().spelling; }
 
   // A list or an object is a range of its items, and a Json is its own iterator.
   [[nodiscard]] std::size_t size() const { return static_cast<std::size_t>(node().bits); }
@@ -97,9 +96,31 @@ class Json {
   std::uint32_t index_ = 0;
 };
 
+/// Where each byte of a text was written, allowing for escapes.
+class PlacesInText {
+ public:
+  PlacesInText() = default;
+  explicit PlacesInText(Json text);
+
+  Place operator[](std::size_t index) const;
+
+ private:
+  /// From this byte of the text on, up to the next escape, each lies so much farther into the file.
+  struct Shift {
+    std::size_t from = 0;
+    std::size_t by = 0;
+  };
+
+  const Source* source_ = nullptr;
+  std::size_t size_ = 0;
+  std::vector<Shift> shifts_;
+};
+
 /// The member whose key is this in any letter case, if `object` is an object and has one. `key` must be folded.
 Json memberLike(Json object, std::string_view key);
 
+/// The text of a JSON or `.rules` file. Reports what is wrong, and returns null if it is no text.
+std::shared_ptr<const Source> decodeSource(std::string bytes, const std::string& file, Report& report);
 /// Reports what is wrong, and returns null if the text is not JSON.
 std::unique_ptr<Document> parseDocument(std::string bytes, const std::string& file, Report& report);
 

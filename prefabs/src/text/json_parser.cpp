@@ -7,7 +7,6 @@
 #include <rondel/core/detail/spelling.hpp>
 
 #include "format.hpp"
-#include "text/encoding.hpp"
 #include "text/json.hpp"
 #include "text/syntax.hpp"
 
@@ -86,7 +85,7 @@ class Builder {
     if ((kind == NodeKind::null || kind == NodeKind::boolean) &&
         size != (kind == NodeKind::boolean && bits == 0 ? 5 : 4))
       return fail(before);
-    node.escaped = kind == NodeKind::text && size != (bits & 0xffff'ffffU) + 2;
+    if (kind == NodeKind::text && size != (bits & 0xffff'ffffU) + 2) node.spelling = Document::Spelling::escaped;
     if (!open_.empty()) ++document_->nodes[open_.back()].bits;
     document_->nodes.push_back(node);
     state_.wants = open_.empty() ? Wants::end : Wants::comma;
@@ -152,24 +151,14 @@ class Builder {
 }  // namespace
 
 std::unique_ptr<Document> parseDocument(std::string bytes, const std::string& file, Report& report) {
-  DecodedText decoded = decodeText(std::move(bytes));
   auto document = std::make_unique<Document>();
-  document->source = std::make_shared<const Source>(file, std::move(decoded.text));
-  const auto placeAt = [&](std::size_t offset) {
-    return Place{document->source.get(), static_cast<std::uint32_t>(offset)};
-  };
-  if (decoded.broken) {
-    report.error(placeAt(document->source->text().size()), "the file's UTF-16 or UTF-32 is cut off or damaged here");
-    return nullptr;
-  }
-
+  document->source = decodeSource(std::move(bytes), file, report);
+  if (!document->source) return nullptr;
   const CleanText clean = cleanText(document->source->text());
   if (clean.fault) {
-    report.error(placeAt(clean.fault->offset), clean.fault->message);
+    report.error({document->source.get(), static_cast<std::uint32_t>(clean.fault->offset)}, clean.fault->message);
     return nullptr;
   }
-  if (decoded.legacy)
-    report.warning(placeAt(*decoded.legacy), "the file is not UTF-8, and is read as Windows-1252: save it as UTF-8");
   const std::string_view text = clean.of(document->source->text());
   document->nodes.reserve(std::min(clean.mostValues, text.size() / 2 + 1));
   Builder builder(*document, text, report);

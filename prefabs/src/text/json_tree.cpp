@@ -9,7 +9,7 @@
 namespace rondel::detail {
 
 JsonTree::JsonTree(Json written)
-    : isEscaped(written.isEscaped()), key(written.key()), place(written.place()), keyPlace(written.keyPlace()) {
+    : spelling(written.spelling()), key(written.key()), place(written.place()), keyPlace(written.keyPlace()) {
   if (written.isList() || written.isObject()) {
     kind = written.isList() ? Value::Kind::list : Value::Kind::map;
     for (const Json item : written) items.emplace_back(item);
@@ -57,7 +57,7 @@ std::uint32_t DocumentBuilder::store(std::string_view text) {
 
 void DocumentBuilder::write(const JsonTree& tree) {
   using Kind = Document::Kind;
-  Document::Node node{.escaped = tree.isEscaped,
+  Document::Node node{.spelling = tree.spelling,
                       .offset = tree.place.offset,
                       .keyOffset = tree.keyPlace.offset,
                       .keyStart = store(tree.key),

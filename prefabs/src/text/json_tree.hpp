@@ -20,7 +20,7 @@ struct JsonTree {
   /// Unless it is a list or a map.
   Value scalar{};
   std::vector<JsonTree> items{};
-  bool isEscaped = false;
+  Document::Spelling spelling{};
   std::string key{};
   Place place{};
   Place keyPlace{};

@@ -79,7 +79,7 @@ std::optional<std::size_t> Reader::match(std::string_view typed, Place place, co
                                          std::string_view what) const {
   const auto found = lookUp(typed, place, names);
   if (!found)
-    report_->error(place, formatted("unknown {} {}{}", what, quote(typed), report_->hint(typed, names.all())));
+    report_->unknown(typed, place, formatted("unknown {} {}{}", what, quote(typed), report_->hint(typed, names.all())));
   return found;
 }
 
@@ -125,9 +125,15 @@ std::optional<std::string_view> Reader::text(Json json, std::string_view what) c
   return std::nullopt;
 }
 
+const Value* Reader::constant(Json json, Value::Kind kind) const {
+  const Value* value = constants_ != nullptr && json.isText() ? constants_->find(json.text()) : nullptr;
+  return value != nullptr && value->kind() == kind ? value : nullptr;
+}
+
 std::optional<bool> Reader::boolean(Json json, std::string_view what) const {
   if (!json) return std::nullopt;
   if (json.isBoolean()) return json.value().as<bool>();
+  if (const Value* named = constant(json, Value::Kind::boolean)) return named->as<bool>();
   const std::string word = json.isText() ? folded(json.text()) : "";
   if (word != "true" && word != "false") {
     mismatch(json, what, "true or false");
@@ -140,6 +146,7 @@ std::optional<bool> Reader::boolean(Json json, std::string_view what) const {
 std::optional<Value> Reader::number(Json json, std::string_view what) const {
   if (!json) return std::nullopt;
   if (json.isNumber()) return json.value();
+  if (const Value* named = constant(json, Value::Kind::number)) return *named;
   std::optional<Value> number = json.isText() ? parseNumber(json.text()) : std::nullopt;
   if (number) {
     report_->warning(json.place(),

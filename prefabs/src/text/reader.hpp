@@ -40,7 +40,8 @@ class Names {
 /// could not as an error, and then returns nothing. `what` names the thing in those messages.
 class Reader {
  public:
-  explicit Reader(Report& report) : report_(&report) {}
+  /// Text that is a key of the map `constants` stands for its value, where a number or a flag is wanted.
+  explicit Reader(Report& report, const Value* constants = nullptr) : report_(&report), constants_(constants) {}
 
   [[nodiscard]] Report& report() const { return *report_; }
 
@@ -73,6 +74,9 @@ class Reader {
   /// Text, or a list of text.
   [[nodiscard]] std::vector<Json> texts(Json json, std::string_view what) const;
 
+  /// The constant of that kind that it names, or null.
+  [[nodiscard]] const Value* constant(Json json, Value::Kind kind) const;
+
   /// Reports a "version" that is above `newest`, or is none.
   [[nodiscard]] bool isKnownVersion(Json version, int newest) const;
 
@@ -83,6 +87,7 @@ class Reader {
                    std::span<Json> members) const;
 
   Report* report_;
+  const Value* constants_;
 };
 
 }  // namespace rondel::detail

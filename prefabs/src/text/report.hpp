@@ -28,6 +28,14 @@ class Report {
   /// Leaves out any later error at this place, which an earlier one has covered.
   void silence(Place place) { seen_.emplace(place.source, place.offset, ""); }
 
+  /// Notes a name whose declaration had a mistake. `unknown` is as `error`, but says nothing of such a name.
+  void excuse(std::string_view name) { excused_.emplace(name); }
+  [[nodiscard]] bool isExcused(std::string_view name) const { return excused_.contains(name); }
+  void unknown(std::string_view name, Place place, std::string message) {
+    if (isExcused(name)) silence(place);
+    error(place, std::move(message));
+  }
+
   /// Counts each call, so that a caller can tell whether its own part went wrong.
   [[nodiscard]] std::size_t errors() const { return errors_; }
   /// `spellingHint`, for the first hundred diagnostics: in a huge library each search takes a while.
@@ -53,6 +61,7 @@ class Report {
   std::vector<Entry> entries_;
   std::vector<const Source*> files_;
   std::set<std::tuple<const Source*, std::uint32_t, std::string>> seen_;
+  std::set<std::string, std::less<>> excused_;
 };
 
 /// Calls `work`, and returns whether it ended well. What it throws is added to `diagnostics`.

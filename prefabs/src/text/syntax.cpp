@@ -24,19 +24,6 @@ std::size_t skipSpaces(std::string_view text, std::size_t offset) {
   return offset;
 }
 
-/// The size of the comment or odd space at the front, 0 if there is none, or npos if it never ends.
-std::size_t blankSize(std::string_view rest) {
-  if (rest.starts_with("//")) return std::min(rest.find('\n'), rest.size());
-  if (rest.starts_with("/*")) {
-    const std::size_t close = rest.find("*/", 2);
-    return close == std::string_view::npos ? close : close + 2;
-  }
-  for (const std::string_view space : {"\u00a0", "\u3000", "\u200b", "\ufeff"}) {
-    if (rest.starts_with(space)) return space.size();
-  }
-  return 0;
-}
-
 bool startsWithCurlyQuote(std::string_view text) {
   return std::ranges::any_of(std::array{"“", "”", "„", "‘", "’", "«", "»"},
                              [&](const char* mark) { return text.starts_with(mark); });
@@ -114,6 +101,18 @@ std::optional<std::size_t> curlyQuoteBefore(std::string_view text, std::size_t c
 
 }  // namespace
 
+std::size_t blankSize(std::string_view rest) {
+  if (rest.starts_with("//")) return std::min(rest.find('\n'), rest.size());
+  if (rest.starts_with("/*")) {
+    const std::size_t close = rest.find("*/", 2);
+    return close == std::string_view::npos ? close : close + 2;
+  }
+  for (const std::string_view space : {"\u00a0", "\u3000", "\u200b", "\ufeff"}) {
+    if (rest.starts_with(space)) return space.size();
+  }
+  return 0;
+}
+
 std::size_t tokenEnd(std::string_view text, std::size_t start) {
   std::size_t at = start + 1;
   if (text[start] == '"') {
@@ -152,10 +151,6 @@ CleanText cleanText(std::string_view text) {
     if (clean.blanked.empty()) clean.blanked = text;
     clean.blanked.replace(start, size, size, ' ');
   };
-  if (const std::size_t nul = text.find('\0'); nul != std::string_view::npos) {
-    clean.fault = {nul, "a NUL byte: this is not a text file, or it is damaged"};
-    return clean;
-  }
   char last = ',';
   std::size_t trailingComma = 0;
   for (std::size_t at = 0; at < text.size();) {
@@ -205,6 +200,8 @@ SyntaxFault explainSyntax(std::string_view text, ParseState state) {
   if (state.wants == Wants::colon) return {at, formatted("expected a colon after the key, not {}", quote(word))};
   const char closing = text[state.opening.value_or(0)] == '{' ? '}' : ']';
   if (word == "}" || word == "]") return {at, formatted("expected {} here, not {}", closing, word)};
+  if (at == state.cursor && text[at - 1] == '"' && word != ":")
+    return {at - 1, R"(this double quote ends the text: inside it, write 'single quotes', or \")"};
   return {state.cursor, formatted("a comma or {} is missing after this value", closing)};
 }
 

@@ -25,6 +25,9 @@ struct CleanText {
 
 CleanText cleanText(std::string_view text);
 
+/// The size of the comment or odd space at the front, 0 if there is none, or npos if it never ends.
+std::size_t blankSize(std::string_view rest);
+
 /// The end of the string, bracket or bare word that starts at `start`.
 std::size_t tokenEnd(std::string_view text, std::size_t start);
 

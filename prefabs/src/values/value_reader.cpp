@@ -38,8 +38,9 @@ const Field* matchField(const Reader& reader, const TypeInfo& type, std::string_
   for (const Field& field : type.fields) names.add(field.name.view());
   if (const auto found = reader.lookUp(typed, place, names)) return &type.fields[*found];
   if (typed.starts_with('$') || folded(typed) == "priority") names.add("$priority");
-  reader.report().error(
-      place, formatted("{} has no field {}{}", type.name.view(), quote(typed), spellingHint(typed, names.all())));
+  reader.report().unknown(
+      typed, place,
+      formatted("{} has no field {}{}", type.name.view(), quote(typed), spellingHint(typed, names.all())));
   return nullptr;
 }
 

@@ -20,6 +20,8 @@ struct Orders {
   double x = 0;
   double y = 0;
   bool swing = false;
+  /// The number of the ability to use, or 0.
+  int ability = 0;
 
   bool operator==(const Orders&) const = default;
 
@@ -28,6 +30,7 @@ struct Orders {
     spec.field("x", &Orders::x);
     spec.field("y", &Orders::y);
     spec.field("swing", &Orders::swing);
+    spec.field("ability", &Orders::ability);
   }
 };
 
@@ -175,7 +178,8 @@ struct Badge {
   void onDraw(Event<Draw>& draw, const Appearance& look) const {
     const auto* at = draw.subject().getComponent<Transform>();
     if (at == nullptr) return;
-    const std::vector<Entity> siblings = draw.subject().children();
+    std::vector<Entity> siblings = draw.subject().children();
+    std::erase_if(siblings, [](Entity sibling) { return !sibling.hasComponent<Badge>(); });
     const auto place = static_cast<double>(std::ranges::find(siblings, draw.self()) - siblings.begin());
     draw->add(
         {draw.subject(), look.sprite, look.color, at->x + at->size / 2 + 0.3, at->y - 0.4 + 0.45 * place, 0, 0.4});

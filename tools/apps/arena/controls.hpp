@@ -17,7 +17,10 @@ inline Orders readKeys() {
   };
   return {down(SDL_SCANCODE_D, SDL_SCANCODE_RIGHT) - down(SDL_SCANCODE_A, SDL_SCANCODE_LEFT),
           down(SDL_SCANCODE_S, SDL_SCANCODE_DOWN) - down(SDL_SCANCODE_W, SDL_SCANCODE_UP),
-          keys[SDL_SCANCODE_SPACE] != 0};
+          keys[SDL_SCANCODE_SPACE] != 0,
+          keys[SDL_SCANCODE_Q] != 0   ? 1
+          : keys[SDL_SCANCODE_E] != 0 ? 2
+                                      : 0};
 }
 
 /// Takes the window's events. Returns false if the player has closed it. It calls `pressed` for each key but Escape.
@@ -46,7 +49,7 @@ class FrameClock {
   double seconds_ = 0;
 };
 
-/// The orders of each frame, from a list such as [{"frames": 30, "x": 1, "swing": true}].
+/// The orders of each frame, from a list such as [{"frames": 30, "x": 1, "swing": true, "ability": 2}].
 inline std::vector<Orders> readScript(const std::filesystem::path& file) {
   std::vector<Orders> frames;
   const Value script = readJson(file);
@@ -54,7 +57,7 @@ inline std::vector<Orders> readScript(const std::filesystem::path& file) {
     Payload keys;
     for (const auto& [name, value] : line.entries()) keys.set(name, value);
     frames.insert(frames.end(), keys.get<std::uint16_t>("frames"),
-                  {keys.get<double>("x"), keys.get<double>("y"), keys.get<bool>("swing")});
+                  {keys.get<double>("x"), keys.get<double>("y"), keys.get<bool>("swing"), keys.get<int>("ability")});
   }
   return frames;
 }

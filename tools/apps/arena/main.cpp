@@ -50,7 +50,7 @@ void narrate(World& world) {
 }
 
 void playAlone(Game& game, View& view, const Options& options) {
-  view.setTitle("Rondel arena: arrows or WASD move, Space attacks, R restarts");
+  view.setTitle("Rondel arena: arrows or WASD move, Space attacks, Q smites, E wards, R restarts");
   const auto showHit = [&](Event<Damage>& hit) {
     view.showHit({{.time = hit.world().time(), .subject = hit.subject()}, *hit});
   };
@@ -80,7 +80,7 @@ void play(Options options) {
     view.setTitle("Rondel arena: watching");
     watchOnline(game, view, options.online);
   } else {
-    view.setTitle("Rondel arena: arrows or WASD move, Space attacks");
+    view.setTitle("Rondel arena: arrows or WASD move, Space attacks, Q smites, E wards");
     if (!options.script.empty()) options.online.script = readScript(options.script);
     std::optional<Game> forWatchers;
     playOnline(game, options.mode == Mode::host ? &forWatchers.emplace(options.data) : nullptr, view, options.online);
@@ -95,7 +95,7 @@ void play(Options options) {
 int main(int argc, char** argv) try {
   arena::Options options;
   CLI::App app("A small game on Rondel. Save a change to its units while it runs, and they follow.");
-  app.add_option("--data", options.data, "The folder with units.json, level.json and sprites.json");
+  app.add_option("--data", options.data, "The folder with units.json, arena.rules, level.json and sprites.json");
   app.add_option("--script", options.script, "Play these keys, and say what happens");
   app.add_option("--screenshot", options.screenshot, "Write the last frame to this BMP file");
   CLI::Option* record =

@@ -60,12 +60,13 @@ class Incoming {
 /// An input is one byte, with the directions as -1, 0 or 1.
 inline std::uint8_t inputOf(const Orders& orders) {
   const auto bitsOf = [](double direction) { return direction > 0 ? 1 : direction < 0 ? 2 : 0; };
-  return static_cast<std::uint8_t>(bitsOf(orders.x) | bitsOf(orders.y) << 2 | (orders.swing ? 16 : 0));
+  return static_cast<std::uint8_t>(bitsOf(orders.x) | bitsOf(orders.y) << 2 | (orders.swing ? 16 : 0) |
+                                   (orders.ability & 3) << 5);
 }
 
 inline Orders ordersOf(std::uint8_t input) {
   const auto directionOf = [](int bits) { return (bits & 1) - (bits >> 1 & 1) * 1.0; };
-  return {directionOf(input), directionOf(input >> 2), (input & 16) != 0};
+  return {directionOf(input), directionOf(input >> 2), (input & 16) != 0, input >> 5 & 3};
 }
 
 }  // namespace arena

@@ -24,6 +24,8 @@ void addBars(Event<Draw>& draw) {
     if (at != nullptr && max > 0)
       draw->add({self, "bar", color, at->x, at->y - at->size / 2 - lift, value / max, at->size});
   };
+  if (self.hasComponent("Mana"))
+    addBar(self.read("Mana", "value").as<double>(), self.read("Mana", "max").as<double>(), 0.59, "#b48cff");
   if (self.read(&Life::health) == self.read(&Life::max) && !self.hasComponent<Shield>()) return;
   addBar(self.read(&Life::health), self.read(&Life::max), 0.25, "#e5484d");
   addBar(self.read(&Shield::value), self.read(&Shield::max), 0.42, "#5cb8ff");

@@ -3,7 +3,7 @@
 
 /**
  * @typedef {{name: string, expression: string, flag: boolean}} Measure
- * @typedef {{path: string, values: number[]}} Sweep
+ * @typedef {{path: string, values: unknown[]}} Sweep Its values are numbers, flags, text or lists.
  *
  * @typedef {object} Result What one measure came to in one row. A flag counts as 0 or 1.
  * @property {number} mean

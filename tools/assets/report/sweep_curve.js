@@ -17,7 +17,7 @@ function rangeOf(measure, results) {
  * @param {boolean} exact
  */
 function sweepCurve(measure, sweeps, exact) {
-  const [{ path, values }] = sweeps.axes;
+  const [{ path, values, ticks, areNumbers }] = sweeps.axes;
   const results = sweeps.places.map((place) => sweeps.row(place).measures[measure.name]);
   const [least, most] = rangeOf(measure, results);
   const [first, last] = [values[0], values[values.length - 1]];
@@ -32,19 +32,24 @@ function sweepCurve(measure, sweeps, exact) {
     const yOf = (value) => frame.y(Math.max(least, Math.min(value, most)));
     /** @param {"mean" | "low" | "high"} which */
     const corners = (which) => results.map((result, index) => `${xs[index].toFixed(1)},${yOf(result[which]).toFixed(1)}`);
-    const areApart = values.length * 10 < frame.right - frame.left;
+    const areApart = !areNumbers || values.length * 10 < frame.right - frame.left;
     const areWhole = values.every(Number.isInteger);
-    const areNamed = xs.every((x, index) => index === 0 || x - xs[index - 1] > textWidth(tickText(values[index])));
-    const marked = areNamed ? values : frame.ticksAcross(first, last).filter((tick) => !areWhole || Number.isInteger(tick));
+    const areNamed = xs.every((x, index) => index === 0 || x - xs[index - 1] > textWidth(ticks[index]));
+    const marked = areNamed || !areNumbers ? values : frame.ticksAcross(first, last).filter((tick) => !areWhole || Number.isInteger(tick));
     const ring = svg("circle", { class: "chosen", r: 6 });
     markChosen = () => filled(ring, { cx: xs[sweeps.chosen[0]], cy: yOf(results[sweeps.chosen[0]].mean) }, []);
     markChosen();
 
     // With one value the band has no width, so its outline is made wide enough to see.
     const band = { points: [...corners("high"), ...corners("low").reverse()].join(" "), "stroke-width": first < last ? 0 : 6 };
-    const picture = frame.picture(name, marked.map((value) => [xOf(value), tickText(value)]), [
-      ...(exact ? [] : [svg("polygon", { class: "interval", ...band })]),
-      svg("polyline", { class: "mean", points: corners("mean").join(" ") }),
+    // Nothing lies between two words, so each has an interval of its own, and no line joins them.
+    const lines = areNumbers
+      ? [...(exact ? [] : [svg("polygon", { class: "interval", ...band })]), svg("polyline", { class: "mean", points: corners("mean").join(" ") })]
+      : results.map(({ low, high }, index) =>
+          svg("polygon", { class: "interval", points: `${xs[index]},${yOf(high)} ${xs[index]},${yOf(low)}`, "stroke-width": 6 }),
+        );
+    const picture = frame.picture(name, marked.map((value) => [xOf(value), areNumbers ? tickText(value) : ticks[value]]), [
+      ...lines,
       ...(areApart ? results.map(({ mean }, index) => svg("circle", { class: "dot", cx: xs[index], cy: yOf(mean), r: 3 })) : []),
       ring,
     ]);

@@ -27,7 +27,7 @@ function sweepMap(measure, sweeps) {
   const texts = results.map(({ mean }) => textOf(mean));
   /** @param {string[]} all */
   const widest = (all) => extent(all.map(textWidth))[1];
-  const [rowNames, columnNames] = [down, across].map(({ values }) => values.map(tickText));
+  const [rowNames, columnNames] = [down.ticks, across.ticks];
   const name = `${measure.name} by ${down.path} and ${across.path}`;
   let markChosen = () => {};
 

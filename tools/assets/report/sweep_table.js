@@ -43,7 +43,7 @@ class SweepTable {
   line(place) {
     const { measures, sweeps, exact } = this;
     const row = sweeps.row(place);
-    const [first, ...others] = sweeps.axes.map(({ values }, axis) => String(values[place[axis]]));
+    const [first, ...others] = sweeps.axes.map(({ names }, axis) => names[place[axis]]);
     const state = { "aria-pressed": sweeps.indexOf(place) === sweeps.indexOf(sweeps.chosen), "aria-label": sweeps.describe(place) };
     const figures = measures.flatMap((measure) => {
       const result = row.measures[measure.name];

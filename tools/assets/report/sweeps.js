@@ -2,14 +2,36 @@
 
 /** @typedef {number[]} Place For each sweep, where a row's value comes among its sorted values. */
 
+/**
+ * @param {unknown} value
+ * @returns {string}
+ */
+function sweptText(value) {
+  if (Array.isArray(value) && value.length > 0 && !value.some(Array.isArray)) return value.map(sweptText).join("|");
+  return typeof value === "object" ? JSON.stringify(value) : String(value);
+}
+
+/** @param {string} text */
+function shortened(text) {
+  const letters = [...text];
+  return letters.length > 16 ? `${letters.slice(0, 15).join("")}…` : text;
+}
+
 class Sweeps {
   /** @param {StudyData} data */
   constructor({ study, rows = [] }) {
     this.rows = rows;
-    /** Each with its values sorted, and where each of those was in the list that was given. */
+    /**
+     * Numbers are sorted, and `given` says where each was in the list. Any other values keep their order, and have
+     * their indexes in `values`. `names` spells each out, and `ticks` does so briefly.
+     */
     this.axes = study.sweeps.map(({ path, values }) => {
-      const given = [...values.keys()].sort((a, b) => values[a] - values[b]);
-      return { path, given, values: given.map((index) => values[index]) };
+      const areNumbers = values.every((value) => typeof value === "number");
+      const numbers = values.map((value, index) => (areNumbers ? Number(value) : index));
+      const given = [...values.keys()].sort((a, b) => numbers[a] - numbers[b]);
+      const names = given.map((index) => sweptText(values[index]));
+      const ticks = given.map((index, place) => (areNumbers ? tickText(numbers[index]) : shortened(names[place])));
+      return { path, given, areNumbers, names, ticks, values: given.map((index) => numbers[index]) };
     });
     /** @type {Place[]} */
     this.places = [[]];
@@ -35,7 +57,7 @@ class Sweeps {
 
   /** @param {Place} place */
   describe(place) {
-    return this.axes.map(({ path, values }, axis) => `${path}\u00a0=\u00a0${values[place[axis]]}`).join(", ");
+    return this.axes.map(({ path, names }, axis) => `${path}\u00a0=\u00a0${names[place[axis]]}`).join(", ");
   }
 
   /** @param {Place} place One that lies outside the sweeps stands for the nearest within them. */
@@ -55,8 +77,8 @@ class Sweeps {
 
   /** A list of values to choose from, for each sweep. */
   choosers() {
-    return this.axes.map(({ path, values }, axis) => {
-      const node = chooser(path, values.map(String), (index) => this.choose(this.chosen.map((old, other) => (other === axis ? index : old))));
+    return this.axes.map(({ path, names }, axis) => {
+      const node = chooser(path, names, (index) => this.choose(this.chosen.map((old, other) => (other === axis ? index : old))));
       this.watch(() => (node.getElementsByTagName("select")[0].selectedIndex = this.chosen[axis]));
       return node;
     });

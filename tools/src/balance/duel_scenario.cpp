@@ -80,8 +80,8 @@ Value duelScenario(const DuelPlan& plan, std::uint64_t run, const Library& libra
                {"components", Map{{referee, refereeType()->definition}}},
                {"seed", bout.seed},
                {"steps", std::move(steps)}};
-  if (const Value& patches = settingsOf(library).patches; !patches.isNull())
-    scenario.emplace(scenario.begin() + 2, "prefabs", patches);
+  const Map& patches = settingsOf(library).patches;
+  scenario.insert(scenario.begin() + 2, patches.begin(), patches.end());
   return scenario;
 }
 

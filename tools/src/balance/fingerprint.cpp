@@ -75,7 +75,7 @@ std::string fingerprintOf(const Library& library) {
     all.emplace_back(formatted("prefab {}", prefab.name()), valueOf(prefab));
   for (const RuleWord& word : ruleWords(registry)) {
     const bool isTable = word.kind == RuleWord::Kind::table;
-    if (word.compiled)
+    if (word.compiled || !word.definition.isNull())
       all.emplace_back((isTable ? "table " : "function ") + word.name.str(),
                        essenceOf(word.definition, isTable ? Keys::allNames : Keys::words));
   }

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <list>
 #include <rondel/core/detail/image_parts.hpp>
+#include <rondel/core/detail/spelling.hpp>
 
 #include "format.hpp"
 #include "replay/checks.hpp"
@@ -62,6 +63,11 @@ void requireFreshDice(const Scenario& scenario) {
 
 }  // namespace
 
+void Measured::add(double value) {
+  counts.add(value);
+  moments.add(value);
+}
+
 void Measured::add(const Measured& other) {
   counts.add(other.counts);
   moments.add(other.moments);
@@ -115,8 +121,8 @@ Value::Map Study::setOf(std::size_t row) const {
 }
 
 bool Study::isFlat(std::size_t sweep) const {
-  const std::vector<double>& values = sweeps[sweep].values;
-  if (std::ranges::min(values) == std::ranges::max(values)) return false;
+  const std::vector<Value>& values = sweeps[sweep].values;
+  if (std::ranges::adjacent_find(values, std::not_equal_to()) == values.end()) return false;
   const std::size_t stride = sweep + 1 < sweeps.size() ? sweeps.back().values.size() : 1;
   for (std::size_t row = 0; row < rows.size(); ++row) {
     if (row / stride % values.size() != 0 && !rows[row].hasSameResults(rows[row - stride])) return false;
@@ -124,8 +130,42 @@ bool Study::isFlat(std::size_t sweep) const {
   return true;
 }
 
+bool Study::expects(std::size_t measure, double mean) const {
+  const double rounding = 1e-9 * std::max(1.0, std::abs(mean));
+  return mean >= measures[measure].min.value_or(mean) - rounding &&
+         mean <= measures[measure].max.value_or(mean) + rounding;
+}
+
+bool Study::passed() const {
+  for (std::size_t index = 0; isJudged() && index < measures.size(); ++index) {
+    if (!expects(index, rows.front().results[index].estimate(measures[index].isFlag).mean)) return false;
+  }
+  return true;
+}
+
+std::size_t Study::measureNamed(std::string_view name) const {
+  std::vector<std::string_view> names;
+  for (const Measure& measure : measures) names.emplace_back(measure.name);
+  const auto found = std::ranges::find(names, name);
+  if (found == names.end()) throw Error(formatted("unknown measure {}{}", quote(name), spellingHint(name, names)));
+  return static_cast<std::size_t>(found - names.begin());
+}
+
 void addKindsOfWorld(const World& world, std::set<Symbol>& kinds) {
   for (const WorldImage::Block& block : imageHeading(world).blocks) kinds.insert(block.prefab);
+}
+
+std::vector<double> playRun(const Scenario& scenario, std::uint64_t seed, std::uint64_t run, const RunOptions& options,
+                            const Job& job, std::set<Symbol>& kinds) {
+  Player player(scenario, {.seed = seedOfRun(seed, run), .maxEntities = options.maxEntities});
+  try {
+    std::vector<double> values = playToEnd(player, &job);
+    if (options.notesKinds) addKindsOfWorld(player.world(), kinds);
+    return values;
+  } catch (RunFault& fault) {
+    fault.run = run;
+    throw;
+  }
 }
 
 StudyRow sample(const Scenario& scenario, const Shard& plan, const RunOptions& options, const Crew& crew) {
@@ -133,20 +173,10 @@ StudyRow sample(const Scenario& scenario, const Shard& plan, const RunOptions& o
   std::list<StudyRow> parts;
   shareOut(plan.ownRuns(), crew, [&] {
     return [&, &own = parts.emplace_back(blank())](const Job& job) {
-      const std::uint64_t run = plan.runOf(job.number);
-      Player player(scenario, {.seed = seedOfRun(plan.seed, run), .maxEntities = options.maxEntities});
-      try {
-        auto result = own.results.begin();
-        for (const double value : playToEnd(player, &job)) {
-          result->counts.add(value);
-          result++->moments.add(value);
-        }
-        if (options.notesKinds) addKindsOfWorld(player.world(), own.kinds);
-        ++own.runs;
-      } catch (RunFault& fault) {
-        fault.run = run;
-        throw;
-      }
+      auto result = own.results.begin();
+      for (const double value : playRun(scenario, plan.seed, plan.runOf(job.number), options, job, own.kinds))
+        result++->add(value);
+      ++own.runs;
     };
   });
   StudyRow row = blank();

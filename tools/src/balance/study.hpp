@@ -25,6 +25,7 @@ struct Measured {
   /// Each value, with its probability.
   std::map<double, double> outcomes{};
 
+  void add(double value);
   void add(const Measured& other);
   [[nodiscard]] Estimate estimate(bool isFlag) const;
   [[nodiscard]] double percentile(unsigned percent) const;
@@ -46,7 +47,8 @@ struct StudyRow {
 
 struct Sweep {
   std::string path{};
-  std::vector<double> values{};
+  /// Numbers, flags, text or lists.
+  std::vector<Value> values{};
 
   friend bool operator==(const Sweep&, const Sweep&) = default;
 };
@@ -56,6 +58,9 @@ struct Study {
     std::string name{};
     std::string expression{};
     bool isFlag = false;
+    /// The range that is expected of its mean.
+    std::optional<double> min{};
+    std::optional<double> max{};
 
     friend bool operator==(const Measure&, const Measure&) = default;
   };
@@ -76,6 +81,14 @@ struct Study {
   [[nodiscard]] Value::Map setOf(std::size_t row) const;
   /// Whether the sweep with that number has different values, and all of them give the same results.
   [[nodiscard]] bool isFlat(std::size_t sweep) const;
+  /// Whether its measures' ranges count: it is whole, and has no sweep.
+  [[nodiscard]] bool isJudged() const { return sweeps.empty() && plan.shards == 1 && !interrupted(); }
+  /// Whether a number lies in the range of the measure with that index.
+  [[nodiscard]] bool expects(std::size_t measure, double mean) const;
+  /// False if it is judged, and a mean is outside its range.
+  [[nodiscard]] bool passed() const;
+  /// Throws `Error` if there is none.
+  [[nodiscard]] std::size_t measureNamed(std::string_view name) const;
   /// Those that every row has had.
   [[nodiscard]] std::uint64_t runsDone() const { return rows.size() == allRows() ? rows.back().runs : 0; }
   [[nodiscard]] bool interrupted() const {
@@ -99,6 +112,9 @@ struct RunOptions {
 /// Adds the prefabs that a world has had entities of, alive or not.
 void addKindsOfWorld(const World& world, std::set<Symbol>& kinds);
 
+/// The measures of one sampled run, with that number. Throws `RunFault`.
+std::vector<double> playRun(const Scenario& scenario, std::uint64_t seed, std::uint64_t run, const RunOptions& options,
+                            const Job& job, std::set<Symbol>& kinds);
 /// It has fewer runs than the plan if the crew was stopped.
 StudyRow sample(const Scenario& scenario, const Shard& plan, const RunOptions& options, const Crew& crew);
 /// Plays every way in which the dice can fall. Empty if the crew was stopped. Throws `Error` as `World::odds` does.

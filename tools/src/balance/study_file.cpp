@@ -1,5 +1,6 @@
 #include "balance/study_file.hpp"
 
+#include <algorithm>
 #include <rondel/prefabs/detail/text.hpp>
 
 #include "format.hpp"
@@ -31,11 +32,14 @@ Map resultAsValue(const Measured& result, bool isFlag, bool withCounts) {
 
 Map headingOf(const Study& study) {
   List sweeps;
-  for (const auto& [path, values] : study.sweeps)
-    sweeps.emplace_back(Map{{"path", path}, {"values", List(values.begin(), values.end())}});
+  for (const auto& [path, values] : study.sweeps) sweeps.emplace_back(Map{{"path", path}, {"values", values}});
   List measures;
-  for (const auto& [name, expression, isFlag] : study.measures)
-    measures.emplace_back(Map{{"name", name}, {"expression", expression}, {"flag", isFlag}});
+  for (const auto& [name, expression, isFlag, min, max] : study.measures) {
+    Map measure{{"name", name}, {"expression", expression}, {"flag", isFlag}};
+    if (min) measure.emplace_back("min", *min);
+    if (max) measure.emplace_back("max", *max);
+    measures.emplace_back(std::move(measure));
+  }
   return {{"scenario", study.scenario},
           {"doc", study.doc},
           {"set", List(study.set.begin(), study.set.end())},
@@ -70,15 +74,22 @@ Study studyFrom(const Value& file) {
   for (const Value& setting : member(heading, "set").items()) study.set.push_back(setting.as<std::string>());
   for (const Value& written : member(heading, "sweeps").items()) {
     Sweep& sweep = study.sweeps.emplace_back(Sweep{member(written, "path").as<std::string>()});
-    for (const Value& value : member(written, "values").items()) sweep.values.push_back(value.as<double>());
+    sweep.values = member(written, "values").items();
     if (sweep.values.empty() || study.sweeps.size() > 2) throw Error("its sweeps are damaged");
   }
   for (const Value& measure : member(heading, "measures").items()) {
+    const auto end = [&](std::string_view key) {
+      const Value* given = measure.find(key);
+      return given != nullptr ? std::optional(given->as<double>()) : std::nullopt;
+    };
     study.measures.push_back({member(measure, "name").as<std::string>(),
-                              member(measure, "expression").as<std::string>(), member(measure, "flag").as<bool>()});
+                              member(measure, "expression").as<std::string>(), member(measure, "flag").as<bool>(),
+                              end("min"), end("max")});
   }
   const List rows = study.sweeps.empty() ? List{file} : member(file, "rows").items();
   for (const Value& row : rows) {
+    if (!study.sweeps.empty() && member(row, "set") != study.setOf(study.rows.size()))
+      throw Error("its rows are sorted: give --sort to merge, and not to the shards");
     study.rows.push_back(rowFrom(row, study));
     const std::uint64_t runs = study.rows.back().runs;
     if (runs > study.plan.ownRuns() || (runs < study.plan.ownRuns() && &row != &rows.back()) ||
@@ -114,6 +125,8 @@ Value::Map studyAsValue(const Study& study, bool withCounts) {
       rows.emplace_back(Map{{"set", row.set}, {"measures", measuresOf(row)}, {"runs", row.runs}});
     file.emplace_back("rows", std::move(rows));
   }
+  const auto hasRange = [](const Study::Measure& measure) { return measure.min || measure.max; };
+  if (study.isJudged() && std::ranges::any_of(study.measures, hasRange)) file.emplace_back("passed", study.passed());
   file.insert(file.end(), {{"exact", study.isExact},
                            {"interrupted", study.interrupted()},
                            {"version", studyFormatVersion},

@@ -17,7 +17,9 @@ void addKindsOfTree(const Prefab& prefab, std::set<Symbol>& kinds) {
 
 }  // namespace
 
-Uptake::Uptake(std::string path, const Scenario& one, const Scenario& other, bool rebase) : path_(std::move(path)) {
+Uptake::Uptake(std::string path, const Scenario& one, const Scenario& other, bool rebase, bool isOfPrefab)
+    : path_(std::move(path)), isTakenByStep_(!isOfPrefab) {
+  if (!isOfPrefab) return;
   for (const Prefab& prefab : one.library.prefabs()) {
     if (fingerprintOf(prefab) != fingerprintOf(other.library.prefab(prefab.name()))) changed_.emplace(prefab.name());
   }

@@ -8,7 +8,8 @@ namespace rondel::detail {
 class Uptake {
  public:
   /// From the scenario as it loads with two different values of that path. `rebase` is whether its saves are rebased.
-  Uptake(std::string path, const Scenario& one, const Scenario& other, bool rebase);
+  /// A value that is no prefab's needs no entity to take it.
+  Uptake(std::string path, const Scenario& one, const Scenario& other, bool rebase, bool isOfPrefab);
 
   /// Whether that is known before any run. If not, the runs must note their kinds.
   [[nodiscard]] bool isTakenByStep() const { return isTakenByStep_; }
@@ -17,7 +18,7 @@ class Uptake {
 
  private:
   std::string path_;
-  bool isTakenByStep_ = false;
+  bool isTakenByStep_;
   /// The prefabs that the value changes.
   std::set<Symbol> changed_;
   /// The prefabs of the entities that steps spawn or load without the value.

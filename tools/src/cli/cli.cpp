@@ -192,8 +192,15 @@ class CommandLine {
   }
 
   void addSet(CLI::App& command) {
-    addTexts(command, "--set", "PATH=VALUE", "Patch a prefab for this call: goblin.Armor.reduction=3", request_.set)
+    addTexts(command, "--set", "PATH=VALUE",
+             "For this call, set a parameter, or a value of a prefab, a table or the world: goblin.Armor.reduction=3",
+             request_.set)
         ->allow_extra_args(false);
+  }
+
+  CLI::Option* addSort(CLI::App& command) {
+    return addText(command, "--sort", "MEASURE", "Rank the rows by its mean: the highest first, or with MEASURE:lowest",
+                   request_.sort);
   }
 
   void addLoad(CLI::App& command) {
@@ -274,10 +281,14 @@ class CommandLine {
     matrix.add_flag("--csv", request_.csv, "Print CSV")->excludes(addJson(matrix));
     addOutput(matrix);
 
-    CLI::App& diff = add("diff", "The matrix cells that differ between two libraries", detail::diffCommand);
-    addPair(diff, {"OLD", "NEW"}, {"A library file or folder", "The same after a change"});
+    CLI::App& diff = add("diff", "The matrix cells that differ between two libraries, or the measures of two studies",
+                         detail::diffCommand);
+    addPair(diff, {"OLD", "NEW"}, {"A library file or folder, or a scenario with measures", "The same after a change"});
     addStrict(diff);
     addMatrixOptions(diff);
+    addSet(diff);
+    diff.add_flag("--exact", request_.exact, "For studies, play every way in which the dice can fall")
+        ->excludes("--runs", "--seed");
     diff.add_flag("--markdown", request_.markdown, "As a Markdown list")->excludes(addJson(diff));
     addOutput(diff);
 
@@ -316,8 +327,11 @@ class CommandLine {
     addStudyOutputs(study);
     study.add_flag("--exact", request_.exact, "Play every way in which the dice can fall")
         ->excludes("--runs", "--seed", "--shard");
-    addTexts(study, "--sweep", "PATH=FROM:TO:STEP", "A row for each value. Two give a grid", request_.sweeps)
+    addTexts(study, "--sweep", "PATH=FROM:TO:STEP",
+             "A row for each value of a range, of A,B,C, or of a call such as prefabs('Pet'). Two give a grid",
+             request_.sweeps)
         ->allow_extra_args(false);
+    addSort(study)->needs("--sweep")->excludes("--shard");
     CLI::Option* goal = addText(study, "--for", "MEASURE=VALUE", "The goal of --solve", request_.goal);
     goal->needs(
         addText(study, "--solve", "PATH=FROM:TO", "Find the value at which a measure meets a goal", request_.solve)
@@ -332,6 +346,7 @@ class CommandLine {
     CLI::App& merge = add("merge", "Join the --json results of the shards of a duel or a study", detail::mergeCommand);
     addTexts(merge, "FILE", "", "One for each shard", request_.paths)->allow_extra_args()->required();
     addStudyOutputs(merge);
+    addSort(merge);
   }
 
   CLI::App app_;

@@ -29,7 +29,7 @@ struct Request {
   std::string prefab{};
   std::filesystem::path folder{};
 
-  /// A duel's two prefabs, or a diff's two libraries.
+  /// A duel's two prefabs, or a diff's two libraries or studies.
   std::array<std::string, 2> pair{};
   std::vector<std::string> attackers{};
   std::vector<std::string> defenders{};
@@ -45,6 +45,7 @@ struct Request {
   bool rebase = false;
   std::vector<std::string> set{};
   std::vector<std::string> sweeps{};
+  std::string sort{};
   std::string solve{};
   std::string goal{};
   bool exact = false;
@@ -64,6 +65,9 @@ Status componentsCommand(const Request& request, Console& console);
 Status schemaCommand(const Request& request, Console& console);
 Status matrixCommand(const Request& request, Console& console);
 Status diffCommand(const Request& request, Console& console);
+/// Whether a diff is of two scenarios with measures, and the command for that.
+bool comparesStudies(const Request& request);
+Status diffStudiesCommand(const Request& request, Console& console);
 Status duelCommand(const Request& request, Console& console);
 Status simulateCommand(const Request& request, Console& console);
 Status exportCommand(const Request& request, Console& console);

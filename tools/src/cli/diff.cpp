@@ -140,6 +140,8 @@ std::string asJson(const std::vector<Change>& changes) {
 }  // namespace
 
 Status diffCommand(const Request& request, Console& console) {
+  if (comparesStudies(request)) return diffStudiesCommand(request, console);
+  if (request.exact) throw Error("--exact is for two studies: scenario files that have measures");
   const std::array libraries{loadPrefabs(request, {pathFromText(request.pair[0])}, console),
                              loadPrefabs(request, {pathFromText(request.pair[1])}, console)};
   requireFighters(request, libraries);

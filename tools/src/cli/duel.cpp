@@ -109,13 +109,10 @@ Status mergeCommand(const Request& request, Console& console) {
   if (files.empty()) throw Error("found no JSON file to merge");
   checkOutputs(request, files);
   const ResultFiles results(std::move(files));
-  if (results.areStudies()) {
-    deliverStudy(mergeStudies(results), request, console);
-  } else if (request.csv || !request.html.empty()) {
-    throw Error("--csv and --html are for the shards of a study, and these are not");
-  } else {
-    deliver(request, console, shown(mergeDuels(results), request));
-  }
+  if (results.areStudies()) return deliverStudy(mergeStudies(results), request, console);
+  if (request.csv || !request.html.empty() || !request.sort.empty())
+    throw Error("--csv, --html and --sort are for the shards of a study, and these are not");
+  deliver(request, console, shown(mergeDuels(results), request));
   return Status::ok;
 }
 

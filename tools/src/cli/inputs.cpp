@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <rondel/prefabs/detail/text.hpp>
+#include <set>
 
 #include "format.hpp"
 #include "text.hpp"
@@ -11,10 +12,28 @@ namespace {
 
 bool hasSteps(const std::filesystem::path& file, Doubt doubt) {
   try {
-    return std::filesystem::is_regular_file(file) || isSheet(file) ? isScenario(file) : doubt == Doubt::scenario;
+    return std::filesystem::is_regular_file(file) || isSheet(file) || isRulesFile(file) ? isScenario(file)
+                                                                                        : doubt == Doubt::scenario;
   } catch (const LoadError&) {
     return doubt == Doubt::scenario;
   }
+}
+
+/// Nothing, if it cannot be read: loading it says why.
+Paths includedBy(const std::filesystem::path& scenario) try {
+  const Value keys = readJson(scenario);
+  const Value* names = keys.find("include");
+  if (names == nullptr) return {};
+  Paths files;
+  for (const Value& name : names->kind() == Value::Kind::list ? names->items() : Value::List{*names})
+    files.push_back((scenario.parent_path() / pathFromText(name.as<std::string_view>())).lexically_normal());
+  return files;
+} catch (const Error&) {
+  return {};
+}
+
+Library loadWithCopy(Registry registry, const Paths& files, const LoadOptions& options) {
+  return loadLibrary(registry, files, options);
 }
 
 }  // namespace
@@ -27,6 +46,24 @@ Inputs sortInputs(const Paths& paths, Doubt doubt, FileWatch* watch) {
   return inputs;
 }
 
+Library loadBesideScenarios(Inputs& inputs, const Registry& registry, const LoadOptions& options) try {
+  return loadWithCopy(registry, inputs.libraries, options);
+} catch (const LoadError& withAll) {
+  std::set<std::filesystem::path> included;
+  for (const std::filesystem::path& scenario : inputs.scenarios) {
+    for (std::filesystem::path& file : includedBy(scenario)) included.insert(std::move(file));
+  }
+  const auto isScenarios = [&](const auto& file) {
+    return isRulesFile(file) && included.contains(file.lexically_normal());
+  };
+  if (std::erase_if(inputs.libraries, isScenarios) == 0) throw;
+  try {
+    return loadWithCopy(registry, inputs.libraries, options);
+  } catch (const LoadError& withRest) {
+    throw withRest.diagnostics().size() < withAll.diagnostics().size() ? LoadError(withRest) : LoadError(withAll);
+  }
+}
+
 Paths libraryFiles(const Paths& paths) {
   Paths files = listFiles(paths);
   std::erase_if(files, [&](const std::filesystem::path& file) {
@@ -36,8 +73,7 @@ Paths libraryFiles(const Paths& paths) {
 }
 
 Library loadPrefabs(const Request& request, const Paths& paths, Console& console) {
-  Registry registry = request.registry;
-  Library library = loadLibrary(registry, libraryFiles(paths), request.loadOptions());
+  Library library = loadWithCopy(request.registry, libraryFiles(paths), request.loadOptions());
   console.show(library.warnings());
   return library;
 }

@@ -15,6 +15,10 @@ enum class Doubt : std::uint8_t { library, scenario };
 
 Inputs sortInputs(const Paths& paths, Doubt doubt, FileWatch* watch = nullptr);
 
+/// Loads the libraries together, for a command that also loads each scenario. If they do not load, it leaves out the
+/// .rules files that scenarios include, as those may need their scenario's prefabs or tables, and are checked with it.
+Library loadBesideScenarios(Inputs& inputs, const Registry& registry, const LoadOptions& options);
+
 /// The libraries among the paths, and any scenario that is named itself rather than by its folder.
 Paths libraryFiles(const Paths& paths);
 /// Loads those, and shows the warnings.

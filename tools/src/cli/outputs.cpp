@@ -42,8 +42,8 @@ bool isNamedAs(const fs::path& file, std::initializer_list<std::string_view> end
 }
 
 bool namesSourceKey(std::string_view text) {
-  for (const std::string_view key :
-       {"steps", "prefabs", "components", "events", "include", "tables", "functions", "world", "stats", "retired"}) {
+  for (const std::string_view key : {"steps", "prefabs", "components", "events", "include", "tables", "functions",
+                                     "world", "stats", "retired", "choices", "position"}) {
     for (const char* after : {"\":", "\"{", "\"[", "':", "”:", ":{", ":["}) {
       if (text.find(std::string(key) + after) != std::string_view::npos) return true;
     }
@@ -86,7 +86,7 @@ Contents contentsOf(const fs::path& file) {
   const std::optional<Value> json = isJson ? parsed(file) : std::nullopt;
   if (json && isOneOfSeveralShards(*json)) return Contents::shard;
   if (startsWithAny(text, resultStarts) || isSweepCsv(text)) return Contents::other;
-  if (namesSourceKey(text) || isSheet(file) || isNamedAs(file, {".xlsx", ".xlsm", ".xls", ".ods"}))
+  if (namesSourceKey(text) || isSheet(file) || isNamedAs(file, {".xlsx", ".xlsm", ".xls", ".ods", ".rules"}))
     return Contents::source;
   // JSON that does not parse may have been cut off before its first key.
   if (isJson && (!json || json->find("doc") != nullptr || json->find("$schema") != nullptr)) return Contents::source;

@@ -31,6 +31,7 @@ std::string typeOfField(const Field& field) {
   if (field.type->shared) parts.emplace_back("shared");
   if (field.namesPrefab) parts.emplace_back("a prefab's name");
   if (field.missing != 0) parts.push_back(formatted("{} for an absent key", field.missing));
+  if (field.required) parts.emplace_back("required");
   if (field.playOwns) parts.emplace_back("play owns it");
   return joined(parts, ", ");
 }
@@ -103,13 +104,15 @@ Status componentsCommand(const Request& request, Console& console) {
   for (const TypePtr& type : library.registry().components()) text += render(entryOf(*type));
   text += request.markdown ? "\n## Keywords\n" : "\nKEYWORDS\n";
   for (const EventInfo& event : library.registry().events()) text += render(entryOf(event));
-  std::optional<bool> listsTables;
+  // In the order of their kinds: a title, one for a terminal, and a verb.
+  constexpr std::array<std::array<const char*, 3>, 3> sections{
+      {{"Functions", "FUNCTIONS", "Gives"}, {"Tables", "TABLES", "It is"}, {"Choices", "CHOICES", "One of"}}};
+  std::optional<RuleWord::Kind> listed;
   for (const WordSummary& word : summarizeWords(library.registry())) {
-    if (std::exchange(listsTables, word.isTable) != word.isTable) {
-      text += request.markdown ? (word.isTable ? "\n## Tables\n" : "\n## Functions\n")
-                               : (word.isTable ? "\nTABLES\n" : "\nFUNCTIONS\n");
-    }
-    text += render({word.usage, word.doc, {formatted("{} {}.", word.isTable ? "It is" : "Gives", word.gives)}, {}});
+    const auto& [title, capitals, verb] = sections.at(static_cast<std::size_t>(word.kind));
+    if (std::exchange(listed, word.kind) != word.kind)
+      text += request.markdown ? formatted("\n## {}\n", title) : formatted("\n{}\n", capitals);
+    text += render({word.usage, word.doc, {formatted("{} {}.", verb, word.gives)}, {}});
   }
   deliver(request, console, text);
   return Status::ok;

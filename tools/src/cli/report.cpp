@@ -53,10 +53,9 @@ std::string whyNoMatrix(std::span<const Library> libraries) {
 }  // namespace
 
 Status reportCommand(const Request& request, Console& console) {
-  const Inputs inputs = sortInputs(request.paths, Doubt::library);
+  Inputs inputs = sortInputs(request.paths, Doubt::library);
   if (inputs.libraries.empty() && inputs.scenarios.empty()) throw Error("found no JSON file to report on");
-  Registry registry = request.registry;
-  const Library library = loadLibrary(registry, inputs.libraries, {.strict = request.strict});
+  const Library library = loadBesideScenarios(inputs, request.registry, {.strict = request.strict});
   console.show(library.warnings());
 
   std::vector<Roster> rosters{{inputs.libraries, library}};

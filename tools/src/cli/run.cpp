@@ -122,7 +122,7 @@ Status demoCommand(const Request& /*request*/, Console& console) {
 
 Status checkCommand(const Request& request, Console& console) {
   FileWatch seen;
-  const Inputs inputs = sortInputs(request.paths, Doubt::library, &seen);
+  Inputs inputs = sortInputs(request.paths, Doubt::library, &seen);
   Status status = Status::ok;
   std::size_t prefabs = 0;
   const auto attempt = [&](const auto& load) {
@@ -134,8 +134,7 @@ Status checkCommand(const Request& request, Console& console) {
     }
   };
   attempt([&](const LoadOptions& options) {
-    Registry registry = request.registry;
-    Library library = loadLibrary(registry, inputs.libraries, options);
+    Library library = loadBesideScenarios(inputs, request.registry, options);
     prefabs = library.prefabs().size();
     return library;
   });
@@ -148,7 +147,7 @@ Status checkCommand(const Request& request, Console& console) {
         pathText(sheet));
     console.show({{Diagnostic{.severity = Diagnostic::Severity::warning, .message = message, .isNote = true}}});
   }
-  if (inputs.libraries.empty() && inputs.scenarios.empty()) throw Error("found no JSON file to check");
+  if (inputs.libraries.empty() && inputs.scenarios.empty()) throw Error("found no file to check");
   if (status == Status::ok) {
     console.out << formatted("{} {} to spawn in {}, and {}\n", console.verdict("OK", true), counted(prefabs, "prefab"),
                              counted(inputs.libraries.size(), "library file"),

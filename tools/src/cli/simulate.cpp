@@ -1,6 +1,8 @@
 // `rondel simulate`
 
 #include <algorithm>
+#include <cmath>
+#include <numbers>
 #include <rondel/core/detail/spelling.hpp>
 #include <rondel/prefabs/detail/explanation.hpp>
 
@@ -17,7 +19,19 @@ namespace rondel::detail {
 namespace {
 
 std::string settingOf(const Value::Map::value_type& value) {
-  return formatted("{}={}", value.first, value.second.str());
+  const auto& [path, given] = value;
+  if (given.kind() == Value::Kind::text) return formatted("{}={}", path, given.as<std::string_view>());
+  return formatted("{}={}", path, given.kind() == Value::Kind::number ? given.str() : toJson(given));
+}
+
+/// The least and the greatest of some numbers. Of anything else, the first and one that differs from it, if any does.
+std::pair<Value, Value> endsOf(const std::vector<Value>& values) {
+  if (std::ranges::all_of(values, [](const Value& one) { return one.kind() == Value::Kind::number; })) {
+    const auto [least, greatest] = std::ranges::minmax(values, {}, [](const Value& one) { return one.as<double>(); });
+    return {least, greatest};
+  }
+  const auto other = std::ranges::find_if(values, [&](const Value& one) { return one != values.front(); });
+  return {values.front(), other != values.end() ? *other : values.front()};
 }
 
 /// Loads the scenario with some values set, and plays it.
@@ -40,23 +54,26 @@ class Simulation {
     study.doc = base_.doc;
     study.set = request.set;
     for (const Scenario::Measure& measure : base_.measures)
-      study.measures.push_back({measure.name, measure.expression, measure.isFlag});
+      study.measures.push_back({measure.name, measure.expression, measure.isFlag, measure.min, measure.max});
+    if (!request.sort.empty()) (void)Ranking(study, request.sort);
   }
 
-  void sweep(std::vector<Sweep> sweeps, Progress& progress) {
-    study.sweeps = std::move(sweeps);
+  void sweep(Progress& progress) {
+    study.sweeps = readSweeps(request_->sweeps, base_.library);
     const std::size_t rows = study.allRows();
     for (const Sweep& one : study.sweeps) {
-      // A fraction shows by the second value, and a range at its ends: most mistakes are found before any work.
-      const auto [least, greatest] = std::ranges::minmax(one.values);
-      const auto loadWith = [&](double value) {
+      const auto loadWith = [&](const Value& value) {
         Value::Map set = study.setOf(0);
-        set[static_cast<std::size_t>(&one - study.sweeps.data())].second = value;
+        set[uptakes_.size()].second = value;
         return load(set);
       };
-      const Scenario lowest = loadWith(least);
-      uptakes_.emplace_back(one.path, lowest, loadWith(greatest), request_->rebase);
+      // A fraction shows by the second value, and a range at its ends: most mistakes are found before any work.
       if (one.values.size() > 1) (void)loadWith(one.values[1]);
+      const auto [least, greatest] = endsOf(one.values);
+      const Scenario lowest = loadWith(least);
+      const Scenario highest = loadWith(greatest);
+      const bool isOfPrefab = settingsOf(lowest.library).each[request_->set.size() + uptakes_.size()].isOfPrefab;
+      uptakes_.emplace_back(one.path, lowest, highest, request_->rebase, isOfPrefab);
     }
     const Crew whole = progress.crew(*request_);
     for (std::size_t row = 0; row < rows && (row == 0 || whole.watch(row, rows)); ++row) {
@@ -76,15 +93,17 @@ class Simulation {
 
   /// Empty if it was interrupted. The study gets the row of the best value.
   std::optional<Solution> answer(Question& question, Progress& progress) {
-    const std::size_t index = measureNamed(question.measure);
+    const std::size_t index = study.measureNamed(question.measure);
     const auto setFor = [&](double value) { return Value::Map{{question.path, value}}; };
     const Scenario lowest = load(setFor(question.search.low));
     const Scenario highest = load(setFor(question.search.high));
-    uptakes_.emplace_back(question.path, lowest, highest, request_->rebase);
-    const FieldType* type = settingsOf(highest.library).types.back();
+    const auto [type, isOfPrefab] = settingsOf(highest.library).each.back();
+    uptakes_.emplace_back(question.path, lowest, highest, request_->rebase, isOfPrefab);
     if (type == nullptr || !type->isNumber())
       throw Error(formatted("--solve needs a number, and {} is none", quote(question.path)));
-    question.search.takesFractions = type->kind != FieldType::Kind::integer;
+    // A constant has no type that would say whether it is a count.
+    const double between = std::lerp(question.search.low, question.search.high, 1 / std::numbers::pi);
+    question.search.takesFractions = type->kind != FieldType::Kind::integer && (isOfPrefab || plays(setFor(between)));
 
     const Crew crew = progress.crew(*request_);
     std::map<double, StudyRow> tried;
@@ -99,7 +118,7 @@ class Simulation {
       const StudyRow& first = tried.begin()->second;
       if (std::ranges::all_of(tried, [&](const auto& probe) { return probe.second.hasSameResults(first); }))
         uptakes_.front().require({&first, 1});
-      study.sweeps = {{question.path, {solution.best.value}}};
+      study.sweeps = {{question.path, {Value(solution.best.value)}}};
       study.rows.push_back(std::move(tried.at(solution.best.value)));
       return solution;
     } catch (const Job::CalledOff&) {
@@ -116,12 +135,16 @@ class Simulation {
     return loadScenario(request_->registry, request_->paths.front(), options);
   }
 
-  [[nodiscard]] std::size_t measureNamed(std::string_view name) const {
-    std::vector<std::string_view> names;
-    for (const Study::Measure& measure : study.measures) names.emplace_back(measure.name);
-    const auto found = std::ranges::find(names, name);
-    if (found == names.end()) throw Error(formatted("unknown measure {}{}", quote(name), spellingHint(name, names)));
-    return static_cast<std::size_t>(found - names.begin());
+  /// Whether the scenario loads with these values, and its first run has no error.
+  [[nodiscard]] bool plays(const Value::Map& set) const {
+    try {
+      (void)sample(load(set), {study.plan.seed, 1}, {request_->maxEntities}, {});
+      return true;
+    } catch (const RunFault& fault) {
+      return !fault.isError;
+    } catch (const LoadError&) {
+      return false;
+    }
   }
 
   [[nodiscard]] bool isComplete(const std::optional<StudyRow>& row) const {
@@ -164,18 +187,14 @@ Status replayRun(Request request, std::uint64_t run, Console& console) {
 }
 
 Status runStudy(const Request& request, Console& console) {
-  std::vector<Sweep> sweeps = readSweeps(request.sweeps);
   Simulation simulation(request, console);
   {
     Progress progress(console);
     progress.catchInterrupt();
-    simulation.sweep(std::move(sweeps), progress);
+    simulation.sweep(progress);
   }
-  const Study& study = simulation.study;
-  if (!study.interrupted()) {
-    deliverStudy(study, request, console);
-    return Status::ok;
-  }
+  Study& study = simulation.study;
+  if (!study.interrupted()) return deliverStudy(std::move(study), request, console);
   const bool countsRuns = study.sweeps.empty() && !study.isExact;
   console.err << (countsRuns ? formatted("Interrupted after {} of {} runs.\n", study.runsDone(), study.plan.ownRuns())
                              : "Interrupted.\n");

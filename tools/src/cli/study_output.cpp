@@ -19,8 +19,8 @@ std::string withDigits(double number, int digits) {
 
 /// With as many digits as a sample can bear out, or an exact figure needs to be read; and with more if two neighbours
 /// that differ would read the same.
-std::vector<std::string> figures(const std::vector<double>& numbers, const Study& study) {
-  int digits = study.isExact ? 6 : 4;
+std::vector<std::string> figures(const std::vector<double>& numbers, bool isExact) {
+  int digits = isExact ? 6 : 4;
   const auto areConfused = [&](double a, double b) {
     return rounded(a) != rounded(b) && withDigits(a, digits) == withDigits(b, digits);
   };
@@ -30,12 +30,16 @@ std::vector<std::string> figures(const std::vector<double>& numbers, const Study
   return texts;
 }
 
-std::string figure(double number, const Study& study) { return figures({number}, study).front(); }
+std::string figure(double number, const Study& study) { return figures({number}, study.isExact).front(); }
 
-/// The mean, and its interval.
-std::vector<std::string> estimateCells(const Estimate& result, const Study& study) {
-  const std::vector<std::string> texts = figures({result.low, result.mean, result.high}, study);
-  return {texts[1], formatted("{} to {}", texts[0], texts[2])};
+/// A swept value as `--sweep` takes it.
+std::string shownValue(const Value& value) {
+  if (value.kind() == Value::Kind::text) return value.as<std::string>();
+  const auto isList = [](const Value& one) { return one.kind() == Value::Kind::list; };
+  if (!isList(value) || value.items().empty() || std::ranges::any_of(value.items(), isList)) return rounded(value);
+  std::vector<std::string> items;
+  for (const Value& item : value.items()) items.push_back(shownValue(item));
+  return joined(items, "|");
 }
 
 std::string heading(const Study& study) {
@@ -53,12 +57,12 @@ std::string summary(const Study& study, const StudyRow& row) {
   for (std::size_t index = 0; index < study.measures.size(); ++index) {
     const Study::Measure& measure = study.measures[index];
     const Estimate result = row.results[index].estimate(measure.isFlag);
-    const std::vector<std::string> estimate = estimateCells(result, study);
+    const std::vector<std::string> estimate = estimateCells(result, study.isExact);
     lines.push_back({plain(measure.name), estimate[0], estimate[1]});
     if (measure.isFlag) continue;
     std::vector<double> marks;
     for (const unsigned percent : percentiles) marks.push_back(row.results[index].percentile(percent));
-    std::ranges::move(figures(marks, study), std::back_inserter(lines.back()));
+    std::ranges::move(figures(marks, study.isExact), std::back_inserter(lines.back()));
   }
   return table(lines);
 }
@@ -81,12 +85,14 @@ std::string outcomes(const Study& study, const StudyRow& row) {
 
 /// A line for each row, with the cells that `cellsOf(estimate)` gives for each measure.
 template <class CellsOf>
-Rows sweepRows(const Study& study, std::vector<std::string> titles, CellsOf cellsOf) {
+Rows sweepRows(const Study& study, std::vector<std::string> titles, std::string (*escape)(std::string_view),
+               CellsOf cellsOf) {
   Rows lines{std::move(titles)};
   for (const StudyRow& row : study.rows) {
     if (row.runs == 0) continue;
     std::vector<std::string>& line = lines.emplace_back();
-    for (const auto& setting : row.set) line.push_back(rounded(setting.second));
+    for (const auto& [path, value] : row.set)
+      line.push_back(value.kind() == Value::Kind::number ? rounded(value) : escape(shownValue(value)));
     for (std::size_t index = 0; index < study.measures.size(); ++index)
       std::ranges::move(cellsOf(row.results[index].estimate(study.measures[index].isFlag)), std::back_inserter(line));
   }
@@ -102,8 +108,8 @@ std::string bodyText(const Study& study) {
   for (const Sweep& sweep : study.sweeps) titles.push_back(plain(sweep.path));
   for (const Study::Measure& measure : study.measures)
     titles.push_back(plain(measure.name) + (study.isExact ? "" : " (95% interval)"));
-  return table(sweepRows(study, titles, [&](const Estimate& result) {
-    const std::vector<std::string> estimate = estimateCells(result, study);
+  return table(sweepRows(study, titles, plain, [&](const Estimate& result) {
+    const std::vector<std::string> estimate = estimateCells(result, study.isExact);
     return std::vector{study.isExact ? estimate[0] : formatted("{} ({})", estimate[0], estimate[1])};
   }));
 }
@@ -136,7 +142,8 @@ std::string asCsv(const Study& study) {
   };
   const bool isSingle = study.sweeps.empty() && !study.rows.empty();
   std::string csv;
-  for (const auto& line : isSingle ? measureRows(study, study.rows.front()) : sweepRows(study, titles, cellsOf))
+  for (const auto& line :
+       isSingle ? measureRows(study, study.rows.front()) : sweepRows(study, titles, escapeCsv, cellsOf))
     csv += joined(line, ",") + '\n';
   return csv;
 }
@@ -160,25 +167,86 @@ std::string verdict(const Question& question, const Solution& solution, const St
                    at(solution.second));
 }
 
+std::string rangeText(const Study::Measure& measure) {
+  if (!measure.min) return "at most " + rounded(measure.max.value_or(0));
+  if (!measure.max) return "at least " + rounded(*measure.min);
+  return measure.min == measure.max ? rounded(*measure.min)
+                                    : formatted("from {} to {}", rounded(*measure.min), rounded(*measure.max));
+}
+
+/// Tells of each mean that is outside its range, and of each whose interval leaves that in doubt.
+void judge(const Study& study, Console& console) {
+  for (std::size_t index = 0; study.isJudged() && index < study.measures.size(); ++index) {
+    const Study::Measure& measure = study.measures[index];
+    if (!measure.min && !measure.max) continue;
+    const Estimate result = study.rows.front().results[index].estimate(measure.isFlag);
+    const std::vector<std::string> cells = estimateCells(result, study.isExact);
+    const std::string name = plain(measure.name);
+    const bool holds = study.expects(index, result.mean);
+    if (!holds)
+      console.show({{Diagnostic{
+          .message = formatted("{} is {}, and is expected to be {}", name, cells[0], rangeText(measure))}}});
+    const double nearest = std::clamp(result.mean, measure.min.value_or(-HUGE_VAL), measure.max.value_or(HUGE_VAL));
+    const bool isSure = holds ? study.expects(index, result.low) && study.expects(index, result.high)
+                              : nearest < result.low || nearest > result.high;
+    if (study.isExact || (isSure && study.runsDone() > 1)) continue;
+    console.show({{Diagnostic{
+        .severity = Diagnostic::Severity::warning,
+        .message = formatted("too few runs to tell whether {} is {}: with {}, its 95% interval is {}. Raise --runs",
+                             name, rangeText(measure), study.runsDone(), cells[1])}}});
+  }
+}
+
+void rank(Study& study, const Ranking& ranking) {
+  std::vector<std::pair<double, std::size_t>> order;
+  for (const StudyRow& row : study.rows) {
+    const double mean = row.results[ranking.measure].estimate(false).mean;
+    order.emplace_back(ranking.putsLowestFirst ? mean : -mean, order.size());
+  }
+  std::ranges::sort(order);
+  std::vector<StudyRow> rows;
+  for (const auto& place : order) rows.push_back(std::move(study.rows[place.second]));
+  study.rows = std::move(rows);
+}
+
+constexpr std::string_view lowestMark = ":lowest";
+
 }  // namespace
+
+Ranking::Ranking(const Study& study, std::string_view option)
+    : putsLowestFirst(option.ends_with(lowestMark)),
+      measure(study.measureNamed(option.substr(0, option.size() - (putsLowestFirst ? lowestMark.size() : 0)))) {}
+
+std::vector<std::string> estimateCells(const Estimate& result, bool isExact) {
+  const std::vector<std::string> texts = figures({result.low, result.mean, result.high}, isExact);
+  return {texts[1], formatted("{} to {}", texts[0], texts[2])};
+}
 
 std::string shownStudy(const Study& study, const Request& request) {
   if (request.json) return toJson(studyAsValue(study)) + '\n';
   return request.csv ? asCsv(study) : heading(study) + '\n' + bodyText(study);
 }
 
-void deliverStudy(const Study& study, const Request& request, Console& console) {
+Status deliverStudy(Study study, const Request& request, Console& console) {
   // Past this, a page would be too large to open with a histogram for each row.
   constexpr std::size_t mostHistograms = 400;
-  deliver(request, console, shownStudy(study, request));
+  // Both need the rows in the order of the sweeps.
+  const std::string page =
+      request.html.empty() ? "" : studyPage(studyAsValue(study, study.rows.size() <= mostHistograms));
+  std::vector<Diagnostic> notes;
   for (std::size_t sweep = 0; sweep < study.sweeps.size(); ++sweep) {
     if (study.measures.empty() || study.runsDone() == 0 || !study.isFlat(sweep)) continue;
-    const std::string message = formatted("no measure changes with {}", plain(study.sweeps[sweep].path));
-    console.show({{Diagnostic{.severity = Diagnostic::Severity::warning, .message = message, .isNote = true}}});
+    notes.push_back({.severity = Diagnostic::Severity::warning,
+                     .message = formatted("no measure changes with {}", plain(study.sweeps[sweep].path)),
+                     .isNote = true});
   }
-  if (request.html.empty()) return;
+  if (!request.sort.empty()) rank(study, Ranking(study, request.sort));
+  deliver(request, console, shownStudy(study, request));
   console.out.flush();
-  writeFile(request.html, studyPage(studyAsValue(study, study.rows.size() <= mostHistograms)));
+  console.show(notes);
+  judge(study, console);
+  if (!request.html.empty()) writeFile(request.html, page);
+  return study.passed() ? Status::ok : Status::failed;
 }
 
 std::string shownSolution(const Question& question, const Solution& solution, const Study& study,

@@ -7,8 +7,19 @@ namespace rondel::detail {
 
 /// As text, JSON or CSV, by the request.
 std::string shownStudy(const Study& study, const Request& request);
-/// Delivers that, and writes the page if one is asked for.
-void deliverStudy(const Study& study, const Request& request, Console& console);
+/// Delivers that, writes the page if one is asked for, and judges the measures by their ranges.
+Status deliverStudy(Study study, const Request& request, Console& console);
+
+/// What `--sort` says. Throws `Error` for an unknown measure.
+struct Ranking {
+  Ranking(const Study& study, std::string_view option);
+
+  bool putsLowestFirst;
+  std::size_t measure;
+};
+
+/// A mean and then its interval, with as many digits as they need.
+std::vector<std::string> estimateCells(const Estimate& result, bool isExact);
 
 /// What `--solve` looked for.
 struct Question {

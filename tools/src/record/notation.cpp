@@ -42,7 +42,9 @@ Value declarationOf(const Field& extra) {
     declaration.emplace_back("type", leaf.isNumber() ? "numbers" : "entities");
   Value::List choices;
   for (const Choice& choice : extra.choices) choices.emplace_back(choice.name);
-  if (!choices.empty()) declaration.emplace_back("choices", std::move(choices));
+  if (const Symbol name = extra.choicesName; !name.empty())
+    declaration.emplace_back("type", isList ? formatted("[{}]", name.view()) : name.str());
+  if (!choices.empty() && extra.choicesName.empty()) declaration.emplace_back("choices", std::move(choices));
   if (!extra.atMost.empty()) declaration.emplace_back("atMost", extra.atMost);
   if (!extra.follows.empty()) declaration.emplace_back("follows", extra.follows);
   if (std::isfinite(extra.min)) declaration.emplace_back("min", extra.min);
@@ -73,7 +75,7 @@ Value Notation::fields(const TypeInfo& type, const std::vector<Priority>& priori
   Value::Map entries;
   for (const Field& field : type.fields) {
     const Value own = read(field);
-    if (own != field.initial || !field.follows.empty())
+    if (own != field.initial || field.required || !field.follows.empty())
       entries.emplace_back(field.name.view(), value(overDefault(own, field.initial)));
   }
   Value::Map moved;
@@ -156,6 +158,7 @@ Value::Map Notation::definitions(const Registry& registry) {
   Value::Map all{{"events", std::move(events)}, {"components", std::move(components)}, {"prefabs", std::move(prefabs)}};
   for (const auto& [kind, key] : {std::pair(RuleWord::Kind::table, "tables"),
                                   {RuleWord::Kind::function, "functions"},
+                                  {RuleWord::Kind::choices, "choices"},
                                   {RuleWord::Kind::stat, "stats"}}) {
     Value::Map words;
     for (const RuleWord& word : ruleWords(registry)) {
@@ -163,6 +166,7 @@ Value::Map Notation::definitions(const Registry& registry) {
     }
     if (!words.empty()) all.emplace_back(key, std::move(words));
   }
+  if (const RuleWord* position = findPosition(registry)) all.emplace_back("position", position->definition);
   return all;
 }
 

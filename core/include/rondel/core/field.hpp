@@ -52,6 +52,8 @@ struct FieldOptions {
   bool playOwns = false;
   /// For a map of numbers: the base of a key that is absent, when a modifier names it.
   double missing = 0;
+  /// Whether a file must give it a value wherever it makes the component, or sends the event. C++ code is not checked.
+  bool required = false;
 };
 
 namespace detail {
@@ -147,6 +149,8 @@ struct Field : FieldOptions {
   /// Whether it holds the seconds of a period, and whether it is its component's vital field.
   bool isPeriod = false;
   bool isVital = false;
+  /// If its type is some choices that a file has named, that name.
+  Symbol choicesName{};
 
   /// Whether more than stats may have to be told of an assignment to it.
   [[nodiscard]] bool tellsChanges() const { return onChanged != nullptr || isPeriod || isVital; }

@@ -6,6 +6,10 @@
 
 namespace rondel {
 
+namespace detail {
+struct Uninterned;
+}
+
 /// The name of a keyword, component or field, as an argument: a view of its text, with its hash.
 /// Like `std::string_view`, it does not own the text. To keep a name, use `Symbol`.
 class Name {
@@ -22,11 +26,11 @@ class Name {
 
  private:
   friend class Symbol;
+  friend struct detail::Uninterned;
   constexpr Name(std::string_view text, std::uint64_t hash) : text_(text), hash_(hash) {}
 
   // FNV-1a, with a last multiplication that carries the final letters into the high bits, which tables index by.
-  static constexpr std::uint64_t hashOf(std::string_view text) {
-    std::uint64_t hash = 0xcbf29ce484222325;
+  static constexpr std::uint64_t hashOf(std::string_view text, std::uint64_t hash = 0xcbf29ce484222325) {
     for (const char letter : text) hash = (hash ^ static_cast<unsigned char>(letter)) * 0x100000001b3;
     hash *= 0x9e3779b97f4a7c15;
     return hash == 0 ? 1 : hash;

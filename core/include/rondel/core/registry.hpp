@@ -121,6 +121,12 @@ class Registry {
   /// Changes how a stat such as "Life.max" works. Throws `Error` unless that is a number field of a known component.
   void addStat(Name stat, const StatOptions& options);
 
+  /// Names the two or three fields that `distance` and `within` go by, in place of Transform's x and y. They are
+  /// numbers of one known component, or of a struct or a `std::array` in it. Throws `Error` otherwise.
+  ///
+  ///     registry.setPosition({"Pose.at.x", "Pose.at.y", "Pose.at.z"});
+  void setPosition(const std::vector<Symbol>& fields);
+
   /// Lets components spawn these by name, through `World::prefab`. Each replaces any other of its name.
   /// `loadLibrary` does this for the prefabs that it loads.
   void addPrefabs(std::span<const Prefab> prefabs);

@@ -8,10 +8,6 @@
 
 namespace rondel {
 
-namespace detail {
-struct Uninterned;
-}
-
 /// Interned text: the size of a pointer, and as cheap to copy and compare. The text lasts as long as the process,
 /// so use it for a vocabulary (elements, factions, sprites), and `std::string` for free text.
 class Symbol {

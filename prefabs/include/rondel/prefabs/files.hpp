@@ -35,9 +35,9 @@ class FileWatch {
   std::map<std::filesystem::path, std::string> stamps_;
 };
 
-/// The files that paths stand for. A folder gives its `*.json`, `*.units.csv` and `*.units.tsv` files at any depth,
-/// sorted by path, less `*.schema.json`, `*.save.json` and dot-folders. Throws `LoadError` for a path that is missing
-/// or cannot be read.
+/// The files that paths stand for. A folder gives its `*.json`, `*.rules`, `*.units.csv` and `*.units.tsv` files at any
+/// depth, sorted by path, less `*.schema.json`, `*.save.json` and dot-folders. Throws `LoadError` for a path that is
+/// missing or cannot be read.
 Paths listFiles(const Paths& paths, FileWatch* watch = nullptr);
 
 /// A JSON file of any form, read with the same tolerance and limits as the others. Throws `LoadError`.

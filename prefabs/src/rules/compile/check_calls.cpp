@@ -20,8 +20,8 @@ constexpr std::size_t costOfChange = 20;
 
 bool takesSoMany(const Builtin& builtin, std::size_t count) {
   const std::string_view takes = builtin.takes;
-  if (takes.ends_with('+')) return count >= takes.size() - 1;
   const std::size_t bar = takes.find('|');
+  if (takes.ends_with('+')) return count >= std::min(bar, takes.size() - 1);
   return bar == std::string_view::npos ? count == takes.size() : count >= bar && count < takes.size();
 }
 
@@ -83,7 +83,7 @@ void Checker::failUnknownFunction(const Token& name) const {
       {"values", "[map[key] for key in keys(map)]"},
       {"random", "roll(count, sides), chance(probability) or pick(list)"},
       {"contains", "item in list"}};
-  if (!context_.complete) fail(name, "");
+  if (!context_.complete || reader_.report().isExcused(name.text)) fail(name, "");
   for (const auto& [other, own] : elsewhere) {
     if (other == name.text) fail(name, formatted("unknown function {}: write {}", quote(name.text), own));
   }
@@ -103,11 +103,6 @@ void Checker::requirePure(const Token& name, Effects effects) const {
                        modifier_ != nullptr ? "modifier" : "formula"));
 }
 
-void Checker::checkWordOf(Symbol vocabulary, const Expression& written) {
-  const Field field{{.vocabulary = vocabulary}};
-  checkWords(written, &field, false);
-}
-
 Node* Checker::call(const Expression& call, bool isStatement) {
   const Token& name = call.token;
   const auto isNamed = [&](const Builtin& builtin) { return builtin.name == name.text; };
@@ -115,8 +110,10 @@ Node* Checker::call(const Expression& call, bool isStatement) {
       builtins(), [&](const Builtin& one) { return isNamed(one) && takesSoMany(one, call.parts.size()); });
   Node* made = nullptr;
   if (const RuleWord* word = findRuleWord(*context_.registry, RuleWord::Kind::function, name.text)) {
-    if (const std::string fault = replacedNeed(*context_.registry, name.text, word->native.needs); !fault.empty())
-      fail(name, fault);
+    const std::string fault = replacedNeed(*context_.registry, name.text, word->native.needs);
+    if (!fault.empty() && !word->native.needsPosition) fail(name, fault);
+    if (!fault.empty() && findPosition(*context_.registry) == nullptr)
+      fail(name, fault + R"(. Or name your own fields, as in "position": ["Transform.x", "Transform.y"])");
     made = callWord(call, *word);
   } else if (fitting != builtins().end()) {
     made = callBuiltin(call, *fitting, isStatement);
@@ -136,7 +133,10 @@ Node* Checker::call(const Expression& call, bool isStatement) {
 Node* Checker::callWord(const Expression& call, const RuleWord& word) {
   const Token& name = call.token;
   const auto* function = static_cast<const Function*>(word.compiled.get());
-  if (function != nullptr && function->state == Function::State::broken) fail(name, "");
+  // Calls of one whose own code has a mistake are still checked, as far as its types are known.
+  const bool isBroken = function != nullptr && function->state == Function::State::broken;
+  if (isBroken && function->declared.empty() && !function->result) fail(name, "");
+  isBroken_ = isBroken_ || isBroken;
   if (function != nullptr && function->state == Function::State::waiting)
     fail(name, formatted("{} calls itself, here or through other functions, and none may: write a loop", name.text));
   if (function != nullptr && function->depth >= deepestCall)
@@ -162,6 +162,7 @@ Node* Checker::callWord(const Expression& call, const RuleWord& word) {
     arguments.push_back(index >= given                                  ? row(name, type, {})
                         : word.native.takesEdits && index == use.prefab ? prefabArgument(call.parts[index])
                                                                         : valueOf(call.parts[index], type, what));
+    if (function != nullptr) arguments.back() = keptTo(function->declared[index], call.parts[index], arguments.back());
   }
   if (hasEdits) use.edits = edits(call.parts.back(), arguments);
   use.editedFields = fieldsNamedIn(use.edits);
@@ -171,14 +172,19 @@ Node* Checker::callWord(const Expression& call, const RuleWord& word) {
     context_.needs->push_back({arguments[use.prefab]->constant.text(), word.native.prefabNeeds, word.name,
                                placeOf(call.parts[use.prefab].token)});
 
+  if (!resultOf(word)) fail(name, "");
   Node* made = action(name, callNative, resultOf(word), std::move(arguments));
   made->shown = Shown::asValueWithOwnLine;
-  if (function == nullptr) {
-    use.function = word;
-    made->site->detail = std::make_shared<const NativeUse>(std::move(use));
-    made->effects |= {!word.native.pure, false, word.native.looksAround, !word.isStandard};
-    return made;
-  }
+  if (function != nullptr) return callOwn(made, word);
+  use.function = word;
+  made->site->detail = std::make_shared<const NativeUse>(std::move(use));
+  made->effects |= {!word.native.pure, false, word.native.looksAround, !word.isStandard};
+  return made;
+}
+
+/// Turns the action into a call of a function from a file.
+Node* Checker::callOwn(Node* made, const RuleWord& word) {
+  const auto* function = static_cast<const Function*>(word.compiled.get());
   made->kind = Node::Kind::call;
   made->site->step = callFunction;
   made->site->detail = std::shared_ptr<const Program>(word.compiled, &function->program);
@@ -242,6 +248,7 @@ Node* Checker::callPlain(const Expression& call, const Builtin& builtin) {
     return action(call.token, builtin.action == count ? countChildren : indexOfChild, simple(Kind::number), arguments);
   }
   const TypeRef type = builtin.gives == 'L'   ? first->type
+                       : builtin.gives == 'P' ? listOf(first->type)
                        : builtin.gives == 'i' ? known(first->type).item
                                               : typeOfLetter(builtin.gives);
   Node* made = action(call.token, builtin.action, type, arguments);
@@ -276,7 +283,7 @@ Node* Checker::callBuiltin(const Expression& call, const Builtin& builtin, bool 
       {builtin.effect == Builtin::Effect::changes, made->isDice, (builtin.traits & Builtin::looksAround) != 0};
 
   if (name.text == "stop") touches_.stops = true;
-  if (name.text == "kind") made->origin = &prefabName();
+  if (name.text == "kind" || name.text == "prefabs") made->origin = &prefabName();
   if (name.text == "chance" && made->parts[0]->kind == Node::Kind::constant && made->parts[0]->constant.number() > 1) {
     const double odds = made->parts[0]->constant.number();
     lint(call.parts[0].token,
@@ -323,6 +330,7 @@ void Checker::fill(Filling& filling, const Expression* braces, std::vector<Node*
   all.insert(all.end(), filling.extras.begin(), filling.extras.end());
   // A field that follows another depends on what was given, even if it was not given itself.
   for (const Field& own : all) {
+    if (own.required && !given(own.name) && filling.lacks.empty()) filling.lacks = own.name;
     if (!given(own.name) && !own.follows.empty()) filling.items.push_back({find({.text = own.name.str()}), {}});
   }
   std::ranges::stable_sort(filling.items, {}, [&](const Filling::Item& item) {
@@ -330,17 +338,24 @@ void Checker::fill(Filling& filling, const Expression* braces, std::vector<Node*
   });
 }
 
+void Checker::requireGiven(const Filling& filling, const Token& name) {
+  if (!filling.lacks.empty())
+    fail(name,
+         formatted("{0}.{1} is required: give it in braces, as in {{{1}: ...}}", name.text, filling.lacks.view()));
+}
+
 Node* Checker::send(const Expression& call, const Builtin& builtin, bool isStatement) {
   std::vector<Node*> arguments{valueOf(call.parts[0], Kind::entity, "the target")};
   const Token& keyword = literal(call.parts[1], "a keyword");
   const EventInfo* event = findKeyword(*context_.registry, reader_, keyword.text, placeOf(keyword));
-  if (event == nullptr && context_.complete)
+  if (event == nullptr && context_.complete && !reader_.report().isExcused(keyword.text))
     reader_.report().warning(placeOf(keyword),
                              formatted("nothing handles or declares the keyword {}", quote(keyword.text)));
   Filling filling =
       event != nullptr ? Filling{event->payload, {}, event->keyword, event->extras} : Filling{.keyword = keyword.text};
   fill(filling, call.parts.size() == 3 ? &call.parts[2] : nullptr, arguments,
        [&](const Token& key) { return eventMember(event, keyword.text, key); });
+  requireGiven(filling, keyword);
   const bool gives = builtin.gives != '-' && !isStatement;
   Node* made =
       action(call.token, builtin.action, gives ? resultTypeOf(event) : simple(Kind::nothing), std::move(arguments));
@@ -359,6 +374,7 @@ Node* Checker::attach(const Expression& call) {
       call.parts.size() == 4 || (call.parts.size() == 3 && call.parts[2].kind == Expression::Kind::record);
   fill(filling, hasValues ? &call.parts[2] : nullptr, arguments,
        [&](const Token& key) { return field(*filling.type, key, Member::Of::payload); });
+  requireGiven(filling, call.parts[1].token);
   const bool isTimed = call.parts.size() == (hasValues ? 4 : 3);
   if (isTimed) arguments.push_back(valueOf(call.parts.back(), Kind::number, "the duration"));
   if (context_.lints != nullptr) context_.lints->attached(filling.type->name, arguments.front()->path == "world");

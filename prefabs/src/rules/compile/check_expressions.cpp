@@ -1,6 +1,7 @@
 #include "format.hpp"
 #include "rules/compile/checker.hpp"
 #include "rules/vm/lists.hpp"
+#include "rules/vm/text.hpp"
 
 namespace rondel::detail::lang {
 
@@ -126,6 +127,7 @@ Node* Checker::membership(const Token& sign, Node* wanted, Node* container) {
   if (type.kind != Kind::list && type.kind != Kind::map)
     fail(sign,
          formatted("what follows \"in\" must be a list or a map, not {}{}", nameOf(container->type), type.conflict));
+  wanted = keyFor(sign, container, wanted);
   require(wanted, type.kind == Kind::map ? simple(Kind::text) : type.item, sign, "what stands before \"in\"");
   const bool mayComeFirst = !container->effects.changes && !container->effects.rolls && !wanted->effects.changes;
   if (type.kind == Kind::map && isReachable(container) && mayComeFirst) {
@@ -150,6 +152,8 @@ Node* Checker::binary(const Token& sign, Node* left, Node* right) {
     joined->origin = left->origin;
     return joined;
   }
+  if (text == "+" && (known(left->type).kind == Kind::text || known(right->type).kind == Kind::text))
+    return joinedText(sign, left, right);
   for (const Node* side : {left, right}) require(side, simple(Kind::number), sign, formatted("each side of {}", text));
   if (text == "%") return action(sign, remainderOf, left->type, {left, right});
   if (text.front() != '<' && text.front() != '>') {
@@ -161,6 +165,20 @@ Node* Checker::binary(const Token& sign, Node* left, Node* right) {
   test->comparison = text.size() == 1 ? Comparison::less : Comparison::atMost;
   test->swaps = text.front() == '>';
   return test;
+}
+
+Node* Checker::joinedText(const Token& sign, Node* left, Node* right) {
+  std::vector<Node*> sides{left, right};
+  for (Node*& side : sides) {
+    const Kind kind = known(side->type).kind;
+    if (kind == Kind::number) side = action(sign, textOfNumber, simple(Kind::text), {side});
+    if (unify(side->type, simple(Kind::text))) continue;
+    const char* advice = kind == Kind::flag     ? ": write (flag ? 'yes' : 'no')"
+                         : kind == Kind::entity ? ": write kind(entity)"
+                                                : "";
+    fail(sign, formatted("+ joins text with text or a number, not with {}{}", nameOf(side->type), advice));
+  }
+  return action(sign, joinTexts, simple(Kind::text), std::move(sides));
 }
 
 Node* Checker::calculation(const Token& token, Calculation how, Node* left, Node* right) {

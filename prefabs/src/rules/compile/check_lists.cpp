@@ -8,6 +8,7 @@
 #include "rules/compile/checker.hpp"
 #include "rules/vm/convert.hpp"
 #include "rules/vm/lists.hpp"
+#include "rules/vm/text.hpp"
 
 namespace rondel::detail::lang {
 
@@ -125,6 +126,7 @@ Node* Checker::comprehension(const Expression& expression, const TypeRef& hint) 
   site->step = nextTurn;
   loops_.push_back({site});
   Local& each = declare(expression.marks.front().text, known(items->type).item);
+  each.origin = namedChoicesOf(items);
   const std::size_t costBefore = cost_;
 
   const bool filters = expression.marks.size() > 1;
@@ -147,6 +149,7 @@ Node* Checker::comprehension(const Expression& expression, const TypeRef& hint) 
   Node* made = node(Node::Kind::comprehension, listOfItems(parts[2]->type, expression.token), parts);
   made->site = site;
   made->local = &each;
+  made->origin = namedChoicesOf(parts[2]);
   made->shown = Shown::asValueWithOwnLine;
   return made;
 }
@@ -159,7 +162,19 @@ bool Checker::isReachable(const Node* container) {
   return type.kind == FieldType::Kind::record || type.code.item != nullptr;
 }
 
+Node* Checker::keyFor(const Token& token, const Node* container, Node* key) {
+  if (!known(container->type).hasWholeKeys || known(key->type).kind != Kind::number) return key;
+  if (key->kind != Node::Kind::constant || key->shown != Shown::asWritten)
+    return action(token, keyOfNumber, simple(Kind::text), {key});
+  try {
+    return constant(Kind::text, Cell::of(Symbol(wholeKey(key->constant.number()))));
+  } catch (const Fault& fault) {
+    fail(token, fault.what());
+  }
+}
+
 Node* Checker::item(const Token& token, Node* container, Node* index) {
+  index = keyFor(token, container, index);
   const Type& type = known(container->type);
   if (type.kind == Kind::record && index->kind == Node::Kind::constant && known(index->type).kind == Kind::text)
     return column({Token::Kind::name, token.offset, index->constant.text().str()}, container);

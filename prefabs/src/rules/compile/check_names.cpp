@@ -4,6 +4,7 @@
 #include "format.hpp"
 #include "rules/compile/checker.hpp"
 #include "rules/compile/layout.hpp"
+#include "text/unicode.hpp"
 #include "values/value_reader.hpp"
 
 namespace rondel::detail::lang {
@@ -12,10 +13,6 @@ namespace {
 
 using Of = Member::Of;
 using Syntax = Expression::Kind;
-
-bool isText(const Expression& expression) {
-  return expression.kind == Syntax::leaf && expression.token.kind == Token::Kind::text;
-}
 
 }  // namespace
 
@@ -47,7 +44,7 @@ std::size_t Checker::match(const Token& token, const Names& names, std::string_v
   if (const auto exact = names.find(token.text)) return *exact;
   if (const auto loose = reader_.lookUp(token.text, placeOf(token), names)) return *loose;
   if (mayBeElsewhere && !context_.complete) fail(token, "");
-  fail(token, formatted("{} {}{}", unknown, quote(token.text), reader_.report().hint(token.text, names.all())));
+  failUnknown(token, formatted("{} {}{}", unknown, quote(token.text), reader_.report().hint(token.text, names.all())));
 }
 
 TypePtr Checker::component(const Token& token) const {
@@ -67,7 +64,8 @@ Member Checker::field(const TypeInfo& type, const Token& token, Of of) const {
 Member Checker::eventMember(const EventInfo* event, std::string_view keyword, const Token& token) const {
   const Names names = valueNames(event);
   if (names.all().empty() && context_.complete)
-    fail(token, formatted("{} has no values: declare {} under \"events\", or if the keyword has a C++ payload, call "
+    failUnknown(token,
+                formatted("{} has no values: declare {} under \"events\", or if the keyword has a C++ payload, call "
                           "registry.addEvent with it",
                           quote(keyword), quote(token.text)));
   const std::string_view name =
@@ -147,18 +145,33 @@ Node* Checker::findName(const Token& token) {
           given_.insert(used, &locals_.emplace_back(Local{word, word == "event" ? lastEvent_ : simple(Kind::entity)}));
     return read(**used);
   }
-  const RuleWord* table = findRuleWord(*context_.registry, RuleWord::Kind::table, word);
-  if (table == nullptr) return nullptr;
-  const auto& compiled = *static_cast<const Table*>(table->compiled.get());
-  if (!compiled.type) fail(token, "");
-  program_->tables.push_back(table->compiled);
-  Node* made = node(Node::Kind::constant, compiled.type);
-  made->constant = compiled.value;
-  return named(made, known(compiled.type).isPlain() ? Node::Shown::asValue : Node::Shown::asWritten);
+  return findConstant(token);
 }
 
-void Checker::failUnknown(const Token& token, const Names& names) const {
+/// A scenario's parameter, a table, or the list of some named choices.
+Node* Checker::findConstant(const Token& token) {
+  std::shared_ptr<const Table> table;
+  for (const RuleWord::Kind kind : {RuleWord::Kind::choices, RuleWord::Kind::table}) {
+    if (const RuleWord* word = findRuleWord(*context_.registry, kind, token.text))
+      table = std::static_pointer_cast<const Table>(word->compiled);
+  }
+  if (!scenarioNames_.empty() && context_.parameters->contains(token.text)) table = context_.parameters->at(token.text);
+  if (!table) return nullptr;
+  if (!table->type) fail(token, "");
+  program_->tables.push_back(table);
+  Node* made = node(Node::Kind::constant, table->type);
+  made->constant = table->value;
+  made->path = token.text;
+  if (known(table->type).kind <= Kind::text) made->shown = Node::Shown::asValue;
+  if (!table->words.choices.empty()) made->origin = &table->words;
+  return made;
+}
+
+void Checker::failUnknownName(const Token& token, const Names& names) const {
   const std::string& word = token.text;
+  if (reader_.report().isExcused(word)) fail(token, "");
+  if (context_.parameters->contains(word))
+    fail(token, formatted("only steps and measures see the parameter {}: for a rule, make it a table", quote(word)));
   if (word == "event" && modifier_ != nullptr)
     fail(token, "a modifier has no event: it holds for as long as its component");
   if ((word == "parent" || word == "subject") && component_ == nullptr)
@@ -172,7 +185,7 @@ void Checker::failUnknown(const Token& token, const Names& names) const {
   if (word == "event" || word == "self") {
     fail(token, !scenarioNames_.empty()
                     ? "a step has no self: name an entity that an earlier step has bound with \"as\""
-                    : formatted("a function has no {}: pass what it needs under \"takes\"", word));
+                    : formatted("a function has no {}: give it what it needs as a parameter", word));
   }
   if (context_.registry->findComponent(word))
     fail(token, formatted("{} is a component: say whose, as in {}.{}", quote(word),
@@ -182,15 +195,15 @@ void Checker::failUnknown(const Token& token, const Names& names) const {
     fail(token, formatted("unknown name {}; did you mean event.{}?", quote(word), word));
   if (context_.registry->hasFunction(word) || std::ranges::count(builtins(), word, &Builtin::name) != 0)
     fail(token, formatted("unknown name {}: to call that function, write {}(...)", quote(word), word));
+  for (const RuleWord& other : ruleWords(*context_.registry)) {
+    if (other.kind == RuleWord::Kind::choices && std::ranges::count(other.definition.items(), Value(word)) != 0)
+      fail(token, formatted("unknown name {}: for that word of {}, write '{}'", quote(word), other.name.view(), word));
+  }
   fail(token,
        context_.complete ? formatted("unknown name {}{}", quote(word), reader_.report().hint(word, names.all())) : "");
 }
 
-Node* Checker::name(const Token& token) {
-  if (token.kind == Token::Kind::number) return constant(Kind::number, Cell::of(token.number));
-  if (token.kind == Token::Kind::text) return constant(Kind::text, Cell::of(Symbol(token.text)));
-  if (Node* found = findName(token)) return found;
-
+Names Checker::visibleNames() const {
   Names names(std::span<const std::string_view>{reservedWords}.first(7));
   const auto add = [&](std::string_view name) {
     if (!names.find(name)) names.add(name);
@@ -202,19 +215,46 @@ Node* Checker::name(const Token& token) {
     for (const std::string_view one : bound->all()) add(one);
   }
   for (const RuleWord& word : ruleWords(*context_.registry)) {
-    if (word.kind == RuleWord::Kind::table) add(word.name.view());
+    if (word.kind == RuleWord::Kind::table || word.kind == RuleWord::Kind::choices) add(word.name.view());
   }
+  for (const auto& parameter : *context_.parameters) {
+    if (!scenarioNames_.empty()) add(parameter.first);
+  }
+  return names;
+}
+
+Node* Checker::name(const Token& token) {
+  if (token.kind == Token::Kind::number) return constant(Kind::number, Cell::of(token.number));
+  if (token.kind == Token::Kind::text) return constant(Kind::text, Cell::of(Symbol(token.text)));
+  if (Node* found = findName(token)) return found;
+
+  Names names = visibleNames();
   const EventInfo* event = component_ != nullptr ? context_.registry->findEvent(keyword_) : nullptr;
   const bool meansOther =
       context_.registry->findComponent(token.text) || (event != nullptr && event->findValue(token.text) != nullptr);
   if (Node* found = names.findLoosely(token.text) ? nullptr : findLaterWord(token)) return found;
-  if (component_ != nullptr) add("parent");
-  if (component_ != nullptr) add("subject");
+  for (const std::string_view word : {"parent", "subject"}) {
+    if (component_ != nullptr && !names.find(word)) names.add(word);
+  }
   const auto loose = meansOther ? std::nullopt : reader_.lookUp(token.text, placeOf(token), names);
   const Token meant{Token::Kind::name, token.offset, loose ? std::string(names.all()[*loose]) : token.text};
   if (Node* found = findName(meant)) return found;
   if (Node* found = findLaterWord(meant)) return found;
-  failUnknown(meant, names);
+  failUnknownName(meant, names);
+}
+
+void Checker::refuseBareField(const Node& entity, const Token& name) const {
+  const std::string_view owner = std::string_view(*source_).substr(
+      entity.span.begin, std::min<std::size_t>(entity.span.end - entity.span.begin, 41));
+  std::vector<std::string> ways;
+  for (const TypePtr& type : context_.registry->components()) {
+    if (folded(type->name.view()) == folded(name.text)) return;
+    if (type->findField(name.text) != nullptr && ways.size() < 4)
+      ways.push_back(formatted("{}.{}.{}", owner.size() > 40 ? "entity" : owner, type->name.view(), name.text));
+  }
+  if (!ways.empty())
+    fail(name, formatted("{} is a field, and its component goes before it: write {}", quote(name.text),
+                         joined(ways, " or ")));
 }
 
 Node* Checker::componentField(Node* entity, std::span<const Token> names) {
@@ -224,6 +264,7 @@ Node* Checker::componentField(Node* entity, std::span<const Token> names) {
          formatted("what stands before this dot must be an entity, a record or a map, not {}{}", nameOf(entity->type),
                    isList ? ": write count(list), list[0] or [x.Life.health for x in list]" : ""));
   }
+  if (!context_.registry->findComponent(names.front().text)) refuseBareField(*entity, names.front());
   const TypePtr type = component(names.front());
   if (names.size() == 1 || names[1].kind != Token::Kind::name)
     fail(names.front(), formatted("go on with a field of {0}, or ask has(entity, '{0}')", type->name.view()));
@@ -264,7 +305,7 @@ Node* Checker::path(const Expression& path) {
     current = opened(mark, current);
     const Kind kind = known(current->type).kind;
     if (mark.kind != Token::Kind::name) {
-      Node* key = value(*++index);
+      Node* key = keyFor(mark, current, value(*++index));
       if (kind == Kind::map) checkWords(*index, current->origin, false);
       current = item(mark, checkedKey(mark, current, key), key);
     } else if (kind == Kind::record) {
@@ -279,53 +320,6 @@ Node* Checker::path(const Expression& path) {
     current->span = {path.begin, marks.front().end};
   }
   return current;
-}
-
-Symbol Checker::prefab(const Token& token) const {
-  const Names& prefabs = *context_.prefabs;
-  if (!prefabs.find(token.text) && context_.registry->findPrefab(token.text)) return token.text;
-  const std::size_t index = match(token, prefabs, "unknown prefab", true);
-  if (context_.isAbstract(index))
-    fail(token, formatted("the prefab {} is abstract, and cannot be spawned", quote(token.text)));
-  return prefabs.all()[index];
-}
-
-void Checker::checkWords(const Expression& expression, const Field* field, bool isGiven) {
-  if (field == nullptr) return;
-  if (isText(expression)) return checkWord(expression.token, field, isGiven);
-  if (expression.kind == Syntax::record && field->vocabulary == statVocabulary) {
-    for (const Token& key : expression.marks) checkWord(key, field, true);
-  }
-  const auto builtin = std::ranges::find(builtins(), expression.token.text, &Builtin::name);
-  const bool selects =
-      expression.kind == Syntax::call && builtin != builtins().end() && (builtin->traits & Builtin::selects) != 0;
-  const bool joins = expression.kind == Syntax::chain && expression.marks.front().text == "+";
-  for (std::size_t index = 0; index < expression.parts.size(); ++index) {
-    const bool isOutcome =
-        expression.kind == Syntax::choice && (index % 2 == 1 || index + 1 == expression.parts.size());
-    if (isOutcome || joins || expression.kind == Syntax::list || (selects && index == 0))
-      checkWords(expression.parts[index], field, isGiven);
-  }
-}
-
-void Checker::checkWord(const Token& word, const Field* field, bool isGiven) {
-  if (word.text.empty()) return;
-  if (field->namesPrefab && isGiven && prefab(word) != word.text)
-    fail(word, formatted("write {} exactly as it is defined", quote(prefab(word).view())));
-  if (field->namesPrefab && !isGiven && context_.complete && !context_.prefabs->find(word.text) &&
-      !context_.registry->findPrefab(word.text)) {
-    reader_.report().warning(placeOf(word), formatted("no prefab is named {}{}", quote(word.text),
-                                                      reader_.report().hint(word.text, context_.prefabs->all())));
-  }
-  if (field->vocabulary == statVocabulary) {
-    try {
-      findStat(*context_.registry, word.text);
-    } catch (const Error& error) {
-      fail(word, context_.complete ? error.what() : "");
-    }
-    if (context_.lints != nullptr) context_.lints->modified(word.text);
-  } else if (context_.lints != nullptr && !field->namesPrefab)
-    context_.lints->word(*field, word.text, placeOf(word), isGiven);
 }
 
 }  // namespace rondel::detail::lang

@@ -5,22 +5,12 @@
 #include "format.hpp"
 #include "rules/compile/checker.hpp"
 #include "rules/vm/lists.hpp"
-#include "text/unicode.hpp"
 
 namespace rondel::detail::lang {
 
 namespace {
 
 using Does = CheckedStatement::Kind;
-
-bool isLoop(Json object) {
-  for (const Json member : object) {  // NOLINT(readability-use-anyofallof): a Json is no standard range.
-    if (folded(member.key()) == "for" || folded(member.key()) == "in") return true;
-  }
-  return false;
-}
-
-Span spanOf(const Expression& expression) { return {expression.outerBegin, expression.outerEnd}; }
 
 /// Makes `x -= a + b` read as `x - (a + b)`.
 std::vector<Wording::Hole> asOperator(const Statement& statement) {
@@ -34,111 +24,25 @@ std::vector<Wording::Hole> asOperator(const Statement& statement) {
 
 }  // namespace
 
-void Checker::block(Json statements, Statements& into) {
-  const auto one = [&](Json item) {
-    if (item.isText()) {
-      attempt(item, [&] { into.emplace_back(statement(parseStatement(item.text()))).place = item.place(); });
-    } else if (!item.isObject()) {
-      reader_.mismatch(item, "a statement", R"(text, or an object with "if" or "for", and "do")");
-    } else if (isLoop(item)) {
-      loop(item, into);
-    } else {
-      const auto [test, then, otherwise, doc] = reader_.keys(item, "a nested statement", "if", "do", "else", "doc");
-      if (!then && !otherwise) reader_.report().error(item.place(), "this needs \"do\"");
-      branch(test, then, otherwise, into);
-    }
-  };
-  if (statements && statements.isList()) {
-    for (const Json item : statements) one(item);
-  } else if (statements) {
-    one(statements);
-  }
-}
-
-void Checker::scoped(Json statements, Statements& into) {
-  const std::size_t outer = scope_.size();
-  block(statements, into);
-  scope_.resize(outer);
-}
-
-Node* Checker::condition(Json text, std::string_view lead) {
-  Node* test = nullptr;
-  if (!reader_.text(text, "a condition")) return test;
-  attempt(text, [&] {
-    Node* flag = valueOf(parseExpression(text.text()), Kind::flag, "a condition");
-    test = explained(flag, std::string(lead), {0, source_->size()},
-                     lead.empty() ? Wording::Form::withResult : Wording::Form::condition);
-  });
-  return test;
-}
-
-void Checker::branch(Json test, Json then, Json otherwise, Statements& into) {
-  CheckedStatement made{test ? Does::branch : Does::block, test ? test.place() : routine_.place,
-                        condition(test, "if ")};
-  if (otherwise && !test) reader_.report().error(otherwise.keyPlace(), R"("else" needs an "if" beside it)");
-  scoped(then, made.body);
-  scoped(otherwise, made.otherwise);
-  into.push_back(std::move(made));
-}
-
-void Checker::loop(Json object, Statements& into) {
-  const auto [name, list, body, test, doc] = reader_.keys(object, "a loop", "for", "in", "do", "if", "doc");
-  if (test)
-    reader_.report().error(test.keyPlace(), R"(put the "if" inside "do", or in the list: [x for x in xs if ...])");
-  if (!name || !list || !body) {
-    reader_.report().error(object.place(), R"(a loop needs "for", "in" and "do": {"for": "x", "in": "xs", "do": ...})");
-    return;
-  }
-  if (!reader_.text(name, "\"for\"") || !reader_.text(list, "\"in\"")) return;
-
-  CheckedStatement made{Does::loop, object.place()};
-  TypeRef itemType;
-  attempt(list, [&] {
-    Node* items = source(parseExpression(list.text()));
-    itemType = known(items->type).item;
-    made.value =
-        explained(items, formatted("for {} in ", name.text()), {0, source_->size()}, Wording::Form::withResult);
-  });
-  Site* site = siteAt(object.place());
-  site->loop = site;
-  site->step = nextTurn;
-  loops_.push_back({site});
-  const std::size_t outer = scope_.size();
-  attempt(name, [&] {
-    requireOwnName({Token::Kind::name, 0, std::string(name.text())}, "a loop");
-    Local& item = declare(std::string(name.text()), itemType);
-    made.local = &item;
-    if (itemType) made.target = explained(read(item), "", {0, source_->size()}, Wording::Form::withResult);
-  });
-
-  const std::size_t costBefore = cost_;
-  const Effects effectsBefore = std::exchange(effects_, {});
-  block(body, made.body);
-  made.effects = effects_;
-  effects_ |= effectsBefore;
-  site->number = cost_ - costBefore + 1;
-  made.site = site;
-  made.freesEachTurn = !loops_.back().keepsWhatItMakes;
-  scope_.resize(outer);
-  loops_.pop_back();
-  into.push_back(std::move(made));
-}
-
 CheckedStatement Checker::statement(const Statement& statement) {
-  if (statement.declares) return let(statement);
-  if (statement.target) return assignment(statement);
-  const Expression& work = statement.value;
-  if (work.kind == Expression::Kind::leaf && work.token.kind == Token::Kind::name && work.token.text == "break") {
-    if (loops_.empty()) fail(work.token, R"(break is for the inside of a loop: {"for": ..., "in": ..., "do": ...})");
-    return {Does::leave};
+  if (statement.kind == Statement::Kind::let) return let(statement);
+  if (statement.kind == Statement::Kind::assignment) return assignment(statement);
+  if (statement.kind == Statement::Kind::giveBack)
+    return {.kind = Does::giveBack,
+            .value = returned(statement.start, statement.hasValue ? &statement.value : nullptr)};
+  if (statement.kind != Statement::Kind::evaluate) {
+    if (loops_.empty()) fail(statement.start, formatted("{} is for the inside of a loop", statement.start.text));
+    if (statement.kind == Statement::Kind::continueOn) return {Does::continueOn};
+    loops_.back().hasBreak = true;
+    return {Does::breakOut};
   }
-  if (work.kind == Expression::Kind::leaf && work.token.text == "continue")
-    fail(work.token, R"(there is no continue: put the rest of the loop under an "if")");
+  const Expression& work = statement.value;
   if (work.kind != Expression::Kind::call)
     fail(work.token, "this does nothing: a statement assigns with =, or calls something such as stop()");
   Node* called = call(work, true);
   called->span = {work.begin, work.end};
-  if (!called->effects.changes && known(called->type).kind != Kind::nothing)
+  const bool callsBroken = called->kind == Node::Kind::call && called->site->get<Program>().plain.empty();
+  if (!called->effects.changes && !callsBroken && known(called->type).kind != Kind::nothing)
     fail(work.token, formatted("nothing is done with what {} gives: assign it", work.token.text));
   return {.value = called};
 }
@@ -150,17 +54,32 @@ void Checker::requireOwnName(const Token& name, std::string_view who) {
 }
 
 CheckedStatement Checker::let(const Statement& statement) {
-  const Expression& target = statement.target.value();
-  requireOwnName(target.kind == Expression::Kind::leaf ? target.token : Token{.offset = target.token.offset}, "let");
+  const std::string& name = statement.name.text;
+  requireOwnName(statement.name, "let");
   try {
     Node* initial = value(statement.value);
+    Local& local = declare(name, initial->type);
+    if (!assigned_.contains(name)) local.origin = namedChoicesOf(initial);
     return {.kind = Does::declare,
-            .value = explained(initial, target.token.text + " = ", spanOf(statement.value), Wording::Form::withResult),
-            .local = &declare(target.token.text, initial->type)};
+            .value = explained(initial, name + " = ", spanOf(statement.value), Wording::Form::withResult),
+            .local = &local};
   } catch (const Mistake&) {
-    declare(target.token.text, nullptr);
+    declare(name, nullptr);
     throw;
   }
+}
+
+Node* Checker::returned(const Token& word, const Expression* written) {
+  if (function_ == nullptr && written != nullptr) fail(word, "only a function returns a value: write return alone");
+  if (!returnsValue_) returnsValue_ = written != nullptr;
+  if (returnsValue_ != (written != nullptr))
+    fail(word, written != nullptr ? "this function returns no value elsewhere, so it cannot here"
+                                  : "this function returns a value elsewhere, so this return needs one too");
+  if (written == nullptr) return nullptr;
+  TypeRef& type = function_->result;
+  Node* result = type ? valueOf(*written, type, "this result, like the first,") : value(*written);
+  type = result->type;
+  return explained(result, "", spanOf(*written), Wording::Form::withResult);
 }
 
 void Checker::hold(Node*& part, Statements& into) {
@@ -169,25 +88,27 @@ void Checker::hold(Node*& part, Statements& into) {
     return;
   }
   Local& held = locals_.emplace_back(Local{.type = part->type});
-  into.push_back({.kind = Does::declare, .place = text_.place(), .value = part, .local = &held});
+  into.push_back({.kind = Does::declare, .place = place_, .value = part, .local = &held});
   const Span span = part->span;
   part = read(held);
   part->span = span;
 }
 
 Node* Checker::assignedValue(const Statement& statement, Node* target, Statements& before) {
-  const Expression& written = statement.target.value();
+  const Expression& written = statement.target;
   const std::string shownTarget = source_->substr(written.outerBegin, written.outerEnd - written.outerBegin);
   const Token& sign = statement.sign;
   const bool combines = sign.text != "=";
   if (combines) target = opened(sign, target);
   if (sign.text == "-=" && known(target->type).kind == Kind::list)
     fail(sign, "to take items out of a list, assign it those that stay: xs = [x for x in xs if x != item]");
-  if (combines && (sign.text != "+=" || known(target->type).kind != Kind::list))
+  const bool joinsText = sign.text == "+=" && known(target->type).kind == Kind::text;
+  if (combines && !joinsText && (sign.text != "+=" || known(target->type).kind != Kind::list))
     require(target, simple(Kind::number), written.token, formatted("what {} changes", sign.text));
 
-  Node* result = valueOf(statement.value, target->type, shownTarget.size() < 80 ? shownTarget : "this");
-  checkWords(statement.value, target->origin, true);
+  Node* result = joinsText ? value(statement.value)
+                           : valueOf(statement.value, target->type, shownTarget.size() < 80 ? shownTarget : "this");
+  if (!joinsText) checkWords(statement.value, target->origin, true);
   // The old value is read after the new one has been worked out, which may change it.
   if (result->effects.changes && (combines || target->isItem)) {
     hold(result, before);
@@ -208,13 +129,14 @@ void Checker::requireAssignable(const Node& root, const Token& start) {
 }
 
 CheckedStatement Checker::assignment(const Statement& statement) {
-  const Token& start = statement.target.value().token;
+  const Token& start = statement.target.token;
   const std::size_t readsBefore = touches_.reads.size();
-  Node* target = anyValue(*statement.target);
+  Node* target = anyValue(statement.target);
   std::vector<Node*> items;
   Node* root = target;
   for (; root->isItem; root = root->parts.front()) items.push_back(root);
   requireAssignable(*root, start);
+  if (root->kind == Node::Kind::local && !root->local->isParameter) target->origin = root->local->origin = nullptr;
   if (statement.sign.text == "=" && root->kind == Node::Kind::field && touches_.reads.size() > readsBefore &&
       touches_.reads.back() == root->path) {
     touches_.reads.pop_back();
@@ -239,14 +161,14 @@ CheckedStatement Checker::assignment(const Statement& statement) {
     if (isOwn) root->local->isEditedInPlace = true;
   }
 
-  CheckedStatement set{.kind = Does::setLocal, .place = text_.place(), .value = result, .local = root->local};
+  CheckedStatement set{.kind = Does::setLocal, .place = place_, .value = result, .local = root->local};
   if (root->kind == Node::Kind::field) {
     Site* site = siteAt(placeOf(start));
     site->action = writeMember;
     site->detail = written->hops.size() != root->member->hops.size() ? written : root->member;
     root->site->number = readToAssign;
     root->member->movesValue = root->member->limit && (statement.sign.text == "+=" || statement.sign.text == "-=");
-    set = {.kind = Does::setField, .place = text_.place(), .value = result, .target = root, .site = site};
+    set = {.kind = Does::setField, .place = place_, .value = result, .target = root, .site = site};
     effects_.changes = true;
     touches_.writes.emplace_back(root->path);
   } else if (!known(root->type).isPlain()) {

@@ -39,22 +39,33 @@ void Checker::rule(const TypeInfo& component, HandlerInfo& handler, Place place,
 
 void Checker::function(Function& function, Place place, Json statements, Json returns) {
   routine_.place = place;
-  for (const auto& [name, type] : function.parameters) given_.push_back(&declare(name.str(), type));
+  function_ = &function;
+  function.result = nullptr;
+  for (const auto& [name, type] : function.parameters) {
+    const Field& declared = function.declared[given_.size()];
+    Local& parameter = *given_.emplace_back(&declare(name.str(), type));
+    parameter.isParameter = true;
+    if (!declared.choicesName.empty() || declared.namesPrefab) parameter.origin = &declared;
+  }
+  if (returns) returnsValue_ = true;
   block(statements, routine_.body);
   if (reader_.text(returns, "\"returns\"")) {
-    attempt(returns, [&] {
-      Node* result = value(parseExpression(returns.text()));
-      function.result = result->type;
-      routine_.result = explained(result, "", {0, source_->size()}, Wording::Form::withResult);
-    });
+    if (!isBroken_ && alwaysReturns(routine_.body))
+      reader_.report().error(returns.place(), "this is never reached, as the function has always returned by then");
+    attempt(returns, [&](const Expression& written) { routine_.result = returned(written.token, &written); });
+  } else if (returnsValue_ == true && !alwaysReturns(routine_.body)) {
+    reader_.report().error(place, formatted("{} can reach its end with no value: each path through it needs a return",
+                                            owner_->substr(owner_->find("the"))));
   }
   finish();
+  if (!returnsValue_.value_or(false) && !(isBroken_ && alwaysReturns(routine_.body)))
+    function.result = simple(Kind::nothing);
+  function.state = isBroken_ ? Function::State::broken : Function::State::compiled;
+  if (!function.result) return;
   // An empty list would otherwise take its type from the first caller.
   const TypeRef* innermost = &function.result;
   while (known(*innermost).item) innermost = &known(*innermost).item;
   if (known(*innermost).kind == Kind::unknown) unify(*innermost, simple(Kind::number));
-
-  function.state = isBroken_ ? Function::State::broken : Function::State::compiled;
   function.effects = effects_;
   function.touches = touches_;
   function.cost = cost_ + 2;
@@ -62,16 +73,15 @@ void Checker::function(Function& function, Place place, Json statements, Json re
 }
 
 void Checker::step(Function& function, std::vector<const Names*> names, TypeRef event, Json statements, Json condition,
-                   bool isMeasure) {
+                   Wants wants) {
   scenarioNames_ = std::move(names);
   lastEvent_ = std::move(event);
   routine_.place = (condition ? condition : statements).place();
   block(statements, routine_.body);
-  if (isMeasure) {
-    attempt(condition, [&] {
-      const Expression written = parseExpression(condition.text());
+  if (wants != Wants::condition) {
+    attempt(condition, [&](const Expression& written) {
       Node* result = value(written);
-      if (known(result->type).kind > Kind::flag)
+      if (wants == Wants::measure && known(result->type).kind > Kind::flag)
         fail(written.token, formatted("a measure must be a number or a flag, not {}", nameOf(result->type)));
       function.result = result->type;
       routine_.result = result;
@@ -93,8 +103,7 @@ void Checker::formula(Function& function, const TypeInfo* component, const Modif
   routine_.place = text.place();
   for (const auto& [name, kind] : function.parameters)
     given_.push_back(modifier != nullptr ? &locals_.emplace_back(Local{.type = kind}) : &declare(name.str(), kind));
-  attempt(text, [&] {
-    const Expression written = parseExpression(text.text());
+  attempt(text, [&](const Expression& written) {
     Node* result = type ? valueOf(written, type, quote(text.key())) : value(written);
     if (known(result->type).kind > Kind::text)
       fail(written.token, formatted("a key must be text, a number or an entity, not {}", nameOf(result->type)));
@@ -127,38 +136,59 @@ void Checker::finish() {
   routine_.parameters.assign(given_.begin(), given_.end());
   isBroken_ = isBroken_ || reader_.report().errors() != errorsBefore_;
   if (!isBroken_ && context_.lints != nullptr) findWriteBacks(routine_, *context_.lints);
-  if (!isBroken_) isBroken_ = !emit(routine_, *program_, Site{routine_.place.location(), owner_}, reader_.report());
+  const Site whole{.where = routine_.place.location(), .owner = owner_, .isInFunction = function_ != nullptr};
+  if (!isBroken_) isBroken_ = !emit(routine_, *program_, whole, reader_.report());
 }
 
-bool Checker::attempt(Json text, const std::function<void()>& work) {
-  text_ = text;
-  source_ = std::make_shared<const std::string>(text.text());
+void Checker::enter(Json text) {
+  source_ = std::make_shared<const std::string>(withoutComments(text.text(), writtenIn(text)));
+  places_ = PlacesInText(text);
+  place_ = text.place();
+}
+
+void Checker::attempt(Json text, const std::function<void(const Expression&)>& work) {
+  enter(text);
+  attempt([&] { work(parseExpression(text.text(), writtenIn(text))); });
+}
+
+void Checker::report(Mistake mistake) {
+  if (!mistake.message.empty()) reader_.report().error(places_[mistake.offset], std::move(mistake.message));
+  isBroken_ = true;
+}
+
+bool Checker::attempt(const std::function<void()>& work) {
   const std::size_t locals = scope_.size();
   const std::size_t loops = loops_.size();
   try {
     work();
     return true;
   } catch (Mistake& mistake) {
-    if (!mistake.message.empty()) reader_.report().error(text.placeInText(mistake.offset), std::move(mistake.message));
+    report(std::move(mistake));
   }
   // Only a `let` that has failed stays in scope, so that its uses are not blamed too.
   const auto gone = std::remove_if(scope_.begin() + static_cast<std::ptrdiff_t>(locals), scope_.end(),
                                    [](const Local* local) { return local->type != nullptr; });
   scope_.erase(gone, scope_.end());
   loops_.resize(loops);
-  isBroken_ = true;
   return false;
 }
 
 void Checker::fail(const Token& token, std::string message) { throw Mistake{token.offset, std::move(message)}; }
+
+void Checker::failUnknown(const Token& name, std::string message) const {
+  fail(name, reader_.report().isExcused(name.text) ? "" : std::move(message));
+}
 
 void Checker::lint(const Token& token, std::string message) const {
   if (context_.lints != nullptr) reader_.report().warning(placeOf(token), std::move(message));
 }
 
 Site* Checker::siteAt(Place place) {
-  return &program_->sites.emplace_front(
-      Site{place.location(), owner_, loops_.empty() ? nullptr : loops_.back().site, perform});
+  return &program_->sites.emplace_front(Site{.where = place.location(),
+                                             .owner = owner_,
+                                             .loop = loops_.empty() ? nullptr : loops_.back().site,
+                                             .step = perform,
+                                             .isInFunction = function_ != nullptr});
 }
 
 Node* Checker::node(Node::Kind kind, TypeRef type, std::vector<Node*> parts) {
@@ -187,6 +217,7 @@ Node* Checker::read(Local& local) {
   Node* made = node(Node::Kind::local, local.type);
   made->local = &local;
   made->path = local.name;
+  made->origin = local.origin;
   return made;
 }
 

@@ -27,10 +27,12 @@ class Checker {
   void rule(const TypeInfo& component, HandlerInfo& handler, Place place, Json condition, Json then, Json otherwise);
   /// Its parameters must be set.
   void function(Function& function, Place place, Json statements, Json returns);
-  /// Statements or a condition. It becomes a function, whose parameters are the `names` that it uses, and `event`,
-  /// which has that type unless it is null. The condition of a measure may be a number too.
+  /// What a step's expression must give: a flag; a number or a flag; or any value.
+  enum class Wants : std::uint8_t { condition, measure, anything };
+  /// Statements or an expression. It becomes a function, whose parameters are the `names` that it uses, and `event`,
+  /// which has that type unless it is null.
   void step(Function& function, std::vector<const Names*> names, TypeRef event, Json statements, Json condition,
-            bool isMeasure);
+            Wants wants);
 
   /// An expression of a modifier of that stat, which sees `self`, `subject` and its component's fields; or, with no
   /// component, a stat's formula, which sees the function's parameters. A null `type` takes any that a key may have.
@@ -43,15 +45,23 @@ class Checker {
   struct OpenLoop {
     const Site* site = nullptr;
     bool keepsWhatItMakes = false;
+    bool hasBreak = false;
   };
 
   // checker.cpp: the three kinds of code, and what all parts share.
   void finish();
-  /// Does the work for one string, and returns whether that had no mistake.
-  bool attempt(Json text, const std::function<void()>& work);
+  /// Makes this the text that tokens' offsets are in.
+  void enter(Json text);
+  /// Does the work for one statement, and returns whether that had no mistake.
+  bool attempt(const std::function<void()>& work);
+  /// The same for a text that is one expression.
+  void attempt(Json text, const std::function<void(const Expression&)>& work);
+  void report(Mistake mistake);
   [[noreturn]] static void fail(const Token& token, std::string message);
+  /// It says nothing if the name may only seem unknown for an earlier mistake.
+  [[noreturn]] void failUnknown(const Token& name, std::string message) const;
   void lint(const Token& token, std::string message) const;
-  [[nodiscard]] Place placeOf(const Token& token) const { return text_.placeInText(token.offset); }
+  [[nodiscard]] Place placeOf(const Token& token) const { return places_[token.offset]; }
   Site* siteAt(Place place);
   Node* node(Node::Kind kind, TypeRef type, std::vector<Node*> parts = {});
   Node* constant(Kind kind, Cell value);
@@ -65,14 +75,28 @@ class Checker {
   /// Moves what depends on the holder alone out of a modifier's expression, to be worked out once for all subjects.
   void shareParts(Node& whole, std::vector<Formula>& parts);
 
-  // check_statements.cpp
+  // check_blocks.cpp: the statements that hold others, as objects of JSON and as text.
   void block(Json statements, Statements& into);
-  void scoped(Json statements, Statements& into);
+  void block(const std::vector<Statement>& statements, Statements& into);
+  template <class Block>
+  Statements scoped(const Block& statements);
   void branch(Json test, Json then, Json otherwise, Statements& into);
+  CheckedStatement branch(const Statement& statement);
   void loop(Json object, Statements& into);
+  CheckedStatement loop(const Statement& statement);
+  /// Calls `inside(loop)` to check all that is done at each turn.
+  CheckedStatement looped(CheckedStatement loop, const std::function<void(CheckedStatement&)>& inside);
+  Node* loopSource(const Expression& list, std::string_view name);
+  void declareItem(const Token& name, CheckedStatement& loop);
   Node* condition(Json text, std::string_view lead);
+  Node* condition(const Expression& written, std::string_view lead);
+  static bool alwaysReturns(const Statements& statements);
+
+  // check_statements.cpp
   CheckedStatement statement(const Statement& statement);
   CheckedStatement let(const Statement& statement);
+  /// `written` is null for a `return` with no value.
+  Node* returned(const Token& word, const Expression* written);
   static void requireAssignable(const Node& root, const Token& start);
   CheckedStatement assignment(const Statement& statement);
   Node* assignedValue(const Statement& statement, Node* target, Statements& before);
@@ -91,6 +115,7 @@ class Checker {
   Node* equality(const Token& sign, Node* left, const Expression& written, bool leftIsNull);
   Node* membership(const Token& sign, Node* wanted, Node* container);
   Node* binary(const Token& sign, Node* left, Node* right);
+  Node* joinedText(const Token& sign, Node* left, Node* right);
   Node* calculation(const Token& token, Calculation how, Node* left, Node* right);
   Node* choice(const Expression& choice, const TypeRef& hint);
 
@@ -102,6 +127,8 @@ class Checker {
   /// What a loop goes over.
   Node* source(const Expression& expression);
   Node* item(const Token& token, Node* container, Node* index);
+  /// An index, or a key. A number becomes text for a table whose keys are whole numbers.
+  Node* keyFor(const Token& token, const Node* container, Node* key);
   Node* column(const Token& name, Node* record);
   Node* opened(const Token& token, Node* value);
   /// Whether a field's way can go on into it, so that only the item is read and not the whole.
@@ -113,7 +140,11 @@ class Checker {
   /// The words that any name of the game's own hides.
   Node* findLaterWord(const Token& token);
   Node* self();
-  [[noreturn]] void failUnknown(const Token& token, const Names& names) const;
+  Node* findConstant(const Token& token);
+  [[nodiscard]] Names visibleNames() const;
+  [[noreturn]] void failUnknownName(const Token& token, const Names& names) const;
+  /// For `p.wounds`, where `p.Pet.wounds` is meant.
+  void refuseBareField(const Node& entity, const Token& name) const;
   Node* path(const Expression& path);
   /// Gives the container back. It warns if that is a table which lacks a key that is spelt out.
   Node* checkedKey(const Token& token, Node* container, const Node* key);
@@ -125,15 +156,22 @@ class Checker {
   TypePtr component(const Token& token) const;
   Member field(const TypeInfo& type, const Token& token, Member::Of of) const;
   Member eventMember(const EventInfo* event, std::string_view keyword, const Token& token) const;
+
+  // check_words.cpp
   /// Checks the text that is spelt out in an expression, which is given to a field or compared with it.
-  void checkWords(const Expression& expression, const Field* field, bool isGiven);
+  void checkWords(const Expression& expression, const Field* field, bool isGiven, bool onlyInLists = false);
   void checkWordOf(Symbol vocabulary, const Expression& written);
   void checkWord(const Token& word, const Field* field, bool isGiven);
+  /// `value`, for a parameter. If its words are not known at load, they are checked when it runs.
+  Node* keptTo(const Field& parameter, const Expression& written, Node* value);
+  /// The origin of a value whose type is named choices, or else null.
+  static const Field* namedChoicesOf(const Node* value);
   Symbol prefab(const Token& token) const;
 
   // check_calls.cpp
   Node* call(const Expression& call, bool isStatement);
   Node* callWord(const Expression& call, const RuleWord& word);
+  Node* callOwn(Node* made, const RuleWord& word);
   Node* callBuiltin(const Expression& call, const Builtin& builtin, bool isStatement);
   Node* argument(const Expression& call, std::size_t index, char letter, const Node* first);
   Node* callPlain(const Expression& call, const Builtin& builtin);
@@ -149,6 +187,7 @@ class Checker {
   void requirePure(const Token& name, Effects effects) const;
   void fill(Filling& filling, const Expression* braces, std::vector<Node*>& arguments,
             const std::function<Member(const Token&)>& find);
+  static void requireGiven(const Filling& filling, const Token& name);
   static const Token& literal(const Expression& argument, std::string_view what);
 
   const Context& context_;
@@ -163,6 +202,9 @@ class Checker {
   Symbol keyword_;
   const ModifierInfo* modifier_ = nullptr;
   bool isFormula_ = false;
+  /// For a function: it, and whether it returns a value, once a `return` has shown that.
+  Function* function_ = nullptr;
+  std::optional<bool> returnsValue_;
   std::vector<const Names*> scenarioNames_;
   TypeRef lastEvent_;
 
@@ -180,10 +222,18 @@ class Checker {
   std::size_t cost_ = 0;
   int depth_ = 0;
 
-  /// The string that is being checked.
-  Json text_;
+  /// The text that is being checked, without its comments, and the names that it assigns to.
   std::shared_ptr<const std::string> source_;
+  PlacesInText places_;
+  std::set<std::string> assigned_;
+  /// That of the statement.
+  Place place_;
 };
+
+inline Span spanOf(const Expression& expression) { return {expression.outerBegin, expression.outerEnd}; }
+inline WrittenIn writtenIn(Json text) {
+  return text.spelling() == Document::Spelling::bare ? WrittenIn::rulesFile : WrittenIn::json;
+}
 
 /// The way to a field of a struct or a component.
 Member memberOf(const TypeInfo& type, const Field& field, Member::Of of);

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <functional>
+#include <map>
 
 #include "rules/compile/lints.hpp"
 #include "text/reader.hpp"
@@ -16,6 +17,9 @@ struct PrefabNeed {
   Place place;
 };
 
+struct Table;
+using Parameters = std::map<std::string, std::shared_ptr<const Table>, std::less<>>;
+
 /// All that the code of one load may name.
 struct Context {
   Reader reader;
@@ -28,6 +32,8 @@ struct Context {
   /// Null unless it is `rondel check` that loads.
   Lints* lints = nullptr;
   std::vector<PrefabNeed>* needs = nullptr;
+  /// A scenario's, which only its steps and measures see.
+  const Parameters* parameters = nullptr;
 };
 
 /// The words of the language itself, which cannot name a field or a `let`.

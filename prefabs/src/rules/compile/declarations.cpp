@@ -20,7 +20,7 @@ namespace {
 
 bool sameDeclaration(const Field& a, const Field& b) {
   return a.type == b.type && a.initial == b.initial && a.min == b.min && a.max == b.max && a.atMost == b.atMost &&
-         a.follows == b.follows && a.namesPrefab == b.namesPrefab &&
+         a.follows == b.follows && a.namesPrefab == b.namesPrefab && a.required == b.required &&
          std::ranges::equal(a.choices, b.choices, {}, &Choice::name, &Choice::name);
 }
 
@@ -54,10 +54,13 @@ const EventInfo* findKeyword(const Registry& registry, const Reader& reader, std
   const Names names = keywordNames(registry);
   if (const auto loose = reader.lookUp(typed, place, names)) return registry.findEvent(names.all()[*loose]);
   const std::string_view likely = likelySpelling(typed, names.all());
-  if (likely.empty()) return nullptr;
+  if (likely.empty() || reader.report().isExcused(typed)) return nullptr;
+  // Many games have a turnStart of their own, which they need not declare.
+  if (likely == "turnStarted") return nullptr;
   reader.report().error(
-      place, formatted("unknown keyword {}; did you mean {}? If it is a new one, declare it under \"events\"",
-                       quote(typed), quote(likely)));
+      place,
+      formatted("unknown keyword {}; did you mean {}? If it is a new one, declare it {}", quote(typed), quote(likely),
+                isRulesFile(pathFromText(place.source->file())) ? "with event" : R"(under "events")"));
   return registry.findEvent(likely);
 }
 
@@ -85,13 +88,15 @@ void declareEvents(std::span<const Json> sections, const Reader& reader, Words& 
     if (!reader.isObject(section, "\"events\"")) continue;
     for (const Json member : section) {
       const std::optional<std::size_t> index = reader.lookUp(member.key(), member.keyPlace(), known);
-      const EventInfo event{.keyword = index ? known.all()[*index] : member.key()};
+      const EventInfo event{.keyword = index ? known.all()[*index] : member.key(),
+                            .doc = std::string(reader.text(memberLike(member, eventsDocKey), "a doc").value_or(""))};
       if (!reader.isObject(member, "a keyword's values")) continue;
       const EventInfo* old = registry.findEvent(event.keyword);
       std::vector<Field> others = old != nullptr ? old->extras : std::vector<Field>();
       if (old != nullptr && old->payload)
         others.insert(others.end(), old->payload->fields.begin(), old->payload->fields.end());
-      for (const Declaration& value : readDeclarations(member, others, reader, words)) declare(event.keyword, value);
+      for (const Declaration& value : readDeclarations(member, others, registry, reader, words))
+        declare(event.keyword, value);
       registry.addEvent(event);
     }
   }
@@ -143,7 +148,7 @@ TypePtr DefinedComponents::define(Json member, const Registry& registry) {
     reader_.report().error(modifiers.keyPlace(),
                            "a local component cannot have modifiers: they would change the state");
   if (reader_.isObject(fields, "\"fields\"")) {
-    for (const auto& [field, written] : readDeclarations(fields, {}, reader_, *words_)) {
+    for (const auto& [field, written] : readDeclarations(fields, {}, registry, reader_, *words_)) {
       if (std::ranges::count(reservedWords, written.key()) == 0) {
         type.fields.push_back(field);
       } else {

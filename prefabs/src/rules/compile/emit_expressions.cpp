@@ -4,6 +4,7 @@
 
 #include "rules/compile/emitter.hpp"
 #include "rules/vm/lists.hpp"
+#include "rules/vm/text.hpp"
 
 namespace rondel::detail::lang {
 
@@ -55,6 +56,12 @@ std::uint32_t Emitter::push(const Node& node) {
 
 void Emitter::copy(Operand value, std::uint32_t cell) {
   if (value.from == From::cell && value.address.cell == cell) return;
+  if (value.from == From::member && value.type == &fieldType<Text>) {
+    Label isWord;
+    jumpTo(isWord, {.run = loadText, .a = value.address, .into = {cell}});
+    add({.run = handOver, .a = {cell, 1}, .into = {cell}, .site = &siteLike(*whole_, copyText)});
+    return land(isWord);
+  }
   const QuickStep run = value.from >= From::member ? memberLoad(*value.type)
                                                    : calculation(Calculation::copy, value.from, value.from, Into::cell);
   add({.run = run, .a = value.address, .into = {cell}});
@@ -209,7 +216,7 @@ void Emitter::comprehension(const Node& node) {
   ++comprehensions_;
   const bool freesEachTurn =
       std::ranges::all_of(gathered, [](const Node* part) { return known(part->type).isPlain(); });
-  loop(*node.site, *node.local, node.effects.changes, freesEachTurn, [&] {
+  loop(*node.site, node.local, node.effects.changes, freesEachTurn, [&] {
     Label skip;
     test(*node.parts[1], false, skip);
     const std::uint32_t first = free_;

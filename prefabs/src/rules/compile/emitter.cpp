@@ -58,13 +58,11 @@ std::vector<Op> Emitter::instructions() {
   while (free_ - firstSibling_ < std::min(routine_->siblings.size(), mostSiblings)) takeCell();
 
   for (const CheckedStatement& one : routine_->body) statement(one);
+  land(end_);
   if (routine_->isRule) {
     add({finish});
   } else {
-    const std::uint32_t result = routine_->result != nullptr ? push(*routine_->result) : resultCell;
-    Site& site = siteLike(*whole_, nullptr);
-    site.step = giveBack;
-    add({.run = handOver, .a = {result}, .site = &site});
+    giveBack(routine_->result != nullptr ? push(*routine_->result) : resultCell);
   }
   for (auto op = ops_.rbegin(); op != ops_.rend(); ++op) {
     if (op->run == &jump && (&*op)[op->jump].run == &finish) op->run = finish;
@@ -78,6 +76,12 @@ std::vector<Op> Emitter::instructions() {
   }
   ops_.shrink_to_fit();
   return std::move(ops_);
+}
+
+void Emitter::giveBack(std::uint32_t result) {
+  Site& site = siteLike(*whole_, nullptr);
+  site.step = lang::giveBack;
+  add({.run = handOver, .a = {result}, .site = &site});
 }
 
 Op& Emitter::add(Op op) {
@@ -94,7 +98,9 @@ std::uint32_t Emitter::takeCell() {
 }
 
 Site& Emitter::siteLike(const Site& site, Action action) {
-  return program_->sites.emplace_front(Site{site.where, site.owner, site.loop, lang::perform, action});
+  Site& made = program_->sites.emplace_front(Site{site.where, site.owner, site.loop, lang::perform, action});
+  made.isInFunction = site.isInFunction;
+  return made;
 }
 
 void Emitter::perform(const Site& site, std::uint32_t first, std::uint32_t count, std::uint32_t into) {
@@ -127,8 +133,6 @@ void Emitter::block(const std::vector<CheckedStatement>& statements) {
 void Emitter::statement(const CheckedStatement& statement) {
   place_ = statement.place;
   const std::uint32_t outer = free_;
-  Label otherwise;
-  Label end;
   switch (statement.kind) {
     case Does::declare:
       statement.local->cell = push(*statement.value);
@@ -153,24 +157,47 @@ void Emitter::statement(const CheckedStatement& statement) {
       block(statement.body);
       break;
     case Does::branch:
-      test(*statement.value, false, otherwise);
-      block(statement.body);
-      if (!statement.otherwise.empty()) jumpTo(end, {jump});
-      land(otherwise);
-      block(statement.otherwise);
-      land(end);
+      branch(statement);
       break;
-    case Does::loop:
+    case Does::forLoop:
       push(*statement.value);
-      loop(*statement.site, *statement.local, statement.effects.changes, statement.freesEachTurn, [&] {
+      loop(*statement.site, statement.local, statement.effects.changes, statement.freesEachTurn, [&] {
         if (traces_) this->statement({.place = statement.place, .value = statement.target});
         block(statement.body);
       });
       break;
-    case Does::leave:
-      jumpTo(*exits_.back(), {jump});
+    case Does::whileLoop:
+      takeCell();
+      loop(*statement.site, nullptr, statement.effects.changes, statement.freesEachTurn, [&] {
+        test(*statement.value, false, *loops_.back().exit);
+        block(statement.body);
+      });
+      break;
+    case Does::breakOut:
+      jumpTo(*loops_.back().exit, {jump});
+      break;
+    case Does::continueOn:
+      jumpTo(*loops_.back().next, {jump});
+      break;
+    case Does::giveBack:
+      if (statement.value != nullptr) giveBack(push(*statement.value));
+      if (statement.value == nullptr) jumpTo(end_, {jump});
   }
   free_ = outer;
+}
+
+void Emitter::branch(const CheckedStatement& statement) {
+  Label end;
+  for (const CheckedStatement& arm : statement.body) {
+    Label next;
+    place_ = arm.place;
+    test(*arm.value, false, next);
+    block(arm.body);
+    if (&arm != &statement.body.back() || !statement.otherwise.empty()) jumpTo(end, {jump});
+    land(next);
+  }
+  block(statement.otherwise);
+  land(end);
 }
 
 void Emitter::choose(const Node& choice, const std::function<void(const Node&)>& outcome) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
 
 #include "rules/compile/tree.hpp"
@@ -39,6 +40,11 @@ class Emitter {
     std::vector<std::size_t> jumps{};
     Located located = ~Located{0};
   };
+  /// Where `break` and `continue` go.
+  struct OpenLoop {
+    Label* exit = nullptr;
+    Label* next = nullptr;
+  };
   /// The last instruction, if it is a calculation whose result could as well go elsewhere.
   struct Redirectable {
     Calculation how = Calculation::copy;
@@ -54,11 +60,13 @@ class Emitter {
   void perform(const Site& site, std::uint32_t first, std::uint32_t count, std::uint32_t into);
   void jumpTo(Label& label, Op op);
   void land(Label& label);
-  /// The loop's list must be in the last cell taken.
+  /// The loop's list must be in the last cell taken. A `while` has no item, and nothing in that cell.
   template <class Body>
-  void loop(const Site& site, const Local& item, bool changes, bool freesEachTurn, Body body);
+  void loop(const Site& site, const Local* item, bool changes, bool freesEachTurn, Body body);
   void block(const std::vector<CheckedStatement>& statements);
   void statement(const CheckedStatement& statement);
+  void branch(const CheckedStatement& statement);
+  void giveBack(std::uint32_t result);
   void setField(const CheckedStatement& statement, const Node& node);
   void setByAction(const CheckedStatement& statement, const Node& node);
   Op& setNumber(const Member& member, Into into, Address field, Operand value);
@@ -105,7 +113,9 @@ class Emitter {
   std::uint32_t free_ = 0;
   std::size_t cells_ = 0;
   Located located_ = 0;
-  std::vector<Label*> exits_;
+  std::vector<OpenLoop> loops_;
+  /// Where a `return` with no value goes.
+  Label end_;
 
   /// The wording that takes the values of parts now, if any.
   WordingPtr wording_;
@@ -114,18 +124,20 @@ class Emitter {
 };
 
 template <class Body>
-void Emitter::loop(const Site& site, const Local& item, bool changes, bool freesEachTurn, Body body) {
+void Emitter::loop(const Site& site, const Local* item, bool changes, bool freesEachTurn, Body body) {
   const std::uint32_t list = free_ - 1;
   while (free_ <= list + loopItem) takeCell();
-  item.cell = list + loopItem;
+  if (item != nullptr) item->cell = list + loopItem;
   copy({From::constant}, list + loopIndex);
   if (changes) located_ = 0;
   Label exit;
   jumpTo(exit, {.run = handOver, .a = {list}, .b = {freesEachTurn ? 1U : 0U}, .site = &site});
   const std::size_t top = ops_.size() - 1;
-  exits_.push_back(&exit);
+  Label next;
+  loops_.push_back({&exit, &next});
   body();
-  exits_.pop_back();
+  loops_.pop_back();
+  land(next);
   Op& back = add({jump});
   back.jump = -static_cast<std::int32_t>(ops_.size() - 1 - top);
   land(exit);
@@ -135,7 +147,7 @@ void Emitter::loop(const Site& site, const Local& item, bool changes, bool frees
 /// Whether quick steps can reach it from a pointer to its component.
 inline bool isNear(const Member& member) {
   return member.of != Member::Of::extra && member.hops.empty() && !member.type->shared &&
-         member.offset + sizeof(Cell) <= nearBytes;
+         member.offset + std::max(sizeof(Cell), member.type->size) <= nearBytes;
 }
 
 }  // namespace rondel::detail::lang

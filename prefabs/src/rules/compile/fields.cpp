@@ -7,6 +7,7 @@
 
 #include "format.hpp"
 #include "rules/compile/layout.hpp"
+#include "rules/compile/named_types.hpp"
 #include "values/value_reader.hpp"
 
 namespace rondel::detail::lang {
@@ -14,18 +15,6 @@ namespace rondel::detail::lang {
 namespace {
 
 using FieldKind = FieldType::Kind;
-
-constexpr std::array<std::string_view, 9> fieldTypeNames{"number",  "flag",  "text",     "entity", "prefab",
-                                                         "numbers", "texts", "entities", "prefabs"};
-constexpr std::array<const FieldType*, 9> types{&fieldType<double>,
-                                                &fieldType<bool>,
-                                                &fieldType<Symbol>,
-                                                &fieldType<Handle>,
-                                                &fieldType<Symbol>,
-                                                &fieldType<SharedList<double>>,
-                                                &fieldType<SharedList<Symbol>>,
-                                                &fieldType<SharedList<Handle>>,
-                                                &fieldType<SharedList<Symbol>>};
 
 const FieldType* typeOfDefault(Json initial, const Field& field) {
   // With a range, text can only be a number in quotes.
@@ -40,10 +29,10 @@ const FieldType* typeOfDefault(Json initial, const Field& field) {
 }
 
 /// Reads the long form, and returns its "default".
-Json readOptions(Json member, Field& field, const Reader& reader) {
-  const auto [initial, min, max, doc, type, choices, atMost, follows, was, playOwns, missing] =
+Json readOptions(Json member, Field& field, const Registry& registry, const Reader& reader) {
+  const auto [initial, min, max, doc, type, choices, atMost, follows, was, playOwns, missing, required] =
       reader.keys(member, "a field (a map of numbers goes under \"default\")", "default", "min", "max", "doc", "type",
-                  "choices", "atMost", "follows", "was", "playOwns", "missing");
+                  "choices", "atMost", "follows", "was", "playOwns", "missing", "required");
   field.doc = reader.text(doc, "\"doc\"").value_or("");
   field.min = reader.number(min, "\"min\"").value_or(field.min).as<double>();
   field.max = reader.number(max, "\"max\"").value_or(field.max).as<double>();
@@ -53,13 +42,18 @@ Json readOptions(Json member, Field& field, const Reader& reader) {
   field.follows = reader.text(follows, "\"follows\"").value_or("");
   field.missing = reader.number(missing, "\"missing\"").value_or(0).as<double>();
   field.playOwns = reader.boolean(playOwns, "\"playOwns\"").value_or(false);
+  field.required = reader.boolean(required, "\"required\"").value_or(false);
   for (const Json name : reader.texts(was, "\"was\"")) field.was.emplace_back(name.text());
   for (const Json word : reader.texts(choices, "\"choices\"")) field.choices.emplace_back(Symbol(word.text()));
 
   const auto typed = reader.text(type, "\"type\"");
-  if (const auto index = typed ? reader.match(*typed, type.place(), Names(fieldTypeNames), "type") : std::nullopt) {
-    field.type = types.at(*index);
-    field.namesPrefab = fieldTypeNames.at(*index).starts_with("prefab");
+  if (typed && setNamedType(field, *typed, type.place(), registry, reader)) {
+    if (choices && !field.choicesName.empty())
+      reader.report().error(choices.keyPlace(), formatted("its type, {}, has the choices already", *typed));
+    if (field.type == &fieldType<SharedList<bool>>) {
+      reader.report().error(type.place(), "only a parameter can be a list of flags: use numbers");
+      field.type = nullptr;
+    }
   } else if (initial) {
     field.type = typeOfDefault(initial, field);
   } else if (choices || follows) {
@@ -90,10 +84,10 @@ Value zeroOf(const Field& field) {
   return field.type->kind == FieldKind::entity ? Value(Handle{}) : Value(Value::List());
 }
 
-std::optional<Field> readDeclaration(Json member, const Reader& reader, Words& words) {
+std::optional<Field> readDeclaration(Json member, const Registry& registry, const Reader& reader, Words& words) {
   const std::size_t errors = reader.report().errors();
   Field field{{}, member.key()};
-  const Json initial = member.isObject() ? readOptions(member, field, reader) : member;
+  const Json initial = member.isObject() ? readOptions(member, field, registry, reader) : member;
   if (!member.isObject()) field.type = typeOfDefault(member, field);
   if (!isName(member.key())) {
     reader.report().error(member.keyPlace(), formatted("a rule could not write the name {}: use letters, digits and _",
@@ -103,6 +97,7 @@ std::optional<Field> readDeclaration(Json member, const Reader& reader, Words& w
   if (field.type == nullptr) {
     if (reader.report().errors() == errors)
       reader.report().error(member.place(), R"(a field needs a default, or a type, as in {"type": "entity"})");
+    reader.report().excuse(member.key());
     return std::nullopt;
   }
   if (field.type->leaf().kind != FieldKind::symbol) field.choices.clear();
@@ -157,6 +152,7 @@ class Orderer {
       std::vector<std::string_view> names;
       for (const Declaration& one : all_) names.push_back(one.field.name.view());
       for (const Field& one : others_) names.push_back(one.name.view());
+      if (reader_.report().isExcused(name.view())) reader_.report().silence(written.keyPlace());
       fault = "is not declared here" + reader_.report().hint(name.view(), names);
     } else if (!named->type->isNumber()) {
       fault = "is no number";
@@ -180,11 +176,13 @@ class Orderer {
 
 }  // namespace
 
-std::vector<Declaration> readDeclarations(Json object, std::span<const Field> others, const Reader& reader,
-                                          Words& words) {
+std::vector<Declaration> readDeclarations(Json object, std::span<const Field> others, const Registry& registry,
+                                          const Reader& reader, Words& words) {
   std::vector<Declaration> all;
   for (const Json member : object) {
-    if (std::optional<Field> field = readDeclaration(member, reader, words)) all.push_back({*std::move(field), member});
+    if (member.key() == eventsDocKey) continue;
+    if (std::optional<Field> field = readDeclaration(member, registry, reader, words))
+      all.push_back({*std::move(field), member});
   }
   return Orderer(std::move(all), others, reader).ordered();
 }

@@ -6,6 +6,7 @@
 
 #include "format.hpp"
 #include "rules/compile/checker.hpp"
+#include "rules/compile/named_types.hpp"
 #include "rules/compile/tables.hpp"
 #include "text/unicode.hpp"
 
@@ -23,6 +24,13 @@ std::string shortNameOf(const TypeRef& type) {
   const Type& leaf = own.kind == Type::Kind::list ? known(own.item) : own;
   if (leaf.kind > Type::Kind::text) return nameOf(type);
   return std::string(typeNames.at(static_cast<std::size_t>(leaf.kind) + (&leaf != &own ? 4 : 0)));
+}
+
+std::string shortNameOf(const Field& parameter) {
+  const bool isList = parameter.type->item != nullptr;
+  if (parameter.namesPrefab) return isList ? "prefabs" : "prefab";
+  if (parameter.choicesName.empty()) return shortNameOf(typeOfField(parameter));
+  return isList ? formatted("[{}]", parameter.choicesName.view()) : parameter.choicesName.str();
 }
 
 bool isFreeName(std::string_view name) { return isName(name) && std::ranges::count(reservedWords, name) == 0; }
@@ -56,8 +64,8 @@ std::string usageOf(const RuleWord& function) {
   std::vector<std::string> parts;
   for (const FieldType* type : function.native.parameters) parts.push_back(shortNameOf(typeOfField({}, *type)));
   if (const auto* own = static_cast<const Function*>(function.compiled.get())) {
-    for (const auto& [name, type] : own->parameters)
-      parts.push_back(formatted("{}: {}", name.view(), shortNameOf(type)));
+    for (const Field& parameter : own->declared)
+      parts.push_back(formatted("{}: {}", parameter.name.view(), shortNameOf(parameter)));
   }
   if (function.native.takesEdits) parts.emplace_back("{edits}?");
   return formatted("{}({})", function.name.view(), joined(parts, ", "));
@@ -79,25 +87,25 @@ DefinedWords::DefinedWords(std::span<const Json> tables, std::span<const Json> f
                      member.value(),
                      std::make_shared<const Table>(readTable(member, reader))});
   });
-  forDefinitions(functions, "function", reader, [&](Json member) { words.push_back(readFunction(member)); });
+  forDefinitions(functions, "function", reader, [&](Json member) { words.push_back(readFunction(member, registry)); });
   addRuleWords(registry, std::move(words));
 }
 
-RuleWord DefinedWords::readFunction(Json member) {
+RuleWord DefinedWords::readFunction(Json member, const Registry& registry) {
   const std::size_t errors = reader_.report().errors();
   const auto [takes, statements, returns, doc] = reader_.keys(member, "a function", "takes", "do", "returns", "doc");
   const auto function = std::make_shared<Function>();
   if (!statements && !returns && reader_.report().errors() == errors)
     reader_.report().error(member.place(), R"(a function needs "do", "returns" or both)");
-  for (const Json parameter : reader_.texts(takes, "\"takes\"")) readParameter(parameter, *function);
-  if (reader_.report().errors() != errors) function->state = Function::State::broken;
+  for (const Json parameter : reader_.texts(takes, "\"takes\"")) readParameter(parameter, registry, *function);
+  if (reader_.report().errors() != errors) *function = {.state = Function::State::broken, .result = nullptr};
   names_.add(member.key());
   functions_.push_back({function, member, statements, returns, function->state == Function::State::broken});
   return {RuleWord::Kind::function, member.key(), std::string(reader_.text(doc, "\"doc\"").value_or("")),
           member.value(), function};
 }
 
-void DefinedWords::readParameter(Json text, Function& function) const {
+void DefinedWords::readParameter(Json text, const Registry& registry, Function& function) const {
   const std::size_t colon = text.text().find(':');
   const std::string_view name = trimmed(text.text().substr(0, colon));
   if (colon == std::string_view::npos || !isFreeName(name)) {
@@ -105,10 +113,13 @@ void DefinedWords::readParameter(Json text, Function& function) const {
         text.place(), R"(write a parameter as a name of your own and its type, one to a string: "target: entity")");
   } else if (std::ranges::count(function.parameters, Symbol(name), &Type::Column::name) != 0) {
     reader_.report().error(text.place(), formatted("there are two parameters named {}", quote(name)));
-  } else if (const auto index = reader_.match(trimmed(text.text().substr(colon + 1)), text.placeInText(colon + 1),
-                                              Names(typeNames), "type")) {
-    const TypeRef& leaf = simple(static_cast<Type::Kind>(*index % 4));
-    function.parameters.push_back({name, *index < 4 ? leaf : listOf(leaf)});
+  } else {
+    const std::size_t start = std::min(text.text().find_first_not_of(' ', colon + 1), text.text().size());
+    Field declared{{}, name};
+    if (!setNamedType(declared, trimmed(text.text().substr(start)), PlacesInText(text)[start], registry, reader_))
+      return;
+    function.parameters.push_back({name, typeOfField(declared)});
+    function.declared.push_back(std::move(declared));
   }
 }
 
@@ -119,15 +130,10 @@ void DefinedWords::findCalls(Json code, std::vector<std::size_t>& found) const {
     }
   }
   if (!code || !code.isText()) return;
-  try {
-    const std::vector<Token> tokens = tokenize(code.text());
-    for (std::size_t index = 1; index < tokens.size(); ++index) {
-      const bool isCall = tokens[index].kind == Token::Kind::sign && tokens[index].text == "(" &&
-                          tokens[index - 1].kind == Token::Kind::name;
-      if (const auto called = isCall ? names_.find(tokens[index - 1].text) : std::nullopt) found.push_back(*called);
-    }
-  } catch (const Mistake&) {
-    return;  // The checker will report it.
+  const std::vector<Token> tokens = tokenize(code.text(), writtenIn(code));
+  for (std::size_t index = 1; index < tokens.size(); ++index) {
+    const bool isCall = tokens[index].is("(") && tokens[index - 1].kind == Token::Kind::name;
+    if (const auto called = isCall ? names_.find(tokens[index - 1].text) : std::nullopt) found.push_back(*called);
   }
 }
 

@@ -23,8 +23,8 @@ class DefinedWords {
     bool isReached = false;
   };
 
-  RuleWord readFunction(Json member);
-  void readParameter(Json text, Function& function) const;
+  RuleWord readFunction(Json member, const Registry& registry);
+  void readParameter(Json text, const Registry& registry, Function& function) const;
   /// Adds the numbers of the functions whose names stand before a bracket in this code.
   void findCalls(Json code, std::vector<std::size_t>& found) const;
 

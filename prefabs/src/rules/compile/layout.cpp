@@ -4,6 +4,8 @@
 #include <rondel/core/spec.hpp>
 #include <utility>
 
+#include "rules/vm/text.hpp"
+
 namespace rondel::detail {
 namespace {
 
@@ -18,6 +20,7 @@ void withMember(const Field& field, void* object, Use use) {
   const FieldType::Kind leaf = field.type->leaf().kind;
   if (field.type->kind == FieldType::Kind::map) return use(static_cast<SharedMap*>(member));
   if (leaf == FieldType::Kind::boolean) return use(static_cast<bool*>(member));
+  if (&field.type->leaf() == &fieldType<Text>) return useAs.template operator()<Text>();
   if (leaf == FieldType::Kind::symbol) return useAs.template operator()<Symbol>();
   if (leaf == FieldType::Kind::entity) return useAs.template operator()<Handle>();
   useAs.template operator()<double>();
@@ -65,8 +68,12 @@ TypeInfo layOut(TypeInfo type) {
   type.size = 0;
   for (Field& field : type.fields) {
     const bool isCollection = field.type->item != nullptr;
-    field.offset = std::exchange(type.size, type.size + (isCollection ? sizeof(SharedMap) : sizeof(double)));
-    type.trivial = type.trivial && !isCollection;
+    const bool isFreeText =
+        field.type->leaf().kind == FieldType::Kind::symbol && field.choices.empty() && !field.namesPrefab;
+    if (isFreeText) field.type = isCollection ? &fieldType<SharedList<Text>> : &fieldType<Text>;
+    const std::size_t words = (field.type->size + sizeof(double) - 1) / sizeof(double);
+    field.offset = std::exchange(type.size, type.size + words * sizeof(double));
+    type.trivial = type.trivial && !isCollection && !isFreeText;
   }
   type.size = std::max(type.size, type.alignment);
 

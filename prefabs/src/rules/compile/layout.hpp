@@ -3,13 +3,14 @@
 #include <map>
 #include <rondel/core/shared.hpp>
 #include <rondel/core/type_info.hpp>
+#include <string>
 
 namespace rondel::detail {
 
 /// The C++ types of the lists and maps that files declare. Each is shared with the prefab until a rule assigns it.
 template <class Item>
 using SharedList = Shared<std::vector<Item>>;
-using SharedMap = Shared<std::map<Symbol, double>>;
+using SharedMap = Shared<std::map<std::string, double>>;
 
 /// A type that a rule may hold, or hold something that holds it, without keeping itself alive.
 TypePtr withoutRules(const TypeInfo& type);

@@ -28,6 +28,11 @@ bool attempt(Place place, const Reader& reader, bool complete, Work work) {
   }
 }
 
+bool isExcusedStat(std::string_view stat, const Report& report) {
+  const std::size_t dot = stat.find('.');
+  return report.isExcused(stat.substr(0, dot)) || report.isExcused(stat.substr(dot + 1));
+}
+
 Formula compiled(const std::shared_ptr<Function>& function) {
   return {{function, &function->program}, function->result};
 }
@@ -61,7 +66,9 @@ void compileModifier(Json json, TypeInfo& component, const Context& context) {
   }
   if (!stat) return reader.report().error(json.place(), R"(a modifier needs "stat", as in "stat": "Life.max")");
   const std::optional<std::string_view> name = reader.text(stat, "\"stat\"");
-  if (!name || !attempt(stat.place(), reader, context.complete, [&] { findStat(*context.registry, *name); })) return;
+  if (!name || !attempt(stat.place(), reader, context.complete && !isExcusedStat(*name, reader.report()),
+                        [&] { findStat(*context.registry, *name); }))
+    return;
   if (context.lints != nullptr) context.lints->modified(*name);
 
   const RuleWord* word = findRuleWord(*context.registry, RuleWord::Kind::stat, *name);

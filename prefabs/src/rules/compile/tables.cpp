@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <rondel/core/detail/spelling.hpp>
+#include <rondel/prefabs/detail/numbers.hpp>
 
 #include "format.hpp"
 #include "rules/vm/convert.hpp"
@@ -18,6 +19,11 @@ Kind kindOf(Json json) {
   if (json.isBoolean()) return Kind::flag;
   if (json.isText()) return Kind::text;
   return json.isList() ? Kind::list : Kind::map;
+}
+
+bool hasWholeKey(Json member) {
+  const std::optional<std::int64_t> number = parseExactly<std::int64_t>(member.key());
+  return number && std::to_string(*number) == member.key();
 }
 
 /// Finds one type for values that stand in like places, such as a column's cells. Objects are maps if all that they
@@ -49,7 +55,10 @@ class TypeFinder {
         if (!item.isNull()) inner.push_back(item);
       }
     }
-    if (TypeRef item = typeOf(inner)) return holding(kind, std::move(item));
+    if (TypeRef item = typeOf(inner)) {
+      const bool hasWholeKeys = kind == Kind::map && !inner.empty() && std::ranges::all_of(inner, hasWholeKey);
+      return std::make_shared<const Type>(Type{.kind = kind, .item = std::move(item), .hasWholeKeys = hasWholeKeys});
+    }
     return kind == Kind::map ? recordOf(inner) : nullptr;
   }
 
@@ -112,11 +121,13 @@ Cell cellOf(Json json, const Type& type, Arena& arena) {
 }  // namespace
 
 Table readTable(Json json, const Reader& reader) {
+  if (!json.isNull() && !json.isText()) return readConstant(json, reader);
+  reader.mismatch(json, "a table", "an object, a list, a number, true, false, or the name of a .csv or .tsv file");
+  return {};
+}
+
+Table readConstant(Json json, const Reader& reader) {
   Table table;
-  if (json.isNull() || json.isText()) {
-    reader.mismatch(json, "a table", "an object, a list, a number, true, false, or the name of a .csv or .tsv file");
-    return table;
-  }
   try {
     TypeFinder finder;
     if (const TypeRef type = finder.typeOf(std::array{json})) {

@@ -19,6 +19,10 @@ struct Local {
   bool isEditedInPlace = false;
   /// How many loops stand around its `let`.
   std::size_t loops = 0;
+  /// Says what words are right for it, if its type is named choices or a prefab. A parameter keeps to that, and any
+  /// other loses it when it is assigned.
+  const Field* origin = nullptr;
+  bool isParameter = false;
   /// The emitter's.
   mutable std::uint32_t cell = 0;
 };
@@ -95,11 +99,23 @@ struct Node {
 };
 
 struct CheckedStatement {
-  enum class Kind : std::uint8_t { evaluate, declare, setLocal, setField, block, branch, loop, leave };
+  enum class Kind : std::uint8_t {
+    evaluate,
+    declare,
+    setLocal,
+    setField,
+    block,
+    branch,  // It runs the first block of its `body` whose `value` holds, or else `otherwise`.
+    forLoop,
+    whileLoop,
+    breakOut,
+    continueOn,
+    giveBack,
+  };
 
   Kind kind = Kind::evaluate;
   Place place{};
-  /// What it works out or assigns; a branch's condition; a loop's list.
+  /// What it works out, assigns or returns; a condition; a loop's list.
   const Node* value = nullptr;
   const Local* local = nullptr;
   /// The field to set; or what explains each turn of a loop.
@@ -110,6 +126,8 @@ struct CheckedStatement {
   /// For a loop: what its body may do, and whether all that a turn makes is gone when that ends.
   Effects effects{};
   bool freesEachTurn = false;
+  /// Whether it is a `while true` with no `break`.
+  bool isEndless = false;
 };
 
 /// A rule, a function or a scenario's code.
@@ -122,7 +140,7 @@ struct Routine {
   /// The layouts of the components of `self` that it names.
   std::vector<std::uint64_t> siblings{};
   std::vector<CheckedStatement> body{};
-  /// What a function gives, if anything.
+  /// What a function gives if its body comes to its end, if anything.
   const Node* result = nullptr;
   Place place{};
 };

@@ -1,6 +1,6 @@
 #pragma once
 
-// The functions and tables that files define, as a registry keeps them.
+// The functions, tables and choices that files define, as a registry keeps them.
 
 #include "rules/compile/tree.hpp"
 #include "rules/vm/program.hpp"
@@ -12,6 +12,9 @@ struct Function {
 
   State state = State::waiting;
   std::vector<Type::Column> parameters{};
+  /// For each parameter of a function in a file, what its declaration says of its words.
+  std::vector<Field> declared{};
+  /// Null if a mistake has left it unknown.
   TypeRef result = simple(Type::Kind::nothing);
   Effects effects{};
   /// The steps that a call counts as, and how deep the calls within it go.
@@ -22,12 +25,16 @@ struct Function {
   Program program{};
 };
 
+/// Named choices are one too: the list of their words.
 struct Table {
   /// Null if it had a mistake.
   TypeRef type{};
   Cell value{};
   Arena arena = Arena::forConstants();
+  /// For named choices, a field of that type.
+  Field words{};
 };
+
 /// How to call a function: "foes(u: entity)".
 std::string usageOf(const RuleWord& function);
 TypeRef resultOf(const RuleWord& function);

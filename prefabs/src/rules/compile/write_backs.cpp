@@ -1,5 +1,7 @@
 #include "rules/compile/write_backs.hpp"
 
+#include <utility>
+
 #include "format.hpp"
 
 namespace rondel::detail::lang {
@@ -37,13 +39,19 @@ class WriteBackFinder {
                                    statement.place);
     } else if (statement.kind == block) {
       follow(statement.body);
-    } else if (statement.kind == branch || statement.kind == loop) {
-      if (statement.kind == loop) origins_[statement.local] = {fieldsBehind(*statement.value)};
-      Origins other = origins_;
-      follow(statement.body);
-      std::swap(other, origins_);
+    } else if (statement.kind == branch) {
+      const Origins before = origins_;
       follow(statement.otherwise);
-      join(other);
+      for (const CheckedStatement& arm : statement.body) {
+        const Origins other = std::exchange(origins_, before);
+        follow(arm);
+        join(other);
+      }
+    } else if (statement.kind == forLoop || statement.kind == whileLoop) {
+      if (statement.kind == forLoop) origins_[statement.local] = {fieldsBehind(*statement.value)};
+      const Origins before = origins_;
+      follow(statement.body);
+      join(before);
     }
   }
 

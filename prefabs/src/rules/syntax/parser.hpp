@@ -1,6 +1,6 @@
 #pragma once
 
-#include <optional>
+#include <set>
 
 #include "rules/syntax/lexer.hpp"
 
@@ -34,16 +34,46 @@ struct Expression {
 };
 
 struct Statement {
-  bool declares = false;
-  /// Empty if the statement is only a call.
-  std::optional<Expression> target{};
-  /// = += -= *= /=
+  enum class Kind : std::uint8_t {
+    evaluate,
+    let,
+    assignment,
+    branch,  // `body` has an `arm` for the `if` and for each `else if`.
+    arm,
+    forLoop,
+    whileLoop,
+    breakOut,
+    continueOn,
+    giveBack,
+  };
+
+  Kind kind = Kind::evaluate;
+  Token start{};
+  /// Whether it has a mistake outside its blocks, which leaves its expressions empty.
+  bool isBroken = false;
+  /// What is assigned, and by which of = += -= *= /=.
+  Expression target{};
   Token sign{};
+  /// What a `let` or a `for` declares. It is no name if that was not read.
+  Token name{};
+  /// What is called, assigned, tested, gone over or returned. Only a `return` may have none.
   Expression value{};
+  bool hasValue = false;
+  std::vector<Statement> body{};
+  std::vector<Statement> otherwise{};
 };
 
-/// Both throw `Mistake`.
-Expression parseExpression(std::string_view source);
-Statement parseStatement(std::string_view source);
+/// Statements, with all the mistakes in their syntax.
+struct Code {
+  std::vector<Statement> statements{};
+  std::vector<Mistake> mistakes{};
+  /// The names that stand first in the target of an assignment.
+  std::set<std::string> assigned{};
+};
+
+/// Throws `Mistake`. A line break means nothing in it.
+Expression parseExpression(std::string_view source, WrittenIn where);
+/// If the game has a function named `return`, then `return(x)` calls that.
+Code parseCode(std::string_view source, WrittenIn where, bool hasOwnReturn = false);
 
 }  // namespace rondel::detail::lang

@@ -126,6 +126,9 @@ std::span<const Movable> edited(const Prefab& prefab, std::span<const Filling> f
     void* component = temporaries.next();
     const Prefab::Part* part = prefab.findPart(type.name);
     if (part != nullptr && part->value.type()->layout != type.layout) failRedefined(call.site, type.name);
+    if (part == nullptr && !filling.lacks.empty())
+      throw Fault(formatted("{}.{} is required, and the prefab {} does not give it", type.name.view(),
+                            filling.lacks.view(), prefab.name()));
     if (part != nullptr) copyFields(type, component, part->value.data());
     fill(filling, component, nullptr, call, part != nullptr ? &part->value : nullptr);
     std::construct_at(given + (&filling - fillings.data()),

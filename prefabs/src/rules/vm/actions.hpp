@@ -21,6 +21,8 @@ struct Filling {
   /// For a payload.
   Symbol keyword{};
   std::vector<Field> extras{};
+  /// A field that is required, and is not among the items.
+  Symbol lacks{};
 };
 
 // For these three the site's detail is a `Filling`, and the first argument the entity.

@@ -164,6 +164,17 @@ Cell entities(const Call& call) {
   return list;
 }
 
+Cell prefabs(const Call& call) {
+  std::vector<Prefab> all = call.world().registry().prefabs();
+  call.spend(20 * all.size());
+  std::erase_if(all, [&](const Prefab& prefab) {
+    return std::ranges::any_of(call.arguments, [&](Cell name) { return prefab.findPart(name.text()) == nullptr; });
+  });
+  const Cell list = call.arena().row(all.size());
+  std::ranges::transform(all, list.items().begin(), [](const Prefab& prefab) { return Cell::of(kindOf(prefab)); });
+  return list;
+}
+
 Event<> eventOf(const Call& call) { return {call.frame, call.frame.holder}; }
 
 Cell stopped(const Call& call) { return Cell::of(eventOf(call).stopped()); }
@@ -220,6 +231,7 @@ constexpr Builtin builtinTable[]{
     {"take", "list, count", "Ln", 'L', take, none, selects},
     {"drop", "list, count", "Ln", 'L', drop, none, selects},
     {"reverse", "list", "L", 'L', reverse, none, selects},
+    {"permutations", "list", "L", 'P', permutations, none, selects},
     {"indexOf", "list, item", "Li", 'n', indexOf},
     {"range", "count", "n", 'N', range},
     {"keys", "map", "M", 'T', keys},
@@ -234,6 +246,7 @@ constexpr Builtin builtinTable[]{
     {"has", "entity, 'Component'", "eC", 'f', has},
     {"kind", "entity", "e", 't', kind},
     {"entities", "'Component', ...", "C+", 'E', entities, none, looksAround},
+    {"prefabs", "'Component', ...", "|C+", 'T', prefabs, none, looksAround},
     {"timeLeft", "entity, 'Component'", "e|C", 'n', timeLeft},
     {"parentOf", "entity", "e", 'e', parentOf},
     {"children", "entity", "e", 'E', children},

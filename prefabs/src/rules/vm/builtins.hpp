@@ -27,7 +27,7 @@ struct Builtin {
   /// map, i an item of the first argument, C a component's name, ? whatever its form wants. After `|` they may be left
   /// out, and `+` repeats the last.
   std::string_view takes;
-  /// One of those letters, where L is the first argument's type; or `-` for nothing.
+  /// One of those letters, where L is the first argument's type, and P a list of that; or `-` for nothing.
   char gives = '-';
   Action action = nullptr;
   Effect effect = Effect::none;

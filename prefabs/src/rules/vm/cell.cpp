@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <rondel/core/detail/values.hpp>
+#include <utility>
 
 #include "format.hpp"
 
@@ -17,7 +18,7 @@ constexpr std::size_t cellsFor(std::size_t bytes) { return (bytes + sizeof(Cell)
 
 Cell* Arena::takeElsewhere(std::size_t count) {
   if (count > mostCells - mark_.total)
-    throw Fault(formatted("its lists take more than the limit of {} MiB at once", mostArenaBytes >> 20U));
+    throw Fault(formatted("its lists and texts take more than the limit of {} MiB at once", mostArenaBytes >> 20U));
   std::size_t start = 0;
   for (std::size_t index = 0;; start += chunks_[index++].size) {
     if (index == chunks_.size()) {
@@ -51,12 +52,38 @@ Cell Arena::viewOf(std::span<Cell> items) {
   return Cell::of(new (take(cellsFor(sizeof(Row)))) Row{items.data(), static_cast<std::uint32_t>(items.size())});
 }
 
-Cell Arena::text(std::string_view text) {
-  if (text.empty() || interns_) return Cell::of(Symbol(text));
-  Cell* cells = take(cellsFor(sizeof(Name)) + cellsFor(text.size() + 1));
-  char* letters = reinterpret_cast<char*>(cells + cellsFor(sizeof(Name)));
-  *std::ranges::copy(text, letters).out = '\0';
-  return Cell::of(Uninterned::symbolFor(*new (cells) Name(std::string_view(letters, text.size()))));
+/// The cell before its `Name` says how many bytes after the letters nobody uses.
+Cell Arena::textAt(Name letters, std::size_t room) {
+  Cell* cells = take(1 + cellsFor(sizeof(Name)));
+  cells[0] = Cell::of(room);
+  return Cell::of(Uninterned::symbolFor(*new (cells + 1) Name(letters)));
+}
+
+Cell Arena::text(Name text) {
+  const std::string_view view = text.view();
+  if (view.empty() || interns_) return Cell::of(Symbol(text));
+  char* letters = reinterpret_cast<char*>(take(cellsFor(view.size())));
+  std::ranges::copy(view, letters);
+  return textAt(Uninterned::continued(text, {letters, view.size()}), 0);
+}
+
+Cell Arena::joined(Cell left, Cell right) {
+  const std::string_view start = left.text().view();
+  const std::string_view added = right.text().view();
+  if (start.empty() || added.empty()) return start.empty() ? right : left;
+  const std::size_t size = start.size() + added.size();
+  if (size > longestText) throw Fault(formatted("a text of {} bytes is past the limit of {}", size, longestText));
+  char* letters = const_cast<char*>(start.data());
+  std::size_t room = size / 2;
+  if (Cell* spare = holds(left.text()) ? left.as<Cell*>() - 1 : nullptr;
+      spare != nullptr && spare->as<std::size_t>() >= added.size()) {
+    room = std::exchange(*spare, {}).as<std::size_t>() - added.size();
+  } else {
+    letters = reinterpret_cast<char*>(take(cellsFor(size + room)));
+    std::ranges::copy(start, letters);
+  }
+  std::ranges::copy(added, letters + start.size());
+  return textAt(Uninterned::continued(left.text(), {letters, size}), room);
 }
 
 bool Arena::holds(Symbol text) const {

@@ -14,6 +14,8 @@
 namespace rondel::detail::lang {
 
 inline constexpr std::size_t longestList = 10'000'000;
+/// In bytes, of a text that is joined from others.
+inline constexpr std::size_t longestText = 1'000'000;
 inline constexpr std::size_t mostArenaBytes = std::size_t{256} << 20U;
 
 /// Why a rule cannot go on. The machine adds the place, and throws a `RuleError`.
@@ -71,7 +73,7 @@ inline std::span<Cell> Cell::items() const {
 }
 
 /// Hands out memory like a stack, and keeps it, so a warm rule allocates nothing. What it gives never moves.
-/// Past `longestList` or `mostArenaBytes` it throws `Fault`.
+/// Past `longestList`, `longestText` or `mostArenaBytes` it throws `Fault`.
 class Arena {
  public:
   struct Mark {
@@ -103,8 +105,10 @@ class Arena {
   /// A row of items that lie in another.
   Cell viewOf(std::span<Cell> items);
   /// Free text, such as a `std::string`. Interning it would keep it for good, so its `Symbol` points to a copy in here.
-  /// Symbols compare by their text, so it does as any other.
-  Cell text(std::string_view text);
+  /// Symbols compare by their text, so it does as any other, but no NUL follows it.
+  Cell text(Name text);
+  /// Adding to one text again and again takes linear time.
+  Cell joined(Cell left, Cell right);
   [[nodiscard]] bool holds(Symbol text) const;
 
   [[nodiscard]] Mark mark() const { return mark_; }
@@ -130,6 +134,7 @@ class Arena {
   };
 
   Cell* takeElsewhere(std::size_t count);
+  Cell textAt(Name letters, std::size_t room);
 
   std::vector<Chunk> chunks_;
   Current current_;

@@ -7,6 +7,7 @@
 #include <rondel/core/detail/values.hpp>
 
 #include "format.hpp"
+#include "rules/vm/text.hpp"
 
 namespace rondel::detail::lang {
 
@@ -23,11 +24,16 @@ const Choice* findChoice(const Field& field, Symbol name) {
   return found != field.choices.end() ? &*found : nullptr;
 }
 
+/// A field gets a copy of a long text each time that it is given, so each counts towards the limits on work and memory.
+void countAsTaken(Cell text, Arena& arena) {
+  if (const std::size_t size = text.text().view().size(); size > 64) arena.take(size / sizeof(Cell));
+}
+
 Cell loadItems(const Field& field, const FieldType& type, const void* member, Arena& arena) {
   const bool isMap = type.kind == FieldKind::map;
   const Cell row = arena.row(type.code.count(member) * (isMap ? 2 : 1));
   auto loadNext = [&, index = std::size_t{0}](Name key, const void* item) mutable {
-    if (isMap) row.keys()[index] = arena.text(key.view());
+    if (isMap) row.keys()[index] = arena.text(key);
     (isMap ? row.values() : row.items())[index++] = load(field, *type.item, item, arena);
   };
   type.code.visit(
@@ -103,7 +109,10 @@ Cell load(const Field& field, const FieldType& type, const void* member, Arena& 
   if (type.kind == FieldKind::float64) return Cell::of(*static_cast<const double*>(member));
   if (type.kind == FieldKind::boolean) return Cell::of(*static_cast<const bool*>(member));
   if (type.kind == FieldKind::entity) return Cell::of(*static_cast<const Handle*>(member));
-  if (type.kind == FieldKind::symbol) return Cell::of(*static_cast<const Symbol*>(member));
+  if (type.kind == FieldKind::symbol) {
+    const Symbol symbol = *static_cast<const Symbol*>(member);
+    return &type == &fieldType<Text> && static_cast<const Text*>(member)->owner ? arena.text(symbol) : Cell::of(symbol);
+  }
   if (type.kind == FieldKind::string) return arena.text(*static_cast<const std::string*>(member));
   if (holdsNumber(field, type)) return Cell::of(type.code.read(member).as<double>());
   if (type.kind == FieldKind::choice) {
@@ -145,6 +154,7 @@ Cell fitted(const Field& field, const FieldType& type, Cell value, Arena& arena)
     return record;
   }
   if (type.item == nullptr) {
+    if (type.valueKind() == Value::Kind::text) countAsTaken(value, arena);
     const bool isChoice = !field.choices.empty() && (type.kind == FieldKind::choice || type.kind == FieldKind::symbol);
     if (!isChoice || findChoice(field, value.text()) != nullptr) return value;
     const Field alone{field, field.name, &type};
@@ -155,6 +165,7 @@ Cell fitted(const Field& field, const FieldType& type, Cell value, Arena& arena)
         formatted("{} must have exactly {} items, not {}", field.name.view(), *type.fixedSize, value.items().size()));
   }
   const Cell copy = arena.copyOf(value.items());
+  for (const Cell key : type.kind == FieldKind::map ? copy.keys() : std::span<Cell>()) countAsTaken(key, arena);
   for (Cell& item : type.kind == FieldKind::map ? copy.values() : copy.items())
     item = fitted(field, *type.item, item, arena);
   return copy;
@@ -182,7 +193,9 @@ void store(const Field& field, const FieldType& type, void* member, Cell value, 
       *static_cast<Handle*>(member) = value.entity();
       return;
     case FieldKind::symbol:
-      return type.code.write(member, arena.holds(value.text()) ? Symbol(value.text().view()) : value.text());
+      if (!arena.holds(value.text())) return type.code.write(member, value.text());
+      return type.code.write(member,
+                             &type == &fieldType<Text> ? Value(value.text().view()) : Symbol(value.text().view()));
     case FieldKind::string:
       static_cast<std::string*>(member)->assign(value.text().view());
       return;

@@ -23,6 +23,24 @@ void tell(WorldView& world, std::string_view note, const Sentence& sentence) {
   kept->push_back(sentence);
 }
 
+/// A part of the source on one line: a line break and the spaces around it become one space, or none by a bracket.
+std::string sourceOf(const Wording& wording, std::size_t begin, std::size_t end) {
+  const std::string& source = *wording.source;
+  std::string text;
+  while (begin < end) {
+    const std::size_t blanks = std::min(source.find_first_not_of(" \t\r\n", begin), end) - begin;
+    const std::string_view part = std::string_view(source).substr(begin, std::max<std::size_t>(blanks, 1));
+    const bool followsOpening = begin != 0 && std::string_view("([{").find(source[begin - 1]) != std::string::npos;
+    begin += part.size();
+    if (part.find('\n') == std::string::npos) {
+      text += part;
+    } else if (!followsOpening && std::string_view(")]}").find(source[begin]) == std::string::npos) {
+      text += ' ';
+    }
+  }
+  return text;
+}
+
 /// Takes the values of its holes from the scratch.
 Sentence filledIn(const Wording& wording, Scratch& scratch) {
   std::vector<std::optional<Value>> values(wording.holes.size());
@@ -41,11 +59,11 @@ Sentence filledIn(const Wording& wording, Scratch& scratch) {
     const Wording::Hole& hole = wording.holes[index];
     const std::optional<Value>& value = values[index];
     if ((!hole.words && !value) || hole.span.begin < done) continue;
-    words.append(*wording.source, done, hole.span.begin - done).append(hole.words.value_or(""));
+    words.append(sourceOf(wording, done, hole.span.begin)).append(hole.words.value_or(""));
     done = hole.span.end;
     if (value) sentence.insert(sentence.end(), {std::exchange(words, {}), *value});
   }
-  sentence.emplace_back(words.append(*wording.source, done, wording.span.end - done));
+  sentence.emplace_back(words + sourceOf(wording, done, wording.span.end));
   return sentence;
 }
 
@@ -62,14 +80,15 @@ Cell keepPart(const Call& call) {
 Cell explain(const Call& call) {
   const auto& wording = call.site.get<Wording>();
   const bool isCondition = wording.form == Wording::Form::condition;
-  const std::string note = isCondition && !call[0].flag() ? "false: " + *wording.source : "";
+  const auto whole = [&] { return sourceOf(wording, wording.span.begin, wording.span.end); };
+  const std::string note = isCondition && !call[0].flag() ? "false: " + whole() : "";
   Sentence sentence;
   if (call.view().explainers != 0) {
     sentence = filledIn(wording, call.scratch);
     const bool hasValues = sentence.size() > 1;
     if (isCondition && hasValues) {
       const std::string first = sentence.front().as<std::string>().substr(wording.lead.size());
-      sentence.front() = formatted("{}{}: {}", wording.lead, *wording.source, first);
+      sentence.front() = formatted("{}{}: {}", wording.lead, whole(), first);
     }
     if (wording.form != Wording::Form::alone) {
       sentence.back() = sentence.back().as<std::string>() + (isCondition ? " is " : " = ");

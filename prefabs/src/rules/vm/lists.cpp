@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numeric>
 #include <rondel/core/detail/spelling.hpp>
 
 #include "format.hpp"
@@ -238,6 +239,26 @@ Cell reverse(const Call& call) {
   const Cell list = call.arena().copyOf(call[0].items());
   std::ranges::reverse(list.items());
   return list;
+}
+
+Cell permutations(const Call& call) {
+  constexpr std::size_t mostItems = 9;
+  const std::span<const Cell> items = call[0].items();
+  if (items.size() > mostItems)
+    throw Fault(
+        formatted("permutations takes up to the limit of {} items, and this list has {}", mostItems, items.size()));
+  std::array<std::size_t, mostItems> all{};
+  const std::span order(all.data(), items.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::size_t count = 1;
+  for (const std::size_t place : order) count *= place + 1;
+  const Cell orders = call.arena().row(count);
+  for (Cell& one : orders.items()) {
+    one = call.arena().row(items.size());
+    std::ranges::transform(order, one.items().begin(), [&](std::size_t place) { return items[place]; });
+    std::ranges::next_permutation(order);
+  }
+  return orders;
 }
 
 Cell indexOf(const Call& call) {

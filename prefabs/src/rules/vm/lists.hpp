@@ -48,6 +48,7 @@ Cell last(const Call& call);
 Cell take(const Call& call);
 Cell drop(const Call& call);
 Cell reverse(const Call& call);
+Cell permutations(const Call& call);
 Cell indexOf(const Call& call);
 Cell range(const Call& call);
 Cell keys(const Call& call);

@@ -78,6 +78,8 @@ struct Site {
   std::shared_ptr<const void> detail{};
   /// For a calculation whose result goes to a field, the site of that assignment.
   const Site* assignment = nullptr;
+  /// Whether it is in a function that other code calls.
+  bool isInFunction = false;
 
   template <class T>
   [[nodiscard]] const T& get() const {
@@ -125,6 +127,8 @@ struct Scratch {
   std::vector<Handle> entities;
   /// The running rules' loop that last took a turn. It is blamed for the work of what it calls.
   const Site* loop = nullptr;
+  /// Where the innermost run of the machine's loop keeps its cells, from which an error finds the calls that led to it.
+  Cell* const* cells = nullptr;
   /// If not null, it also gets what is explained outside any dispatch.
   std::vector<Sentence>* listener = nullptr;
 };
@@ -172,5 +176,7 @@ const Op* giveBack(const Op* op, Cell*& cells, Frame& frame, Scratch& scratch);
 enum LoopCell : std::uint8_t { loopList, loopIndex, loopMark, loopItem };
 /// Takes the list's next item, or else jumps. Unless `b.cell` is 0, each turn frees what the last took from the arena.
 const Op* nextTurn(const Op* op, Cell*& cells, Frame& frame, Scratch& scratch);
+/// The same for a `while`, which has no list.
+const Op* nextRound(const Op* op, Cell*& cells, Frame& frame, Scratch& scratch);
 
 }  // namespace rondel::detail::lang

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "rules/vm/members.hpp"
+#include "rules/vm/text.hpp"
 
 namespace rondel::detail::lang {
 
@@ -266,6 +267,12 @@ QuickStep memberStore(const FieldType& type) {
 
 QuickStep locating(From a, bool isSelf) {
   return isSelf ? &locateSibling : chooseFrom(a, []<From A> { return &locate<A>; });
+}
+
+const Op* loadText(const Op* op, Cell* cells, Frame& frame) {
+  const auto* text = reinterpret_cast<const Text*>(objectAt(op->a, cells) + op->a.offset);
+  cells[op->into.cell] = Cell::of(text->symbol);
+  return goTo(op + (text->owner ? 1 : op->jump), cells, frame);
 }
 
 const Op* jump(const Op* op, Cell* cells, Frame& frame) { return goTo(op + op->jump, cells, frame); }

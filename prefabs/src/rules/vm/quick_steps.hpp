@@ -30,6 +30,8 @@ QuickStep memberStore(const FieldType& type);
 /// Points `into` to the component of the entity `a` whose layout is the constant `b`, or to zeros.
 QuickStep locating(From a, bool isSelf);
 
+/// `into = a`, from a `Text`. It jumps if that is interned, and so needs no copy.
+const Op* loadText(const Op* op, Cell* cells, Frame& frame);
 const Op* jump(const Op* op, Cell* cells, Frame& frame);
 /// An unoptimised build makes real calls from step to step. This goes back to the machine's loop, and so keeps the
 /// stack shallow.

@@ -37,6 +37,8 @@ struct Type {
   const TypeInfo* described = nullptr;
   /// For a part of a table that is a record, what kept it from being a map.
   std::string conflict{};
+  /// For a map in a table: whether all its keys spell whole numbers, so that a number can stand for one.
+  bool hasWholeKeys = false;
   /// What an unknown has turned out to be.
   mutable TypeRef meant{};
 

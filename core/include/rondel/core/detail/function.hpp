@@ -54,13 +54,15 @@ struct NativeFunction {
   Symbol prefabNeeds{};
   /// The standard components that it works on.
   std::vector<TypeGetter> needs{};
+  /// Whether it needs those only for a position, and so not at all if the game has named its own.
+  bool needsPosition = false;
   /// That of its text, for the warnings about spelling.
   Symbol vocabulary{};
 };
 
-/// A function, a table, or how a stat works.
+/// A function, a table, some named choices, how a stat works, or the fields that say where an entity is.
 struct RuleWord {
-  enum class Kind : std::uint8_t { function, table, stat };
+  enum class Kind : std::uint8_t { function, table, choices, stat, position };
 
   Kind kind = Kind::function;
   Symbol name{};

@@ -2,12 +2,13 @@
 
 // What the rule language and its functions need of core, beyond the public API.
 
+#include <array>
 #include <functional>
 #include <rondel/core/world.hpp>
 
 namespace rondel::detail {
 
-/// A registry's functions, then its tables and its stats, each in the order of their names.
+/// In the order of their kinds, and then of their names.
 std::span<const RuleWord> ruleWords(const Registry& registry);
 const RuleWord* findRuleWord(const Registry& registry, RuleWord::Kind kind, Name name);
 /// Each takes the place of any other of its kind and name.
@@ -107,16 +108,33 @@ inline bool spendWork(WorldView& world, std::size_t steps) {
   return world.work <= world.maxWork;
 }
 
-/// Two fields of a component, both doubles, that say where an entity is.
-struct Plane {
+/// The fields of one component that say where an entity is.
+struct Axes {
+  struct Axis {
+    std::size_t offset = 0;
+    /// Null for the third of two.
+    const FieldType* type = nullptr;
+
+    friend bool operator==(const Axis&, const Axis&) = default;
+  };
+
   const StorageView* storage = nullptr;
-  std::size_t xOffset = 0;
-  std::size_t yOffset = 0;
+  std::array<Axis, 3> each{};
+
+  friend bool operator==(const Axes&, const Axes&) = default;
 };
-/// Replaces `slots` with those of all entities within `radius` of a point, and perhaps of others. A modifier that asks
-/// depends on whoever comes near, moves there or leaves. A world has one such plane.
-void findNear(WorldView& world, const Plane& plane, double x, double y, double radius,
-              std::vector<std::uint32_t>& slots);
+using Point = std::array<double, 3>;
+
+/// What `Registry::setPosition` was told, or null; and those fields in a world, with no storage if it was not.
+const RuleWord* findPosition(const Registry& registry);
+const Axes& ownAxes(const WorldView& world);
+/// Empty if it lacks the component. A modifier that asks depends on the answer.
+std::optional<Point> pointOf(WorldView& world, const Axes& axes, Handle entity);
+/// Replaces `slots` with those of the entities within `radius` of a point. A modifier that asks depends on whoever
+/// comes near, moves there or leaves. It returns how many it has looked at.
+std::size_t findNear(WorldView& world, const Axes& axes, const Point& centre, double radius,
+                     std::vector<std::uint32_t>& slots);
+double distanceBetween(const Point& a, const Point& b);
 
 /// A place in the world for an index that its user can make anew. It is emptied by a restore, by a preview that has
 /// changed any table, and by a rebase that moves an entity.

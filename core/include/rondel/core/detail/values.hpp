@@ -35,6 +35,12 @@ struct Uninterned {
     symbol.interned_ = &name;
     return symbol;
   }
+  /// The name of a text that begins with the letters of `start`, which are not hashed again.
+  static Name continued(Name start, std::string_view whole) {
+    constexpr std::uint64_t undoesLastFactor = 0xf1de83e19937733d;
+    static_assert(Name::hashOf("c", Name::hashOf("ab") * undoesLastFactor) == Name::hashOf("abc"));
+    return {whole, Name::hashOf(whole.substr(start.view().size()), start.hash() * undoesLastFactor)};
+  }
 };
 
 /// As `Field::fault`, for a value that must also be no more than `limit`, that of the field's `atMost`. Null is no

@@ -53,19 +53,28 @@ const std::optional<Prefab>& worldOf(const Library& library);
 
 /// What came of `LoadOptions::set`.
 struct GivenSettings {
-  /// As a file's "prefabs" would have them. Null if there were none.
-  Value patches{};
-  /// For each, the type of what it sets. Null for a whole component.
-  std::vector<const FieldType*> types{};
+  struct One {
+    /// The type of what it sets. Null for a whole component, and for a constant that is no number.
+    const FieldType* type = nullptr;
+    bool isOfPrefab = false;
+  };
+
+  /// The keys and values with which a file would do the same: "prefabs", "tables" and "world", where there is any.
+  Value::Map patches{};
+  std::vector<One> each{};
 };
 const GivenSettings& settingsOf(const Library& library);
+
+/// The value of an expression that names no entity, as a step of the library's scenario would have it in an empty
+/// world. Messages give `origin` as its file. Throws `LoadError` or `RuleError`.
+Value evaluate(const Library& library, std::string_view expression, const std::string& origin);
 
 /// The resolved prefabs as a spreadsheet's cells, with the header first. They load back the same.
 std::vector<std::vector<std::string>> sheetOf(const Library& library);
 
-/// A function or a table, for people.
+/// A function, a table or some named choices, for people.
 struct WordSummary {
-  bool isTable = false;
+  RuleWord::Kind kind{};
   /// "foes(u: entity)", and "a list of entities".
   std::string usage{};
   std::string gives{};

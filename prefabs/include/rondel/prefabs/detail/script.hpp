@@ -159,6 +159,9 @@ struct Script {
     Location where{};
     Code code{};
     bool isFlag = false;
+    /// The range that a study expects of its mean.
+    std::optional<double> min{};
+    std::optional<double> max{};
   };
 
   /// The first is "world".

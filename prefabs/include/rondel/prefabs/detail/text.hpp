@@ -25,6 +25,8 @@ bool isScenario(const std::filesystem::path& file);
 
 /// Whether its name ends in .csv or .tsv.
 bool isSheet(const std::filesystem::path& file);
+/// Whether its name ends in .rules, or it is a library that is built in.
+bool isRulesFile(const std::filesystem::path& file);
 
 /// Throws the `Error` that `writeFile` would, as far as that can be known beforehand. Returns whether it would replace
 /// a file.

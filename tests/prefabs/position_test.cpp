@@ -1,0 +1,87 @@
+// A game's own position, for `distance` and `within`.
+
+#include <array>
+#include <cmath>
+
+#include "support/files.hpp"
+
+using namespace rondel;
+using namespace test;
+
+namespace {
+
+struct Body {
+  std::array<float, 3> at{};
+  float lift = 0;
+
+  static void describe(Spec<Body>& spec) {
+    spec.name("Body");
+    spec.field("at", &Body::at);
+    spec.field("lift", &Body::lift);
+  }
+};
+
+Registry withBodies(const std::vector<Symbol>& position) {
+  Registry registry = standardRegistry();
+  registry.add<Body>();
+  registry.setPosition(position);
+  return loadRules(R"(
+component Sonar {
+  heard: entities
+  near = 0
+  modify Sonar.near { set: count(within(self, 4)) }
+  on update { heard = within(self, 4) }
+}
+component Wings { modify Body.lift { add: 10 } })",
+                   R"({"prefabs": {"bat": {"components": {"Body": {}, "Sonar": {}}}}})", registry)
+      .registry();
+}
+
+}  // namespace
+
+TEST_CASE("position: within goes by three floats of an array, in rules and in modifiers, as things move") {
+  World world(withBodies({"Body.at.0", "Body.at.1", "Body.at.2"}));
+  Random dice(5);
+  const auto somewhere = [&] { return static_cast<float>(dice.between(-9, 9)); };
+  std::vector<Entity> bats(120);
+  for (Entity& bat : bats) bat = world.spawn(world.prefab("bat"));
+  std::size_t pairs = 0;
+  for (int round = 0; round < 4; ++round) {
+    for (const Entity bat : bats) bat.getComponent<Body>()->at = {somewhere(), somewhere(), somewhere()};
+    world.update(1);
+    for (const Entity bat : bats) {
+      const std::array<float, 3> here = bat.read(&Body::at);
+      Value::List near;
+      for (const Entity other : bats) {
+        const std::array<float, 3> there = other.read(&Body::at);
+        if (other != bat && std::hypot(here[0] - there[0], here[1] - there[1], here[2] - there[2]) <= 4)
+          near.emplace_back(other);
+      }
+      pairs += near.size();
+      REQUIRE(bat.read("Sonar", "heard") == near);
+      REQUIRE(bat.read("Sonar", "near") == near.size());
+    }
+  }
+  CHECK(pairs > 1000);
+}
+
+TEST_CASE("position: a modifier moves an entity as a write does") {
+  World world(withBodies({"Body.at.0", "Body.lift"}));
+  const Entity listener = world.spawn(world.prefab("bat"));
+  const Entity flier = world.spawn(Body{});
+  CHECK(listener.read("Sonar", "near") == 1);
+  flier.attachComponent(Instance(world.registry().findComponent("Wings")));
+  CHECK(listener.read("Sonar", "near") == 0);
+  flier.removeComponent("Wings");
+  CHECK(listener.read("Sonar", "near") == 1);
+}
+
+TEST_CASE("position: fields that cannot be one are refused") {
+  const auto refusal = [](const std::vector<Symbol>& position) { return errorOf([&] { withBodies(position); }); };
+  expectParts(refusal({"Body.lift"}), {"two or three"});
+  expectParts(refusal({"Body.lift", "Body.lift"}), {"twice"});
+  expectParts(refusal({"Body.lift", "Life.max"}), {"one component"});
+  expectParts(refusal({"Body.lift", "Body.at.3"}), {"has no \"3\""});
+  expectParts(refusal({"Body.lift", "Body.at"}), {"no number"});
+  expectParts(diagnose(R"({"position": ["Transform.x", "Transform.yy"]})"), {"units.json:1:", "has no field \"yy\""});
+}
