@@ -61,6 +61,12 @@ const Field& prefabName() {
   return field;
 }
 
+TypeRef typeGivenBy(const Builtin& builtin, const Node* first) {
+  if (builtin.gives == 'L') return first->type;
+  if (builtin.gives == 'P') return listOf(first->type);
+  return builtin.gives == 'i' ? known(first->type).item : typeOfLetter(builtin.gives);
+}
+
 }  // namespace
 
 const Token& Checker::literal(const Expression& argument, std::string_view what) {
@@ -130,17 +136,21 @@ Node* Checker::call(const Expression& call, bool isStatement) {
   return made;
 }
 
+void Checker::requireCallable(const Token& name, const Function& function) {
+  // Calls of one whose own code has a mistake are still checked, as far as its types are known.
+  const bool isBroken = function.state == Function::State::broken;
+  if (isBroken && function.declared.empty() && !function.result) fail(name, "");
+  isBroken_ = isBroken_ || isBroken;
+  if (function.state == Function::State::waiting)
+    fail(name, formatted("{} calls itself, here or through other functions, and none may: write a loop", name.text));
+  if (function.depth >= deepestCall)
+    fail(name, formatted("functions call each other past the limit of {} levels", deepestCall));
+}
+
 Node* Checker::callWord(const Expression& call, const RuleWord& word) {
   const Token& name = call.token;
   const auto* function = static_cast<const Function*>(word.compiled.get());
-  // Calls of one whose own code has a mistake are still checked, as far as its types are known.
-  const bool isBroken = function != nullptr && function->state == Function::State::broken;
-  if (isBroken && function->declared.empty() && !function->result) fail(name, "");
-  isBroken_ = isBroken_ || isBroken;
-  if (function != nullptr && function->state == Function::State::waiting)
-    fail(name, formatted("{} calls itself, here or through other functions, and none may: write a loop", name.text));
-  if (function != nullptr && function->depth >= deepestCall)
-    fail(name, formatted("functions call each other past the limit of {} levels", deepestCall));
+  if (function != nullptr) requireCallable(name, *function);
 
   std::vector<Type::Column> parameters = function != nullptr ? function->parameters : std::vector<Type::Column>();
   for (const FieldType* type : word.native.parameters) parameters.push_back({{}, typeOfField({}, *type)});
@@ -247,11 +257,7 @@ Node* Checker::callPlain(const Expression& call, const Builtin& builtin) {
     arguments.front() = first->parts.front();
     return action(call.token, builtin.action == count ? countChildren : indexOfChild, simple(Kind::number), arguments);
   }
-  const TypeRef type = builtin.gives == 'L'   ? first->type
-                       : builtin.gives == 'P' ? listOf(first->type)
-                       : builtin.gives == 'i' ? known(first->type).item
-                                              : typeOfLetter(builtin.gives);
-  Node* made = action(call.token, builtin.action, type, arguments);
+  Node* made = action(call.token, builtin.action, typeGivenBy(builtin, first), arguments);
   if ((builtin.traits & Builtin::selects) != 0 || builtin.action == keys) made->origin = first->origin;
   if (builtin.action == count) first->peeks = true;
   return made;

@@ -167,9 +167,9 @@ Node* Checker::findConstant(const Token& token) {
   return made;
 }
 
-void Checker::failUnknownName(const Token& token, const Names& names) const {
+/// For a word that means something in other code, and not here.
+void Checker::refuseMisplacedWord(const Token& token) const {
   const std::string& word = token.text;
-  if (reader_.report().isExcused(word)) fail(token, "");
   if (context_.parameters->contains(word))
     fail(token, formatted("only steps and measures see the parameter {}: for a rule, make it a table", quote(word)));
   if (word == "event" && modifier_ != nullptr)
@@ -187,6 +187,12 @@ void Checker::failUnknownName(const Token& token, const Names& names) const {
                     ? "a step has no self: name an entity that an earlier step has bound with \"as\""
                     : formatted("a function has no {}: give it what it needs as a parameter", word));
   }
+}
+
+void Checker::failUnknownName(const Token& token, const Names& names) const {
+  const std::string& word = token.text;
+  if (reader_.report().isExcused(word)) fail(token, "");
+  refuseMisplacedWord(token);
   if (context_.registry->findComponent(word))
     fail(token, formatted("{} is a component: say whose, as in {}.{}", quote(word),
                           component_ != nullptr ? "self" : "entity", word));

@@ -142,6 +142,7 @@ class Checker {
   Node* self();
   Node* findConstant(const Token& token);
   [[nodiscard]] Names visibleNames() const;
+  void refuseMisplacedWord(const Token& token) const;
   [[noreturn]] void failUnknownName(const Token& token, const Names& names) const;
   /// For `p.wounds`, where `p.Pet.wounds` is meant.
   void refuseBareField(const Node& entity, const Token& name) const;
@@ -170,6 +171,7 @@ class Checker {
 
   // check_calls.cpp
   Node* call(const Expression& call, bool isStatement);
+  void requireCallable(const Token& name, const Function& function);
   Node* callWord(const Expression& call, const RuleWord& word);
   Node* callOwn(Node* made, const RuleWord& word);
   Node* callBuiltin(const Expression& call, const Builtin& builtin, bool isStatement);
