@@ -66,7 +66,7 @@ target_link_libraries(model_test PRIVATE fmt::fmt-header-only)
 file(GLOB sources ${PROJECT_SOURCE_DIR}/docs/examples/*/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/online[.]cpp$")
 add_library(tutorial OBJECT EXCLUDE_FROM_ALL ${sources})
-target_link_libraries(tutorial PRIVATE test_support)
+target_link_libraries(tutorial PRIVATE test_support rondel::inspector)
 set_target_properties(tutorial PROPERTIES UNITY_BUILD OFF)
 rondel_warnings(tutorial)
 
@@ -74,6 +74,10 @@ add_executable(online_guide ${PROJECT_SOURCE_DIR}/docs/examples/online/online.cp
 target_link_libraries(online_guide PRIVATE test_support)
 rondel_warnings(online_guide)
 add_test(NAME online_guide COMMAND online_guide)
+
+add_executable(inspected_game programs/inspected_game.cpp)
+target_link_libraries(inspected_game PRIVATE rondel::inspector)
+rondel_program(inspected_game)
 
 add_executable(threads_test threads/threads_test.cpp)
 target_link_libraries(threads_test PRIVATE rondel::components Threads::Threads)
@@ -99,7 +103,7 @@ function(has_modules result python)
   endif()
 endfunction()
 find_program(RONDEL_PYTHON python3 VALIDATOR has_modules REQUIRED DOC "Python 3.11, with jsonschema and selenium")
-foreach(name programs online duels studies sheets mods encounter report study_page layout)
+foreach(name programs online duels studies sheets mods encounter report study_page inspector layout)
   add_test(NAME ${name} COMMAND ${RONDEL_PYTHON} -B -m unittest test_${name}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/programs)
   set_tests_properties(${name} PROPERTIES

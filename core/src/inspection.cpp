@@ -25,9 +25,7 @@ bool worldEntityHasListeners(const World& world) { return dataOf(world).dispatch
 
 WorldView& viewOf(const World& world) { return Access::view(world); }
 
-void tellExplanation(WorldView& world, std::string_view text, std::span<const Value> parts) {
-  world.dispatcher->tracers.tell({.text = text, .parts = parts});
-}
+void tellTracers(WorldView& world, const TraceEntry& entry) { world.dispatcher->tracers.tell(entry); }
 
 void sortByAge(const WorldView& world, std::span<Handle> entities) {
   const auto age = [&](Handle entity) { return world.dispatcher->slots.birthOf(entity.slot); };
@@ -40,21 +38,24 @@ void narrowTracer(World& world, const Tracer& tracer, Interest interest) {
   dataOf(world).dispatch.tracers.narrow(tracer, std::move(interest));
 }
 
-void listComponents(Entity entity, std::vector<LiveComponent>& components) {
+void followWrites(World& world, const Tracer& tracer, WriteFollower follower) {
+  dataOf(world).dispatch.tracers.followWrites(tracer, std::move(follower));
+  dataOf(world).dispatch.refreshConcerns();
+}
+
+void listComponents(const World& world, Handle entity, std::vector<LiveComponent>& components) {
   components.clear();
-  if (!entity.alive()) return;
-  const std::uint32_t slot = entity.handle().slot;
-  dataOf(entity.world()).components.forComponents(slot, [&](const Storage& storage) {
-    components.push_back({&storage.type(), storage.address(slot)});
+  if (!viewOf(world).alive(entity)) return;
+  dataOf(world).components.forComponents(entity.slot, [&](const Storage& storage) {
+    components.push_back({&storage.type(), storage.address(entity.slot)});
   });
 }
 
-LiveComponent payloadOf(const Event<>& event) {
-  const Frame& frame = Access::frame(event);
-  if (frame.payload == nullptr) return {};
-  return {frame.step->channel->info.payload.get(), static_cast<const std::byte*>(frame.payload)};
+bool sharePayload(const Event<>& one, const Event<>& other) {
+  const Frame& first = Access::frame(one);
+  const Frame& second = Access::frame(other);
+  return first.payload == second.payload &&
+         (first.payload != nullptr || (first.extras != nullptr && first.extras == second.extras));
 }
-
-const Payload* givenExtras(const Event<>& event) { return Access::frame(event).extras; }
 
 }  // namespace rondel::detail

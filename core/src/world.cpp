@@ -104,7 +104,7 @@ void World::removeTracer(Tracer& tracer) {
 }
 
 void World::note(std::string_view text) {
-  detail::upToDate(*this).dispatch.tracers.tell({.kind = TraceEntry::Kind::note, .text = text});
+  detail::upToDate(*this).dispatch.tracers.tell({.kind = TraceEntry::Kind::note, .keyword = "note", .text = text});
 }
 
 }  // namespace rondel

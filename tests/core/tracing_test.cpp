@@ -1,5 +1,7 @@
 // A traced world must do exactly what a plain one does, up to its limits and its errors.
 
+#include <rondel/core/detail/inspection.hpp>
+
 #include "support/property.hpp"
 
 using namespace rondel;
@@ -15,7 +17,10 @@ struct Silent final : Tracer {
 class Run {
  public:
   Run(const std::vector<Op>& program, bool traced) : program_(&program) {
-    if (traced) world_.addTracer(tracer_);
+    if (traced) {
+      world_.addTracer(tracer_);
+      detail::followWrites(world_, tracer_, [](Handle /*entity*/) {});
+    }
     for (int made = 0; made < 3; ++made) spawn();
     while (next_ < program.size()) {
       try {

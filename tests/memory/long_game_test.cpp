@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <rondel/core/detail/inspection.hpp>
+#include <rondel/tools/trace_log.hpp>
 
 #include "support/files.hpp"
 #include "support/heap.hpp"
@@ -161,4 +162,21 @@ component Herald {
   const std::ptrdiff_t early = bytesAfter(60);
   CHECK(bytesAfter(3540) <= early + 1000);
   CHECK(herald.read("Herald", "line").as<std::string>().starts_with("At 3"));
+}
+
+TEST_CASE("a log of the latest lines keeps its memory flat, while entities come and go") {
+  World world(standardRegistry());
+  TraceLog log(world);
+  log.keepLatest(500);
+  const auto mostBytesIn = [&](int frames) {
+    std::ptrdiff_t most = 0;
+    for (int frame = 0; frame < frames; ++frame) {
+      world.spawn(Life{}, DestroyOnDeath{}).dispatchEvent(events::damaged, {.amount = 100});
+      world.update(1);
+      most = std::max(most, heap().liveBytes);
+    }
+    return most;
+  };
+  const std::ptrdiff_t early = mostBytesIn(1000);
+  CHECK(mostBytesIn(10'000) <= early + 10'000);
 }

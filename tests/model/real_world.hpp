@@ -21,7 +21,9 @@ class RealWorld final : public Subject {
   explicit RealWorld(Setting setting) {
     current = this;
     if (setting == Setting::crowded) world_.spawn(Crowd{});
-    if (setting == Setting::traced) world_.addTracer(tracer_);
+    if (setting != Setting::traced) return;
+    world_.addTracer(tracer_);
+    rondel::detail::followWrites(world_, tracer_, [](rondel::Handle /*entity*/) {});
   }
 
   [[nodiscard]] rondel::World& world() { return world_; }

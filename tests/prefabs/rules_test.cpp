@@ -196,8 +196,8 @@ TEST_CASE("rules are first-class: in $priority, traces, show, the schema, saves 
     {"on": "damaged", "priority": 5, "if": "event.cursed", "do": "event.amount *= power"}, {"every": 1, "do": "power += 1"}]}},
     "prefabs": {"witch": {"components": {"Life": {}, "Armor": {}, "Hex": {"$priority": {"damaged": 150}}}}},
     "steps": [{"spawn": "witch", "as": "a"}, {"update": 1.5}, {"dispatch": "damaged", "to": "a", "data": {"amount": 1}}]})");
-  expectParts(cli({"run", "a.json", "--trace", "--save", "a.save.json"}).out,
-              {"150 Hex  (a.json:2)", "false: event.cursed", "100 Armor"});
+  expectParts(cli({"run", "a.json", "--explain", "--save", "a.save.json"}).out,
+              {"150 Hex  (a.json:2)", "if event.cursed is false", "100 Armor"});
   expectParts(cli({"show", "witch", "a.json"}).out, {"150 Hex  a.json:2"});
   expectParts(cli({"schema", "a.json"}).out, {"How strong.", "cursed"});
 

@@ -1,18 +1,22 @@
-"""What the tests of the HTML pages share: a headless Chromium, in which no page may log or fetch anything."""
+"""What the tests of the HTML pages share: a headless Chromium, in which no page may log anything, and only a served one may fetch."""
 
 import os
 import shutil
 
 from programs import InFolder
 from selenium import webdriver
+from selenium.common.exceptions import StaleElementReferenceException
 from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.select import Select
+from selenium.webdriver.support.wait import WebDriverWait
 
 MARKUP = "</script><b>"
 
 
 class InBrowser(InFolder):
+    may_fetch = False
+
     @classmethod
     def setUpClass(cls):
         options = webdriver.ChromeOptions()
@@ -26,8 +30,15 @@ class InBrowser(InFolder):
         cls.addClassCleanup(cls.browser.quit)
 
     def tearDown(self):
-        self.assertEqual(self.browser.get_log("browser"), [])
-        self.assertEqual(self.browser.execute_script("return performance.getEntriesByType('resource')"), [])
+        fetched = self.browser.execute_script("return performance.getEntriesByType('resource').map(entry => entry.name)")
+        own = self.browser.current_url
+        self.browser.get("about:blank")
+        # The browser itself logs each request that is refused.
+        self.assertEqual([line for line in self.browser.get_log("browser") if not (self.may_fetch and line["source"] == "network")], [])
+        self.assertEqual([address for address in fetched if not (self.may_fetch and address.startswith(own))], [])
+
+    def until(self, holds):
+        return WebDriverWait(self.browser, 30, 0.05, [StaleElementReferenceException]).until(lambda _: holds())
 
     def all(self, selector):
         return self.browser.find_elements(By.CSS_SELECTOR, selector)

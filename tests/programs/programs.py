@@ -28,7 +28,7 @@ def peak_bytes(*arguments):
 
 def compile_headers_after(prelude, compiler, *options):
     """Throws unless all public headers compile after those lines."""
-    roots = [ROOT / folder / "include" for folder in ("core", "components", "prefabs", "tools", "tools/bindings/c")]
+    roots = [ROOT / folder / "include" for folder in ("core", "components", "prefabs", "tools", "tools/inspector", "tools/bindings/c")]
     headers = [file for root in roots for file in sorted((root / "rondel").glob("*.h*")) if "catch" not in file.name]
     source = prelude + "".join(f'\n#include "{header}"' for header in headers)
     command = [compiler, "-std=c++20", "-fsyntax-only", *options, *(f"-I{root}" for root in roots), "-xc++", "-"]

@@ -21,7 +21,7 @@ class FindPackage(InFolder):
 
     def test_only_its_own_components_are_found(self):
         self.cmake("--install", BIN.parent, "--prefix", "prefix")
-        self.assertIn("found: 1", self.find("REQUIRED COMPONENTS core components prefabs tools rondel c program"))
+        self.assertIn("found: 1", self.find("REQUIRED COMPONENTS core components prefabs tools rondel c program inspector"))
         self.assertIn('no component "nonsense"', self.find("REQUIRED COMPONENTS core nonsense", status=1))
         self.assertIn("found: 0", self.find("QUIET COMPONENTS nonsense"))
         said = self.find("REQUIRED OPTIONAL_COMPONENTS c nonsense", then='message("<${rondel_c_FOUND}> <${rondel_nonsense_FOUND}>")')

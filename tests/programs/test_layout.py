@@ -48,7 +48,7 @@ class Layout(unittest.TestCase):
 
     def test_no_two_types_share_a_name(self):
         """A linker would silently give both the same destructor."""
-        folders = ("core", "components", "prefabs", "tools/include", "tools/src")
+        folders = ("core", "components", "prefabs", "tools/include", "tools/src", "tools/inspector")
         names = [name for folder in folders for file in (ROOT / folder).rglob("*.?pp") for name in types_defined(file)]
         self.assertGreater(len(names), 100)
         self.assertEqual({name for name in names if names.count(name) > 1}, set())

@@ -93,7 +93,7 @@ class Docs(unittest.TestCase):
         manual = set(re.findall(r"\w+", " ".join(page.read_text() for page in self.pages)))
         declared = r"^(?:  )?(?:(?:struct|class|concept|using) (\w+)|[^ /#:][^=(\n]*[ &*](\w+)\()"
         names = set()
-        for header in ROOT.glob("*/include/rondel/**/*.hpp"):
+        for header in (*ROOT.glob("*/include/rondel/**/*.hpp"), *ROOT.glob("tools/inspector/include/rondel/*.hpp")):
             public = re.sub(r"^namespace (rondel::)?detail \{.*?^\}(  // namespace.*?)?$|^ private:.*?^\}", "", header.read_text(), flags=re.S | re.M)
             if header.parts[-5] == "components" or header.stem == "effects":  # Their member functions are handlers.
                 public = re.sub(r"^  .*", "", public, flags=re.M)

@@ -2,9 +2,11 @@
 
 import json
 import re
+import shutil
 
 from browser import MARKUP, InBrowser
 from programs import ROOT, run
+from selenium.webdriver import ActionChains
 from selenium.webdriver.common.keys import Keys
 
 COOKBOOK = ROOT / "docs/examples/cookbook"
@@ -165,14 +167,19 @@ class Report(InBrowser):
             ["Life", "", "11"],
         ])
 
-    def test_what_happens_in_a_long_update_gets_no_time_or_slope_of_its_own(self):
+    def test_a_tick_within_a_long_update_has_its_own_time(self):
         poison = rule("dispatch(self, 'damaged', {amount: 5})", every=1)
         steps = [spawn(), {"attach": "Poison", "to": "hero", "for": 4}, hit(1, times=10), {"update": 60}]
         self.open(content={"components": {"Poison": poison}, "steps": steps})
-        self.assertEqual([text.split(" · ")[0] for text in self.texts(".hits li small")[10:]], ["line 5, in the update from 0 to 60 s"] * 4)
+        ticks = [text.split(" · ")[0] for text in self.texts(".hits li") if text.startswith("damaged") and "line 5" in text]
+        self.assertEqual(ticks, [f"damaged → heroline 5, at {second} s" for second in (1, 2, 3, 4)])
         values = list(dict.fromkeys(value for _, value in self.drawn(".health")))
         self.assertEqual(values, [*range(100, 89, -1), 85, 80, 75, 70])
         self.choose("Along", "time")
+        self.assertEqual(sorted({x for x, _ in self.drawn(".health")}), [round(second / 60, 3) for second in (0, 1, 2, 3, 4, 60)])
+
+    def test_a_pass_is_spread_over_its_update(self):
+        self.open(content={"steps": [spawn(Life={"health": 10}, HealthRegeneration={}), {"update": 60}]})
         self.assertEqual([corner for corner in self.drawn(".health") if 0 < corner[0] < 1], [])
         box, axis = self.all("rect.health")[0], self.all(".axis")[0]
         self.assertAlmostEqual(box.rect["width"], axis.rect["width"], delta=2)
@@ -238,7 +245,7 @@ class Report(InBrowser):
     def test_a_death_within_an_update_is_listed(self):
         doom = rule("dispatch(self, 'damaged', {amount: 100})", every=1)
         self.open(content={"components": {"Doom": doom}, "steps": [spawn(Doom={}, DestroyOnDeath={}), {"update": 1}]})
-        self.assertEqual([text.split("line")[0] for text in self.texts(".hits li")], ["damaged → hero", "died → hero"])
+        self.assertEqual(self.titles(), ["update → hero", "damaged → hero", "died → hero"])
 
     def test_a_line_is_drawn_only_while_its_value_exists(self):
         steps = [spawn(), {"attach": "Shield", "to": "hero"}, hit(30), {"destroy": "hero"}, spawn("other")]
@@ -253,7 +260,7 @@ class Report(InBrowser):
         self.choose("Along", "time")
         self.assertIn("The restore at line 8 sets the time from 4 to 1 s", self.texts(".card")[0])
         self.assertEqual(self.drawn(".health")[1:], [(0, 100), (0.6, 100), (0.6, 70), (0.8, 70), (0.8, 100), (1, 100)])
-        self.assertEqual(self.texts("text.end"), ["2 s"])
+        self.assertEqual(self.texts("text.end"), ["5 s played"])
 
     def test_times_and_values_are_not_rounded_to_others(self):
         self.open(content={"steps": [spawn(), {"update": 12345.25}, hit(0.00001)]})
@@ -317,19 +324,19 @@ class Report(InBrowser):
         self.open(first, self.write("b.json", {"steps": steps}), status=1)
         self.all("header a")[1].click()
         self.assertTrue(self.in_sight(self.all("#scenario-2 p.bad")[0]))
-        self.assertIn("It was last changed, from 100, by the step at line 5", self.texts("#scenario-2 pre")[0])
+        self.assertIn("It was last changed, from 100, by Life, in the step at line 5", self.texts("#scenario-2 pre")[0])
         self.all("#scenario-2 li button")[0].click()
         self.all("#scenario-2 .problem button")[0].click()
         self.assertIn("line 5, at 0 s · amount 30", self.browser.switch_to.active_element.text)
-        self.assertEqual(self.amounts()[0], ["damaged → hero", "", "30"])
-        self.assertTrue(self.in_sight(self.all(".waterfall .amount")[0]))
+        self.assertEqual(self.rows("#scenario-2 .waterfall")[0][:4], ["damaged → hero", "", "", "30"])
+        self.assertTrue(self.in_sight(self.all("#scenario-2 .waterfall .amount")[0]))
 
     def test_an_error_leads_to_the_hit_that_threw_though_the_matrix_runs_into_it_too(self):
         prefabs = {"orc": fighter(100, 7, Faulty={})}
         steps = [{"spawn": "orc", "as": "hero"}, hit(1), hit(7)]
         self.open(content={"components": {"Faulty": rule("event.amount = 1 / (7 - event.amount)")}, "prefabs": prefabs, "steps": steps}, status=2)
         self.assertIn('in run 1 of "orc" against "orc"', self.texts("#matrix .bad")[0])
-        self.assertEqual(self.texts(".problem button"), ["Show damaged → hero, line 4"])
+        self.assertEqual(self.texts(".problem button"), ["Show Faulty in damaged → hero"])
         self.assertEqual(self.amounts()[0], ["damaged → hero", "", "7"])
 
     def test_figures_and_long_names_are_whole_at_any_width(self):
@@ -359,3 +366,105 @@ class Report(InBrowser):
             self.assertEqual(found(text), [cell["attacker"] for cell in cells], text)
         self.assertEqual(found("CHI,elf"), ["orc_chief"])
         self.assertIn("No attackers match “elf”.", self.texts("[role=status]"))
+
+    def search(self, label, text):
+        self.browser.find_element("xpath", f"//label[starts-with(., '{label}')]/input").send_keys(Keys.CONTROL + "a" + Keys.NULL + Keys.DELETE + text)
+
+    def titles(self):
+        return self.texts(".hits li .title")
+
+    def marked(self):
+        return self.rows(".waterfall")[[row.get_dom_attribute("aria-current") for row in self.all(".waterfall tbody tr")].index("true")]
+
+    def test_a_failure_in_a_pokemon_fight_leads_to_the_handler_and_on_to_the_formula(self):
+        folder = shutil.copytree(ROOT / "prefabs/rulesets/pokemon_doubles", self.folder / "pokemon")
+        moves = (folder / "moves.json").read_text()
+        (folder / "moves.json").write_text(re.sub(r'("surf": \{.*?"power": )\d+', r"\g<1>70", moves))
+        self.open(folder / "fights/focus-sash.json", status=1)
+        self.all(".problem button")[0].click()
+        self.assertEqual(self.marked()[0], "Life")
+        self.assertIn("health 193 -> 22", self.marked()[5])
+        self.assertTrue(self.in_sight(self.all("[aria-current] th")[0]))
+        self.assertIn("useMove → blue2 (pokemon:kingdra) uses surf", " ".join(self.texts(".hits li")))
+        self.all(".sender button")[-1].click()
+        [link for link in self.all(".waterfall button") if link.text.endswith("measured → red1")][0].click()
+        self.assertTrue([line for line in self.texts(".why li") if line.endswith("= 171")])
+
+    def test_the_goblins_are_a_tree_that_folds_and_can_be_searched(self):
+        scenario = json.loads((ROOT / "prefabs/rulesets/srd5_encounter/goblins.json").read_text())
+        scenario["include"] = [str(ROOT / "prefabs/rulesets/srd5_encounter/rules.json")]
+        self.open(content={**scenario, "steps": [*scenario["steps"], {"check": "rogue.Life.health >= 0 && fighter.Life.health == 99"}]}, status=1)
+        self.assertLess(self.all("#scenario-1")[0].rect["height"], 3000)
+        self.all(".problem button")[0].click()
+        self.assertEqual(self.amounts()[0], ["damaged → fighter", "", "4"])
+        self.assertIn("amount = max(0, 2 + 0 + 2) = 4", self.texts(".sender li"))
+        # The number that it started from leads on to the healing before.
+        self.all("[aria-current] button")[0].click()
+        self.assertEqual(self.amounts()[0][0], "healed → fighter")
+
+        self.browser.refresh()
+        before = len(self.titles())
+        self.all(".hits [aria-expanded=false]")[0].send_keys(Keys.ARROW_RIGHT)
+        self.assertGreater(len(self.titles()), before)
+        self.keys(Keys.ARROW_LEFT)
+        self.assertEqual(len(self.titles()), before)
+        self.search("Search", "secondwind")
+        self.assertEqual(set(self.titles()), {"srdRound → world", "srdBonusAction → fighter"})
+        self.search("Search", "damaged")
+        self.search("Of unit", "fighter")
+        self.browser.refresh()
+        self.assertEqual({title for title in self.titles() if title.startswith("damaged")}, {"damaged → fighter"})
+        self.search("Search", "no such thing")
+        self.assertIn("No event fits.", self.texts("[role=status]"))
+
+    def test_a_point_of_a_chart_and_a_last_value_lead_to_what_set_them(self):
+        steps = [spawn(), hit(10), {"set": {"hero.Life.health": 50}}, hit(20), spawn("other")]
+        self.open(content={"steps": steps})
+        for share, wanted in ((0.4, "health 100 -> 90"), (0.6, "hero.Life.health 90 -> 50")):
+            picture = self.all("figure svg")[0]
+            offset = ((46 + 304 * share) / 360 - 0.5) * picture.rect["width"]
+            ActionChains(self.browser).move_to_element_with_offset(picture, int(offset), 0).click().perform()
+            self.assertIn(wanted, self.rows(".waterfall")[-1][5])
+        self.all("figcaption button")[0].send_keys(Keys.ENTER)
+        self.assertIn("health 50 -> 30", self.marked()[5])
+
+    def test_a_failed_expectation_leads_to_the_last_hit_of_its_step(self):
+        hits = [f"dispatch({name}, 'damaged', {{amount: {amount}}})" for name, amount in (("hero", 1), ("hero", 2), ("orc", 3))]
+        for step in ({"expect": {"hero.Life.health": 1}}, {"check": "hero.Life.health == 1"}):
+            self.open(content={"steps": [spawn(), spawn("orc"), {"do": hits}, hit(4, "orc"), step]}, status=1)
+            self.assertEqual(self.amounts()[0], ["damaged → hero", "", "2"])
+
+    def test_files_that_clash_or_do_not_load_leave_a_page_of_the_rest(self):
+        self.open(ROOT / "docs/examples/tutorial", status=2)
+        self.assertEqual(self.all("#error"), [])
+        self.assertIn("each has its own matrix", self.texts("#matrix")[0])
+        self.assertIn("Rage", " ".join(self.texts("#scenarios pre") + self.texts("#failing a")).title())
+
+    def test_a_filter_finds_prefixed_names_outlasts_a_reload_and_takes_a_hidden_cells_waterfall_away(self):
+        self.open(ROOT / "prefabs/rulesets/starcraft2")
+        self.all(".heat td button")[0].click()
+        self.assertTrue(self.all("#fight .waterfall"))
+        self.search("Find attackers", "zergl*")
+        self.assertEqual(self.all("#fight .waterfall"), [])
+        self.browser.refresh()
+        self.assertEqual([row[0] for row in self.rows(".heat")], ["sc2:zergling"])
+
+    def test_a_focused_cell_comes_wholly_into_sight(self):
+        self.open(content={"prefabs": {f"unit{index}": fighter(index + 1, 50) for index in range(30)}})
+        self.resize(375)
+        self.all(".heat td button")[0].send_keys(Keys.ARROW_RIGHT)
+        for _ in range(8):
+            self.keys(Keys.ARROW_RIGHT)
+            cell, frame = self.browser.execute_script("return [document.activeElement, document.querySelector('.scroll')].map(node => node.getBoundingClientRect().right)")
+            self.assertLessEqual(cell, frame)
+
+    def test_the_page_follows_the_files_as_they_are_saved(self):
+        self.may_fetch = True
+        file = self.write("a.json", {"steps": [spawn(), hit(10)]})
+        self.start("rondel", "report", file, "--serve")("Watching")
+        self.browser.get(re.search(r"http://\S+", (self.folder / "log").read_text())[0])
+        self.assertEqual(self.texts("figcaption"), ["hero health 100 → 90"])
+        file.write_text("{")
+        self.until(lambda: "cut off" in "".join(self.texts("#error")))
+        self.write("a.json", {"steps": [spawn(), hit(25)]})
+        self.until(lambda: self.texts("figcaption") == ["hero health 100 → 75"])

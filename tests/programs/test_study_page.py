@@ -66,6 +66,13 @@ class StudyPage(InBrowser):
         self.open(foes, "--exact", "--sweep", "foe=troll,grunt,imp", "--sweep", "thrusts=1:2")
         self.assertEqual(len(self.rows("#rows")), 6)
 
+    def test_at_375_pixels_two_sweeps_show_a_result_and_the_keys_scroll_to_the_rest(self):
+        self.resize(375)
+        self.open(SKIRMISH, "--runs", "20", "--sweep", f"{ODDS}=0.5,0.6", "--sweep", f"{LIFE}=7,14")
+        self.assertEqual(self.cut_off("#rows tbody td:first-of-type"), [])
+        self.all("#rows tbody button")[0].send_keys(Keys.ARROW_RIGHT)
+        self.until(lambda: self.all("#rows .scroll")[0].get_property("scrollLeft") > 0)
+
     def test_a_row_is_chosen_by_mouse_or_keyboard(self):
         self.open(SKIRMISH, "--exact", "--sweep", f"{ODDS}=0:1:0.1")
         self.assertEqual(self.bars(2), ["0: 50%", "7: 37.5%", "14: 12.5%"])

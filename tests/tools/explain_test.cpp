@@ -30,8 +30,8 @@ TEST_CASE("--explain shows each statement, die, condition, clamp and lost dispat
                "wear cannot be 7: its most is 5", "8 < 0 && chance(1) is false", "u = null", "healed reaches nobody",
                "u = orc", "dispatch(orc, 'healed', {amount: 8})", "healed -> orc", "PASS"});
   const std::string plain = cli({"run", "a.json", "--trace"}).out;
-  expectParts(plain, {"false: base < 0 && chance(1)"});
-  CHECK(plain.find("d20") == std::string::npos);
+  expectParts(plain, {"500 Sword", "wear 4 -> 5"});
+  for (const char* noise : {"d20", "false", "nobody"}) CHECK(plain.find(noise) == std::string::npos);
 }
 
 TEST_CASE("a failure and the report explain the step at fault") {

@@ -28,7 +28,7 @@ TEST_CASE("a failed expectation's message alone finds the handler at fault") {
     {"expect": {"hero.Life.health": 70}},
     {"expect": {"orc.Armor.reduction": 0, "event.dealt": {"min": 2}}}]})");
   expectParts(said, {"fight.json:6:17: error: expected hero.Life.health to be 70, but it is 20",
-                     "from 100, by the step at line 4", "400 Vulnerable  amount 50 -> 100",
+                     "from 100, by Life, in the step at line 4", "400 Vulnerable  amount 50 -> 100",
                      "100 Armor       amount 100 -> 80", "0 Life        health 100 -> 20",
                      "fight.json:7:", "orc has no Armor", "to be at least 2, but it is 1", "damaged -> orc"});
 }

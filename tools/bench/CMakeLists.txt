@@ -11,7 +11,7 @@ list(FILTER sources EXCLUDE REGEX "/(memory|own_components|long_games|measure).c
 add_executable(rondel_benchmark ${sources} peers/by_hand.cpp peers/with_signals2.cpp peers/with_lua.cpp
   compiled/component.cpp)
 target_include_directories(rondel_benchmark PRIVATE .)
-target_link_libraries(rondel_benchmark PRIVATE rondel_benchmark_worlds rondel::c nlohmann_json::nlohmann_json)
+target_link_libraries(rondel_benchmark PRIVATE rondel_benchmark_worlds rondel::c rondel::inspector nlohmann_json::nlohmann_json)
 rondel_program(rondel_benchmark)
 
 set(compile "'${CMAKE_CXX_COMPILER}' -std=c++20 -O2 -c -o /dev/null")

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include <rondel/inspector.hpp>
 #include <rondel/tools.hpp>
 
 #include "other_process.hpp"
@@ -54,6 +55,20 @@ class BattleHashes final : public Battle {
   std::uint64_t hash_ = 0;
 };
 
+class InspectedBattle final : public Battle {
+ public:
+  using Battle::Battle;
+
+  void run() override {
+    for (int frame = 0; frame < battle::framesOfRun; ++frame) {
+      if (inspector_.poll()) director.play(*this, 1);
+    }
+  }
+
+ private:
+  Inspector inspector_{world};
+};
+
 template <class Rondel>
 Workload againstAFrame(const std::string& name, double frames) {
   return {name + " of the battle, 10k units",
@@ -97,6 +112,10 @@ void addBattles(Workloads& workloads) {
                        battle::framesOfRun,
                        make<Battle>(100'000U),
                        {faster("EnTT", 1.4, with_entt::battleOf(100'000))}});
+  workloads.push_back({"a frame of the battle, with an inspector and no page",
+                       battle::framesOfRun,
+                       make<InspectedBattle>(10'000U),
+                       {within("with none", 1.02, make<Battle>(10'000U))}});
   workloads.push_back(battleWithEvery());
   workloads.push_back(againstAFrame<BattleSaves>("a save", 6));
   workloads.push_back(againstAFrame<BattleRestores>("a restore", 6));

@@ -4,7 +4,8 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 jobs=$(getconf _NPROCESSORS_ONLN)
 
-build_packages=(g++ cmake ninja-build libboost-dev nlohmann-json3-dev libfmt-dev libcli11-dev libutf8proc-dev libfast-float-dev)
+build_packages=(g++ cmake ninja-build libboost-dev nlohmann-json3-dev libfmt-dev libcli11-dev libutf8proc-dev libfast-float-dev
+                libcpp-httplib-dev pkgconf)
 # shellcheck disable=SC2034  # For the scripts that source this.
 test_packages=("${build_packages[@]}" catch2 librapidcheck-dev libsdl2-dev libenet-dev python3-jsonschema
                python3-selenium git liblua5.4-dev)

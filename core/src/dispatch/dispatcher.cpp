@@ -75,6 +75,8 @@ void seeWritesBefore(WorldView& world, Handle subject, const Name& keyword) {
 void Dispatcher::refreshConcerns() {
   if (world.tracing == tracers.empty()) world.routes.clear();
   world.tracing = !tracers.empty();
+  world.tracesWrites = tracers.anyFollowsWrites();
+  world.refreshDirectSlots();
   world.concerns = world.tracing || world.keepsGrid || world.previews != 0 ? Concern::both : lastingConcerns;
 }
 

@@ -18,7 +18,8 @@ EventList::Iterator& EventList::Iterator::operator++() {
   const detail::Subscriptions& subscriptions = place_.channel->world->dispatcher->subscriptions;
   for (detail::Subscriber link; (link = subscriptions.next(place_)).step != nullptr;) {
     if (!isConnected(*link.step) || --toPass != 0) continue;
-    current_ = {link.step->storage->name.view(), link.priority, link.step->always};
+    current_ = {link.step->storage->name.view(), link.priority, link.step->always,
+                place_.channel->world->handleAt(link.holder)};
     ++passed_;
     return *this;
   }

@@ -29,7 +29,23 @@ Mask Tracers::interestIn(std::uint32_t page, Name keyword) const {
   return mask;
 }
 
-void Tracers::tell(const TraceEntry& entry) const {
+void Tracers::followWrites(const Tracer& tracer, WriteFollower follower) {
+  const auto found = std::ranges::find(watchers_, &tracer, &Watcher::tracer);
+  if (found != watchers_.end()) found->follower = std::move(follower);
+}
+
+bool Tracers::anyFollowsWrites() const {
+  return std::ranges::any_of(watchers_, [&](const Watcher& watcher) { return watcher.follower && hears(watcher); });
+}
+
+void Tracers::tellOfWrite(Handle entity) const {
+  for (const Watcher& watcher : watchers_) {
+    if (watcher.follower && hears(watcher)) watcher.follower(entity);
+  }
+}
+
+void Tracers::tell(TraceEntry entry) const {
+  entry.number = ++told_;
   FirstException exception;
   ++telling_;
   exception.attempt([&] {

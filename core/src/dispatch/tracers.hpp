@@ -21,9 +21,14 @@ class Tracers {
   void leavePreview();
   void narrow(const Tracer& tracer, Interest interest);
   [[nodiscard]] Mask interestIn(std::uint32_t page, Name keyword) const;
+  void followWrites(const Tracer& tracer, WriteFollower follower);
+  [[nodiscard]] bool anyFollowsWrites() const;
+  void tellOfWrite(Handle entity) const;
+  /// The number of the latest entry.
+  [[nodiscard]] std::uint64_t told() const { return told_; }
 
   /// The latest to be added hears first.
-  void tell(const TraceEntry& entry) const;
+  void tell(TraceEntry entry) const;
   /// Whether a call made now comes from the game itself, perhaps in a loop over entities, and not from a handler or a
   /// hook.
   [[nodiscard]] bool gameIsCalling() const;
@@ -52,6 +57,7 @@ class Tracers {
     Tracer* tracer = nullptr;
     /// Empty if it wants to see all.
     Interest interest{};
+    WriteFollower follower{};
     /// `WorldView::previews` when it was added.
     std::uint64_t previews = 0;
   };
@@ -62,6 +68,7 @@ class Tracers {
   std::vector<Watcher> watchers_;
   int ownWork_ = 0;
   mutable int telling_ = 0;
+  mutable std::uint64_t told_ = 0;
 };
 
 }  // namespace rondel::detail

@@ -127,6 +127,9 @@ int Agenda::beginPeriod(const Clock::Counter& counter, PeriodEnd end, bool mayRu
   time_ = clockTimeOf(end.time);
   from_ = std::max(from_, time_);
   world_->clock.lookBackTo(time_);
+  if (world_->tracing) [[unlikely]] {
+    world_->dispatch.tracers.tell({.kind = TraceEntry::Kind::periodBegan});
+  }
   return depth_ = nextDepth_;
 }
 

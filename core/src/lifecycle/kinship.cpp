@@ -111,6 +111,10 @@ std::size_t placeAmongSiblings(WorldView& world, Handle child) {
   return dataOf(world).families.placeOf(child.slot);
 }
 
+Handle parentHandle(const WorldView& world, Handle child) {
+  return world.alive(child) ? world.family->handleOf(world.family->of(child.slot).parent) : Handle{};
+}
+
 Handle firstChild(const WorldView& world, Handle parent) {
   return world.alive(parent) ? world.family->handleOf(world.family->of(parent.slot).firstChild) : Handle{};
 }

@@ -200,6 +200,12 @@ void restore(World& target, const Snapshot& snapshot, LocalTimers timers) {
   const bool isOwn = data->origin == world.identity;
   if (!isOwn) world.adopt(data->registry, Adoption::updating);
   if (!fits(world, *data)) return target.restore(imageFor(world.registry.current(), *data));
+  if (world.tracing) {
+    const std::array<Value, 1> lastEntry{data->traceEntries};
+    world.dispatch.tracers.tell({.kind = TraceEntry::Kind::restoring,
+                                 .seconds = data->time,
+                                 .parts = std::span(lastEntry).first(isOwn ? 1 : 0)});
+  }
 
   DeferScope scope(world);
   const LocalComponents locals(world, [&](std::uint32_t slot) { return survives(world, *data, slot); });
@@ -247,6 +253,7 @@ void World::save(Snapshot& into) const {
   if (data.use_count() != 1 || data->origin != world.identity) data = std::make_shared<detail::SnapshotData>(world);
   data->layout = world.dispatch.channels.layout();
   data->subscriptions = world.dispatch.subscriptions.version();
+  data->traceEntries = world.dispatch.tracers.told();
   data->registry = world.registry.current();
   data->types = world.components.types();
   data->concerns = world.dispatch.lastingConcerns;

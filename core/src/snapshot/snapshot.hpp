@@ -17,6 +17,8 @@ struct SnapshotData {
   std::shared_ptr<const void> origin;
   std::uint64_t layout = 0;
   std::uint64_t subscriptions = 0;
+  /// The number of that world's latest trace entry.
+  std::uint64_t traceEntries = 0;
   Registry registry;
   std::shared_ptr<const std::vector<TypePtr>> types;
   SlotWord concerns = 0;

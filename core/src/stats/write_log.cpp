@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <rondel/core/detail/batch.hpp>
 
+#include "store/journal.hpp"
+
 namespace rondel::detail {
 namespace {
 
@@ -112,6 +114,11 @@ void WriteLog::endPreview(const Mark& mark) {
   refresh();
 }
 
+void announceWrite(WorldView& world, std::uint32_t slot) {
+  if (world.previews != 0) world.journal->copy(slot);
+  if (world.tracesWrites) world.dispatcher->tracers.tellOfWrite(world.handleAt(slot));
+}
+
 void seeUnseenWrites(WorldView& world) { world.writes->see(); }
 
 void noteWrite(WorldView& world, std::uint32_t slot) { world.writes->add(slot); }
@@ -172,8 +179,8 @@ Mask Walk::lendWatched(std::uint32_t page, Mask due, unsigned writable, std::spa
   });
   const Mask first = lowestBit(due & watched);
   const Mask row = first == lowestBit(due) ? first : due & (first - 1);
-  if (writable != 0 && world_->previews != 0)
-    forSlots(page, row, [&](std::uint32_t slot) { copyForUndo(*world_, slot); });
+  if (writable != 0 && world_->announcesWrites)
+    forSlots(page, row, [&](std::uint32_t slot) { announceWrite(*world_, slot); });
   forWritten([&](Storage& storage) {
     if (row == first) {
       stats.noteLent(storage, page * pageSize + firstPlace(row));

@@ -9,8 +9,6 @@ std::uint64_t keyOfSlot(std::uint32_t slot) { return (std::uint64_t{slot} + 1) *
 
 }  // namespace
 
-void copyForUndo(WorldView& world, std::uint32_t slot) { world.journal->copy(slot); }
-
 std::size_t Journal::indexOf(std::uint32_t slot) const {
   if (entities_.size() > few) return indices_.find(keyOfSlot(slot)) - 1;
   for (std::size_t index = 0; index < entities_.size(); ++index) {

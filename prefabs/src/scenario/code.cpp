@@ -12,18 +12,18 @@ namespace {
 /// Makes a step's code one outermost call, though each dispatch in it is outermost too.
 class OutermostCall {
  public:
-  OutermostCall(WorldView& world, std::vector<lang::Sentence>* explanation)
+  OutermostCall(WorldView& world, Evidence* evidence)
       : world_(&world),
         scratch_(&lang::threadScratch()),
         mark_(scratch_->arena.mark()),
-        outer_(std::exchange(scratch_->listener, explanation)) {
+        outer_(std::exchange(scratch_->evidence, evidence)) {
     world.holdsWork = true;
-    world.explainers += explanation != nullptr ? 1 : 0;
+    world.explainers += evidence != nullptr ? 1 : 0;
   }
   OutermostCall(const OutermostCall&) = delete;
   OutermostCall& operator=(const OutermostCall&) = delete;
   ~OutermostCall() {
-    world_->explainers -= std::exchange(scratch_->listener, outer_) != nullptr ? 1 : 0;
+    world_->explainers -= std::exchange(scratch_->evidence, outer_) != nullptr ? 1 : 0;
     world_->holdsWork = false;
     world_->work = 0;
     scratch_->arena.release(mark_);
@@ -34,22 +34,21 @@ class OutermostCall {
   WorldView* world_;
   lang::Scratch* scratch_;
   lang::Arena::Mark mark_;
-  std::vector<lang::Sentence>* outer_;
+  Evidence* outer_;
 };
 
 }  // namespace
 
-Value Script::Code::run(World& world, std::span<const Value> arguments,
-                        std::vector<std::vector<Value>>* explanation) const {
+Value Script::Code::run(World& world, std::span<const Value> arguments, Evidence* evidence) const {
   Frame frame{.world = &viewOf(world)};
-  const OutermostCall call(*frame.world, explanation);
+  const OutermostCall call(*frame.world, evidence);
   lang::Arena& arena = lang::threadScratch().arena;
   const lang::Program& program = function->program;
   lang::Cell* cells = arena.take(program.cells);
   cells[lang::resultCell] = {};
   for (std::size_t index = 0; index < arguments.size(); ++index)
     cells[1 + index] = fromValue(arguments[index], known(function->parameters[index].type), arena);
-  runFrom((explanation != nullptr || world.tracing() ? program.traced : program.plain).data(), cells, frame);
+  runFrom((evidence != nullptr || world.tracing() ? program.traced : program.plain).data(), cells, frame);
   return toValue(cells[lang::resultCell], known(function->result), arena);
 }
 

@@ -9,10 +9,10 @@ rondel_program(arena_packets)
 find_package(SDL2 CONFIG QUIET)
 find_path(ENET_INCLUDE_DIR enet/enet.h)
 find_library(ENET_LIBRARY enet)
-if(SDL2_FOUND AND ENET_INCLUDE_DIR AND ENET_LIBRARY)
+if(SDL2_FOUND AND ENET_INCLUDE_DIR AND ENET_LIBRARY AND TARGET rondel_inspector)
   add_executable(arena main.cpp view.cpp network.cpp online.cpp)
   target_include_directories(arena SYSTEM PRIVATE ${ENET_INCLUDE_DIR})
-  target_link_libraries(arena PRIVATE rondel::rondel $<TARGET_NAME_IF_EXISTS:SDL2::SDL2main> SDL2::SDL2 CLI11::CLI11
+  target_link_libraries(arena PRIVATE rondel::rondel rondel::inspector $<TARGET_NAME_IF_EXISTS:SDL2::SDL2main> SDL2::SDL2 CLI11::CLI11
     ${ENET_LIBRARY} "$<$<PLATFORM_ID:Windows>:ws2_32;winmm>")
   target_compile_definitions(arena PRIVATE ARENA_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
   rondel_program(arena)

@@ -1,5 +1,6 @@
 #include <CLI/CLI.hpp>
 #include <iostream>
+#include <rondel/inspector.hpp>
 #include <rondel/signals.hpp>
 #include <rondel/tools/recorder.hpp>
 
@@ -18,16 +19,19 @@ struct Options {
   std::string script;
   std::string screenshot;
   std::string record;
+  bool inspects = false;
 };
 
-void playLive(Game& game, View& view) {
+void playLive(Game& game, View& view, Inspector* inspector) {
   const auto pressed = [&](SDL_Keycode key) {
     if (key == SDLK_r) game.start();
   };
   FrameClock clock;
   for (Uint64 lastLook = 0; pollWindow(pressed);) {
     if (std::exchange(lastLook, SDL_GetTicks64() / 250) != SDL_GetTicks64() / 250) game.reloadIfSaved();
-    for (int due = clock.due(Game::frameSeconds); due > 0; --due) game.step(std::array{readKeys()});
+    for (int due = clock.due(Game::frameSeconds); due > 0; --due) {
+      if (inspector == nullptr || inspector->poll()) game.step(std::array{readKeys()});
+    }
     view.draw(game.world());
     view.present();
     SDL_Delay(1);
@@ -49,7 +53,7 @@ void narrate(World& world) {
   connectSpawn(world, [](Entity entity) { std::cout << entity.prefabName() << " appears\n"; });
 }
 
-void playAlone(Game& game, View& view, const Options& options) {
+void playAlone(Game& game, View& view, const Options& options, Inspector* inspector) {
   view.setTitle("Rondel arena: arrows or WASD move, Space attacks, Q smites, E wards, R restarts");
   const auto showHit = [&](Event<Damage>& hit) {
     view.showHit({{.time = hit.world().time(), .subject = hit.subject()}, *hit});
@@ -62,7 +66,7 @@ void playAlone(Game& game, View& view, const Options& options) {
   if (!options.record.empty())
     recorder.emplace(game.world(), RecorderOptions{.onEnd = [](const std::string& why) { std::cerr << why << '\n'; }});
   if (options.script.empty()) {
-    playLive(game, view);
+    playLive(game, view, inspector);
   } else {
     for (const Orders& orders : readScript(options.script)) game.step({&orders, 1});
   }
@@ -74,8 +78,17 @@ void play(Options options) {
   View view(options.data + "/sprites.json", static_cast<int>(game.rows().front().as<std::string_view>().size()),
             static_cast<int>(game.rows().size()));
   View::watch(game.world());
+  std::optional<Inspector> inspector;
+  if (options.inspects) {
+    // An edit on one end of a match would be a desync.
+    options.online.inspector = &inspector.emplace(
+        game.world(),
+        InspectorOptions{.allowEdits = options.mode == Mode::alone,
+                         .passOver = {"update", "draw", "ordered", "swing", "regeneration", "shieldRegeneration"}});
+    std::cout << "The inspector is at " << inspector->address() << std::endl;
+  }
   if (options.mode == Mode::alone) {
-    playAlone(game, view, options);
+    playAlone(game, view, options, options.online.inspector);
   } else if (options.mode == Mode::watch) {
     view.setTitle("Rondel arena: watching");
     watchOnline(game, view, options.online);
@@ -100,6 +113,7 @@ int main(int argc, char** argv) try {
   app.add_option("--screenshot", options.screenshot, "Write the last frame to this BMP file");
   CLI::Option* record =
       app.add_option("--record", options.record, "Write the fight to this scenario file, for `arena_tool run`");
+  app.add_flag("--inspect", options.inspects, "Print an address at which a browser shows the running world");
   std::string& address = options.online.address;
   CLI::Option* host =
       app.add_option("--host", address, "Wait for a second player, on 127.0.0.1:7777 or this HOST:PORT");

@@ -205,7 +205,12 @@ void show(View& view, Game& game) {
 
 void playOnline(Game& game, Game* forWatchers, View& view, const OnlineOptions& options) {
   PlayerEnd own(game, forWatchers, view, options);
-  for (FrameClock clock; pollWindow() && own.run(clock.due(Game::frameSeconds));) show(view, game);
+  for (FrameClock clock; pollWindow(); show(view, game)) {
+    int frames = 0;
+    for (int due = clock.due(Game::frameSeconds); due > 0; --due)
+      frames += options.inspector == nullptr || options.inspector->poll() ? 1 : 0;
+    if (!own.run(frames)) break;
+  }
   own.finish();
 }
 
@@ -215,6 +220,7 @@ void watchOnline(Game& game, View& view, const OnlineOptions& options) {
   mirror.cue(events::damaged, [&](const Cue<Damage>& hit) { view.showHit(hit); });
   bool hasConnected = false;
   for (bool isOver = false; !isOver && pollWindow(); show(view, game)) {
+    if (options.inspector != nullptr) options.inspector->poll();  // A watcher cannot pause the match.
     while (const std::optional<Arrival> arrival = network.poll()) {
       if (arrival->kind == Arrival::Kind::connected) {
         hasConnected = true;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <rondel/inspector.hpp>
+
 #include "game.hpp"
 #include "network.hpp"
 #include "view.hpp"
@@ -11,6 +13,7 @@ struct OnlineOptions {
   LineOptions line;
   /// If set, these are the player's orders, and the match ends with them. Each end then prints its hashes.
   std::optional<std::vector<Orders>> script;
+  Inspector* inspector = nullptr;
 };
 
 /// Plays with one other, by rollback. The host needs a second game, which follows the confirmed frames for its

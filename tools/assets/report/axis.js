@@ -2,7 +2,8 @@
 
 /**
  * The places of the names that a pattern picks. As on the command line, it is a name, or the start of some names and
- * then `*`. One that picks nothing that way is looked for anywhere in a name and in either case, to help with typing.
+ * then `*`. One that picks nothing that way is looked for in either case, to help with typing: anywhere in a
+ * name, or with `*`, after a prefix such as "sc2:" too.
  * @param {string} pattern
  * @param {string[]} names
  */
@@ -12,7 +13,7 @@ function picked(pattern, names) {
   const those = (test) => [...names.keys()].filter((index) => test(names[index]));
   const exact = those((name) => name === pattern || (start !== undefined && name.startsWith(start)));
   if (exact.length > 0) return exact;
-  if (start !== undefined) return those((name) => name.toLowerCase().startsWith(start.toLowerCase()));
+  if (start !== undefined) return those((name) => `:${name.toLowerCase()}`.includes(`:${start.toLowerCase()}`));
   return those((name) => name.toLowerCase().includes(pattern.toLowerCase()));
 }
 
@@ -46,7 +47,7 @@ class Axis {
     this.key = undefined;
     this.descending = false;
     this.pager = new Pager(noun, 40, redraw);
-    this.filter = html("input", { type: "search", placeholder: "name, start*" });
+    this.filter = remembered(noun, html("input", { type: "search", placeholder: "name, start*" }));
     this.filter.addEventListener("input", () => {
       this.pager.first = 0;
       redraw();

@@ -7,6 +7,7 @@ const narrowestUpdate = 3;
  * @typedef {object} Strip One of a unit's charts, without the marks and labels that come from the scale.
  * @property {string} [name] The strip of health and shield has none, as the unit's caption tells of it.
  * @property {string} told What it shows, in words.
+ * @property {Record<string, Point[]>} [fields] The curves that can be chosen, by names such as "Life.health".
  * @property {number} height
  * @property {(top: number, bottom: number) => SVGElement[]} draw
  */
@@ -111,23 +112,54 @@ function fieldStrip({ name, points }, scale) {
     ...(least < Math.min(...ends) ? [`down to ${figure(least)}`] : []),
     ...(most > Math.max(...ends) ? [`up to ${figure(most)}`] : []),
   ].join(", ");
-  return { name, told, height: 36, draw: curves({ field: points }, scale) };
+  return { name, told, fields: { [name]: points }, height: 36, draw: curves({ field: points }, scale) };
+}
+
+/**
+ * The change that is nearest to a place along a chart. Of several at one place, it takes the last.
+ * @param {Record<string, Point[]>} fields
+ * @param {Scale} scale
+ * @param {number} x
+ */
+function nearestChange(fields, scale, x) {
+  const changes = Object.entries(fields).reverse().flatMap(([field, points]) => points.map((point) => ({ field, point })));
+  /** @param {{point: Point}} change */
+  const gap = ({ point }) => Math.abs(scale.x(point[0], point[1]) - x);
+  return changes.reduce((best, change) => (gap(change) <= gap(best) ? change : best));
+}
+
+/**
+ * Words in which each last value is a button.
+ * @param {string} told
+ * @param {Record<string, Point[]>} fields In the order in which the words tell of them.
+ * @param {(field: string, point: Point) => void} explain
+ */
+function linkedOutcome(told, fields, explain) {
+  const charted = Object.entries(fields).filter(([, points]) => points.length > 0);
+  const parts = told.split(/(?<=→ )([^,]+)/).map((part, index) => {
+    const [field, points] = charted[(index - 1) / 2] ?? [];
+    const last = points?.filter((point) => point[3] !== null).at(-1);
+    return last ? button({ class: "link", title: `Show what last set ${field}` }, () => explain(field, last), part) : part;
+  });
+  return html("span", { class: "quiet" }, ...parts);
 }
 
 /**
  * @param {Unit} unit
  * @param {Scale} scale
- * @param {Hit | undefined} hit Its round gets a mark.
+ * @param {Round | undefined} round It gets a mark.
+ * @param {(field: string, point: Point) => void} explain
  */
-function chart(unit, scale, hit) {
+function chart(unit, scale, round, explain) {
   const { health, shield } = unit;
+  const pools = { "Life.health": health, "Shield.value": shield };
   /** @type {Strip[]} */
   const strips = [
-    ...(health.length + shield.length > 0 ? [{ told: outcomeOf(unit), height: 96, draw: curves({ health, shield }, scale) }] : []),
+    ...(health.length + shield.length > 0 ? [{ told: outcomeOf(unit), fields: pools, height: 96, draw: curves({ health, shield }, scale) }] : []),
     ...unit.fields.map((field) => fieldStrip(field, scale)),
     ...unit.effects.map((effect) => effectStrip(effect, scale)),
   ];
-  const parts = strips.flatMap(({ name, told, height, draw }, index) => {
+  const parts = strips.flatMap(({ name, told, fields, height, draw }, index) => {
     const [isFirst, isLast] = [index === 0, index === strips.length - 1];
     const top = isFirst ? 14 : 6;
     const bottom = top + height;
@@ -135,13 +167,21 @@ function chart(unit, scale, hit) {
       "svg",
       { viewBox: `0 0 ${plot.width} ${bottom + (isLast ? 20 : 6)}`, role: "img", "aria-label": `${name ?? unit.name}: ${told}` },
       ...draw(top, bottom),
-      ...scale.marks(hit, top - 3, bottom + 3),
+      ...scale.marks(round, top - 3, bottom + 3),
       ...(isFirst ? scale.signs(top - 4) : []),
       ...(isLast ? scale.labels(bottom + 15) : []),
     );
-    return name === undefined ? [picture] : [html("p", { class: "series" }, name, " ", html("span", { class: "quiet" }, told)), picture];
+    if (fields) {
+      picture.classList.add("choosable");
+      picture.addEventListener("click", (event) => {
+        const { left, width } = picture.getBoundingClientRect();
+        const { field, point } = nearestChange(fields, scale, ((event.clientX - left) / width) * plot.width);
+        explain(field, point);
+      });
+    }
+    return name === undefined ? [picture] : [html("p", { class: "series" }, name, " ", linkedOutcome(told, fields ?? {}, explain)), picture];
   });
-  const caption = html("figcaption", {}, html("strong", {}, unit.name), " ", html("span", { class: "quiet" }, outcomeOf(unit)));
+  const caption = html("figcaption", {}, html("strong", {}, unit.name), " ", linkedOutcome(outcomeOf(unit), pools, explain));
   return html("figure", {}, caption, ...parts);
 }
 
@@ -157,6 +197,7 @@ function chartKey({ jumps }, charts) {
     .map(({ action, line, from, to }) => `↺ The ${action} at line ${line} sets the time from ${figure(from)} to ${figure(to)}\u00a0s.`);
   if (jumps.length > mostJumps) jumpsTold.push(`And ${jumps.length - mostJumps} more.`);
   return [
+    ...(charts.querySelector(".choosable") ? ["Choose a point or a last value to see what set it."] : []),
     ...(charts.querySelector(".update") ? ["A change is drawn where its update ends, and a shaded box spans that one update."] : []),
     ...(charts.querySelector(".band") ? ["A band shows while an effect holds, and its height and number are the stacks."] : []),
     ...(charts.querySelector(".failure") ? ["✗ marks where a failure showed."] : []),

@@ -3,21 +3,12 @@
 /**
  * @typedef {number | "Infinity" | "-Infinity" | "NaN"} Figure JSON has no numbers for these three.
  *
- * @typedef {object} Line One line of a trace.
- * @property {"dispatch" | "handler" | "resumed" | "skipped" | "note"} kind "resumed" is a handler
- *   that changes the amount after a nested dispatch has returned to it.
- * @property {number} depth
- * @property {string} [name] A keyword or a component.
- * @property {string} [target]
- * @property {number} [priority]
- * @property {[before: Figure, after: Figure]} [amount] A handler's own change to it, up to its first nested dispatch.
- * @property {Figure} [dealt] By the end of a dispatch.
- * @property {string} [stoppedBy] The component that stopped a dispatch.
- * @property {string[]} [notes] A dispatch's values, or a handler's changes.
- * @property {string[]} [why] A rule's statements, with their values.
- * @property {boolean} [stops]
- * @property {string} [text]
- * @property {string} [origin]
+ * @typedef {object} FightData A record, as src/report/event_tree.cpp writes it and `Fight` reads it.
+ * @property {string[]} words
+ * @property {[name: string, prefab: string, id: string][]} units
+ * @property {string} rows These three are whole numbers with commas between.
+ * @property {string} notes
+ * @property {string} writes
  *
  * @typedef {object} Cell
  * @property {number | null} attacks
@@ -27,9 +18,9 @@
  * @property {number} [runs]
  * @property {number} [kills]
  * @property {number} [attackerDeaths]
- * @property {Line[]} [trace]
+ * @property {[first: number, end: number] | null} [rows] Those of its first attack.
  *
- * @typedef {{files: string[], attackers: string[], defenders: string[], cells: Cell[], error?: string}} Matrix
+ * @typedef {{files: string[], attackers: string[], defenders: string[], cells: Cell[], fight: FightData, error?: string}} Matrix
  *
  * @typedef {{number: number, played: number, dt: number}} Round See src/report/round.hpp.
  * @typedef {[step: number, played: number, dt: number, value: Figure | null]} Point See src/report/curve.hpp.
@@ -37,23 +28,21 @@
  *
  * @typedef {object} Unit
  * @property {string} name
+ * @property {number} unit Its index in the record, or 0.
  * @property {Point[]} health Empty if it never has any, as `shield` is.
  * @property {Point[]} shield
  * @property {Series[]} fields The other number fields that the scenario names, such as "Mana.value".
  * @property {Series[]} effects By prefab. A value is the number of stacks, or null while the effect does not hold.
  * @property {boolean} destroyed
  *
- * @typedef {{round: Round, line: number, from: number, to: number}} Occasion With the world's time before and after it.
- * @typedef {Occasion & {trace: Line[]}} Hit
- * @typedef {Occasion & {action: "restore" | "load"}} Jump
+ * @typedef {[row: number, line: number, round: number, played: number, dt: number]} Occasion Where a round's rows begin.
+ * @typedef {{action: "restore" | "load", round: Round, line: number, from: number, to: number}} Jump
  *
  * @typedef {object} Problem A failed expectation, or the error that ended the run.
  * @property {string} message
  * @property {string} explanation As `rondel run` prints it.
  * @property {Round} found The last round before it showed.
- * @property {Round} cause The round that last changed the value, or that threw. Its number is 0 if there is none.
- * @property {string} [subject] The entity that an expectation is about.
- * @property {boolean} [threw]
+ * @property {number | null} row The one that last changed the value, kept it from changing, or threw.
  *
  * @typedef {object} Scenario
  * @property {string} file
@@ -65,10 +54,40 @@
  * @property {Jump[]} jumps
  * @property {Unit[]} units
  * @property {boolean} unitsCut Whether units are left out, or some fields or effects of one.
- * @property {Hit[]} hits
- * @property {boolean} hitsCut
+ * @property {FightData} fight
+ * @property {Occasion[]} occasions
+ * @property {boolean} fightCut
  *
- * @typedef {{paths: string[], matrices: Matrix[], whyNoMatrix: string, scenarios: Scenario[]}} ReportData
+ * @typedef {object} ReportData
+ * @property {string[]} paths
+ * @property {string} error Why some files do not load, or empty.
+ * @property {Matrix[]} matrices
+ * @property {string} whyNoMatrix
+ * @property {Scenario[]} scenarios
+ * @property {number} [version] Set by `report --serve`.
+ * @property {string[]} [passOver] Set by an inspector, with none of the others.
+ *
+ * @typedef {{id: string, name: string, prefab: string, life: string}} Mention
+ * @typedef {{name: string, value: string, base: string | null, madeOf: string[]}} FieldState `base` is null if it cannot be typed in.
+ *
+ * @typedef {object} InspectionParts
+ * @property {Mention | null} parent
+ * @property {{name: string, life: string, fields: FieldState[]}[]} components
+ * @property {Mention[]} children
+ * @property {number} moreChildren
+ * @property {{keyword: string, handlers: string[]}[]} chains
+ * @typedef {Mention & InspectionParts} Inspection
+ *
+ * @typedef {{id: string, name: string, prefab: string, depth: number, children: number}} EntityRow
+ *
+ * @typedef {object} LiveState
+ * @property {number} time
+ * @property {number} size
+ * @property {boolean} paused
+ * @property {boolean} allowEdits
+ * @property {{rows: EntityRow[], count: number}} entities
+ * @property {Inspection | null} chosen
+ * @property {FightData} [fight]
  */
 
 /** @returns {ReportData} */

@@ -56,6 +56,35 @@ function chooser(label, choices, action) {
 }
 
 /**
+ * Keeps what is typed in an input through a reload.
+ * @param {string} key
+ * @param {HTMLInputElement} input
+ */
+function remembered(key, input) {
+  input.value = history.state?.[key] ?? input.value;
+  input.addEventListener("input", () => history.replaceState({ ...history.state, [key]: input.value }, ""));
+  return input;
+}
+
+/**
+ * As if it had been typed.
+ * @param {HTMLInputElement} input
+ * @param {string} text
+ */
+function setInput(input, text) {
+  input.value = text;
+  input.dispatchEvent(new Event("input"));
+}
+
+/**
+ * A name that may wrap between its words, as in sc2:siege_tank or spikedArmor.
+ * @param {string} name
+ */
+function wrappable(name) {
+  return name.split(/(?<=[:_./-])|(?<=[a-z])(?=[A-Z])/).flatMap((word, index) => (index > 0 ? [html("wbr"), word] : [word]));
+}
+
+/**
  * Scrolls the page as little as it takes to show a node, or as much of its start as fills half the window. What was
  * chosen to bring it up can then stay in sight.
  * @param {Element} node
@@ -89,14 +118,17 @@ function rove(container, columns) {
       buttons[current].tabIndex = -1;
       one.tabIndex = 0;
       current = index;
+      // A browser does not scroll for what is partly in sight.
+      if (one.matches(":focus-visible")) one.scrollIntoView({ block: "nearest", inline: "nearest" });
     });
   });
   container.addEventListener("keydown", (event) => {
     const rowStart = columns > 1 ? current - (current % columns) : 0;
     const rowEnd = columns > 1 ? rowStart + columns - 1 : buttons.length - 1;
     const next = {
-      ArrowLeft: Math.max(current - 1, rowStart),
-      ArrowRight: Math.min(current + 1, rowEnd),
+      // In a single column, these two are left to scroll it sideways.
+      ArrowLeft: columns > 1 ? Math.max(current - 1, rowStart) : undefined,
+      ArrowRight: columns > 1 ? Math.min(current + 1, rowEnd) : undefined,
       ArrowUp: current - columns,
       ArrowDown: current + columns,
       Home: rowStart,
@@ -127,7 +159,7 @@ class Pager {
     this.back = button({ "aria-label": `Previous ${noun}` }, turn(-1), "‹");
     this.on = button({ "aria-label": `Next ${noun}` }, turn(1), "›");
     this.label = html("span", { "aria-live": "polite" });
-    this.node = html("span", { class: "pager" }, this.back, this.label, this.on);
+    this.node = html("span", { class: "pager", hidden: "" }, this.back, this.label, this.on);
   }
 
   /** @param {number} index Of an item in the whole list. */

@@ -1,5 +1,26 @@
-function main() {
-  const { paths, matrices, whyNoMatrix, scenarios } = readData();
+/**
+ * Loads the page again when `report --serve` has a newer one.
+ * @param {number} version
+ */
+async function followFiles(version) {
+  const latest = await fetch("version").then((response) => response.json(), () => version);
+  if (latest === version) setTimeout(() => followFiles(version), 300);
+  else location.reload();
+}
+
+/** @param {string[]} passOver */
+function showInspector(passOver) {
+  const page = new LivePage(passOver);
+  for (const title of document.querySelectorAll("title, h1")) title.textContent = "Inspector";
+  document.querySelector("main")?.replaceChildren(page.node);
+  page.run();
+}
+
+/** @param {ReportData} data */
+function showReport({ paths, error, matrices, whyNoMatrix, scenarios, version }) {
+  if (version !== undefined) followFiles(version);
+  if (error) document.querySelector("header")?.append(html("div", { id: "error", class: "problem" }, html("pre", { tabindex: 0 }, error)));
+  if (paths.length === 0) return document.querySelector("main")?.remove();
   const failing = scenarios.filter((scenario) => scenario.problems.length > 0);
   const fights = counted(matrices.reduce((sum, matrix) => sum + matrix.cells.length, 0), "fight");
   const verdict = failing.length > 0 ? `, ${failing.length} failing` : "";
@@ -21,4 +42,6 @@ function main() {
   if (scenarios.length === 0) section?.append(html("p", { class: "quiet" }, "None of the files has steps."));
 }
 
-main();
+const pageData = readData();
+if (pageData.passOver) showInspector(pageData.passOver);
+else showReport(pageData);

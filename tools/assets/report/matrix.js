@@ -29,6 +29,7 @@ class HeatMap {
   /** @param {Matrix} matrix */
   constructor(matrix) {
     this.matrix = matrix;
+    this.fight = new Fight(matrix.fight);
     /** @type {"attacks" | "seconds"} */
     this.measure = "attacks";
     /** @type {Cell | undefined} */
@@ -92,6 +93,7 @@ class HeatMap {
   draw() {
     const rows = this.rows.shown((a, b, column) => this.compare(this.cell(a, column), this.cell(b, column)));
     const columns = this.columns.shown((a, b, row) => this.compare(this.cell(row, a), this.cell(row, b)));
+    if (this.chosen && !rows.some((row) => columns.some((column) => this.cell(row, column) === this.chosen))) this.dropChoice();
     const limits = this.limits();
     const reset = () => {
       this.rows.sortBy(undefined);
@@ -112,6 +114,13 @@ class HeatMap {
     rove(table, columns.length + 1);
     this.frame.replaceChildren(table);
     this.drawKey(limits);
+  }
+
+  dropChoice() {
+    this.chosen = undefined;
+    this.detail.replaceChildren();
+    this.detail.className = "";
+    this.frame.classList.remove("explained");
   }
 
   /** @param {number[]} limits */
@@ -148,7 +157,7 @@ class HeatMap {
     return html(
       "th",
       sorted ? { scope, "aria-sort": other.descending ? "descending" : "ascending" } : { scope },
-      button({ id, title: `Sort by ${name}` }, sort, html("span", {}, name), arrow),
+      button({ id, title: `Sort by ${name}` }, sort, html("span", {}, ...wrappable(name)), arrow),
     );
   }
 
@@ -188,13 +197,32 @@ class HeatMap {
     const dice = cell.dice ? `The rules roll dice, and ${cell.kills} of ${cell.runs} seeded runs ended in a kill. ` : "";
     const dies = cell.shown && cell.attackerDeaths ? "The attacker dies too, at least in some runs. " : "";
     const first = cell.dice ? "The first attack of the first run:" : "The first attack:";
-    const note = cell.trace ? first : "To trace attacks, narrow the report with --attackers or --defenders.";
+    const note = cell.rows !== undefined ? first : "To trace attacks, narrow the report with --attackers or --defenders.";
     this.detail.className = "card";
     this.detail.replaceChildren(
       html("h3", {}, title),
       html("p", { class: "quiet" }, dice + dies + note),
-      cell.trace ? waterfall(cell.trace) : "",
+      cell.rows ? this.attack(...cell.rows) : "",
     );
+  }
+
+  /**
+   * The attack, and the events that it has queued.
+   * @param {number} first
+   * @param {number} end
+   */
+  attack(first, end) {
+    const node = html("div");
+    /** @param {number} chosen */
+    const show = (chosen) => {
+      const rows = [];
+      for (let row = first; row < end; row = this.fight.ends[row]) {
+        if (this.fight.kind(row) === "dispatch") rows.push(chosen >= row && chosen < this.fight.ends[row] ? chosen : row);
+      }
+      node.replaceChildren(...rows.slice(0, 5).map((row) => eventDetail(this.fight, row, show)));
+    };
+    show(first);
+    return node;
   }
 }
 

@@ -1,32 +1,20 @@
-// A scenario's failures and its error, each tied to the hit behind it.
-
-/**
- * The hit that threw, or that last changed the value. If no hit changed it, the last one that reached its entity and
- * left it as it was, since the fault is often a handler that stopped that one.
- * @param {Problem} problem
- * @param {Hit[]} hits
- */
-function hitBehind({ cause, found, subject, threw }, hits) {
-  const since = hits.filter(({ round }) => round.number >= cause.number && round.number <= found.number);
-  if (threw) return since.filter((hit) => hit.trace.some((line) => line.text === "threw")).at(-1);
-  const reaching = since.filter((hit) => subject === undefined || hit.trace.some((line) => line.target === subject));
-  const causing = since.filter((hit) => hit.round.number === cause.number);
-  return causing.find((hit) => reaching.includes(hit)) ?? causing[0] ?? reaching.at(-1);
-}
+// A scenario's failures and its error, each with the way to the row behind it.
 
 /**
  * @param {Problem} problem
- * @param {Hit | undefined} hit
- * @param {(hit: Hit) => void} show
+ * @param {Fight} fight
+ * @param {(row: number) => void} show
  */
-function problemNote(problem, hit, show) {
-  const explanation = html("details", {}, html("summary", {}, "Steps and trace"), html("pre", { tabindex: 0 }, problem.explanation));
-  explanation.open = hit === undefined;
-  return html(
-    "div",
-    { class: "problem" },
-    html("p", { class: "bad" }, problem.message),
-    hit ? button({}, () => show(hit), `Show ${titleOf(hit.trace[0])}, line ${hit.line}`) : "",
-    explanation,
-  );
+function problemNote({ message, explanation, row }, fight, show) {
+  const text = html("details", {}, html("summary", {}, "As the command line tells it"), html("pre", { tabindex: 0 }, explanation));
+  text.open = row === null;
+  const note = html("div", { class: "problem" }, html("p", { class: "bad" }, message));
+  if (row !== null) {
+    const event = fight.eventOf(row);
+    const handler = [row, fight.parents[row]].find((one) => one >= 0 && fight.kind(one) === "handler");
+    const place = fight.kind(event) === "dispatch" ? titleOf(fight, event) : "the step that set it";
+    note.append(button({}, () => show(row), `Show ${handler === undefined ? "" : `${titleOf(fight, handler)} in `}${place}`));
+  }
+  note.append(text);
+  return note;
 }

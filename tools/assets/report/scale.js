@@ -31,13 +31,10 @@ class Scale {
     return [this.x(number - 1, played - dt), this.x(number, played)];
   }
 
-  /** The labels of the two ends. Along time, they are the world's time as the first update begins and the last one ends. */
+  /** The labels of the two ends. Once a restore or a load has set the time, the axis counts the seconds that were played. */
   ends() {
-    const { jumps, last, time } = this.scenario;
-    if (!this.byTime) return ["0", `step ${last.number}`];
-    const start = jumps.filter((jump) => jump.round.played === 0).at(-1)?.to ?? 0;
-    const end = jumps.find((jump) => jump.round.played === last.played)?.from ?? time;
-    return [start === 0 ? "0" : `${figure(start)} s`, `${figure(end)} s`];
+    const { last } = this.scenario;
+    return ["0", this.byTime ? `${figure(last.played)} s${this.isClock() ? "" : " played"}` : `step ${last.number}`];
   }
 
   /** Whether the axis reads as the world's time, which it does not once a restore or a load has set that. */
@@ -52,7 +49,7 @@ class Scale {
   labels(y) {
     const [start, end] = this.ends();
     const { last } = this.scenario;
-    const marks = this.byTime ? (this.isClock() ? ticks(0, last.played, 6) : []) : ticks(0, last.number, 6).filter(Number.isInteger);
+    const marks = this.byTime ? ticks(0, last.played, 6) : ticks(0, last.number, 6).filter(Number.isInteger);
     const between = marks.flatMap((mark) => {
       const [x, text] = [this.x(mark, mark), tickText(mark)];
       const fits = mark > 0 && x + textWidth(text) / 2 < plot.right - textWidth(end);
@@ -62,15 +59,15 @@ class Scale {
   }
 
   /**
-   * The marks that run through each of a unit's charts: where the time jumps, and the round of the chosen hit.
-   * @param {Hit | undefined} hit
+   * The marks that run through each of a unit's charts: where the time jumps, and the round of the chosen event.
+   * @param {Round | undefined} round
    * @param {number} top
    * @param {number} bottom
    */
-  marks(hit, top, bottom) {
+  marks(round, top, bottom) {
     const jumps = this.places(this.scenario.jumps.map((jump) => jump.round)).map((x) => rule(x, top, x, bottom, "jump"));
-    if (!hit) return jumps;
-    const [left, right] = this.span(hit.round);
+    if (!round) return jumps;
+    const [left, right] = this.span(round);
     return [...jumps, svg("path", { class: "cursor", d: `M${left},${top}V${bottom}H${right}V${top}Z` })];
   }
 

@@ -1,96 +1,96 @@
-// A scenario: its charts, its hits, and the waterfall of the chosen one.
+// A scenario: its failures, its charts, and its events.
 
 class ScenarioView {
-  /** @param {Scenario} scenario */
-  constructor(scenario) {
+  /**
+   * @param {Scenario} scenario
+   * @param {string} id
+   */
+  constructor(scenario, id) {
     this.scenario = scenario;
+    this.fight = new Fight(scenario.fight);
     // Time would hide what happens at one instant, or within one update.
-    const instants = scenario.hits.filter((hit) => hit.round.dt === 0).map((hit) => hit.round.played);
-    const updates = scenario.units.map((unit) => unit.health.filter(([, , dt]) => dt > 0).map(([, played]) => played));
-    const changes = scenario.units.flatMap((unit) => unit.fields.map(({ points }) => points.map(([, played]) => played)));
-    /** @param {number[]} times */
-    const areApart = (times) => times.every((time, index) => index < 2 || time > times[index - 2]);
-    this.byTime = scenario.last.played > 0 && [instants, ...updates, ...changes].every(areApart);
-    this.causes = scenario.problems.map((problem) => hitBehind(problem, scenario.hits));
-    /** @type {Hit | undefined} */
-    this.chosen = this.causes[0] ?? scenario.hits[0];
+    const curves = scenario.units.flatMap((unit) => [unit.health, unit.shield, ...unit.fields.map(({ points }) => points)]);
+    /** @param {Point[]} points */
+    const areApart = (points) => points.every(([, played], index) => index < 3 || played > points[index - 3][1]);
+    this.byTime = scenario.last.played > 0 && curves.every(areApart);
+    /** @type {Round | undefined} That of the chosen event. */
+    this.round = undefined;
     this.key = html("p", { class: "quiet" });
     this.charts = html("div", { class: "charts" });
-    this.list = html("div");
-    this.detail = html("div", { "aria-live": "polite" });
-    this.pager = new Pager("hits", 200, () => this.drawList());
-    if (this.chosen) this.pager.turnTo(scenario.hits.indexOf(this.chosen));
+    this.events = new EventBrowser(id, (row) => this.when(row), (row) => this.mark(row));
+    const blamed = scenario.problems.flatMap(({ row }) => row ?? []);
+    this.events.tree.blamed = blamed.map((row) => this.fight.eventOf(row));
+    this.events.show(this.fight);
+    const first = blamed[0] ?? this.events.tree.listed()[0];
+    if (first === undefined) this.drawCharts();
+    else this.events.goTo(first, false);
     this.node = html(
       "div",
       {},
       scenario.doc ? html("p", {}, scenario.doc) : "",
-      ...scenario.problems.map((problem, index) => problemNote(problem, this.causes[index], (hit) => this.goTo(hit))),
+      ...scenario.problems.map((problem) => problemNote(problem, this.fight, (row) => this.events.goTo(row))),
       scenario.problemsLeftOut > 0 ? html("p", { class: "bad" }, `And ${counted(scenario.problemsLeftOut, "more failure")}.`) : "",
       scenario.last.played > 0 ? html("div", { class: "controls" }, this.scaleChooser()) : "",
       this.charts,
       this.key,
       scenario.unitsCut ? html("p", { class: "quiet" }, "There are too many units, fields or effects to chart, and the later ones are left out.") : "",
-      this.chosen ? html("div", { class: "hits" }, html("div", {}, this.list, this.pager.node), this.detail) : "",
-      scenario.hitsCut ? html("p", { class: "quiet" }, "The scenario is long, and its later hits are left out.") : "",
+      this.fight.count > 0 ? this.events.node : "",
+      scenario.fightCut ? html("p", { class: "quiet" }, "The scenario is long, and its later events are left out.") : "",
     );
-    this.drawList();
-    this.drawChosen();
+  }
+
+  /** @param {number} row */
+  occasionOf(row) {
+    const { occasions } = this.scenario;
+    let [low, high] = [0, occasions.length];
+    while (high - low > 1) {
+      const middle = (low + high) >> 1;
+      [low, high] = occasions[middle][0] <= row ? [middle, high] : [low, middle];
+    }
+    return occasions[low];
+  }
+
+  /** @param {number} row */
+  when(row) {
+    return `line ${this.occasionOf(row)[1]}, at ${figure(this.fight.row(row).time)}\u00a0s`;
+  }
+
+  /** @param {number} row */
+  mark(row) {
+    const [, , number, played, dt] = this.occasionOf(row);
+    this.round = { number, played, dt };
+    this.drawCharts();
   }
 
   scaleChooser() {
     const choices = this.byTime ? ["time", "steps"] : ["steps", "time"];
     return chooser("Along", choices, (index) => {
       this.byTime = choices[index] === "time";
-      this.drawChosen();
+      this.drawCharts();
     });
   }
 
-  drawChosen() {
+  drawCharts() {
     const scale = new Scale(this.scenario, this.byTime);
-    this.charts.replaceChildren(...this.scenario.units.map((unit) => chart(unit, scale, this.chosen)));
+    this.charts.replaceChildren(...this.scenario.units.map((unit) => chart(unit, scale, this.round, (field, point) => this.explain(unit, field, point))));
     this.key.textContent = chartKey(this.scenario, this.charts);
-    if (this.chosen) this.detail.replaceChildren(html("h3", {}, `Line ${this.chosen.line}, ${when(this.chosen)}`), waterfall(this.chosen.trace));
   }
 
   /**
-   * Chooses a hit from outside the list, on whichever of its pages it is.
-   * @param {Hit} hit
+   * Shows what gave a field its value at a point of its curve.
+   * @param {Unit} unit
+   * @param {string} field
+   * @param {Point} point
    */
-  goTo(hit) {
-    const index = this.scenario.hits.indexOf(hit);
-    this.chosen = hit;
-    this.pager.turnTo(index);
-    this.drawList();
-    this.drawChosen();
-    this.list.querySelectorAll("button")[index - this.pager.first].focus();
-    reveal(this.detail);
-  }
-
-  drawList() {
-    const items = this.pager.page(this.scenario.hits).map((hit) => html("li", {}, this.hitButton(hit)));
-    const list = html("ol", { "aria-label": "Hits and other events" }, ...items);
-    rove(list, 1);
-    this.list.replaceChildren(list);
-  }
-
-  /** @param {Hit} hit */
-  hitButton(hit) {
-    const [event] = hit.trace;
-    const facts = [
-      `line ${hit.line}, ${when(hit)}`,
-      ...(event.notes?.length ? [event.notes.join(", ")] : []),
-      ...(event.dealt ? [`dealt\u00a0${figure(event.dealt)}`] : []),
-      ...(event.stoppedBy ? [`stopped by ${event.stoppedBy}`] : []),
-    ];
-    const choose = () => {
-      this.chosen = hit;
-      press(this.list, node);
-      this.drawChosen();
-      reveal(this.detail);
-    };
-    const blame = this.causes.includes(hit) ? html("span", { class: "bad" }, " ✗ tied to a failure") : "";
-    const node = button({ "aria-pressed": hit === this.chosen }, choose, titleOf(event), blame, html("small", {}, facts.join(" · ")));
-    return node;
+  explain(unit, field, [step, , , value]) {
+    const { fight } = this;
+    const round = Math.ceil(step);
+    const writes = fight.writesTo(unit.unit, field).filter((write) => this.occasionOf(fight.ofWrite(write, writeColumns.row))[2] === round);
+    const fitting = writes.filter((write) => Number(fight.words[fight.ofWrite(write, writeColumns.after)]) === Number(value));
+    // A value may come twice in a round, whose changes are spread over it in their order.
+    const write = fitting[Math.ceil((step - round + 1) * fitting.length) - 1] ?? writes.at(-1);
+    const row = write !== undefined ? fight.ofWrite(write, writeColumns.row) : this.scenario.occasions.find((one) => one[2] === round)?.[0];
+    if (row !== undefined) this.events.goTo(row);
   }
 }
 
@@ -114,5 +114,5 @@ function scenarioCard(scenario, id, open) {
  */
 function openCard(card, scenario) {
   card.open = true;
-  if (card.children.length === 1) card.append(new ScenarioView(scenario).node);
+  if (card.children.length === 1) card.append(new ScenarioView(scenario, card.id).node);
 }

@@ -32,7 +32,7 @@ class SweepTable {
       ...measures.flatMap(({ name }) => (exact ? [name] : [name, "95% interval"])),
       ...(exact ? ["Ways for the dice to fall"] : []),
     ];
-    const head = html("tr", {}, ...headings.map((text) => html("th", { scope: "col" }, html("span", {}, text))));
+    const head = html("tr", {}, ...headings.map((text) => html("th", { scope: "col" }, html("span", {}, ...wrappable(text)))));
     const body = this.pager.page(sweeps.places).map((place) => this.line(place));
     const table = html("table", { class: "figures", "aria-label": "All rows" }, html("thead", {}, head), html("tbody", {}, ...body));
     rove(table, 1);

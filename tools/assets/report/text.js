@@ -19,11 +19,3 @@ function figure(value) {
 function counted(count, noun) {
   return `${count} ${noun}${Number(count) === 1 ? "" : "s"}`;
 }
-
-/**
- * An update is one jump of the clock, so what happens in it has no time more exact than its two ends.
- * @param {Occasion} occasion
- */
-function when({ round, from, to }) {
-  return round.dt > 0 ? `in the update from ${figure(from)} to ${figure(to)}\u00a0s` : `at ${figure(to)}\u00a0s`;
-}

@@ -5,6 +5,7 @@
 #include <rondel/components.hpp>
 #include <rondel/prefabs.hpp>
 #include <rondel/tools/cli.hpp>
+#include <rondel/tools/inspect.hpp>
 #include <rondel/tools/recorder.hpp>
 #include <rondel/tools/replay.hpp>
 #include <rondel/tools/trace_log.hpp>

@@ -13,8 +13,8 @@
 namespace rondel::detail {
 namespace {
 
-void require(const std::optional<Failure>& failure) {
-  if (failure) throw RunFault{{.where = failure->where, .message = failure->message()}};
+void require(const std::optional<Finding>& finding) {
+  if (finding) throw RunFault{{.where = finding->failure.where, .message = finding->failure.message()}};
 }
 
 void take(Player& player, const Scenario::Step& step, const Job* job) {

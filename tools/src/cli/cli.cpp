@@ -102,9 +102,9 @@ CLI::Option* addTexts(CLI::App& command, const char* name, const char* type, con
 
 class CommandLine {
  public:
-  CommandLine(const Registry& registry, const std::string& program)
+  CommandLine(const Registry& registry, const std::string& program, PageServerFactory server)
       : app_("Replays, checks and balances units and scenarios that are written in JSON.", program),
-        request_{registry} {
+        request_{.registry = registry, .pageServer = server} {
     app_.formatter(std::make_shared<HelpFormatter>());
     app_.set_version_flag("--version", "rondel " RONDEL_VERSION);
     app_.footer(
@@ -203,6 +203,19 @@ class CommandLine {
                    request_.sort);
   }
 
+  std::array<CLI::Option*, 3> addTraceOptions(CLI::App& command) {
+    const auto addWords = [&](const char* name, const char* type, const char* doc, std::vector<std::string>& words) {
+      return addTexts(command, name, type, doc, words)->allow_extra_args(false)->delimiter(',');
+    };
+    addNumber(command, "--lines", request_.lines,
+              "The most lines for a step's trace (default 2000), or a failure's (18)", 1, 1'000'000'000);
+    return {
+        addWords("--only", "KEYWORDS", "Trace just these events, with commas between, and all inside them",
+                 request_.only),
+        addWords("--follow", "NAMES", "Trace just what concerns these entities, with commas between", request_.follow),
+        command.get_option("--lines")};
+  }
+
   void addLoad(CLI::App& command) {
     addText(command, "--load", "FILE", "Start from a save file, whose names count as bound", request_.load);
     command.add_flag("--rebase", request_.rebase,
@@ -232,6 +245,7 @@ class CommandLine {
     addPaths(run, "Scenario files, or folders of them");
     run.add_flag("--trace", request_.trace, "Show each handler, with what it changed");
     run.add_flag("--explain", request_.explain, "Trace, and show each statement of a rule with its values");
+    addTraceOptions(run);
     run.add_flag("--json", request_.json, "Print one line of JSON for each scenario");
     addText(run, "--junit", "FILE", "Also write the results as JUnit XML", request_.junit);
     addNumber(run, "--seed", request_.seed, "Use this seed in place of each file's");
@@ -292,11 +306,14 @@ class CommandLine {
     diff.add_flag("--markdown", request_.markdown, "As a Markdown list")->excludes(addJson(diff));
     addOutput(diff);
 
-    CLI::App& report =
-        add("report", "Write one HTML page with the matrix, the scenarios and each hit", detail::reportCommand);
+    CLI::App& report = add("report", "Write one HTML page with the matrix, the scenarios and all that happens in them",
+                           detail::reportCommand);
     addPaths(report, "Files or folders");
     addMatrixOptions(report);
-    addOutput(report)->required();
+    report
+        .add_flag("--serve", request_.serve,
+                  "Show it at an address on this machine, and follow the files as they are saved")
+        ->excludes(addOutput(report));
   }
 
   void addDuelCommands() {
@@ -341,6 +358,7 @@ class CommandLine {
               detail::mostRuns);
     study.add_flag("--explain", request_.explain, "With --run, show each statement of a rule with its values")
         ->needs("--run");
+    for (CLI::Option* option : addTraceOptions(study)) option->needs("--run");
     study.get_option("--run")->excludes("--exact", "--sweep", "--solve", "--csv", "--html", "--output");
 
     CLI::App& merge = add("merge", "Join the --json results of the shards of a duel or a study", detail::mergeCommand);
@@ -356,10 +374,10 @@ class CommandLine {
 };
 
 int run(const Registry& registry, const std::string& program, const std::vector<std::string>& arguments,
-        Console& console) {
+        Console& console, PageServerFactory server = nullptr) {
   Status status = Status::error;
   try {
-    status = CommandLine(registry, program).run(arguments, console);
+    status = CommandLine(registry, program, server).run(arguments, console);
     if (!console.out.flush()) throw Error("cannot write to standard output");
   } catch (const std::exception& error) {
     console.show(error);
@@ -378,7 +396,7 @@ bool wantsColor() {
 
 }  // namespace
 
-int runCli(const Registry& registry, int argc, const char* const* argv) {
+int runCli(const Registry& registry, int argc, const char* const* argv, PageServerFactory server) {
   const detail::StandardStream out = detail::standardOutput();
   const detail::StandardStream err = detail::standardError();
   Console console(out.text, err.text);
@@ -389,7 +407,7 @@ int runCli(const Registry& registry, int argc, const char* const* argv) {
   const std::vector<std::string> all = detail::argumentsOfMain(argc, argv);
   if (all.empty()) return run(registry, "rondel", {}, console);
   return run(registry, detail::pathText(detail::pathFromText(all.front()).filename()), {all.begin() + 1, all.end()},
-             console);
+             console, server);
 }
 
 int runCli(const Registry& registry, const std::vector<std::string>& arguments, std::ostream& out, std::ostream& err) {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <rondel/prefabs/library.hpp>
+#include <rondel/tools/cli.hpp>
 #include <string>
 
 #include "cli/console.hpp"
@@ -18,7 +19,12 @@ struct Request {
   bool json = false;
   bool trace = false;
   bool explain = false;
+  std::vector<std::string> only{};
+  std::vector<std::string> follow{};
+  std::optional<std::uint64_t> lines{};
   bool watch = false;
+  bool serve = false;
+  PageServerFactory pageServer = nullptr;
   bool markdown = false;
   std::optional<std::uint64_t> seed{};
   bool checkRestore = false;

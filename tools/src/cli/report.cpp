@@ -7,7 +7,9 @@
 #include "cli/inputs.hpp"
 #include "cli/outputs.hpp"
 #include "cli/results.hpp"
+#include "cli/watching.hpp"
 #include "report/page.hpp"
+#include "report/page_server.hpp"
 #include "report/rosters.hpp"
 #include "report/sections.hpp"
 
@@ -50,46 +52,127 @@ std::string whyNoMatrix(std::span<const Library> libraries) {
   return "The attackers and the defenders are in files that cannot be loaded together.";
 }
 
+/// Gathers the page's `ReportData`.
+class Reporter {
+ public:
+  Reporter(const Request& request, Console& console, FileWatch* watch)
+      : request_(&request), console_(&console), options_{.strict = request.strict, .watch = watch} {}
+
+  Value::Map data() {
+    Inputs inputs = sortInputs(request_->paths, Doubt::library, options_.watch);
+    if (inputs.libraries.empty() && inputs.scenarios.empty()) throw Error("found no file to report on");
+    loadLibraries(inputs);
+    const bool librariesFight = std::ranges::any_of(rosters_, hasFights, &Roster::library);
+    Value::List scenarios;
+    for (const std::filesystem::path& file : inputs.scenarios) {
+      // As for `matrix`, a folder's scenarios keep their test dummies out of its libraries' fights.
+      scenarios.push_back(scenario(file, std::ranges::count(request_->paths, file) != 0 || !librariesFight));
+    }
+    if (firstError_ && !hasLoadedAny_) throw LoadError(*firstError_);
+
+    rosters_ = joinRosters(request_->registry, std::move(rosters_));
+    std::vector<Library> libraries;
+    for (const Roster& roster : rosters_) libraries.push_back(roster.library);
+    if (!request_->attackers.empty() || !request_->defenders.empty()) requireFighters(*request_, libraries);
+    const Value::List fights = matrices(*request_, rosters_, !scenarios.empty(), *console_, status);
+    Value::List paths;
+    for (const std::filesystem::path& path : request_->paths) paths.emplace_back(pathText(path));
+    return {{"paths", paths},
+            {"error", libraryError_},
+            {"matrices", fights},
+            {"whyNoMatrix", fights.empty() ? whyNoMatrix(libraries) : ""},
+            {"scenarios", scenarios}};
+  }
+
+  Status status = Status::ok;
+
+ private:
+  void loadLibraries(Inputs& inputs) {
+    try {
+      Library library = loadBesideScenarios(inputs, request_->registry, options_);
+      rosters_.push_back({inputs.libraries, std::move(library)});
+    } catch (const LoadError&) {
+      Paths leftOver;
+      rosters_ = splitIntoRosters(request_->registry, inputs.libraries, options_, leftOver);
+      try {
+        Registry registry = request_->registry;
+        loadLibrary(registry, leftOver, options_);
+      } catch (const LoadError& error) {
+        libraryError_ = error.what();
+        fail(error);
+      }
+    }
+    hasLoadedAny_ = !rosters_.empty() && !rosters_.front().files.empty();
+    for (const Roster& roster : rosters_) console_->show(roster.library.warnings());
+  }
+
+  Value scenario(const std::filesystem::path& file, bool bringsFighters) try {
+    const Scenario scenario = loadScenario(request_->registry, file, options_);
+    hasLoadedAny_ = true;
+    console_->show(scenario.library.warnings());
+    const ReplayOptions options{.maxEntities = request_->maxEntities};
+    std::vector<Blame> blames;
+    const Replay result = replayAndBlame(scenario, options, blames);
+    for (const Failure& failure : result.failures)
+      console_->show({{Diagnostic{.where = failure.where, .message = failure.message()}}});
+    if (result.error) console_->show({&*result.error, 1});
+    status = std::max(status, statusOf(result));
+    if (bringsFighters) rosters_.push_back({{file}, scenario.library});
+    return scenarioSection(scenario, options, result, blames);
+  } catch (const LoadError& error) {
+    fail(error);
+    return scenarioSection(pathText(file), error);
+  }
+
+  /// The page shows what does load.
+  void fail(const LoadError& error) {
+    if (request_->strict) throw LoadError(error);
+    console_->show(error.diagnostics());
+    status = Status::error;
+    if (!firstError_) firstError_ = error;
+  }
+
+  const Request* request_;
+  Console* console_;
+  LoadOptions options_;
+  std::vector<Roster> rosters_;
+  std::string libraryError_;
+  std::optional<LoadError> firstError_;
+  bool hasLoadedAny_ = false;
+};
+
+Status serve(const Request& request, Console& console) {
+  if (request.pageServer == nullptr)
+    throw Error("--serve needs a program that links rondel::inspector, and gives `rondel::pageServer` to runCli");
+  const std::unique_ptr<PageServer> server = request.pageServer();
+  int version = 0;
+  const auto show = [&](Value::Map data) {
+    data.emplace_back("version", ++version);
+    server->show(reportPage(data), version);
+    if (version == 1) console.out << "The report is at " << server->address() << '\n';
+  };
+  return onEachSave(request, console, [&](FileWatch& watch) {
+    try {
+      show(Reporter(request, console, &watch).data());
+    } catch (const Error& error) {
+      show({{"paths", Value::List()},
+            {"error", error.what()},
+            {"matrices", Value::List()},
+            {"whyNoMatrix", ""},
+            {"scenarios", Value::List()}});
+      throw;
+    }
+  });
+}
+
 }  // namespace
 
 Status reportCommand(const Request& request, Console& console) {
-  Inputs inputs = sortInputs(request.paths, Doubt::library);
-  if (inputs.libraries.empty() && inputs.scenarios.empty()) throw Error("found no JSON file to report on");
-  const Library library = loadBesideScenarios(inputs, request.registry, {.strict = request.strict});
-  console.show(library.warnings());
-
-  std::vector<Roster> rosters{{inputs.libraries, library}};
-  Status status = Status::ok;
-  Value::List scenarios;
-  for (const std::filesystem::path& file : inputs.scenarios) {
-    const Scenario scenario = loadScenario(request.registry, file, {.strict = request.strict});
-    console.show(scenario.library.warnings());
-    const ReplayOptions options{.maxEntities = request.maxEntities};
-    const Replay result = replay(scenario, options);
-    for (const Failure& failure : result.failures)
-      console.show({{Diagnostic{.where = failure.where, .message = failure.message()}}});
-    if (result.error) console.show({&*result.error, 1});
-    status = std::max(status, statusOf(result));
-    scenarios.push_back(scenarioSection(scenario, options, result));
-    // As for `matrix`, a folder's scenarios keep their test dummies out of its libraries' fights.
-    if (std::ranges::count(request.paths, file) != 0 || !hasFights(library))
-      rosters.push_back({{file}, scenario.library});
-  }
-  rosters = joinRosters(request.registry, std::move(rosters));
-  std::vector<Library> libraries;
-  for (const Roster& roster : rosters) libraries.push_back(roster.library);
-  if (libraries.empty()) libraries.push_back(library);
-  if (!request.attackers.empty() || !request.defenders.empty()) requireFighters(request, libraries);
-  const Value::List fights = matrices(request, rosters, !scenarios.empty(), console, status);
-
-  Value::List paths;
-  for (const std::filesystem::path& path : request.paths) paths.emplace_back(pathText(path));
-  deliver(request, console,
-          reportPage(Value::Map{{"paths", paths},
-                                {"matrices", fights},
-                                {"whyNoMatrix", fights.empty() ? whyNoMatrix(libraries) : ""},
-                                {"scenarios", scenarios}}));
-  return status;
+  if (request.serve) return serve(request, console);
+  if (request.output.empty()) throw Error("say where the page goes: -o FILE, or --serve");
+  Reporter reporter(request, console, nullptr);
+  deliver(request, console, reportPage(reporter.data()));
+  return reporter.status;
 }
 
 }  // namespace rondel::detail

@@ -4,12 +4,13 @@
 #include <chrono>
 #include <rondel/components.hpp>
 #include <rondel/prefabs/detail/text.hpp>
-#include <thread>
 
 #include "assets.hpp"
 #include "cli/inputs.hpp"
 #include "cli/results.hpp"
+#include "cli/watching.hpp"
 #include "format.hpp"
+#include "replay/blame.hpp"
 #include "text.hpp"
 
 namespace rondel::detail {
@@ -26,7 +27,10 @@ Replay runFile(const Request& request, const std::filesystem::path& file, Consol
                                       .checkRestore = request.checkRestore,
                                       .save = request.save,
                                       .maxEntities = request.maxEntities,
-                                      .explain = request.explain});
+                                      .explain = request.explain,
+                                      .only = request.only,
+                                      .follow = request.follow,
+                                      .lines = request.lines});
     console.show(std::span(result.warnings).subspan(scenario.library.warnings().size()));
     return result;
   } catch (const LoadError& error) {
@@ -36,9 +40,9 @@ Replay runFile(const Request& request, const std::filesystem::path& file, Consol
   }
 }
 
-void print(const Replay& result, Console& console) {
+void print(const Replay& result, Console& console, std::optional<std::size_t> lines = {}) {
   console.out << result.trace;
-  for (const Failure& failure : result.failures) console.out << failure.str(console.outTakesColor);
+  console.out << failuresText(result, console.outTakesColor, lines);
   if (result.error) console.show({&*result.error, 1});
   for (const auto& [name, value] : result.measures.entries())
     console.out << formatted("measure {} is {}\n", plain(name), rounded(value));
@@ -69,10 +73,11 @@ Status runOnce(const Request& request, Console& console, FileWatch* watch) {
     Replay& result = results.emplace_back(runFile(request, file, console, watch));
     times.emplace_back(std::chrono::steady_clock::now() - start);
     if (request.json) {
-      console.out << resultJson(result, request.trace || request.explain);
+      console.out << resultJson(result,
+                                request.trace || request.explain || !request.only.empty() || !request.follow.empty());
       if (result.error) console.show({&*result.error, 1});
     } else {
-      print(result, console);
+      print(result, console, request.lines);
     }
     status = std::max(status, statusOf(result));
     result.trace.clear();
@@ -85,29 +90,11 @@ Status runOnce(const Request& request, Console& console, FileWatch* watch) {
   return status;
 }
 
-Status watchAndRun(const Request& request, Console& console) {
-  using namespace std::chrono_literals;
-  while (console.out) {
-    FileWatch watch;
-    console.showAgain();
-    try {
-      runOnce(request, console, &watch);
-    } catch (const Error& error) {
-      console.show(error);
-    }
-    watch.acceptChange(request.save);
-    console.out.flush();
-    console.err << "Watching for changes. Ctrl-C stops.\n" << std::flush;
-    while (!watch.changed()) std::this_thread::sleep_for(100ms);
-    std::this_thread::sleep_for(50ms);  // An editor may save in several writes.
-  }
-  return Status::error;
-}
-
 }  // namespace
 
 Status runCommand(const Request& request, Console& console) {
-  return request.watch ? watchAndRun(request, console) : runOnce(request, console, nullptr);
+  if (!request.watch) return runOnce(request, console, nullptr);
+  return onEachSave(request, console, [&](FileWatch& watch) { runOnce(request, console, &watch); });
 }
 
 Status demoCommand(const Request& /*request*/, Console& console) {

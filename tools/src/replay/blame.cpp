@@ -1,161 +1,260 @@
 #include "replay/blame.hpp"
 
+#include <algorithm>
 #include <deque>
-#include <list>
 
 #include "format.hpp"
-#include "replay/checks.hpp"
 #include "text.hpp"
+#include "trace/gatherer.hpp"
+#include "trace/trace_text.hpp"
 
 namespace rondel::detail {
 namespace {
 
 /// How many steps back to look for one that reached an entity and left its value alone.
 constexpr std::size_t lookBack = 8;
-constexpr std::size_t longestTrace = 200;
+constexpr std::size_t usualLines = 18;
+constexpr std::size_t mostEarlierChanges = 3;
 
-/// One round of one step.
-struct Moment {
-  /// How many steps were taken before it.
-  std::size_t taken = 0;
-  std::int64_t round = 0;
-  std::size_t step = 0;
-
-  friend auto operator<=>(const Moment&, const Moment&) = default;
-};
-
-struct Inquiry {
-  FailedCheck check;
+/// One value that may be to blame: what a `check` step read, or else the expectation's path.
+struct Suspect {
+  std::optional<Sought> read{};
   Observation last{};
   std::optional<Moment> change{};
-  std::string changedFrom{};
+  Observation before{};
+};
+
+/// The search for the cause of one failure.
+class Inquiry {
+ public:
+  explicit Inquiry(const Finding& finding) : finding_(&finding), path_(*finding.expectation) {
+    if (finding.item) path_.keys.push_back(std::to_string(*finding.item));
+    for (const Sought& read : finding.reads) suspects_.push_back({read});
+    if (path_.entity) suspects_.emplace_back();
+    blame_.taken = finding.taken;
+  }
+
+  void start(const Player& player) {
+    for (Suspect& suspect : suspects_) suspect.last = look(player, suspect);
+  }
+
+  /// In the first run, after each moment.
+  void follow(const Player& player, Moment moment) {
+    if (moment.taken >= finding_->taken) return;
+    const Scenario::Step& step = player.scenario().steps[moment.step];
+    const bool dispatches = std::holds_alternative<Scenario::Dispatch>(step.action);
+    const bool runsHandlers = dispatches || std::holds_alternative<Scenario::Update>(step.action) ||
+                              std::holds_alternative<Scenario::Do>(step.action);
+    if (suspects_.empty() && (path_.isCondition ? runsHandlers : dispatches)) change_ = moment;
+    for (Suspect& suspect : suspects_) {
+      Observation now = look(player, suspect);
+      if (now.sameAs(suspect.last)) continue;
+      change_ = suspect.change = moment;
+      suspect.before = std::exchange(suspect.last, std::move(now));
+      changedFrom_ = suspect.before.gone.empty() && (!suspect.read || !suspect.read->field.empty())
+                         ? shown(player, suspect.before)
+                         : "";
+    }
+    if (change_ == moment) {
+      since_.clear();
+    } else if (runsHandlers && !suspects_.empty() && moment.round + 1 == Player::rounds(step)) {
+      since_.push_back(moment);
+      if (since_.size() > lookBack) since_.pop_front();
+    }
+  }
+
+  [[nodiscard]] bool wants(Moment moment) const { return change_ == moment || std::ranges::count(since_, moment) != 0; }
+
+  /// What to look for in the record of a moment. Names stand for whom they do just now.
+  [[nodiscard]] std::vector<Sought> soughtAt(const Player& player, Moment moment) const {
+    if (suspects_.empty()) return {{.field = path_.field, .keys = path_.keys}};
+    std::vector<Sought> all;
+    for (const Suspect& suspect : suspects_) {
+      if (change_ == moment && suspect.change != moment) continue;
+      all.push_back(suspect.read.value_or(Sought{}));
+      if (!suspect.read) all.back() = {ownerOf(player, path_), path_.component, path_.field, path_.keys};
+    }
+    return all;
+  }
+
+  /// In the second run, after each moment that it wants.
+  void read(const Player& player, Moment moment, const TraceLog& log, std::vector<Sought> sought, std::size_t lines) {
+    const Blame own{.moment = moment, .sought = std::move(sought)};
+    const std::optional<Cause> cause = own.causeIn(log.lines());
+    if (change_ == moment) {
+      changed_ = sectionOf(player.scenario(), headingOf(log, own, cause), moment);
+      if (cause) changed_ += excerpt(log, *cause, lines) + earlierChanges(log, own.sought);
+    } else if (cause && (changedFrom_.empty() || log.lines()[cause->line].stops)) {
+      // Often the fault is a handler that kept the value from changing.
+      const std::size_t room = changedFrom_.empty() ? lines : lines / 3;
+      leftAlone_ = sectionOf(player.scenario(), "It was left as it is by", moment) + excerpt(log, *cause, room);
+    }
+    if (change_ == moment || (cause && changedFrom_.empty())) {
+      blame_.moment = moment;
+      blame_.sought = own.sought;
+    }
+  }
+
+  [[nodiscard]] Blame result() const {
+    Blame all = blame_;
+    all.text = (change_ || suspects_.empty() ? changed_ : "No step changed it.\n") + leftAlone_;
+    return all;
+  }
+
+ private:
+  [[nodiscard]] Observation look(const Player& player, const Suspect& suspect) const {
+    return suspect.read ? observe(player, *suspect.read) : observe(player, path_);
+  }
+
+  [[nodiscard]] std::string headingOf(const TraceLog& log, const Blame& own, const std::optional<Cause>& cause) const {
+    if (suspects_.empty()) return path_.isCondition ? "Before it came" : "The event came from";
+    std::string what = finding_->item ? "That item" : "It";
+    const TraceLine::Change* change = cause ? cause->change : nullptr;
+    std::string from = own.sought.size() == 1 ? changedFrom_ : "";
+    if (change != nullptr) {
+      const Value* before = itemAt(change->before, own.sought.front().keys);
+      from = before != nullptr ? log.show(*before) : "";
+    }
+    if (path_.isCondition && change != nullptr) {
+      what = pathText(log, {change->entity, change->component, change->field});
+    } else if (path_.isCondition) {
+      what = own.sought.size() == 1 ? pathText(log, own.sought.front()) : "What it reads";
+    }
+    const std::string handler = cause ? handlerOf(log, cause->line) : "";
+    return formatted("{} was last {} by{}", what, from.empty() ? "set" : formatted("changed, from {},", from),
+                     handler.empty() ? "" : formatted(" {}, in", handler));
+  }
+
+  static std::string pathText(const TraceLog& log, const Sought& sought) {
+    std::string text = log.show(sought.entity);
+    for (const Symbol part : {sought.component, sought.field}) text += part.empty() ? "" : '.' + plain(part.view());
+    return text;
+  }
+
+  /// The handler that a line is or comes from, if any.
+  static std::string handlerOf(const TraceLog& log, std::size_t line) {
+    const std::vector<TraceLine>& lines = log.lines();
+    const std::size_t own = lines[line].kind == TraceLine::Kind::note ? parentsOf(lines)[line] : line;
+    return lines[own].kind == TraceLine::Kind::handler ? log.show(lines[own]) : "";
+  }
+
+  static std::string sectionOf(const Scenario& scenario, std::string_view heading, Moment moment) {
+    const Scenario::Step& step = scenario.steps[moment.step];
+    if (std::holds_alternative<Scenario::Load>(step.action) && step.where.file() != scenario.file)
+      return formatted("{} the load of {}.\n", heading, plain(step.where.file()));
+    const std::string round =
+        Player::rounds(step) > 1 ? formatted(", time {} of {}", moment.round + 1, Player::rounds(step)) : "";
+    const std::string source = step.where.excerpt();
+    return formatted("{} the step at line {}{}:\n{}", heading, step.where.line(), round,
+                     source.substr(0, source.find('\n') + 1));
+  }
+
+  static std::string excerpt(const TraceLog& log, const Cause& cause, std::size_t lines) {
+    return indented(traceText(log, linesLeadingTo(log.lines(), cause, lines), 0), 8);
+  }
+
+  /// The wrong number may well have come from one of these.
+  static std::string earlierChanges(const TraceLog& log, std::span<const Sought> sought) {
+    const std::vector<TraceLine>& lines = log.lines();
+    std::vector<Cause> causes = causesOf(lines, sought);
+    if (!causes.empty()) causes.pop_back();
+    std::erase_if(causes, [](const Cause& cause) { return cause.change == nullptr || !cause.change->entity; });
+    const std::vector<std::size_t> parents = parentsOf(lines);
+    std::string text;
+    for (std::size_t count = 0; count < std::min(causes.size(), mostEarlierChanges); ++count) {
+      const Cause& cause = causes[causes.size() - 1 - count];
+      std::vector<std::string> way;
+      for (std::size_t line = cause.line; way.size() < 2 && lines[line].depth != 0; line = parents[line]) {
+        if (lines[line].kind != TraceLine::Kind::handler) continue;
+        const TraceLine& event = lines[parents[line]];
+        way.push_back(
+            formatted("{} on {} -> {}", log.show(lines[line]), plain(event.name.view()), log.show(event.entity)));
+      }
+      text += formatted("Before that, {}{}{}\n", log.show({}, *cause.change), way.empty() ? "" : " by ",
+                        joined(way, ", from "));
+    }
+    return text;
+  }
+
+  const Finding* finding_;
+  Scenario::Expectation path_;
+  std::vector<Suspect> suspects_;
+  /// The last moment at which any suspect changed, and from what, if that is a value.
+  std::optional<Moment> change_;
+  std::string changedFrom_;
   /// The last rounds of the latest steps since then that ran handlers.
-  std::deque<Moment> since{};
-  /// The moments to trace, and their traces.
-  std::map<Moment, std::string> traces{};
+  std::deque<Moment> since_;
+  std::string changed_;
+  std::string leftAlone_;
+  Blame blame_;
 };
 
 /// Takes `count` steps, and leaves each round to `play(moment, perform)`.
 template <class Play>
-void playUntil(Player& player, const Scenario& scenario, std::size_t count, Play play) {
+void playUntil(Player& player, std::size_t count, Play play) {
   for (std::size_t taken = 0, index = 0; taken < count; ++taken, index = player.after(index)) {
-    const Scenario::Step& step = scenario.steps.at(index);
+    const Scenario::Step& step = player.scenario().steps.at(index);
     for (std::int64_t round = 0; round < Player::rounds(step); ++round)
       play(Moment{taken, round, index}, [&] { player.perform(step); });
   }
 }
 
-bool dispatches(const Scenario::Step& step) { return std::holds_alternative<Scenario::Dispatch>(step.action); }
-
-bool runsHandlers(const Scenario::Step& step) {
-  return dispatches(step) || std::holds_alternative<Scenario::Update>(step.action) ||
-         std::holds_alternative<Scenario::Do>(step.action);
-}
-
-void follow(Inquiry& inquiry, const Player& player, Moment moment) {
-  const Scenario::Step& step = player.scenario().steps[moment.step];
-  const Scenario::Expectation& expectation = *inquiry.check.expectation;
-  if (!expectation.entity) {
-    if (expectation.isCondition ? runsHandlers(step) : dispatches(step)) inquiry.change = moment;
-    return;
-  }
-  if (Observation now = observe(player, expectation); !now.sameAs(inquiry.last)) {
-    inquiry.change = moment;
-    inquiry.changedFrom = inquiry.last.gone.empty() ? shown(player, inquiry.last) : "";
-    inquiry.last = std::move(now);
-    inquiry.since.clear();
-  } else if (runsHandlers(step) && moment.round + 1 == Player::rounds(step)) {
-    inquiry.since.push_back(moment);
-    if (inquiry.since.size() > lookBack) inquiry.since.pop_front();
-  }
-}
-
-void chooseMoments(const Scenario& scenario, const ReplayOptions& options, std::vector<Inquiry>& inquiries) {
-  Player player(scenario, options);
+void traceMoment(Player& player, Moment moment, std::span<Inquiry> inquiries, std::size_t lines,
+                 const std::function<void()>& perform) {
+  constexpr std::size_t mostKept = 100'000;
+  std::vector<std::pair<Inquiry*, std::vector<Sought>>> asking;
   for (Inquiry& inquiry : inquiries) {
-    if (inquiry.check.expectation->entity) inquiry.last = observe(player, *inquiry.check.expectation);
+    if (inquiry.wants(moment)) asking.emplace_back(&inquiry, inquiry.soughtAt(player, moment));
   }
-  playUntil(player, scenario, inquiries.back().check.taken, [&](Moment moment, const auto& perform) {
-    perform();
-    for (Inquiry& inquiry : inquiries) {
-      if (moment.taken < inquiry.check.taken) follow(inquiry, player, moment);
-    }
-  });
-  for (Inquiry& inquiry : inquiries) {
-    if (inquiry.change) inquiry.traces[*inquiry.change];
-    for (const Moment moment : inquiry.since) inquiry.traces[moment];
+  if (asking.empty()) return perform();
+  TraceLog log(player.world());
+  player.introduce(log);
+  log.keepLatest(mostKept);
+  log.explain();
+  std::vector<Handle> entities;
+  for (const auto& one : asking) std::ranges::transform(one.second, std::back_inserter(entities), &Sought::entity);
+  // A name may be bound only by this step.
+  if (std::ranges::count(entities, Handle{}) == 0 &&
+      !std::holds_alternative<Scenario::Spawn>(player.scenario().steps[moment.step].action))
+    gathererOf(log).filter.focus = entities;
+  perform();
+  for (auto& [inquiry, sought] : asking) {
+    // A name stands for whom it did before, unless it stands for another now.
+    if (std::vector<Sought> now = inquiry->soughtAt(player, moment); now.front().entity) sought = std::move(now);
+    gathererOf(log).labels.remember(player.world().entity(sought.front().entity), 0);
+    inquiry->read(player, moment, log, std::move(sought), lines);
   }
-}
-
-void traceMoments(const Scenario& scenario, const ReplayOptions& options, std::vector<Inquiry>& inquiries) {
-  Player player(scenario, options);
-  playUntil(player, scenario, inquiries.back().check.taken, [&](Moment moment, const auto& perform) {
-    std::list<std::pair<std::string*, TraceLog>> logs;
-    for (Inquiry& inquiry : inquiries) {
-      const auto trace = inquiry.traces.find(moment);
-      if (trace == inquiry.traces.end()) continue;
-      TraceLog& log = logs.emplace_back(&trace->second, player.world()).second;
-      player.introduce(log);
-      log.limit(longestTrace);
-      log.explain();
-      const Scenario::Expectation& expectation = *inquiry.check.expectation;
-      if (expectation.entity && expectation.through.empty()) log.focus(player.entity(*expectation.entity));
-    }
-    perform();
-    for (auto& [text, log] : logs) *text = log.str() + (log.cut() ? "... and more: run it with --explain\n" : "");
-  });
-}
-
-std::string section(const Scenario& scenario, std::string_view heading, Moment moment, const std::string& trace) {
-  const Scenario::Step& step = scenario.steps[moment.step];
-  if (std::holds_alternative<Scenario::Load>(step.action) && step.where.file() != scenario.file)
-    return formatted("{} the load of {}.\n{}", heading, plain(step.where.file()), indented(trace, 8));
-  const std::string round =
-      Player::rounds(step) > 1 ? formatted(", time {} of {}", moment.round + 1, Player::rounds(step)) : "";
-  const std::string excerpt = step.where.excerpt();
-  return formatted("{} the step at line {}{}:\n{}{}", heading, step.where.line(), round,
-                   excerpt.substr(0, excerpt.find('\n') + 1), indented(trace, 8));
-}
-
-std::string explain(const Scenario& scenario, const Inquiry& inquiry) {
-  const bool isCondition = inquiry.check.expectation->isCondition;
-  std::string text = isCondition ? "" : "No step changed it.\n";
-  if (inquiry.change) {
-    const std::string from = inquiry.changedFrom.empty()
-                                 ? "It was last set by"
-                                 : formatted("It was last changed, from {}, by", inquiry.changedFrom);
-    text = section(scenario,
-                   inquiry.check.expectation->entity ? from
-                   : isCondition                     ? "Before it came"
-                                                     : "The event came from",
-                   *inquiry.change, inquiry.traces.at(*inquiry.change));
-  }
-  // Often the fault is a handler that kept the value from changing.
-  for (auto trace = inquiry.traces.rbegin(); trace != inquiry.traces.rend() && trace->first != inquiry.change;
-       ++trace) {
-    if (!trace->second.empty()) return text + section(scenario, "It was left as it is by", trace->first, trace->second);
-  }
-  return text;
 }
 
 }  // namespace
 
-std::vector<std::string> blame(const Scenario& scenario, const ReplayOptions& options,
-                               std::span<const FailedCheck> checks) {
-  if (checks.empty()) return {};
-  std::vector<Inquiry> inquiries;
-  for (const FailedCheck& check : checks) inquiries.push_back({check});
+std::optional<Cause> Blame::causeIn(std::span<const TraceLine> lines) const {
+  if (const std::vector<Cause> causes = causesOf(lines, sought); !causes.empty()) return causes.back();
+  const std::optional<std::size_t> line = lastToReach(lines, sought);
+  return line ? std::optional(Cause{*line, nullptr, lines[*line].number}) : std::nullopt;
+}
+
+std::vector<Blame> blame(const Scenario& scenario, const ReplayOptions& options, std::span<const Finding> findings) {
+  if (findings.empty()) return {};
+  std::vector<Inquiry> inquiries(findings.begin(), findings.end());
   try {
-    chooseMoments(scenario, options, inquiries);
-    traceMoments(scenario, options, inquiries);
+    Player first(scenario, options);
+    for (Inquiry& inquiry : inquiries) inquiry.start(first);
+    playUntil(first, findings.back().taken, [&](Moment moment, const auto& perform) {
+      perform();
+      for (Inquiry& inquiry : inquiries) inquiry.follow(first, moment);
+    });
+    Player second(scenario, options);
+    playUntil(second, findings.back().taken, [&](Moment moment, const auto& perform) {
+      traceMoment(second, moment, inquiries, options.lines.value_or(usualLines), perform);
+    });
   } catch (const std::exception& error) {
-    return {checks.size(),
-            formatted("There is no trace, as a second run did not repeat the first: {}\n", error.what())};
+    return {findings.size(),
+            {formatted("There is no trace, as a second run did not repeat the first: {}\n", error.what())}};
   }
-  std::vector<std::string> traces;
-  traces.reserve(inquiries.size());
-  for (const Inquiry& inquiry : inquiries) traces.push_back(explain(scenario, inquiry));
-  return traces;
+  std::vector<Blame> blames(inquiries.size());
+  std::ranges::transform(inquiries, blames.begin(), &Inquiry::result);
+  return blames;
 }
 
 }  // namespace rondel::detail

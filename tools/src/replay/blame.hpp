@@ -1,19 +1,41 @@
 #pragma once
 
-#include <rondel/tools/replay.hpp>
 #include <span>
+
+#include "replay/checks.hpp"
 
 namespace rondel::detail {
 
-struct FailedCheck {
+/// One round of one step.
+struct Moment {
   /// How many steps were taken before it.
   std::size_t taken = 0;
-  const Scenario::Expectation* expectation = nullptr;
+  std::int64_t round = 0;
+  std::size_t step = 0;
+
+  friend auto operator<=>(const Moment&, const Moment&) = default;
 };
 
-/// For each failed check, the trace that explains it. Tracing every run would make long scenarios slow, and runs are
-/// exact, so this runs the scenario again: once to find the steps to blame, and once to trace only those.
-std::vector<std::string> blame(const Scenario& scenario, const ReplayOptions& options,
-                               std::span<const FailedCheck> checks);
+/// What is behind one failure.
+struct Blame {
+  std::string text{};
+  /// How many steps were taken before it showed.
+  std::size_t taken = 0;
+  /// Where to look first, and for what.
+  std::optional<Moment> moment{};
+  std::vector<Sought> sought{};
+
+  /// The line to show, in a record of that moment.
+  [[nodiscard]] std::optional<Cause> causeIn(std::span<const TraceLine> lines) const;
+};
+
+/// Tracing every run would make long scenarios slow, and runs are exact, so this runs the scenario again: once to find
+/// the moments to blame, and once to trace only those.
+std::vector<Blame> blame(const Scenario& scenario, const ReplayOptions& options, std::span<const Finding> findings);
+
+/// `replay`, which also gives what is behind each of its first 100 failures.
+Replay replayAndBlame(const Scenario& scenario, const ReplayOptions& options, std::vector<Blame>& blames);
+/// The failures, of which the later get only their messages once there are `lines` lines.
+std::string failuresText(const Replay& replay, bool color = false, std::optional<std::size_t> lines = {});
 
 }  // namespace rondel::detail

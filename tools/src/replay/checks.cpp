@@ -87,6 +87,36 @@ std::string listed(const Player& player, std::string_view heading, const std::ve
   return lines.empty() ? "" : formatted("{}:\n{}", heading, indented(lines, 8));
 }
 
+std::string mismatchText(const Player& player, const Evidence::Mismatch& mismatch) {
+  const auto text = [&](const Value& item) { return item.isNull() ? "no such item" : rounded(player.named(item)); };
+  return formatted("The lists differ at item {}, counted from 0: {} against {}.\n", mismatch.item, text(mismatch.left),
+                   text(mismatch.right));
+}
+
+/// Those of a condition's reads that gave the item at which two lists differ, or all if that cannot be told.
+std::vector<Sought> suspectsAmong(const Player& player, std::span<const Evidence::Read> reads,
+                                  const std::optional<Evidence::Mismatch>& mismatch) {
+  constexpr std::size_t mostSuspects = 32;
+  std::vector<Sought> all;
+  std::vector<Sought> fitting;
+  for (const Evidence::Read& read : reads) {
+    Sought sought{read.entity, read.component, read.field};
+    all.push_back(sought);
+    if (!mismatch || read.field.empty()) continue;
+    const Observation seen = observe(player, sought);
+    if (seen.value.kind() == Kind::list) sought.keys.push_back(std::to_string(mismatch->item));
+    // The field of an entity that is gone reads as zero.
+    const Value value = seen.gone.empty() ? observe(player, sought).value : Value(0);
+    if (value != mismatch->left && value != mismatch->right) continue;
+    // Most often each item has come from one read.
+    if (all.size() == mismatch->item + 1) return {sought};
+    fitting.push_back(sought);
+  }
+  if (!fitting.empty()) all = fitting;
+  all.erase(all.begin(), all.end() - static_cast<std::ptrdiff_t>(std::min(all.size(), mostSuspects)));
+  return all;
+}
+
 }  // namespace
 
 Diagnostic errorOfStep(const std::exception& error, const Location& step) {
@@ -100,13 +130,20 @@ std::string shown(const Player& player, const Observation& observation) {
   return observation.gone.empty() ? rounded(player.named(observation.value)) : formatted("gone ({})", observation.gone);
 }
 
-std::optional<Failure> check(const Player& player, const Scenario::Check& step) {
+std::optional<Finding> check(Player& player, const Scenario::Check& step) {
+  constexpr std::ptrdiff_t mostParts = 6;
   if (player.held()) return std::nullopt;
-  return Failure{step.expectation.where, step.expectation.path, "true", "false",
-                 listed(player, "Its parts were", player.parts())};
+  const std::vector<std::vector<Value>>& parts = player.evidence().parts;
+  const std::optional<Evidence::Mismatch>& mismatch = player.evidence().mismatch;
+  std::string trace =
+      listed(player, "Its parts were", {parts.end() - std::min(std::ssize(parts), mostParts), parts.end()});
+  if (mismatch) trace += mismatchText(player, *mismatch);
+  return Finding{.failure = {step.expectation.where, step.expectation.path, "true", "false", trace},
+                 .expectation = &step.expectation,
+                 .reads = suspectsAmong(player, player.readsOf(step), mismatch)};
 }
 
-std::optional<Failure> check(const Player& player, const Scenario::Expectation& expectation) {
+std::optional<Finding> check(const Player& player, const Scenario::Expectation& expectation) {
   const bool isRange = expectation.min || expectation.max;
   const Value expected = player.bound(expectation.value);
   Observation actual = observe(player, expectation);
@@ -119,12 +156,22 @@ std::optional<Failure> check(const Player& player, const Scenario::Expectation& 
   } else if (isRange ? comparison.within(actual.value, expectation) : comparison.matches(actual.value, expected)) {
     return std::nullopt;
   }
-  const bool isField = !expectation.component.empty() && !expectation.field.empty();
-  return Failure{expectation.where, expectation.path, isRange ? showRange(expectation) : player.named(expected).str(),
-                 shown(player, actual),
-                 isField ? listed(player, "It is made of",
-                                  explainStat(ownerOf(player, expectation), expectation.component, expectation.field))
-                         : ""};
+  Finding finding{{expectation.where, expectation.path, isRange ? showRange(expectation) : player.named(expected).str(),
+                   shown(player, actual)},
+                  &expectation};
+  if (!expectation.component.empty() && !expectation.field.empty())
+    finding.failure.trace = listed(player, "It is made of",
+                                   explainStat(ownerOf(player, expectation), expectation.component, expectation.field));
+  if (actual.value.kind() == Kind::list && expected.kind() == Kind::list) {
+    const Value::List& found = actual.value.items();
+    const auto [own, other] = std::ranges::mismatch(
+        found, expected.items(), [&](const Value& a, const Value& b) { return comparison.matches(a, b); });
+    const auto item = static_cast<std::size_t>(own - found.begin());
+    finding.item = item;
+    finding.failure.trace += mismatchText(
+        player, {item, own != found.end() ? *own : Value(), other != expected.items().end() ? *other : Value()});
+  }
+  return finding;
 }
 
 }  // namespace rondel::detail

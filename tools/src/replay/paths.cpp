@@ -2,21 +2,17 @@
 
 #include <algorithm>
 #include <rondel/core/detail/spelling.hpp>
-#include <rondel/prefabs/detail/numbers.hpp>
 
 #include "format.hpp"
 #include "text.hpp"
+#include "trace/causes.hpp"
 
 namespace rondel::detail {
 namespace {
 
 using Kind = Value::Kind;
 
-const Value* itemOf(const Value& value, const std::string& key) {
-  if (value.kind() != Kind::list) return value.kind() == Kind::map ? value.find(key) : nullptr;
-  const std::optional<std::size_t> index = parseExactly<std::size_t>(key);
-  return index && *index < value.items().size() ? &value.items()[*index] : nullptr;
-}
+const Value* itemOf(const Value& value, const std::string& key) { return itemAt(value, {&key, 1}); }
 
 Observation descend(Value value, const std::vector<std::string>& keys) {
   for (const std::string& key : keys) {
@@ -86,6 +82,21 @@ Observation observe(const Player& player, const Scenario::Path& path) {
   Observation holder = holderOf(player, path, name);
   if (!holder.gone.empty()) return holder;
   return observe(player, path, ofEvent ? std::nullopt : std::optional(holder.value.as<Handle>()), name);
+}
+
+Observation observe(const Player& player, const Sought& sought) {
+  const Entity entity = player.world().entity(sought.entity);
+  if (!sought.field.empty())
+    return observe(player, Scenario::Hop{sought.component, sought.field, sought.keys}, sought.entity, "it");
+  Value::List all{entity.alive()};
+  for (const TypePtr& type : entity.components()) {
+    if (!sought.component.empty() && type->name != sought.component) continue;
+    all.emplace_back(type->name);
+    for (const Field& field : type->fields) all.push_back(entity.read(type->name, field.name));
+  }
+  for (const Entity child : sought.component.empty() ? entity.children() : std::vector<Entity>())
+    all.emplace_back(child);
+  return {all};
 }
 
 Entity ownerOf(const Player& player, const Scenario::Path& path) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "replay/player.hpp"
+#include "trace/causes.hpp"
 
 namespace rondel::detail {
 
@@ -16,6 +17,8 @@ struct Observation {
 };
 
 Observation observe(const Player& player, const Scenario::Path& path);
+/// For what is no field, the value only serves to tell whether it has changed.
+Observation observe(const Player& player, const Sought& sought);
 /// Does nothing if an entity or a component on the way is gone. Throws `Error` if a list has no such item.
 void assign(const Player& player, const Scenario::Path& path, const Value& value);
 

@@ -134,7 +134,7 @@ void Player::act(const Scenario::Set& step) {
   for (const Scenario::Set::Item& item : step.items) assign(*this, item, bound(item.value));
 }
 
-Value Player::run(const Scenario::Code& code, std::vector<std::vector<Value>>* explanation) {
+Value Player::run(const Scenario::Code& code, Evidence* evidence) {
   std::vector<Value> arguments;
   for (const std::optional<Scenario::NameIndex>& name : code.inputs) {
     Value::Map event;
@@ -144,7 +144,7 @@ Value Player::run(const Scenario::Code& code, std::vector<std::vector<Value>>* e
     }
     arguments.push_back(name ? Value(entity(*name)) : Value(std::move(event)));
   }
-  return code.run(world_, arguments, explanation);
+  return code.run(world_, arguments, evidence);
 }
 
 double Player::measure(const Scenario::Measure& measure) {
@@ -156,8 +156,17 @@ double Player::measure(const Scenario::Measure& measure) {
 }
 
 void Player::act(const Scenario::Check& step) {
-  parts_.clear();
-  held_ = run(step.code, &parts_).as<bool>();
+  evidence_.parts.clear();
+  evidence_.mismatch.reset();
+  held_ = run(step.code, &evidence_).as<bool>();
+}
+
+std::vector<Evidence::Read> Player::readsOf(const Scenario::Check& step) try {
+  Evidence evidence;
+  world_.preview([&] { run(step.code, &evidence); });
+  return evidence.reads;
+} catch (const Error&) {  // A preview has other dice.
+  return {};
 }
 
 void Player::act(const Scenario::Repeat& step) {

@@ -38,9 +38,11 @@ class Player {
   [[nodiscard]] Symbol keyword() const { return keyword_; }
   [[nodiscard]] const Payload& event() const { return event_; }
   [[nodiscard]] Outcome outcome() const { return outcome_; }
-  /// Of the last `check` step: whether it held, and its parts.
+  /// Of the last `check` step: whether it held, and why.
   [[nodiscard]] bool held() const { return held_; }
-  [[nodiscard]] const std::vector<std::vector<Value>>& parts() const { return parts_; }
+  [[nodiscard]] const Evidence& evidence() const { return evidence_; }
+  /// Works a `check` step out again, in a preview, for what it reads.
+  [[nodiscard]] std::vector<Evidence::Read> readsOf(const Scenario::Check& step);
 
   /// A scenario's value, with real handles in place of those that stand for names.
   [[nodiscard]] Value bound(const Value& value) const;
@@ -72,7 +74,7 @@ class Player {
   void act(const Scenario::Repeat& step);
   void act(const Scenario::RepeatEnd& step);
 
-  Value run(const Scenario::Code& code, std::vector<std::vector<Value>>* explanation = nullptr);
+  Value run(const Scenario::Code& code, Evidence* evidence = nullptr);
 
   [[nodiscard]] Instance bound(Instance component) const;
   void bind(Scenario::NameIndex name, Handle entity);
@@ -89,7 +91,7 @@ class Player {
   Payload event_;
   Outcome outcome_;
   bool held_ = false;
-  std::vector<std::vector<Value>> parts_;
+  Evidence evidence_;
   /// The rounds that each running `repeat` has begun, and whether the innermost has just ended one.
   std::vector<std::int64_t> repeats_;
   bool isComingRound_ = false;

@@ -1,4 +1,6 @@
+#include <algorithm>
 #include <ostream>
+#include <rondel/core/detail/spelling.hpp>
 #include <rondel/prefabs/save_file.hpp>
 #include <rondel/tools/replay.hpp>
 #include <set>
@@ -13,25 +15,53 @@ namespace rondel {
 namespace {
 
 using detail::checkRestore;
+using detail::Finding;
 using detail::Player;
 
 /// Explaining a failure costs a look at its value after every step.
 constexpr std::size_t mostExplained = 100;
 /// Past this many lines, the rest of a step runs untraced.
-constexpr std::size_t longestStepTrace = 2000;
-/// Past this many bytes, the rest of a `repeat` runs untraced.
-constexpr std::size_t longestRepeatTrace = 1'000'000;
+constexpr std::size_t usualStepLines = 2000;
+/// Past this many bytes for each of those lines, the rest of a `repeat` runs untraced.
+constexpr std::size_t repeatBytesForLine = 500;
 /// An update's trace keeps to the named entities, unless there are more than this.
 constexpr std::size_t mostFocused = 32;
+
+std::vector<std::string> keywordsOf(const Scenario& scenario) {
+  std::vector<std::string> all;
+  for (const EventInfo& event : scenario.library.registry().events()) all.push_back(event.keyword.str());
+  for (const Scenario::Step& step : scenario.steps) {
+    if (const auto* dispatch = std::get_if<Scenario::Dispatch>(&step.action)) all.push_back(dispatch->keyword.str());
+  }
+  return all;
+}
+
+Scenario::NameIndex placeAmong(const std::vector<std::string>& known, const std::string& word, const char* noun) {
+  const auto found = std::ranges::find(known, word);
+  if (found != known.end()) return static_cast<Scenario::NameIndex>(found - known.begin());
+  const std::vector<std::string_view> words(known.begin(), known.end());
+  throw Error(formatted("cannot narrow the trace to {}, as the scenario has no such {}{}", detail::quote(word), noun,
+                        detail::spellingHint(word, words)));
+}
+
+/// Two long lists say little side by side.
+std::string shortened(const std::string& text) {
+  constexpr std::size_t longest = 200;
+  const std::size_t end =
+      text.starts_with('[') && text.size() > longest ? text.rfind(", ", longest) : std::string::npos;
+  return end == std::string::npos ? text : text.substr(0, end) + ", ...]";
+}
 
 class Run {
  public:
   Run(const Scenario& scenario, const ReplayOptions& options)
       : scenario_(&scenario), options_(options), player_(scenario, options) {
-    options_.trace = options.trace || options.explain;
+    options_.trace = options.trace || options.explain || !options.only.empty() || !options.follow.empty();
+    for (const std::string& name : options.follow) followed_.push_back(placeAmong(scenario.names, name, "name"));
+    for (const std::string& keyword : options.only) placeAmong(keywordsOf(scenario), keyword, "keyword");
   }
 
-  Replay toEnd() {
+  Replay toEnd(std::vector<detail::Blame>& blames) {
     result_.file = scenario_->file;
     result_.warnings.assign(scenario_->library.warnings().begin(), scenario_->library.warnings().end());
     for (std::size_t index = 0; index < scenario_->steps.size() && !result_.error;
@@ -39,8 +69,8 @@ class Run {
       take(index);
     result_.warnings.insert(result_.warnings.end(), player_.notes().begin(), player_.notes().end());
 
-    const std::vector<std::string> traces = blame(*scenario_, options_, failed_);
-    for (std::size_t index = 0; index < traces.size(); ++index) result_.failures[index].trace += traces[index];
+    blames = blame(*scenario_, options_, failed_);
+    for (std::size_t index = 0; index < blames.size(); ++index) result_.failures[index].trace += blames[index].text;
     if (options_.checkRestore && !result_.error) result_.error = checkRestore(*scenario_, options_);
     if (!options_.save.empty() && !result_.error) saveWorld(player_.world(), options_.save, boundNames());
     result_.time = player_.world().time();
@@ -94,41 +124,48 @@ class Run {
 
   [[nodiscard]] bool traces() const { return options_.trace && !isRepeatCut_; }
 
+  [[nodiscard]] std::size_t stepLines() const { return options_.lines.value_or(usualStepLines); }
+
   void noteRepeat() {
     if (!player_.isRepeating()) {
       repeatTraceStart_ = result_.trace.size();
       isRepeatCut_ = false;
-    } else if (traces() && result_.trace.size() - repeatTraceStart_ > longestRepeatTrace) {
-      result_.trace += "... the trace of this repeat ends here\n";
+    } else if (traces() && result_.trace.size() - repeatTraceStart_ > stepLines() * repeatBytesForLine) {
+      result_.trace += "... the trace of this repeat ends here: see --lines, --only and --follow\n";
       isRepeatCut_ = true;
     }
   }
 
-  void verified(const Scenario::Expectation& expectation, std::optional<Failure> failure, std::string_view value) {
+  void verified(const Scenario::Expectation& expectation, std::optional<Finding> finding, std::string_view value) {
     ++result_.expectations;
     if (traces()) {
-      result_.trace += failure ? formatted("FAILED: {}\n", failure->message())
+      result_.trace += finding ? formatted("FAILED: {}\n", finding->failure.message())
                                : formatted("ok: {} is {}\n", detail::plain(expectation.path), value);
     }
-    if (!failure || !everFailed_.insert(&expectation).second) return;
-    result_.failures.push_back(*std::move(failure));
-    if (failed_.size() < mostExplained) failed_.push_back({taken_, &expectation});
+    if (!finding || !everFailed_.insert(&expectation).second) return;
+    result_.failures.push_back(finding->failure);
+    finding->taken = taken_;
+    if (failed_.size() < mostExplained) failed_.push_back(*std::move(finding));
   }
 
   /// Returns how many rounds it took.
   std::int64_t takeTraced(const Scenario::Step& step) {
     const auto* spawn = std::get_if<Scenario::Spawn>(&step.action);
     const bool updates = std::holds_alternative<Scenario::Update>(step.action);
+    const bool isNarrowed = !options_.only.empty() || !followed_.empty();
     if (spawn != nullptr && spawn->count != 1) {
+      if (isNarrowed) return 0;
       result_.trace += formatted("spawned {} of {}\n", spawn->count,
                                  spawn->prefab.name().empty() ? "a kind" : detail::plain(spawn->prefab.name()));
       return 0;
     }
     TraceLog log(player_.world());
     player_.introduce(log);
-    log.limit(longestStepTrace);
+    log.limit(stepLines());
+    log.keepOnly({options_.only.begin(), options_.only.end()});
+    for (const Scenario::NameIndex name : followed_) log.focus(player_.entity(name));
     if (options_.explain) log.explain();
-    if (updates && player_.names().size() <= mostFocused) {
+    if (updates && !isNarrowed && player_.names().size() <= mostFocused) {
       for (const auto& name : player_.names()) log.focus(name.first);
     }
     std::int64_t round = 0;
@@ -139,10 +176,12 @@ class Run {
       throw;
     }
     result_.trace += log.str();
-    if (log.cut()) result_.trace += formatted("... the trace of this step ends here, at {} lines\n", longestStepTrace);
+    if (log.cut())
+      result_.trace += formatted(
+          "... the trace of this step ends here, at {} lines: see --lines, --only and --follow\n", stepLines());
     if (round < Player::rounds(step))
       result_.trace += formatted("... and {} more times\n", Player::rounds(step) - round);
-    if (updates && log.lines().empty())
+    if (updates && !isNarrowed && log.lines().empty())
       result_.trace += formatted("time is {}\n", detail::rounded(player_.world().time()));
     return round;
   }
@@ -151,7 +190,8 @@ class Run {
   ReplayOptions options_;
   Player player_;
   Replay result_;
-  std::vector<detail::FailedCheck> failed_;
+  std::vector<Scenario::NameIndex> followed_;
+  std::vector<Finding> failed_;
   std::set<const Scenario::Expectation*> everFailed_;
   /// How many steps have been taken, counting each time that a `repeat` comes to one.
   std::size_t taken_ = 0;
@@ -162,7 +202,7 @@ class Run {
 }  // namespace
 
 std::string Failure::message() const {
-  return detail::plain(formatted("expected {} to be {}, but it is {}", path, expected, actual));
+  return detail::plain(formatted("expected {} to be {}, but it is {}", path, shortened(expected), shortened(actual)));
 }
 
 std::string Failure::str(bool color) const {
@@ -172,11 +212,31 @@ std::string Failure::str(bool color) const {
 std::ostream& operator<<(std::ostream& out, const Replay& replay) {
   if (replay.passed())
     return out << replay.file << ", with " << detail::counted(replay.expectations, "expectation") << ',';
-  for (const Failure& failure : replay.failures) out << failure.str();
+  out << detail::failuresText(replay);
   return replay.error ? out << replay.error->str() : out;
 }
 
-Replay replay(const Scenario& scenario, const ReplayOptions& options) { return Run(scenario, options).toEnd(); }
+std::string detail::failuresText(const Replay& replay, bool color, std::optional<std::size_t> lines) {
+  constexpr std::size_t usualFailureLines = 30;
+  std::string text;
+  bool hasRoom = true;
+  for (const Failure& failure : replay.failures) {
+    const std::string whole = failure.str(color);
+    hasRoom = hasRoom && (text.empty() || std::cmp_less_equal(std::ranges::count(text + whole, '\n'),
+                                                              lines.value_or(usualFailureLines)));
+    text += hasRoom ? whole : whole.substr(0, whole.find('\n') + 1);
+  }
+  return text;
+}
+
+Replay detail::replayAndBlame(const Scenario& scenario, const ReplayOptions& options, std::vector<Blame>& blames) {
+  return Run(scenario, options).toEnd(blames);
+}
+
+Replay replay(const Scenario& scenario, const ReplayOptions& options) {
+  std::vector<detail::Blame> blames;
+  return replayAndBlame(scenario, options, blames);
+}
 
 Replay replay(const Registry& registry, const std::filesystem::path& file, const ReplayOptions& options) {
   return replay(loadScenario(registry, file), options);

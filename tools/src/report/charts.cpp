@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <rondel/core/detail/inspection.hpp>
 #include <rondel/core/detail/rule_support.hpp>
 #include <rondel/effects.hpp>
 
 #include "format.hpp"
+#include "trace/gatherer.hpp"
 
 namespace rondel::detail {
 namespace {
@@ -29,32 +29,15 @@ bool hasStandardEffects(const World& world) { return world.registry().findCompon
 
 }  // namespace
 
-void Charts::lookWithinRounds(bool look) {
-  if (look) {
-    player_->world().addTracer(*this);
-    narrowTracer(player_->world(), *this, [this](std::uint32_t page, Name /*keyword*/) {
-      Mask mask = 0;
-      for (const Unit& unit : units_) mask |= bitIn(page, unit.entity.slot);
-      return mask;
-    });
-  } else {
-    player_->world().removeTracer(*this);
-  }
-}
-
-void Charts::beginRound(const Scenario::Step& step) {
+void Charts::beginRound(const Scenario::Step& step, TraceGatherer* record) {
   const auto* update = std::get_if<Scenario::Update>(&step.action);
   advances_ = update != nullptr && update->isExact;
-  began_ = from_ = to_ = player_->world().time();
-}
-
-void Charts::record(const TraceEntry& entry) {
-  using Kind = TraceEntry::Kind;
-  if (const double now = player_->world().time(); now != to_) from_ = std::exchange(to_, now);
-  if (entry.kind == Kind::handlerBegan || entry.kind == Kind::handlerSkipped || entry.kind == Kind::note) return;
-  const auto isUnit = [&](Handle entity) { return std::ranges::find(units_, entity, &Unit::entity) != units_.end(); };
-  // After any dispatch, since its rules may have written to another entity.
-  if (entry.kind == Kind::dispatchEnded || isUnit(entry.entity) || isUnit(entry.entity.parent())) look();
+  began_ = player_->world().time();
+  if (record == nullptr) return;
+  record->onChange = [this, record](Handle entity) {
+    pass_ = record->passSeconds();
+    look(entity);
+  };
 }
 
 void Charts::findUnits() {
@@ -84,7 +67,8 @@ void Charts::findUnits() {
 }
 
 void Charts::note(Series& series, std::optional<double> value) {
-  if (std::exchange(series.latest, value) != value) changes_.push_back({&series, value, looks_ + 1, from_, to_});
+  if (std::exchange(series.latest, value) != value)
+    changes_.push_back({&series, value, looks_ + 1, player_->world().time(), pass_});
 }
 
 void Charts::lookAtEffects(Unit& unit, Entity entity) {
@@ -102,10 +86,12 @@ void Charts::lookAtEffects(Unit& unit, Entity entity) {
   }
 }
 
-void Charts::look() {
+void Charts::look(Handle changed) {
+  const Handle parent = parentHandle(viewOf(player_->world()), changed);
   const std::size_t known = changes_.size();
   const bool hasEffects = hasStandardEffects(player_->world());
   for (Unit& unit : units_) {
+    if (changed && unit.entity != changed && unit.entity != parent) continue;
     // Its curves end when its name goes to another entity, or a restore takes the name away.
     const bool isNamed = player_->entity(unit.name).handle() == unit.entity;
     const Entity entity = isNamed ? player_->entity(unit.name) : Entity();
@@ -117,21 +103,24 @@ void Charts::look() {
 }
 
 void Charts::endRound(const Round& round) {
-  if (const double now = player_->world().time(); now != to_) from_ = std::exchange(to_, now);
   findUnits();
-  look();
+  pass_ = round.dt;
+  look({});
   for (const Change& change : changes_) {
     const double step =
         static_cast<double>(round.number - 1) + static_cast<double>(change.look) / static_cast<double>(looks_);
-    const double played = std::min(round.played - round.dt + (change.to - began_), round.played);
-    change.series->curve.add(advances_ ? Curve::Point{step, played, change.to - change.from, change.value}
-                                       : Curve::Point{step, round.played, round.dt, change.value});
+    // A period or an expiry has its own time. All else in a frame is spread over the whole of it.
+    const bool isEarly = round.dt > 0 && change.time < player_->world().time();
+    const double played =
+        isEarly ? std::min(round.played - round.dt + (change.time - began_), round.played) : round.played;
+    change.series->curve.add({step, played, advances_ ? change.pass : isEarly ? 0 : round.dt, change.value});
   }
   changes_.clear();
   looks_ = 0;
 }
 
-Value Charts::data(const Scenario& scenario) const {
+Value Charts::data(const EventTree& tree) const {
+  const Scenario& scenario = player_->scenario();
   const auto listed = [](const std::deque<Series>& all, std::size_t first) {
     Value::List list;
     for (auto series = all.begin() + static_cast<std::ptrdiff_t>(first); series != all.end(); ++series) {
@@ -146,6 +135,7 @@ Value Charts::data(const Scenario& scenario) const {
   for (const Unit& unit : units_) {
     const int use = ++uses[unit.name];
     all.emplace_back(Value::Map{{"name", scenario.names[unit.name] + (use > 1 ? formatted(" ({})", use) : "")},
+                                {"unit", tree.unitOf(unit.entity)},
                                 {"health", unit.fields[0].curve.data()},
                                 {"shield", unit.fields[1].curve.data()},
                                 {"fields", listed(unit.fields, 2)},

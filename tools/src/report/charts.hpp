@@ -4,24 +4,22 @@
 
 #include "replay/player.hpp"
 #include "report/curve.hpp"
+#include "report/event_tree.hpp"
 #include "report/round.hpp"
 
 namespace rondel::detail {
 
 /// How a scenario's named entities change: their health and shield, the fields that it names, and their effects.
-class Charts final : private Tracer {
+class Charts {
  public:
   explicit Charts(Player& player) : player_(&player) {}
-  ~Charts() override { lookWithinRounds(false); }
 
-  /// Whether to see each change, such as each tick of a poison, or only what a round leaves. Looking needs a traced
-  /// world, which is slow.
-  void lookWithinRounds(bool look);
-  void beginRound(const Scenario::Step& step);
+  /// With the round's record, it sees each change, such as each tick of a poison. Without, only what the round leaves.
+  void beginRound(const Scenario::Step& step, TraceGatherer* record);
   void endRound(const Round& round);
 
   /// The page's `Unit`s.
-  [[nodiscard]] Value data(const Scenario& scenario) const;
+  [[nodiscard]] Value data(const EventTree& tree) const;
   /// Whether there were more units, fields or effects than get a chart.
   [[nodiscard]] bool isCut() const { return isCut_; }
 
@@ -46,14 +44,14 @@ class Charts final : private Tracer {
     std::optional<double> value{};
     /// Which of the round's `looks_` saw it.
     std::size_t look = 0;
-    /// When the update that it came in began and ended, in the world's time.
-    double from = 0;
-    double to = 0;
+    /// The world's, and the seconds of the pass that it came in, if any.
+    double time = 0;
+    double pass = 0;
   };
 
-  void record(const TraceEntry& entry) override;
   void findUnits();
-  void look();
+  /// At one unit and its effects, or at all for a null handle.
+  void look(Handle changed);
   void lookAtEffects(Unit& unit, Entity entity);
   void note(Series& series, std::optional<double> value);
 
@@ -63,11 +61,10 @@ class Charts final : private Tracer {
   /// Of the round that is running: its changes, and how many looks have found any.
   std::vector<Change> changes_;
   std::size_t looks_ = 0;
-  /// Whether it is an `advance`; and when it began, and its latest update began and ended.
+  /// Whether it is an `advance`, and when it began.
   bool advances_ = false;
   double began_ = 0;
-  double from_ = 0;
-  double to_ = 0;
+  double pass_ = 0;
 };
 
 }  // namespace rondel::detail

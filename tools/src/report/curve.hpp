@@ -12,7 +12,7 @@ class Curve {
   struct Point {
     /// Round n lies between n - 1 and n, and the changes within it are spread over that in their order.
     double step = 0;
-    /// Those of its `Round`; or, within an `advance`, of the one update that it came in.
+    /// The seconds that have been played by then, and those of the update that it is spread over, if any.
     double played = 0;
     double dt = 0;
     /// Empty while the entity or its component does not exist.

@@ -2,8 +2,8 @@
 
 #include "balance/ring.hpp"
 #include "balance/shards.hpp"
+#include "report/event_tree.hpp"
 #include "report/sections.hpp"
-#include "report/waterfall_log.hpp"
 #include "text.hpp"
 
 namespace rondel::detail {
@@ -11,17 +11,24 @@ namespace {
 
 /// A trace takes about 2 KB.
 constexpr std::size_t mostTraced = 2500;
+constexpr std::size_t mostLinesOfAttack = 2000;
 
-Value firstAttack(const Prefab& attacker, const Prefab& defender, const Registry& registry, std::uint64_t seed) {
+/// Returns where its rows begin and end, or null if there is no attack.
+Value addFirstAttack(EventTree& tree, const Prefab& attacker, const Prefab& defender, const Registry& registry,
+                     std::uint64_t seed) {
   World world(registry, {.seed = seedOfRun(seed, 1)});
   const std::array units{world.spawn(attacker), world.spawn(defender)};
-  WaterfallLog log(world);
-  log.log().nameBy([&](Handle entity) {
+  TraceLog log(world);
+  log.explain();
+  log.limit(mostLinesOfAttack);
+  log.nameBy([&](Handle entity) {
     if (entity == units[0].handle()) return std::string("attacker");
     return std::string(entity == units[1].handle() ? "defender" : "");
   });
   if (units[1].alive()) units[0].dispatchEvent(events::attack, {.target = units[1]});
-  return log.data(0, log.lines().size());
+  tree.forgetUnits();
+  const std::vector<std::size_t> rows = tree.add(log, registry);
+  return rows.empty() ? Value() : Value::List{rows.front(), tree.rows()};
 }
 
 Value namesOf(const std::vector<Prefab>& prefabs) {
@@ -34,6 +41,7 @@ Value namesOf(const std::vector<Prefab>& prefabs) {
 
 Value::Map matrixSection(const Matrix& matrix, const Registry& registry, std::uint64_t seed) {
   Value::List cells;
+  EventTree tree;
   for (const Prefab& attacker : matrix.attackers) {
     for (const Prefab& defender : matrix.defenders) {
       const MatrixCell& figures = matrix.cells[cells.size()];
@@ -43,11 +51,14 @@ Value::Map matrixSection(const Matrix& matrix, const Registry& registry, std::ui
                           Value::Map{{"attacks", brief(*figures.attacks)}, {"seconds", brief(*figures.seconds)}});
       }
       if (matrix.cells.size() <= mostTraced)
-        cell.emplace_back("trace", firstAttack(attacker, defender, registry, seed));
+        cell.emplace_back("rows", addFirstAttack(tree, attacker, defender, registry, seed));
       cells.emplace_back(std::move(cell));
     }
   }
-  return {{"attackers", namesOf(matrix.attackers)}, {"defenders", namesOf(matrix.defenders)}, {"cells", cells}};
+  return {{"attackers", namesOf(matrix.attackers)},
+          {"defenders", namesOf(matrix.defenders)},
+          {"cells", cells},
+          {"fight", tree.data()}};
 }
 
 }  // namespace rondel::detail

@@ -33,8 +33,8 @@ std::string pageOf(const std::string& frame, std::initializer_list<const char*> 
 
 std::string reportPage(const Value& data) {
   return pageOf("page.html",
-                {"data", "dom", "text", "plot", "waterfall", "axis", "matrix", "scale", "bands", "chart", "problems",
-                 "scenarios", "main"},
+                {"data", "dom", "text", "plot", "fight", "waterfall", "event_tree", "event_browser", "axis", "matrix",
+                 "scale", "bands", "chart", "problems", "scenarios", "entity", "live", "main"},
                 data);
 }
 

@@ -23,6 +23,15 @@ std::vector<Roster> withoutRepeats(std::vector<Roster> rosters) {
   return kept;
 }
 
+/// With `byMention`, one elsewhere that speaks of a place in this file.
+bool hasError(const std::filesystem::path& file, const LoadError& error, bool byMention) {
+  return std::ranges::any_of(error.diagnostics(), [&](const Diagnostic& one) {
+    if (one.severity != Diagnostic::Severity::error) return false;
+    return byMention ? one.message.find(pathText(file.lexically_normal()) + ':') != std::string::npos
+                     : pathFromText(one.where.file()).lexically_normal() == file.lexically_normal();
+  });
+}
+
 }  // namespace
 
 bool anyHas(const Library& library, Name component) {
@@ -30,6 +39,29 @@ bool anyHas(const Library& library, Name component) {
 }
 
 bool hasFights(const Library& library) { return anyHas(library, "Attack") && anyHas(library, "Life"); }
+
+std::vector<Roster> splitIntoRosters(const Registry& registry, Paths files, const LoadOptions& options,
+                                     Paths& leftOver) {
+  std::vector<Roster> rosters;
+  while (true) {
+    try {
+      Registry own = registry;
+      if (files.empty()) return rosters;
+      rosters.push_back({files, loadLibrary(own, files, options)});
+      files = std::exchange(leftOver, {});
+    } catch (const LoadError& error) {
+      // Those with an error wait for the next roster. If that is in an included file, those that it clashes with do.
+      auto faulty = std::stable_partition(files.begin(), files.end(),
+                                          [&](const auto& file) { return !hasError(file, error, false); });
+      if (faulty == files.end())
+        faulty = std::stable_partition(files.begin(), files.end(),
+                                       [&](const auto& file) { return !hasError(file, error, true); });
+      if (faulty == files.end()) faulty = files.begin();
+      leftOver.insert(leftOver.end(), faulty, files.end());
+      files.erase(faulty, files.end());
+    }
+  }
+}
 
 std::vector<Roster> joinRosters(const Registry& registry, std::vector<Roster> rosters) {
   rosters = withoutRepeats(std::move(rosters));

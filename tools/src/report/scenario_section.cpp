@@ -1,108 +1,78 @@
 #include <algorithm>
-#include <rondel/components/events.hpp>
+#include <rondel/core/detail/first_exception.hpp>
 
-#include "replay/player.hpp"
 #include "report/charts.hpp"
-#include "report/problems.hpp"
+#include "report/event_tree.hpp"
 #include "report/sections.hpp"
-#include "report/waterfall_log.hpp"
+#include "trace/gatherer.hpp"
 
 namespace rondel::detail {
 namespace {
 
-// What keeps the page of a very long scenario small enough to open.
-constexpr std::size_t mostLines = 100'000;
+// What keeps the page of a very long scenario small enough to open. The moments behind its failures are there anyway.
+constexpr std::size_t mostRows = 750'000;
+constexpr std::size_t mostRowsWithWorking = 200'000;
 constexpr std::int64_t mostTracedRounds = 200'000;
-
-/// The dispatches that are worth a waterfall: all that a step sends, and the attacks, hits, healing and deaths within
-/// any other step.
-class Hits {
- public:
-  [[nodiscard]] bool traces(const Scenario::Step& step, const Round& round) {
-    isCut_ = isCut_ || lines_ >= mostLines || round.number > mostTracedRounds;
-    const auto* spawn = std::get_if<Scenario::Spawn>(&step.action);
-    return !isCut_ && (spawn == nullptr || spawn->count <= 1);
-  }
-
-  void performTraced(Player& player, const Scenario::Step& step, const Round& round) {
-    WaterfallLog log(player.world());
-    player.introduce(log.log());
-    log.log().limit(mostLines - lines_);
-    if (!std::holds_alternative<Scenario::Dispatch>(step.action))
-      log.log().keepOnly({events::attack, events::damaged, events::died, events::heal, events::healed});
-    const double began = player.world().time();
-    const auto collect = [&] {
-      if (log.lines().empty()) return;
-      add(log, {{"round", round.data()}, {"from", began}, {"to", player.world().time()}, {"line", step.where.line()}});
-    };
-    try {
-      player.perform(step);
-    } catch (...) {
-      collect();
-      throw;
-    }
-    collect();
-  }
-
-  [[nodiscard]] const Value::List& data() const { return hits_; }
-  [[nodiscard]] bool isCut() const { return isCut_; }
-
- private:
-  void add(WaterfallLog& log, const Value::Map& when) {
-    const std::vector<TraceLine>& lines = log.lines();
-    isCut_ = log.log().cut();
-    for (std::size_t first = 0; first < lines.size();) {
-      if (lines[first].kind != TraceLine::Kind::dispatch) {
-        ++first;
-        continue;
-      }
-      std::size_t end = first + 1;
-      while (end < lines.size() && lines[end].depth > lines[first].depth) ++end;
-      if (isCut_ && end == lines.size()) return;  // Its figures are incomplete.
-      Value::Map hit = when;
-      hit.emplace_back("trace", log.data(first, end));
-      hits_.emplace_back(std::move(hit));
-      lines_ += end - std::exchange(first, end);
-    }
-  }
-
-  Value::List hits_;
-  std::size_t lines_ = 0;
-  bool isCut_ = false;
-};
+constexpr std::size_t mostLinesOfLateRound = 20'000;
 
 /// Plays a scenario, and gathers what the page shows of it.
 class Playback {
  public:
-  Playback(const Scenario& scenario, const ReplayOptions& options, const Replay& result)
-      : scenario_(&scenario), player_(scenario, options), charts_(player_), problems_(player_, scenario, result) {}
+  Playback(const Scenario& scenario, const ReplayOptions& options, std::span<const Blame> blames)
+      : player_(scenario, options), charts_(player_), blames_(blames), places_(blames.size()) {}
 
   void play() {
-    for (std::size_t index = 0; index < scenario_->steps.size(); index = player_.after(index)) {
-      const Scenario::Step& step = scenario_->steps[index];
-      if (Player::acts(step)) {
-        for (std::int64_t round = 0; round < Player::rounds(step); ++round) playRound(step);
-      } else {
-        player_.perform(step);
-        problems_.passBy(step);
+    const std::vector<Scenario::Step>& steps = player_.scenario().steps;
+    for (std::size_t index = 0, taken = 0; index < steps.size(); index = player_.after(index), ++taken) {
+      for (std::size_t one = 0; one < blames_.size(); ++one) {
+        if (blames_[one].taken == taken) places_[one].found = round_;
       }
+      if (!Player::acts(steps[index])) player_.perform(steps[index]);
+      for (std::int64_t round = 0; Player::acts(steps[index]) && round < Player::rounds(steps[index]); ++round)
+        playRound(steps[index], {taken, round, index});
     }
   }
 
-  void playRound(const Scenario::Step& step) {
+  [[nodiscard]] Value data(const Replay& result) const {
+    return Value::Map{{"file", player_.scenario().file},
+                      {"doc", player_.scenario().doc},
+                      {"problems", problems(result)},
+                      {"problemsLeftOut", result.failures.size() - blames_.size()},
+                      {"last", round_.data()},
+                      {"time", player_.world().time()},
+                      {"jumps", jumps_},
+                      {"units", charts_.data(tree_)},
+                      {"unitsCut", charts_.isCut()},
+                      {"fight", tree_.data()},
+                      {"occasions", occasions_},
+                      {"fightCut", isCut_}};
+  }
+
+ private:
+  /// Where a failure showed, and the row that is behind it.
+  struct Place {
+    Round found{};
+    Value row{};
+  };
+
+  void playRound(const Scenario::Step& step, Moment moment) {
     const double began = player_.world().time();
     round_ = round_.next(step);
-    const bool isTraced = hits_.traces(step, round_);
-    charts_.lookWithinRounds(isTraced);
-    charts_.beginRound(step);
-    try {
-      isTraced ? hits_.performTraced(player_, step, round_) : player_.perform(step);
-    } catch (...) {
-      charts_.endRound(round_);
-      throw;
+    isCut_ = isCut_ || tree_.weight() >= mostRows || round_.number > mostTracedRounds;
+    const auto* spawn = std::get_if<Scenario::Spawn>(&step.action);
+    const bool isBlamed = std::ranges::count(blames_, moment, &Blame::moment) != 0;
+    std::optional<TraceLog> log;
+    if (isBlamed || (!isCut_ && (spawn == nullptr || spawn->count <= 1))) {
+      player_.introduce(log.emplace(player_.world()));
+      log->limit(isCut_ ? mostLinesOfLateRound : mostRows - tree_.weight());
+      if (isBlamed || tree_.rows() < mostRowsWithWorking) log->explain();
     }
+    charts_.beginRound(step, log ? &gathererOf(*log) : nullptr);
+    FirstException exception;
+    exception.attempt([&] { player_.perform(step); });
+    if (log) keep(*log, step, moment);
     charts_.endRound(round_);
-    problems_.endRound(step, round_);
+    exception.rethrow();
     const bool restores = std::holds_alternative<Scenario::Restore>(step.action);
     if (restores || std::holds_alternative<Scenario::Load>(step.action)) {
       jumps_.emplace_back(Value::Map{{"action", restores ? "restore" : "load"},
@@ -113,40 +83,73 @@ class Playback {
     }
   }
 
-  [[nodiscard]] Value data() const {
-    return Value::Map{{"file", scenario_->file},
-                      {"doc", scenario_->doc},
-                      {"problems", problems_.data(round_)},
-                      {"problemsLeftOut", problems_.leftOut()},
-                      {"last", round_.data()},
-                      {"time", player_.world().time()},
-                      {"jumps", jumps_},
-                      {"units", charts_.data(*scenario_)},
-                      {"unitsCut", charts_.isCut()},
-                      {"hits", hits_.data()},
-                      {"hitsCut", hits_.isCut()}};
+  void keep(const TraceLog& log, const Scenario::Step& step, Moment moment) {
+    isCut_ = isCut_ || log.cut();
+    const std::vector<std::size_t> rows = tree_.add(log, player_.world().registry());
+    if (rows.empty()) return;
+    occasions_.emplace_back(Value::List{rows.front(), step.where.line(), round_.number, round_.played, round_.dt});
+    const auto threw = std::ranges::find(log.lines().rbegin(), log.lines().rend(), "threw", &TraceLine::text);
+    if (threw != log.lines().rend()) threw_ = rows[static_cast<std::size_t>(log.lines().rend() - threw - 1)];
+    for (std::size_t one = 0; one < blames_.size(); ++one) {
+      const std::optional<Cause> cause =
+          blames_[one].moment == moment ? blames_[one].causeIn(log.lines()) : std::nullopt;
+      if (cause) places_[one].row = rows[cause->line];
+    }
   }
 
- private:
-  const Scenario* scenario_;
+  [[nodiscard]] Value::List problems(const Replay& result) const {
+    Value::List all;
+    for (const Place& place : places_) {
+      const Failure& failure = result.failures[all.size()];
+      all.emplace_back(Value::Map{{"message", failure.where.str() + ": " + failure.message()},
+                                  {"explanation", failure.where.excerpt() + failure.trace},
+                                  {"found", place.found.data()},
+                                  {"row", place.row}});
+    }
+    if (const std::optional<Diagnostic>& error = result.error) {
+      all.emplace_back(Value::Map{{"message", error->where.str() + ": " + error->message},
+                                  {"explanation", error->where.excerpt()},
+                                  {"found", round_.data()},
+                                  {"row", threw_}});
+    }
+    return all;
+  }
+
   Player player_;
   Charts charts_;
-  Problems problems_;
-  Hits hits_;
+  EventTree tree_;
+  std::span<const Blame> blames_;
+  std::vector<Place> places_;
   Round round_;
+  Value::List occasions_;
   Value::List jumps_;
+  Value threw_;
+  bool isCut_ = false;
 };
 
 }  // namespace
 
-Value scenarioSection(const Scenario& scenario, const ReplayOptions& options, const Replay& result) {
-  Playback playback(scenario, options, result);
+Value scenarioSection(const Scenario& scenario, const ReplayOptions& options, const Replay& result,
+                      std::span<const Blame> blames) {
+  Playback playback(scenario, options, blames);
   try {
     playback.play();
   } catch (const std::exception&) {
     if (!result.error) throw;
   }
-  return playback.data();
+  return playback.data(result);
+}
+
+Value scenarioSection(const std::string& file, const LoadError& error) {
+  const Value::Map problem{
+      {"message", "It cannot be loaded."}, {"explanation", error.what()}, {"found", Round{}.data()}, {"row", Value()}};
+  return Value::Map{{"file", file},
+                    {"problems", Value::List{problem}},
+                    {"last", Round{}.data()},
+                    {"jumps", Value::List()},
+                    {"units", Value::List()},
+                    {"fight", EventTree().data()},
+                    {"occasions", Value::List()}};
 }
 
 }  // namespace rondel::detail

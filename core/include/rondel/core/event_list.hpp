@@ -15,6 +15,8 @@ class EventList {
     std::string_view component{};
     int priority = 0;
     bool always = false;
+    /// The entity that has the component or the listener.
+    Handle holder{};
   };
 
   class Iterator {

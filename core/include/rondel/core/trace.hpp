@@ -21,7 +21,9 @@ struct TraceEntry {
     destroyed,
     attached,
     removed,  ///< `text` is "expired" if its time was up.
-    note,     ///< From `World::note`; or, if it has `parts`, how a rule came to a value.
+    /// From `World::note` or a rule's `note`, if `keyword` is "note". Otherwise how a rule came to a value, and
+    /// `component` names the function that it did so in.
+    note,
     /// The game is about to make this call, from outside any handler. Nothing has changed yet.
     callsDispatch,
     callsUpdate,  ///< `text` is "advance" if that is the call.
@@ -33,6 +35,10 @@ struct TraceEntry {
     statChanged,    ///< `text` is the field of `component`, and `parts` has its values before and after.
     parentChanged,
     timed,  ///< The entity's lifetime has been set to `seconds`.
+    /// The world is about to be restored to the time `seconds`. If the snapshot is this world's own, `parts` has the
+    /// `number` of the last entry before it was saved.
+    restoring,
+    periodBegan,  ///< The running handler has one, and the world's time is now that of its end.
   };
 
   Kind kind = Kind::note;
@@ -49,6 +55,8 @@ struct TraceEntry {
   std::optional<double> seconds{};
   /// An explanation: words, then a value, then words, and so on. There are none unless a `TraceLog` has asked for them.
   std::span<const Value> parts{};
+  /// Counts the entries of one world.
+  std::uint64_t number = 0;
 };
 
 /// Watches a world: see `World::addTracer`. It may read the world, and must not change it.

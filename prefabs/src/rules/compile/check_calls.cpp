@@ -218,6 +218,7 @@ Node* Checker::argument(const Expression& call, std::size_t index, char letter, 
     return valueOf(written, known(first->type).item, what);
   }
   Node* given = value(written);
+  if (letter == 'v') return given;
   const Kind kind = known(given->type).kind;
   if (letter == 'N' && kind == Kind::number && std::ranges::count(builtins(), call.token.text, &Builtin::name) > 1)
     failUsage(call.token);
@@ -260,6 +261,11 @@ Node* Checker::callPlain(const Expression& call, const Builtin& builtin) {
   Node* made = action(call.token, builtin.action, typeGivenBy(builtin, first), arguments);
   if ((builtin.traits & Builtin::selects) != 0 || builtin.action == keys) made->origin = first->origin;
   if (builtin.action == count) first->peeks = true;
+  if (builtin.form == Form::note) {
+    std::vector<TypeRef> types(arguments.size());
+    std::ranges::transform(arguments, types.begin(), &Node::type);
+    made->site->detail = std::make_shared<const std::vector<TypeRef>>(std::move(types));
+  }
   return made;
 }
 
@@ -283,7 +289,8 @@ Node* Checker::callBuiltin(const Expression& call, const Builtin& builtin, bool 
                : builtin.form == Form::spawn  ? spawn(call)
                : builtin.form == Form::base   ? base(call)
                                               : callPlain(call, builtin);
-  made->shown = (builtin.traits & Builtin::arithmetic) != 0 ? Shown::asWritten : Shown::asValueWithOwnLine;
+  made->shown = (builtin.traits & Builtin::arithmetic) != 0 || builtin.form == Form::note ? Shown::asWritten
+                                                                                          : Shown::asValueWithOwnLine;
   made->isDice = builtin.effect == Builtin::Effect::dice;
   made->effects |=
       {builtin.effect == Builtin::Effect::changes, made->isDice, (builtin.traits & Builtin::looksAround) != 0};

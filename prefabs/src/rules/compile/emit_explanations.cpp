@@ -27,6 +27,13 @@ Emitter::WordingPtr Emitter::enter(const Node& node) {
   return std::exchange(wording_, own);
 }
 
+void Emitter::beginOperand() {
+  if (!traces_ || !routine_->explainsNames || comprehensions_ != 0) return;
+  const std::uint32_t spare = free_;
+  perform(siteLike(*whole_, forgetReads), spare, 0, spare);
+  free_ = spare;
+}
+
 void Emitter::explainEarly(const Node& node) {
   const bool actsItself = node.effects.changes || known(node.type).kind == Type::Kind::nothing;
   if (!wording_ || node.shown != Shown::asValueWithOwnLine || !actsItself) return;

@@ -179,8 +179,10 @@ void Emitter::test(const Node& node, bool jumpsIf, Label& label) {
   if (node.kind == NodeKind::all || node.kind == NodeKind::any) {
     const bool decides = node.kind == NodeKind::any;
     Label other;
-    for (const Node* part : std::span(node.parts).first(node.parts.size() - 1))
+    for (const Node* part : std::span(node.parts).first(node.parts.size() - 1)) {
       test(*part, decides, decides == jumpsIf ? label : other);
+      if (!decides) beginOperand();
+    }
     test(*node.parts.back(), jumpsIf, label);
     land(other);
   } else if (node.kind == NodeKind::comparison) {

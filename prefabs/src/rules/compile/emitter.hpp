@@ -95,6 +95,8 @@ class Emitter {
   // emit_explanations.cpp
   /// Each node is entered before its parts, and left with its value. `enter` returns the wording around it.
   WordingPtr enter(const Node& node);
+  /// Comes before each further operand of &&, as only the one that is false is to blame for a failed `check` step.
+  void beginOperand();
   Operand leave(const Node& node, WordingPtr outer, Operand value, std::uint32_t cell);
   /// Explains a call before it runs, so that its line comes before those of all that it sets off.
   void explainEarly(const Node& node);

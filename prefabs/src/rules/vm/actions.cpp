@@ -211,6 +211,11 @@ Cell callNative(const Call& call) {
   const NativeFunction& native = function.native;
   WorldView& world = call.view();
   if (!native.pure) followLimits(call.scratch, world);
+  if (call.scratch.evidence != nullptr && !call.arguments.empty() &&
+      native.parameters.front()->kind == FieldType::Kind::entity) {
+    const Symbol need = native.needs.size() == 1 && !native.needsPosition ? native.needs.front()()->name : Symbol();
+    noteRead(world, call[0].entity(), !need.empty() && call.entity(0).hasComponent(need) ? need : Symbol());
+  }
   Arguments arguments(call, native);
   Temporaries temporaries(edits, call.arena());
   if (!edits.empty()) arguments.edits = {edited(prefabNamed(call, prefab), edits, temporaries, call), editedFields};

@@ -116,8 +116,16 @@ Cell shuffle(const Call& call) {
   return list;
 }
 
-Cell alive(const Call& call) { return Cell::of(call.entity(0).alive()); }
-Cell has(const Call& call) { return Cell::of(call.entity(0).hasComponent(call[1].text())); }
+Cell alive(const Call& call) {
+  if (call.scratch.evidence != nullptr) noteRead(call.view(), call[0].entity());
+  return Cell::of(call.entity(0).alive());
+}
+
+Cell has(const Call& call) {
+  if (call.scratch.evidence != nullptr) noteRead(call.view(), call[0].entity(), call[1].text());
+  return Cell::of(call.entity(0).hasComponent(call[1].text()));
+}
+
 Cell kind(const Call& call) { return Cell::of(Symbol(call.entity(0).prefabName())); }
 
 Cell timeLeft(const Call& call) {
@@ -254,6 +262,7 @@ constexpr Builtin builtinTable[]{
     {"child", "entity, 'role'", "et", 'e', child},
     {"base", "entity.Component.field", "n", 'n', readMember, none, 0, Form::base},
 
+    {"note", "value, ...", "v+", '-', remark, none, 0, Form::note},
     {"stopped", "", "", 'f', stopped, none, ofEvent},
     {"stop", "", "", '-', stop, changes, ofEvent},
     {"forward", "entity", "e", '-', forward, changes, ofEvent},
@@ -277,6 +286,7 @@ Cell remainderOf(const Call& call) {
 }
 
 Cell children(const Call& call) {
+  if (call.scratch.evidence != nullptr) noteRead(call.view(), call[0].entity());
   const Cell list = call.arena().row(childCount(call.view(), call[0].entity()));
   Handle next = firstChild(call.view(), call[0].entity());
   for (Cell& item : list.items()) item = Cell::of(std::exchange(next, nextSibling(call.view(), next)));
@@ -284,6 +294,7 @@ Cell children(const Call& call) {
 }
 
 Cell countChildren(const Call& call) {
+  if (call.scratch.evidence != nullptr) noteRead(call.view(), call[0].entity());
   return Cell::of(static_cast<double>(childCount(call.view(), call[0].entity())));
 }
 

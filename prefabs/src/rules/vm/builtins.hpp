@@ -8,7 +8,7 @@ namespace rondel::detail::lang {
 struct Builtin {
   enum class Effect : std::uint8_t { none, dice, changes };
   /// How it is compiled, if not as a plain action.
-  enum class Form : std::uint8_t { action, least, most, clamp, lookup, send, attach, spawn, base };
+  enum class Form : std::uint8_t { action, least, most, clamp, lookup, send, attach, spawn, base, note };
   enum Trait : std::uint8_t {
     /// An explanation shows it as written, like an operator, and not by its result.
     arithmetic = 1,
@@ -24,8 +24,8 @@ struct Builtin {
   /// The arguments, for people.
   std::string_view usage;
   /// A letter for each argument: n number, f flag, t text, e entity, N numbers, T texts, E entities, L any list, M any
-  /// map, i an item of the first argument, C a component's name, ? whatever its form wants. After `|` they may be left
-  /// out, and `+` repeats the last.
+  /// map, i an item of the first argument, C a component's name, v any value, ? whatever its form wants. After `|` they
+  /// may be left out, and `+` repeats the last.
   std::string_view takes;
   /// One of those letters, where L is the first argument's type, and P a list of that; or `-` for nothing.
   char gives = '-';

@@ -15,12 +15,17 @@ constexpr std::size_t mostSentencesKept = 200;
 
 Value shown(const Call& call) { return toValue(call[0], known(call.site.type), call.arena(), mostItemsShown); }
 
-void tell(WorldView& world, std::string_view note, const Sentence& sentence) {
-  tellExplanation(world, note, sentence);
-  std::vector<Sentence>* kept = world.top == nullptr ? threadScratch().listener : nullptr;
+void tell(WorldView& world, std::string_view note, const Sentence& sentence, std::string_view function = {}) {
+  tellTracers(world, {.component = function, .text = note, .parts = sentence});
+  Evidence* kept = world.top == nullptr ? threadScratch().evidence : nullptr;
   if (kept == nullptr || sentence.empty()) return;
-  if (kept->size() == mostSentencesKept) kept->pop_back();  // The last is the one that counts.
-  kept->push_back(sentence);
+  if (kept->parts.size() == mostSentencesKept) kept->parts.pop_back();  // The last is the one that counts.
+  kept->parts.push_back(sentence);
+}
+
+/// Empty if the site is in a rule or a step.
+std::string_view functionOf(const Site& site) {
+  return site.isInFunction ? std::string_view(*site.owner).substr(site.owner->rfind(' ') + 1) : "";
 }
 
 /// A part of the source on one line: a line break and the spaces around it become one space, or none by a bracket.
@@ -71,6 +76,42 @@ Sentence filledIn(const Wording& wording, Scratch& scratch) {
 
 void say(WorldView& world, const Sentence& sentence) { tell(world, {}, sentence); }
 
+Cell remark(const Call& call) {
+  if (!call.view().tracing || call.view().tracksReads) return {};
+  const auto& types = call.site.get<std::vector<TypeRef>>();
+  Sentence sentence{""};
+  for (std::size_t index = 0; index < types.size(); ++index) {
+    const Value value = toValue(call[index], known(types[index]), call.arena(), mostItemsShown);
+    const bool isText = value.kind() == Value::Kind::text;
+    sentence.back() = formatted("{}{}{}", sentence.back().as<std::string_view>(), index != 0 ? " " : "",
+                                isText ? value.as<std::string_view>() : "");
+    if (!isText) sentence.insert(sentence.end(), {value, ""});
+  }
+  tellTracers(call.view(), {.keyword = "note", .parts = sentence});
+  return {};
+}
+
+void noteRead(const WorldView& world, Handle entity, Symbol component, std::optional<std::size_t> offset) {
+  constexpr std::size_t mostReads = 10'000;
+  Evidence* evidence = world.previews != 0 ? threadScratch().evidence : nullptr;
+  if (evidence == nullptr || !entity || evidence->reads.size() == mostReads) return;
+  Evidence::Read& read = evidence->reads.emplace_back(Evidence::Read{entity, component});
+  if (!offset) return;
+  const Field* holding = nullptr;
+  for (const Field& field : world.owner->registry().findComponent(component)->fields) {
+    if (field.offset <= *offset && (holding == nullptr || field.offset > holding->offset)) holding = &field;
+  }
+  if (holding != nullptr) read.field = holding->name;
+}
+
+Cell forgetReads(const Call& call) {
+  if (Evidence* evidence = call.scratch.evidence) {
+    evidence->reads.clear();
+    evidence->mismatch.reset();
+  }
+  return {};
+}
+
 Cell keepPart(const Call& call) {
   if (call.view().explainers != 0)
     call.scratch.parts.push_back({call.site.detail.get(), call.site.number, shown(call)});
@@ -95,7 +136,7 @@ Cell explain(const Call& call) {
       sentence.push_back(shown(call));
     }
   }
-  if (!note.empty() || !sentence.empty()) tell(call.view(), note, sentence);
+  if (!note.empty() || !sentence.empty()) tell(call.view(), note, sentence, functionOf(call.site));
   return call.arguments.empty() ? Cell{} : call[0];
 }
 

@@ -37,5 +37,13 @@ Cell keepPart(const Call& call);
 Cell explain(const Call& call);
 
 void say(WorldView& world, const Sentence& sentence);
+/// The function `note`. The site's detail is a vector of its arguments' types.
+Cell remark(const Call& call);
+
+/// Adds to the `Evidence` of a `check` step, if that is being gathered. `offset` is that of a field, or lies inside
+/// one.
+void noteRead(const WorldView& world, Handle entity, Symbol component = {}, std::optional<std::size_t> offset = {});
+/// Comes before each operand of && in such a step.
+Cell forgetReads(const Call& call);
 
 }  // namespace rondel::detail::lang

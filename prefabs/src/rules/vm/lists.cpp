@@ -7,6 +7,7 @@
 #include <rondel/core/detail/spelling.hpp>
 
 #include "format.hpp"
+#include "rules/vm/convert.hpp"
 
 namespace rondel::detail::lang {
 
@@ -175,7 +176,20 @@ Cell joinLists(const Call& call) {
   return list;
 }
 
-Cell areEqual(const Call& call) { return Cell::of(equal(call[0], call[1], known(call.site.type), call)); }
+Cell areEqual(const Call& call) {
+  const Type& type = known(call.site.type);
+  const bool same = equal(call[0], call[1], type, call);
+  if (same || call.scratch.evidence == nullptr || call.site.isInFunction || type.kind != Kind::list)
+    return Cell::of(same);
+  const std::span<const Cell> xs = call[0].items();
+  const std::span<const Cell> ys = call[1].items();
+  const auto [x, y] =
+      std::ranges::mismatch(xs, ys, [&](Cell a, Cell b) { return equal(a, b, known(type.item), call); });
+  call.scratch.evidence->mismatch = {static_cast<std::size_t>(x - xs.begin()),
+                                     x != xs.end() ? toValue(*x, known(type.item), call.arena()) : Value(),
+                                     y != ys.end() ? toValue(*y, known(type.item), call.arena()) : Value()};
+  return Cell::of(false);
+}
 
 Cell isIn(const Call& call) {
   if (known(call.site.type).kind == Kind::map) return Cell::of(findKey(call[1], call[0].text()) != nullptr);

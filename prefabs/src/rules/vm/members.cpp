@@ -23,6 +23,7 @@ std::byte* objectOf(const Member& member, const Call& call) {
   if (call.view().tracksReads && call.site.number != readBase)
     readsField(call.view(), call[0].entity(), storage, member.offset);
   const Handle entity = call[0].entity();
+  if (call.scratch.evidence != nullptr) noteRead(call.view(), entity, member.component, member.offset);
   return call.view().alive(entity) && storage.has(entity.slot) ? storage.address(entity.slot) : nullptr;
 }
 

@@ -7,6 +7,7 @@
 #include <rondel/core.hpp>
 #include <rondel/core/detail/rule_support.hpp>
 #include <rondel/core/detail/stat_support.hpp>
+#include <rondel/prefabs/detail/evidence.hpp>
 #include <rondel/prefabs/diagnostic.hpp>
 
 #include "rules/vm/cell.hpp"
@@ -129,8 +130,8 @@ struct Scratch {
   const Site* loop = nullptr;
   /// Where the innermost run of the machine's loop keeps its cells, from which an error finds the calls that led to it.
   Cell* const* cells = nullptr;
-  /// If not null, it also gets what is explained outside any dispatch.
-  std::vector<Sentence>* listener = nullptr;
+  /// Set while a `check` step runs.
+  Evidence* evidence = nullptr;
 };
 
 Scratch& threadScratch();

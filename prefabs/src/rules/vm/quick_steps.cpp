@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 
+#include "rules/vm/explain.hpp"
 #include "rules/vm/members.hpp"
 #include "rules/vm/text.hpp"
 
@@ -163,8 +164,9 @@ RONDEL_NOINLINE const Op* noteLocated(const Op* op, Cell* cells, Frame& frame, H
                                       const StorageView& storage) {
   if (frame.world->tracksReads) {
     readsField(*frame.world, entity, storage, op->site->get<Member>().offset);
-  } else if (frame.world->alive(entity)) {
-    willWrite(*frame.world, entity.slot);
+  } else {
+    if (frame.world->alive(entity)) willWrite(*frame.world, entity.slot);
+    noteRead(*frame.world, entity, op->site->get<Member>().component, op->site->get<Member>().offset);
   }
   return goTo(op + 1, cells, frame);
 }
@@ -176,7 +178,7 @@ RONDEL_NOINLINE const Op* locate(const Op* op, Cell* cells, Frame& frame) {
   const auto entity = read<Handle, A>(op->a, cells);
   const bool isThere = storage->has(entity.slot) && frame.world->handleAt(entity.slot) == entity;
   cells[op->into.cell] = Cell::of<const std::byte*>(isThere ? storage->address(entity.slot) : missing.data());
-  if (frame.world->tracksReads || frame.world->previews != 0) [[unlikely]] {
+  if (frame.world->tracksReads || frame.world->announcesWrites) [[unlikely]] {
     return noteLocated(op, cells, frame, entity, *storage);
   }
   return goTo(op + 1, cells, frame);

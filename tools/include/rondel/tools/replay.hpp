@@ -24,6 +24,12 @@ struct ReplayOptions {
   std::optional<std::uint64_t> maxEntities{};
   /// Fills `Replay::trace`, and has it explain each number of a rule, as `TraceLog::explain` does.
   bool explain = false;
+  /// Each fills `Replay::trace`, and narrows it: to these keywords, as `TraceLog::keepOnly` does, and to the entities
+  /// with these names, as `focus` does. An unknown one is an `Error`.
+  std::vector<std::string> only{};
+  std::vector<std::string> follow{};
+  /// The most lines of trace for one step, by default 2,000; and for one failure, by default 18.
+  std::optional<std::size_t> lines{};
 };
 
 /// An expectation that did not hold. One in a `repeat` is listed for the first time that it failed.
@@ -33,7 +39,7 @@ struct Failure {
   std::string path{};
   std::string expected{};
   std::string actual{};
-  /// The trace of the last step that changed that value.
+  /// What last changed that value, with the way down to it.
   std::string trace{};
 
   /// "expected hero.Life.health to be 70, but it is 50"
@@ -63,7 +69,8 @@ struct Replay {
   [[nodiscard]] bool passed() const { return failures.empty() && !error; }
 };
 
-/// The failures and the error in full, or a line that says that it passed.
+/// The failures and the error, or a line that says that it passed. A failure mostly follows from an earlier one, so
+/// past 30 lines each further one gets only its message.
 std::ostream& operator<<(std::ostream& out, const Replay& replay);
 
 /// Runs a scenario in a world of its own. A failed expectation does not end the run; to explain it, the scenario is run

@@ -20,15 +20,20 @@ using Interest = std::function<Mask(std::uint32_t page, Name keyword)>;
 /// in.
 void narrowTracer(World& world, const Tracer& tracer, Interest interest);
 
+/// Is called just before an entity's components may be written to, at any point of the world's work. So it may look at
+/// the world only through `listComponents`, `firstChild` and `parentHandle`, which never run any of the game's code.
+using WriteFollower = std::function<void(Handle)>;
+/// Lasts for as long as the world has this tracer.
+void followWrites(World& world, const Tracer& tracer, WriteFollower follower);
+
 struct LiveComponent {
   const TypeInfo* type = nullptr;
   const std::byte* data = nullptr;
 };
 /// Replaces `components` with the entity's, in the order of their names.
-void listComponents(Entity entity, std::vector<LiveComponent>& components);
-/// A running dispatch's payload struct, if it has one, and the extra values that it was given, or null.
-LiveComponent payloadOf(const Event<>& event);
-const Payload* givenExtras(const Event<>& event);
+void listComponents(const World& world, Handle entity, std::vector<LiveComponent>& components);
+/// Whether two running dispatches work on one payload, as they do in a `forward`.
+bool sharePayload(const Event<>& one, const Event<>& other);
 
 /// It may also count one that Boost has disconnected.
 bool worldEntityHasListeners(const World& world);

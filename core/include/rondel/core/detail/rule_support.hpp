@@ -4,6 +4,7 @@
 
 #include <array>
 #include <functional>
+#include <rondel/core/trace.hpp>
 #include <rondel/core/world.hpp>
 
 namespace rondel::detail {
@@ -46,8 +47,7 @@ bool isRetired(const Registry& registry, Name name);
 Symbol renamedPrefab(const Registry& registry, Symbol was);
 
 WorldView& viewOf(const World& world);
-/// Gives the tracers a note with this `text` and these `parts`. Either may be empty.
-void tellExplanation(WorldView& world, std::string_view text, std::span<const Value> parts);
+void tellTracers(WorldView& world, const TraceEntry& entry);
 
 /// `value`, or what the entity has in the field's `atMost` if that is less.
 Value withinLimit(Entity entity, Symbol component, const Field& field, const Value& value);
@@ -56,6 +56,7 @@ Value withinLimit(Entity entity, Symbol component, const Field& field, const Val
 void sortByAge(const WorldView& world, std::span<Handle> entities);
 
 /// An entity's first child, or the sibling after a child. Null at the end.
+Handle parentHandle(const WorldView& world, Handle child);
 Handle firstChild(const WorldView& world, Handle parent);
 Handle nextSibling(const WorldView& world, Handle child);
 std::size_t childCount(WorldView& world, Handle parent);

@@ -41,13 +41,17 @@ enum class Pending : std::uint16_t { nothing = 0, resetCount = 1, anything = 3 }
 /// The part of a world that inline code reads. `WorldData`, in the library, has the rest.
 struct WorldView {
   std::span<SlotWord> slotWords;
-  /// How many slots there are, or 0 while the library must hear of each call: in a preview, in a modifier, or while a
-  /// write is unseen. So inline code asks about all those with the test that it needs for a handle anyway.
+  /// How many slots there are, or 0 while the library must hear of each call: while it `announcesWrites`, in a
+  /// modifier, or while a write is unseen. So inline code asks about all those with the test that it needs for a handle
+  /// anyway.
   std::size_t directSlots = 0;
   SlotWord concerns = 0;
   /// Whether the running dispatch has changed the world's structure, or left work for its end.
   Pending pending = Pending::nothing;
   bool tracing = false;
+  /// Whether a tracer wants to know of each write; and whether that or a preview does.
+  bool tracesWrites = false;
+  bool announcesWrites = false;
   Frame* top = nullptr;
   /// How many previews are running, each inside the one before.
   std::uint64_t previews = 0;
@@ -101,7 +105,10 @@ struct WorldView {
   [[nodiscard]] Handle handleAt(std::uint32_t slot) const { return {slot, generationOf(slotWords[slot])}; }
   [[nodiscard]] std::size_t pageCount() const { return slotWords.size() / pageSize; }
   /// After a change to anything that `directSlots` depends on.
-  void refreshDirectSlots() { directSlots = previews == 0 && !tracksReads && !hasUnseenWrites ? slotWords.size() : 0; }
+  void refreshDirectSlots() {
+    announcesWrites = previews != 0 || tracesWrites;
+    directSlots = !announcesWrites && !tracksReads && !hasUnseenWrites ? slotWords.size() : 0;
+  }
 
   /// The one test of whether a change is *quiet*, and so may take a short way. `kind` is the `Concern` that bears on
   /// it, and `involved` has the concerns of the entity and of the components that come or go.
@@ -112,13 +119,13 @@ struct WorldView {
   }
 };
 
-/// Has the running preview copy an entity's components, unless it has, so that it can put them back.
-void copyForUndo(WorldView& world, std::uint32_t slot);
+/// Lets a preview copy an entity's components to put them back, and a trace to see what changes.
+void announceWrite(WorldView& world, std::uint32_t slot);
 
 /// Must come before anything is written to an entity's components.
 RONDEL_INLINE void willWrite(WorldView& world, std::uint32_t slot) {
-  if (world.previews != 0) [[unlikely]] {
-    copyForUndo(world, slot);
+  if (world.announcesWrites) [[unlikely]] {
+    announceWrite(world, slot);
   }
 }
 

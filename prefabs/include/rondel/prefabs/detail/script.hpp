@@ -4,6 +4,7 @@
 #include <map>
 #include <optional>
 #include <rondel/core/world.hpp>
+#include <rondel/prefabs/detail/evidence.hpp>
 #include <rondel/prefabs/diagnostic.hpp>
 #include <set>
 #include <string>
@@ -123,9 +124,8 @@ struct Script {
     std::vector<std::optional<NameIndex>> inputs{};
     Symbol keyword{};
 
-    /// `explanation`, if given, gets words and values in turn for each part of a condition. Throws what rules throw.
-    Value run(World& world, std::span<const Value> arguments,
-              std::vector<std::vector<Value>>* explanation = nullptr) const;
+    /// Throws what rules throw.
+    Value run(World& world, std::span<const Value> arguments, Evidence* evidence = nullptr) const;
   };
   struct Do {
     Code code{};

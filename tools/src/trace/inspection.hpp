@@ -1,0 +1,14 @@
+#pragma once
+
+#include "text.hpp"
+
+namespace rondel::detail {
+
+/// The game's name for a live entity if it has one, and otherwise its label.
+std::string nameOrLabel(Entity entity, const NameOf& name);
+/// "64:1", as a save has it.
+std::string idOf(Handle entity);
+/// All that `inspect` tells, as the `Inspection` of assets/report/data.js.
+Value inspectionOf(Entity entity, const NameOf& name);
+
+}  // namespace rondel::detail
