@@ -220,6 +220,46 @@ TEST_CASE("failure: of several hits in one step it shows the last, and names the
   CHECK(timesIn(said, "-> b") == 0);
 }
 
+TEST_CASE("failure: it is tied to the right unit, write and hit") {
+  const std::string start =
+      R"x({"events": {"poke": {}, "spin": {}}, "components": {"Three": {"fields": {"n": 0, "xs": [5, 6]}, "rules": [
+    {"on": "poke", "do": "n = 10; note('a'); n = 20; note('b'); n = 30; xs = [5]"},
+    {"on": "spin", "do": "n = 1; for i in range(60000) { let y = i + 1; let z = y + 1 }"}]}},
+    "steps": [{"spawn": {"Life": {}, "Three": {}, "Armor": {}}, "as": "a"}, {"spawn": {"Life": {}}, "as": "b"}, {"spawn": {"Life": {}}, "as": "c"},
+    )x";
+  const auto hit = [](const char* name, int amount) {
+    return R"({"dispatch": "damaged", "to": ")" + std::string(name) + R"(", "data": {"amount": )" +
+           std::to_string(amount) + "}}, ";
+  };
+  const std::string poke = R"({"dispatch": "poke", "to": "a"}, )";
+  const std::vector<std::pair<std::string, Strings>> cases{
+      {hit("c", 20) + hit("b", 30) + hit("a", 200) +
+           R"({"check": "[u.Life.health for u in [a, b, c] if !dead(u)] == [70, 70]"})",
+       {"c.Life.health was last"}},
+      {hit("a", 20) + R"({"spawn": {"Life": {"max": 80}}, "as": "a"}, {"expect": {"a.Life.health": 1}})",
+       {"It was last set by the step"}},
+      {poke + R"({"expect": {"a.Three.n": 1}})", {"from 20, by Three", "Before that, a.Three.n 10 -> 20"}},
+      {poke + R"({"check": "a.Three.xs == [5, 7]"})", {"a.Three.xs[1] was last changed, from 6"}},
+      {R"({"dispatch": "spin", "to": "a"}, {"expect": {"a.Three.n": 2}})", {"from 0, by Three"}},
+      {R"({"set": {"a.Life.health": 90, "a.Armor.reduction": 50}}, )" + hit("a", 20) +
+           R"({"expect": {"a.Life.health": 70}})",
+       {"left as it is", "amount 20 -> 0"}},
+  };
+  for (const auto& [steps, parts] : cases) expectParts(play(start + steps + "]}"), parts);
+}
+
+TEST_CASE("record: a followed name has its spawn and its children, and periods keep their order") {
+  const Scenario scenario = parseScenario(standardRegistry(), R"({
+    "components": {"Two": {"fields": {"n": 0}, "rules": [{"every": 1, "do": "n += 1"}, {"every": 0.7, "do": "n += 100"}]}},
+    "steps": [{"spawn": {}, "as": "w", "children": [{"as": "clock", "components": {"Two": {}}}]}, {"update": 1.2}]})",
+                                          "a.json");
+  for (const char* name : {"w", "w/clock"}) {
+    const std::string trace = replay(scenario, {.follow = {name}}).trace;
+    expectParts(trace, {"spawned w\n", "(at 0.7 s)", "n 0 -> 100", "(at 1 s)", "n 100 -> 101"});
+    CHECK(timesIn(trace, "(at ") == 2);
+  }
+}
+
 TEST_CASE("inspect: an entity's fields, stats, timers, effects and chains") {
   World world(loadRules("component Guard { on damaged of parent priority 7 { stop() } }", R"({"prefabs": {
     "hero": {"components": {"Life": {}}},

@@ -21,7 +21,8 @@ struct Suspect {
   std::optional<Sought> read{};
   Observation last{};
   std::optional<Moment> change{};
-  Observation before{};
+  /// Whose it last was, as a name may be bound again.
+  Handle owner{};
 };
 
 /// The search for the cause of one failure.
@@ -35,7 +36,10 @@ class Inquiry {
   }
 
   void start(const Player& player) {
-    for (Suspect& suspect : suspects_) suspect.last = look(player, suspect);
+    for (Suspect& suspect : suspects_) {
+      suspect.last = look(player, suspect);
+      suspect.owner = suspect.read ? suspect.read->entity : ownerOf(player, path_).handle();
+    }
   }
 
   /// In the first run, after each moment.
@@ -48,12 +52,13 @@ class Inquiry {
     if (suspects_.empty() && (path_.isCondition ? runsHandlers : dispatches)) change_ = moment;
     for (Suspect& suspect : suspects_) {
       Observation now = look(player, suspect);
-      if (now.sameAs(suspect.last)) continue;
+      const Handle owner = suspect.read ? suspect.read->entity : ownerOf(player, path_).handle();
+      const bool isAnother = std::exchange(suspect.owner, owner) != owner && owner;
+      if (now.sameAs(suspect.last) && !isAnother) continue;
       change_ = suspect.change = moment;
-      suspect.before = std::exchange(suspect.last, std::move(now));
-      changedFrom_ = suspect.before.gone.empty() && (!suspect.read || !suspect.read->field.empty())
-                         ? shown(player, suspect.before)
-                         : "";
+      const Observation before = std::exchange(suspect.last, std::move(now));
+      const bool wasValue = before.gone.empty() && !isAnother && (!suspect.read || !suspect.read->field.empty());
+      changedFrom_ = wasValue ? shown(player, before) : "";
     }
     if (change_ == moment) {
       since_.clear();
@@ -84,12 +89,14 @@ class Inquiry {
     if (change_ == moment) {
       changed_ = sectionOf(player.scenario(), headingOf(log, own, cause), moment);
       if (cause) changed_ += excerpt(log, *cause, lines) + earlierChanges(log, own.sought);
-    } else if (cause && (changedFrom_.empty() || log.lines()[cause->line].stops)) {
-      // Often the fault is a handler that kept the value from changing.
-      const std::size_t room = changedFrom_.empty() ? lines : lines / 3;
+      wasByHandler_ = cause && !handlerOf(log, cause->line).empty();
+    } else if (cause &&
+               (!wasByHandler_ || log.lines()[cause->line].stops || log.lines()[cause->line].values.has("amount"))) {
+      // Often the fault is a handler that kept the value from changing, or a hit that came to nothing.
+      const std::size_t room = wasByHandler_ ? lines / 3 : lines;
       leftAlone_ = sectionOf(player.scenario(), "It was left as it is by", moment) + excerpt(log, *cause, room);
     }
-    if (change_ == moment || (cause && changedFrom_.empty())) {
+    if (change_ == moment || (cause && !wasByHandler_)) {
       blame_.moment = moment;
       blame_.sought = own.sought;
     }
@@ -116,7 +123,7 @@ class Inquiry {
       from = before != nullptr ? log.show(*before) : "";
     }
     if (path_.isCondition && change != nullptr) {
-      what = pathText(log, {change->entity, change->component, change->field});
+      what = pathText(log, {change->entity, change->component, change->field, own.sought.front().keys});
     } else if (path_.isCondition) {
       what = own.sought.size() == 1 ? pathText(log, own.sought.front()) : "What it reads";
     }
@@ -128,6 +135,7 @@ class Inquiry {
   static std::string pathText(const TraceLog& log, const Sought& sought) {
     std::string text = log.show(sought.entity);
     for (const Symbol part : {sought.component, sought.field}) text += part.empty() ? "" : '.' + plain(part.view());
+    for (const std::string& key : sought.keys) text += formatted("[{}]", plain(key));
     return text;
   }
 
@@ -182,6 +190,7 @@ class Inquiry {
   /// The last moment at which any suspect changed, and from what, if that is a value.
   std::optional<Moment> change_;
   std::string changedFrom_;
+  bool wasByHandler_ = false;
   /// The last rounds of the latest steps since then that ran handlers.
   std::deque<Moment> since_;
   std::string changed_;

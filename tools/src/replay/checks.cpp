@@ -1,6 +1,7 @@
 #include "replay/checks.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "entity_limit.hpp"
@@ -98,8 +99,9 @@ std::vector<Sought> suspectsAmong(const Player& player, std::span<const Evidence
                                   const std::optional<Evidence::Mismatch>& mismatch) {
   constexpr std::size_t mostSuspects = 32;
   std::vector<Sought> all;
-  std::vector<Sought> fitting;
-  for (const Evidence::Read& read : reads) {
+  // Those that fit the left item and the right. What was wanted is mostly written on the right, and read from nowhere.
+  std::array<std::vector<Sought>, 2> fitting;
+  for (std::size_t fields = 0; const Evidence::Read& read : reads) {
     Sought sought{read.entity, read.component, read.field};
     all.push_back(sought);
     if (!mismatch || read.field.empty()) continue;
@@ -107,12 +109,12 @@ std::vector<Sought> suspectsAmong(const Player& player, std::span<const Evidence
     if (seen.value.kind() == Kind::list) sought.keys.push_back(std::to_string(mismatch->item));
     // The field of an entity that is gone reads as zero.
     const Value value = seen.gone.empty() ? observe(player, sought).value : Value(0);
-    if (value != mismatch->left && value != mismatch->right) continue;
     // Most often each item has come from one read.
-    if (all.size() == mismatch->item + 1) return {sought};
-    fitting.push_back(sought);
+    if (fields++ == mismatch->item && value == mismatch->left) return {sought};
+    if (value == mismatch->left) fitting[0].push_back(sought);
+    if (value == mismatch->right) fitting[1].push_back(sought);
   }
-  if (!fitting.empty()) all = fitting;
+  if (!fitting[0].empty() || !fitting[1].empty()) all = fitting[0].empty() ? fitting[1] : fitting[0];
   all.erase(all.begin(), all.end() - static_cast<std::ptrdiff_t>(std::min(all.size(), mostSuspects)));
   return all;
 }

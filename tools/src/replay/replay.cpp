@@ -4,6 +4,7 @@
 #include <rondel/prefabs/save_file.hpp>
 #include <rondel/tools/replay.hpp>
 #include <set>
+#include <sstream>
 
 #include "format.hpp"
 #include "replay/blame.hpp"
@@ -57,7 +58,11 @@ class Run {
   Run(const Scenario& scenario, const ReplayOptions& options)
       : scenario_(&scenario), options_(options), player_(scenario, options) {
     options_.trace = options.trace || options.explain || !options.only.empty() || !options.follow.empty();
-    for (const std::string& name : options.follow) followed_.push_back(placeAmong(scenario.names, name, "name"));
+    for (const std::string& path : options.follow) {
+      const std::size_t slash =
+          std::ranges::count(scenario.names, path) != 0 ? path.size() : std::min(path.find('/'), path.size());
+      followed_.emplace_back(placeAmong(scenario.names, path.substr(0, slash), "name"), path.substr(slash));
+    }
     for (const std::string& keyword : options.only) placeAmong(keywordsOf(scenario), keyword, "keyword");
   }
 
@@ -81,6 +86,16 @@ class Run {
   }
 
  private:
+  /// A name, and the roles that lead on from it: "/weapon/gem".
+  using Followed = std::pair<Scenario::NameIndex, std::string>;
+
+  [[nodiscard]] Entity entityOf(const Followed& followed) const {
+    Entity entity = player_.entity(followed.first);
+    std::istringstream roles(followed.second);
+    for (std::string role; std::getline(roles, role, '/');) entity = role.empty() ? entity : entity.child(role);
+    return entity;
+  }
+
   [[nodiscard]] NamedHandles boundNames() const {
     NamedHandles names;
     for (Scenario::NameIndex name = 1; name < scenario_->names.size(); ++name) {
@@ -163,7 +178,10 @@ class Run {
     player_.introduce(log);
     log.limit(stepLines());
     log.keepOnly({options_.only.begin(), options_.only.end()});
-    for (const Scenario::NameIndex name : followed_) log.focus(player_.entity(name));
+    // What a step is about to spawn has no handle yet, and all of that step concerns it.
+    if (spawn == nullptr || std::ranges::count(followed_, spawn->as, &Followed::first) == 0) {
+      for (const Followed& one : followed_) log.focus(entityOf(one));
+    }
     if (options_.explain) log.explain();
     if (updates && !isNarrowed && player_.names().size() <= mostFocused) {
       for (const auto& name : player_.names()) log.focus(name.first);
@@ -177,8 +195,8 @@ class Run {
     }
     result_.trace += log.str();
     if (log.cut())
-      result_.trace += formatted(
-          "... the trace of this step ends here, at {} lines: see --lines, --only and --follow\n", stepLines());
+      result_.trace += formatted("... the trace of this step ends here, at {}: see --lines, --only and --follow\n",
+                                 detail::counted(stepLines(), "line"));
     if (round < Player::rounds(step))
       result_.trace += formatted("... and {} more times\n", Player::rounds(step) - round);
     if (updates && !isNarrowed && log.lines().empty())
@@ -190,7 +208,7 @@ class Run {
   ReplayOptions options_;
   Player player_;
   Replay result_;
-  std::vector<Scenario::NameIndex> followed_;
+  std::vector<Followed> followed_;
   std::vector<Finding> failed_;
   std::set<const Scenario::Expectation*> everFailed_;
   /// How many steps have been taken, counting each time that a `repeat` comes to one.

@@ -167,6 +167,12 @@ std::vector<Cause> causesOf(std::span<const TraceLine> lines, std::span<const So
     }
   }
   std::ranges::stable_sort(causes, {}, &Cause::number);
+  // An attach that has replaced the value is there as a write too.
+  const auto isRepeated = [&](const Cause& write, const Cause& next) {
+    return write.change != nullptr && next.number == write.number + 1 &&
+           lines[next.line].about == TraceEntry::Kind::attached;
+  };
+  causes.erase(std::unique(causes.begin(), causes.end(), isRepeated), causes.end());
   return causes;
 }
 

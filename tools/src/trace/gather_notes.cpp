@@ -41,6 +41,8 @@ void TraceGatherer::note(const TraceEntry& entry) {
   const bool isWorking = entry.keyword.empty();
   if (isWorking && !entry.text.empty() && !running_.empty()) running_.back().metFalseCondition = true;
   if (isWorking && (!explains_ || entry.parts.empty())) return;
+  // The working of a long loop must not crowd out what the dispatch does.
+  if (isWorking && !running_.empty() && lines_.size() - running_.front().line > latest / 2) return;
   addNote(entry, {.text = std::string(isWorking ? "" : entry.text),
                   .parts = {entry.parts.begin(), entry.parts.end()},
                   .isWorking = isWorking});

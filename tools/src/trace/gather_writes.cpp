@@ -26,14 +26,17 @@ void TraceGatherer::credit(std::size_t scope, TraceLine::Change change) {
   for (const Value* value : {&change.before, &change.after}) {
     if (value->kind() == Value::Kind::entity) changed_.push_back(value->as<Handle>());
   }
-  if (line->changes.size() < mostChanges) {
-    line->changes.push_back(std::move(change));
-  } else {
+  if (line->changes.size() == mostChanges) {
+    line->changes.pop_back();  // The last is the one that counts.
     ++line->moreChanges;
   }
+  line->changes.push_back(std::move(change));
 }
 
 void TraceGatherer::collectWrites() {
+  // A handler writes to its own component with no further word.
+  if (!running_.empty() && running_.back().handlerLine)
+    willWrite(lines_[running_.back().handlerLine.value_or(0)].entity);
   watch_.compareRecent();
   collectEventValues();
 }

@@ -100,7 +100,7 @@ void TraceGatherer::trim() {
   // With a focus, what is under way may yet be dropped, so it gets some room of its own.
   constexpr std::size_t roomForTurn = 50'000;
   const bool mayShrink = !filter.focus.empty() && !running_.empty() && !isInPass();
-  isCut = lines_.size() > limit + (mayShrink ? roomForTurn : 0);
+  isCut = lines_.size() > limit + (mayShrink ? roomForTurn : running_.size());
   // It lets lines go between dispatches if it can.
   if (!isCut && lines_.size() <= latest + (running_.empty() ? latest / 2 : latest)) return;
   // The dispatches that are running get no further lines, and those inside them count as outermost.
@@ -110,9 +110,12 @@ void TraceGatherer::trim() {
     lines_.resize(limit);
     return stop();
   }
-  const auto first =
+  auto first =
       std::ranges::find(lines_.end() - static_cast<std::ptrdiff_t>(latest), lines_.end(), 0U, &TraceLine::depth);
+  // Of one dispatch that is longer than all that is kept, the start is.
+  while (first != lines_.begin() && (first == lines_.end() || first->depth != 0)) --first;
   lines_.erase(lines_.begin(), first);
+  lines_.resize(std::min(lines_.size(), latest));
   labels.forgetBefore(lines_.empty() ? number_ : lines_.front().number - 2);
   startTime = -1;
 }
@@ -205,7 +208,7 @@ void TraceGatherer::dateBack() {
   if (running_.empty() || !running_.back().handlerLine) return;
   const std::size_t handler = running_.back().handlerLine.value_or(0);
   lines_[handler].time = std::min(lines_[handler].time, time_);
-  if (handler == running_.back().line + 1) lines_[handler - 1].time = lines_[handler].time;
+  lines_[running_.back().line].time = std::min(lines_[running_.back().line].time, time_);
 }
 
 void TraceGatherer::endHandler() {
@@ -219,9 +222,9 @@ void TraceGatherer::endHandler() {
   line.stops = dispatch.event.stopped() && !dispatch.wasStopped;
   const bool isIdle = index + 1 == lines_.size() && line.changes.empty() && !line.stops && line.text.empty();
   if (!isIdle && !dispatch.isPassedOver && !isInPass() && isFocused(line.entity)) markAsWay();
-  // Every pass runs in every update, mostly over nothing that is of interest here.
-  if (!(dispatch.isWanted || dispatch.handlerLeadsToWanted) || (isIdle && (dispatch.metFalseCondition || isInPass())))
-    lines_.resize(index);
+  // In an update every pass has its turn, and so has a rule whose period is not yet full.
+  const bool isRoutineTurn = dispatch.metFalseCondition || lines_[dispatch.line].name == events::update.view();
+  if (!(dispatch.isWanted || dispatch.handlerLeadsToWanted) || (isIdle && isRoutineTurn)) lines_.resize(index);
 }
 
 }  // namespace rondel::detail
