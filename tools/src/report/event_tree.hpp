@@ -73,7 +73,7 @@ class EventTree {
   std::unordered_map<std::string, int> indexOfWord_{{"", 0}};
   Value::List words_{""};
   std::map<Handle, int> indexOfUnit_;
-  Value::List units_{Value::List{"", "", ""}};
+  Value::List units_{Value(Value::List{"", "", ""})};
   std::vector<OpenEvent> open_;
 };
 
