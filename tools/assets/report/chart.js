@@ -13,8 +13,8 @@ const narrowestUpdate = 3;
  */
 
 /**
- * A value holds until it changes, so its line is level or upright, and never a slope. Along time, a change is drawn at
- * the end of its update, where the clock then stands. A box spans that update and the values that it went through.
+ * A value holds until it changes, so its line is level or upright, and never a slope. Along time, a change that has no
+ * time of its own is drawn at the end of its update. A box spans that update and the values that it went through.
  * @param {string} kind
  * @param {Point[]} points
  * @param {Scale} scale
@@ -198,7 +198,7 @@ function chartKey({ jumps }, charts) {
   if (jumps.length > mostJumps) jumpsTold.push(`And ${jumps.length - mostJumps} more.`);
   return [
     ...(charts.querySelector(".choosable") ? ["Choose a point or a last value to see what set it."] : []),
-    ...(charts.querySelector(".update") ? ["A change is drawn where its update ends, and a shaded box spans that one update."] : []),
+    ...(charts.querySelector(".update") ? ["A shaded box spans an update within which a change has no time of its own."] : []),
     ...(charts.querySelector(".band") ? ["A band shows while an effect holds, and its height and number are the stacks."] : []),
     ...(charts.querySelector(".failure") ? ["✗ marks where a failure showed."] : []),
     ...(charts.querySelector(".jump") ? jumpsTold : []),

@@ -50,7 +50,6 @@
  * @property {Problem[]} problems
  * @property {number} problemsLeftOut
  * @property {Round} last
- * @property {number} time The world's, at the end.
  * @property {Jump[]} jumps
  * @property {Unit[]} units
  * @property {boolean} unitsCut Whether units are left out, or some fields or effects of one.

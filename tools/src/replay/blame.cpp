@@ -38,7 +38,7 @@ class Inquiry {
   void start(const Player& player) {
     for (Suspect& suspect : suspects_) {
       suspect.last = look(player, suspect);
-      suspect.owner = suspect.read ? suspect.read->entity : ownerOf(player, path_).handle();
+      suspect.owner = whose(player, suspect);
     }
   }
 
@@ -52,7 +52,7 @@ class Inquiry {
     if (suspects_.empty() && (path_.isCondition ? runsHandlers : dispatches)) change_ = moment;
     for (Suspect& suspect : suspects_) {
       Observation now = look(player, suspect);
-      const Handle owner = suspect.read ? suspect.read->entity : ownerOf(player, path_).handle();
+      const Handle owner = whose(player, suspect);
       const bool isAnother = std::exchange(suspect.owner, owner) != owner && owner;
       if (now.sameAs(suspect.last) && !isAnother) continue;
       change_ = suspect.change = moment;
@@ -111,6 +111,10 @@ class Inquiry {
  private:
   [[nodiscard]] Observation look(const Player& player, const Suspect& suspect) const {
     return suspect.read ? observe(player, *suspect.read) : observe(player, path_);
+  }
+
+  [[nodiscard]] Handle whose(const Player& player, const Suspect& suspect) const {
+    return suspect.read ? suspect.read->entity : ownerOf(player, path_).handle();
   }
 
   [[nodiscard]] std::string headingOf(const TraceLog& log, const Blame& own, const std::optional<Cause>& cause) const {

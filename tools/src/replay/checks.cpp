@@ -8,6 +8,7 @@
 #include "format.hpp"
 #include "sheet.hpp"
 #include "text.hpp"
+#include "trace/inspection.hpp"
 
 namespace rondel::detail {
 namespace {
@@ -79,10 +80,8 @@ std::string showRange(const Scenario::Expectation& range) {
 
 /// A heading with sentences under it, or nothing if there are none.
 std::string listed(const Player& player, std::string_view heading, const std::vector<std::vector<Value>>& sentences) {
-  const auto name = [&](Handle entity) {
-    const std::string own = player.nameOf(entity);
-    return own.empty() ? labelOf(player.world().entity(entity)) : own;
-  };
+  const NameOf own = [&](Handle entity) { return player.nameOf(entity); };
+  const auto name = [&](Handle entity) { return nameOrLabel(player.world().entity(entity), own); };
   std::string lines;
   for (const std::vector<Value>& sentence : sentences) lines += spoken(sentence, name) + '\n';
   return lines.empty() ? "" : formatted("{}:\n{}", heading, indented(lines, 8));

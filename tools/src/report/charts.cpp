@@ -7,6 +7,7 @@
 
 #include "format.hpp"
 #include "trace/gatherer.hpp"
+#include "trace/inspection.hpp"
 
 namespace rondel::detail {
 namespace {
@@ -23,9 +24,6 @@ std::optional<double> valueOf(Entity entity, Symbol component, Symbol field) {
   const auto value = entity.read(component, field).as<double>();
   return !std::isnan(value) ? std::optional(value) : std::nullopt;
 }
-
-/// A game may have an `Effect` of its own.
-bool hasStandardEffects(const World& world) { return world.registry().findComponent("Effect") == typeOf<Effect>(); }
 
 }  // namespace
 

@@ -39,7 +39,6 @@ class Playback {
                       {"problems", problems(result)},
                       {"problemsLeftOut", result.failures.size() - blames_.size()},
                       {"last", round_.data()},
-                      {"time", player_.world().time()},
                       {"jumps", jumps_},
                       {"units", charts_.data(tree_)},
                       {"unitsCut", charts_.isCut()},

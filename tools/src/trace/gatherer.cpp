@@ -21,6 +21,10 @@ bool isRoutine(Name keyword) {
          keyword == events::applied;
 }
 
+bool runsPasses(const TraceLine& dispatch, const World& world) {
+  return dispatch.entity == world.worldEntity().handle() && dispatch.name == events::update.view();
+}
+
 }  // namespace
 
 TraceGatherer::TraceGatherer(World& world)
@@ -60,16 +64,12 @@ const std::vector<TraceLine>& TraceGatherer::lines() {
 bool TraceGatherer::isFocused(Handle entity) const { return filter.isFocused(viewOf(*world_), entity); }
 
 /// Whether the innermost dispatch is the world's own `update`, in which each entity's turn counts as outermost.
-bool TraceGatherer::isInPass() const {
-  return !running_.empty() && lines_[running_.back().line].entity == world_->worldEntity().handle() &&
-         lines_[running_.back().line].name == events::update.view();
-}
+bool TraceGatherer::isInPass() const { return !running_.empty() && runsPasses(lines_[running_.back().line], *world_); }
 
 double TraceGatherer::passSeconds() const {
-  const TraceLine* outermost = running_.empty() ? nullptr : &lines_[running_.front().line];
-  const bool isPass = outermost != nullptr && outermost->entity == world_->worldEntity().handle() &&
-                      outermost->name == events::update.view();
-  return isPass ? outermost->values.get<double>("dt") : 0;
+  if (running_.empty()) return 0;
+  const TraceLine& outermost = lines_[running_.front().line];
+  return runsPasses(outermost, *world_) ? outermost.values.get<double>("dt") : 0;
 }
 
 void TraceGatherer::markAsWay(std::size_t levels) {
@@ -197,8 +197,8 @@ void TraceGatherer::beginHandler(const TraceEntry& entry) {
   dispatch.handlerLine = lines_.size();
   dispatch.wasStopped = entry.event->stopped();
   dispatch.handlerLeadsToWanted = dispatch.metFalseCondition = false;
-  const TraceLine& line = addHandler(entry, TraceLine::Kind::handler);
-  lines_.back().origin = entry.text;
+  TraceLine& line = addHandler(entry, TraceLine::Kind::handler);
+  line.origin = entry.text;
   const std::array lent{line.entity, line.subject};
   watch_.openScope();
   for (const Handle entity : lent) willWrite(entity);

@@ -18,7 +18,7 @@ std::string timeLeftText(std::optional<double> seconds) { return seconds ? brief
 /// For an effect, with its stacks and its turns.
 std::string lifeText(Entity entity) {
   std::vector<std::string> parts;
-  if (entity.world().registry().findComponent("Effect") == typeOf<Effect>() && entity.hasComponent<Effect>()) {
+  if (hasStandardEffects(entity.world()) && entity.hasComponent<Effect>()) {
     const Effect effect = *entity.getComponent<const Effect>();
     if (effect.stacks != 1) parts.push_back(formatted("{} stacks", effect.stacks));
     if (effect.clock != Effect::Clock::seconds && effect.clock != Effect::Clock::none)
@@ -95,6 +95,8 @@ std::string nameOrLabel(Entity entity, const NameOf& name) {
   const std::string own = name ? name(entity) : "";
   return own.empty() ? labelOf(entity) : own;
 }
+
+bool hasStandardEffects(const World& world) { return world.registry().findComponent("Effect") == typeOf<Effect>(); }
 
 std::string idOf(Handle entity) { return formatted("{}:{}", entity.slot, entity.generation); }
 

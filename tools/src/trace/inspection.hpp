@@ -6,6 +6,8 @@ namespace rondel::detail {
 
 /// The game's name for a live entity if it has one, and otherwise its label.
 std::string nameOrLabel(Entity entity, const NameOf& name);
+/// A game may have an `Effect` of its own.
+bool hasStandardEffects(const World& world);
 /// "64:1", as a save has it.
 std::string idOf(Handle entity);
 /// All that `inspect` tells, as the `Inspection` of assets/report/data.js.
