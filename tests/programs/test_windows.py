@@ -10,6 +10,7 @@ import signal
 import subprocess
 import time
 import unittest
+import urllib.parse
 
 from programs import BIN, ROOT, InFolder, compile_headers_after
 
@@ -56,6 +57,22 @@ class Windows(InFolder):
             del shown[: found.end()]
 
         return process, ours, wait_for
+
+    def test_the_language_server_takes_a_drive_however_it_is_spelt(self):
+        folder = self.fight.parent.as_uri().removeprefix("file://")
+        root, edited = f"file:///Z:{folder}", f"file:///z%3A{folder}/{urllib.parse.quote('Юниты.json')}"
+        document = {"uri": edited, "version": 1, "text": json.dumps(UNITS, ensure_ascii=False, indent=1).replace("\n", "\r\n")}
+        messages = [
+            {"id": 1, "method": "initialize", "params": {"rootUri": root, "capabilities": {}}},
+            {"method": "textDocument/didOpen", "params": {"textDocument": document}},
+            {"id": 2, "method": "textDocument/rename", "params": {"textDocument": document, "position": {"line": 2, "character": 4}, "newName": "knight"}},
+            {"id": 3, "method": "shutdown"},
+        ]
+        given = "".join(f"Content-Length: {len(body)}\r\n\r\n{body}" for body in map(json.dumps, messages))
+        result = subprocess.run([*RONDEL, "lsp"], input=given.encode(), capture_output=True, timeout=120, check=True)
+        answers = [json.loads(body) for body in re.split(rb"Content-Length: \d+\r\n\r\n", result.stdout)[1:]]
+        self.assertEqual([one["params"] for one in answers if "method" in one], [{"uri": edited, "diagnostics": [], "version": 1}])
+        self.assertEqual(set(answers[-2]["result"]["changes"]), {edited, f"{root}/{urllib.parse.quote(self.fight.name)}"})
 
     def test_paths_and_arguments_may_be_in_any_script(self):
         said = self.rondel("run", "戦い é")

@@ -2,12 +2,14 @@
 find_package(EnTT CONFIG QUIET PATHS ${PROJECT_SOURCE_DIR}/build/entt/lib/EnTT/cmake)
 
 # What both programs share.
-add_library(rondel_benchmark_worlds OBJECT own_components.cpp long_games.cpp measure.cpp)
+add_library(rondel_benchmark_worlds OBJECT own_components.cpp long_games.cpp measure.cpp editor.cpp library_text.cpp)
 target_link_libraries(rondel_benchmark_worlds PUBLIC rondel::rondel fmt::fmt)
+target_compile_definitions(rondel_benchmark_worlds PUBLIC RONDEL_PROGRAM="$<TARGET_FILE:rondel_program>")
+add_dependencies(rondel_benchmark_worlds rondel_program)
 rondel_program(rondel_benchmark_worlds)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/(memory|own_components|long_games|measure).cpp$")
+list(FILTER sources EXCLUDE REGEX "/(memory|own_components|long_games|measure|editor|library_text).cpp$")
 add_executable(rondel_benchmark ${sources} peers/by_hand.cpp peers/with_signals2.cpp peers/with_lua.cpp
   compiled/component.cpp)
 target_include_directories(rondel_benchmark PRIVATE .)

@@ -101,6 +101,7 @@ void addPasses(Workloads& workloads);
 void addSnapshots(Workloads& workloads);
 void addCliffs(Workloads& workloads);
 void addLoading(Workloads& workloads);
+void addEditing(Workloads& workloads);
 void addBalance(Workloads& workloads);
 void addCompiling(Workloads& workloads);
 

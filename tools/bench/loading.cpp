@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <rondel/tools.hpp>
 
+#include "library_text.hpp"
 #include "with_file.hpp"
 #include "worlds.hpp"
 
@@ -11,21 +12,6 @@ namespace bench {
 namespace {
 
 using namespace rondel;
-
-/// Families of ten: a parent with four components, and nine children that each edit two.
-std::string libraryText(std::size_t count) {
-  std::string text = R"({"prefabs": {)";
-  for (std::size_t index = 0; index < count; ++index) {
-    text += fmt::format("{}\n  \"unit{}\": ", index == 0 ? "" : ",", index);
-    text +=
-        index % 10 == 0
-            ? R"({"components": {"Life": {"max": 100}, "Armor": {"reduction": 2}, "Shield": {"max": 20}, "Attack": {"damage": 7}}})"
-            : fmt::format(
-                  R"({{"extends": "unit{}", "components": {{"Life": {{"max": {{"$add": {}}}}}, "Attack": {{"damage": 9, "hits": 2}}}}}})",
-                  index - index % 10, index % 100);
-  }
-  return text + "\n}}";
-}
 
 /// The same families, as a German spreadsheet saves them.
 std::string sheetText(std::size_t count) {

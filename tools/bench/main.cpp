@@ -47,7 +47,7 @@ Workloads choose(std::span<char*> words) {
   Workloads workloads;
   for (const auto add :
        {addBattles, addOnline, addHits, addShapes, addRules, addBindings, addMany, addStructure, addWrites,
-        addEndurance, addPasses, addSnapshots, addCliffs, addLoading, addBalance, addCompiling})
+        addEndurance, addPasses, addSnapshots, addCliffs, addLoading, addEditing, addBalance, addCompiling})
     add(workloads);
   std::erase_if(workloads, [&](const Workload& workload) {
     const auto isInName = [&](const char* word) { return workload.name.find(word) != std::string::npos; };

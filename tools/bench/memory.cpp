@@ -7,6 +7,8 @@
 #include <rondel/mirror.hpp>
 #include <rondel/prefabs.hpp>
 
+#include "editor.hpp"
+#include "library_text.hpp"
 #include "long_games.hpp"
 #include "rondel_battle.hpp"
 #include "support/heap.hpp"
@@ -105,6 +107,24 @@ void printPacketRows() {
            static_cast<double>(publisher.packet().size()) / static_cast<double>(numbers), 12);
 }
 
+/// Each edit gives a prefab a name that none has had.
+void printEditorRow() {
+  bench::Editor editor(bench::libraryText(10'000));
+  std::size_t edits = 0;
+  const auto mostBytesUpTo = [&](std::size_t last) {
+    std::size_t most = 0;
+    while (edits < last) {
+      editor.renameAndWait(++edits);
+      most = std::max(most, editor.residentBytes());
+    }
+    return static_cast<double>(most);
+  };
+  const double early = mostBytesUpTo(100);
+  printRow(fmt::format("the language server's peak over 1,000 edits of 10k prefabs, against its {:.0f} MB over 100",
+                       early / 1e6),
+           mostBytesUpTo(1000) / early, 1.1);
+}
+
 }  // namespace
 
 int main() {
@@ -132,4 +152,5 @@ int main() {
   printPacketRows();
   printVeteranRows("reloads", bench::Veterans::Past::reloads);
   printVeteranRows("waves", bench::Veterans::Past::waves);
+  printEditorRow();
 }

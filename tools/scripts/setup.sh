@@ -47,13 +47,17 @@ from_conda() {
 # EnTT is for the benchmark alone, and Debian 12 has none.
 need_entt() { from_conda entt entt --no-deps || echo "Going on without EnTT, which needs micromamba." >&2; }
 
-# Installs the Pokémon simulator, and lets Node find it.
-need_simulator() {
+# from_npm FOLDER PACKAGE@VERSION...: puts just these in build/FOLDER/node_modules, and lets Node find them.
+from_npm() {
+  local folder=$root/build/$1
   command -v npm >/dev/null || need npm
-  export NODE_PATH=$root/build/pokemon/node_modules
-  [[ -d $NODE_PATH/@pkmn/sim ]] ||
-    npm install --silent --prefix "$root/build/pokemon" --no-save --no-audit --no-fund @pkmn/sim@0.10.11
+  export NODE_PATH=$folder/node_modules
+  [[ ! -f $folder/installed || $(<"$folder/installed") != "${*:2}" ]] || return 0
+  npm install --silent --prefix "$folder" --no-save --no-audit --no-fund --ignore-scripts "${@:2}" >&2 </dev/null &&
+    echo "${*:2}" >"$folder/installed"
 }
+
+need_simulator() { from_npm pokemon @pkmn/sim@0.10.11; }
 
 # configure PRESET [OPTION...]
 configure() {

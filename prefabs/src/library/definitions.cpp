@@ -41,6 +41,8 @@ Entry readEntry(Json json, const ComponentNames& names, const ValueReader& value
               {},
               children,
               reader.texts(was, "\"was\"")};
+  if (!entry.patch) reader.defines({NameKind::prefab}, json, was);
+  if (entry.patch) reader.report().mention({NameKind::prefab}, json.key(), json.keyPlace(), Mention::Role::patch);
   entry.incomplete = reader.report().errors() != errors || (components && !components.isObject());
   entry.edits = readEdits(components, names, values);
   for (ComponentEdit& edit : entry.edits) edit.isPatch = entry.patch;
@@ -140,6 +142,7 @@ std::vector<Definition::Child> Definitions::readChildren(Json list, const Compon
     if (as && as.isText()) values.noteRole(as, list);
     if (const auto number = reader.whole(count, "\"count\"", 0, mostAlike)) child.count = number->as<std::uint32_t>();
     if (const auto name = reader.text(kind, "\"kind\"")) child.kind = *name;
+    if (child.kind) reader.report().mention({NameKind::prefab}, kind.text(), kind.place(), Mention::Role::likely);
     child.isName = item.isText();
     for (const Json parent : reader.texts(extends, "\"extends\"")) {
       const std::optional<std::size_t> index = match(reader, parent.text(), parent.place());
@@ -153,7 +156,8 @@ std::vector<Definition::Child> Definitions::readChildren(Json list, const Compon
 }
 
 std::optional<std::size_t> Definitions::match(const Reader& reader, std::string_view typed, Place place) const {
-  return complete_ ? reader.match(typed, place, names_, "prefab") : reader.lookUp(typed, place, names_);
+  return complete_ ? reader.match(typed, place, names_, "prefab", {NameKind::prefab})
+                   : reader.lookUp(typed, place, names_, {NameKind::prefab});
 }
 
 std::vector<std::size_t> Definitions::order(Report& report) {

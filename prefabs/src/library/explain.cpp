@@ -9,6 +9,7 @@
 
 #include "library/loader.hpp"
 #include "rules/compile/words.hpp"
+#include "rules/vm/builtins.hpp"
 
 namespace rondel::detail {
 namespace {
@@ -52,6 +53,7 @@ void record(Origins& origins, const std::string& name, const Edit& edit, const s
 }
 
 void record(std::map<Symbol, History>& histories, const ComponentEdit& edit, const std::string& prefab) {
+  if (!edit.type) return;
   if (edit.removes) {
     histories.erase(edit.type->name);
     return;
@@ -85,6 +87,15 @@ void addHearers(const Prefab::Child& child, Explanation& explanation) {
   }
 }
 
+/// What a mistake has left unknown is empty.
+WordSummary summaryOf(const RuleWord& word) {
+  if (word.kind == RuleWord::Kind::choices) return {word.kind, word.name.str(), word.definition.str(), word.doc};
+  const bool isTable = word.kind == RuleWord::Kind::table;
+  const lang::TypeRef type =
+      isTable ? static_cast<const lang::Table*>(word.compiled.get())->type : lang::resultOf(word);
+  return {word.kind, isTable ? word.name.str() : lang::usageOf(word), type ? nameOf(type) : "", word.doc};
+}
+
 }  // namespace
 
 const std::optional<Prefab>& worldOf(const Library& library) { return dataOf(library).world; }
@@ -94,15 +105,16 @@ const GivenSettings& settingsOf(const Library& library) { return dataOf(library)
 std::vector<WordSummary> summarizeWords(const Registry& registry) {
   std::vector<WordSummary> all;
   for (const RuleWord& word : ruleWords(registry)) {
-    if (word.kind == RuleWord::Kind::table) {
-      all.push_back({word.kind, word.name.str(), nameOf(static_cast<const lang::Table*>(word.compiled.get())->type)});
-    } else if (word.kind == RuleWord::Kind::function) {
-      all.push_back({word.kind, lang::usageOf(word), nameOf(lang::resultOf(word)), word.doc});
-    } else if (word.kind == RuleWord::Kind::choices) {
-      all.push_back({word.kind, word.name.str(), word.definition.str(), word.doc});
-    }
+    if (word.kind <= RuleWord::Kind::choices) all.push_back(summaryOf(word));
   }
   return all;
+}
+
+std::optional<WordSummary> summarizeWord(const Registry& registry, RuleWord::Kind kind, std::string_view name) {
+  if (const RuleWord* word = findRuleWord(registry, kind, name)) return summaryOf(*word);
+  const std::string usage = kind == RuleWord::Kind::function ? lang::usageOfBuiltin(name) : "";
+  if (usage.empty()) return std::nullopt;
+  return WordSummary{kind, usage, {}, std::string(lang::docOfBuiltin(name))};
 }
 
 Explanation explain(const Library& library, std::string_view name) {

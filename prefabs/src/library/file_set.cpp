@@ -35,15 +35,12 @@ bool isReadable(const Reader& reader, Json root) {
 /// Where definitions stand at the top level, says once where they go. The report then has no more to say of their
 /// places.
 void reportStrayDefinitions(const Reader& reader, Json root) {
-  constexpr std::array<std::string_view, 15> holders{"prefabs", "components", "events",   "steps",      "include",
-                                                     "tables",  "functions",  "world",    "stats",      "measures",
-                                                     "retired", "choices",    "position", "parameters", "expect"};
   if (!root.isObject()) return;
   std::vector<Json> strays;
   for (const Json member : root) {
     const std::string key = folded(member.key());
     const bool isOwnKey = key == "doc" || key == "seed" || key == "version" || key == "$schema";
-    if (member.isObject() && !isOwnKey && likelySpelling(key, holders).empty()) strays.push_back(member);
+    if (member.isObject() && !isOwnKey && likelySpelling(key, fileKeys).empty()) strays.push_back(member);
   }
   if (strays.empty()) return;
   const Json first = strays.front();

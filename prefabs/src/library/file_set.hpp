@@ -14,6 +14,11 @@ namespace rondel::detail {
 /// The newest version of the format of libraries and scenarios.
 inline constexpr int formatVersion = 1;
 
+/// The top-level keys that hold a part of the game.
+inline constexpr std::array<std::string_view, 15> fileKeys{
+    "prefabs", "components", "events",  "steps",   "include",  "tables",     "functions", "world",
+    "stats",   "measures",   "retired", "choices", "position", "parameters", "expect"};
+
 /// A library or scenario file, by its top-level keys; or a sheet of prefabs.
 struct File {
   std::shared_ptr<const Source> source{};

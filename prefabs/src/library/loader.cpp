@@ -16,7 +16,7 @@
 
 namespace rondel::detail {
 
-Loader::Loader(const Registry& registry, const LoadOptions& options)
+Loader::Loader(const Registry& registry, const LoadOptions& options, NameLog* log)
     : report(options.strict),
       files(reader, options),
       checksOrder(options.checkOrder),
@@ -24,6 +24,7 @@ Loader::Loader(const Registry& registry, const LoadOptions& options)
       components_(registry, true),
       settings_(options.set, reader, library_->sources, library_->settings) {
   library_->registry = registry;
+  report.log = log;
 }
 
 Draft Loader::inherit(const Definition& definition, Lineage& lineage) const {
@@ -83,6 +84,7 @@ void Loader::readParameters() {
                    formatted("{} cannot name a parameter: use letters, digits and _, and no word of the "
                              "rule language",
                              quote(member.key())));
+    reader.defines(inFileOf(member.keyPlace(), NameKind::parameter), member);
     if (member.isNull()) reader.mismatch(member, "a parameter", "a number, true, false, text, a list or an object");
     library_->parameters.emplace(
         member.key(),
@@ -101,6 +103,9 @@ void Loader::readPosition() {
     if (!reader.isList(given, "\"position\"") || reader.texts(given, "\"position\"").size() != given.size()) continue;
     if (place.source != nullptr && given.value() != position)
       report.error(given.place(), "the position is given otherwise at " + place.location().str());
+    for (const Json field : given) {
+      if (report.log != nullptr) report.log->mentionPath(field.text(), field.place());
+    }
     position = given.value();
     place = given.place();
   }
@@ -116,7 +121,11 @@ void Loader::readPosition() {
 
 void Loader::recordFormerNames() {
   for (const Json section : sections(&File::retired)) {
-    for (const Json name : reader.texts(section, "\"retired\"")) library_->registry.retire(name.text());
+    for (const Json name : reader.texts(section, "\"retired\"")) {
+      library_->registry.retire(name.text());
+      if (const std::size_t dot = name.text().find('.'); dot != std::string_view::npos)
+        report.mention({NameKind::component}, name.text().substr(0, dot), name.place());
+    }
   }
   const Definitions& definitions = library_->definitions;
   std::map<Symbol, Symbol> heirs;

@@ -35,7 +35,7 @@ struct LibraryData {
 /// One load: add files to `files`, then `resolve`, then read any steps, then `finish`.
 class Loader {
  public:
-  Loader(const Registry& registry, const LoadOptions& options);
+  Loader(const Registry& registry, const LoadOptions& options, NameLog* log = nullptr);
   Loader(const Loader&) = delete;
   Loader& operator=(const Loader&) = delete;
   ~Loader() = default;
@@ -45,6 +45,8 @@ class Loader {
   Library finish();
 
   [[nodiscard]] const LibraryData& library() const { return *library_; }
+  /// As far as it has come, mistakes and all.
+  [[nodiscard]] Library partial() const { return Library(library_); }
   [[nodiscard]] const ComponentNames& components() const { return components_; }
   /// A prefab's state before its defaults are filled in, for further edits.
   [[nodiscard]] const Draft& draft(std::size_t definition) const { return drafts_[definition]; }

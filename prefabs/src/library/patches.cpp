@@ -211,6 +211,21 @@ void forMembers(std::span<const Json> sections, Visit visit) {
   }
 }
 
+/// Tells an editor of the names in a patch that joining it loses. Returns whether the patch is to be obeyed.
+bool mentionPatch(Json patch, Patched what, NameLog& log) {
+  constexpr std::array kinds{NameKind::component, NameKind::table, NameKind::function};
+  log.mention({kinds.at(static_cast<std::size_t>(what))}, patch.key(), patch.keyPlace(), Mention::Role::patch);
+  if (const Json fields = what == Patched::component ? memberLike(patch, "fields") : Json();
+      fields && fields.isObject()) {
+    for (const Json field : fields)
+      log.mention({NameKind::field, patch.key()}, field.key(), field.keyPlace(), Mention::Role::patch);
+  }
+  const auto file =
+      static_cast<std::size_t>(std::ranges::find(log.patchFiles, patch.keyPlace().source) - log.patchFiles.begin());
+  if (file == log.patchFiles.size()) log.patchFiles.push_back(patch.keyPlace().source);
+  return file < log.mostPatchFiles;
+}
+
 }  // namespace
 
 std::unique_ptr<Document> joinPatches(std::span<const Json> sections, Patched what, const Reader& reader,
@@ -228,6 +243,7 @@ std::unique_ptr<Document> joinPatches(std::span<const Json> sections, Patched wh
   forMembers(sections, [&](Json member) {
     const Json mark = markOf(member, isTable);
     const bool isPatch = reader.boolean(mark, "\"patch\"").value_or(false);
+    if (NameLog* log = reader.report().log; isPatch && log != nullptr && !mentionPatch(member, what, *log)) return;
     JsonTree& tree = (isPatch ? patches : definitions).emplace_back(member);
     if (mark) std::erase_if(tree.items, [&](const JsonTree& item) { return item.key == mark.key(); });
     if (!isPatch) names.add(member.key());
@@ -238,7 +254,10 @@ std::unique_ptr<Document> joinPatches(std::span<const Json> sections, Patched wh
   for (JsonTree& patch : patches) {
     const std::optional<std::size_t> index = reader.lookUp(patch.key, patch.keyPlace, names);
     if (!index) {
-      if (isComplete)
+      // A probe has no other file than the one that is being typed in.
+      if (reader.report().isProbe())
+        definitions.push_back(std::move(patch));
+      else if (isComplete)
         reader.report().error(patch.keyPlace,
                               formatted("cannot patch the {} {}: no file of this load defines it{}", noun,
                                         quote(patch.key), reader.report().hint(patch.key, names.all())));

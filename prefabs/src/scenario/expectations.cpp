@@ -23,6 +23,7 @@ class ExpectationReader {
 
   bool read(const std::optional<LastDispatch>& last) {
     const std::string_view first = path_.takeWord();
+    reader_.report().offer({}, first, {{"event"}});
     if (!isWord(first, "event")) return path_.fromName(first) && readExpected();
     (void)reader_.lookUp(first, place(), Names({{"event"}}));
     return readEvent(last);
@@ -102,7 +103,7 @@ class ExpectationReader {
     }
 
     std::string_view name = path_.takeWord();
-    if (const auto known = reader_.lookUp(name, place(), names)) {
+    if (const auto known = reader_.lookUp(name, place(), names, scopeOfValues(last->event))) {
       name = names.all()[*known];
     } else if (const std::string_view likely = likelySpelling(name, names.all()); !likely.empty()) {
       return fail(formatted("the event has no value {}; did you mean {}?", quote(name), quote(likely)));
@@ -137,7 +138,8 @@ void readExpectedRanges(Json expect, const Reader& reader, std::span<Script::Mea
   Names names;
   for (const Script::Measure& measure : measures) names.add(measure.name);
   for (const Json member : expect) {
-    const std::optional<std::size_t> index = reader.lookUp(member.key(), member.keyPlace(), names);
+    const std::optional<std::size_t> index =
+        reader.lookUp(member.key(), member.keyPlace(), names, inFileOf(member.keyPlace(), NameKind::measure));
     if (!index) {
       reader.report().error(member.keyPlace(),
                             formatted("unknown measure {}{}", quote(member.key()),

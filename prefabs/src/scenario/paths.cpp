@@ -86,6 +86,8 @@ bool PathReader::inward() {
   if (container.kind == Kind::list &&
       (key.empty() || key.size() > 9 || key.find_first_not_of("0123456789") != std::string_view::npos))
     return fail(formatted("{} is a list: go on with an item's number, from 0, not {}", field->name.view(), quote(key)));
+  if (NameLog* log = values_->report().log; log != nullptr && container.kind == Kind::map)
+    log->mentionText(key, place_, *field, true);
   path_->keys.emplace_back(key);
   return true;
 }

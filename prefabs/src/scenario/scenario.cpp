@@ -6,9 +6,8 @@
 #include "scenario/steps.hpp"
 
 namespace rondel {
-namespace {
 
-Scenario finishScenario(detail::Loader& loader, const std::filesystem::path& path, const LoadOptions& options) {
+Scenario detail::finishScenario(Loader& loader, const std::filesystem::path& path, const LoadOptions& options) {
   loader.resolve();
   Scenario scenario;
   scenario.file = detail::pathText(path);
@@ -31,8 +30,6 @@ Scenario finishScenario(detail::Loader& loader, const std::filesystem::path& pat
   scenario.library = loader.finish();
   return scenario;
 }
-
-}  // namespace
 
 Scenario loadScenario(const Registry& registry, const std::filesystem::path& file, const LoadOptions& options) {
   detail::Loader loader(registry, options);

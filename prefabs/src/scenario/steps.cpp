@@ -65,6 +65,7 @@ class StepReader {
     if (chosen) return (this->*reads.at(*chosen))(step);
 
     for (const Json member : step) {
+      report().offer({}, member.key(), verbs);
       if (const std::string_view likely = likelySpelling(member.key(), verbs); !likely.empty()) {
         report().error(member.keyPlace(),
                        formatted("unknown step {}; did you mean {}?", quote(member.key()), quote(likely)));
@@ -90,6 +91,7 @@ class StepReader {
     if (!reader_.isObject(object, "\"measures\"")) return all;
     for (const Json member : object) {
       if (trimmed(member.key()).empty()) report().error(member.keyPlace(), "a measure needs a name");
+      reader_.defines(inFileOf(member.keyPlace(), NameKind::measure), member);
       const std::optional<std::string_view> text = reader_.text(member, "a measure");
       if (!text) continue;
       const Scenario::Code made = code({}, member, {}, true);
@@ -132,6 +134,7 @@ class StepReader {
     } else if (trimmed(*name).empty() || name->find('.') != std::string_view::npos) {
       report().error(as.place(), formatted("{} cannot be a name: a name is not empty, and has no dot", quote(*name)));
     }
+    report().mention(inFileOf(as.place(), NameKind::entity), *name, as.place(), Mention::Role::definition);
     return indexOf(*name);
   }
 
@@ -175,6 +178,7 @@ class StepReader {
       reader_.mismatch(what, "\"spawn\"", "a prefab's name, or an object of components");
     Draft draft;
     Symbol name = reader_.text(kind, "\"kind\"").value_or("");
+    if (!name.empty()) report().mention({NameKind::prefab}, name.view(), kind.place(), Mention::Role::likely);
     if (kind && !what.isObject())
       report().error(kind.keyPlace(), "\"kind\" is for a spawn from an object of components: a prefab is its own kind");
     const std::optional<std::size_t> index = what.isText() ? spawnable(what) : std::nullopt;
@@ -219,7 +223,7 @@ class StepReader {
     if (!reader_.isObject(json, "\"data\"")) return payload;
     const Names known = valueNames(event);
     for (const Json member : json) {
-      if (const auto index = reader_.lookUp(member.key(), member.keyPlace(), known)) {
+      if (const auto index = reader_.lookUp(member.key(), member.keyPlace(), known, scopeOfValues(event))) {
         const Field& field = *event->findValue(known.all()[*index]);
         if (payload.has(field.name))
           report().error(member.keyPlace(), formatted("duplicate key {}", quote(field.name.view())));
@@ -239,9 +243,8 @@ class StepReader {
   std::optional<Action> dispatch(Json step) {
     const auto [name, to, values, times, doc] = keys(step, "dispatch", "to", "data", "times");
     const std::optional<std::string_view> typed = reader_.text(name, "\"dispatch\"");
-    const EventInfo* event = typed ? registry().findEvent(*typed) : nullptr;
-    if (const auto loose = typed && event == nullptr ? reader_.lookUp(*typed, name.place(), keywords_) : std::nullopt)
-      event = registry().findEvent(keywords_.all()[*loose]);
+    const auto index = typed ? reader_.lookUp(*typed, name.place(), keywords_, {NameKind::keyword}) : std::nullopt;
+    const EventInfo* event = index ? registry().findEvent(keywords_.all()[*index]) : nullptr;
     const bool known = event != nullptr;
     if (typed && !known && loader_->files.complete()) {
       const std::string_view likely = likelySpelling(*typed, keywords_.all());
@@ -278,6 +281,7 @@ class StepReader {
     if (reader_.isObject(aliases, "\"with\"")) {
       for (const Json alias : aliases) {
         own.add(alias.key());
+        reader_.defines(inFileOf(alias.keyPlace(), NameKind::entity), alias);
         meant.push_back(target(alias, alias, "an entity's name"));
       }
     }
@@ -395,7 +399,10 @@ class StepReader {
   }
 
   std::optional<Action> loadFrom(Json save) {
+    // A save keeps the names that it was written with, so an editor is not to rename them.
+    NameLog* const log = std::exchange(report().log, nullptr);
     std::optional<ParsedSave> parsed = readSave(save, registry(), nullptr, *options_, reader_);
+    report().log = log;
     if (!parsed) return std::nullopt;
     Scenario::Load load = std::move(parsed->load);
     for (const auto& [name, handle] : parsed->names) load.names.emplace_back(indexOf(name), handle);

@@ -60,6 +60,7 @@ class TitleReader {
     if (folded(*rest_).starts_with("$priority.")) {
       takeWord();
       column_.path.insert(column_.path.end(), {"$priority", std::string(trimmed(rest_.value_or("")))});
+      reader_.report().mention({NameKind::keyword}, column_.path.back(), place_);
       column_.type = &fieldType<int>;
       return column_;
     }

@@ -58,7 +58,8 @@ Quotes skipCell(const char*& at, const char* end, char delimiter) {
 }  // namespace
 
 Grid::Grid(std::shared_ptr<Source> source, char delimiter, std::size_t mostRows)
-    : source_(std::move(source)), cells_(&source_->cells.emplace()), delimiter_(delimiter) {
+    : source_(std::move(source)), cells_(&source_->cells.emplace()) {
+  cells_->delimiter = delimiter;
   const std::string_view all = source_->text();
   std::uint32_t offset = 0;
   for (bool startsRow = true; offset <= all.size() && (!startsRow || cells_->rows.size() < mostRows); ++offset) {
@@ -100,12 +101,14 @@ std::optional<Grid> Grid::read(std::string bytes, const std::string& file, FindH
   }
 
   Grid grid(source, best.delimiter, std::numeric_limits<std::size_t>::max());
-  grid.headerRow_ = best.header.value_or(0);
-  const std::size_t width = best.header ? grid.width(grid.headerRow_) : 0;
+  grid.cells_->headerRow = best.header.value_or(0);
+  const std::size_t width = best.header ? grid.width(grid.headerRow()) : 0;
   for (std::size_t column = 0; column < std::min(width, mostColumns); ++column)
-    grid.cells_->header.emplace_back(trimmed(grid.text(grid.headerRow_, column)));
+    grid.cells_->header.emplace_back(trimmed(grid.text(grid.headerRow(), column)));
 
+  if (report.log != nullptr) report.log->files.push_back({source});
   const auto fail = [&](std::size_t offset, std::string message) {
+    if (report.log != nullptr) report.log->files.back().isBroken = true;
     report.error({source.get(), static_cast<std::uint32_t>(offset)}, std::move(message));
     return std::nullopt;
   };
@@ -114,7 +117,7 @@ std::optional<Grid> Grid::read(std::string bytes, const std::string& file, FindH
   if (grid.unclosed_)
     return fail(*grid.unclosed_, R"(this cell's opening quote is never closed. Inside quotes, write "" for one)");
   if (width > mostColumns)
-    return fail(grid.place(grid.headerRow_, mostColumns).offset,
+    return fail(grid.place(grid.headerRow(), mostColumns).offset,
                 formatted("this is past the limit of {} columns", mostColumns));
   if (decoded.legacy) {
     report.note(
@@ -143,7 +146,8 @@ Place Grid::place(std::size_t row, std::size_t column) const {
 }
 
 std::size_t Grid::widthWith(char other, std::size_t row) const {
-  if (other == delimiter_ || isQuoted_[cells_->rows[row]] || trimmed(text(row, 0)).find(other) == std::string::npos)
+  if (other == cells_->delimiter || isQuoted_[cells_->rows[row]] ||
+      trimmed(text(row, 0)).find(other) == std::string::npos)
     return 0;
   const char* at = source_->text().data() + cells_->starts[cells_->rows[row]];
   const char* const end = source_->text().data() + cells_->starts[cells_->rows[row + 1]] - 1;
@@ -173,7 +177,7 @@ bool Grid::isDelimitedBy(char other, std::size_t row) const {
 }
 
 bool Grid::hasHeaderAbove(Report& report) const {
-  std::size_t row = headerRow_;
+  std::size_t row = headerRow();
   while (row > 0 && filledWidth(row - 1) == 0) --row;
   if (row == 0 || filledWidth(row - 1) > 1) return false;
   --row;
@@ -183,7 +187,7 @@ bool Grid::hasHeaderAbove(Report& report) const {
     if (cells < header().size() || isTitle) continue;
     report.error(place(row, 0), formatted("this header has {} between its cells, and the rows below have {}: use the "
                                           "same in all, or put quotes around this if it is a title",
-                                          pluralOf(other), pluralOf(delimiter_)));
+                                          pluralOf(other), pluralOf(cells_->delimiter)));
     return true;
   }
   return false;
@@ -203,14 +207,14 @@ bool Grid::fitsHeader(std::size_t row, Report& report) const {
     if (!isDelimitedBy(other, row)) continue;
     report.error(place(row, 0), formatted("this row has {} between its cells, and the header has {}: use the same in "
                                           "all, or put quotes around this if it is one cell",
-                                          pluralOf(other), pluralOf(delimiter_)));
+                                          pluralOf(other), pluralOf(cells_->delimiter)));
     return false;
   }
   for (std::size_t column = header().size(); column < width(row); ++column) {
     if (isBlank(row, column)) continue;
     report.error(place(row, column),
                  formatted("this row has more cells than the header: put quotes around a cell that holds {}",
-                           delimiter_ == '\t' ? "a tab" : quote({&delimiter_, 1})));
+                           cells_->delimiter == '\t' ? "a tab" : quote({&cells_->delimiter, 1})));
     return false;
   }
   return true;

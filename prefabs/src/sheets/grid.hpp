@@ -22,7 +22,7 @@ class Grid {
   [[nodiscard]] bool isBlank(std::size_t row, std::size_t column) const;
   [[nodiscard]] Place place(std::size_t row, std::size_t column) const;
 
-  [[nodiscard]] std::size_t headerRow() const { return headerRow_; }
+  [[nodiscard]] std::size_t headerRow() const { return cells_->headerRow; }
   /// Its cells, without outer spaces.
   [[nodiscard]] const std::vector<std::string>& header() const { return cells_->header; }
   /// Whether a row has the header's delimiter, and its cells all have a column. Reports it if not.
@@ -31,7 +31,7 @@ class Grid {
   bool hasHeaderAbove(Report& report) const;
   /// Whether a cell holds a formula's error in place of a value. Reports it if so, with `more` after that.
   bool holdsError(std::size_t row, std::size_t column, Report& report, std::string_view more = {}) const;
-  [[nodiscard]] char delimiter() const { return delimiter_; }
+  [[nodiscard]] char delimiter() const { return cells_->delimiter; }
   [[nodiscard]] std::shared_ptr<const Source> source() const { return source_; }
 
  private:
@@ -48,11 +48,9 @@ class Grid {
 
   std::shared_ptr<Source> source_;
   Source::Cells* cells_;
-  char delimiter_;
   std::vector<bool> isQuoted_;
   /// Where the first cell is whose quote is never closed.
   std::optional<std::uint32_t> unclosed_;
-  std::size_t headerRow_ = 0;
 };
 
 }  // namespace rondel::detail

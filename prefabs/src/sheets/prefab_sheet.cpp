@@ -84,6 +84,8 @@ class PrefabSheet {
         !components.isComplete())
       return readColumn(title, place, components, reader);
     std::vector<std::string_view> known{"extends", "abstract", "patch", "doc", "was", "children"};
+    reader.report().offer({}, title, known);
+    reader.report().offer({NameKind::component}, title);
     known.insert(known.end(), components.names().all().begin(), components.names().all().end());
     const std::string_view likely = likelySpelling(title, known);
     reader.report().error(place, formatted("unknown column {}{}", quote(title),

@@ -147,7 +147,9 @@ fs::path identityOnDisk(const fs::path& path) {
   std::wstring name(file.isOpen() ? GetFinalPathNameByHandleW(file.handle, nullptr, 0, 0) : 0, L'\0');
   if (name.empty()) return path;
   name.resize(GetFinalPathNameByHandleW(file.handle, name.data(), static_cast<DWORD>(name.size()), 0));
-  return name;
+  // Behind this prefix, Windows takes "/" and ".." for parts of a name. Only a long path needs it.
+  if (name.size() >= MAX_PATH - 60) return name;
+  return name.starts_with(LR"(\\?\UNC\)") ? L'\\' + name.substr(7) : name.substr(4);
 }
 
 // MinGW's `last_write_time` counts whole seconds.

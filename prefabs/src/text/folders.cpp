@@ -81,7 +81,10 @@ std::string stampOf(const fs::path& path) {
 namespace detail {
 
 Folders::Folders(const LoadOptions& options, Report& report)
-    : report_(&report), watch_(options.files == nullptr ? options.watch : nullptr), own_(options.files) {
+    : report_(&report),
+      own_(options.files),
+      usesDisk_(own_ == nullptr || own_->overlaysDisk()),
+      watch_(usesDisk_ ? options.watch : nullptr) {
   if (own_ == nullptr) return;
   ownFolders_.try_emplace("/");
   for (const fs::path& file : own_->paths()) {
@@ -95,7 +98,7 @@ Folders::Folders(const LoadOptions& options, Report& report)
 
 fs::path Folders::identityOf(const fs::path& path) const {
   if (isBuiltIn(path)) return path;
-  if (own_ == nullptr) return identityOnDisk(path);
+  if (usesDisk_) return identityOnDisk(path);
   return ("/" / withSlashes(detail::pathText(path)) / "").lexically_normal().parent_path();
 }
 
@@ -108,19 +111,20 @@ fs::path Folders::namedIn(const fs::path& file, std::string written) const {
 }
 
 fs::file_type Folders::typeOf(const fs::path& path, std::error_code& error) const {
-  if (own_ == nullptr) return fs::status(path, error).type();
-  if (ownFolders_.contains(identityOf(path))) return fs::file_type::directory;
-  return ownFiles_.contains(identityOf(path)) ? fs::file_type::regular : fs::file_type::not_found;
+  if (own_ != nullptr && ownFolders_.contains(identityOf(path))) return fs::file_type::directory;
+  if (own_ != nullptr && ownFiles_.contains(identityOf(path))) return fs::file_type::regular;
+  return usesDisk_ ? fs::status(path, error).type() : fs::file_type::not_found;
 }
 
 Paths Folders::childrenOf(const fs::path& folder, std::error_code& error) const {
-  if (own_ == nullptr) return childrenOnDisk(folder, error);
-  Paths children;
-  const auto known = ownFolders_.find(identityOf(folder));
+  Paths children = usesDisk_ ? childrenOnDisk(folder, error) : Paths();
+  const auto known = own_ != nullptr ? ownFolders_.find(identityOf(folder)) : ownFolders_.end();
   if (known == ownFolders_.end()) return children;
+  error.clear();
   for (const fs::path& name : known->second) {
     const fs::file_type type = typeOf(folder / name, error);
-    if (type != fs::file_type::not_found && isWanted(name, type == fs::file_type::directory))
+    if (type != fs::file_type::not_found && isWanted(name, type == fs::file_type::directory) &&
+        (!usesDisk_ || std::ranges::count(children, within(folder, name)) == 0))
       children.push_back(within(folder, name));
   }
   return children;
@@ -131,7 +135,7 @@ std::string Folders::hintForMissing(const fs::path& path) const {
   if (folded(detail::pathText(path.filename())).starts_with(builtInPrefix))
     return formatted("; the library that is built in is {}", quote(abilitiesLibrary));
   std::error_code ignored;
-  if (own_ == nullptr && fs::is_symlink(path, ignored))
+  if (usesDisk_ && fs::is_symlink(path, ignored))
     return formatted(": it is a link to {}, which is missing",
                      quote(detail::pathText(fs::read_symlink(path, ignored))));
   std::vector<std::string> names;
@@ -185,12 +189,13 @@ std::optional<std::string> Folders::read(const fs::path& file, Place from, std::
   if (watch_ != nullptr) watch_->add(file);
   std::optional<std::string> bytes;
   std::string fault;
-  if (own_ == nullptr) {
-    bytes = readFromDisk(file, limit);
-    if (!bytes) fault = std::generic_category().message(errno);
-  } else if (const auto known = ownFiles_.find(identityOf(file)); known != ownFiles_.end()) {
+  if (const auto known = own_ != nullptr ? ownFiles_.find(identityOf(file)) : ownFiles_.end();
+      known != ownFiles_.end()) {
     bytes = own_->read(known->second);
     if (!bytes) fault = "the game's reader has failed";
+  } else if (usesDisk_) {
+    bytes = readFromDisk(file, limit);
+    if (!bytes) fault = std::generic_category().message(errno);
   } else {
     fault = "there is no such file";
   }
@@ -209,6 +214,8 @@ std::unique_ptr<Document> Folders::readDocument(const fs::path& file, Place from
   std::optional<std::string> bytes = read(file, from, limit);
   return bytes ? parseDocument(*std::move(bytes), detail::pathText(file), *report_) : nullptr;
 }
+
+bool isGivenByFolder(const fs::path& file) { return isWanted(file, false); }
 
 bool isSheet(const fs::path& file) {
   const std::string ending = folded(detail::pathText(file.extension()));
@@ -233,6 +240,21 @@ Paths sheetsPassedOver(const FileWatch& watch) {
     }
   }
   return sheets;
+}
+
+Diagnostic notePassedOver(const fs::path& sheet) {
+  return {.severity = Diagnostic::Severity::warning,
+          .message = formatted(
+              "{} is passed over: a folder gives only the sheets that are called *.units.csv. Rename it, or include it",
+              pathText(sheet)),
+          .isNote = true};
+}
+
+Value parseJson(std::string text, const std::string& name) {
+  Report report;
+  const auto document = parseDocument(std::move(text), name, report);
+  report.finish();
+  return Json(*document).value();
 }
 
 std::string foldedContents(const fs::path& file) {

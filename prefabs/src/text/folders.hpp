@@ -9,6 +9,9 @@ namespace rondel::detail {
 /// A file of prefabs/libraries, as it was at build time.
 std::string_view builtInLibrary(std::string_view name);
 
+/// Whether a folder would give a file of that name.
+bool isGivenByFolder(const std::filesystem::path& file);
+
 /// Where the files of one load come from: the disk, or `LoadOptions::files`. Each call reports what is wrong at `from`,
 /// which is the include that names the path, if any.
 class Folders {
@@ -34,8 +37,9 @@ class Folders {
   [[nodiscard]] std::string hintForMissing(const std::filesystem::path& path) const;
 
   Report* report_;
-  FileWatch* watch_;
   const LoadOptions::Files* own_;
+  bool usesDisk_;
+  FileWatch* watch_;
   /// What the game's reader calls each of its files, and what is in each of its folders, by their identities.
   std::map<std::filesystem::path, std::filesystem::path> ownFiles_;
   std::map<std::filesystem::path, std::set<std::filesystem::path>> ownFolders_;

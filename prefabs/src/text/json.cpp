@@ -71,6 +71,8 @@ std::shared_ptr<const Source> decodeSource(std::string bytes, const std::string&
   DecodedText decoded = decodeText(std::move(bytes));
   auto source = std::make_shared<const Source>(file, std::move(decoded.text));
   const auto placeAt = [&](std::size_t offset) { return Place{source.get(), static_cast<std::uint32_t>(offset)}; };
+  // Its parser says otherwise, once it has come to the end.
+  if (report.log != nullptr) report.log->files.push_back({source, true});
   if (decoded.broken) {
     report.error(placeAt(source->text().size()), "the file's UTF-16 or UTF-32 is cut off or damaged here");
     return nullptr;

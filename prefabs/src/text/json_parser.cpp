@@ -163,6 +163,7 @@ std::unique_ptr<Document> parseDocument(std::string bytes, const std::string& fi
   document->nodes.reserve(std::min(clean.mostValues, text.size() / 2 + 1));
   Builder builder(*document, text, report);
   if (!nlohmann::json::sax_parse(text.data(), text.data() + text.size(), &builder)) return nullptr;
+  if (report.log != nullptr) report.log->files.back().isBroken = false;
   return document;
 }
 

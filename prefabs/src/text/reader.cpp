@@ -68,16 +68,31 @@ std::optional<std::size_t> Names::findLoosely(std::string_view name) const {
   return found != loose_.end() ? found->second : std::nullopt;
 }
 
-std::optional<std::size_t> Reader::lookUp(std::string_view typed, Place place, const Names& names) const {
-  if (const auto exact = names.find(typed)) return exact;
-  const auto loose = names.findLoosely(typed);
-  if (loose) report_->warning(place, formatted("{} is read as {}", quote(typed), quote(names.all()[*loose])));
-  return loose;
+std::optional<std::size_t> Reader::lookUp(std::string_view typed, Place place, const Names& names,
+                                          NameScope scope) const {
+  std::optional<std::size_t> found = names.find(typed);
+  if (!found) {
+    found = names.findLoosely(typed);
+    if (found) report_->warning(place, formatted("{} is read as {}", quote(typed), quote(names.all()[*found])));
+  }
+  if (found) report_->mention(scope, typed, place, Mention::Role::use, names.all()[*found]);
+  report_->offer(scope, typed, names.all());
+  return found;
 }
 
-std::optional<std::size_t> Reader::match(std::string_view typed, Place place, const Names& names,
-                                         std::string_view what) const {
-  const auto found = lookUp(typed, place, names);
+void Reader::defines(NameScope scope, Json member, Json was) const {
+  if (report_->log == nullptr) return;
+  const std::size_t before = report_->log->mentions.size();
+  report_->mention(scope, member.key(), member.keyPlace(), Mention::Role::definition);
+  if (!was || report_->log->mentions.size() == before) return;
+  const Mention& name = report_->log->mentions.back();
+  report_->log->formerNames[{name.source, name.begin}] = {
+      was.isList() && was.size() != 0 ? was.begin().place() : was.place(), was.isList()};
+}
+
+std::optional<std::size_t> Reader::match(std::string_view typed, Place place, const Names& names, std::string_view what,
+                                         NameScope scope) const {
+  const auto found = lookUp(typed, place, names, scope);
   if (!found)
     report_->unknown(typed, place, formatted("unknown {} {}{}", what, quote(typed), report_->hint(typed, names.all())));
   return found;
@@ -127,7 +142,9 @@ std::optional<std::string_view> Reader::text(Json json, std::string_view what) c
 
 const Value* Reader::constant(Json json, Value::Kind kind) const {
   const Value* value = constants_ != nullptr && json.isText() ? constants_->find(json.text()) : nullptr;
-  return value != nullptr && value->kind() == kind ? value : nullptr;
+  if (value == nullptr || value->kind() != kind) return nullptr;
+  report_->mention(inFileOf(json.place(), NameKind::parameter), json.text(), json.place());
+  return value;
 }
 
 std::optional<bool> Reader::boolean(Json json, std::string_view what) const {

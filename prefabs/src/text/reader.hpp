@@ -45,11 +45,14 @@ class Reader {
 
   [[nodiscard]] Report& report() const { return *report_; }
 
-  /// Finds a name, if need be loosely. Says nothing if it is unknown.
-  [[nodiscard]] std::optional<std::size_t> lookUp(std::string_view typed, Place place, const Names& names) const;
+  /// Finds a name, if need be loosely. Says nothing if it is unknown. `scope` tells an editor what the names are.
+  [[nodiscard]] std::optional<std::size_t> lookUp(std::string_view typed, Place place, const Names& names,
+                                                  NameScope scope = {}) const;
   /// The same, but an unknown name is an error: "unknown component "Armour"; did you mean...".
   [[nodiscard]] std::optional<std::size_t> match(std::string_view typed, Place place, const Names& names,
-                                                 std::string_view what) const;
+                                                 std::string_view what, NameScope scope = {}) const;
+  /// Tells an editor that this member defines its key, and where its `was` stands.
+  void defines(NameScope scope, Json member, Json was = {}) const;
 
   /// The members of an object, by the keys that it may have: `auto [on, at] = reader.keys(json, "a step", "on", "at")`.
   template <class... Key>

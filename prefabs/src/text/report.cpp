@@ -51,7 +51,7 @@ void Report::note(Place place, std::string message) {
 }
 
 std::string Report::hint(std::string_view typed, std::span<const std::string_view> known) const {
-  return entries_.size() < 100 || known.size() < 1000 ? spellingHint(typed, known) : "";
+  return !isProbe() && (entries_.size() < 100 || known.size() < 1000) ? spellingHint(typed, known) : "";
 }
 
 std::vector<Diagnostic> Report::sorted() {

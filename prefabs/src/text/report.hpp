@@ -8,7 +8,7 @@
 #include <tuple>
 #include <vector>
 
-#include "text/source.hpp"
+#include "text/name_log.hpp"
 
 namespace rondel::detail {
 
@@ -43,6 +43,21 @@ class Report {
 
   /// Returns the warnings, or throws `LoadError` if there are errors.
   std::vector<Diagnostic> finish();
+
+  /// `NameLog::mention`, if there is a log.
+  void mention(NameScope scope, std::string_view typed, Place place, Mention::Role role = Mention::Role::use,
+               std::string_view name = {}) const {
+    if (log != nullptr) log->mention(scope, typed, place, role, name);
+  }
+  /// `NameLog::offer`, if there is a log.
+  void offer(NameScope scope, std::string_view typed, std::span<const std::string_view> names = {}) const {
+    if (log != nullptr) log->offer(scope, typed, names);
+  }
+  /// See `NameLog::isProbe`.
+  [[nodiscard]] bool isProbe() const { return log != nullptr && log->isProbe; }
+
+  /// Null unless it is an editor that loads.
+  NameLog* log = nullptr;
 
  private:
   struct Entry {

@@ -23,6 +23,7 @@ Source::Position Source::advance(Position position, std::size_t from, std::size_
       position = {position.line + 1, 1};
     } else if (!continuesLetter(byte)) {
       ++position.column;
+      position.units += static_cast<unsigned char>(byte) >= 0xf0 ? 2U : 1U;
     }
   }
   return position;
@@ -40,14 +41,18 @@ Source::Position Source::position(std::uint32_t offset) const {
   return advance(milestones_[to / milestoneGap], to - to % milestoneGap, to);
 }
 
-std::string Source::cellAt(std::uint32_t offset) const {
-  if (!cells || offset == nowhere) return {};
+std::pair<std::size_t, std::size_t> Source::Cells::at(std::uint32_t offset) const {
   const auto lastUpTo = [](const std::vector<std::uint32_t>& all, std::size_t value) {
     return static_cast<std::size_t>(std::upper_bound(all.begin(), all.end() - 1, value) - all.begin() - 1);
   };
-  const std::size_t cell = lastUpTo(cells->starts, offset);
-  const std::size_t row = lastUpTo(cells->rows, cell);
-  const std::size_t column = cell - cells->rows[row];
+  const std::size_t cell = lastUpTo(starts, offset);
+  const std::size_t row = lastUpTo(rows, cell);
+  return {row, cell - rows[row]};
+}
+
+std::string Source::cellAt(std::uint32_t offset) const {
+  if (!cells || offset == nowhere) return {};
+  const auto [row, column] = cells->at(offset);
   const bool isNamed = column < cells->header.size() && !cells->header[column].empty();
   return formatted("row {}, column {}{}: ", row + 1, columnLetters(column),
                    isNamed ? formatted(" ({})", plain(cells->header[column])) : "");

@@ -20,10 +20,13 @@ class Source : public std::enable_shared_from_this<Source> {
 
   [[nodiscard]] const std::string& file() const { return file_; }
   [[nodiscard]] std::string_view text() const { return text_; }
+  [[nodiscard]] const std::string& wholeText() const { return text_; }
 
   struct Position {
     std::size_t line = 1;
     std::size_t column = 1;
+    /// How many UTF-16 units stand before it in its line, which is how editors count.
+    std::size_t units = 0;
   };
   [[nodiscard]] Position position(std::uint32_t offset) const;
 
@@ -34,6 +37,11 @@ class Source : public std::enable_shared_from_this<Source> {
     /// For each row, its first among `starts`; and then that last one.
     std::vector<std::uint32_t> rows;
     std::vector<std::string> header;
+    std::size_t headerRow = 0;
+    char delimiter = ',';
+
+    /// The row and the column of the cell that holds this byte.
+    [[nodiscard]] std::pair<std::size_t, std::size_t> at(std::uint32_t offset) const;
   };
   std::optional<Cells> cells;
   /// "row 4, column C (Life.max): ", or an empty string if it is no spreadsheet.
@@ -57,6 +65,7 @@ struct Place {
   [[nodiscard]] Location location() const {
     return source != nullptr ? Location(source->shared_from_this(), offset) : Location();
   }
+  static Place of(const Location& where) { return {where.source_.get(), where.offset_}; }
   friend bool operator==(const Place&, const Place&) = default;
 };
 

@@ -96,7 +96,8 @@ void readPriorities(Json json, ComponentEdit& edit, const Reader& reader) {
     if (!handler.pass && !handled.find(handler.keyword.view())) handled.add(handler.keyword.view());
   }
   for (const Json member : json) {
-    const std::optional<std::size_t> known = reader.lookUp(member.key(), member.keyPlace(), handled);
+    const std::optional<std::size_t> known =
+        reader.lookUp(member.key(), member.keyPlace(), handled, {NameKind::keyword});
     const std::string_view keyword = known ? handled.all()[*known] : member.key();
     const std::optional<int> priority = reader.priority(member);
     const auto earlier =
@@ -122,7 +123,8 @@ ComponentNames::ComponentNames(const Registry& registry, bool complete)
 }
 
 TypePtr ComponentNames::component(const Reader& reader, std::string_view typed, Place place) const {
-  const auto found = complete_ ? reader.match(typed, place, names_, "component") : reader.lookUp(typed, place, names_);
+  const auto found = complete_ ? reader.match(typed, place, names_, "component", {NameKind::component})
+                               : reader.lookUp(typed, place, names_, {NameKind::component});
   if (!found) return nullptr;
   if (const auto fault = unusable_.find(types_[*found]->name); fault != unusable_.end())
     reader.report().error(place, fault->second);

@@ -22,6 +22,10 @@ std::optional<Handle> parseHandle(std::string_view text) {
   return slot && generation ? std::optional(Handle{*slot, *generation}) : std::nullopt;
 }
 
+NameScope scopeOfValues(const EventInfo* event) {
+  return {NameKind::value, event != nullptr ? event->keyword : Symbol()};
+}
+
 Names valueNames(const EventInfo* event) {
   Names names;
   if (event == nullptr) return names;
@@ -33,10 +37,14 @@ Names valueNames(const EventInfo* event) {
 }
 
 const Field* matchField(const Reader& reader, const TypeInfo& type, std::string_view typed, Place place) {
-  if (const Field* exact = type.findField(typed)) return exact;
+  const NameScope scope{NameKind::field, type.name};
+  if (const Field* exact = type.findField(typed)) {
+    reader.report().mention(scope, typed, place);
+    return exact;
+  }
   Names names;
   for (const Field& field : type.fields) names.add(field.name.view());
-  if (const auto found = reader.lookUp(typed, place, names)) return &type.fields[*found];
+  if (const auto found = reader.lookUp(typed, place, names, scope)) return &type.fields[*found];
   if (typed.starts_with('$') || folded(typed) == "priority") names.add("$priority");
   reader.report().unknown(
       typed, place,
@@ -68,7 +76,15 @@ std::optional<std::uint32_t> ValueReader::entity(std::string_view name, Place pl
   if (entities_->allowsHandles && mark != std::string_view::npos && !entities_->names.find(name)) {
     if (const std::optional<Handle> handle = parseHandle(name.substr(mark + 1))) return entities_->add(name, *handle);
   }
-  if (const auto found = reader_.lookUp(name, place, entities_->names)) return static_cast<std::uint32_t>(*found);
+  // Of `boss/left`, only the first part is a name that a step has bound.
+  const std::optional<std::size_t> known = entities_->names.find(name);
+  const NameScope scope = inFileOf(place, NameKind::entity);
+  if (known && entities_->children.contains(static_cast<std::uint32_t>(*known))) {
+    (void)entity(name.substr(0, name.rfind('/')), place);
+    return static_cast<std::uint32_t>(*known);
+  }
+  if (const auto found = reader_.lookUp(name, place, entities_->names, scope))
+    return static_cast<std::uint32_t>(*found);
   if (const std::size_t slash = name.rfind('/');
       entities_->allowsHandles && slash != std::string_view::npos && std::ranges::count(name, '/') <= 256) {
     const std::optional<std::uint32_t> parent = entity(name.substr(0, slash), place);
@@ -150,10 +166,11 @@ std::optional<Value> ValueReader::readLeaf(Json json, const Field& field, const 
   if (type.kind == Kind::choice || (type.kind == Kind::symbol && !field.choices.empty())) {
     Names choices;
     for (const Choice& choice : field.choices) choices.add(choice.name.view());
-    const auto chosen = reader_.match(*text, json.place(), choices, what);
+    const auto chosen = reader_.match(*text, json.place(), choices, what, {NameKind::choice, field.choicesName});
     return chosen ? std::optional<Value>(field.choices[*chosen].name) : std::nullopt;
   }
   words_->note(field.vocabulary, *text, json.place());
+  if (NameLog* log = report().log) log->mentionText(*text, json.place(), field);
   if (field.namesPrefab && !text->empty()) words_->prefabNames.emplace_back(*text, json.place());
   return type.kind == Kind::symbol ? Value(Symbol(*text)) : Value(*text);
 }

@@ -42,10 +42,14 @@ class ValueReader {
   [[nodiscard]] std::optional<std::uint32_t> entity(std::string_view name, Place place) const;
   void noteKey(Json map, Json member, const Field& field) const {
     words_->note(field.vocabulary, member.key(), member.keyPlace(), map.place());
+    if (NameLog* log = report().log) log->mentionText(member.key(), member.keyPlace(), field, true);
   }
 
   /// For the warnings about spelling. `list` has the child that is given it.
-  void noteRole(Json role, Json list) const { words_->note(roleVocabulary, role.text(), role.place(), list.place()); }
+  void noteRole(Json role, Json list) const {
+    words_->note(roleVocabulary, role.text(), role.place(), list.place());
+    report().mention({NameKind::word, roleVocabulary}, role.text(), role.place());
+  }
 
  private:
   [[nodiscard]] std::optional<Value> readTree(Json json, const Field& field, const FieldType& type, bool ranged) const;
@@ -62,6 +66,7 @@ std::optional<Handle> parseHandle(std::string_view text);
 
 /// The names of an event's fields and declared extra values.
 Names valueNames(const EventInfo* event);
+NameScope scopeOfValues(const EventInfo* event);
 
 /// Null, and an error, if there is none.
 const Field* matchField(const Reader& reader, const TypeInfo& type, std::string_view typed, Place place);

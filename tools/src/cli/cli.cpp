@@ -273,6 +273,12 @@ class CommandLine {
     addPaths(show, "Library files or folders");
     addSet(show);
 
+    CLI::App& server = add("lsp", "Be an editor's language server, on standard input and output", detail::lspCommand);
+    addTexts(server, "PATH", "", "The game's files or folders, as for check (default: the editor's folders)",
+             request_.paths)
+        ->allow_extra_args();
+    server.add_flag("--stdio")->description("It changes nothing. Some editors give it");
+
     CLI::App& sheet = add("export", "Write the prefabs' resolved values as a spreadsheet", detail::exportCommand);
     addPaths(sheet, "Library files or folders");
     sheet.add_flag("--csv", request_.csv, "As CSV, which is the only form");

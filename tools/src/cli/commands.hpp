@@ -66,6 +66,7 @@ Status demoCommand(const Request& request, Console& console);
 Status initCommand(const Request& request, Console& console);
 Status runCommand(const Request& request, Console& console);
 Status checkCommand(const Request& request, Console& console);
+Status lspCommand(const Request& request, Console& console);
 Status showCommand(const Request& request, Console& console);
 Status componentsCommand(const Request& request, Console& console);
 Status schemaCommand(const Request& request, Console& console);

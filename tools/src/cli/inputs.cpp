@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <rondel/prefabs/detail/text.hpp>
-#include <set>
 
 #include "format.hpp"
 #include "text.hpp"
@@ -19,19 +18,6 @@ bool hasSteps(const std::filesystem::path& file, Doubt doubt) {
   }
 }
 
-/// Nothing, if it cannot be read: loading it says why.
-Paths includedBy(const std::filesystem::path& scenario) try {
-  const Value keys = readJson(scenario);
-  const Value* names = keys.find("include");
-  if (names == nullptr) return {};
-  Paths files;
-  for (const Value& name : names->kind() == Value::Kind::list ? names->items() : Value::List{*names})
-    files.push_back((scenario.parent_path() / pathFromText(name.as<std::string_view>())).lexically_normal());
-  return files;
-} catch (const Error&) {
-  return {};
-}
-
 Library loadWithCopy(Registry registry, const Paths& files, const LoadOptions& options) {
   return loadLibrary(registry, files, options);
 }
@@ -46,22 +32,9 @@ Inputs sortInputs(const Paths& paths, Doubt doubt, FileWatch* watch) {
   return inputs;
 }
 
-Library loadBesideScenarios(Inputs& inputs, const Registry& registry, const LoadOptions& options) try {
-  return loadWithCopy(registry, inputs.libraries, options);
-} catch (const LoadError& withAll) {
-  std::set<std::filesystem::path> included;
-  for (const std::filesystem::path& scenario : inputs.scenarios) {
-    for (std::filesystem::path& file : includedBy(scenario)) included.insert(std::move(file));
-  }
-  const auto isScenarios = [&](const auto& file) {
-    return isRulesFile(file) && included.contains(file.lexically_normal());
-  };
-  if (std::erase_if(inputs.libraries, isScenarios) == 0) throw;
-  try {
-    return loadWithCopy(registry, inputs.libraries, options);
-  } catch (const LoadError& withRest) {
-    throw withRest.diagnostics().size() < withAll.diagnostics().size() ? LoadError(withRest) : LoadError(withAll);
-  }
+Library loadBesideScenarios(Inputs& inputs, const Registry& registry, const LoadOptions& options) {
+  return loadBesideScenarios(inputs, options,
+                             [&](const Paths& files) { return loadWithCopy(registry, files, options); });
 }
 
 Paths libraryFiles(const Paths& paths) {

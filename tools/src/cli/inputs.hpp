@@ -1,22 +1,17 @@
 #pragma once
 
+#include <rondel/prefabs/detail/inputs.hpp>
+
 #include "cli/commands.hpp"
 
 namespace rondel::detail {
-
-/// The files that a command line's paths stand for.
-struct Inputs {
-  Paths libraries;
-  Paths scenarios;
-};
 
 /// What a file is taken for if it is not JSON, or is a pipe, which can be read only once. Loading it says the rest.
 enum class Doubt : std::uint8_t { library, scenario };
 
 Inputs sortInputs(const Paths& paths, Doubt doubt, FileWatch* watch = nullptr);
 
-/// Loads the libraries together, for a command that also loads each scenario. If they do not load, it leaves out the
-/// .rules files that scenarios include, as those may need their scenario's prefabs or tables, and are checked with it.
+/// With a copy of the registry.
 Library loadBesideScenarios(Inputs& inputs, const Registry& registry, const LoadOptions& options);
 
 /// The libraries among the paths, and any scenario that is named itself rather than by its folder.

@@ -1,13 +1,12 @@
 // `rondel components` and `rondel schema`: what is registered, for people and for editors.
 
 #include <algorithm>
-#include <cmath>
-#include <rondel/core/detail/stat_support.hpp>
 #include <rondel/prefabs/detail/explanation.hpp>
 #include <rondel/prefabs/schema.hpp>
 
 #include "cli/inputs.hpp"
 #include "cli/outputs.hpp"
+#include "descriptions.hpp"
 #include "format.hpp"
 #include "markdown.hpp"
 #include "text.hpp"
@@ -22,25 +21,11 @@ struct Entry {
   Rows fields;
 };
 
-std::string typeOfField(const Field& field) {
-  std::vector<std::string> parts{field.type->str()};
-  if (std::isfinite(field.min)) parts.push_back(formatted("at least {}", field.min));
-  if (std::isfinite(field.max)) parts.push_back(formatted("at most {}", field.max));
-  if (!field.atMost.empty()) parts.push_back("at most " + field.atMost.str());
-  for (const Choice& choice : field.choices) parts.push_back(Value(choice.name).str());
-  if (field.type->shared) parts.emplace_back("shared");
-  if (field.namesPrefab) parts.emplace_back("a prefab's name");
-  if (field.missing != 0) parts.push_back(formatted("{} for an absent key", field.missing));
-  if (field.required) parts.emplace_back("required");
-  if (field.playOwns) parts.emplace_back("play owns it");
-  return joined(parts, ", ");
-}
-
 void addFields(Entry& entry, const std::vector<Field>& fields, const std::string& prefix = "") {
   for (const Field& field : fields) {
     const std::string name = prefix + field.name.str();
     entry.fields.push_back(
-        {name, field.follows.empty() ? field.initial.str() : field.follows.str(), typeOfField(field), field.doc});
+        {name, field.follows.empty() ? field.initial.str() : field.follows.str(), whatFieldTakes(field), field.doc});
     const FieldType& leaf = field.type->leaf();
     const bool isMany = field.type->kind == FieldType::Kind::list || field.type->kind == FieldType::Kind::map;
     if (leaf.kind == FieldType::Kind::record) addFields(entry, leaf.record().fields, name + (isMany ? "[]." : "."));
@@ -48,16 +33,7 @@ void addFields(Entry& entry, const std::vector<Field>& fields, const std::string
 }
 
 Entry entryOf(const TypeInfo& type) {
-  Entry entry{type.name.str(), type.doc, {}, {}};
-  for (const HandlerInfo& handler : type.handlers) {
-    entry.notes.push_back(handler.pass ? formatted("Has a pass at {}.", handler.priority)
-                                       : formatted("Handles `{}` at {}{}{}.", handler.keyword.view(), handler.priority,
-                                                   handler.hearsOthers() ? ", " + hearingOf(handler) : "",
-                                                   handler.always ? ", always" : ""));
-  }
-  for (const ModifierInfo& modifier : type.modifiers)
-    entry.notes.push_back(formatted("Modifies `{}` of {}.", statOf(modifier).view(),
-                                    scopeWords.at(static_cast<std::size_t>(modifier.of))));
+  Entry entry{type.name.str(), type.doc, whatComponentDoes(type), {}};
   addFields(entry, type.fields);
   return entry;
 }

@@ -128,12 +128,7 @@ Status checkCommand(const Request& request, Console& console) {
   for (const std::filesystem::path& file : inputs.scenarios) {
     attempt([&](const LoadOptions& options) { return loadScenario(request.registry, file, options).library; });
   }
-  for (const std::filesystem::path& sheet : sheetsPassedOver(seen)) {
-    const std::string message = formatted(
-        "{} is passed over: a folder gives only the sheets that are called *.units.csv. Rename it, or include it",
-        pathText(sheet));
-    console.show({{Diagnostic{.severity = Diagnostic::Severity::warning, .message = message, .isNote = true}}});
-  }
+  for (const std::filesystem::path& sheet : sheetsPassedOver(seen)) console.show({{notePassedOver(sheet)}});
   if (inputs.libraries.empty() && inputs.scenarios.empty()) throw Error("found no file to check");
   if (status == Status::ok) {
     console.out << formatted("{} {} to spawn in {}, and {}\n", console.verdict("OK", true), counted(prefabs, "prefab"),

@@ -2,6 +2,7 @@
 #include <rondel/prefabs/detail/explanation.hpp>
 
 #include "cli/inputs.hpp"
+#include "descriptions.hpp"
 #include "format.hpp"
 #include "sheet.hpp"
 #include "text.hpp"
@@ -101,13 +102,8 @@ Status showCommand(const Request& request, Console& console) {
     text += section("Stats, when it is spawned alone", statsOf(library, *whole));
   for (const auto& [keyword, chain] : prefab.chains) {
     text += '\n' + plain(keyword.view()) + '\n';
-    for (const Explanation::Link& link : chain) {
-      text += formatted("{:6} {}{}{}{}{}\n", link.priority, plain(link.component.view()),
-                        link.child.empty() ? "" : " of " + plain(link.child.view()),
-                        link.handler->hearsOthers() ? formatted(" ({})", plain(hearingOf(*link.handler))) : "",
-                        link.handler->always ? " (always)" : "",
-                        link.handler->origin.empty() ? "" : "  " + plain(link.handler->origin));
-    }
+    for (const Explanation::Link& link : chain)
+      text += linkText(link) + (link.handler->origin.empty() ? "" : "  " + plain(link.handler->origin)) + '\n';
   }
   console.out << text;
   return Status::ok;

@@ -16,6 +16,8 @@ struct StandardStream {
   bool isTerminal;
 };
 
+/// It gives the bytes as they come.
+std::istream& standardInput();
 StandardStream standardOutput();
 StandardStream standardError();
 

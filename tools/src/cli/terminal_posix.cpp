@@ -17,6 +17,8 @@ bool isTerminal([[maybe_unused]] int file) {
 
 }  // namespace
 
+std::istream& standardInput() { return std::cin; }
+
 StandardStream standardOutput() { return {std::cout, isTerminal(STDOUT_FILENO)}; }
 
 StandardStream standardError() { return {std::cerr, isTerminal(STDERR_FILENO)}; }

@@ -65,6 +65,11 @@ void addMatches(const std::filesystem::path& folder, const std::filesystem::path
 
 }  // namespace
 
+std::istream& standardInput() {
+  _setmode(_fileno(stdin), _O_BINARY);
+  return std::cin;
+}
+
 StandardStream standardOutput() { return standardStream<STD_OUTPUT_HANDLE>(std::cout, stdout); }
 
 StandardStream standardError() { return standardStream<STD_ERROR_HANDLE>(std::cerr, stderr); }

@@ -10,7 +10,8 @@ namespace rondel {
 
 namespace detail {
 class Source;
-}
+struct Place;
+}  // namespace detail
 
 /// A place in a file that was loaded. It keeps the file's text as it was then.
 class Location {
@@ -30,6 +31,8 @@ class Location {
   [[nodiscard]] std::string excerpt() const;
 
  private:
+  friend struct detail::Place;
+
   std::shared_ptr<const detail::Source> source_;
   std::uint32_t offset_ = 0;
 };

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <map>
 #include <rondel/core/value.hpp>
+#include <rondel/prefabs/diagnostic.hpp>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,6 +17,9 @@ class FileWatch;
 namespace detail {
 /// The spreadsheets that are in the watched folders, and are not watched themselves.
 Paths sheetsPassedOver(const FileWatch& watch);
+Diagnostic notePassedOver(const std::filesystem::path& sheet);
+/// `readJson`, for text that is at hand. Messages give `name` as its file.
+Value parseJson(std::string text, const std::string& name);
 }  // namespace detail
 
 /// Remembers how files and folders looked when they were loaded. Give it to a load in `LoadOptions::watch`.

@@ -27,6 +27,9 @@ struct LoadOptions {
     [[nodiscard]] virtual Paths paths() const = 0;
     /// The bytes of one of those, or nothing if they cannot be read.
     [[nodiscard]] virtual std::optional<std::string> read(const std::filesystem::path& file) const = 0;
+    /// If so, each of its files takes the place of the one on disk with that path, as an editor's unsaved text does,
+    /// and all others come from disk.
+    [[nodiscard]] virtual bool overlaysDisk() const { return false; }
   };
 
   /// A save by name: see <rondel/prefabs/save_file.hpp>.
@@ -41,7 +44,7 @@ struct LoadOptions {
   FileWatch* watch = nullptr;
   /// For `loadScenario` only: a save file to start from. Its names count as bound.
   std::filesystem::path start{};
-  /// If given, every file comes from here, and none from disk.
+  /// If given, every file comes from here, and none from disk, unless it `overlaysDisk`.
   const Files* files = nullptr;
   /// Last patches, as `--set` gives them: "goblin.Armor.reduction=3".
   std::vector<std::string> set{};

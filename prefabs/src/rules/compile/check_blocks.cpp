@@ -68,8 +68,9 @@ void Checker::block(const std::vector<Statement>& statements, Statements& into) 
     } else if (!written.isBroken) {
       attempt([&] { made = statement(written); });
     } else if (written.name.kind == Token::Kind::name) {
-      declare(written.name.text, nullptr);
+      declare(written.name, nullptr);
     }
+    reachCursor(written);
     into.emplace_back(std::move(made)).place = place;
   }
 }
@@ -137,7 +138,7 @@ Node* Checker::loopSource(const Expression& list, std::string_view name) {
 
 void Checker::declareItem(const Token& name, CheckedStatement& loop) {
   requireOwnName(name, "a loop");
-  Local& item = declare(name.text, loop.value != nullptr ? known(loop.value->type).item : nullptr);
+  Local& item = declare(name, loop.value != nullptr ? known(loop.value->type).item : nullptr);
   loop.local = &item;
   if (loop.value == nullptr) return;
   if (!assigned_.contains(name.text)) item.origin = namedChoicesOf(loop.value->parts.front());

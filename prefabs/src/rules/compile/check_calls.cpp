@@ -38,13 +38,7 @@ TypeRef typeOfLetter(char letter) {
   return place >= 4 && place < 8 ? listOf(item) : item;
 }
 
-[[noreturn]] void failUsage(const Token& name) {
-  std::vector<std::string> ways;
-  for (const Builtin& builtin : builtins()) {
-    if (builtin.name == name.text) ways.push_back(formatted("{}({})", builtin.name, builtin.usage));
-  }
-  throw Mistake{name.offset, "write " + joined(ways, " or ")};
-}
+[[noreturn]] void failUsage(const Token& name) { throw Mistake{name.offset, "write " + usageOfBuiltin(name.text)}; }
 
 std::vector<Edited::Named> fieldsNamedIn(std::span<const Filling> edits) {
   std::vector<Edited::Named> named;
@@ -114,6 +108,7 @@ Node* Checker::call(const Expression& call, bool isStatement) {
   const auto isNamed = [&](const Builtin& builtin) { return builtin.name == name.text; };
   const auto fitting = std::ranges::find_if(
       builtins(), [&](const Builtin& one) { return isNamed(one) && takesSoMany(one, call.parts.size()); });
+  mention({NameKind::function}, name);
   Node* made = nullptr;
   if (const RuleWord* word = findRuleWord(*context_.registry, RuleWord::Kind::function, name.text)) {
     const std::string fault = replacedNeed(*context_.registry, name.text, word->native.needs);
@@ -159,7 +154,9 @@ Node* Checker::callWord(const Expression& call, const RuleWord& word) {
   const bool hasEdits =
       word.native.takesEdits && !call.parts.empty() && call.parts.back().kind == Expression::Kind::record;
   const std::size_t given = call.parts.size() - (hasEdits ? 1 : 0);
-  if (given < needed || given > parameters.size()) fail(name, "write " + usageOf(word));
+  // In a call that is being typed, the later arguments are still to come.
+  if ((given < needed && !reader_.report().isProbe()) || given > parameters.size())
+    fail(name, "write " + usageOf(word));
   const auto isText = [](const Type::Column& parameter) { return known(parameter.type).kind == Kind::text; };
   NativeUse use{.prefab = static_cast<std::size_t>(std::ranges::find_if(parameters, isText) - parameters.begin())};
   std::vector<Node*> arguments;
@@ -172,6 +169,7 @@ Node* Checker::callWord(const Expression& call, const RuleWord& word) {
     arguments.push_back(index >= given                                  ? row(name, type, {})
                         : word.native.takesEdits && index == use.prefab ? prefabArgument(call.parts[index])
                                                                         : valueOf(call.parts[index], type, what));
+    if (index >= given && index < needed) fail(name, "");
     if (function != nullptr) arguments.back() = keptTo(function->declared[index], call.parts[index], arguments.back());
   }
   if (hasEdits) use.edits = edits(call.parts.back(), arguments);
@@ -262,6 +260,7 @@ Node* Checker::callPlain(const Expression& call, const Builtin& builtin) {
   if ((builtin.traits & Builtin::selects) != 0 || builtin.action == keys) made->origin = first->origin;
   if (builtin.action == count) first->peeks = true;
   if (builtin.form == Form::note) {
+    mentionShown(call.parts);
     std::vector<TypeRef> types(arguments.size());
     std::ranges::transform(arguments, types.begin(), &Node::type);
     made->site->detail = std::make_shared<const std::vector<TypeRef>>(std::move(types));

@@ -76,6 +76,7 @@ Node* Checker::chain(const Expression& chain) {
       parts.push_back(valueOf(part, Kind::flag, formatted("each side of {}", sign)));
     return node(sign == "&&" ? Node::Kind::all : Node::Kind::any, simple(Kind::flag), std::move(parts));
   }
+  if (chain.marks.front().is("+")) mentionShown(chain.parts);
   Node* left = anyValue(chain.parts.front());
   for (std::size_t index = 0; index < chain.marks.size(); ++index) {
     const Token& sign = chain.marks[index];

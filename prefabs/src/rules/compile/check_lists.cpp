@@ -85,6 +85,7 @@ Node* Checker::braces(const Expression& braces, const TypeRef& hint) {
     const Token& key = braces.marks[index];
     const Member own =
         type.described != nullptr ? field(*type.described, key, Member::Of::own) : Member{.field = {{}, key.text}};
+    if (type.described == nullptr) mentionText(key);
     Node* item = valueOf(braces.parts[index], type.described != nullptr ? typeOfField(own.field) : type.item, key.text);
     checkWords(braces.parts[index], &own.field, true);
     if (!given.emplace(own.field.name, item).second) fail(key, formatted("{} is given twice", quote(key.text)));
@@ -125,7 +126,7 @@ Node* Checker::comprehension(const Expression& expression, const TypeRef& hint) 
   site->loop = site;
   site->step = nextTurn;
   loops_.push_back({site});
-  Local& each = declare(expression.marks.front().text, known(items->type).item);
+  Local& each = declare(expression.marks.front(), known(items->type).item);
   each.origin = namedChoicesOf(items);
   const std::size_t costBefore = cost_;
 
@@ -203,11 +204,11 @@ Node* Checker::column(const Token& name, Node* record) {
   const Type& type = known(record->type);
   Names names;
   for (const Type::Column& one : type.columns) names.add(one.name.view());
-  const auto exact =
-      std::ranges::find(type.columns, std::string_view(name.text), [](const auto& one) { return one.name.view(); });
-  const std::size_t index = exact != type.columns.end()
-                                ? static_cast<std::size_t>(exact - type.columns.begin())
-                                : match(name, names, formatted("this is {} with no", nameOf(record->type)));
+  const NameScope scope = type.described != nullptr ? NameScope{NameKind::field, type.described->name}
+                          : !type.keyword.empty()   ? NameScope{NameKind::value, type.keyword}
+                                                    : NameScope{NameKind::key};
+  const std::size_t index =
+      match(name, names, scope, names.find(name.text) ? "" : formatted("this is {} with no", nameOf(record->type)));
   if (!isReachable(record)) {
     Node* made = action(name, columnOf, type.columns[index].type, {record});
     made->site->number = index;

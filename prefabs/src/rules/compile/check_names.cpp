@@ -30,7 +30,7 @@ Member memberOf(const TypeInfo& type, const Field& field, Of of) {
 }
 
 TypeRef resultTypeOf(const EventInfo* event) {
-  Type result{Type::Kind::record};
+  Type result{.kind = Type::Kind::record, .keyword = event != nullptr ? event->keyword : Symbol()};
   const Names names = valueNames(event);
   for (const std::string_view name : names.all())
     result.columns.push_back({name, typeOfField(*event->findValue(name))});
@@ -39,26 +39,36 @@ TypeRef resultTypeOf(const EventInfo* event) {
   return std::make_shared<const Type>(std::move(result));
 }
 
-std::size_t Checker::match(const Token& token, const Names& names, std::string_view unknown,
+std::size_t Checker::match(const Token& token, const Names& names, NameScope scope, std::string_view unknown,
                            bool mayBeElsewhere) const {
-  if (const auto exact = names.find(token.text)) return *exact;
-  if (const auto loose = reader_.lookUp(token.text, placeOf(token), names)) return *loose;
+  if (const auto exact = names.find(token.text)) {
+    mention(scope, token);
+    return *exact;
+  }
+  if (const auto loose = reader_.lookUp(token.text, placeOf(token), names, scope)) return *loose;
   if (mayBeElsewhere && !context_.complete) fail(token, "");
   failUnknown(token, formatted("{} {}{}", unknown, quote(token.text), reader_.report().hint(token.text, names.all())));
 }
 
 TypePtr Checker::component(const Token& token) const {
-  if (TypePtr exact = context_.registry->findComponent(token.text)) return exact;
+  if (TypePtr exact = context_.registry->findComponent(token.text)) {
+    mention({NameKind::component}, token);
+    return exact;
+  }
   Names names;
   for (const TypePtr& type : context_.registry->components()) names.add(type->name.view());
-  return context_.registry->components()[match(token, names, "unknown component", true)];
+  return context_.registry->components()[match(token, names, {NameKind::component}, "unknown component", true)];
 }
 
 Member Checker::field(const TypeInfo& type, const Token& token, Of of) const {
-  if (const Field* exact = type.findField(token.text)) return memberOf(type, *exact, of);
+  const NameScope scope{NameKind::field, type.name};
+  if (const Field* exact = type.findField(token.text)) {
+    mention(scope, token);
+    return memberOf(type, *exact, of);
+  }
   Names names;
   for (const Field& own : type.fields) names.add(own.name.view());
-  return memberOf(type, type.fields[match(token, names, formatted("{} has no field", type.name.view()))], of);
+  return memberOf(type, type.fields[match(token, names, scope, formatted("{} has no field", type.name.view()))], of);
 }
 
 Member Checker::eventMember(const EventInfo* event, std::string_view keyword, const Token& token) const {
@@ -69,7 +79,7 @@ Member Checker::eventMember(const EventInfo* event, std::string_view keyword, co
                           "registry.addEvent with it",
                           quote(keyword), quote(token.text)));
   const std::string_view name =
-      names.all()[match(token, names, formatted("{} declares no value", quote(keyword)), true)];
+      names.all()[match(token, names, scopeOfValues(event), formatted("{} declares no value", quote(keyword)), true)];
   if (const Field* own = event->payload ? event->payload->findField(name) : nullptr)
     return memberOf(*event->payload, *own, Of::payload);
   return {.of = Of::extra, .field = *event->findValue(name), .type = event->findValue(name)->type};
@@ -128,10 +138,12 @@ Node* Checker::findName(const Token& token) {
 
   for (auto local = scope_.rbegin(); local != scope_.rend(); ++local) {
     if ((*local)->name != word) continue;
+    mention((*local)->scope, token);
     if (!(*local)->type) fail(token, "");
     return named(read(**local), Node::Shown::asValue);
   }
   if (const Field* own = component_ != nullptr ? component_->findField(word) : nullptr) {
+    mention({NameKind::field, component_->name}, token);
     // A modifier locates its own component as it would any other, as that is where a read is noted.
     return member(token, memberOf(*component_, *own, routine_.isRule ? Of::own : Of::entity),
                   routine_.isRule ? read(*given_[ownCell]) : self(),
@@ -139,6 +151,7 @@ Node* Checker::findName(const Token& token) {
   }
   const auto binds = [&](const Names* names) { return names->find(word).has_value(); };
   if (word == "event" ? lastEvent_ != nullptr : std::ranges::any_of(scenarioNames_, binds)) {
+    if (word != "event") mention(inFileOf(place_, NameKind::entity), token);
     auto used = std::ranges::find(given_, word, &Local::name);
     if (used == given_.end())
       used =
@@ -151,11 +164,15 @@ Node* Checker::findName(const Token& token) {
 /// A scenario's parameter, a table, or the list of some named choices.
 Node* Checker::findConstant(const Token& token) {
   std::shared_ptr<const Table> table;
-  for (const RuleWord::Kind kind : {RuleWord::Kind::choices, RuleWord::Kind::table}) {
-    if (const RuleWord* word = findRuleWord(*context_.registry, kind, token.text))
-      table = std::static_pointer_cast<const Table>(word->compiled);
+  const RuleWord* word = findRuleWord(*context_.registry, RuleWord::Kind::table, token.text);
+  if (word == nullptr) word = findRuleWord(*context_.registry, RuleWord::Kind::choices, token.text);
+  if (!scenarioNames_.empty() && context_.parameters->contains(token.text)) {
+    table = context_.parameters->at(token.text);
+    mention(inFileOf(place_, NameKind::parameter), token);
+  } else if (word != nullptr) {
+    table = std::static_pointer_cast<const Table>(word->compiled);
+    mention({word->kind == RuleWord::Kind::table ? NameKind::table : NameKind::choices}, token);
   }
-  if (!scenarioNames_.empty() && context_.parameters->contains(token.text)) table = context_.parameters->at(token.text);
   if (!table) return nullptr;
   if (!table->type) fail(token, "");
   program_->tables.push_back(table);
@@ -231,8 +248,12 @@ Names Checker::visibleNames() const {
 
 Node* Checker::name(const Token& token) {
   if (token.kind == Token::Kind::number) return constant(Kind::number, Cell::of(token.number));
-  if (token.kind == Token::Kind::text) return constant(Kind::text, Cell::of(Symbol(token.text)));
+  if (token.kind == Token::Kind::text) {
+    mentionText(token);
+    return constant(Kind::text, Cell::of(Symbol(token.text)));
+  }
   if (Node* found = findName(token)) return found;
+  offerValues(token);
 
   Names names = visibleNames();
   const EventInfo* event = component_ != nullptr ? context_.registry->findEvent(keyword_) : nullptr;
@@ -243,7 +264,8 @@ Node* Checker::name(const Token& token) {
     if (component_ != nullptr && !names.find(word)) names.add(word);
   }
   const auto loose = meansOther ? std::nullopt : reader_.lookUp(token.text, placeOf(token), names);
-  const Token meant{Token::Kind::name, token.offset, loose ? std::string(names.all()[*loose]) : token.text};
+  const Token meant{Token::Kind::name, token.offset, loose ? std::string(names.all()[*loose]) : token.text, 0,
+                    token.end};
   if (Node* found = findName(meant)) return found;
   if (Node* found = findLaterWord(meant)) return found;
   failUnknownName(meant, names);
@@ -292,6 +314,7 @@ Node* Checker::checkedKey(const Token& token, Node* container, const Node* key) 
     return container;
   std::vector<std::string_view> keys;
   for (const Cell one : container->constant.keys()) keys.push_back(one.text().view());
+  reader_.report().offer({NameKind::key}, key->constant.text().view(), keys);
   if (std::ranges::count(keys, key->constant.text().view()) == 0)
     lint(token, formatted("this table has no key {}{}", quote(key->constant.text().view()),
                           reader_.report().hint(key->constant.text().view(), keys)));
@@ -317,7 +340,7 @@ Node* Checker::path(const Expression& path) {
     } else if (kind == Kind::record) {
       current = column(mark, current);
     } else if (kind == Kind::map) {
-      Node* key = constant(Kind::text, Cell::of(Symbol(mark.text)));
+      Node* key = name({Token::Kind::text, mark.offset, mark.text});
       current = item(mark, checkedKey(mark, current, key), key);
     } else {
       current = componentField(current, marks);

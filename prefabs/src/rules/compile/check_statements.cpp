@@ -58,13 +58,13 @@ CheckedStatement Checker::let(const Statement& statement) {
   requireOwnName(statement.name, "let");
   try {
     Node* initial = value(statement.value);
-    Local& local = declare(name, initial->type);
+    Local& local = declare(statement.name, initial->type);
     if (!assigned_.contains(name)) local.origin = namedChoicesOf(initial);
     return {.kind = Does::declare,
             .value = explained(initial, name + " = ", spanOf(statement.value), Wording::Form::withResult),
             .local = &local};
   } catch (const Mistake&) {
-    declare(name, nullptr);
+    declare(statement.name, nullptr);
     throw;
   }
 }

@@ -48,7 +48,7 @@ void Checker::checkWordOf(Symbol vocabulary, const Expression& written) {
 Symbol Checker::prefab(const Token& token) const {
   const Names& prefabs = *context_.prefabs;
   if (!prefabs.find(token.text) && context_.registry->findPrefab(token.text)) return token.text;
-  const std::size_t index = match(token, prefabs, "unknown prefab", true);
+  const std::size_t index = match(token, prefabs, {NameKind::prefab}, "unknown prefab", true);
   if (context_.isAbstract(index))
     fail(token, formatted("the prefab {} is abstract, and cannot be spawned", quote(token.text)));
   return prefabs.all()[index];
@@ -75,6 +75,9 @@ void Checker::checkWords(const Expression& expression, const Field* field, bool 
 }
 
 void Checker::checkWord(const Token& word, const Field* field, bool isGiven) {
+  if (NameLog* log = reader_.report().log)
+    log->mentionText(word.text, placeOf(word), *field,
+                     field->type != nullptr && field->type->kind == FieldType::Kind::map);
   // A missing component reads as empty text.
   if (!field->choicesName.empty() && (isGiven || !word.text.empty())) {
     if (const std::string fault = faultOfChoice(*field, word.text); !fault.empty()) fail(word, fault);

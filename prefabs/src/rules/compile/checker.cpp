@@ -43,7 +43,7 @@ void Checker::function(Function& function, Place place, Json statements, Json re
   function.result = nullptr;
   for (const auto& [name, type] : function.parameters) {
     const Field& declared = function.declared[given_.size()];
-    Local& parameter = *given_.emplace_back(&declare(name.str(), type));
+    Local& parameter = *given_.emplace_back(&declare(name.str(), type, function.scopeOfParameters));
     parameter.isParameter = true;
     if (!declared.choicesName.empty() || declared.namesPrefab) parameter.origin = &declared;
   }
@@ -102,7 +102,8 @@ void Checker::formula(Function& function, const TypeInfo* component, const Modif
   isFormula_ = true;
   routine_.place = text.place();
   for (const auto& [name, kind] : function.parameters)
-    given_.push_back(modifier != nullptr ? &locals_.emplace_back(Local{.type = kind}) : &declare(name.str(), kind));
+    given_.push_back(modifier != nullptr ? &locals_.emplace_back(Local{.type = kind})
+                                         : &declare(name.str(), kind, function.scopeOfParameters));
   attempt(text, [&](const Expression& written) {
     Node* result = type ? valueOf(written, type, quote(text.key())) : value(written);
     if (known(result->type).kind > Kind::text)
@@ -133,6 +134,9 @@ void Checker::formula(Function& function, const TypeInfo* component, const Modif
 void Checker::finish() {
   keepEachOnce(touches_.reads);
   keepEachOnce(touches_.writes);
+  for (const Symbol path : touches_.reads) {
+    if (NameLog* log = reader_.report().log) log->fieldsRead.emplace(path.view().substr(path.view().rfind('.') + 1));
+  }
   routine_.parameters.assign(given_.begin(), given_.end());
   isBroken_ = isBroken_ || reader_.report().errors() != errorsBefore_;
   if (!isBroken_ && context_.lints != nullptr) findWriteBacks(routine_, *context_.lints);
@@ -148,7 +152,10 @@ void Checker::enter(Json text) {
 
 void Checker::attempt(Json text, const std::function<void(const Expression&)>& work) {
   enter(text);
-  attempt([&] { work(parseExpression(text.text(), writtenIn(text))); });
+  attempt([&] {
+    const Expression written = parseExpression(text.text(), writtenIn(text));
+    if (!attempt([&] { work(written); })) reachCursor(written);
+  });
 }
 
 void Checker::report(Mistake mistake) {
@@ -221,9 +228,20 @@ Node* Checker::read(Local& local) {
   return made;
 }
 
-Local& Checker::declare(std::string name, TypeRef type) {
-  return *scope_.emplace_back(&locals_.emplace_back(
-      Local{.name = std::move(name), .type = std::move(type), .isAssignable = true, .loops = loops_.size()}));
+Local& Checker::declare(std::string name, TypeRef type, NameScope scope) {
+  if (NameLog* log = reader_.report().log; log != nullptr && type) log->types[{scope, name}] = nameOf(type);
+  return *scope_.emplace_back(&locals_.emplace_back(Local{
+      .name = std::move(name), .type = std::move(type), .isAssignable = true, .loops = loops_.size(), .scope = scope}));
+}
+
+Local& Checker::declare(const Token& name, TypeRef type) {
+  NameScope scope;
+  if (reader_.report().log != nullptr) {
+    scope = inFileOf(placeOf(name), NameKind::local);
+    scope.declaredAt = placeOf(name).offset;
+    reader_.report().mention(scope, name.text, placeOf(name), Mention::Role::definition);
+  }
+  return declare(name.text, std::move(type), scope);
 }
 
 Node* Checker::explained(Node* part, std::string lead, Span span, Wording::Form form,

@@ -67,7 +67,8 @@ class Checker {
   Node* constant(Kind kind, Cell value);
   Node* action(const Token& token, Action work, TypeRef type, std::vector<Node*> parts);
   Node* read(Local& local);
-  Local& declare(std::string name, TypeRef type);
+  Local& declare(std::string name, TypeRef type, NameScope scope);
+  Local& declare(const Token& name, TypeRef type);
   /// `part`, as a statement that is explained by `lead` and the text of `span`.
   Node* explained(Node* part, std::string lead, Span span, Wording::Form form, std::vector<Wording::Hole> holes = {});
 
@@ -152,11 +153,22 @@ class Checker {
   Node* member(const Token& token, Member member, Node* object, std::string path);
   Node* componentField(Node* entity, std::span<const Token> names);
   Node* eventValue(const Token& token);
-  std::size_t match(const Token& token, const Names& names, std::string_view unknown,
+  std::size_t match(const Token& token, const Names& names, NameScope scope, std::string_view unknown,
                     bool mayBeElsewhere = false) const;
   TypePtr component(const Token& token) const;
   Member field(const TypeInfo& type, const Token& token, Member::Of of) const;
   Member eventMember(const EventInfo* event, std::string_view keyword, const Token& token) const;
+
+  // check_cursor.cpp: what an editor is told.
+  void mention(NameScope scope, const Token& token) const;
+  void mentionText(const Token& token, Symbol field = {}) const;
+  /// For parts whose text, where it is spelt out, is only to be shown.
+  void mentionShown(std::span<const Expression> parts) const;
+  /// Offers all that can stand alone as a value, if the token is being typed.
+  void offerValues(const Token& token) const;
+  /// Checks the part of an expression that is being typed on its own, if a mistake has kept that from being reached.
+  void reachCursor(const Expression& expression);
+  void reachCursor(const Statement& statement);
 
   // check_words.cpp
   /// Checks the text that is spelt out in an expression, which is given to a field or compared with it.

@@ -50,9 +50,12 @@ Names keywordNames(const Registry& registry) {
 }
 
 const EventInfo* findKeyword(const Registry& registry, const Reader& reader, std::string_view typed, Place place) {
-  if (const EventInfo* exact = registry.findEvent(typed)) return exact;
-  const Names names = keywordNames(registry);
-  if (const auto loose = reader.lookUp(typed, place, names)) return registry.findEvent(names.all()[*loose]);
+  const EventInfo* known = registry.findEvent(typed);
+  const Names names = known == nullptr ? keywordNames(registry) : Names();
+  if (const auto loose = reader.lookUp(typed, place, names, {NameKind::keyword}))
+    return registry.findEvent(names.all()[*loose]);
+  reader.report().mention({NameKind::keyword}, typed, place);
+  if (known != nullptr) return known;
   const std::string_view likely = likelySpelling(typed, names.all());
   if (likely.empty() || reader.report().isExcused(typed)) return nullptr;
   // Many games have a turnStart of their own, which they need not declare.
@@ -90,12 +93,14 @@ void declareEvents(std::span<const Json> sections, const Reader& reader, Words& 
       const std::optional<std::size_t> index = reader.lookUp(member.key(), member.keyPlace(), known);
       const EventInfo event{.keyword = index ? known.all()[*index] : member.key(),
                             .doc = std::string(reader.text(memberLike(member, eventsDocKey), "a doc").value_or(""))};
+      reader.report().mention({NameKind::keyword}, member.key(), member.keyPlace(), Mention::Role::definition,
+                              event.keyword.view());
       if (!reader.isObject(member, "a keyword's values")) continue;
       const EventInfo* old = registry.findEvent(event.keyword);
       std::vector<Field> others = old != nullptr ? old->extras : std::vector<Field>();
       if (old != nullptr && old->payload)
         others.insert(others.end(), old->payload->fields.begin(), old->payload->fields.end());
-      for (const Declaration& value : readDeclarations(member, others, registry, reader, words))
+      for (const Declaration& value : readDeclarations(member, scopeOfValues(&event), others, registry, reader, words))
         declare(event.keyword, value);
       registry.addEvent(event);
     }
@@ -138,6 +143,7 @@ bool DefinedComponents::mayDefine(Json member, const Registry& registry) const {
 TypePtr DefinedComponents::define(Json member, const Registry& registry) {
   const auto [doc, fields, rules, modifiers, was, local] =
       reader_.keys(member, "a component's definition", "doc", "fields", "rules", "modifiers", "was", "local");
+  reader_.defines({NameKind::component}, member, was);
   const TypePtr old = registry.findComponent(member.key());
   TypeInfo type{{}, member.key(), std::string(reader_.text(doc, "\"doc\"").value_or(""))};
   type.definition = member.isObject() ? member.value() : Value::Map();
@@ -148,7 +154,8 @@ TypePtr DefinedComponents::define(Json member, const Registry& registry) {
     reader_.report().error(modifiers.keyPlace(),
                            "a local component cannot have modifiers: they would change the state");
   if (reader_.isObject(fields, "\"fields\"")) {
-    for (const auto& [field, written] : readDeclarations(fields, {}, registry, reader_, *words_)) {
+    for (const auto& [field, written] :
+         readDeclarations(fields, {NameKind::field, type.name}, {}, registry, reader_, *words_)) {
       if (std::ranges::count(reservedWords, written.key()) == 0) {
         type.fields.push_back(field);
       } else {
@@ -182,11 +189,14 @@ void DefinedComponents::readRule(Json json, const Registry& registry, TypeInfo& 
   }
   const std::optional<std::string_view> typed = on ? reader_.text(on, "\"on\"") : events::update.view();
   if (!typed) return;
-  const EventInfo* event = findKeyword(registry, reader_, *typed, (on ? on : every).place());
+  const EventInfo* event = on ? findKeyword(registry, reader_, *typed, on.place()) : registry.findEvent(*typed);
 
   const auto rule = std::make_shared<Rule>();
   rule->component = type.name;
   rule->where = json.place().location();
+  if (NameLog* log = reader_.report().log)
+    log->rules.push_back({json.place(), (on ? on : every).place(), type.name, type.handlers.size(),
+                          std::string(doc && doc.isText() ? doc.text() : "")});
   HandlerInfo& handler = type.handlers.emplace_back();
   if (every) handler.every = readPeriod(every, type);
   handler.priority = reader_.priority(priority).value_or(0);
@@ -202,6 +212,7 @@ void DefinedComponents::readRule(Json json, const Registry& registry, TypeInfo& 
 
 void DefinedComponents::readHearing(Json of, Json as, const EventInfo* event, HandlerInfo& handler) const {
   HandlerOptions options{.of = readScope(of, reader_), .as = reader_.text(as, "\"as\"").value_or("")};
+  if (as && as.isText()) reader_.report().mention({NameKind::value, handler.keyword}, as.text(), as.place());
   try {
     if (const std::string fault = hearingFault(handler.keyword, options); !fault.empty())
       throw Error("a rule " + fault);

@@ -110,6 +110,13 @@ std::optional<Field> readDeclaration(Json member, const Registry& registry, cons
   return field;
 }
 
+void mentionDeclaration(Json member, NameScope scope, const Reader& reader) {
+  reader.defines(scope, member, memberLike(member, "was"));
+  for (const Json other : {memberLike(member, "atmost"), memberLike(member, "follows")}) {
+    if (other && other.isText()) reader.report().mention(scope, other.text(), other.place());
+  }
+}
+
 /// Puts declarations in order, each after those that it names.
 class Orderer {
  public:
@@ -176,11 +183,12 @@ class Orderer {
 
 }  // namespace
 
-std::vector<Declaration> readDeclarations(Json object, std::span<const Field> others, const Registry& registry,
-                                          const Reader& reader, Words& words) {
+std::vector<Declaration> readDeclarations(Json object, NameScope scope, std::span<const Field> others,
+                                          const Registry& registry, const Reader& reader, Words& words) {
   std::vector<Declaration> all;
   for (const Json member : object) {
     if (member.key() == eventsDocKey) continue;
+    if (reader.report().log != nullptr) mentionDeclaration(member, scope, reader);
     if (std::optional<Field> field = readDeclaration(member, registry, reader, words))
       all.push_back({*std::move(field), member});
   }

@@ -17,7 +17,7 @@ struct Declaration {
 
 /// The members of "fields", or of an event: their names, types, defaults and ranges. Each comes after those that it
 /// follows or may not exceed, which may also be among `others`. Reports what is wrong.
-std::vector<Declaration> readDeclarations(Json object, std::span<const Field> others, const Registry& registry,
-                                          const Reader& reader, Words& words);
+std::vector<Declaration> readDeclarations(Json object, NameScope scope, std::span<const Field> others,
+                                          const Registry& registry, const Reader& reader, Words& words);
 
 }  // namespace rondel::detail::lang

@@ -81,6 +81,7 @@ DefinedWords::DefinedWords(std::span<const Json> tables, std::span<const Json> f
     : reader_(reader) {
   std::vector<RuleWord> words;
   forDefinitions(tables, "table", reader, [&](Json member) {
+    reader.defines({NameKind::table}, member);
     words.push_back({RuleWord::Kind::table,
                      member.key(),
                      {},
@@ -94,7 +95,9 @@ DefinedWords::DefinedWords(std::span<const Json> tables, std::span<const Json> f
 RuleWord DefinedWords::readFunction(Json member, const Registry& registry) {
   const std::size_t errors = reader_.report().errors();
   const auto [takes, statements, returns, doc] = reader_.keys(member, "a function", "takes", "do", "returns", "doc");
+  reader_.defines({NameKind::function}, member);
   const auto function = std::make_shared<Function>();
+  function->scopeOfParameters = {NameKind::argument, member.key()};
   if (!statements && !returns && reader_.report().errors() == errors)
     reader_.report().error(member.place(), R"(a function needs "do", "returns" or both)");
   for (const Json parameter : reader_.texts(takes, "\"takes\"")) readParameter(parameter, registry, *function);
@@ -115,6 +118,7 @@ void DefinedWords::readParameter(Json text, const Registry& registry, Function& 
     reader_.report().error(text.place(), formatted("there are two parameters named {}", quote(name)));
   } else {
     const std::size_t start = std::min(text.text().find_first_not_of(' ', colon + 1), text.text().size());
+    reader_.report().mention(function.scopeOfParameters, name, text.place(), Mention::Role::definition);
     Field declared{{}, name};
     if (!setNamedType(declared, trimmed(text.text().substr(start)), PlacesInText(text)[start], registry, reader_))
       return;

@@ -66,6 +66,7 @@ void compileModifier(Json json, TypeInfo& component, const Context& context) {
   }
   if (!stat) return reader.report().error(json.place(), R"(a modifier needs "stat", as in "stat": "Life.max")");
   const std::optional<std::string_view> name = reader.text(stat, "\"stat\"");
+  if (NameLog* log = reader.report().log; name && log != nullptr) log->mentionPath(*name, stat.place());
   if (!name || !attempt(stat.place(), reader, context.complete && !isExcusedStat(*name, reader.report()),
                         [&] { findStat(*context.registry, *name); }))
     return;
@@ -95,12 +96,22 @@ void compileModifier(Json json, TypeInfo& component, const Context& context) {
       modifier->condition = readExpression(member, simple(Kind::flag), component, info, *modifier, context);
     if (key == keyKey) modifier->key = readExpression(member, nullptr, component, info, *modifier, context);
     if (key > docKey)
+      reader.report().mention({NameKind::term, info.stat}, member.key(), member.keyPlace(), Mention::Role::use,
+                              keys.all()[key]);
+    if (key > docKey)
       modifier->terms.push_back({keys.all()[key], key - modifierKeys.size(),
                                  readExpression(member, simple(Kind::number), component, info, *modifier, context)});
   }
   if (modifier->terms.empty() && reader.report().errors() == errors)
     reader.report().error(json.place(), R"(a modifier needs a term: "add", "increase", "multiply" or "set")");
   component.modifiers.push_back(info);
+}
+
+void mentionStat(Json stat, NameLog& log) {
+  log.mentionPath(stat.key(), stat.keyPlace());
+  Report unheard;
+  for (const Json term : Reader(unheard).texts(memberLike(stat, "terms"), ""))
+    log.mention({NameKind::term, stat.key()}, term.text(), term.place(), Mention::Role::definition);
 }
 
 }  // namespace
@@ -117,6 +128,7 @@ DefinedStats::DefinedStats(std::span<const Json> sections, const Reader& reader,
   for (const Json section : sections) {
     if (!reader.isObject(section, "\"stats\"")) continue;
     for (const Json member : section) {
+      if (NameLog* log = reader.report().log) mentionStat(member, *log);
       // Two rulesets may well agree on how health follows its max.
       if (const auto [first, isNew] = declared.emplace(member.key(), member); !isNew) {
         if (first->second.value() != member.value())
@@ -153,6 +165,7 @@ DefinedStats::DefinedStats(std::span<const Json> sections, const Reader& reader,
 void DefinedStats::compileFormulas(const Context& context) {
   for (const auto& [text, stat, rule] : formulas_) {
     const auto function = std::make_shared<Function>();
+    function->scopeOfParameters = {NameKind::term, stat};
     function->parameters.push_back({"base", simple(Kind::number)});
     for (const Symbol term : rule->terms) function->parameters.push_back({term, listOf(simple(Kind::number))});
     Checker(context, function->program, formatted("in the formula of {}", stat.view()))

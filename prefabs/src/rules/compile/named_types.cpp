@@ -51,6 +51,7 @@ RuleWord compileChoices(const WordList& list, Report& report) {
   // A mod may add a word that another has added too.
   std::map<std::string_view, const Source*> seen;
   for (const Json word : list.words) {
+    report.mention({NameKind::choice, list.member.key()}, word.text(), word.place(), Mention::Role::definition);
     if (const auto [first, isNew] = seen.emplace(word.text(), word.place().source); !isNew) {
       if (first->second == word.place().source)
         report.error(word.place(), formatted("{} is given twice", quote(word.text())));
@@ -76,6 +77,8 @@ void declareChoices(std::span<const Json> sections, const Reader& reader, Regist
       const std::size_t errors = report.errors();
       WordList list = readWordList(member, reader);
       const std::string_view name = member.key();
+      report.mention({NameKind::choices}, name, member.keyPlace(),
+                     list.isPatch ? Mention::Role::patch : Mention::Role::definition);
       if (list.isPatch) {
         patches.push_back(std::move(list));
       } else if (!isName(name) ||
@@ -110,6 +113,7 @@ void declareChoices(std::span<const Json> sections, const Reader& reader, Regist
 bool setNamedType(Field& field, std::string_view written, Place place, const Registry& registry, const Reader& reader) {
   const bool isInBrackets = written.starts_with('[') && written.ends_with(']');
   std::string_view name = isInBrackets ? trimmed(written.substr(1, written.size() - 2)) : written;
+  const std::string_view typed = name;
   if (findRuleWord(registry, RuleWord::Kind::choices, name) == nullptr) {
     Names names{std::span(builtInTypeNames).first(isInBrackets ? plainTypes : builtInTypeNames.size())};
     const bool isBuiltIn = names.find(name).has_value();
@@ -123,6 +127,7 @@ bool setNamedType(Field& field, std::string_view written, Place place, const Reg
   if (const RuleWord* choices = findRuleWord(registry, RuleWord::Kind::choices, name)) {
     field.choices = static_cast<const Table*>(choices->compiled.get())->words.choices;
     field.choicesName = choices->name;
+    reader.report().mention({NameKind::choices}, typed, place, Mention::Role::use, name);
     name = "text";
   }
   const auto index = static_cast<std::size_t>(std::ranges::find(builtInTypeNames, name) - builtInTypeNames.begin());

@@ -118,6 +118,19 @@ Cell cellOf(Json json, const Type& type, Arena& arena) {
   return row;
 }
 
+/// Tells an editor of the texts and keys in a table. `column` is the same for all that stand in like places.
+void mentionTexts(Json json, std::uint64_t table, std::uint64_t column, std::uint64_t depth, NameLog& log) {
+  if (json.isText()) log.plainText({std::string(json.text()), json.place(), {}, column});
+  if (!json.isList() && !json.isObject()) return;
+  const std::uint64_t keys = table + 2 * depth;
+  for (const Json item : json) {
+    if (json.isObject()) log.plainText({std::string(item.key()), item.keyPlace(), {}, keys, true});
+    // The outermost keys are those of rows, and the deeper ones those of columns.
+    const std::uint64_t inner = json.isList() ? column : keys + 1 + (depth != 0 ? Name(item.key()).hash() : 0);
+    mentionTexts(item, table, inner, depth + 1, log);
+  }
+}
+
 }  // namespace
 
 Table readTable(Json json, const Reader& reader) {
@@ -127,6 +140,8 @@ Table readTable(Json json, const Reader& reader) {
 }
 
 Table readConstant(Json json, const Reader& reader) {
+  if (NameLog* log = reader.report().log)
+    mentionTexts(json, Name(json.key()).hash(), Name(json.key()).hash() - 1, 0, *log);
   Table table;
   try {
     TypeFinder finder;

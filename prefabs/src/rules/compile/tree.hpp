@@ -5,7 +5,7 @@
 #include "rules/vm/explain.hpp"
 #include "rules/vm/members.hpp"
 #include "rules/vm/quick_steps.hpp"
-#include "text/source.hpp"
+#include "text/name_log.hpp"
 
 namespace rondel::detail::lang {
 
@@ -23,6 +23,8 @@ struct Local {
   /// other loses it when it is assigned.
   const Field* origin = nullptr;
   bool isParameter = false;
+  /// What an editor takes it for.
+  NameScope scope{};
   /// The emitter's.
   mutable std::uint32_t cell = 0;
 };

@@ -14,6 +14,8 @@ struct Function {
   std::vector<Type::Column> parameters{};
   /// For each parameter of a function in a file, what its declaration says of its words.
   std::vector<Field> declared{};
+  /// What an editor takes its parameters for.
+  NameScope scopeOfParameters{};
   /// Null if a mistake has left it unknown.
   TypeRef result = simple(Type::Kind::nothing);
   Effects effects{};

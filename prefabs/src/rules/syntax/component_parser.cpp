@@ -41,7 +41,11 @@ void ComponentParser::component(JsonTree& made) {
   JsonTree modifiers = rules;
   std::map<std::string, Place> names;
   members([&] {
-    if (atMemberWord("on") || atMemberWord("every")) return rules.items.push_back(rule());
+    if (atMemberWord("on") || atMemberWord("every")) {
+      const std::size_t start = position_;
+      rules.items.push_back(rule());
+      return noteExtent(tokenAt(start), start);
+    }
     if (atMemberWord("modify")) return modifiers.items.push_back(modifier());
     field(fields, names);
   });
@@ -71,6 +75,7 @@ void ComponentParser::field(JsonTree& fields, std::map<std::string, Place>& name
   }
   if (!at(":") && !at("=") && !at("{")) {
     constexpr std::array<std::string_view, 3> words{"on", "every", "modify"};
+    report_->offer({}, name.text, words);
     const std::string_view likely = endsStatement(next()) ? "" : likelySpelling(name.text, words);
     fail(name, !likely.empty() ? formatted("unknown word {}; did you mean {}?", quote(name.text), quote(likely))
                                : "write a field as name = default, or as name: type. A rule starts with on or every");
@@ -88,6 +93,7 @@ void ComponentParser::field(JsonTree& fields, std::map<std::string, Place>& name
                              name.text, next().text));
     made.add("default", literal());
   }
+  const std::size_t options = at("{") ? next().end : 0;
   if (at("{")) {
     for (JsonTree& option : literal().items) made.items.push_back(std::move(option));
   }
@@ -95,6 +101,7 @@ void ComponentParser::field(JsonTree& fields, std::map<std::string, Place>& name
     if (next().kind == Token::Kind::sign) fail(next(), "a default is a literal, and nothing is worked out in it");
     unexpected("options in braces, or the end of the line");
   }
+  noteExtent(name, start, options);
   addOnce(fields, name, std::move(made), names);
 }
 
@@ -126,6 +133,7 @@ void ComponentParser::ruleOptions(JsonTree& made) {
   while (!at("if") && !at("{")) {
     if (next().kind != Token::Kind::name) unexpected(R"(of, as, priority, always, if or "{")");
     const Token option = take();
+    report_->offer({}, option.text, options);
     if (std::ranges::count(options, option.text) == 0)
       fail(option, formatted("unknown word {} in a rule{}", quote(option.text), spellingHint(option.text, options)));
     if (option.is("priority") && !atNumber()) unexpected("a whole number");

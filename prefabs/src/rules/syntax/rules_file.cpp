@@ -10,9 +10,6 @@
 namespace rondel::detail::lang {
 namespace {
 
-constexpr std::array<std::string_view, 7> declarationWords{"component", "function", "event", "choices",
-                                                           "include",   "patch",    "local"};
-
 class FileParser : ComponentParser {
  public:
   FileParser(const Source& source, Report& report) : ComponentParser(source, report) {}
@@ -119,10 +116,12 @@ class FileParser : ComponentParser {
     if (kind.is("function")) function(made);
     if (kind.is("choices")) choices(made);
     if (kind.is("event") && at("{")) values(made);
+    noteExtent(name, start, name.end);
     section(kind.is("choices") ? kind.text : kind.text + 's').add(name.text, std::move(made));
   }
 
   [[noreturn]] void failNoDeclaration() const {
+    report_->offer({}, next().text, declarationWords);
     if (position_ == 0 && at("{")) fail(next(), "this looks like JSON: give the file a name that ends in .json");
     if (at("}") || at("on") || at("every") || at("modify"))
       fail(next(), "this stands outside any component: is there one } too many before it?");
@@ -179,7 +178,9 @@ class FileParser : ComponentParser {
 std::unique_ptr<Document> parseRulesFile(std::string bytes, const std::string& file, Report& report) {
   const std::shared_ptr<const Source> source = decodeSource(std::move(bytes), file, report);
   if (!source) return nullptr;
+  const std::size_t errors = report.errors();
   std::unique_ptr<Document> document = FileParser(*source, report).read();
+  if (report.log != nullptr) report.log->files.back().isBroken = report.errors() != errors;
   document->source = source;
   return document;
 }

@@ -1,8 +1,14 @@
 #pragma once
 
+#include <array>
+
 #include "text/json.hpp"
 
 namespace rondel::detail::lang {
+
+/// What a declaration starts with.
+inline constexpr std::array<std::string_view, 7> declarationWords{"component", "function", "event", "choices",
+                                                                  "include",   "patch",    "local"};
 
 inline constexpr std::size_t largestRulesFile = std::size_t{8} << 20U;
 

@@ -82,6 +82,13 @@ JsonTree TreeParser::block() {
   return code(begin, std::max(begin, tokenAt(position_ - 2).end));
 }
 
+void TreeParser::noteExtent(const Token& name, std::size_t first, std::size_t options) const {
+  if (report_->log == nullptr) return;
+  const std::uint32_t start = placeAt(name.offset + (name.kind == Token::Kind::text ? 1 : 0)).offset;
+  report_->log->extents[{source_, start}] = {placeAt(tokenAt(first).offset).offset, placeAt(last().end).offset,
+                                             placeAt(options).offset};
+}
+
 void TreeParser::addDoc(JsonTree& object, std::size_t index, std::string_view key) const {
   const std::size_t begin = index != 0 ? tokenAt(index - 1).end : 0;
   std::string_view gap = source_->text().substr(begin, tokenAt(index).offset - begin);

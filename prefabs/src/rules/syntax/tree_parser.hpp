@@ -40,6 +40,10 @@ class TreeParser : protected ExpressionParser {
   /// Adds the `///` lines before the token with that index, if there are any.
   void addDoc(JsonTree& object, std::size_t index, std::string_view key = "doc") const;
 
+  /// Tells an editor of a declaration that runs from the token with index `first` to the last one taken. See
+  /// `NameLog::Extent` for `options`.
+  void noteExtent(const Token& name, std::size_t first, std::size_t options = 0) const;
+
   const Source* source_;
   Report* report_;
 };

@@ -36,6 +36,9 @@ struct Builtin {
 };
 
 std::span<const Builtin> builtins();
+/// "min(a, b) or min(numbers)", and what that does. Both are empty for any other name.
+std::string usageOfBuiltin(std::string_view name);
+std::string_view docOfBuiltin(std::string_view name);
 
 /// The operator `%`.
 Cell remainderOf(const Call& call);

@@ -35,6 +35,8 @@ struct Type {
   std::vector<Column> columns{};
   /// For a record that stands for a struct.
   const TypeInfo* described = nullptr;
+  /// For the record that a dispatch gives.
+  Symbol keyword{};
   /// For a part of a table that is a record, what kept it from being a map.
   std::string conflict{};
   /// For a map in a table: whether all its keys spell whole numbers, so that a number can stand for one.

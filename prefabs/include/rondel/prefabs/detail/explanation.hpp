@@ -83,5 +83,7 @@ struct WordSummary {
 
 /// Those of a registry, which does not hold the language's own.
 std::vector<WordSummary> summarizeWords(const Registry& registry);
+/// One of those, or of the language's own functions, whose doc says what they give. Empty if there is none.
+std::optional<WordSummary> summarizeWord(const Registry& registry, RuleWord::Kind kind, std::string_view name);
 
 }  // namespace rondel::detail
