@@ -166,6 +166,25 @@ TEST_CASE("a rename reaches code that a patch has replaced, escaped names, and a
         "Title\r\n\r\nNAME\t\"Bonus.add.Sword.size\"\tBonus.multiply\r\nb\t1\t\"{\"\"Sword.size\"\": 2}\"\r\n");
 }
 
+TEST_CASE("a rename reaches the keys of a table's patch and a stat's name in text, and tells of what saves keep") {
+  Game game(Files{
+      {"a.json",
+       R"({"prefabs": {"wolf": {}, "bear": {}}, "tables": {"loot": {"wolf": {"gold": 1}, "bear": {"gold": 2}}}})"},
+      {"b.rules",
+       "component Rage { cap = 1; last = 'Rage'\n"
+       " on statChanged if event.stat == 'Rage.cap' { cap = loot[kind(self)].gold }\n on howl { cap = 2 } }"},
+      {"mod.json", R"({"tables": {"loot": {"patch": true, "wolf": {"gold": 2}, "bear": {"gold": {"$add": 1}}}}})"}});
+  expectParts(renamed(game, "a.json", "^wolf", "dog").cautions.at(0), {"plain text or as a map's key"});
+  renamed(game, "a.json", "^bear", "ox");
+  expectParts(read("mod.json"), {R"("dog": {"gold": 2}, "ox": {"gold": {"$add": 1}})"});
+  renamed(game, "b.rules", "^cap", "most", false);
+  const Renaming renaming = renamed(game, "b.rules", "^Rage", "Fury", false);
+  expectParts(read("b.rules"), {"last = 'Rage'", "event.stat == 'Fury.most'"});
+  CHECK(std::ranges::count(renaming.changes.begin()->second, Renaming::Change::Why::doubt, &Renaming::Change::why) ==
+        1);
+  expectParts(renamed(game, "b.rules", "^howl", "roar").cautions.at(0), {"$priority"});
+}
+
 TEST_CASE("a rename tells of a tie whose order it turns round") {
   Game game(Files{{"a.rules", "component Alarm { on damaged { note('!') } }"},
                   {"a.json", R"({"prefabs": {"a": {"components": {"Alarm": {}, "Life": {}}}}})"}});

@@ -36,7 +36,7 @@ class PlainTexts {
     }
     for (const PlainText& text : log.plainTexts) count(text);
     for (const PlainText& text : log.plainTexts) {
-      const auto fails = [&](NameScope scope) { return !isMostly(text, scope); };
+      const auto fails = [&](NameScope scope) { return mayHold(text, scope) && !isMostly(text, scope); };
       if (!isInCode(text) && isRead(text) && std::ranges::any_of(meaningsOf(text), fails)) ambiguous_.insert(text.text);
     }
   }
@@ -50,7 +50,11 @@ class PlainTexts {
     const PlainText* last = nullptr;
     for (const PlainText& text : log_->plainTexts) {
       const std::vector<NameScope> meanings = meaningsOf(text);
-      if (meanings.empty() || (isInCode(text) && withField.contains({text.place.source, text.place.offset}))) continue;
+      if (isInCode(text) && withField.contains({text.place.source, text.place.offset})) continue;
+      if (meanings.empty()) {
+        addStat(text, mentions);
+        continue;
+      }
       // The items of a list in a cell have one place.
       const bool isNextItem = last != nullptr && last->place == text.place && last->text == text.text;
       auto bytes = isNextItem ? findWritten(text.place, text.text, mentions.back().end) : bytesOf(text);
@@ -58,7 +62,7 @@ class PlainTexts {
       last = &text;
       for (const NameScope scope : meanings) {
         const bool isLikely = isInCode(text) ? meanings.size() == 1 && !ambiguous_.contains(text.text)
-                                             : isRead(text) && isMostly(text, scope);
+                                             : isRead(text) && mayHold(text, scope) && isMostly(text, scope);
         mentions.push_back({{scope, text.text},
                             text.place.source,
                             bytes->begin,
@@ -82,12 +86,31 @@ class PlainTexts {
     return text.field.empty() || log_->fieldsRead.contains(text.field.view());
   }
 
+  /// Rules get a component's name as text only from `event.component`, and from a dispatch's `stoppedBy`.
+  static bool mayHold(const PlainText& text, NameScope scope) {
+    return scope.kind != NameKind::component || text.field == "component";
+  }
+
+  /// Text such as "Rage.cap", which is how `statChanged` names a stat.
+  void addStat(const PlainText& text, std::vector<Mention>& mentions) const {
+    const std::string_view whole = text.text;
+    const std::size_t dot = whole.find('.');
+    const TypePtr type =
+        dot != std::string_view::npos ? library_->registry.findComponent(whole.substr(0, dot)) : nullptr;
+    const std::string_view field = whole.substr(dot + 1, whole.find('.', dot + 1) - dot - 1);
+    if (!type || type->findField(field) == nullptr) return;
+    const std::optional<ByteRange> first = findWritten(text.place, type->name.view());
+    const std::optional<ByteRange> second = first ? findWritten(text.place, field, first->end) : std::nullopt;
+    if (!second) return;
+    const auto role = text.field == PlainText::shown ? Mention::Role::doubtful : Mention::Role::likely;
+    mentions.push_back({{{NameKind::component}, type->name}, text.place.source, first->begin, first->end, role});
+    mentions.push_back({{{NameKind::field, type->name}, field}, text.place.source, second->begin, second->end, role});
+  }
+
   [[nodiscard]] std::vector<NameScope> meaningsOf(const PlainText& text) const {
     std::vector<NameScope> all;
-    // Rules get a component's name as text only from `event.component`, and from a dispatch's `stoppedBy`.
-    if ((isInCode(text) || text.field == "component") && library_->registry.findComponent(text.text))
-      all.push_back({NameKind::component});
-    if (!all.empty() && !isInCode(text)) return all;
+    if (library_->registry.findComponent(text.text)) all.push_back({NameKind::component});
+    if (!all.empty() && text.field == "component") return all;
     if (library_->definitions.names().find(text.text)) all.push_back({NameKind::prefab});
     for (auto [word, end] = choices_.equal_range(text.text); word != end; ++word)
       all.push_back({NameKind::choice, word->second});

@@ -160,9 +160,7 @@ class Renamer {
     for (auto& [path, edits] : edits_) texts[path] = apply(edits, renaming.changes[path]);
     for (std::size_t index = 0; index < uses.plans.size(); ++index)
       requireSameMeanings(meanings_[index], *Analysis::of(loads_->registry, uses.plans[index], texts), name_.view());
-    if (key_.scope.kind == NameKind::choice)
-      cautions_.insert(formatted("A save that holds the word {} will not open, unless the game's migrate changes it.",
-                                 quote(key_.name.view())));
+    cautionOfSaves(uses);
     renaming.cautions.assign(cautions_.begin(), cautions_.end());
     return renaming;
   }
@@ -171,6 +169,22 @@ class Renamer {
   struct Planned : SourceEdit {
     Why why;
   };
+
+  /// Tells of what saves may hold, and no `was` reaches.
+  void cautionOfSaves(const Uses& uses) {
+    const std::string old = quote(key_.name.view());
+    const auto isText = [](const auto& use) { return use.second.role == Mention::Role::likely; };
+    if (key_.scope.kind == NameKind::choice)
+      cautions_.insert(
+          formatted("A save that holds the word {} will not open, unless the game's migrate changes it.", old));
+    else if (key_.scope.kind == NameKind::keyword)
+      cautions_.insert(
+          formatted("A save that holds a $priority for {} loses it, unless the game's migrate changes it.", old));
+    else if (std::ranges::any_of(uses.all, isText))
+      cautions_.insert(formatted(
+          "Where a save holds {} as plain text or as a map's key, it stays, unless the game's migrate changes it.",
+          old));
+  }
 
   void look(const Analysis& names) {
     const Texts open = loads_->texts();

@@ -8,6 +8,7 @@
 #include <rondel/core/detail/spelling.hpp>
 
 #include "format.hpp"
+#include "rules/compile/tables.hpp"
 #include "text/json_tree.hpp"
 
 namespace rondel::detail {
@@ -220,6 +221,7 @@ bool mentionPatch(Json patch, Patched what, NameLog& log) {
     for (const Json field : fields)
       log.mention({NameKind::field, patch.key()}, field.key(), field.keyPlace(), Mention::Role::patch);
   }
+  if (what == Patched::table) lang::mentionTable(patch, log);
   const auto file =
       static_cast<std::size_t>(std::ranges::find(log.patchFiles, patch.keyPlace().source) - log.patchFiles.begin());
   if (file == log.patchFiles.size()) log.patchFiles.push_back(patch.keyPlace().source);

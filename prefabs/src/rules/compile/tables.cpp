@@ -118,12 +118,17 @@ Cell cellOf(Json json, const Type& type, Arena& arena) {
   return row;
 }
 
-/// Tells an editor of the texts and keys in a table. `column` is the same for all that stand in like places.
+/// `column` is the same for all that stand in like places.
 void mentionTexts(Json json, std::uint64_t table, std::uint64_t column, std::uint64_t depth, NameLog& log) {
   if (json.isText()) log.plainText({std::string(json.text()), json.place(), {}, column});
   if (!json.isList() && !json.isObject()) return;
   const std::uint64_t keys = table + 2 * depth;
   for (const Json item : json) {
+    if (depth == 0 && item.key() == "patch" && item.value() == true) continue;
+    if (item.key().starts_with('$')) {
+      mentionTexts(item, table, column, depth, log);  // A patch's operator, such as $append.
+      continue;
+    }
     if (json.isObject()) log.plainText({std::string(item.key()), item.keyPlace(), {}, keys, true});
     // The outermost keys are those of rows, and the deeper ones those of columns.
     const std::uint64_t inner = json.isList() ? column : keys + 1 + (depth != 0 ? Name(item.key()).hash() : 0);
@@ -133,6 +138,10 @@ void mentionTexts(Json json, std::uint64_t table, std::uint64_t column, std::uin
 
 }  // namespace
 
+void mentionTable(Json json, NameLog& log) {
+  mentionTexts(json, Name(json.key()).hash(), Name(json.key()).hash() - 1, 0, log);
+}
+
 Table readTable(Json json, const Reader& reader) {
   if (!json.isNull() && !json.isText()) return readConstant(json, reader);
   reader.mismatch(json, "a table", "an object, a list, a number, true, false, or the name of a .csv or .tsv file");
@@ -140,8 +149,7 @@ Table readTable(Json json, const Reader& reader) {
 }
 
 Table readConstant(Json json, const Reader& reader) {
-  if (NameLog* log = reader.report().log)
-    mentionTexts(json, Name(json.key()).hash(), Name(json.key()).hash() - 1, 0, *log);
+  if (NameLog* log = reader.report().log) mentionTable(json, *log);
   Table table;
   try {
     TypeFinder finder;

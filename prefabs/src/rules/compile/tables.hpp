@@ -9,5 +9,7 @@ namespace rondel::detail::lang {
 Table readTable(Json json, const Reader& reader);
 /// The same for a value that may be text too, but is not null.
 Table readConstant(Json json, const Reader& reader);
+/// Tells an editor of the texts and keys in a table, or in a patch of one.
+void mentionTable(Json json, NameLog& log);
 
 }  // namespace rondel::detail::lang
