@@ -60,6 +60,15 @@ set_tests_properties(model PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1 max_success=
 add_test(NAME model_online COMMAND model_test [online])
 set_tests_properties(model_online PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1 max_success=80")
 target_link_libraries(bindings_test PRIVATE rondel::c Threads::Threads)
+# C's structs are meant to be given in part, and the rest is zero.
+target_compile_options(bindings_test PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-Wno-missing-field-initializers>)
+if(NOT RONDEL_SANITIZED)
+  add_test(NAME love COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/bindings/same_fight first_fight $<TARGET_FILE:rondel_program>
+    love . ${PROJECT_SOURCE_DIR}/tools/bindings/c/include/rondel/rondel.h $<TARGET_FILE:rondel_c>)
+endif()
+add_executable(mono_host EXCLUDE_FROM_ALL bindings/mono/host.cpp)
+target_link_libraries(mono_host PRIVATE $<LINK_LIBRARY:WHOLE_ARCHIVE,rondel_c_static> monosgen-2.0)
+set_target_properties(mono_host PROPERTIES ENABLE_EXPORTS ON)
 target_sources(memory_test PRIVATE support/heap.cpp)
 target_link_libraries(model_test PRIVATE fmt::fmt-header-only)
 

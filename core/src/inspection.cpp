@@ -27,6 +27,20 @@ WorldView& viewOf(const World& world) { return Access::view(world); }
 
 void tellTracers(WorldView& world, const TraceEntry& entry) { world.dispatcher->tracers.tell(entry); }
 
+void findHolders(WorldView& world, std::span<const Symbol> components, std::vector<Handle>& found) {
+  const auto storageOf = [&](Symbol name) { return world.storages.find(Name(name).hash()); };
+  for (const Symbol name : components) {
+    if (world.tracksReads && storageOf(name) != nullptr) readsPopulation(world, storageOf(name));
+  }
+  found.clear();
+  for (std::uint32_t page = 0; page < world.pageCount(); ++page) {
+    Mask slots = page == 0 ? placesAfter(0) : fullPage;
+    for (const Symbol name : components) slots &= storageOf(name) != nullptr ? storageOf(name)->present(page) : 0;
+    forSlots(page, slots, [&](std::uint32_t slot) { found.push_back(world.handleAt(slot)); });
+  }
+  sortByAge(world, found);
+}
+
 void sortByAge(const WorldView& world, std::span<Handle> entities) {
   const auto age = [&](Handle entity) { return world.dispatcher->slots.birthOf(entity.slot); };
   if (!std::ranges::is_sorted(entities, {}, age)) std::ranges::sort(entities, {}, age);

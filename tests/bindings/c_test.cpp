@@ -1,98 +1,13 @@
 // The C interface, called from C++ so that a callback can throw.
 
-#include <rondel/rondel.h>
-
-#include <array>
 #include <cmath>
-#include <functional>
 #include <thread>
 
-#include "support/files.hpp"
-#include "support/support.hpp"
+#include "bindings/c_game.hpp"
+
+using namespace test;
 
 namespace {
-
-using test::expectParts;
-
-#define MUST(call)               \
-  do {                           \
-    const bool succeeded = call; \
-    INFO(rondelError());         \
-    REQUIRE(succeeded);          \
-  } while (false)
-
-/// The message of a call that must have failed.
-std::string failure(bool succeeded) { return succeeded ? "(it succeeded)" : rondelError(); }
-
-bool same(RondelEntity a, RondelEntity b) { return a.slot == b.slot && a.generation == b.generation; }
-
-using Hearing = std::function<const char*(RondelEvent)>;
-using Body = std::function<const char*()>;
-
-struct Game {
-  explicit Game(const RondelWorldOptions& options = {}) {
-    const std::string path = test::source("tests/bindings/units.json").string();
-    const std::array paths{path.c_str()};
-    MUST(rondelLoadLibrary(paths.data(), 1, nullptr, &library));
-    MUST(rondelCreateWorld(library, &options, &world));
-    damaged = find(rondelFindKeyword, "damaged");
-    amount = find(rondelFindParameter, "damaged.amount");
-    knight = spawn("knight");
-    orc = spawn("orc");
-  }
-  Game(const Game&) = delete;
-  Game& operator=(const Game&) = delete;
-  ~Game() {
-    rondelFreeWorld(world);
-    rondelFreeLibrary(library);
-  }
-
-  template <class Id>
-  Id find(bool (*finder)(RondelLibrary, const char*, Id*), const char* name) const {
-    Id id{};
-    MUST(finder(library, name, &id));
-    return id;
-  }
-  RondelField field(const char* name) const { return find(rondelFindField, name); }
-  RondelEntity spawn(const char* prefab, const RondelSpawnOptions& options = {}) const {
-    RondelEntity entity{};
-    MUST(rondelSpawn(world, find(rondelFindPrefab, prefab), &options, &entity));
-    return entity;
-  }
-  RondelValue read(RondelEntity entity, const char* name) const {
-    RondelValue value{};
-    MUST(rondelRead(world, entity, field(name), &value));
-    return value;
-  }
-  [[nodiscard]] double health(RondelEntity entity) const { return read(entity, "Life.health").as.number; }
-  [[nodiscard]] std::uint64_t hash() const {
-    std::uint64_t digest = 0;
-    MUST(rondelHash(world, &digest));
-    return digest;
-  }
-  [[nodiscard]] bool hit(RondelEntity entity, double points) const {
-    RondelArgument argument{amount, rondelNumber(points)};
-    return rondelDispatch(world, entity, damaged, &argument, 1, nullptr);
-  }
-  RondelListener listen(RondelEntity entity, Hearing hearing, RondelListenerOptions options = {}) const {
-    options.release = [](void* own) { delete static_cast<Hearing*>(own); };
-    RondelListener listener{};
-    MUST(rondelListen(
-        world, entity, damaged, [](RondelEvent event, void* own) { return (*static_cast<Hearing*>(own))(event); },
-        new Hearing(std::move(hearing)), &options, &listener));
-    return listener;
-  }
-  [[nodiscard]] bool preview(Body body) const {
-    return rondelPreview(world, [](RondelWorld, void* own) { return (*static_cast<Body*>(own))(); }, &body);
-  }
-
-  RondelLibrary library{};
-  RondelWorld world{};
-  RondelKeyword damaged{};
-  RondelParameter amount{};
-  RondelEntity knight{};
-  RondelEntity orc{};
-};
 
 TEST_CASE("C: a dispatch leaves its results in the arguments, and says who stopped it") {
   const Game game;

@@ -15,10 +15,11 @@ namespace {
 
 constexpr Job thousand;
 
-std::string unitLibrary() {
+/// `armor` names the component that takes Armor's place.
+std::string unitLibrary(std::string_view armor = "Armor") {
   return fmt::format(R"({{"prefabs": {{"unit": {{"components": {{
-    "Life": {{"max": {}}}, "Shield": {{"max": {}}}, "Armor": {{"reduction": {}}}, "SpikedArmor": {{}}}}}}}}}})",
-                     startLife.max, startShield.max, startArmor.reduction);
+    "Life": {{"max": {}}}, "Shield": {{"max": {}}}, "{}": {{"reduction": {}}}, "SpikedArmor": {{}}}}}}}}}})",
+                     startLife.max, startShield.max, armor, startArmor.reduction);
 }
 
 void must(bool succeeded) {
@@ -84,8 +85,8 @@ class HitsFromC final : public Contender {
 /// Has csharp/Hits.cs do the job.
 class HitsFromCSharp final : public OtherProcess {
  public:
-  explicit HitsFromCSharp(const std::string& command) : OtherProcess(command) {
-    const TemporaryFile units(unitLibrary());
+  HitsFromCSharp(const std::string& command, std::string_view armor) : OtherProcess(command) {
+    const TemporaryFile units(unitLibrary(armor));
     ask(fmt::format("{}\t{}\t{}\t{}\t{}", units.file.string(), thousand.entities, hitAmount, Job::attacker,
                     fmt::join(thousand.volleys(), "\t")));
   }
@@ -99,8 +100,14 @@ class HitsFromCSharp final : public OtherProcess {
 void addBindings(Workloads& workloads) {
   workloads.push_back({"hit from C", thousand.alive(), make<HitsFromC>(), {within("C++", 3, make<Hits>(thousand))}});
   if (const std::string command = commandIn("RONDEL_CSHARP_HITS"); !command.empty()) {
-    workloads.push_back(
-        {"hit from C#", thousand.alive(), make<HitsFromCSharp>(command), {within("C++", 0, make<Hits>(thousand))}});
+    workloads.push_back({"hit from C#",
+                         thousand.alive(),
+                         make<HitsFromCSharp>(command, "Armor"),
+                         {within("C++", 5, make<Hits>(thousand))}});
+    workloads.push_back({"hit from C#, through a C# component",
+                         thousand.alive(),
+                         make<HitsFromCSharp>(command, "Plate"),
+                         {within("C++", 0, make<Hits>(thousand))}});
   }
 }
 

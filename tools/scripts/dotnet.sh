@@ -26,23 +26,35 @@ in_copy() {
   return $status
 }
 
-# pack_csharp PRESET [WINDOWS_PRESET]: makes the package, with the C library of each of those builds inside.
+# pack_unity VERSION CONTENTS: lays out the binding's source as Unity's package manager wants it, with these libraries and notices.
+pack_unity() {
+  local folder=$packages/com.rondel.runtime platform
+  cp -r "$root/tools/bindings/unity" "$folder"
+  sed -i "s/@VERSION@/$1/" "$folder/package.json"
+  cp "$root"/tools/bindings/csharp/*.cs "$folder/Runtime"
+  cp -r "$2/licences" "$folder"
+  for platform in "$2"/runtimes/*; do install -D -t "$folder/Runtime/Plugins/${platform##*/}" "$platform"/native/*; done
+}
+
+# pack_csharp PRESET [WINDOWS_PRESET]: makes the packages, with the C library of each of those builds inside.
 pack_csharp() {
-  local runtimes=$root/build/csharp/runtimes version platform
+  local contents=$root/build/csharp/contents version platform
   build "$1" rondel_c
   platform=linux-$(uname -m | sed 's/x86_64/x64/; s/aarch64/arm64/')
   version=$(sed -n 's/^CMAKE_PROJECT_VERSION:STATIC=//p' "$root/build/$1/CMakeCache.txt")
-  rm -rf "$runtimes" "$packages" "$NUGET_PACKAGES/rondel"
-  mkdir -p "$runtimes/$platform/native" "$packages"
-  cp "$root/build/$1/tools/bindings/c/librondel_c.so" "$runtimes/$platform/native"
+  rm -rf "$contents" "$packages" "$NUGET_PACKAGES/rondel"
+  mkdir -p "$contents/runtimes/$platform/native" "$packages"
+  strip -o "$contents/runtimes/$platform/native/librondel_c.so" "$root/build/$1/tools/bindings/c/librondel_c.so"
   if [[ -n ${2:-} ]]; then
     build "$2" rondel_c
-    mkdir -p "$runtimes/win-x64/native"
-    x86_64-w64-mingw32-strip -o "$runtimes/win-x64/native/rondel_c.dll" "$root/build/$2/bin/rondel_c.dll"
+    mkdir -p "$contents/runtimes/win-x64/native"
+    x86_64-w64-mingw32-strip -o "$contents/runtimes/win-x64/native/rondel_c.dll" "$root/build/$2/bin/rondel_c.dll"
   fi
+  copy_notices "$contents/licences" ${2:+mingw-w64-common}
   in_copy "$root/tools/bindings/csharp" pack -v quiet --disable-build-servers -o "$packages" \
-    -p:Version="$version" -p:RondelRuntimes="$runtimes"
+    -p:Version="$version" -p:RondelContents="$contents"
+  pack_unity "$version" "$contents"
 }
 
-# build_csharp FOLDER NAME: builds a program against the package, in build/csharp/NAME.
-build_csharp() { in_copy "$1" publish -v quiet --disable-build-servers -o "$root/build/csharp/$2"; }
+# build_csharp FOLDER NAME [OPTION...]: builds a program against the package, in build/csharp/NAME.
+build_csharp() { in_copy "$1" publish -v quiet --disable-build-servers -o "$root/build/csharp/$2" "${@:3}"; }

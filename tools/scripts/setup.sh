@@ -10,7 +10,7 @@ build_packages=(g++ cmake ninja-build libboost-dev nlohmann-json3-dev libfmt-dev
 test_packages=("${build_packages[@]}" catch2 librapidcheck-dev libsdl2-dev libenet-dev python3-jsonschema
                python3-selenium git liblua5.4-dev)
 # shellcheck disable=SC2034
-test_programs=(chromium chromium-driver parallel valgrind)
+test_programs=(chromium chromium-driver love parallel valgrind)
 
 # need PACKAGE...: installs those of these Debian packages that are missing. Elsewhere, `build` names them if it fails.
 need() {
@@ -38,7 +38,7 @@ need() {
 
 # from_conda FOLDER PACKAGE...: puts conda-forge's newest in build/FOLDER, unless that is there. Fails without micromamba.
 from_conda() {
-  [[ ! -d $root/build/$1/include ]] || return 0
+  [[ ! -d $root/build/$1/conda-meta ]] || return 0
   command -v micromamba >/dev/null || return 1
   echo "Installing ${*:2} from conda-forge, in build/$1" >&2
   micromamba create --yes --quiet --prefix "$root/build/$1" --channel conda-forge "${@:2}" >&2 </dev/null
@@ -58,6 +58,14 @@ from_npm() {
 }
 
 need_simulator() { from_npm pokemon @pkmn/sim@0.10.11; }
+
+# copy_notices FOLDER [PACKAGE...]: what is linked in asks that its notice goes with it.
+copy_notices() {
+  local package
+  for package in libboost-dev nlohmann-json3-dev libfmt-dev libcli11-dev libutf8proc-dev libfast-float-dev libcpp-httplib-dev "${@:2}"; do
+    install -D -m 644 "/usr/share/doc/$package/copyright" "$1/$package.txt"
+  done
+}
 
 # configure PRESET [OPTION...]
 configure() {

@@ -108,10 +108,8 @@ class Candidates {
 
 NamedThing thingOf(const NameKey& key, const NameLog& log, const Library& library) {
   NamedThing thing{key.scope.kind, key.scope.owner, key.name.str()};
-  const Definitions& definitions = dataOf(library).definitions;
   if (const auto type = log.types.find(key); type != log.types.end()) thing.about = type->second;
-  if (const auto index = thing.kind == NameKind::prefab ? definitions.names().find(thing.name) : std::nullopt)
-    thing.about = definitions.all()[*index].doc;
+  if (thing.kind == NameKind::prefab) thing.about = docOfPrefab(library, thing.name);
   return thing;
 }
 

@@ -98,6 +98,12 @@ WordSummary summaryOf(const RuleWord& word) {
 
 }  // namespace
 
+std::string_view docOfPrefab(const Library& library, std::string_view name) {
+  const Definitions& definitions = dataOf(library).definitions;
+  const std::optional<std::size_t> index = definitions.names().find(name);
+  return index ? std::string_view(definitions.all()[*index].doc) : "";
+}
+
 const std::optional<Prefab>& worldOf(const Library& library) { return dataOf(library).world; }
 
 const GivenSettings& settingsOf(const Library& library) { return dataOf(library).settings; }

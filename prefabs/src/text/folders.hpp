@@ -9,9 +9,6 @@ namespace rondel::detail {
 /// A file of prefabs/libraries, as it was at build time.
 std::string_view builtInLibrary(std::string_view name);
 
-/// Whether a folder would give a file of that name.
-bool isGivenByFolder(const std::filesystem::path& file);
-
 /// Where the files of one load come from: the disk, or `LoadOptions::files`. Each call reports what is wrong at `from`,
 /// which is the include that names the path, if any.
 class Folders {

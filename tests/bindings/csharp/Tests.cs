@@ -1,14 +1,13 @@
 using System;
 using System.Collections.Generic;
 using System.Linq;
-using System.Reflection;
 using System.Runtime.CompilerServices;
 using System.Text;
 
 namespace Rondel.Tests
 {
     /// <summary>Each public method is a test, and gets a new world. It runs in the folder of units.json.</summary>
-    internal sealed class BindingTests : IDisposable
+    internal sealed partial class BindingTests : IDisposable
     {
         private readonly Library library = Library.Load("units.json");
         private readonly World world;
@@ -192,44 +191,6 @@ namespace Rondel.Tests
         {
             world.Dispose();
             library.Dispose();
-        }
-
-        private static int Main()
-        {
-            MethodInfo[] tests = typeof(BindingTests).GetMethods(BindingFlags.Public | BindingFlags.Instance | BindingFlags.DeclaredOnly)
-                .Where(method => method.Name != nameof(Dispose)).ToArray();
-            int failed = 0;
-            foreach (MethodInfo test in tests)
-            {
-                using var fixture = new BindingTests();
-                try { test.Invoke(fixture, null); }
-                catch (TargetInvocationException thrown)
-                {
-                    Console.WriteLine($"FAIL {test.Name}: {thrown.InnerException}");
-                    failed++;
-                }
-            }
-            Console.WriteLine($"{tests.Length - failed} passed, {failed} failed");
-            return failed == 0 && tests.Length > 0 ? 0 : 1;
-        }
-
-        private static void Equal<T>(T expected, T actual)
-        {
-            if (!Equals(expected, actual)) throw new InvalidOperationException($"expected {expected}, but it is {actual}");
-        }
-
-        private static void Throws<T>(string words, Action action) where T : Exception
-        {
-            try { action(); }
-            catch (T thrown) when (thrown.Message.Contains(words)) { return; }
-            throw new InvalidOperationException($"expected {typeof(T).Name}, but nothing was thrown");
-        }
-
-        private static void Collect()
-        {
-            GC.Collect();
-            GC.WaitForPendingFinalizers();
-            GC.Collect();
         }
 
         [MethodImpl(MethodImplOptions.NoInlining)]

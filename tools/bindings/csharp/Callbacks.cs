@@ -4,35 +4,56 @@ using System.Runtime.InteropServices;
 
 namespace Rondel
 {
+    /// <summary>One of the game's delegates, behind whatever the library calls it with: up to two pointers.</summary>
+    internal abstract unsafe class Callback
+    {
+        internal abstract void Call(void* first, void* second);
+    }
+
     /// <summary>
     /// The only functions that the library calls. They are static, as code that is compiled ahead of time needs, and
-    /// find the game's delegate through a GCHandle. An exception waits here while the library unwinds.
+    /// find their <see cref="Callback"/> through a GCHandle. An exception waits here while the library unwinds.
     /// </summary>
     internal static unsafe class Callbacks
     {
-        [UnmanagedFunctionPointer(CallingConvention.Cdecl)] private delegate IntPtr ListenerFunction(Native.Event running, IntPtr context);
+        internal delegate void Body(void* first, void* second);
+
+        [UnmanagedFunctionPointer(CallingConvention.Cdecl)] private delegate IntPtr OnePointer(void* first, IntPtr context);
+        [UnmanagedFunctionPointer(CallingConvention.Cdecl)] private delegate IntPtr TwoPointers(void* first, void* second, IntPtr context);
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)] private delegate IntPtr PreviewFunction(ulong world, IntPtr context);
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)] private delegate IntPtr OddsFunction(ulong world, IntPtr context, double* result);
-        [UnmanagedFunctionPointer(CallingConvention.Cdecl)] private delegate IntPtr ErrorFunction(IntPtr message, IntPtr context);
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)] private delegate void ReleaseFunction(IntPtr context);
 
-        // Each takes a context of the type that its function casts to.
-        internal static readonly IntPtr Listener = PointerTo<ListenerFunction>(CallListener);
-        internal static readonly IntPtr Preview = PointerTo<PreviewFunction>(CallPreview);
-        internal static readonly IntPtr Odds = PointerTo<OddsFunction>(CallOdds);
-        internal static readonly IntPtr Error = PointerTo<ErrorFunction>(CallError);
-        internal static readonly IntPtr Release = PointerTo<ReleaseFunction>(Free);
+        // These fields keep the delegates alive. A GCHandle would keep the whole assembly from being unloaded.
+        private static readonly OnePointer WithOneDelegate = CallWithOne;
+        private static readonly TwoPointers WithTwoDelegate = CallWithTwo;
+        private static readonly PreviewFunction PreviewDelegate = CallPreview;
+        private static readonly OddsFunction OddsDelegate = CallOdds;
+        private static readonly ReleaseFunction ReleaseDelegate = Free;
+
+        internal static readonly IntPtr WithOne = Marshal.GetFunctionPointerForDelegate(WithOneDelegate);
+        internal static readonly IntPtr WithTwo = Marshal.GetFunctionPointerForDelegate(WithTwoDelegate);
+        internal static readonly IntPtr Preview = Marshal.GetFunctionPointerForDelegate(PreviewDelegate);
+        internal static readonly IntPtr Odds = Marshal.GetFunctionPointerForDelegate(OddsDelegate);
+        internal static readonly IntPtr Release = Marshal.GetFunctionPointerForDelegate(ReleaseDelegate);
 
         private static readonly IntPtr Failure = Marshal.StringToCoTaskMemUTF8("a C# callback threw an exception");
 
         [ThreadStatic] private static ExceptionDispatchInfo? kept;
 
-        /// <summary>Keeps a delegate from being collected, until <see cref="Free"/>.</summary>
-        internal static IntPtr Hold(Delegate callback) =>
-            GCHandle.ToIntPtr(GCHandle.Alloc(callback ?? throw new ArgumentNullException(nameof(callback))));
+        /// <summary>Keeps it from being collected, until <see cref="Free"/>.</summary>
+        internal static IntPtr Hold(Callback callback) => GCHandle.ToIntPtr(GCHandle.Alloc(callback));
+        internal static IntPtr Hold(Body body) => Hold(new BodyCallback(body));
+        /// <summary>One context for many, whose release frees them all.</summary>
+        internal static IntPtr HoldAll(IntPtr[] contexts) => GCHandle.ToIntPtr(GCHandle.Alloc(contexts));
 
         [MonoPInvokeCallback(typeof(ReleaseFunction))]
-        internal static void Free(IntPtr context) => GCHandle.FromIntPtr(context).Free();
+        internal static void Free(IntPtr context)
+        {
+            GCHandle handle = GCHandle.FromIntPtr(context);
+            if (handle.Target is IntPtr[] all) Array.ForEach(all, Free);
+            handle.Free();
+        }
 
         internal static void ThrowAnyKept()
         {
@@ -41,50 +62,34 @@ namespace Rondel
             exception?.Throw();
         }
 
-        private static IntPtr PointerTo<T>(T function) where T : Delegate
+        [MonoPInvokeCallback(typeof(TwoPointers))]
+        private static IntPtr CallWithTwo(void* first, void* second, IntPtr context)
         {
-            Hold(function);
-            return Marshal.GetFunctionPointerForDelegate(function);
-        }
-
-        private static T Held<T>(IntPtr context) => (T)GCHandle.FromIntPtr(context).Target;
-
-        private static IntPtr Keep(Exception exception)
-        {
-            kept = ExceptionDispatchInfo.Capture(exception);
-            return Failure;
-        }
-
-        [MonoPInvokeCallback(typeof(ListenerFunction))]
-        private static IntPtr CallListener(Native.Event running, IntPtr context)
-        {
-            try { Held<Action<Native.Event>>(context)(running); }
-            catch (Exception exception) { return Keep(exception); }
+            try { ((Callback)GCHandle.FromIntPtr(context).Target).Call(first, second); }
+            catch (Exception exception)
+            {
+                kept = ExceptionDispatchInfo.Capture(exception);
+                return Failure;
+            }
             return IntPtr.Zero;
         }
+
+        [MonoPInvokeCallback(typeof(OnePointer))]
+        private static IntPtr CallWithOne(void* first, IntPtr context) => CallWithTwo(first, null, context);
 
         [MonoPInvokeCallback(typeof(PreviewFunction))]
-        private static IntPtr CallPreview(ulong world, IntPtr context)
-        {
-            try { Held<Action>(context)(); }
-            catch (Exception exception) { return Keep(exception); }
-            return IntPtr.Zero;
-        }
+        private static IntPtr CallPreview(ulong world, IntPtr context) => CallWithTwo(null, null, context);
 
         [MonoPInvokeCallback(typeof(OddsFunction))]
-        private static IntPtr CallOdds(ulong world, IntPtr context, double* result)
-        {
-            try { *result = Held<Func<double>>(context)(); }
-            catch (Exception exception) { return Keep(exception); }
-            return IntPtr.Zero;
-        }
+        private static IntPtr CallOdds(ulong world, IntPtr context, double* result) => CallWithTwo(result, null, context);
 
-        [MonoPInvokeCallback(typeof(ErrorFunction))]
-        private static IntPtr CallError(IntPtr message, IntPtr context)
+        private sealed class BodyCallback : Callback
         {
-            try { Held<Action<string>>(context)(Calls.Text(message)); }
-            catch (Exception exception) { return Keep(exception); }
-            return IntPtr.Zero;
+            private readonly Body body;
+
+            internal BodyCallback(Body body) => this.body = body;
+
+            internal override void Call(void* first, void* second) => body(first, second);
         }
     }
 

@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using System.Runtime.CompilerServices;
 using static Rondel.Calls;
 
 namespace Rondel
@@ -10,9 +11,6 @@ namespace Rondel
     /// </summary>
     public readonly unsafe struct Entity : IEquatable<Entity>
     {
-        /// <summary>Up to this many arguments go on the stack.</summary>
-        private const int FewArguments = 16;
-
         internal Entity(World? world, Handle handle)
         {
             WorldOrNull = handle == default ? null : world;
@@ -77,6 +75,13 @@ namespace Rondel
             }
         }
 
+        /// <summary>The same by name, for a handler, which has no library at hand: <c>hit.Self["Life.health"]</c>.</summary>
+        public Value this[string field]
+        {
+            get => this[World.Names.Field(field)];
+            set => this[World.Names.Field(field)] = value;
+        }
+
         public static bool operator ==(Entity left, Entity right) => left.Equals(right);
         public static bool operator !=(Entity left, Entity right) => !left.Equals(right);
 
@@ -89,6 +94,32 @@ namespace Rondel
             byte has;
             Check(Native.rondelHas(World.LiveId, Handle, component.Id, &has));
             return has != 0;
+        }
+
+        public bool Has<T>() where T : unmanaged, IComponent<T> => Has(World.Names.Component(ComponentName<T>.Value));
+
+        /// <summary>A copy of its component of your own. To change that, write to a field.</summary>
+        public T Read<T>() where T : unmanaged, IComponent<T>
+        {
+            T copy = default;
+            Check(Native.rondelReadComponent(World.LiveId, Handle, World.Names.Component(ComponentName<T>.Value).Id, &copy, (nuint)sizeof(T)));
+            return copy;
+        }
+
+        /// <summary>All that it has, by name.</summary>
+        public IReadOnlyList<Component> Components()
+        {
+            (ulong world, Handle self) = (World.LiveId, Handle);
+            using Library library = World.OpenLibrary();
+            return library.ComponentsIn((ids, capacity, count) => Native.rondelComponentsOf(world, self, ids, capacity, count));
+        }
+
+        /// <summary>It and its descendants as JSON, which <see cref="World.LoadEntity"/> opens in every later release.</summary>
+        public string Save()
+        {
+            IntPtr text;
+            Check(Native.rondelSaveEntity(World.LiveId, Handle, &text));
+            return Text(text);
         }
 
         /// <summary>Attaches it, with its defaults and these settings, in place of any that the entity has.</summary>
@@ -112,11 +143,7 @@ namespace Rondel
         /// <summary>Spawns an entity that is its last child from the start, as a new item is.</summary>
         public Entity SpawnChild(Prefab prefab, params Setting[] settings) => World.Spawn(prefab, settings, Handle);
 
-        public IReadOnlyList<Entity> Children()
-        {
-            (ulong world, Handle self) = (World.LiveId, Handle);
-            return World.Listed((items, capacity, count) => Native.rondelChildren(world, self, items, capacity, count));
-        }
+        public EntityList Children() => new EntityList(World, EntityList.Of.Children, Handle);
 
         /// <summary>The first child that has this role in its parent's prefab, or the default.</summary>
         public Entity Child(string role)
@@ -150,21 +177,27 @@ namespace Rondel
         }
 
         /// <summary>All its effects, or those that have the tag.</summary>
-        public IReadOnlyList<Entity> Effects(string? tag = null)
+        public EntityList Effects(string? tag = null)
         {
             using var text = new NativeText(tag);
-            (ulong world, Handle self, IntPtr wanted) = (World.LiveId, Handle, text.Pointer);
-            return World.Listed((items, capacity, count) => Native.rondelEffects(world, self, wanted, items, capacity, count));
+            return new EntityList(World, EntityList.Of.Effects, Handle, text.Pointer);
         }
 
         /// <summary>
-        /// Runs its handlers in order. With an array that you keep, a hit of numbers and entities allocates nothing; the
-        /// outcome then reads the results of that array's latest dispatch.
+        /// Runs its handlers in order. A hit of up to four arguments makes no garbage.
         /// </summary>
-        public Outcome Dispatch(Keyword keyword, params Argument[] arguments) => Send(keyword, arguments, queues: false);
+        public Outcome Dispatch(Keyword keyword, params Argument[] arguments) => Send(keyword, queues: false, arguments);
+        public Outcome Dispatch(Keyword keyword, in Argument first) => Send(keyword, queues: false, 1, first, first, first, first);
+        public Outcome Dispatch(Keyword keyword, in Argument first, in Argument second) => Send(keyword, queues: false, 2, first, second, first, first);
+        public Outcome Dispatch(Keyword keyword, in Argument first, in Argument second, in Argument third) => Send(keyword, queues: false, 3, first, second, third, first);
+        public Outcome Dispatch(Keyword keyword, in Argument first, in Argument second, in Argument third, in Argument fourth) => Send(keyword, queues: false, 4, first, second, third, fourth);
 
         /// <summary>Dispatches when the outermost dispatch has ended, or at once if none is running.</summary>
-        public void Queue(Keyword keyword, params Argument[] arguments) => Send(keyword, arguments, queues: true);
+        public void Queue(Keyword keyword, params Argument[] arguments) => Send(keyword, queues: true, arguments);
+        public void Queue(Keyword keyword, in Argument first) => Send(keyword, queues: true, 1, first, first, first, first);
+        public void Queue(Keyword keyword, in Argument first, in Argument second) => Send(keyword, queues: true, 2, first, second, first, first);
+        public void Queue(Keyword keyword, in Argument first, in Argument second, in Argument third) => Send(keyword, queues: true, 3, first, second, third, first);
+        public void Queue(Keyword keyword, in Argument first, in Argument second, in Argument third, in Argument fourth) => Send(keyword, queues: true, 4, first, second, third, fourth);
 
         /// <summary>
         /// A higher <paramref name="priority"/> runs first; Life is at 0, and a listener runs after the components of its
@@ -173,14 +206,15 @@ namespace Rondel
         /// </summary>
         public Listener Listen(Keyword keyword, Action<Event> listener, int priority = 0, Scope of = Scope.Self, string? @as = null, bool always = false)
         {
-            if (listener == null) throw new ArgumentNullException(nameof(listener));
+            Required(listener, nameof(listener));
             World world = World;
             ulong id = world.LiveId;
             using var standIn = new NativeText(@as);
             var options = new Native.ListenerOptions { Priority = priority, Of = of, As = standIn.Pointer, Always = Flag(always), Release = Callbacks.Release };
-            IntPtr context = Callbacks.Hold(new Action<Native.Event>(running => listener(new Event(world, running))));
+            ParameterCache names = world.Names.ParametersOf(keyword.Name ?? "");
+            IntPtr context = Callbacks.Hold((running, _) => listener(new Event(names, *(Native.Event*)running)));
             Native.Listener token;
-            Check(Native.rondelListen(id, Handle, keyword.Id, Callbacks.Listener, context, &options, &token));
+            Check(Native.rondelListenByPointer(id, Handle, keyword.Id, Callbacks.WithOne, context, &options, &token));
             return new Listener(world, token);
         }
 
@@ -189,32 +223,26 @@ namespace Rondel
         public override int GetHashCode() => Handle.GetHashCode();
         public override string ToString() => IsAlive ? $"{PrefabName}#{Handle.Slot}" : Handle.ToString();
 
-        internal Handle HandleIn(World world) =>
+        internal Handle HandleIn(World? world) =>
             WorldOrNull == null || WorldOrNull == world ? Handle : throw new ArgumentException("The entity is of another world.");
 
-        private Outcome Send(Keyword keyword, Argument[] arguments, bool queues)
+        /// <summary>It sends so many of the four, and does not look at the rest.</summary>
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        private Outcome Send(Keyword keyword, bool queues, int count, in Argument first, in Argument second, in Argument third, in Argument fourth)
         {
-            World world = World;
-            int count = arguments.Length;
-            Native.Entry* few = stackalloc Native.Entry[Math.Min(count, FewArguments)];
-            IntPtr stoppedBy = IntPtr.Zero;
-            var scratch = new Scratch();
-            try
-            {
-                Native.Entry* all = count <= FewArguments ? few : scratch.Array<Native.Entry>(count);
-                for (int index = 0; index < count; index++)
-                {
-                    all[index].Id = arguments[index].Parameter.Id;
-                    all[index].Value = arguments[index].Value.ToNative(world, ref scratch);
-                }
-                Check(queues
-                    ? Native.rondelQueue(world.LiveId, Handle, keyword.Id, all, (nuint)count)
-                    : Native.rondelDispatch(world.LiveId, Handle, keyword.Id, all, (nuint)count, &stoppedBy));
-                for (int index = 0; index < count && !queues; index++)
-                    arguments[index].Result = Value.From(all[index].Value, world);
-            }
-            finally { scratch.Free(); }
-            return new Outcome(arguments, stoppedBy);
+            var outcome = new Outcome(World);
+            outcome.SendFew(Handle, keyword.Id, queues, count, first, second, third, fourth);
+            return outcome;
+        }
+
+        private Outcome Send(Keyword keyword, bool queues, Argument[] arguments)
+        {
+            int last = arguments.Length - 1;
+            if (last >= 0 && last < Outcome.Few)
+                return Send(keyword, queues, last + 1, arguments[0], arguments[Math.Min(1, last)], arguments[Math.Min(2, last)], arguments[last]);
+            var outcome = new Outcome(World);
+            outcome.SendMany(Handle, keyword.Id, queues, arguments);
+            return outcome;
         }
     }
 }

@@ -10,6 +10,10 @@ namespace Rondel
         public uint Slot { get; }
         public uint Generation { get; }
 
+        internal long Bits => (long)Generation << 32 | Slot;
+
+        internal static Handle FromBits(long bits) => new Handle((uint)bits, (uint)(bits >> 32));
+
         public static bool operator ==(Handle left, Handle right) => left.Equals(right);
         public static bool operator !=(Handle left, Handle right) => !left.Equals(right);
 

@@ -1,6 +1,5 @@
 using System;
 using System.Collections.Generic;
-using System.Linq;
 using static Rondel.Calls;
 
 namespace Rondel
@@ -16,9 +15,13 @@ namespace Rondel
     /// Owns entities, their components, the time and the dice. Use it from one thread at a time. Only
     /// <see cref="Dispose"/> frees it, and its listeners with it.
     /// </summary>
-    public sealed unsafe class World : IDisposable
+    public sealed unsafe partial class World : IDisposable
     {
+        /// <summary>Those that have not been disposed of, for the callbacks of components, which get only an id.</summary>
+        private static readonly Dictionary<ulong, World> Open = new Dictionary<ulong, World>();
+
         private readonly IntPtr errorContext;
+        private NameCache? names;
         private ulong id;
 
         /// <summary>
@@ -28,15 +31,19 @@ namespace Rondel
         public World(Library library, ulong seed = 0, uint capacity = 0, Action<string>? onError = null)
         {
             ulong from = library.LiveId;
-            errorContext = Callbacks.Hold(onError ?? (_ => { }));
+            errorContext = Callbacks.Hold((message, _) => onError?.Invoke(Text((IntPtr)message)));
             var options = new Native.WorldOptions { Seed = seed, Capacity = capacity, Context = errorContext };
-            if (onError != null) options.OnError = Callbacks.Error;
+            if (onError != null) options.OnError = Callbacks.WithOne;
             ulong made = 0;
             byte succeeded = Native.rondelCreateWorld(from, &options, &made);
             if (succeeded == 0) Callbacks.Free(errorContext);
             Check(succeeded);
             id = made;
+            lock (Open) Open.Add(id, this);
         }
+
+        /// <summary>For a world that the library has made itself, as for a replay, while a callback runs in it.</summary>
+        private World(ulong borrowed) => id = borrowed;
 
         public double Time
         {
@@ -59,13 +66,69 @@ namespace Rondel
             }
         }
 
+        /// <summary>A handler that reaches outside the world, as for a sound, should leave that out in a preview.</summary>
+        public bool IsPreviewing
+        {
+            get
+            {
+                byte isPreviewing;
+                Check(Native.rondelIsPreviewing(LiveId, &isPreviewing));
+                return isPreviewing != 0;
+            }
+        }
+
+        internal NameCache Names => names ??= new NameCache(this);
+        /// <summary>The last of each list that an <see cref="EntityList"/> had no room for.</summary>
+        internal Dictionary<ulong, Handle[]> LongLists { get; } = new Dictionary<ulong, Handle[]>();
         internal bool IsDisposed => id == 0;
-        internal ulong LiveId => id != 0 ? id : throw new ObjectDisposedException(nameof(World));
+        internal ulong LiveId => id != 0 ? id : Disposed();
 
         public Entity Entity(Handle handle) => new Entity(this, handle);
 
         /// <summary>All but the world entity, oldest first.</summary>
-        public IReadOnlyList<Entity> Entities() => Listed((items, capacity, count) => Native.rondelEntities(LiveId, items, capacity, count));
+        public EntityList Entities() => new EntityList(this, EntityList.Of.World);
+
+        /// <summary>Fills the list with those that have the component, oldest first. With a list that you keep, it makes no garbage.</summary>
+        public void EntitiesWith(Component component, List<Entity> entities) => ReadHolders(component.Id, Required(entities, nameof(entities)), null);
+
+        /// <summary>The same for a field's component, with each one's value.</summary>
+        public void ReadAll(Field field, List<Entity> entities, List<Value> values) =>
+            ReadHolders(field.Id, Required(entities, nameof(entities)), Required(values, nameof(values)));
+
+        /// <summary>Makes a twin of an entity and its descendants, from this world or another.</summary>
+        public Entity Copy(Entity original, Entity parent = default)
+        {
+            Handle twin;
+            Check(Native.rondelCopy(LiveId, original.World.LiveId, original.Handle, parent.HandleIn(this), &twin));
+            return new Entity(this, twin);
+        }
+
+        /// <summary>
+        /// Brings its entities into line with the library's last <see cref="Library.Reload"/>, and keeps their handles and listeners.
+        /// It gives a line for each child that was removed.
+        /// </summary>
+        public string Refresh()
+        {
+            IntPtr notes;
+            Check(Native.rondelRefresh(LiveId, &notes));
+            return Text(notes);
+        }
+
+        /// <summary>The sum of so many of the world's own dice, which saves, previews and odds know of.</summary>
+        public long Roll(int count, int sides)
+        {
+            long sum;
+            Check(Native.rondelRoll(LiveId, count, sides, &sum));
+            return sum;
+        }
+
+        /// <summary>True with that probability, by the same dice.</summary>
+        public bool RollChance(double probability)
+        {
+            byte happens;
+            Check(Native.rondelRollChance(LiveId, probability, &happens));
+            return happens != 0;
+        }
 
         /// <summary>The settings take the place of the prefab's values, and add any component that it lacks.</summary>
         public Entity Spawn(Prefab prefab, params Setting[] settings) => Spawn(prefab, settings, default);
@@ -87,7 +150,8 @@ namespace Rondel
         /// <summary>Runs the body and undoes all that it did. It has dice of its own, and listeners from outside hear nothing of it.</summary>
         public void Preview(Action body)
         {
-            IntPtr context = Callbacks.Hold(body);
+            Required(body, nameof(body));
+            IntPtr context = Callbacks.Hold((_, _) => body());
             try { Check(Native.rondelPreview(LiveId, Callbacks.Preview, context)); }
             finally { Callbacks.Free(context); }
         }
@@ -103,65 +167,10 @@ namespace Rondel
         /// <summary>Previews the body for every way in which the dice can fall, and gives its distinct results in ascending order.</summary>
         public IReadOnlyList<Chance> Odds(Func<double> body)
         {
-            IntPtr context = Callbacks.Hold(body);
+            Required(body, nameof(body));
+            IntPtr context = Callbacks.Hold((result, _) => *(double*)result = body());
             try { return List<Chance>(1024, (items, capacity, count) => Native.rondelOdds(LiveId, Callbacks.Odds, context, items, capacity, count)); }
             finally { Callbacks.Free(context); }
-        }
-
-        /// <summary>The world as JSON, which every later release opens, with the game's names for some entities.</summary>
-        public string Save(IReadOnlyDictionary<string, Entity>? names = null)
-        {
-            Value map = names == null ? default : Value.Map(names.Select(name => new KeyValuePair<string, Value>(name.Key, name.Value)));
-            var scratch = new Scratch();
-            try
-            {
-                IntPtr text;
-                Check(Native.rondelSave(LiveId, map.ToNative(this, ref scratch), &text));
-                return Text(text);
-            }
-            finally { scratch.Free(); }
-        }
-
-        /// <summary>
-        /// Takes the text that <see cref="Save"/> gave. It gives the save's names, and changes nothing if it throws. With <paramref name="rebase"/>, a value that was still
-        /// its prefab's takes the prefab's present one.
-        /// </summary>
-        public IReadOnlyDictionary<string, Entity> Load(string save, bool rebase = false)
-        {
-            using var text = new NativeText(save);
-            Native.Value names;
-            Check(Native.rondelLoad(LiveId, text.Pointer, Flag(rebase), &names));
-            return Value.From(names, this).Entries.ToDictionary(name => name.Key, name => name.Value.Entity);
-        }
-
-        /// <summary>Quick enough for every frame. It uses the snapshot's memory again.</summary>
-        public void SaveTo(Snapshot snapshot)
-        {
-            fixed (ulong* into = &snapshot.Id) Check(Native.rondelTakeSnapshot(LiveId, into));
-        }
-
-        public void Restore(Snapshot snapshot) => Check(Native.rondelRestore(LiveId, snapshot.Id));
-
-        /// <summary>Writes down each handler and what it changed, and with <paramref name="explain"/>, each number of a rule.</summary>
-        public void StartTrace(bool explain = false) => Check(Native.rondelStartTrace(LiveId, Flag(explain)));
-
-        public string EndTrace()
-        {
-            IntPtr text;
-            Check(Native.rondelEndTrace(LiveId, &text));
-            return Text(text);
-        }
-
-        /// <summary>Turns what the game does into a scenario that stands alone. Each call then costs a look at the whole world.</summary>
-        public void StartRecording() => Check(Native.rondelStartRecording(LiveId));
-
-        /// <summary>Gives the scenario's JSON. <paramref name="cut"/> is null, or why the recording had to end early.</summary>
-        public string EndRecording(out string? cut)
-        {
-            IntPtr json, reason;
-            Check(Native.rondelEndRecording(LiveId, &json, &reason));
-            cut = reason == IntPtr.Zero ? null : Text(reason);
-            return Text(json);
         }
 
         /// <summary>Throws in one of its own callbacks.</summary>
@@ -169,6 +178,7 @@ namespace Rondel
         {
             if (IsDisposed) return;
             Check(Native.rondelFreeWorld(id));
+            lock (Open) Open.Remove(id);
             id = 0;
             Callbacks.Free(errorContext);
         }
@@ -186,7 +196,22 @@ namespace Rondel
             finally { scratch.Free(); }
         }
 
-        internal Entity[] Listed(ListCall<Handle> call) => Array.ConvertAll(List(16, call), Entity);
+        internal static World WithId(ulong id)
+        {
+            lock (Open) return Open.TryGetValue(id, out World? world) ? world : new World(id);
+        }
+
+        internal bool Is(ulong other) => id == other;
+
+        /// <summary>The id of something that goes with this world.</summary>
+        internal ulong Live(ulong dependent, object owner) => dependent != 0 && id != 0 ? dependent : throw new ObjectDisposedException(owner.GetType().Name);
+
+        internal Library OpenLibrary()
+        {
+            ulong library;
+            Check(Native.rondelLibraryOf(LiveId, &library));
+            return new Library(library, new LoadOptions());
+        }
 
         internal Native.Entry* ToNative(Setting[] settings, ref Scratch scratch)
         {
@@ -195,17 +220,36 @@ namespace Rondel
                 all[index] = new Native.Entry { Id = settings[index].Field.Id, Value = settings[index].Value.ToNative(this, ref scratch) };
             return all;
         }
-    }
 
-    /// <summary>A world's state in memory. It is empty until <see cref="World.SaveTo"/> fills it, and once it is disposed of.</summary>
-    public sealed class Snapshot : IDisposable
-    {
-        internal ulong Id;
+        /// <summary>On its own, so that <see cref="LiveId"/> is inlined.</summary>
+        private static ulong Disposed() => throw new ObjectDisposedException(nameof(World));
 
-        public void Dispose()
+        /// <summary><paramref name="of"/> is a field if there are <paramref name="values"/>, and else a component.</summary>
+        private void ReadHolders(ulong of, List<Entity> entities, List<Value>? values)
         {
-            if (Id != 0) Check(Native.rondelFreeSnapshot(Id));
-            Id = 0;
+            var scratch = new Scratch();
+            try
+            {
+                Handle* handles;
+                Native.Value* read;
+                nuint room, count = (nuint)entities.Capacity;
+                do
+                {
+                    room = count;
+                    handles = scratch.Array<Handle>((int)room);
+                    read = scratch.Array<Native.Value>(values != null ? (int)room : 0);
+                    Check(values != null ? Native.rondelReadAll(LiveId, of, handles, read, room, &count) : Native.rondelEntitiesWith(LiveId, of, handles, room, &count));
+                }
+                while (count > room);
+                entities.Clear();
+                values?.Clear();
+                for (int index = 0; index < (int)count; index++)
+                {
+                    entities.Add(new Entity(this, handles[index]));
+                    values?.Add(Value.From(read[index], this));
+                }
+            }
+            finally { scratch.Free(); }
         }
     }
 }

@@ -35,7 +35,12 @@ class LocalServer::Listening {
     // The library's own choice would let another program listen on the same port.
     server_.set_socket_options([](socket_t socket) {
       const int yes = 1;
-      setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, reinterpret_cast<const char*>(&yes), sizeof yes);
+#ifdef _WIN32
+      constexpr int option = SO_EXCLUSIVEADDRUSE;
+#else
+      constexpr int option = SO_REUSEADDR;
+#endif
+      setsockopt(socket, SOL_SOCKET, option, reinterpret_cast<const char*>(&yes), sizeof yes);
     });
     // So a body that is refused unread cannot pass for a further request.
     server_.set_keep_alive_max_count(1);

@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <rondel/core/detail/spelling.hpp>
+#include <rondel/prefabs/detail/layout.hpp>
 
 #include "format.hpp"
 #include "rules/compile/checker.hpp"
-#include "rules/compile/layout.hpp"
 #include "rules/vm/lists.hpp"
 #include "values/words.hpp"
 

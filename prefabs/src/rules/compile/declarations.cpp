@@ -5,11 +5,11 @@
 #include <rondel/core/detail/rule_support.hpp>
 #include <rondel/core/detail/spelling.hpp>
 #include <rondel/core/world.hpp>
+#include <rondel/prefabs/detail/layout.hpp>
 
 #include "format.hpp"
 #include "rules/compile/checker.hpp"
 #include "rules/compile/fields.hpp"
-#include "rules/compile/layout.hpp"
 #include "rules/compile/modifiers.hpp"
 #include "rules/vm/rule_steps.hpp"
 #include "text/unicode.hpp"

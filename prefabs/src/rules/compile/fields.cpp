@@ -4,9 +4,9 @@
 #include <cmath>
 #include <rondel/core/detail/rule_support.hpp>
 #include <rondel/core/detail/spelling.hpp>
+#include <rondel/prefabs/detail/layout.hpp>
 
 #include "format.hpp"
-#include "rules/compile/layout.hpp"
 #include "rules/compile/named_types.hpp"
 #include "values/value_reader.hpp"
 

@@ -1,7 +1,7 @@
-#include "rules/compile/layout.hpp"
-
 #include <algorithm>
+#include <cstring>
 #include <rondel/core/spec.hpp>
+#include <rondel/prefabs/detail/layout.hpp>
 #include <utility>
 
 #include "rules/vm/text.hpp"
@@ -20,6 +20,8 @@ void withMember(const Field& field, void* object, Use use) {
   const FieldType::Kind leaf = field.type->leaf().kind;
   if (field.type->kind == FieldType::Kind::map) return use(static_cast<SharedMap*>(member));
   if (leaf == FieldType::Kind::boolean) return use(static_cast<bool*>(member));
+  if (leaf == FieldType::Kind::float32) return use(static_cast<float*>(member));
+  if (leaf == FieldType::Kind::integer) return use(static_cast<std::int32_t*>(member));
   if (&field.type->leaf() == &fieldType<Text>) return useAs.template operator()<Text>();
   if (leaf == FieldType::Kind::symbol) return useAs.template operator()<Symbol>();
   if (leaf == FieldType::Kind::entity) return useAs.template operator()<Handle>();
@@ -27,6 +29,8 @@ void withMember(const Field& field, void* object, Use use) {
 }
 
 void constructEmpty(const TypeInfo& type, void* object) {
+  // Another language's struct may have members that are no fields.
+  if (type.definition.isNull()) std::memset(object, 0, type.size);
   for (const Field& field : type.fields) withMember(field, object, [](auto* member) { std::construct_at(member); });
 }
 
@@ -61,18 +65,21 @@ TypePtr withoutRules(const TypeInfo& type) {
   return bare;
 }
 
-TypeInfo layOut(TypeInfo type) {
+TypeInfo layOut(TypeInfo type, std::size_t structSize) {
+  const auto inWholeWords = [](std::size_t size) {
+    return (size + sizeof(double) - 1) / sizeof(double) * sizeof(double);
+  };
   type.trivial = true;
   type.alignment = alignof(double);
   type.lifetime = definedLifetime;
-  type.size = 0;
+  type.size = inWholeWords(structSize);
   for (Field& field : type.fields) {
+    if (field.offset < structSize) continue;
     const bool isCollection = field.type->item != nullptr;
     const bool isFreeText =
         field.type->leaf().kind == FieldType::Kind::symbol && field.choices.empty() && !field.namesPrefab;
     if (isFreeText) field.type = isCollection ? &fieldType<SharedList<Text>> : &fieldType<Text>;
-    const std::size_t words = (field.type->size + sizeof(double) - 1) / sizeof(double);
-    field.offset = std::exchange(type.size, type.size + words * sizeof(double));
+    field.offset = std::exchange(type.size, type.size + inWholeWords(field.type->size));
     type.trivial = type.trivial && !isCollection && !isFreeText;
   }
   type.size = std::max(type.size, type.alignment);

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <map>
 #include <rondel/core/detail/spelling.hpp>
+#include <rondel/prefabs/detail/layout.hpp>
 #include <set>
 
 #include "format.hpp"
 #include "rules/compile/context.hpp"
-#include "rules/compile/layout.hpp"
 #include "rules/compile/words.hpp"
 #include "rules/vm/convert.hpp"
 #include "text/unicode.hpp"

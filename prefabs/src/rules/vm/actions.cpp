@@ -140,7 +140,9 @@ std::span<const Movable> edited(const Prefab& prefab, std::span<const Filling> f
 class Arguments final : public NativeCall {
  public:
   Arguments(const Call& call, const NativeFunction& function)
-      : NativeCall(call.view()), call_(&call), function_(&function) {}
+      : NativeCall(call.view()), call_(&call), function_(&function) {
+    context = function.context.get();
+  }
 
   void take(void* object) override {
     const FieldType& type = *function_->parameters[next_];

@@ -153,20 +153,12 @@ Cell destroyAfter(const Call& call) {
 }
 
 Cell entities(const Call& call) {
-  const WorldView& world = call.view();
-  const auto storageOf = [&](Cell name) { return world.storages.find(Name(name.text()).hash()); };
-  for (const Cell name : call.arguments) {
-    if (world.tracksReads && storageOf(name) != nullptr) readsPopulation(call.view(), storageOf(name));
-  }
+  std::vector<Symbol>& components = call.scratch.components;
+  components.clear();
+  for (const Cell name : call.arguments) components.push_back(name.text());
   std::vector<Handle>& found = call.scratch.entities;
-  found.clear();
-  for (std::uint32_t page = 0; page < world.pageCount(); ++page) {
-    Mask slots = page == 0 ? placesAfter(0) : fullPage;
-    for (const Cell name : call.arguments) slots &= storageOf(name) != nullptr ? storageOf(name)->present(page) : 0;
-    forSlots(page, slots, [&](std::uint32_t slot) { found.push_back(world.handleAt(slot)); });
-  }
-  call.spend(world.pageCount() + found.size());
-  sortByAge(world, found);
+  findHolders(call.view(), components, found);
+  call.spend(call.view().pageCount() + found.size());
   const Cell list = call.arena().row(found.size());
   std::ranges::transform(found, list.items().begin(), Cell::of<Handle>);
   return list;

@@ -126,6 +126,7 @@ struct Scratch {
   std::size_t nextLimit = 0;
   std::vector<Part> parts;
   std::vector<Handle> entities;
+  std::vector<Symbol> components;
   /// The running rules' loop that last took a turn. It is blamed for the work of what it calls.
   const Site* loop = nullptr;
   /// Where the innermost run of the machine's loop keeps its cells, from which an error finds the calls that led to it.

@@ -11,6 +11,18 @@ namespace {
 
 thread_local const char* lastError = "";
 
+std::vector<Diagnostic> diagnosticsOfCurrentError() {
+  try {
+    throw;
+  } catch (const LoadError& error) {
+    return error.diagnostics();
+  } catch (const RuleError& error) {
+    return {{.where = error.where(), .message = error.reason()}};
+  } catch (...) {
+    return {{.message = lastError}};
+  }
+}
+
 std::string messageOfCurrentError(const char* function) {
   try {
     throw;
@@ -27,11 +39,14 @@ std::string messageOfCurrentError(const char* function) {
 
 }  // namespace
 
+std::vector<Diagnostic>& lastDiagnostics() { return detail::perThread<std::vector<Diagnostic>, struct KeptError>(); }
+
 void keepError(const char* function) noexcept {
   try {
     auto& keptError = detail::perThread<std::string, struct KeptError>();
     keptError = detail::validUtf8(messageOfCurrentError(function));
     lastError = keptError.c_str();
+    lastDiagnostics() = diagnosticsOfCurrentError();
   } catch (const std::bad_alloc&) {
     lastError = "out of memory";
   }

@@ -8,7 +8,9 @@
 #include <rondel/core/detail/compiler.hpp>
 #include <rondel/core/error.hpp>
 #include <rondel/core/handle.hpp>
+#include <rondel/prefabs/diagnostic.hpp>
 #include <span>
+#include <utility>
 
 namespace rondel::c {
 
@@ -33,6 +35,26 @@ class CallbackFailure : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// Those of this thread's last error.
+std::vector<Diagnostic>& lastDiagnostics();
+
+/// A callback's context, which it releases once.
+class HostContext {
+ public:
+  HostContext(void* context, void (*release)(void*)) : context_(context), release_(release) {}
+  HostContext(HostContext&& other) noexcept
+      : context_(other.context_), release_(std::exchange(other.release_, nullptr)) {}
+  ~HostContext() {
+    if (release_ != nullptr) release_(context_);
+  }
+
+  [[nodiscard]] void* get() const { return context_; }
+
+ private:
+  void* context_;
+  void (*release_)(void*);
+};
+
 [[noreturn]] RONDEL_COLD void throwNull(const char* argument);
 
 /// Throws `Error` for a null pointer.
@@ -44,6 +66,10 @@ T* required(T* pointer, const char* argument) {
 
 /// Throws `Error` for a null pointer, and for text that is not UTF-8, which no save could hold.
 const char* textFromC(const char* text, const char* argument);
+/// The same, but a null pointer gives empty text.
+inline const char* textOrEmpty(const char* text, const char* argument) {
+  return text != nullptr ? textFromC(text, argument) : "";
+}
 
 /// Throws `Error` for a null pointer, unless the array is empty.
 template <class T>

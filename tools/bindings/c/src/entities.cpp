@@ -40,8 +40,9 @@ void applySettings(Instance& component, std::span<const RondelSetting> settings,
     if (!field.follows.empty() && before.get(field.name) == before.get(field.follows))
       component.set(field.name, component.get(field.follows));
     for (const RondelSetting& setting : settings) {
-      if (names.fields[setting.field.id].field != &field) continue;
-      const Value value = valueFromC(setting.value);
+      const FieldPath path = names.pathOf(setting.field);
+      if (path.field != &field) continue;
+      const Value value = path.replacedIn(component.get(field.name), valueFromC(setting.value));
       requireFit(*component.type(), field, value);
       component.set(field.name, value);
     }
@@ -57,7 +58,7 @@ std::vector<Instance> changedParts(const Prefab& prefab, std::span<const RondelS
                                    const IndexedLibrary& names) {
   std::vector<Instance> parts;
   for (const RondelSetting& setting : settings) {
-    const TypePtr& type = names.fields[setting.field.id].component;
+    const TypePtr& type = *names.pathOf(setting.field).component;
     if (std::ranges::find(parts, type, &Instance::type) != parts.end()) continue;
     const Prefab::Part* own = prefab.findPart(type->name);
     applySettings(parts.emplace_back(own != nullptr ? own->value : Instance(type)), settings, names);
@@ -65,14 +66,18 @@ std::vector<Instance> changedParts(const Prefab& prefab, std::span<const RondelS
   return parts;
 }
 
-/// `attempt`, for `work(Entity, const TypeInfo& component, const Field&)`, if the entity has that component.
+void requireComponent(Entity entity, const TypeInfo& component) {
+  if (!entity.hasComponent(component.name))
+    throw Error(formatted("{}#{} has no {}", entity.prefabName(), entity.handle().slot, component.name.view()));
+}
+
+/// `attempt`, for `work(Entity, const FieldPath&)`, if the entity has that component.
 template <class Work>
 bool onField(const char* function, RondelWorld world, RondelEntity entity, RondelField field, Work work) {
   return onEntity(function, world, entity, [&](Entity self, const IndexedLibrary& names) {
-    const IndexedLibrary::FieldOfComponent& found = names.fields[field.id];
-    if (!self.hasComponent(found.component->name))
-      throw Error(formatted("{}#{} has no {}", self.prefabName(), entity.slot, found.component->name.view()));
-    work(self, *found.component, *found.field);
+    const FieldPath path = names.pathOf(field);
+    requireComponent(self, **path.component);
+    work(self, path);
   });
 }
 
@@ -90,6 +95,13 @@ bool rondelSpawn(RondelWorld world, RondelPrefab prefab, const RondelSpawnOption
     const Entity parent = held.aliveOrNull(how.parent);
     const Entity made = parent ? parent.spawnChild(kind, std::move(parts)) : held.world.spawn(kind, std::move(parts));
     if (entity != nullptr) *entity = handleToC(made);
+  });
+}
+
+bool rondelCopy(RondelWorld world, RondelWorld from, RondelEntity original, RondelEntity parent, RondelEntity* twin) {
+  return inWorld(__func__, world, [&](HeldWorld& held) {
+    required(twin, "twin");
+    *twin = handleToC(held.world.copy(worlds.at(from.id).alive(original), held.aliveOrNull(parent)));
   });
 }
 
@@ -124,16 +136,39 @@ bool rondelHas(RondelWorld world, RondelEntity entity, RondelComponent component
   });
 }
 
+bool rondelComponentsOf(RondelWorld world, RondelEntity entity, RondelComponent* components, size_t capacity,
+                        size_t* count) {
+  return onEntity(__func__, world, entity, [&](Entity self, const IndexedLibrary& names) {
+    giveList(self.components(), components, capacity, count,
+             [&](const TypePtr& type) { return RondelComponent{names.components.idOf(type->name.view())}; });
+  });
+}
+
+bool rondelReadComponent(RondelWorld world, RondelEntity entity, RondelComponent component, void* into, size_t size) {
+  return onEntity(__func__, world, entity, [&](Entity self, const IndexedLibrary& names) {
+    const TypeInfo& type = *names.components[component.id];
+    const auto own = names.shared->structSizes.find(type.name);
+    if (own == names.shared->structSizes.end())
+      throw Error(formatted("{} is no component of your own: read its fields", type.name.view()));
+    if (own->second != size)
+      throw Error(formatted("the struct of {} has {} bytes, not {}", type.name.view(), own->second, size));
+    requireComponent(self, type);
+    for (const Field& field : type.fields) {
+      if (field.offset < size) field.write(required(into, "into"), self.read(type.name, field.name));
+    }
+  });
+}
+
 bool rondelAttach(RondelWorld world, RondelEntity entity, RondelComponent component, const RondelSetting* settings,
                   size_t settingCount, double seconds) {
   return onEntity(__func__, world, entity, [&](Entity self, const IndexedLibrary& names) {
     Instance value(names.components[component.id]);
     const auto all = arrayOf(settings, settingCount, "settings");
     for (const RondelSetting& setting : all) {
-      const auto& [owner, field] = names.fields[setting.field.id];
-      if (owner == value.type()) continue;
-      throw Error(
-          formatted("{}.{} is not a field of {}", owner->name.view(), field->name.view(), value.type()->name.view()));
+      const FieldPath path = names.pathOf(setting.field);
+      if (*path.component != value.type())
+        throw Error(formatted("{}.{} is not a field of {}", (*path.component)->name.view(), path.name(),
+                              value.type()->name.view()));
     }
     applySettings(value, all, names);
     self.attachComponent(std::move(value), seconds == forGood ? std::nullopt : std::optional(seconds));
@@ -147,14 +182,16 @@ bool rondelRemove(RondelWorld world, RondelEntity entity, RondelComponent compon
 }
 
 bool rondelRead(RondelWorld world, RondelEntity entity, RondelField field, RondelValue* value) {
-  return onField(__func__, world, entity, field, [&](Entity self, const TypeInfo& component, const Field& member) {
-    *required(value, "value") = giveValue(self.read(component.name, member.name));
+  return onField(__func__, world, entity, field, [&](Entity self, const FieldPath& path) {
+    *required(value, "value") = giveValue(path.readFrom(self));
   });
 }
 
 bool rondelWrite(RondelWorld world, RondelEntity entity, RondelField field, RondelValue value) {
-  return onField(__func__, world, entity, field, [&](Entity self, const TypeInfo& component, const Field& member) {
-    writeWithinRange(self, component, member, valueFromC(value));
+  return onField(__func__, world, entity, field, [&](Entity self, const FieldPath& path) {
+    const TypeInfo& component = **path.component;
+    const Value whole = path.keys.empty() ? Value() : self.base(component.name, path.field->name);
+    writeWithinRange(self, component, *path.field, path.replacedIn(whole, valueFromC(value)));
   });
 }
 
@@ -182,9 +219,9 @@ bool rondelChild(RondelWorld world, RondelEntity entity, const char* role, Ronde
 
 bool rondelExplain(RondelWorld world, RondelEntity entity, RondelField field, double* base, RondelModifier* modifiers,
                    size_t capacity, size_t* count) {
-  return onField(__func__, world, entity, field, [&](Entity self, const TypeInfo& component, const Field& member) {
+  return onField(__func__, world, entity, field, [&](Entity self, const FieldPath& path) {
     required(base, "base");
-    const Entity::Sheet sheet = self.explain(component.name, member.name);
+    const Entity::Sheet sheet = self.explain((*path.component)->name, path.name());
     giveList(sheet.modifiers, modifiers, capacity, count, [](const Entity::Sheet::Line& line) {
       return RondelModifier{handleToC(line.holder), line.component.view().data(), line.term.view().data(), line.amount,
                             line.counts};
@@ -204,7 +241,6 @@ bool rondelApply(RondelWorld world, RondelEntity target, RondelPrefab prefab, Ro
 bool rondelEffects(RondelWorld world, RondelEntity entity, const char* tag, RondelEntity* effects, size_t capacity,
                    size_t* count) {
   return inWorld(__func__, world, [&](const HeldWorld& held) {
-    giveList(effectsOf(held.alive(entity), tag != nullptr ? textFromC(tag, "tag") : ""), effects, capacity, count,
-             handleToC);
+    giveList(effectsOf(held.alive(entity), textOrEmpty(tag, "tag")), effects, capacity, count, handleToC);
   });
 }

@@ -1,5 +1,7 @@
 // Dispatching, and listening.
 
+#include "events.hpp"
+
 #include <rondel/core/detail/extras.hpp>
 #include <rondel/family.hpp>
 
@@ -13,15 +15,15 @@ namespace {
 
 using Parameter = IndexedLibrary::Parameter;
 
-[[noreturn]] RONDEL_COLD void throwMisplaced(const Parameter& parameter, const EventInfo& event) {
+[[noreturn]] RONDEL_COLD void throwMisplaced(const Parameter& parameter, Symbol keyword) {
   throw Error(formatted("{}.{} is not a parameter of {}", parameter.event->keyword.view(), parameter.field->name.view(),
-                        event.keyword.view()));
+                        keyword.view()));
 }
 
 /// Throws `Error` if it is another keyword's.
 RONDEL_INLINE const Parameter& parameterOf(const EventInfo& event, RondelParameter id, const IndexedLibrary& names) {
   const Parameter& parameter = names.parameters[id.id];
-  if (parameter.event != &event) throwMisplaced(parameter, event);
+  if (parameter.event != &event) throwMisplaced(parameter, event.keyword);
   return parameter;
 }
 
@@ -92,49 +94,56 @@ RONDEL_NOINLINE Outcome dispatchWithExtras(const HeldWorld& held, Handle target,
   return dispatchArguments(held, target, event, arguments, &extras.values);
 }
 
-/// `attempt`, for `work(const HeldWorld::Callback&)` on the listener that was given the event.
+/// `attempt`, for `work(const HeldWorld::Callback&)` on the handler or the listener that was given the event.
 template <class Work>
 bool onEvent(const char* function, const RondelEvent& event, Work work) {
   return inWorld(function, event.world, [&](const HeldWorld& held) {
     const HeldWorld::Callback* callback = held.innermost;
     while (callback != nullptr && (callback->id != event.id || callback->event == nullptr)) callback = callback->outer;
-    if (callback == nullptr) throw Error("the event has ended: it is good only until its listener returns");
+    if (callback == nullptr) throw Error("the event has ended: it is good only until its handler or listener returns");
     work(*callback);
   });
 }
 
-Name nameOf(RondelParameter parameter, const HeldWorld::Callback& callback) {
-  return parameterOf(*callback.info, parameter, *callback.owner->names).field->name;
+/// Throws `Error` if it is another keyword's.
+const Parameter& parameterOf(RondelParameter id, const HeldWorld::Callback& callback) {
+  const Parameter& parameter = callback.owner->names->parameters[id.id];
+  if (parameter.event->keyword != callback.keyword) throwMisplaced(parameter, callback.keyword);
+  return parameter;
 }
 
-HandlerOptions optionsFromC(const RondelListenerOptions& given) {
-  constexpr std::array scopes{Scope::self, Scope::parent, Scope::children, Scope::any, Scope::siblings};
-  if (given.of < RONDEL_OF_SELF || given.of > RONDEL_OF_SIBLINGS)
-    throw Error(formatted("\"of\" is {}, which is none of the RONDEL_OF constants", given.of));
-  return {.priority = given.priority,
-          .always = given.always,
-          .of = scopes.at(static_cast<std::size_t>(given.of)),
-          .as = given.as != nullptr ? textFromC(given.as, "\"as\"") : ""};
+/// `call(event, context)` runs the callback.
+template <class Call>
+bool listen(const char* function, RondelWorld world, RondelEntity entity, RondelKeyword keyword, bool hasCallback,
+            Call call, void* context, const RondelListenerOptions* options, RondelListener* listener) {
+  const RondelListenerOptions how = orDefaults(options);
+  HostContext owned(context, how.release);
+  return inWorld(function, world, [&](HeldWorld& held) {
+    const Symbol name = held.names->keywords[keyword.id].info->keyword;
+    if (!hasCallback) throwNull("callback");
+    auto hear = [&held, call, name, own = std::move(owned)](const Event<>& heard) {
+      HeldWorld::Callback running(held);
+      running.check(call(running.start(heard, name), own.get()));
+    };
+    const Listener added = held.alive(entity).attachEvent(Name(name), std::move(hear),
+                                                          hearingFromC(how.priority, how.of, how.as, how.always));
+    if (listener != nullptr) *listener = {added.id, entity, keyword};
+  });
 }
-
-/// A listener's context, which it releases once.
-class ListenerContext {
- public:
-  ListenerContext(void* context, void (*release)(void*)) : context_(context), release_(release) {}
-  ListenerContext(ListenerContext&& other) noexcept
-      : context_(other.context_), release_(std::exchange(other.release_, nullptr)) {}
-  ~ListenerContext() {
-    if (release_ != nullptr) release_(context_);
-  }
-
-  [[nodiscard]] void* get() const { return context_; }
-
- private:
-  void* context_;
-  void (*release_)(void*);
-};
 
 }  // namespace
+
+Scope scopeFromC(std::int32_t of) {
+  constexpr std::array scopes{Scope::self, Scope::parent, Scope::children, Scope::any, Scope::siblings};
+  if (of < RONDEL_OF_SELF || of > RONDEL_OF_SIBLINGS)
+    throw Error(formatted("\"of\" is {}, which is none of the RONDEL_OF constants", of));
+  return scopes.at(static_cast<std::size_t>(of));
+}
+
+HandlerOptions hearingFromC(std::int32_t priority, std::int32_t of, const char* as, bool always) {
+  return {.priority = priority, .always = always, .of = scopeFromC(of), .as = textOrEmpty(as, "\"as\"")};
+}
+
 }  // namespace rondel::c
 
 using namespace rondel;
@@ -165,13 +174,20 @@ bool rondelQueue(RondelWorld world, RondelEntity entity, RondelKeyword keyword, 
 
 bool rondelEventRead(RondelEvent event, RondelParameter parameter, RondelValue* value) {
   return onEvent(__func__, event, [&](const HeldWorld::Callback& callback) {
-    *required(value, "value") = giveValue(callback.event->get<Value>(nameOf(parameter, callback)));
+    const Parameter& own = parameterOf(parameter, callback);
+    Results results;
+    *required(value, "value") = callback.payload != nullptr && !own.isExtra
+                                    ? readField(own, callback.payload, results)
+                                    : results.add(callback.event->get<Value>(own.field->name));
+    results.keep();
   });
 }
 
 bool rondelEventWrite(RondelEvent event, RondelParameter parameter, RondelValue value) {
   return onEvent(__func__, event, [&](const HeldWorld::Callback& callback) {
-    callback.event->set(nameOf(parameter, callback), valueFromC(value));
+    const Parameter& own = parameterOf(parameter, callback);
+    if (callback.payload != nullptr && !own.isExtra) return writeField(own, callback.payload, value);
+    callback.event->set(own.field->name, valueFromC(value));
   });
 }
 
@@ -182,18 +198,15 @@ bool rondelStopEvent(RondelEvent event) {
 bool rondelListen(RondelWorld world, RondelEntity entity, RondelKeyword keyword,
                   const char* (*callback)(RondelEvent event, void* context), void* context,
                   const RondelListenerOptions* options, RondelListener* listener) {
-  const RondelListenerOptions how = orDefaults(options);
-  ListenerContext owned(context, how.release);
-  return inWorld(__func__, world, [&](HeldWorld& held) {
-    const IndexedLibrary::Event& event = held.names->keywords[keyword.id];
-    required(callback, "callback");
-    auto hear = [&held, world, callback, info = event.info, own = std::move(owned)](const Event<>& heard) {
-      const HeldWorld::Callback running(held, &heard, info);
-      running.check(callback({running.id, world, handleToC(heard.self()), handleToC(heard.subject())}, own.get()));
-    };
-    const Listener added = held.alive(entity).attachEvent(event.keyword, std::move(hear), optionsFromC(how));
-    if (listener != nullptr) *listener = {added.id, entity, keyword};
-  });
+  const auto call = [callback](const RondelEvent& event, void* own) { return callback(event, own); };
+  return c::listen(__func__, world, entity, keyword, callback != nullptr, call, context, options, listener);
+}
+
+bool rondelListenByPointer(RondelWorld world, RondelEntity entity, RondelKeyword keyword,
+                           const char* (*callback)(const RondelEvent* event, void* context), void* context,
+                           const RondelListenerOptions* options, RondelListener* listener) {
+  const auto call = [callback](const RondelEvent& event, void* own) { return callback(&event, own); };
+  return c::listen(__func__, world, entity, keyword, callback != nullptr, call, context, options, listener);
 }
 
 bool rondelUnlisten(RondelWorld world, RondelListener listener) {

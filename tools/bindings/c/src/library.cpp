@@ -1,14 +1,14 @@
-// Loading files, and finding names.
+// Loading files, again too, and replaying scenarios.
 
 #include "library.hpp"
 
 #include <rondel/components.hpp>
-#include <rondel/core/detail/spelling.hpp>
+#include <rondel/core/detail/stat_support.hpp>
 #include <rondel/prefabs/detail/text.hpp>
 #include <rondel/tools/replay.hpp>
 #include <sstream>
 
-#include "format.hpp"
+#include "host_code.hpp"
 #include "values.hpp"
 
 namespace rondel::c {
@@ -16,73 +16,105 @@ namespace {
 
 struct HeldLibrary {
   static constexpr const char* kind = "library";
-  std::shared_ptr<const IndexedLibrary> shared;
+  std::shared_ptr<LoadedFiles> files;
 };
 
 constinit IdTable<HeldLibrary> libraries;
 
+thread_local const std::shared_ptr<const IndexedLibrary>* namesOfReplay = nullptr;
+
 std::filesystem::path pathFromC(const char* text) { return detail::pathFromText(required(text, "a path")); }
 
-/// `load(registry, options)`, with the standard components and the caller's files.
+/// `load(options)`, with the caller's files.
 template <class Load>
-auto loadWith(const RondelLoadOptions* given, Load load) {
-  const RondelLoadOptions options = orDefaults(given);
+auto withFiles(const RondelLoadOptions& given, Load load) {
   MemoryFiles files;
-  for (const RondelFile& file : arrayOf(options.files, options.fileCount, "files")) {
+  for (const RondelFile& file : arrayOf(given.files, given.fileCount, "files")) {
     const auto bytes = arrayOf(static_cast<const char*>(file.bytes), file.size, "a file's bytes");
     files.add(pathFromC(file.path), {bytes.begin(), bytes.end()});
   }
-  Registry registry;
-  addStandardComponents(registry);
-  return load(registry, LoadOptions{.strict = options.strict, .files = options.fileCount != 0 ? &files : nullptr});
+  return load(LoadOptions{.strict = given.strict, .files = given.fileCount != 0 ? &files : nullptr});
 }
 
-template <class T, class Id>
-bool findIn(const char* function, RondelLibrary library, NamedList<T> IndexedLibrary::* list, const char* name,
-            Id* id) {
-  return attempt(function, [&] { required(id, "the result")->id = (*libraryOf(library).*list).idOf(name); });
+/// For any call but the first load, which alone takes the game's code.
+RondelLoadOptions withoutCode(const RondelLoadOptions* given) {
+  const RondelLoadOptions options = orDefaults(given);
+  const HostContext unused(options.releaseContext, options.release);
+  if (options.componentCount != 0 || options.functionCount != 0)
+    throw Error("only a library's first load takes components and functions: to replay with them, give that library");
+  return options;
+}
+
+RondelReplay replayWith(const LoadedFiles* library, const char* path, const RondelLoadOptions& options) {
+  Registry registry = library != nullptr ? library->base : Registry();
+  addStandardComponents(registry);
+  const Scenario scenario =
+      withFiles(options, [&](const LoadOptions& how) { return loadScenario(registry, pathFromC(path), how); });
+  std::shared_ptr<const IndexedLibrary> names = library != nullptr ? library->latest() : nullptr;
+  if (names) names = std::make_shared<IndexedLibrary>(scenario.library, names.get(), names->shared);
+  struct Replaying {
+    const std::shared_ptr<const IndexedLibrary>* outer;
+    ~Replaying() { namesOfReplay = outer; }
+  } const replaying{std::exchange(namesOfReplay, &names)};
+  const Replay result = replay(scenario);
+  std::ostringstream report;
+  report << result;
+  return {result.passed(), result.hash, giveText(report.str())};
 }
 
 }  // namespace
 
-void throwForeignId(const char* kind, std::uint64_t id) {
-  throw Error(formatted("the {} {}", kind, id == 0 ? "is null" : "was not found in this world's library"));
+std::shared_ptr<LoadedFiles> LoadedFiles::load(Paths paths, const RondelLoadOptions& options, HostContext code) {
+  auto files = std::make_shared<LoadedFiles>();
+  files->paths_ = std::move(paths);
+  files->readsDisk_ = options.fileCount == 0;
+  addStandardComponents(files->base);
+  addHostCode(files->base, options, std::make_shared<const HostCode>(std::move(code), files), *files->shared_);
+  files->reload(options);
+  return files;
 }
 
-template <class T>
-std::uint64_t NamedList<T>::idOf(const char* name) const {
-  if (const auto found = ids_.find(textFromC(name, "name")); found != ids_.end()) return found->second;
-  std::vector<std::string_view> known;
-  for (const auto& entry : ids_) known.push_back(entry.first);
-  std::ranges::sort(known);
-  for (const std::string_view whole : known) {
-    if (whole.ends_with(formatted(".{}", name)))
-      throw Error(
-          formatted("unknown {} {}; write it in full, as in {}", kind_, detail::quote(name), detail::quote(whole)));
+void LoadedFiles::reload(const RondelLoadOptions& options) {
+  if (!readsDisk_ && options.fileCount == 0) throw Error("this library came from files in memory: give those again");
+  Paths paths = paths_;
+  for (const RondelFile& file : arrayOf(options.files, paths_.empty() ? options.fileCount : 0, "files")) {
+    if (detail::isGivenByFolder(pathFromC(file.path))) paths = {"."};
   }
-  throw Error(formatted("unknown {} {}{}", kind_, detail::quote(name), detail::spellingHint(name, known)));
+  if (paths.empty() && options.fileCount != 0)
+    throw Error("no path is given, and none of the files is a *.json, a *.rules or a *.units.csv: name those to load");
+  const std::scoped_lock lock(mutex_);
+  // With the last load's registry, its worlds can tell that what is defined anew is newer.
+  Registry registry = latest_ ? latest_->library.registry() : base;
+  watch_.clear();
+  Library loaded = withFiles(options, [&](LoadOptions how) {
+    how.watch = &watch_;
+    return loadLibrary(registry, paths, how);
+  });
+  for (const TypePtr& type : base.components()) {
+    for (const detail::ModifierInfo& modifier : type->modifiers)
+      detail::findStat(registry, detail::statOf(modifier).view());
+  }
+  latest_ = std::make_shared<IndexedLibrary>(std::move(loaded), latest_.get(), shared_);
 }
 
-IndexedLibrary::IndexedLibrary(Library loaded) : library(std::move(loaded)) {
-  const auto nameOf = [](Symbol owner, const Field& field) {
-    return formatted("{}.{}", owner.view(), field.name.view());
-  };
-  for (const Prefab& prefab : library.prefabs()) prefabs.add(std::string(prefab.name()), prefab);
-  for (const TypePtr& type : library.registry().components()) {
-    components.add(type->name.str(), type);
-    for (const Field& field : type->fields) fields.add(nameOf(type->name, field), {type, &field});
-  }
-  for (const EventInfo& event : library.registry().events()) {
-    keywords.add(event.keyword.str(), {event.keyword, &event});
-    for (const Field& extra : event.extras) parameters.add(nameOf(event.keyword, extra), {&event, &extra, true});
-    if (!event.payload) continue;
-    for (const Field& field : event.payload->fields)
-      parameters.add(nameOf(event.keyword, field), {&event, &field, false});
-  }
+bool LoadedFiles::filesChanged() const {
+  const std::scoped_lock lock(mutex_);
+  return watch_.changed();
 }
 
-const std::shared_ptr<const IndexedLibrary>& libraryOf(RondelLibrary library) {
-  return libraries.at(library.id).shared;
+std::shared_ptr<const IndexedLibrary> LoadedFiles::latest() const {
+  const std::scoped_lock lock(mutex_);
+  return latest_;
+}
+
+std::shared_ptr<const IndexedLibrary> LoadedFiles::namesForOwnWorld() const {
+  return namesOfReplay != nullptr && *namesOfReplay && (*namesOfReplay)->shared == shared_ ? *namesOfReplay : latest();
+}
+
+const std::shared_ptr<LoadedFiles>& libraryOf(RondelLibrary library) { return libraries.at(library.id).files; }
+
+RondelLibrary giveLibrary(std::shared_ptr<LoadedFiles> files) {
+  return {libraries.add(std::make_unique<HeldLibrary>(HeldLibrary{std::move(files)}))};
 }
 
 }  // namespace rondel::c
@@ -92,15 +124,13 @@ using namespace rondel::c;
 
 bool rondelLoadLibrary(const char* const* paths, size_t pathCount, const RondelLoadOptions* options,
                        RondelLibrary* library) {
+  const RondelLoadOptions how = orDefaults(options);
+  HostContext code(how.releaseContext, how.release);
   return attempt(__func__, [&] {
     required(library, "library");
     Paths all;
     for (const char* path : arrayOf(paths, pathCount, "paths")) all.push_back(pathFromC(path));
-    Library loaded =
-        loadWith(options, [&](Registry& registry, const LoadOptions& how) { return loadLibrary(registry, all, how); });
-    auto held = std::make_unique<HeldLibrary>();
-    held->shared = std::make_shared<IndexedLibrary>(std::move(loaded));
-    library->id = libraries.add(std::move(held));
+    *library = giveLibrary(LoadedFiles::load(std::move(all), how, std::move(code)));
   });
 }
 
@@ -110,40 +140,49 @@ bool rondelFreeLibrary(RondelLibrary library) {
 
 bool rondelWarnings(RondelLibrary library, const char** text) {
   return attempt(__func__, [&] {
+    const auto names = libraryOf(library)->latest();
     std::string all;
-    for (const Diagnostic& warning : libraryOf(library)->library.warnings()) all += warning.str();
+    for (const Diagnostic& warning : names->library.warnings()) all += warning.str();
     *required(text, "text") = giveText(std::move(all));
   });
 }
 
-bool rondelFindPrefab(RondelLibrary library, const char* name, RondelPrefab* prefab) {
-  return findIn(__func__, library, &IndexedLibrary::prefabs, name, prefab);
+bool rondelWarningDiagnostics(RondelLibrary library, RondelDiagnostic* diagnostics, size_t capacity, size_t* count) {
+  return attempt(__func__, [&] {
+    giveDiagnostics(libraryOf(library)->latest()->library.warnings(), diagnostics, capacity, count);
+  });
 }
 
-bool rondelFindComponent(RondelLibrary library, const char* name, RondelComponent* component) {
-  return findIn(__func__, library, &IndexedLibrary::components, name, component);
+bool rondelFingerprint(RondelLibrary library, uint64_t* fingerprint) {
+  return attempt(__func__, [&] {
+    *required(fingerprint, "fingerprint") = libraryOf(library)->latest()->library.registry().fingerprint();
+  });
 }
 
-bool rondelFindKeyword(RondelLibrary library, const char* name, RondelKeyword* keyword) {
-  return findIn(__func__, library, &IndexedLibrary::keywords, name, keyword);
+bool rondelFilesChanged(RondelLibrary library, bool* changed) {
+  return attempt(__func__, [&] { *required(changed, "changed") = libraryOf(library)->filesChanged(); });
 }
 
-bool rondelFindField(RondelLibrary library, const char* name, RondelField* field) {
-  return findIn(__func__, library, &IndexedLibrary::fields, name, field);
-}
-
-bool rondelFindParameter(RondelLibrary library, const char* name, RondelParameter* parameter) {
-  return findIn(__func__, library, &IndexedLibrary::parameters, name, parameter);
+bool rondelReload(RondelLibrary library, const RondelLoadOptions* options) {
+  return attempt(__func__, [&] {
+    const RondelLoadOptions how = withoutCode(options);
+    libraryOf(library)->reload(how);
+  });
 }
 
 bool rondelReplay(const char* path, const RondelLoadOptions* options, RondelReplay* replay) {
   return attempt(__func__, [&] {
+    const RondelLoadOptions how = withoutCode(options);
     required(replay, "replay");
-    const Replay result = rondel::replay(loadWith(options, [&](const Registry& registry, const LoadOptions& how) {
-      return loadScenario(registry, pathFromC(path), how);
-    }));
-    std::ostringstream report;
-    report << result;
-    *replay = {result.passed(), result.hash, giveText(report.str())};
+    *replay = replayWith(nullptr, path, how);
+  });
+}
+
+bool rondelReplayWith(RondelLibrary library, const char* path, const RondelLoadOptions* options, RondelReplay* replay) {
+  return attempt(__func__, [&] {
+    const RondelLoadOptions how = withoutCode(options);
+    required(replay, "replay");
+    const std::shared_ptr<LoadedFiles> kept = libraryOf(library);  // A callback may free the id.
+    *replay = replayWith(kept.get(), path, how);
   });
 }

@@ -1,7 +1,10 @@
 // What keeps a world's state or its history: saves, snapshots, traces and recordings.
 
+#include "saves.hpp"
+
 #include <rondel/prefabs/save_file.hpp>
 
+#include "turnover.hpp"
 #include "values.hpp"
 #include "world.hpp"
 
@@ -15,7 +18,21 @@ struct HeldSnapshot {
 
 constinit IdTable<HeldSnapshot> snapshots;
 
+const char* textOfSave(const char* text) {
+  if (std::string_view(required(text, "text")).ends_with(".json"))
+    throw Error("this takes the text of a save, not its path: read the file first");
+  return text;
+}
+
 }  // namespace
+
+void fillSnapshot(RondelSnapshot* snapshot, const std::function<void(Snapshot&)>& fill) {
+  if (required(snapshot, "snapshot")->id != 0) return fill(snapshots.at(snapshot->id).state);
+  auto taken = std::make_unique<HeldSnapshot>();
+  fill(taken->state);
+  snapshot->id = snapshots.add(std::move(taken));
+}
+
 }  // namespace rondel::c
 
 using namespace rondel;
@@ -32,24 +49,34 @@ bool rondelSave(RondelWorld world, RondelValue names, const char** text) {
 
 bool rondelLoad(RondelWorld world, const char* text, bool rebase, RondelValue* names) {
   return inWorld(__func__, world, [&](HeldWorld& held) {
-    if (std::string_view(required(text, "text")).ends_with(".json"))
-      throw Error("this takes the text of a save, not its path: read the file first");
-    const NamedHandles handles = parseWorld(held.world, text, "save", {.rebase = rebase});
+    NamedHandles handles;
+    replaceState(held, [&] { handles = parseWorld(held.world, textOfSave(text), "save", {.rebase = rebase}); });
     if (names != nullptr) *names = giveValue(Value::Map(handles.begin(), handles.end()));
+  });
+}
+
+bool rondelSaveEntity(RondelWorld world, RondelEntity entity, const char** text) {
+  return inWorld(__func__, world,
+                 [&](const HeldWorld& held) { *required(text, "text") = giveText(formatEntity(held.alive(entity))); });
+}
+
+bool rondelLoadEntity(RondelWorld world, const char* text, bool rebase, RondelEntity* twin) {
+  return inWorld(__func__, world, [&](HeldWorld& held) {
+    required(twin, "twin");
+    *twin = handleToC(parseEntity(held.world, textOfSave(text), "entity", {.rebase = rebase}));
   });
 }
 
 bool rondelTakeSnapshot(RondelWorld world, RondelSnapshot* snapshot) {
   return inWorld(__func__, world, [&](const HeldWorld& held) {
-    if (required(snapshot, "snapshot")->id != 0) return held.world.save(snapshots.at(snapshot->id).state);
-    auto taken = std::make_unique<HeldSnapshot>();
-    held.world.save(taken->state);
-    snapshot->id = snapshots.add(std::move(taken));
+    fillSnapshot(snapshot, [&](Snapshot& state) { held.world.save(state); });
   });
 }
 
 bool rondelRestore(RondelWorld world, RondelSnapshot snapshot) {
-  return inWorld(__func__, world, [&](HeldWorld& held) { held.world.restore(snapshots.at(snapshot.id).state); });
+  return inWorld(__func__, world, [&](HeldWorld& held) {
+    replaceState(held, [&] { held.world.restore(snapshots.at(snapshot.id).state); });
+  });
 }
 
 bool rondelFreeSnapshot(RondelSnapshot snapshot) {

@@ -3,6 +3,7 @@
 #include <rondel/core/detail/values.hpp>
 
 #include "format.hpp"
+#include "letters.hpp"
 
 namespace rondel::c {
 namespace {
@@ -91,6 +92,12 @@ RondelValue Results::add(const Value& value) {
   return rondelNull();
 }
 
+RondelBytes Results::add(std::vector<std::byte> bytes) {
+  const auto block = std::make_shared<std::vector<std::byte>>(std::move(bytes));
+  blocks_.push_back(block);
+  return {block->data(), block->size()};
+}
+
 void Results::replaceKept() { detail::perThread<decltype(blocks_), Results>() = std::move(blocks_); }
 
 RondelValue giveValue(const Value& value) {
@@ -102,4 +109,32 @@ RondelValue giveValue(const Value& value) {
 
 const char* giveText(std::string text) { return giveValue(std::move(text)).as.text; }
 
+RondelBytes giveBytes(std::vector<std::byte> bytes) {
+  Results results;
+  const RondelBytes given = results.add(std::move(bytes));
+  results.keep();
+  return given;
+}
+
+void giveDiagnostics(std::span<const Diagnostic> all, RondelDiagnostic* into, std::size_t capacity,
+                     std::size_t* count) {
+  Results results;
+  giveList(all, into, capacity, count, [&](const Diagnostic& one) {
+    const bool isError = one.severity == Diagnostic::Severity::error;
+    return RondelDiagnostic{results.add(detail::validUtf8(one.where.file())).as.text,
+                            static_cast<std::uint32_t>(one.where.line()),
+                            static_cast<std::uint32_t>(one.where.column()),
+                            isError      ? RONDEL_SEVERITY_ERROR
+                            : one.isNote ? RONDEL_SEVERITY_NOTE
+                                         : RONDEL_SEVERITY_WARNING,
+                            results.add(detail::validUtf8(one.message)).as.text};
+  });
+  results.keep();
+}
+
 }  // namespace rondel::c
+
+bool rondelErrorDiagnostics(RondelDiagnostic* diagnostics, size_t capacity, size_t* count) {
+  using namespace rondel::c;
+  return attempt(__func__, [&] { giveDiagnostics(lastDiagnostics(), diagnostics, capacity, count); });
+}

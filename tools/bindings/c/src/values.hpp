@@ -15,6 +15,7 @@ Value valueFromC(const RondelValue& value);
 class Results {
  public:
   RondelValue add(const Value& value);
+  RondelBytes add(std::vector<std::byte> bytes);
   void keep() {
     if (!blocks_.empty()) replaceKept();
   }
@@ -30,5 +31,7 @@ class Results {
 /// The same for a call that has one result.
 RondelValue giveValue(const Value& value);
 const char* giveText(std::string text);
+RondelBytes giveBytes(std::vector<std::byte> bytes);
+void giveDiagnostics(std::span<const Diagnostic> all, RondelDiagnostic* into, std::size_t capacity, std::size_t* count);
 
 }  // namespace rondel::c

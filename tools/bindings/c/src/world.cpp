@@ -5,9 +5,13 @@
 #include <rondel/core/detail/rule_support.hpp>
 
 #include "format.hpp"
+#include "values.hpp"
 
 namespace rondel::c {
 namespace {
+
+/// As in a rule.
+constexpr std::int32_t mostDice = 1'000'000;
 
 WorldOptions optionsFromC(HeldWorld& held, const RondelWorldOptions& given) {
   WorldOptions options{.seed = given.seed};
@@ -30,11 +34,29 @@ void throwNotAlive(RondelEntity entity) {
       formatted("the entity {}:{} has been destroyed, or is not of this world", entity.slot, entity.generation));
 }
 
-HeldWorld::HeldWorld(std::shared_ptr<const IndexedLibrary> library, const RondelWorldOptions& options)
-    : names(std::move(library)),
-      world(names->library.registry(), optionsFromC(*this, options)),
+HeldWorld::HeldWorld(std::shared_ptr<LoadedFiles> from, const RondelWorldOptions& options)
+    : library(std::move(from)),
+      names(library->latest()),
+      owned(std::make_unique<World>(names->library.registry(), optionsFromC(*this, options))),
+      world(*owned),
       view(&detail::viewOf(world)) {
-  names->library.setUpWorld(world);
+  view->host = this;
+}
+
+HeldWorld::HeldWorld(std::shared_ptr<LoadedFiles> from, World& borrowed)
+    : library(std::move(from)), names(library->namesForOwnWorld()), world(borrowed), view(&detail::viewOf(world)) {
+  view->host = this;
+}
+
+HeldWorld::~HeldWorld() {
+  for (const auto& [dependent, free] : std::exchange(dependents, {})) free(dependent);
+  view->host = nullptr;
+}
+
+HeldWorld& HeldWorld::enter(std::unique_ptr<HeldWorld> held) {
+  HeldWorld& entered = *held;
+  entered.id = {worlds.add(std::move(held))};
+  return entered;
 }
 
 void HeldWorld::requireIdle() const {
@@ -49,7 +71,15 @@ using namespace rondel::c;
 bool rondelCreateWorld(RondelLibrary library, const RondelWorldOptions* options, RondelWorld* world) {
   return attempt(__func__, [&] {
     required(world, "world");
-    world->id = worlds.add(std::make_unique<HeldWorld>(libraryOf(library), orDefaults(options)));
+    // The handlers of the world entity need its id.
+    HeldWorld& held = HeldWorld::enter(std::make_unique<HeldWorld>(libraryOf(library), orDefaults(options)));
+    try {
+      held.names->library.setUpWorld(held.world);
+    } catch (...) {
+      worlds.take(held.id.id);
+      throw;
+    }
+    *world = held.id;
   });
 }
 
@@ -57,6 +87,26 @@ bool rondelFreeWorld(RondelWorld world) {
   return inWorld(__func__, world, [&](const HeldWorld& held) {
     held.requireIdle();
     worlds.take(world.id);
+  });
+}
+
+bool rondelLibraryOf(RondelWorld world, RondelLibrary* library) {
+  return inWorld(__func__, world, [&](const HeldWorld& held) {
+    required(library, "library");
+    *library = giveLibrary(held.library);
+  });
+}
+
+bool rondelRefresh(RondelWorld world, const char** notes) {
+  return inWorld(__func__, world, [&](HeldWorld& held) {
+    held.requireIdle();
+    // The handlers that it runs may use the ids of new names.
+    const std::shared_ptr<const IndexedLibrary> before = std::exchange(held.names, held.library->latest());
+    std::vector<Diagnostic> said;
+    if (before != held.names) refreshEntities(held.world, before->library, held.names->library, said);
+    std::string text;
+    for (const Diagnostic& note : said) text += note.str();
+    if (notes != nullptr) *notes = giveText(std::move(text));
   });
 }
 
@@ -76,15 +126,35 @@ bool rondelHash(RondelWorld world, uint64_t* hash) {
   return inWorld(__func__, world, [&](const HeldWorld& held) { *required(hash, "hash") = held.world.hash(); });
 }
 
+bool rondelRoll(RondelWorld world, int32_t count, int32_t sides, int64_t* sum) {
+  return inWorld(__func__, world, [&](HeldWorld& held) {
+    required(sum, "sum");
+    if (count < 0 || count > mostDice || sides < 1)
+      throw Error(formatted("a roll takes 0 to {} dice of at least one side, not {}d{}", mostDice, count, sides));
+    *sum = static_cast<std::int64_t>(
+        held.world.random().roll(static_cast<std::uint32_t>(count), static_cast<std::uint32_t>(sides)));
+  });
+}
+
+bool rondelRollChance(RondelWorld world, double probability, bool* happens) {
+  return inWorld(__func__, world, [&](HeldWorld& held) {
+    required(happens, "happens");
+    *happens = held.world.random().chance(probability);
+  });
+}
+
+bool rondelIsPreviewing(RondelWorld world, bool* isPreviewing) {
+  return inWorld(__func__, world,
+                 [&](const HeldWorld& held) { *required(isPreviewing, "isPreviewing") = held.world.previewing(); });
+}
+
+bool rondelNote(RondelWorld world, const char* text) {
+  return inWorld(__func__, world, [&](HeldWorld& held) { held.world.note(textFromC(text, "text")); });
+}
+
 bool rondelWorldEntity(RondelWorld world, RondelEntity* entity) {
   return inWorld(__func__, world,
                  [&](const HeldWorld& held) { *required(entity, "entity") = handleToC(held.world.worldEntity()); });
-}
-
-bool rondelEntities(RondelWorld world, RondelEntity* entities, size_t capacity, size_t* count) {
-  return inWorld(__func__, world, [&](const HeldWorld& held) {
-    giveList(held.world.entitiesByAge(), entities, capacity, count, handleToC);
-  });
 }
 
 bool rondelPreview(RondelWorld world, const char* (*body)(RondelWorld world, void* context), void* context) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <rondel/tools/recorder.hpp>
 #include <rondel/tools/trace_log.hpp>
@@ -16,26 +17,51 @@ struct HeldWorld {
 
   /// Stands on the world's stack of callbacks while one runs.
   struct Callback {
-    explicit Callback(HeldWorld& held, const Event<>* heard = nullptr, const EventInfo* keyword = nullptr)
-        : owner(&held), outer(std::exchange(held.innermost, this)), id(++held.callbacks), event(heard), info(keyword) {}
+    explicit Callback(HeldWorld& held)
+        : owner(&held), outer(std::exchange(held.innermost, this)), id(++held.callbacks) {}
     Callback(const Callback&) = delete;
     Callback& operator=(const Callback&) = delete;
     ~Callback() { owner->innermost = outer; }
 
+    /// For a handler or a listener. It gives what that is to be called with.
+    RondelEvent start(const Event<>& heard, Symbol heardKeyword, void* heardPayload = nullptr) {
+      event = &heard;
+      keyword = heardKeyword;
+      payload = heardPayload;
+      return {id, owner->id, handleToC(heard.self()), handleToC(heard.subject())};
+    }
     /// Takes what it returned.
     static void check(const char* message) {
       if (message != nullptr) throw CallbackFailure(message);
     }
 
     HeldWorld* owner;
-    const Callback* outer;
+    Callback* outer;
     std::uint64_t id;
-    /// Both are null unless it is a listener.
-    const Event<>* event;
-    const EventInfo* info;
+    /// For a handler or a listener. Only a handler has the payload, if there is one.
+    const Event<>* event = nullptr;
+    Symbol keyword{};
+    void* payload = nullptr;
+    /// For a modifier.
+    detail::Contribution* terms = nullptr;
+    /// For a function.
+    std::optional<Value>* result = nullptr;
   };
 
-  HeldWorld(std::shared_ptr<const IndexedLibrary> library, const RondelWorldOptions& options);
+  struct TurnoverCallback {
+    const char* (*call)(const RondelTurnover*, void*);
+    HostContext context;
+  };
+
+  HeldWorld(std::shared_ptr<LoadedFiles> from, const RondelWorldOptions& options);
+  /// For a world that Rondel has made itself, as for a replay, while a callback runs in it.
+  HeldWorld(std::shared_ptr<LoadedFiles> from, World& borrowed);
+  HeldWorld(const HeldWorld&) = delete;
+  HeldWorld& operator=(const HeldWorld&) = delete;
+  ~HeldWorld();
+
+  /// Gives it to `worlds`, and so its id.
+  static HeldWorld& enter(std::unique_ptr<HeldWorld> held);
 
   /// Throws `Error` if it is null or stale.
   [[nodiscard]] RONDEL_INLINE Entity alive(RondelEntity entity) const {
@@ -48,16 +74,25 @@ struct HeldWorld {
   /// Throws `Error` in a callback.
   void requireIdle() const;
 
+  RondelWorld id{};
+  std::shared_ptr<LoadedFiles> library;
+  /// Those of the load that it has last been brought into line with.
   std::shared_ptr<const IndexedLibrary> names;
-  const Callback* innermost = nullptr;
+  Callback* innermost = nullptr;
   /// How many have been called.
   std::uint64_t callbacks = 0;
-  World world;
+  std::unique_ptr<World> owned;
+  World& world;
   detail::WorldView* view;
   std::optional<TraceLog> trace;
   std::optional<Recorder> recorder;
   /// Why the recording has ended early, if it has.
   std::string recordingFault;
+  std::shared_ptr<const TurnoverCallback> onTurnover;
+  /// An `Inspector`, in a build that has one.
+  std::shared_ptr<void> inspector;
+  /// The ids of what must not outlive it, each with the way to free that.
+  std::map<std::uint64_t, void (*)(std::uint64_t)> dependents;
 };
 
 extern constinit IdTable<HeldWorld> worlds;

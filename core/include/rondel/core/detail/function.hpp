@@ -36,6 +36,8 @@ class NativeCall {
 
   WorldView* world;
   Edited edits{};
+  /// The function's own.
+  const void* context = nullptr;
 
  protected:
   ~NativeCall() = default;
@@ -58,6 +60,8 @@ struct NativeFunction {
   bool needsPosition = false;
   /// That of its text, for the warnings about spelling.
   Symbol vocabulary{};
+  /// For a function that is known only at run time, what `run` needs to call it.
+  std::shared_ptr<const void> context{};
 };
 
 /// A function, a table, some named choices, how a stat works, or the fields that say where an entity is.

@@ -55,6 +55,10 @@ Value withinLimit(Entity entity, Symbol component, const Field& field, const Val
 /// Puts live entities in the order in which they were spawned.
 void sortByAge(const WorldView& world, std::span<Handle> entities);
 
+/// Replaces `found` with those that have all these components, oldest first, without the world entity. A modifier that
+/// asks depends on who has them.
+void findHolders(WorldView& world, std::span<const Symbol> components, std::vector<Handle>& found);
+
 /// An entity's first child, or the sibling after a child. Null at the end.
 Handle parentHandle(const WorldView& world, Handle child);
 Handle firstChild(const WorldView& world, Handle parent);

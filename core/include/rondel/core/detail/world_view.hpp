@@ -117,6 +117,8 @@ struct WorldView {
   void disturb() {
     if (top != nullptr) pending = Pending::anything;
   }
+  /// What the C interface keeps beside the world, for the callbacks of the game's components.
+  void* host = nullptr;
 };
 
 /// Lets a preview copy an entity's components to put them back, and a trace to see what changes.

@@ -48,6 +48,9 @@ struct Explanation {
 /// Also of an abstract one. Throws `Error` if there is none.
 Explanation explain(const Library& library, std::string_view name);
 
+/// Empty if there is no such prefab.
+std::string_view docOfPrefab(const Library& library, std::string_view name);
+
 /// What the "world" sections give the world entity, if there are any.
 const std::optional<Prefab>& worldOf(const Library& library);
 

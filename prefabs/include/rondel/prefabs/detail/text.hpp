@@ -23,6 +23,8 @@ inline std::string portablePathText(const std::filesystem::path& path) {
 /// Whether a file has `steps`. Throws `LoadError` if it has none, and is no library either.
 bool isScenario(const std::filesystem::path& file);
 
+/// Whether a folder would give a file of that name.
+bool isGivenByFolder(const std::filesystem::path& file);
 /// Whether its name ends in .csv or .tsv.
 bool isSheet(const std::filesystem::path& file);
 /// Whether its name ends in .rules, or it is a library that is built in.
