@@ -79,7 +79,7 @@ TEST_CASE("a rename reaches rules, JSON, strings of JSON and sheets, and older s
                                    R"("Peace": {"was": "Calm", "fields": {"pace": {"default": 2, "was": "rate"}})",
                                    "self.Fury.heat -= pace", R"("dog": {"was": "wolf", )", R"("sprite": "wolf")"});
   CHECK(read("army.units.csv") == "name,extends,Fury.most,Fury.pet,Life.max,was\nwarlord,orc,80,dog,,chief\n");
-  CHECK(game.problems() == Strings{});
+  CHECK_THAT(game.problems(), Catch::Equals(Strings{}));
   write("old.json", R"({"include": ["game.rules", "units.json", "army.units.csv"],
                         "steps": [{"load": "old.save.json"}, {"check": "boss.Fury.most == 80 && kind(boss) == 'warlord'"}]})");
   expectPasses({"run", "."});
@@ -98,7 +98,7 @@ TEST_CASE("a second rename adds to the was, and a rename back takes from it") {
   expectParts(read("game.rules"), {"component Rage was Fury, Wrath {", "most = 10 {was: ['limit', 'cap']}"});
   expectParts(read("units.json"), {R"("ork": {"was": ["uruk", "orc"], )"});
   expectParts(read("army.units.csv"), {"chief,ork,80,wolf,,boss|lord\n"});
-  CHECK(game.problems() == Strings{});
+  CHECK_THAT(game.problems(), Catch::Equals(Strings{}));
   expectParts(refusal(game, "units.json", "    \"^wolf", "orc"), {"\"ork\" was called \"orc\""});
   renamed(game, "units.json", "    \"^wolf", "dog", false);
   expectParts(read("units.json"), {R"("dog": {"components")"});

@@ -23,14 +23,14 @@ std::string outlineText(const std::vector<rondel::detail::OutlineItem>& items) {
 
 TEST_CASE("an editor gets the diagnostics of check, for its unsaved text, and no file is written") {
   Game game(smallGame());
-  CHECK(game.problems() == Strings{});
+  CHECK_THAT(game.problems(), Catch::Equals(Strings{}));
   const std::string saved = read("game.rules");
   game.type("game.rules", std::string(saved).replace(saved.find("cap = 10"), 8, "cap = 10; level = 2"));
   const Strings unsaved = game.problems();
   CHECK(unsaved == Strings{R"(game.rules:13: "level" is given twice: it is also at line 12)"});
   CHECK(read("game.rules") == saved);
   game.workspace.close(Game::file("game.rules"));
-  CHECK(game.problems() == Strings{});
+  CHECK_THAT(game.problems(), Catch::Equals(Strings{}));
 
   write("units.json", R"({"prefabs": {"orc": {"components": {"Rage": {"cap": "5"}}}}})");
   const std::string said = cli({"check", "."}).err;
@@ -84,7 +84,7 @@ TEST_CASE("a folder gives its libraries together and each scenario on its own, a
                   {"build/CMakeCache.txt", ""},
                   {"build/data/units.json", R"({"prefabs": {"orc": {}}})"},
                   {"node_modules/a/units.json", R"({"prefabs": {"orc": {}}})"}});
-  CHECK(game.problems() == Strings{});
+  CHECK_THAT(game.problems(), Catch::Equals(Strings{}));
   write("stray.json", R"({"troll": {"components": {}}})");
   game.workspace.rescan();
   expectParts(game.problems().at(0), {"stray.json:1: unknown key \"troll\""});
@@ -133,7 +133,7 @@ TEST_CASE("a file that is broken keeps the names from when it last loaded") {
   std::string text = read(file);
   text.insert(isJson ? text.find("    \"wolf") : text.size(), isJson ? "    \"unsaved\": {},\n" : "event unsaved\n");
   game.type(file, text);
-  REQUIRE(game.problems() == Strings{});
+  REQUIRE_THAT(game.problems(), Catch::Equals(Strings{}));
   game.type(file, "\n\n{ oops" + text);
   CHECK_FALSE(game.problems().empty());
 

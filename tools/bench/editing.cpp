@@ -18,9 +18,9 @@ class Check final : public WithFile {
  public:
   Check() : WithFile(libraryText(prefabsInEditor)) {}
   void run() override {
-    if (std::system(fmt::format("exec '{}' check '{}' >/dev/null", RONDEL_PROGRAM, file.string()).c_str()) !=
-        0)  // NOLINT(concurrency-mt-unsafe)
-      throw std::runtime_error("rondel check has failed");
+    const std::string command = fmt::format("exec '{}' check '{}' >/dev/null", RONDEL_PROGRAM, file.string());
+    // NOLINTNEXTLINE(concurrency-mt-unsafe): no other thread runs.
+    if (std::system(command.c_str()) != 0) throw std::runtime_error("rondel check has failed");
   }
 };
 

@@ -55,6 +55,26 @@ namespace Rondel.Tests
         public readonly void Describe(Spec<Moody> spec) => spec.On("damaged", (ref Moody _, Event _) => throw new TimeoutException("sulking"));
     }
 
+    /// <summary>It runs whatever a test gives it.</summary>
+    internal struct Box : IComponent<Box>
+    {
+        internal static Handler<Box> Poked;
+        internal static StatModifier<Box> Modifies;
+        internal static string Keyword = "poke";
+
+        public double Cap, Pool;
+        public float Share;
+
+        public void Describe(Spec<Box> spec)
+        {
+            spec.Field("cap", ref Cap, 50, new() { Min = 0, Max = 100 });
+            spec.Field("pool", ref Pool, 10, new() { Min = 0, AtMost = "cap" });
+            spec.Field("share", ref Share, 0.1f, new() { Max = 0.1 });
+            spec.On(Keyword, (ref Box box, Event poke) => Poked(ref box, poke));
+            spec.Modifier("Life.max", (in Box box, Modifying stat) => Modifies?.Invoke(box, stat));
+        }
+    }
+
     internal struct Stray : IComponent<Stray>
     {
         private static double shared;
@@ -89,6 +109,59 @@ namespace Rondel.Tests
             later.Load(stage.Save());
             Equal((7, 0.25f), (later.Entity(unit.Handle).Read<Tally>().Count, unit.Read<Tally>().Share));
             Throws<RondelException>("whole", () => unit["Score.count"] = 1.5);
+        }
+
+        public static void AHandlersWritesKeepToTheirRanges()
+        {
+            using Library own = Library.Load(new LoadOptions().Add<Box>(), "units.json");
+            using var stage = new World(own);
+            Entity unit = stage.Spawn(stage.Prefab("orc"), stage.Field("Box.cap").Is(50));
+            (double, double) After(Handler<Box> write)
+            {
+                Box.Poked = write;
+                unit.Dispatch(stage.Keyword("poke"));
+                return (unit.Read<Box>().Cap, unit.Read<Box>().Pool);
+            }
+            Equal((50.0, 50.0), After((ref Box box, Event _) => box.Pool += 500));
+            Equal((20.0, 20.0), After((ref Box box, Event _) => box.Cap = 20));
+            Equal((100.0, 0.0), After((ref Box box, Event _) => (box.Cap, box.Pool) = (500, -500)));
+            Throws<RondelException>("given cap a number that is not finite", () => After((ref Box box, Event _) => box.Cap /= box.Pool));
+            Equal(100, unit["Box.cap"].Number);
+            unit["Box.share"] = unit["Box.share"];
+        }
+
+        public static void AModifierChangesNothingAndAKeywordsSlipIsRefused()
+        {
+            Box.Keyword = "damagd";
+            Throws<RondelException>("did you mean \"damaged\"", () => Library.Load(new LoadOptions().Add<Box>(), "units.json"));
+            Library.Load(new LoadOptions { Files = { ["a.rules"] = Bytes("event damagd { depth = 1 }") } }.Add<Box>()).Dispose();
+            Box.Keyword = "poke";
+            using Library own = Library.Load(new LoadOptions().Add<Box>(), "units.json");
+            foreach (Action<Entity> change in new Action<Entity>[]
+                { one => one.World.Roll(1, 6), one => one.Destroy(), one => one["Life.health"] = 1, one => one.Dispatch(own.Keyword("damaged")) })
+            {
+                using var stage = new World(own);
+                Box.Modifies = (in Box _, Modifying stat) => change(stat.Holder);
+                Throws<RondelException>("cannot change the world", () => stage.Spawn(own.Prefab("orc"), own.Field("Box.cap").Is(50)));
+            }
+            Box.Modifies = null;
+        }
+
+        public void TheFirstExceptionComesOutOfItsOwnCall()
+        {
+            orc.Listen(damaged, _ =>
+            {
+                knight.Queue(damaged, amount.Is(1));
+                throw new FormatException("first");
+            });
+            bool isOwn = false;
+            knight.Listen(damaged, _ =>
+            {
+                isOwn = Throws<RondelException>("at least 0", () => knight[health] = -4) != null;
+                throw new TimeoutException("second");
+            });
+            Throws<FormatException>("first", () => orc.Dispatch(damaged, amount.Is(1)));
+            Equal(true, isOwn);
         }
 
         public void AComponentsMistakesComeOutAsExceptions()

@@ -37,8 +37,10 @@ namespace Rondel
         internal static readonly IntPtr Odds = Marshal.GetFunctionPointerForDelegate(OddsDelegate);
         internal static readonly IntPtr Release = Marshal.GetFunctionPointerForDelegate(ReleaseDelegate);
 
-        private static readonly IntPtr Failure = Marshal.StringToCoTaskMemUTF8("a C# callback threw an exception");
+        private const string FailureText = "a C# callback threw an exception";
+        private static readonly IntPtr Failure = Marshal.StringToCoTaskMemUTF8(FailureText);
 
+        /// <summary>The first that a callback has thrown in the innermost call of the library.</summary>
         [ThreadStatic] private static ExceptionDispatchInfo? kept;
 
         /// <summary>Keeps it from being collected, until <see cref="Free"/>.</summary>
@@ -55,22 +57,26 @@ namespace Rondel
             handle.Free();
         }
 
-        internal static void ThrowAnyKept()
+        /// <summary>For a call that has failed with this message, which may be that of an earlier error than any callback's.</summary>
+        internal static void ThrowAnyKept(string message)
         {
             ExceptionDispatchInfo? exception = kept;
             kept = null;
-            exception?.Throw();
+            if (message.Contains(FailureText)) exception?.Throw();
         }
 
         [MonoPInvokeCallback(typeof(TwoPointers))]
         private static IntPtr CallWithTwo(void* first, void* second, IntPtr context)
         {
+            ExceptionDispatchInfo? earlier = kept;
+            if (earlier != null) kept = null;
             try { ((Callback)GCHandle.FromIntPtr(context).Target).Call(first, second); }
             catch (Exception exception)
             {
-                kept = ExceptionDispatchInfo.Capture(exception);
+                kept = earlier ?? ExceptionDispatchInfo.Capture(exception);
                 return Failure;
             }
+            if (earlier != null) kept = earlier;
             return IntPtr.Zero;
         }
 

@@ -63,8 +63,8 @@ namespace Rondel
 
         private static void Fail()
         {
-            Callbacks.ThrowAnyKept();
             string message = Text(Native.rondelError());
+            Callbacks.ThrowAnyKept(message);
             // The name of the C function would mean nothing here, and the stack trace says more.
             int end = message.IndexOf(": ", StringComparison.Ordinal);
             if (end > 0 && message.StartsWith("rondel", StringComparison.Ordinal) && message.LastIndexOf('.', end) < 0) message = message.Substring(end + 2);

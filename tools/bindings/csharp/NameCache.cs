@@ -9,12 +9,18 @@ namespace Rondel
         private readonly World world;
         private readonly Dictionary<string, Field> fields = new Dictionary<string, Field>();
         private readonly Dictionary<string, Component> components = new Dictionary<string, Component>();
+        private readonly Dictionary<string, Prefab> prefabs = new Dictionary<string, Prefab>();
+        private readonly Dictionary<string, Keyword> keywords = new Dictionary<string, Keyword>();
+        private readonly Dictionary<string, Parameter> wholeParameters = new Dictionary<string, Parameter>();
         private readonly Dictionary<string, ParameterCache> parameters = new Dictionary<string, ParameterCache>();
 
         internal NameCache(World world) => this.world = world;
 
         internal Field Field(string name) => Cached(fields, name, (library, own) => library.Field(own));
         internal Component Component(string name) => Cached(components, name, (library, own) => library.Component(own));
+        internal Prefab Prefab(string name) => Cached(prefabs, name, (library, own) => library.Prefab(own));
+        internal Keyword Keyword(string name) => Cached(keywords, name, (library, own) => library.Keyword(own));
+        internal Parameter Parameter(string name) => Cached(wholeParameters, name, (library, own) => library.Parameter(own));
 
         internal ParameterCache ParametersOf(string keyword) =>
             parameters.TryGetValue(keyword, out ParameterCache? known) ? known : parameters[keyword] = new ParameterCache(world, keyword);

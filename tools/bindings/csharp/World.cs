@@ -85,6 +85,13 @@ namespace Rondel
 
         public Entity Entity(Handle handle) => new Entity(this, handle);
 
+        /// <summary>This and the next four are as a library's, for a handler, which has none at hand. Asking again makes no garbage.</summary>
+        public Prefab Prefab(string name) => Names.Prefab(name);
+        public Component Component(string name) => Names.Component(name);
+        public Field Field(string name) => Names.Field(name);
+        public Keyword Keyword(string name) => Names.Keyword(name);
+        public Parameter Parameter(string name) => Names.Parameter(name);
+
         /// <summary>All but the world entity, oldest first.</summary>
         public EntityList Entities() => new EntityList(this, EntityList.Of.World);
 

@@ -61,6 +61,17 @@ TypeRef typeGivenBy(const Builtin& builtin, const Node* first) {
   return builtin.gives == 'i' ? known(first->type).item : typeOfLetter(builtin.gives);
 }
 
+std::string argumentInWords(Symbol label, std::size_t index, std::string_view function) {
+  return formatted("{} of {}", label.empty() ? formatted("argument {}", index + 1) : "the " + label.str(), function);
+}
+
+/// Whether the call names its prefab outright, and its edits do not add the component that the function needs.
+bool needsComponentOfPrefab(const RuleWord& word, const NativeUse& use, std::span<Node* const> arguments) {
+  const auto isNeeded = [&](const Filling& edit) { return edit.type->name == word.native.prefabNeeds; };
+  return !word.native.prefabNeeds.empty() && arguments[use.prefab]->kind == Node::Kind::constant &&
+         std::ranges::none_of(use.edits, isNeeded);
+}
+
 }  // namespace
 
 const Token& Checker::literal(const Expression& argument, std::string_view what) {
@@ -162,8 +173,7 @@ Node* Checker::callWord(const Expression& call, const RuleWord& word) {
   std::vector<Node*> arguments;
   for (const auto& [label, type] : parameters) {
     const std::size_t index = arguments.size();
-    const std::string what =
-        formatted("{} of {}", label.empty() ? formatted("argument {}", index + 1) : "the " + label.str(), name.text);
+    const std::string what = argumentInWords(label, index, name.text);
     if (index < given && !word.native.vocabulary.empty() && known(type).kind != Kind::entity)
       checkWordOf(word.native.vocabulary, call.parts[index]);
     arguments.push_back(index >= given                                  ? row(name, type, {})
@@ -174,9 +184,7 @@ Node* Checker::callWord(const Expression& call, const RuleWord& word) {
   }
   if (hasEdits) use.edits = edits(call.parts.back(), arguments);
   use.editedFields = fieldsNamedIn(use.edits);
-  const auto isNeeded = [&](const Filling& edit) { return edit.type->name == word.native.prefabNeeds; };
-  if (!word.native.prefabNeeds.empty() && arguments[use.prefab]->kind == Node::Kind::constant &&
-      std::ranges::none_of(use.edits, isNeeded))
+  if (needsComponentOfPrefab(word, use, arguments))
     context_.needs->push_back({arguments[use.prefab]->constant.text(), word.native.prefabNeeds, word.name,
                                placeOf(call.parts[use.prefab].token)});
 

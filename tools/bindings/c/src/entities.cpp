@@ -88,7 +88,7 @@ using namespace rondel;
 using namespace rondel::c;
 
 bool rondelSpawn(RondelWorld world, RondelPrefab prefab, const RondelSpawnOptions* options, RondelEntity* entity) {
-  return inWorld(__func__, world, [&](HeldWorld& held) {
+  return changeWorld(__func__, world, [&](HeldWorld& held) {
     const RondelSpawnOptions how = orDefaults(options);
     const Prefab& kind = held.names->prefabs[prefab.id];
     std::vector<Instance> parts = changedParts(kind, arrayOf(how.settings, how.settingCount, "settings"), *held.names);
@@ -99,18 +99,18 @@ bool rondelSpawn(RondelWorld world, RondelPrefab prefab, const RondelSpawnOption
 }
 
 bool rondelCopy(RondelWorld world, RondelWorld from, RondelEntity original, RondelEntity parent, RondelEntity* twin) {
-  return inWorld(__func__, world, [&](HeldWorld& held) {
+  return changeWorld(__func__, world, [&](HeldWorld& held) {
     required(twin, "twin");
     *twin = handleToC(held.world.copy(worlds.at(from.id).alive(original), held.aliveOrNull(parent)));
   });
 }
 
 bool rondelDestroy(RondelWorld world, RondelEntity entity) {
-  return inWorld(__func__, world, [&](const HeldWorld& held) { held.alive(entity).destroy(); });
+  return changeWorld(__func__, world, [&](const HeldWorld& held) { held.alive(entity).destroy(); });
 }
 
 bool rondelDestroyAfter(RondelWorld world, RondelEntity entity, double seconds) {
-  return inWorld(__func__, world, [&](const HeldWorld& held) { held.alive(entity).destroyAfter(seconds); });
+  return changeWorld(__func__, world, [&](const HeldWorld& held) { held.alive(entity).destroyAfter(seconds); });
 }
 
 bool rondelTimeLeft(RondelWorld world, RondelEntity entity, double* seconds) {
@@ -161,7 +161,7 @@ bool rondelReadComponent(RondelWorld world, RondelEntity entity, RondelComponent
 
 bool rondelAttach(RondelWorld world, RondelEntity entity, RondelComponent component, const RondelSetting* settings,
                   size_t settingCount, double seconds) {
-  return onEntity(__func__, world, entity, [&](Entity self, const IndexedLibrary& names) {
+  return changeEntity(__func__, world, entity, [&](Entity self, const IndexedLibrary& names) {
     Instance value(names.components[component.id]);
     const auto all = arrayOf(settings, settingCount, "settings");
     for (const RondelSetting& setting : all) {
@@ -176,7 +176,7 @@ bool rondelAttach(RondelWorld world, RondelEntity entity, RondelComponent compon
 }
 
 bool rondelRemove(RondelWorld world, RondelEntity entity, RondelComponent component) {
-  return onEntity(__func__, world, entity, [&](Entity self, const IndexedLibrary& names) {
+  return changeEntity(__func__, world, entity, [&](Entity self, const IndexedLibrary& names) {
     self.removeComponent(names.components[component.id]->name);
   });
 }
@@ -189,6 +189,7 @@ bool rondelRead(RondelWorld world, RondelEntity entity, RondelField field, Ronde
 
 bool rondelWrite(RondelWorld world, RondelEntity entity, RondelField field, RondelValue value) {
   return onField(__func__, world, entity, field, [&](Entity self, const FieldPath& path) {
+    worlds.at(world.id).requireChangeable();
     const TypeInfo& component = **path.component;
     const Value whole = path.keys.empty() ? Value() : self.base(component.name, path.field->name);
     writeWithinRange(self, component, *path.field, path.replacedIn(whole, valueFromC(value)));
@@ -201,8 +202,8 @@ bool rondelParent(RondelWorld world, RondelEntity entity, RondelEntity* parent) 
 }
 
 bool rondelSetParent(RondelWorld world, RondelEntity entity, RondelEntity parent) {
-  return inWorld(__func__, world,
-                 [&](const HeldWorld& held) { held.alive(entity).setParent(held.aliveOrNull(parent)); });
+  return changeWorld(__func__, world,
+                     [&](const HeldWorld& held) { held.alive(entity).setParent(held.aliveOrNull(parent)); });
 }
 
 bool rondelChildren(RondelWorld world, RondelEntity entity, RondelEntity* children, size_t capacity, size_t* count) {
@@ -232,7 +233,7 @@ bool rondelExplain(RondelWorld world, RondelEntity entity, RondelField field, do
 
 bool rondelApply(RondelWorld world, RondelEntity target, RondelPrefab prefab, RondelEntity source,
                  RondelEntity* effect) {
-  return onEntity(__func__, world, target, [&](Entity self, const IndexedLibrary& names) {
+  return changeEntity(__func__, world, target, [&](Entity self, const IndexedLibrary& names) {
     const Entity applied = apply(self, names.prefabs[prefab.id], handleFromC(source));
     if (effect != nullptr) *effect = handleToC(applied);
   });

@@ -151,7 +151,7 @@ using namespace rondel::c;
 
 bool rondelDispatch(RondelWorld world, RondelEntity entity, RondelKeyword keyword, RondelArgument* arguments,
                     size_t argumentCount, const char** stoppedBy) {
-  return inWorld(__func__, world, [&](const HeldWorld& held) RONDEL_INLINE_LAMBDA {
+  return changeWorld(__func__, world, [&](const HeldWorld& held) RONDEL_INLINE_LAMBDA {
     const Handle target = held.alive(entity);
     const IndexedLibrary::Event& event = held.names->keywords[keyword.id];
     const auto all = arrayOf(arguments, argumentCount, "arguments");
@@ -163,7 +163,7 @@ bool rondelDispatch(RondelWorld world, RondelEntity entity, RondelKeyword keywor
 
 bool rondelQueue(RondelWorld world, RondelEntity entity, RondelKeyword keyword, const RondelArgument* arguments,
                  size_t argumentCount) {
-  return onEntity(__func__, world, entity, [&](Entity self, const IndexedLibrary& names) {
+  return changeEntity(__func__, world, entity, [&](Entity self, const IndexedLibrary& names) {
     const IndexedLibrary::Event& event = names.keywords[keyword.id];
     Payload values;
     for (const RondelArgument& argument : arrayOf(arguments, argumentCount, "arguments"))

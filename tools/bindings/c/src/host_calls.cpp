@@ -61,7 +61,19 @@ void runHostHandler(void* component, void* payload, detail::Frame& frame) {
   const Event<> heard(frame, frame.holder);
   HeldWorld::Callback callback(*world);
   const RondelEvent event = callback.start(heard, handler.keyword, payload);
-  callback.check(host.run(component, &event, host.context));
+  host.numbers.push(component, (*world).numbersBefore);
+  const char* failure = nullptr;
+  try {
+    failure = host.run(component, &event, host.context);
+  } catch (...) {
+    host.numbers.settle(component, (*world).numbersBefore);
+    throw;
+  }
+  const Symbol notFinite = host.numbers.settle(component, (*world).numbersBefore);
+  callback.check(failure);
+  if (!notFinite.empty())
+    throw Error(formatted("a handler of {} has given {} a number that is not finite", frame.step->storage->name.view(),
+                          notFinite.view()));
 }
 
 void runHostModifier(const detail::ModifierInfo& info, const void* component, Entity holder, Entity subject,
@@ -70,6 +82,7 @@ void runHostModifier(const detail::ModifierInfo& info, const void* component, En
   const Hosted world(detail::viewOf(holder.world()), *host.code);
   HeldWorld::Callback callback(*world);
   callback.terms = &into;
+  callback.isPure = true;
   const RondelModifying call{(*world).id, handleToC(holder), handleToC(subject)};
   callback.check(host.run(component, &call, host.context));
 }
@@ -88,6 +101,7 @@ void runHostFunction(detail::NativeCall& call) {
   HeldWorld::Callback callback(*world);
   std::optional<Value> result;
   callback.result = &result;
+  callback.isPure = host.isPure;
   const RondelCall given{(*world).id, arguments.data(), arguments.size()};
   callback.check(host.run(&given, host.context));
   if (host.result == RONDEL_TYPE_NONE) return;

@@ -5,6 +5,7 @@
 #include <rondel/core/detail/function.hpp>
 
 #include "host_code.hpp"
+#include "host_numbers.hpp"
 
 namespace rondel::c {
 
@@ -15,11 +16,14 @@ struct HostCallback {
   void* context;
   std::shared_ptr<const HostCode> code;
 };
-using HostHandler = HostCallback<decltype(RondelHandlerSpec::run)>;
+struct HostHandler : HostCallback<decltype(RondelHandlerSpec::run)> {
+  HostNumbers numbers;
+};
 using HostModifier = HostCallback<decltype(RondelModifierSpec::run)>;
 struct HostFunction : HostCallback<decltype(RondelFunctionSpec::run)> {
   std::vector<std::int32_t> parameters;
   std::int32_t result;
+  bool isPure;
 };
 
 void runHostHandler(void* component, void* payload, detail::Frame& frame);

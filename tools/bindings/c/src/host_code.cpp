@@ -5,6 +5,7 @@
 #include <cmath>
 #include <rondel/core/detail/rule_support.hpp>
 #include <rondel/core/detail/spelling.hpp>
+#include <rondel/core/detail/stat_support.hpp>
 #include <rondel/prefabs/detail/layout.hpp>
 #include <set>
 
@@ -74,6 +75,11 @@ Field fieldFromC(const RondelFieldSpec& spec, const TypeInfo& type, std::size_t 
   if (spec.type <= RONDEL_TYPE_ENTITY) requireRoom(field, type.fields, structSize);
   if (spec.min.kind != RONDEL_NULL) field.min = valueFromC(spec.min).as<double>();
   if (spec.max.kind != RONDEL_NULL) field.max = valueFromC(spec.max).as<double>();
+  if (spec.type == RONDEL_TYPE_FLOAT) {
+    // The float that is nearest to a limit must be within it.
+    field.min = std::min<double>(field.min, static_cast<float>(field.min));
+    field.max = std::max<double>(field.max, static_cast<float>(field.max));
+  }
   for (const Symbol word : wordsFromC(spec.choices)) field.choices.emplace_back(word);
   if (!field.choices.empty() && field.type->leaf().kind != FieldType::Kind::symbol) throw Error("choices are for text");
   if (field.type->leaf().kind == FieldType::Kind::entity && spec.initial.kind != RONDEL_NULL)
@@ -89,7 +95,7 @@ Field fieldFromC(const RondelFieldSpec& spec, const TypeInfo& type, std::size_t 
   return field;
 }
 
-HandlerInfo handlerFromC(const RondelHandlerSpec& spec, const TypeInfo& type,
+HandlerInfo handlerFromC(const RondelHandlerSpec& spec, const TypeInfo& type, std::size_t structSize,
                          const std::shared_ptr<const HostCode>& code) {
   const int triggers =
       (spec.keyword != nullptr ? 1 : 0) + (spec.every != 0 ? 1 : 0) + (spec.everyField != nullptr ? 1 : 0);
@@ -97,8 +103,8 @@ HandlerInfo handlerFromC(const RondelHandlerSpec& spec, const TypeInfo& type,
     throw Error("a handler needs just one of a keyword, a period above zero, and a field that holds the period");
   HandlerInfo handler{hearingFromC(spec.priority, spec.of, spec.as, spec.always),
                       {.run = runHostHandler, .mayWrite = true}};
-  handler.context =
-      std::make_shared<const HostHandler>(HostHandler{required(spec.run, "a handler's run"), spec.context, code});
+  handler.context = std::make_shared<const HostHandler>(
+      HostHandler{{required(spec.run, "a handler's run"), spec.context, code}, {type.fields, structSize}});
   handler.keyword = spec.keyword != nullptr ? Symbol(textFromC(spec.keyword, "a keyword")) : Symbol(events::update);
   if (handler.keyword.empty()) throw Error("a keyword cannot be empty");
   if (spec.keyword != nullptr) return handler;
@@ -123,7 +129,7 @@ TypePtr componentFromC(const RondelComponentSpec& spec, const std::shared_ptr<co
           [&] { type.fields.push_back(fieldFromC(field, type, spec.size)); });
   }
   for (const RondelHandlerSpec& handler : arrayOf(spec.handlers, spec.handlerCount, "handlers"))
-    type.handlers.push_back(handlerFromC(handler, type, code));
+    type.handlers.push_back(handlerFromC(handler, type, spec.size, code));
   for (const RondelModifierSpec& modifier : arrayOf(spec.modifiers, spec.modifierCount, "modifiers")) {
     type.modifiers.push_back({.stat = textFromC(modifier.stat, "a modifier's stat"),
                               .of = scopeFromC(modifier.of),
@@ -143,7 +149,7 @@ detail::RuleWord functionFromC(const RondelFunctionSpec& spec, const std::shared
                                 .looksAround = !spec.pure};
   for (const std::int32_t type : parameters) native.parameters.push_back(passedTypeOf(type));
   native.context = std::make_shared<const HostFunction>(HostFunction{
-      {required(spec.run, "run"), spec.context, code}, {parameters.begin(), parameters.end()}, spec.result});
+      {required(spec.run, "run"), spec.context, code}, {parameters.begin(), parameters.end()}, spec.result, spec.pure});
   return {.name = spec.name, .doc = textOrEmpty(spec.doc, "doc"), .native = std::move(native)};
 }
 
@@ -170,6 +176,33 @@ void addHostCode(Registry& registry, const RondelLoadOptions& options, const std
     about("the function " + detail::quote(textFromC(spec.name, "a function's name")), [&] {
       if (!given.insert(spec.name).second) throw Error("it needs a name of its own");
       detail::addRuleWords(registry, {functionFromC(spec, code)});
+    });
+  }
+}
+
+void checkHostCode(const Registry& loaded, const SharedNames& names) {
+  std::vector<std::string_view> keywords;
+  for (const EventInfo& event : loaded.events()) {
+    // Handling a keyword makes it known too, but with nothing said of it.
+    const bool isDeclared = !event.doc.empty() || event.payload || !event.extras.empty();
+    // As for rules: many games have a turnStart of their own, which they need not declare.
+    if (isDeclared && event.keyword != "turnStarted") keywords.push_back(event.keyword.view());
+  }
+  for (const auto& entry : names.structSizes) {
+    const TypePtr type = loaded.findComponent(entry.first);
+    about("the component " + detail::quote(type->name.view()), [&] {
+      for (const detail::ModifierInfo& modifier : type->modifiers)
+        detail::findStat(loaded, detail::statOf(modifier).view());
+      for (const HandlerInfo& handler : type->handlers) {
+        const std::string_view typed = handler.keyword.view();
+        const std::string_view likely = std::ranges::count(keywords, typed) == 0 && typed != "turnStarted"
+                                            ? detail::likelySpelling(typed, keywords)
+                                            : "";
+        if (!likely.empty())
+          throw Error(formatted(
+              "unknown keyword {}; did you mean {}? If it is a new one, declare it in a file, with a doc or a value",
+              detail::quote(typed), detail::quote(likely)));
+      }
     });
   }
 }

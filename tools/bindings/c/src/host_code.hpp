@@ -17,4 +17,7 @@ struct HostCode {
 void addHostCode(Registry& registry, const RondelLoadOptions& options, const std::shared_ptr<const HostCode>& code,
                  SharedNames& names);
 
+/// Throws `Error` for a stat that the files have not defined either, and for a keyword that is nearly another.
+void checkHostCode(const Registry& loaded, const SharedNames& names);
+
 }  // namespace rondel::c

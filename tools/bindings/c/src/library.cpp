@@ -3,7 +3,6 @@
 #include "library.hpp"
 
 #include <rondel/components.hpp>
-#include <rondel/core/detail/stat_support.hpp>
 #include <rondel/prefabs/detail/text.hpp>
 #include <rondel/tools/replay.hpp>
 #include <sstream>
@@ -58,7 +57,7 @@ RondelReplay replayWith(const LoadedFiles* library, const char* path, const Rond
   } const replaying{std::exchange(namesOfReplay, &names)};
   const Replay result = replay(scenario);
   std::ostringstream report;
-  report << result;
+  report << result << (result.passed() ? " passed" : "");
   return {result.passed(), result.hash, giveText(report.str())};
 }
 
@@ -90,10 +89,7 @@ void LoadedFiles::reload(const RondelLoadOptions& options) {
     how.watch = &watch_;
     return loadLibrary(registry, paths, how);
   });
-  for (const TypePtr& type : base.components()) {
-    for (const detail::ModifierInfo& modifier : type->modifiers)
-      detail::findStat(registry, detail::statOf(modifier).view());
-  }
+  checkHostCode(registry, *shared_);
   latest_ = std::make_shared<IndexedLibrary>(std::move(loaded), latest_.get(), shared_);
 }
 

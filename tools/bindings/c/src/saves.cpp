@@ -61,7 +61,7 @@ bool rondelSaveEntity(RondelWorld world, RondelEntity entity, const char** text)
 }
 
 bool rondelLoadEntity(RondelWorld world, const char* text, bool rebase, RondelEntity* twin) {
-  return inWorld(__func__, world, [&](HeldWorld& held) {
+  return changeWorld(__func__, world, [&](HeldWorld& held) {
     required(twin, "twin");
     *twin = handleToC(parseEntity(held.world, textOfSave(text), "entity", {.rebase = rebase}));
   });

@@ -59,6 +59,8 @@ HeldWorld& HeldWorld::enter(std::unique_ptr<HeldWorld> held) {
   return entered;
 }
 
+void throwNotChangeable() { throw Error("a modifier or a pure function cannot change the world, or roll its dice"); }
+
 void HeldWorld::requireIdle() const {
   if (innermost != nullptr) throw Error("this cannot be done in one of the world's callbacks: wait until that returns");
 }
@@ -127,7 +129,7 @@ bool rondelHash(RondelWorld world, uint64_t* hash) {
 }
 
 bool rondelRoll(RondelWorld world, int32_t count, int32_t sides, int64_t* sum) {
-  return inWorld(__func__, world, [&](HeldWorld& held) {
+  return changeWorld(__func__, world, [&](HeldWorld& held) {
     required(sum, "sum");
     if (count < 0 || count > mostDice || sides < 1)
       throw Error(formatted("a roll takes 0 to {} dice of at least one side, not {}d{}", mostDice, count, sides));
@@ -137,7 +139,7 @@ bool rondelRoll(RondelWorld world, int32_t count, int32_t sides, int64_t* sum) {
 }
 
 bool rondelRollChance(RondelWorld world, double probability, bool* happens) {
-  return inWorld(__func__, world, [&](HeldWorld& held) {
+  return changeWorld(__func__, world, [&](HeldWorld& held) {
     required(happens, "happens");
     *happens = held.world.random().chance(probability);
   });
@@ -158,7 +160,7 @@ bool rondelWorldEntity(RondelWorld world, RondelEntity* entity) {
 }
 
 bool rondelPreview(RondelWorld world, const char* (*body)(RondelWorld world, void* context), void* context) {
-  return inWorld(__func__, world, [&](HeldWorld& held) {
+  return changeWorld(__func__, world, [&](HeldWorld& held) {
     required(body, "body");
     const HeldWorld::Callback callback(held);
     held.world.preview([&] { callback.check(body(world, context)); });
@@ -167,7 +169,7 @@ bool rondelPreview(RondelWorld world, const char* (*body)(RondelWorld world, voi
 
 bool rondelOdds(RondelWorld world, const char* (*body)(RondelWorld world, void* context, double* result), void* context,
                 RondelChance* chances, size_t capacity, size_t* count) {
-  return inWorld(__func__, world, [&](HeldWorld& held) {
+  return changeWorld(__func__, world, [&](HeldWorld& held) {
     required(body, "body");
     const HeldWorld::Callback callback(held);
     const auto odds = held.world.odds([&] {

@@ -10,6 +10,7 @@
 namespace rondel::c {
 
 [[noreturn]] RONDEL_COLD void throwNotAlive(RondelEntity entity);
+[[noreturn]] RONDEL_COLD void throwNotChangeable();
 
 /// A world, with what the C interface keeps beside it.
 struct HeldWorld {
@@ -46,6 +47,8 @@ struct HeldWorld {
     detail::Contribution* terms = nullptr;
     /// For a function.
     std::optional<Value>* result = nullptr;
+    /// Whether it must change nothing.
+    bool isPure = false;
   };
 
   struct TurnoverCallback {
@@ -73,6 +76,10 @@ struct HeldWorld {
   [[nodiscard]] Entity aliveOrNull(RondelEntity entity) const { return handleFromC(entity) ? alive(entity) : Entity(); }
   /// Throws `Error` in a callback.
   void requireIdle() const;
+  /// Throws `Error` in a modifier or a pure function.
+  RONDEL_INLINE void requireChangeable() const {
+    if (innermost != nullptr && innermost->isPure) throwNotChangeable();
+  }
 
   RondelWorld id{};
   std::shared_ptr<LoadedFiles> library;
@@ -81,6 +88,8 @@ struct HeldWorld {
   Callback* innermost = nullptr;
   /// How many have been called.
   std::uint64_t callbacks = 0;
+  /// For `HostNumbers`, of each handler that is running.
+  std::vector<double> numbersBefore;
   std::unique_ptr<World> owned;
   World& world;
   detail::WorldView* view;
@@ -103,10 +112,25 @@ RONDEL_INLINE bool inWorld(const char* function, RondelWorld world, Work work) n
   return attempt(function, [&]() RONDEL_INLINE_LAMBDA { work(worlds.at(world.id)); });
 }
 
+/// `inWorld`, for work that changes its state or rolls its dice.
+template <class Work>
+RONDEL_INLINE bool changeWorld(const char* function, RondelWorld world, Work work) noexcept {
+  return inWorld(function, world, [&](HeldWorld& held) RONDEL_INLINE_LAMBDA {
+    held.requireChangeable();
+    work(held);
+  });
+}
+
 /// `attempt`, for `work(Entity, const IndexedLibrary&)`.
 template <class Work>
 RONDEL_INLINE bool onEntity(const char* function, RondelWorld world, RondelEntity entity, Work work) noexcept {
   return inWorld(function, world, [&](HeldWorld& held) RONDEL_INLINE_LAMBDA { work(held.alive(entity), *held.names); });
+}
+
+/// The same through `changeWorld`.
+template <class Work>
+bool changeEntity(const char* function, RondelWorld world, RondelEntity entity, Work work) noexcept {
+  return changeWorld(function, world, [&](HeldWorld& held) { work(held.alive(entity), *held.names); });
 }
 
 }  // namespace rondel::c

@@ -156,7 +156,7 @@ typedef struct RondelFieldSpec {
   int32_t type;
   /// Of its member, if it has one.
   size_t offset;
-  /// Its default, and the range that files and `rondelWrite` must keep to.
+  /// Its default, and its range.
   RondelValue initial, min, max;
   /// Each names an earlier field.
   const char *atMost, *follows;
@@ -169,7 +169,9 @@ typedef struct RondelFieldSpec {
 /// It has one of a keyword, a period in seconds, and a field that holds the period.
 typedef struct RondelHandlerSpec {
   const char* keyword;
-  /// `component` is your struct, in the world. Write to it only until this returns.
+  /// `component` is your struct, in the world. Write to it only until this returns. Each number is then brought within
+  /// its range, and one that is not finite is an error. A write to one that has modifiers moves its base by the
+  /// difference.
   const char* (*run)(void* component, const RondelEvent* event, void* context);
   void* context;
   /// These four are as for a listener. A period takes only a priority.
