@@ -21,7 +21,7 @@ class FindPackage(InFolder):
 
     def test_only_its_own_components_are_found(self):
         self.cmake("--install", BIN.parent, "--prefix", "prefix")
-        self.assertIn("found: 1", self.find("REQUIRED COMPONENTS core components prefabs tools rondel c program inspector"))
+        self.assertIn("found: 1", self.find("REQUIRED COMPONENTS core components prefabs tools rondel c c_static program inspector"))
         self.assertIn('no component "nonsense"', self.find("REQUIRED COMPONENTS core nonsense", status=1))
         self.assertIn("found: 0", self.find("QUIET COMPONENTS nonsense"))
         said = self.find("REQUIRED OPTIONAL_COMPONENTS c nonsense", then='message("<${rondel_c_FOUND}> <${rondel_nonsense_FOUND}>")')
@@ -40,7 +40,7 @@ class FindPackage(InFolder):
         self.cmake("-S", ROOT, "-Bstatic", "-GNinja", "-DEMSCRIPTEN=ON", "-DBUILD_TESTING=OFF", "-DCMAKE_SKIP_RPATH=ON")
         libraries = [f"{name}/librondel_{name}.a" for name in ("core", "components", "prefabs", "tools")]
         (self.folder / "static/bin").mkdir(exist_ok=True)
-        for file in (*libraries, "tools/bindings/c/librondel_c.a", "bin/rondel"):
+        for file in (*libraries, "tools/bindings/c/librondel_c.a", "tools/bindings/c/librondel_c_static.a", "bin/rondel"):
             (self.folder / "static" / file).touch()
         self.cmake("--install", "static", "--prefix", "prefix")
         self.cmake("-S", ROOT / "docs/examples/first_fight", "-Bgame", "-GNinja", f"-DCMAKE_PREFIX_PATH={self.folder}/prefix")

@@ -10,7 +10,9 @@ import signal
 import subprocess
 import time
 import unittest
+import urllib.error
 import urllib.parse
+import urllib.request
 
 from programs import BIN, ROOT, InFolder, compile_headers_after
 
@@ -136,6 +138,17 @@ class Windows(InFolder):
             wait_for("Watching")
             self.fight.write_text(scenario(health))
             wait_for(verdict)
+
+    def test_a_page_is_served_only_at_its_whole_address(self):
+        command = [*RONDEL, "report", self.fight.relative_to(self.folder), "--serve"]
+        server = self.enterContext(subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, cwd=self.folder))
+        self.addCleanup(server.kill)
+        address = next(found for line in server.stdout if (found := re.search(r"(http://127\.0\.0\.1:\d+)\S+", line)))
+        browser = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        with browser.open(address[0], timeout=60) as page:
+            self.assertIn("hero", page.read().decode())
+        with self.assertRaisesRegex(urllib.error.HTTPError, "403"):
+            browser.open(address[1], timeout=60)
 
     def test_threads_end_cleanly_and_change_no_digit(self):
         study = (ROOT / "prefabs/rulesets/srd5_encounter/goblins.json").as_posix()

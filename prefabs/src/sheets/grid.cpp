@@ -58,7 +58,7 @@ Quotes skipCell(const char*& at, const char* end, char delimiter) {
 }  // namespace
 
 Grid::Grid(std::shared_ptr<Source> source, char delimiter, std::size_t mostRows)
-    : source_(std::move(source)), cells_(&source_->cells.emplace()) {
+    : source_(std::move(source)), cells_(&source_->cells.emplace(Source::Cells{})) {
   cells_->delimiter = delimiter;
   const std::string_view all = source_->text();
   std::uint32_t offset = 0;
