@@ -50,8 +50,7 @@ namespace Rondel
             {
                 if (names[index] == name) return ids[index];
             }
-            using Library library = World.OpenLibrary();
-            ulong id = library.Parameter($"{keyword}.{name}").Id;
+            ulong id = World.Parameter($"{keyword}.{name}").Id;
             Array.Resize(ref names, names.Length + 1);
             Array.Resize(ref ids, names.Length);
             names[^1] = name;

@@ -3,11 +3,6 @@
 #include <unordered_map>
 
 namespace rondel::c {
-namespace {
-
-std::uint64_t keyOf(Handle handle) { return std::uint64_t{handle.generation} << 32U | handle.slot; }
-
-}  // namespace
 
 void tellTurnover(HeldWorld& held, const Turnover& turnover) {
   const auto kept = held.onTurnover;  // It may put another in its own place.
@@ -25,19 +20,19 @@ void replaceState(HeldWorld& held, const std::function<void()>& replace) {
   if (!held.onTurnover) return replace();
   // As for its listeners, an entity stays if its handle names one of the same prefab before and after.
   const std::vector<Entity> before = held.world.entitiesByAge();
-  std::unordered_map<std::uint64_t, std::string_view> gone;
-  for (const Entity entity : before) gone.emplace(keyOf(entity), entity.prefabName());
+  std::unordered_map<Handle, std::string_view> gone;
+  for (const Entity entity : before) gone.emplace(entity.handle(), entity.prefabName());
   replace();
   Turnover turnover;
   for (const Entity entity : held.world.entitiesByAge()) {
-    if (const auto old = gone.find(keyOf(entity)); old != gone.end() && old->second == entity.prefabName()) {
+    if (const auto old = gone.find(entity.handle()); old != gone.end() && old->second == entity.prefabName()) {
       gone.erase(old);
     } else {
       turnover.came.push_back(entity);
     }
   }
   for (const Handle handle : before) {
-    if (gone.contains(keyOf(handle))) turnover.went.push_back(handle);
+    if (gone.contains(handle)) turnover.went.push_back(handle);
   }
   tellTurnover(held, turnover);
 }
