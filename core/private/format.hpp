@@ -10,29 +10,34 @@
   }                       \
   }
 
-#if __has_include(<fmt/base.h>)
-#include <fmt/base.h>
-#else
 #include <fmt/core.h>
-#endif
 
 #include <string>
 #include <string_view>
+#include <type_traits>
 
 namespace rondel {
 
 namespace detail {
-std::string formatArguments(fmt::string_view pattern, fmt::format_args arguments);
-}
+
+/// A pattern that {fmt} has checked against its arguments' types while compiling.
+template <class... Arguments>
+struct Pattern {
+  consteval Pattern(const char* written) : text(written) {  // NOLINT(google-explicit-constructor)
+    static_cast<void>(fmt::format_string<const Arguments&...>(text));
+  }
+
+  std::string_view text;
+};
+
+std::string formatArguments(std::string_view pattern, fmt::format_args arguments);
+
+}  // namespace detail
 
 /// As `std::format`, which g++ 12 lacks.
 template <class... Arguments>
-std::string formatted(fmt::format_string<const Arguments&...> pattern, const Arguments&... arguments) {
-#if FMT_VERSION >= 100000
-  return detail::formatArguments(pattern.get(), fmt::make_format_args(arguments...));
-#else
-  return detail::formatArguments(pattern, fmt::make_format_args(arguments...));
-#endif
+std::string formatted(std::type_identity_t<detail::Pattern<Arguments...>> pattern, const Arguments&... arguments) {
+  return detail::formatArguments(pattern.text, fmt::make_format_args(arguments...));
 }
 
 /// Pieces of text, with `separator` between each two.

@@ -4,6 +4,6 @@
 // After format.hpp, which chooses the namespace.
 #include <fmt/format.h>
 
-std::string rondel::detail::formatArguments(fmt::string_view pattern, fmt::format_args arguments) {
+std::string rondel::detail::formatArguments(std::string_view pattern, fmt::format_args arguments) {
   return fmt::vformat(pattern, arguments);
 }

@@ -1,13 +1,7 @@
-// The one file that includes Boost.Spirit.
-
 #include "sheets/grid.hpp"
 
 #include <algorithm>
 #include <array>
-#include <boost/spirit/home/x3/char.hpp>
-#include <boost/spirit/home/x3/core.hpp>
-#include <boost/spirit/home/x3/operator.hpp>
-#include <boost/spirit/home/x3/string.hpp>
 #include <limits>
 #include <rondel/core/detail/spelling.hpp>
 
@@ -35,18 +29,17 @@ enum class Quotes : std::uint8_t { none, around, unclosed };
 
 /// Moves `at` to the end of the cell that starts there. The form is RFC 4180's, with spaces allowed around the quotes.
 Quotes skipCell(const char*& at, const char* end, char delimiter) {
-  namespace x3 = boost::spirit::x3;
-  using x3::standard::char_;
-  const auto opening = *x3::lit(' ') >> '"';
-  const auto quoted = opening >> *(x3::lit("\"\"") | ~char_('"')) >> '"' >> *x3::lit(' ');
-  const auto bare = *(~char_('\n') - x3::lit(delimiter));
-
-  const char* const start = at;
-  const char* inner = start;
-  const char* closed = start;
-  x3::parse(at, end, bare);
-  if (!x3::parse(inner, end, opening)) return Quotes::none;
-  if (!x3::parse(closed, end, quoted)) return Quotes::unclosed;
+  const auto isSpace = [](char letter) { return letter == ' '; };
+  const char* closed = std::find_if_not(at, end, isSpace);
+  at = std::find_if(at, end, [&](char letter) { return letter == delimiter || letter == '\n'; });
+  if (closed == end || *closed != '"') return Quotes::none;
+  // A doubled quote closes the text and opens it again.
+  while (closed != end && *closed == '"') {
+    closed = std::find(closed + 1, end, '"');
+    if (closed == end) return Quotes::unclosed;
+    ++closed;
+  }
+  closed = std::find_if_not(closed, end, isSpace);
   if (closed == end || *closed == delimiter || *closed == '\n') {
     at = closed;
     return Quotes::around;
