@@ -1,176 +1,14 @@
-#include <algorithm>
-#include <cmath>
-#include <rondel/core/detail/description.hpp>
+// The JSON Schema of the file format.
+
 #include <rondel/core/detail/stat_support.hpp>
-#include <rondel/core/prefab.hpp>
 #include <rondel/prefabs/files.hpp>
 #include <rondel/prefabs/schema.hpp>
 
-#include "format.hpp"
 #include "library/file_set.hpp"
+#include "library/schema_parts.hpp"
 
-namespace rondel {
+namespace rondel::detail::schema {
 namespace {
-
-using Kind = FieldType::Kind;
-using Map = Value::Map;
-using List = Value::List;
-
-Map typed(const char* type) { return {{"type", type}}; }
-Map reference(std::string_view name) { return {{"$ref", "#/definitions/" + std::string(name)}}; }
-Map anyOf(List choices) { return {{"anyOf", std::move(choices)}}; }
-Map listOf(Map item) { return {{"type", "array"}, {"items", std::move(item)}}; }
-Map mapOf(Map item) { return {{"type", "object"}, {"additionalProperties", std::move(item)}}; }
-Map oneOrMany(const Map& item) { return anyOf({item, listOf(item)}); }
-
-Map with(Map schema, const Map& more) {
-  schema.insert(schema.end(), more.begin(), more.end());
-  return schema;
-}
-
-Map documented(std::string_view doc, const Map& schema) {
-  // In draft 7, a $ref hides all that stands beside it.
-  const bool isRef = !schema.empty() && schema.front().first == "$ref";
-  return doc.empty() ? schema : with({{"description", doc}}, isRef ? Map{{"allOf", List{schema}}} : schema);
-}
-
-Map closed(Map properties, List required = {}) {
-  Map schema{{"type", "object"}, {"properties", std::move(properties)}, {"additionalProperties", false}};
-  if (!required.empty()) schema.emplace_back("required", std::move(required));
-  return schema;
-}
-
-Map fieldSchema(const Field& field, const Map& schema) {
-  Map described =
-      documented(field.doc + (field.follows.empty() ? "" : " By default, " + field.follows.str() + "."), schema);
-  if (field.follows.empty()) described.emplace_back("default", field.initial);
-  return described;
-}
-
-Map propertiesOf(const TypeInfo& type, Map (*schemaOf)(const Field&, const FieldType&)) {
-  Map properties;
-  for (const Field& field : type.fields)
-    properties.emplace_back(field.name.view(), fieldSchema(field, schemaOf(field, *field.type)));
-  return properties;
-}
-
-Map valueSchema(const Field& field, const FieldType& type) {
-  if (type.kind == Kind::record) return closed(propertiesOf(type.record(), valueSchema));
-  if (type.kind == Kind::optional) return anyOf({valueSchema(field, *type.item), typed("null")});
-  if (type.fixedSize)
-    return with(listOf(valueSchema(field, *type.item)), {{"minItems", *type.fixedSize}, {"maxItems", *type.fixedSize}});
-  if (type.kind == Kind::list) return listOf(valueSchema(field, *type.item));
-  if (type.kind == Kind::map) return mapOf(valueSchema(field, *type.item));
-  if (type.kind == Kind::boolean) return typed("boolean");
-  if (type.kind == Kind::entity) return {{"type", List{"string", "null"}}};
-  if (type.kind == Kind::string || (type.kind == Kind::symbol && field.choices.empty())) return typed("string");
-  if (!field.choices.empty()) {
-    List names;
-    for (const Choice& choice : field.choices) names.emplace_back(choice.name);
-    return {{"enum", names}};
-  }
-  const bool whole = type.kind == Kind::integer || type.kind == Kind::choice;
-  Map schema = typed(whole ? "integer" : "number");
-  const Value min = whole && field.min < static_cast<double>(type.lowest) ? Value(type.lowest) : Value(field.min);
-  const Value max = whole && field.max > static_cast<double>(type.highest) ? Value(type.highest) : Value(field.max);
-  if (std::isfinite(min.as<double>())) schema.emplace_back("minimum", min);
-  if (std::isfinite(max.as<double>())) schema.emplace_back("maximum", max);
-  return schema;
-}
-
-Map editSchema(const Field& field, const FieldType& type) {
-  if (type.kind == Kind::map) return mapOf(anyOf({editSchema(field, *type.item), typed("null")}));
-  if (type.kind == Kind::record) return closed(propertiesOf(type.record(), editSchema));
-  if (type.kind == Kind::optional) return anyOf({editSchema(field, *type.item), typed("null")});
-  Map value = valueSchema(field, type);
-  if (type.kind == Kind::list) {
-    const Map items = listOf(valueSchema(field, *type.item));
-    return anyOf({value, closed({{"$append", items}, {"$remove", items}})});
-  }
-  return type.isNumber() ? anyOf({value, reference("arithmetic")}) : value;
-}
-
-Map componentSchema(const TypeInfo& type) {
-  Map properties = propertiesOf(type, editSchema);
-  Map movable;
-  for (const HandlerInfo& handler : type.handlers) {
-    if (handler.pass || !detail::priorityFault(type, handler.keyword).empty()) continue;
-    movable.emplace_back(handler.keyword.view(), with(typed("integer"), {{"default", handler.priority}}));
-  }
-  if (!movable.empty())
-    properties.emplace_back("$priority", documented("Moves a handler. Higher runs first.", closed(movable)));
-  Map schema = documented(type.doc, closed(properties));
-  std::ranges::find(schema, "type", &Map::value_type::first)->second = List{"object", "null"};
-  return schema;
-}
-
-/// Says that where `key` is `name`, `dependent` must fit `schema`.
-Map where(const char* key, Symbol name, const char* dependent, const Map& schema) {
-  return {{"if", Map{{"properties", Map{{key, Map{{"const", name}}}}}, {"required", List{key}}}},
-          {"then", Map{{"properties", Map{{dependent, schema}}}}}};
-}
-
-Map stepSchema(const Registry& registry) {
-  List components;
-  List keywords;
-  List conditions;
-  for (const TypePtr& type : registry.components()) {
-    components.emplace_back(type->name);
-    conditions.emplace_back(
-        where("attach", type->name, "with", reference("component-" + std::to_string(components.size()))));
-  }
-  for (const EventInfo& event : registry.events()) {
-    keywords.emplace_back(event.keyword);
-    Map values;
-    for (const auto* fields : {event.payload ? &event.payload->fields : nullptr, &event.extras}) {
-      if (fields == nullptr) continue;
-      for (const Field& field : *fields)
-        values.emplace_back(field.name.view(), fieldSchema(field, valueSchema(field, *field.type)));
-    }
-    conditions.emplace_back(where("dispatch", event.keyword, "data", {{"properties", values}}));
-  }
-
-  const Map name = documented("A name that an earlier step bound.", typed("string"));
-  const Map repeats{{"type", "integer"}, {"minimum", 0}, {"maximum", 10'000'000}};
-  const Map seconds{{"type", "number"}, {"minimum", 0}};
-  const Map component{{"type", "string"}, {"examples", components}};
-  const auto step = [](const char* verb, const char* doc, const Map& subject, const Map& others = {},
-                       const char* needs = nullptr) {
-    const Map properties = with({{verb, documented(doc, subject)}, {"doc", typed("string")}}, others);
-    return closed(properties, needs != nullptr ? List{verb, needs} : List{verb});
-  };
-  return with(
-      anyOf({
-          step("spawn", "A prefab's name, or an object of components.",
-               anyOf({typed("string"), reference("components")}),
-               {{"as", documented("A name for it.", typed("string"))},
-                {"with", reference("components")},
-                {"count", repeats},
-                {"parent", name},
-                {"children", reference("children")},
-                {"kind", typed("string")}}),
-          step("dispatch", "A keyword.", {{"type", "string"}, {"examples", keywords}},
-               {{"to", name}, {"data", typed("object")}, {"times", repeats}}, "to"),
-          step("update", "Seconds to pass, in one update.", seconds, {{"times", repeats}}),
-          step("advance", "Seconds to pass, in updates that end just when something is due.", seconds,
-               {{"times", repeats}}),
-          step("do", "Statements of the rule language, with the scenario's names as entities.", reference("statements"),
-               {{"with", mapOf(name)}}),
-          step("check", "A condition that must hold.", typed("string"), {{"with", mapOf(name)}}),
-          step("repeat", "Steps to run again and again.", listOf(reference("step")),
-               {{"times", repeats},
-                {"until", documented("A condition that ends it, tested before each round.", typed("string"))}}),
-          step("attach", "A component.", component, {{"to", name}, {"with", typed("object")}, {"for", seconds}}, "to"),
-          step("remove", "A component, if it is there.", component, {{"from", name}}, "from"),
-          step("destroy", "A name that an earlier step bound.", typed("string")),
-          step("save", "A label to keep the world's state under.", typed("string")),
-          step("restore", "A label that an earlier step saved.", typed("string")),
-          step("load", "The path of a save file, or its contents.", anyOf({typed("string"), typed("object")})),
-          step("set", "Fields, such as hero.Life.health, and their new values.", typed("object")),
-          step("expect", "Paths, such as hero.Life.health or event.dealt, and their values.", typed("object")),
-      }),
-      {{"allOf", conditions}});
-}
 
 Map formerNamesSchema() { return documented("Its names in older saves.", oneOrMany(typed("string"))); }
 
@@ -203,7 +41,7 @@ Map childrenSchema() {
 }
 
 Map scopeSchema(const std::string& doc) {
-  return documented(doc, {{"enum", List(detail::scopeWords.begin(), detail::scopeWords.end())}});
+  return documented(doc, {{"enum", List(scopeWords.begin(), scopeWords.end())}});
 }
 
 Map modifierSchema() {
@@ -333,31 +171,6 @@ Map definitionSchema() {
   return {{"if", Map{{"required", List{"patch"}}}}, {"then", patch}, {"else", whole}};
 }
 
-/// Adds the spellings of a name that have one letter too many or too few inside it, or two swapped, as patterns.
-void addSlips(const std::string& name, std::vector<std::string>& patterns) {
-  const auto isPlain = [](char letter) { return std::isalnum(static_cast<unsigned char>(letter)) != 0; };
-  if (name.size() < 4 || !std::ranges::all_of(name, isPlain)) return;
-  for (std::size_t at = 1; at + 1 < name.size(); ++at) {
-    patterns.push_back(name.substr(0, at) + name[at + 1] + name[at] + name.substr(at + 2));
-    if (name.size() == 4) continue;  // Too many other words are that near.
-    patterns.push_back(name.substr(0, at) + name.substr(at + 1));
-    patterns.push_back(name.substr(0, at + 1) + "[a-z]" + name.substr(at + 1));
-  }
-}
-
-/// A component that the schema does not know may be defined in any other file, so only a slip for a known one is
-/// marked.
-Map componentNameSchema(const Registry& registry) {
-  List names;
-  std::vector<std::string> slips;
-  for (const TypePtr& type : registry.components()) {
-    names.emplace_back(type->name);
-    addSlips(type->name.str(), slips);
-  }
-  if (slips.empty()) return {};
-  return anyOf({Map{{"enum", names}}, Map{{"not", Map{{"pattern", "^(" + joined(slips, "|") + ")$"}}}}});
-}
-
 /// A file that includes or defines components may well have one that is nearly a known one.
 Map noSlipsInComponents() {
   const Map name = reference("componentName");
@@ -375,9 +188,7 @@ Map typedStepsUnlessParameters() {
           {"else", Map{{"properties", Map{{"steps", listOf(reference("step"))}}}}}};
 }
 
-}  // namespace
-
-std::string jsonSchema(const Registry& registry) {
+Map fileSchema(const Registry& registry) {
   Map definitions;
   Map components;
   for (const TypePtr& type : registry.components()) {
@@ -403,7 +214,7 @@ std::string jsonSchema(const Registry& registry) {
 
   const Map file = closed({
       {"$schema", typed("string")},
-      {"version", Map{{"type", "integer"}, {"minimum", 1}, {"maximum", detail::formatVersion}}},
+      {"version", Map{{"type", "integer"}, {"minimum", 1}, {"maximum", formatVersion}}},
       {"doc", typed("string")},
       {"include", documented("Files or folders to load first, relative to this file.", oneOrMany(typed("string")))},
       {"events", documented("New keywords, and extra values on old ones, with their defaults.",
@@ -433,7 +244,12 @@ std::string jsonSchema(const Registry& registry) {
                     {"allowComments", true},
                     {"allowTrailingCommas", true}};
   const Map rest{{"allOf", List{noSlipsInComponents(), typedStepsUnlessParameters()}}, {"definitions", definitions}};
-  return toJson(with(with(heading, file), rest), 4) + '\n';
+  return with(with(heading, file), rest);
 }
 
-}  // namespace rondel
+}  // namespace
+}  // namespace rondel::detail::schema
+
+std::string rondel::jsonSchema(const Registry& registry) {
+  return toJson(detail::schema::fileSchema(registry), 4) + '\n';
+}
