@@ -3,7 +3,7 @@ rondel_embed(rondel_tools ${CMAKE_CURRENT_SOURCE_DIR}/assets assets.hpp asset)
 target_link_libraries(rondel_tools
   PUBLIC rondel::components rondel::prefabs
   PRIVATE Threads::Threads $<BUILD_INTERFACE:CLI11::CLI11>)
-set_source_files_properties(src/cli/cli.cpp PROPERTIES COMPILE_DEFINITIONS RONDEL_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(src/cli/command_line.cpp PROPERTIES COMPILE_DEFINITIONS RONDEL_VERSION="${PROJECT_VERSION}")
 
 # A game that builds Rondel inside its own project gets the program and the C library only if it asks for them.
 set(unless_wanted "")

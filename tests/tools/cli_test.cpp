@@ -32,7 +32,7 @@ TEST_CASE("the demo, --help and --version work from any folder, with any registr
 
 TEST_CASE_METHOD(Project, "bad usage exits with 2, and says why on standard error") {
   const std::vector<std::pair<Strings, std::string>> cases{
-      {{}, "Usage"},
+      {{}, "rondel [OPTIONS] [SUBCOMMAND]"},
       {{"rnu"}, "did you mean \"run\""},
       {{"run"}, "PATH is required"},
       {{"run", "p", "--seed", "-1"}, "--seed"},
@@ -133,4 +133,10 @@ TEST_CASE_METHOD(Project, "run does not pass over a scenario whose steps are mis
   CHECK(ran.status == 2);
   expectParts(ran.err, {"did you mean \"steps\""});
   expectParts(cli({"run", "--junit", "p/units.json", "p/good.json"}).err, {"would write XML over"});
+}
+
+TEST_CASE_METHOD(Project, "a folder's prefabs show, though one of its rules files needs its scenario's") {
+  write("p/hive.rules", "component Hive { on spawned { spawn('bee') } }");
+  write("p/hive.json", R"({"include": "hive.rules", "prefabs": {"bee": {}}, "steps": []})");
+  expectParts(cli({"show", "orc", "p"}).out, {"Life", "60"});
 }

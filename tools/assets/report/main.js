@@ -24,7 +24,7 @@ function showReport({ paths, error, matrices, whyNoMatrix, scenarios, version })
   const failing = scenarios.filter((scenario) => scenario.problems.length > 0);
   const fights = counted(matrices.reduce((sum, matrix) => sum + matrix.cells.length, 0), "fight");
   const verdict = failing.length > 0 ? `, ${failing.length} failing` : "";
-  document.getElementById("summary")?.append(`${paths.join(", ")}: ${fights} and ${counted(scenarios.length, "scenario")}${verdict}.`);
+  document.getElementById("summary")?.append(`${paths.map((path) => (path === "." ? "This folder" : path)).join(", ")}: ${fights} and ${counted(scenarios.length, "scenario")}${verdict}.`);
 
   document.getElementById("matrix")?.append(matrices.length > 0 ? heatMaps(matrices) : html("p", { class: "quiet" }, whyNoMatrix));
 

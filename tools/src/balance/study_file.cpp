@@ -35,9 +35,12 @@ Map headingOf(const Study& study) {
   for (const auto& [path, values] : study.sweeps) sweeps.emplace_back(Map{{"path", path}, {"values", values}});
   List measures;
   for (const auto& [name, expression, isFlag, min, max] : study.measures) {
-    Map measure{{"name", name}, {"expression", expression}, {"flag", isFlag}};
-    if (min) measure.emplace_back("min", *min);
-    if (max) measure.emplace_back("max", *max);
+    Map measure{{"name", name},
+                {"expression", expression},
+                {"flag", isFlag},
+                {"min", min ? Value(*min) : Value()},
+                {"max", max ? Value(*max) : Value()}};
+    std::erase_if(measure, [](const auto& entry) { return entry.second.isNull(); });
     measures.emplace_back(std::move(measure));
   }
   return {{"scenario", study.scenario},

@@ -61,11 +61,11 @@ std::string shown(const Duel& duel, const Request& request) {
 }
 
 /// The library's files, as a scenario in the request's output file must name them.
-Value::List includesFor(const Request& request) {
+Value::List includesFor(const Request& request, const Paths& loaded) {
   namespace fs = std::filesystem;
   const fs::path folder = (fs::current_path() / request.output).parent_path();
   Value::List files;
-  for (const fs::path& file : libraryFiles(request.paths))
+  for (const fs::path& file : loaded)
     files.emplace_back(portablePathText(request.output.empty() ? fs::absolute(file) : fs::proximate(file, folder)));
   return files;
 }
@@ -73,7 +73,8 @@ Value::List includesFor(const Request& request) {
 }  // namespace
 
 Status duelCommand(const Request& request, Console& console) {
-  const Library library = loadPrefabs(request, request.paths, console);
+  Paths loaded;
+  const Library library = loadPrefabs(request, request.paths, console, &loaded);
   for (const std::string& unit : request.pair) requireDuellist(library, unit);
   const DuelPlan plan{{request.seed.value_or(0), request.runs.value_or(usualRuns), request.shard, request.shards,
                        fingerprintOf(library)},
@@ -82,7 +83,8 @@ Status duelCommand(const Request& request, Console& console) {
                       request.maxEntities};
   if (request.oneRun) {
     requireRun(request, *request.oneRun);
-    deliver(request, console, toJson(duelScenario(plan, *request.oneRun, library, includesFor(request)), 2) + '\n');
+    deliver(request, console,
+            toJson(duelScenario(plan, *request.oneRun, library, includesFor(request, loaded)), 2) + '\n');
     return Status::ok;
   }
 

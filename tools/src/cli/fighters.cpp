@@ -78,8 +78,8 @@ void requireChosen(std::span<const Library> libraries, const std::vector<std::st
     if (std::ranges::any_of(libraries, [&](const Library& one) { return !choose(one, {pattern}, role).empty(); }))
       continue;
     if (!pattern.ends_with('*')) requireRole(latest, latest.prefab(pattern), role);
-    throw Error(formatted("no prefab{} can {}: none has {}", pattern == "*" ? "" : " named " + quote(pattern),
-                          role.verb, role.component));
+    throw Error(formatted("no prefab{} can {}: none has {}. For other kinds of fight, see simulate",
+                          pattern == "*" ? "" : " named " + quote(pattern), role.verb, role.component));
   }
 }
 

@@ -37,17 +37,15 @@ Library loadBesideScenarios(Inputs& inputs, const Registry& registry, const Load
                              [&](const Paths& files) { return loadWithCopy(registry, files, options); });
 }
 
-Paths libraryFiles(const Paths& paths) {
-  Paths files = listFiles(paths);
-  std::erase_if(files, [&](const std::filesystem::path& file) {
-    return std::ranges::count(paths, file) == 0 && hasSteps(file, Doubt::library);
-  });
-  return files;
-}
-
-Library loadPrefabs(const Request& request, const Paths& paths, Console& console) {
-  Library library = loadWithCopy(request.registry, libraryFiles(paths), request.loadOptions());
+Library loadPrefabs(const Request& request, const Paths& paths, Console& console, Paths* loaded) {
+  Inputs inputs;
+  for (const std::filesystem::path& file : listFiles(paths)) {
+    const bool isLeftOut = std::ranges::count(paths, file) == 0 && hasSteps(file, Doubt::library);
+    (isLeftOut ? inputs.scenarios : inputs.libraries).push_back(file);
+  }
+  Library library = loadBesideScenarios(inputs, request.registry, request.loadOptions());
   console.show(library.warnings());
+  if (loaded != nullptr) *loaded = std::move(inputs.libraries);
   return library;
 }
 

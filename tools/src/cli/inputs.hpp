@@ -14,10 +14,9 @@ Inputs sortInputs(const Paths& paths, Doubt doubt, FileWatch* watch = nullptr);
 /// With a copy of the registry.
 Library loadBesideScenarios(Inputs& inputs, const Registry& registry, const LoadOptions& options);
 
-/// The libraries among the paths, and any scenario that is named itself rather than by its folder.
-Paths libraryFiles(const Paths& paths);
-/// Loads those, and shows the warnings.
-Library loadPrefabs(const Request& request, const Paths& paths, Console& console);
+/// Loads the libraries among the paths, and any scenario that is named itself rather than by its folder, and shows the
+/// warnings. `loaded` gets those files.
+Library loadPrefabs(const Request& request, const Paths& paths, Console& console, Paths* loaded = nullptr);
 
 /// Throws `Error` if the request has --runs, and there is no such run among them.
 void requireRun(const Request& request, std::uint64_t run);

@@ -1,4 +1,4 @@
-// `rondel run`, `rondel demo` and `rondel check`.
+// `rondel run`, and `rondel demo`, which runs a built-in scenario.
 
 #include <algorithm>
 #include <chrono>
@@ -10,11 +10,23 @@
 #include "cli/results.hpp"
 #include "cli/watching.hpp"
 #include "format.hpp"
-#include "replay/blame.hpp"
+#include "replay/failure_text.hpp"
 #include "text.hpp"
 
 namespace rondel::detail {
 namespace {
+
+ReplayOptions replayOptionsOf(const Request& request) {
+  return {.trace = request.trace,
+          .seed = request.seed,
+          .checkRestore = request.checkRestore,
+          .save = request.save,
+          .maxEntities = request.maxEntities,
+          .explain = request.explain,
+          .only = request.only,
+          .follow = request.follow,
+          .lines = request.lines};
+}
 
 Replay runFile(const Request& request, const std::filesystem::path& file, Console& console, FileWatch* watch) {
   try {
@@ -22,15 +34,7 @@ Replay runFile(const Request& request, const std::filesystem::path& file, Consol
     options.watch = watch;
     const Scenario scenario = loadScenario(request.registry, file, options);
     console.show(scenario.library.warnings());
-    Replay result = replay(scenario, {.trace = request.trace,
-                                      .seed = request.seed,
-                                      .checkRestore = request.checkRestore,
-                                      .save = request.save,
-                                      .maxEntities = request.maxEntities,
-                                      .explain = request.explain,
-                                      .only = request.only,
-                                      .follow = request.follow,
-                                      .lines = request.lines});
+    Replay result = replay(scenario, replayOptionsOf(request));
     console.show(std::span(result.warnings).subspan(scenario.library.warnings().size()));
     return result;
   } catch (const LoadError& error) {
@@ -73,8 +77,7 @@ Status runOnce(const Request& request, Console& console, FileWatch* watch) {
     Replay& result = results.emplace_back(runFile(request, file, console, watch));
     times.emplace_back(std::chrono::steady_clock::now() - start);
     if (request.json) {
-      console.out << resultJson(result,
-                                request.trace || request.explain || !request.only.empty() || !request.follow.empty());
+      console.out << resultJson(result, wantsTrace(replayOptionsOf(request)));
       if (result.error) console.show({&*result.error, 1});
     } else {
       print(result, console, request.lines);
@@ -105,37 +108,6 @@ Status demoCommand(const Request& /*request*/, Console& console) {
   console.out << scenario.doc << "\n\n";
   print(result, console);
   return statusOf(result);
-}
-
-Status checkCommand(const Request& request, Console& console) {
-  FileWatch seen;
-  Inputs inputs = sortInputs(request.paths, Doubt::library, &seen);
-  Status status = Status::ok;
-  std::size_t prefabs = 0;
-  const auto attempt = [&](const auto& load) {
-    try {
-      console.show(load(LoadOptions{.strict = request.strict, .checkOrder = true, .watch = &seen}).warnings());
-    } catch (const LoadError& error) {
-      console.show(error.diagnostics());
-      status = Status::error;
-    }
-  };
-  attempt([&](const LoadOptions& options) {
-    Library library = loadBesideScenarios(inputs, request.registry, options);
-    prefabs = library.prefabs().size();
-    return library;
-  });
-  for (const std::filesystem::path& file : inputs.scenarios) {
-    attempt([&](const LoadOptions& options) { return loadScenario(request.registry, file, options).library; });
-  }
-  for (const std::filesystem::path& sheet : sheetsPassedOver(seen)) console.show({{notePassedOver(sheet)}});
-  if (inputs.libraries.empty() && inputs.scenarios.empty()) throw Error("found no file to check");
-  if (status == Status::ok) {
-    console.out << formatted("{} {} to spawn in {}, and {}\n", console.verdict("OK", true), counted(prefabs, "prefab"),
-                             counted(inputs.libraries.size(), "library file"),
-                             counted(inputs.scenarios.size(), "scenario"));
-  }
-  return status;
 }
 
 }  // namespace rondel::detail

@@ -4,9 +4,8 @@
 #include <deque>
 
 #include "format.hpp"
-#include "text.hpp"
+#include "replay/failure_text.hpp"
 #include "trace/gatherer.hpp"
-#include "trace/trace_text.hpp"
 
 namespace rondel::detail {
 namespace {
@@ -14,7 +13,6 @@ namespace {
 /// How many steps back to look for one that reached an entity and left its value alone.
 constexpr std::size_t lookBack = 8;
 constexpr std::size_t usualLines = 18;
-constexpr std::size_t mostEarlierChanges = 3;
 
 /// One value that may be to blame: what a `check` step read, or else the expectation's path.
 struct Suspect {
@@ -88,13 +86,13 @@ class Inquiry {
     const std::optional<Cause> cause = own.causeIn(log.lines());
     if (change_ == moment) {
       changed_ = sectionOf(player.scenario(), headingOf(log, own, cause), moment);
-      if (cause) changed_ += excerpt(log, *cause, lines) + earlierChanges(log, own.sought);
+      if (cause) changed_ += excerptFor(log, *cause, lines) + earlierChanges(log, own.sought);
       wasByHandler_ = cause && !handlerOf(log, cause->line).empty();
     } else if (cause &&
                (!wasByHandler_ || log.lines()[cause->line].stops || log.lines()[cause->line].values.has("amount"))) {
       // Often the fault is a handler that kept the value from changing, or a hit that came to nothing.
       const std::size_t room = wasByHandler_ ? lines / 3 : lines;
-      leftAlone_ = sectionOf(player.scenario(), "It was left as it is by", moment) + excerpt(log, *cause, room);
+      leftAlone_ = sectionOf(player.scenario(), "It was left as it is by", moment) + excerptFor(log, *cause, room);
     }
     if (change_ == moment || (cause && !wasByHandler_)) {
       blame_.moment = moment;
@@ -127,65 +125,13 @@ class Inquiry {
       from = before != nullptr ? log.show(*before) : "";
     }
     if (path_.isCondition && change != nullptr) {
-      what = pathText(log, {change->entity, change->component, change->field, own.sought.front().keys});
+      what = soughtText(log, {change->entity, change->component, change->field, own.sought.front().keys});
     } else if (path_.isCondition) {
-      what = own.sought.size() == 1 ? pathText(log, own.sought.front()) : "What it reads";
+      what = own.sought.size() == 1 ? soughtText(log, own.sought.front()) : "What it reads";
     }
     const std::string handler = cause ? handlerOf(log, cause->line) : "";
     return formatted("{} was last {} by{}", what, from.empty() ? "set" : formatted("changed, from {},", from),
                      handler.empty() ? "" : formatted(" {}, in", handler));
-  }
-
-  static std::string pathText(const TraceLog& log, const Sought& sought) {
-    std::string text = log.show(sought.entity);
-    for (const Symbol part : {sought.component, sought.field}) text += part.empty() ? "" : '.' + plain(part.view());
-    for (const std::string& key : sought.keys) text += formatted("[{}]", plain(key));
-    return text;
-  }
-
-  /// The handler that a line is or comes from, if any.
-  static std::string handlerOf(const TraceLog& log, std::size_t line) {
-    const std::vector<TraceLine>& lines = log.lines();
-    const std::size_t own = lines[line].kind == TraceLine::Kind::note ? parentsOf(lines)[line] : line;
-    return lines[own].kind == TraceLine::Kind::handler ? log.show(lines[own]) : "";
-  }
-
-  static std::string sectionOf(const Scenario& scenario, std::string_view heading, Moment moment) {
-    const Scenario::Step& step = scenario.steps[moment.step];
-    if (std::holds_alternative<Scenario::Load>(step.action) && step.where.file() != scenario.file)
-      return formatted("{} the load of {}.\n", heading, plain(step.where.file()));
-    const std::string round =
-        Player::rounds(step) > 1 ? formatted(", time {} of {}", moment.round + 1, Player::rounds(step)) : "";
-    const std::string source = step.where.excerpt();
-    return formatted("{} the step at line {}{}:\n{}", heading, step.where.line(), round,
-                     source.substr(0, source.find('\n') + 1));
-  }
-
-  static std::string excerpt(const TraceLog& log, const Cause& cause, std::size_t lines) {
-    return indented(traceText(log, linesLeadingTo(log.lines(), cause, lines), 0), 8);
-  }
-
-  /// The wrong number may well have come from one of these.
-  static std::string earlierChanges(const TraceLog& log, std::span<const Sought> sought) {
-    const std::vector<TraceLine>& lines = log.lines();
-    std::vector<Cause> causes = causesOf(lines, sought);
-    if (!causes.empty()) causes.pop_back();
-    std::erase_if(causes, [](const Cause& cause) { return cause.change == nullptr || !cause.change->entity; });
-    const std::vector<std::size_t> parents = parentsOf(lines);
-    std::string text;
-    for (std::size_t count = 0; count < std::min(causes.size(), mostEarlierChanges); ++count) {
-      const Cause& cause = causes[causes.size() - 1 - count];
-      std::vector<std::string> way;
-      for (std::size_t line = cause.line; way.size() < 2 && lines[line].depth != 0; line = parents[line]) {
-        if (lines[line].kind != TraceLine::Kind::handler) continue;
-        const TraceLine& event = lines[parents[line]];
-        way.push_back(
-            formatted("{} on {} -> {}", log.show(lines[line]), plain(event.name.view()), log.show(event.entity)));
-      }
-      text += formatted("Before that, {}{}{}\n", log.show({}, *cause.change), way.empty() ? "" : " by ",
-                        joined(way, ", from "));
-    }
-    return text;
   }
 
   const Finding* finding_;

@@ -33,9 +33,12 @@ struct Blame {
 /// the moments to blame, and once to trace only those.
 std::vector<Blame> blame(const Scenario& scenario, const ReplayOptions& options, std::span<const Finding> findings);
 
+/// Whether any of the options asks for a trace.
+inline bool wantsTrace(const ReplayOptions& options) {
+  return options.trace || options.explain || !options.only.empty() || !options.follow.empty();
+}
+
 /// `replay`, which also gives what is behind each of its first 100 failures.
 Replay replayAndBlame(const Scenario& scenario, const ReplayOptions& options, std::vector<Blame>& blames);
-/// The failures, of which the later get only their messages once there are `lines` lines.
-std::string failuresText(const Replay& replay, bool color = false, std::optional<std::size_t> lines = {});
 
 }  // namespace rondel::detail

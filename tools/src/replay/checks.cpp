@@ -122,7 +122,9 @@ std::vector<Sought> suspectsAmong(const Player& player, std::span<const Evidence
 
 Diagnostic errorOfStep(const std::exception& error, const Location& step) {
   if (const auto* rule = dynamic_cast<const RuleError*>(&error))
-    return {.where = rule->where(), .message = formatted("{}, in the step at {}", rule->reason(), step.str())};
+    return {.where = rule->where(),
+            .message = formatted("{}{} the step at {}", rule->reason(),
+                                 std::string_view(rule->reason()).ends_with('?') ? " In" : ", in", step.str())};
   const bool lacksMemory = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
   return {.where = step, .message = lacksMemory ? "there is not enough memory for this step" : reasonOf(error)};
 }

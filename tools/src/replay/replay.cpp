@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <ostream>
 #include <rondel/core/detail/spelling.hpp>
 #include <rondel/prefabs/save_file.hpp>
 #include <rondel/tools/replay.hpp>
@@ -45,19 +44,11 @@ Scenario::NameIndex placeAmong(const std::vector<std::string>& known, const std:
                         detail::spellingHint(word, words)));
 }
 
-/// Two long lists say little side by side.
-std::string shortened(const std::string& text) {
-  constexpr std::size_t longest = 200;
-  const std::size_t end =
-      text.starts_with('[') && text.size() > longest ? text.rfind(", ", longest) : std::string::npos;
-  return end == std::string::npos ? text : text.substr(0, end) + ", ...]";
-}
-
 class Run {
  public:
   Run(const Scenario& scenario, const ReplayOptions& options)
       : scenario_(&scenario), options_(options), player_(scenario, options) {
-    options_.trace = options.trace || options.explain || !options.only.empty() || !options.follow.empty();
+    options_.trace = detail::wantsTrace(options);
     for (const std::string& path : options.follow) {
       const std::size_t slash =
           std::ranges::count(scenario.names, path) != 0 ? path.size() : std::min(path.find('/'), path.size());
@@ -218,34 +209,6 @@ class Run {
 };
 
 }  // namespace
-
-std::string Failure::message() const {
-  return detail::plain(formatted("expected {} to be {}, but it is {}", path, shortened(expected), shortened(actual)));
-}
-
-std::string Failure::str(bool color) const {
-  return Diagnostic{.where = where, .message = message()}.str(color) + trace;
-}
-
-std::ostream& operator<<(std::ostream& out, const Replay& replay) {
-  if (replay.passed())
-    return out << replay.file << ", with " << detail::counted(replay.expectations, "expectation") << ',';
-  out << detail::failuresText(replay);
-  return replay.error ? out << replay.error->str() : out;
-}
-
-std::string detail::failuresText(const Replay& replay, bool color, std::optional<std::size_t> lines) {
-  constexpr std::size_t usualFailureLines = 30;
-  std::string text;
-  bool hasRoom = true;
-  for (const Failure& failure : replay.failures) {
-    const std::string whole = failure.str(color);
-    hasRoom = hasRoom && (text.empty() || std::cmp_less_equal(std::ranges::count(text + whole, '\n'),
-                                                              lines.value_or(usualFailureLines)));
-    text += hasRoom ? whole : whole.substr(0, whole.find('\n') + 1);
-  }
-  return text;
-}
 
 Replay detail::replayAndBlame(const Scenario& scenario, const ReplayOptions& options, std::vector<Blame>& blames) {
   return Run(scenario, options).toEnd(blames);

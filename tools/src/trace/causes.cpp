@@ -49,6 +49,8 @@ bool setsEventValue(const TraceLine& working) {
   return start.starts_with("event.") || start.starts_with("dispatch(");
 }
 
+bool isDice(const TraceLine& working) { return working.parts.front().as<std::string_view>().ends_with(" fall as "); }
+
 /// Says how far from explaining a target each line is, from its outermost dispatch on. Less is better.
 class Relevance {
  public:
@@ -80,7 +82,7 @@ class Relevance {
     if (line.kind == LineKind::handler || line.kind == LineKind::skipped) {
       own += changesEvent(line) ? 12 : 200;
     } else if (line.isWorking) {
-      own += (setsEventValue(line) ? 10 : 20) + std::min<std::size_t>(laterSiblings(index), 100);
+      own += isDice(line) ? 10 : (setsEventValue(line) ? 10 : 20) + std::min<std::size_t>(laterSiblings(index), 100);
     } else {
       own += (line.kind == LineKind::dispatch ? 30 : 10) + 4 * std::min<std::size_t>(laterSiblings(index), 100);
     }
@@ -206,7 +208,7 @@ std::vector<std::size_t> parentsOf(std::span<const TraceLine> lines) {
   return parents;
 }
 
-std::vector<std::size_t> linesLeadingTo(std::span<const TraceLine> lines, const Cause& target, std::size_t most) {
+Excerpt linesLeadingTo(std::span<const TraceLine> lines, const Cause& target, std::size_t most) {
   Relevance relevance(lines, target);
   std::vector<std::pair<std::size_t, std::size_t>> ranked;
   for (std::size_t index = relevance.first; index < relevance.end; ++index)
@@ -224,7 +226,7 @@ std::vector<std::size_t> linesLeadingTo(std::span<const TraceLine> lines, const 
       needed.push_back(line);
     if (chosen.size() + needed.size() <= most) chosen.insert(needed.begin(), needed.end());
   }
-  return {chosen.begin(), chosen.end()};
+  return {{chosen.begin(), chosen.end()}, ranked.size() > chosen.size()};
 }
 
 }  // namespace rondel::detail

@@ -33,8 +33,14 @@ std::optional<std::size_t> lastToReach(std::span<const TraceLine> lines, std::sp
 
 /// For each line, the handler that it comes from, or for a handler its dispatch. An outermost line has its own index.
 std::vector<std::size_t> parentsOf(std::span<const TraceLine> lines);
+
+struct Excerpt {
+  std::vector<std::size_t> lines;
+  /// Whether some that may have a bearing had no room.
+  bool isCut = false;
+};
 /// Up to `most` lines, in their order: the way down to the line `target`, and then those that tell most of why it did
 /// as it did.
-std::vector<std::size_t> linesLeadingTo(std::span<const TraceLine> lines, const Cause& target, std::size_t most);
+Excerpt linesLeadingTo(std::span<const TraceLine> lines, const Cause& target, std::size_t most);
 
 }  // namespace rondel::detail

@@ -1,9 +1,11 @@
 #include "trace/trace_text.hpp"
 
 #include <algorithm>
+#include <limits>
 
 #include "format.hpp"
 #include "trace/gatherer.hpp"
+#include "trace/write_watch.hpp"
 
 namespace rondel {
 namespace {
@@ -33,6 +35,10 @@ std::vector<std::string> changeTexts(const TraceLog& log, const TraceLine& line)
       ++more;
     }
   }
+  // A handler that puts a value back as it was has changed nothing.
+  if (isHandler(line))
+    std::erase_if(changes,
+                  [](const TraceLine::Change& change) { return !detail::hasChanged(change.before, change.after); });
   std::vector<std::string> texts;
   texts.reserve(changes.size() + 1);
   for (const TraceLine::Change& change : changes) texts.push_back(log.show(line, change));
@@ -46,12 +52,17 @@ std::string dispatchText(const TraceLog& log, const TraceLine& line) {
   return line.text.empty() ? row : row + ": " + line.text;
 }
 
+std::string priorityText(int priority) {
+  if (priority == std::numeric_limits<int>::max()) return "first";
+  return priority == std::numeric_limits<int>::min() ? "last" : std::to_string(priority);
+}
+
 /// Its changes start at `column`.
 std::string handlerText(const TraceLog& log, const TraceLine& line, std::size_t column) {
   std::vector<std::string> parts = changeTexts(log, line);
   if (line.stops) parts.emplace_back("stops it");
   if (!line.text.empty()) parts.push_back(line.kind == TraceLine::Kind::skipped ? "skipped: " + line.text : line.text);
-  std::string row = formatted("{:>{}} {}", line.priority, line.depth * indentOfLevel - 1, log.show(line));
+  std::string row = formatted("{:>{}} {}", priorityText(line.priority), line.depth * indentOfLevel - 1, log.show(line));
   if (!parts.empty()) row = formatted("{:{}}{}", row + "  ", column, joined(parts, ", "));
   return line.origin.empty() ? row : formatted("{}  ({})", row, detail::plain(line.origin));
 }

@@ -48,7 +48,9 @@ std::vector<std::string> FieldPath::keysIn(const Field& field, std::string_view 
   return keys;
 }
 
-std::string FieldPath::name() const { return field->name.str() + (keys.empty() ? "" : "." + joined(keys, ".")); }
+std::string FieldPath::name() const {
+  return keys.empty() ? field->name.str() : formatted("{}.{}", field->name.view(), joined(keys, "."));
+}
 
 Value FieldPath::partOf(const Value& whole) const {
   const Value* part = &whole;
