@@ -4,8 +4,13 @@ namespace rondel::detail {
 
 Axes axesOf(WorldView& world) {
   if (const Axes& own = ownAxes(world); own.storage != nullptr) return own;
-  return {&storageOf<const Transform>(world),
-          {{{offsetof(Transform, x), &fieldType<double>}, {offsetof(Transform, y), &fieldType<double>}}}};
+  const StorageView& standard = storageOf<const Transform>(world);
+  if (standard.pages.empty() && isReplaced(world.owner->registry(), *typeOf<Transform>())) {
+    throw Error(
+        "distance and within need the standard Transform, which the game's own replaces: name its fields with "
+        "Registry::setPosition");
+  }
+  return {&standard, {{{offsetof(Transform, x), &fieldType<double>}, {offsetof(Transform, y), &fieldType<double>}}}};
 }
 
 const std::vector<Handle>& neighboursOf(Entity centre, double radius) {

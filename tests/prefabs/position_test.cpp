@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cmath>
+#include <rondel/targets.hpp>
 
 #include "support/files.hpp"
 
@@ -84,4 +85,35 @@ TEST_CASE("position: fields that cannot be one are refused") {
   expectParts(refusal({"Body.lift", "Body.at.3"}), {"has no \"3\""});
   expectParts(refusal({"Body.lift", "Body.at"}), {"no number"});
   expectParts(diagnose(R"({"position": ["Transform.x", "Transform.yy"]})"), {"units.json:1:", "has no field \"yy\""});
+}
+
+namespace flight {
+struct Transform {
+  double x = 0;
+  double y = 0;
+  double z = 0;
+
+  static void describe(Spec<Transform>& spec) {
+    spec.name("Transform");
+    spec.field("x", &Transform::x);
+    spec.field("y", &Transform::y);
+    spec.field("z", &Transform::z);
+  }
+};
+}  // namespace flight
+
+TEST_CASE("position: beside a game's own Transform, distance and within ask for its fields") {
+  Registry registry = test::standardRegistry();
+  registry.add<flight::Transform>();
+  test::expectParts(
+      test::errorOf([&] { test::loadRules("function f() { return distance(world, world) }", "{}", registry); }),
+      {"Transform.x", "Transform.y", "Transform.z"});
+  World world(registry);
+  const Entity low = world.spawn(flight::Transform{});
+  const Entity high = world.spawn(flight::Transform{.z = 9});
+  test::expectParts(test::errorOf([&] { distance(low, high); }), {"setPosition"});
+  test::expectParts(test::errorOf([&] { within(low, 10); }), {"setPosition"});
+  registry.setPosition({"Transform.x", "Transform.y", "Transform.z"});
+  world.adopt(registry);
+  CHECK(distance(low, high) == 9);
 }

@@ -145,3 +145,22 @@ TEST_CASE("check lets an assignment be that puts no modifier into its own stat's
     CHECK(checkStatements(statements).empty());
   }
 }
+
+TEST_CASE("a step on a role that no prefab gives gets a note") {
+  const auto said = [](const std::string& child) {
+    return diagnose(R"({"prefabs": {"arm": {}, "boss": {"children": [)" + child + R"(]}},
+                        "steps": [{"spawn": "boss", "as": "boss"}, {"destroy": "boss/arm"}]})");
+  };
+  expectParts(said(R"("arm")"), {":2:", R"(note: no prefab gives a child the role "arm")", R"("as": "arm")"});
+  CHECK(said(R"({"extends": "arm", "as": "arm"})").empty());
+}
+
+TEST_CASE("slips that newcomers make are told what to write") {
+  const auto said = [](std::string_view rules) { return errorOf([&] { loadRules(rules); }); };
+  expectParts(said("component A { on turnStrated {} }"), {R"(did you mean "turnStarted")"});
+  CHECK_NOTHROW(loadRules("component A { on turnStart {} }\ncomponent B { on turn_start {} }"));
+  expectParts(said("function f() { return 1d20 }"), {"roll(1, 20)"});
+  expectParts(said("function f() { return has(world, 'Ability') }"), {"Ability", "rondel:abilities"});
+  expectParts(said("include 'abilities'"), {R"(did you mean "rondel:abilities")"});
+  expectParts(diagnose(R"({"prefabs": {"mage": {"components": {"Mana": {}}}}})"), {"Mana", "rondel:abilities"});
+}

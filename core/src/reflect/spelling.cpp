@@ -60,6 +60,13 @@ std::string_view likelySpelling(std::string_view typed, std::span<const std::str
   return best;
 }
 
+std::string_view likelyKeyword(std::string_view typed, std::span<const std::string_view> known) {
+  // Many games have a turnStart of their own, which they need not declare.
+  std::string letters;
+  for (const char letter : typed) letters.append(letter != '_' ? 1 : 0, lower(letter));
+  return letters.starts_with("turnstart") ? std::string_view() : likelySpelling(typed, known);
+}
+
 std::string spellingHint(std::string_view typed, std::span<const std::string_view> known) {
   // A ruleset's prefabs have a prefix: "bw:marine".
   const auto prefixed = std::ranges::find_if(known, [&](std::string_view name) {

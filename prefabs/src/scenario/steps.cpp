@@ -5,6 +5,7 @@
 #include <map>
 #include <rondel/core/detail/spelling.hpp>
 #include <rondel/core/detail/values.hpp>
+#include <set>
 
 #include "format.hpp"
 #include "rules/compile/checker.hpp"
@@ -446,6 +447,25 @@ class StepReader {
   std::uint64_t digestOfSaves_ = 0;
 };
 
+/// A step on a child that is not there does nothing. A save, or a prefab from elsewhere, may bring any role.
+void noteRolesNeverGiven(const EntityNames& names, const Scenario& scenario, Loader& loader) {
+  const auto loads = [](const Scenario::Step& step) { return std::holds_alternative<Scenario::Load>(step.action); };
+  if (names.children.empty() || !loader.files.complete() || std::ranges::any_of(scenario.steps, loads)) return;
+  std::set<Symbol> seen;
+  for (const Prefab& prefab : loader.library().registry.prefabs()) {
+    for (const Prefab::Child& child : prefab.children()) seen.insert(child.role);
+  }
+  for (const auto& [name, child] : names.children) {
+    const std::optional<Place> place = loader.words.useWithoutKey(roleVocabulary, child.second.view());
+    if (!place || !seen.insert(child.second).second) continue;
+    loader.report.note(
+        *place,
+        formatted(
+            R"(no prefab gives a child the role {0}, so this names nobody: write "as": {0} in its entry of "children")",
+            quote(child.second.view())));
+  }
+}
+
 }  // namespace
 
 void readSteps(const File& file, const LoadOptions& options, Loader& loader, Scenario& scenario) {
@@ -460,6 +480,7 @@ void readSteps(const File& file, const LoadOptions& options, Loader& loader, Sce
       scenario.steps.push_back({library.worldPlace.location(), Scenario::Attach{value, 0, {}, priorities}});
   }
   reader.readAll(file.steps);
+  noteRolesNeverGiven(reader.names(), scenario, loader);
   scenario.measures = reader.measures(file.measures);
   readExpectedRanges(file.expect, Reader(loader.report, &loader.parameters), scenario.measures);
   for (const Json part : {file.steps, file.measures})

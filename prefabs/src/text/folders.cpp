@@ -147,6 +147,7 @@ std::string Folders::hintForMissing(const fs::path& path) const {
   for (const char* ending : {".json", ".rules"}) {
     if (likely.empty()) likely = likelySpelling(detail::pathText(path.filename()) + ending, views);
   }
+  if (likely.empty() && path.filename() == abilitiesLibrary.substr(builtInPrefix.size())) likely = abilitiesLibrary;
   return likely.empty() ? "" : formatted("; did you mean {}?", quote(likely));
 }
 

@@ -6,6 +6,7 @@
 #include <rondel/prefabs/detail/numbers.hpp>
 
 #include "format.hpp"
+#include "text/folders.hpp"
 #include "text/unicode.hpp"
 
 namespace rondel::detail {
@@ -90,11 +91,18 @@ void Reader::defines(NameScope scope, Json member, Json was) const {
       was.isList() && was.size() != 0 ? was.begin().place() : was.place(), was.isList()};
 }
 
+std::string Reader::hint(std::string_view typed, const Names& names, NameScope scope) const {
+  if (scope.kind == NameKind::component &&
+      builtInLibrary("abilities.rules").find(formatted("\ncomponent {} ", typed)) != std::string_view::npos)
+    return R"(; it comes with "rondel:abilities", so include that)";
+  return report_->hint(typed, names.all());
+}
+
 std::optional<std::size_t> Reader::match(std::string_view typed, Place place, const Names& names, std::string_view what,
                                          NameScope scope) const {
   const auto found = lookUp(typed, place, names, scope);
   if (!found)
-    report_->unknown(typed, place, formatted("unknown {} {}{}", what, quote(typed), report_->hint(typed, names.all())));
+    report_->unknown(typed, place, formatted("unknown {} {}{}", what, quote(typed), hint(typed, names, scope)));
   return found;
 }
 

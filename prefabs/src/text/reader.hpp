@@ -48,7 +48,9 @@ class Reader {
   /// Finds a name, if need be loosely. Says nothing if it is unknown. `scope` tells an editor what the names are.
   [[nodiscard]] std::optional<std::size_t> lookUp(std::string_view typed, Place place, const Names& names,
                                                   NameScope scope = {}) const;
-  /// The same, but an unknown name is an error: "unknown component "Armour"; did you mean...".
+  /// The end of a message about a name that is not among them.
+  [[nodiscard]] std::string hint(std::string_view typed, const Names& names, NameScope scope) const;
+  /// As `lookUp`, but an unknown name is an error: "unknown component "Armour"; did you mean...".
   [[nodiscard]] std::optional<std::size_t> match(std::string_view typed, Place place, const Names& names,
                                                  std::string_view what, NameScope scope = {}) const;
   /// Tells an editor that this member defines its key, and where its `was` stands.

@@ -30,6 +30,14 @@ void Words::note(Symbol vocabulary, std::string_view word, Place place, Place ta
   if (use->second.table.source == nullptr) use->second.table = table;
 }
 
+std::optional<Place> Words::useWithoutKey(Symbol vocabulary, std::string_view word) const {
+  const auto uses = uses_.find(vocabulary);
+  if (uses == uses_.end()) return std::nullopt;
+  const auto use = uses->second.find(word);
+  return use != uses->second.end() && use->second.table.source == nullptr ? std::optional(use->second.first)
+                                                                          : std::nullopt;
+}
+
 void Words::warnOfSlips(Report& report) const {
   const auto standing = [](const Use& use) { return std::tuple(use.table.source != nullptr, use.count, ~use.order); };
   for (const auto& [vocabulary, uses] : uses_) {

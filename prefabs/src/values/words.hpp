@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <rondel/core/symbol.hpp>
 #include <string>
 #include <vector>
@@ -22,6 +23,8 @@ class Words {
   /// `table` is the map that it is a key of, if any.
   void note(Symbol vocabulary, std::string_view word, Place place, Place table = {});
   void warnOfSlips(Report& report) const;
+  /// Where a word was first used, if no map or list of children has it as a key.
+  [[nodiscard]] std::optional<Place> useWithoutKey(Symbol vocabulary, std::string_view word) const;
   /// Calls `visit(vocabulary, word)` for each.
   template <class Visit>
   void forEach(Visit visit) const {

@@ -47,7 +47,7 @@ std::size_t Checker::match(const Token& token, const Names& names, NameScope sco
   }
   if (const auto loose = reader_.lookUp(token.text, placeOf(token), names, scope)) return *loose;
   if (mayBeElsewhere && !context_.complete) fail(token, "");
-  failUnknown(token, formatted("{} {}{}", unknown, quote(token.text), reader_.report().hint(token.text, names.all())));
+  failUnknown(token, formatted("{} {}{}", unknown, quote(token.text), reader_.hint(token.text, names, scope)));
 }
 
 TypePtr Checker::component(const Token& token) const {

@@ -191,18 +191,20 @@ class Checker {
   Node* callPlain(const Expression& call, const Builtin& builtin);
   Node* lookup(const Expression& call);
   Node* base(const Expression& call);
+  Node* prefabArgument(const Expression& name);
+  [[noreturn]] void failUnknownFunction(const Token& name) const;
+  void requirePure(const Token& name, Effects effects) const;
+  static const Token& literal(const Expression& argument, std::string_view what);
+
+  // check_fillings.cpp
   Node* send(const Expression& call, const Builtin& builtin, bool isStatement);
   Node* attach(const Expression& call);
   Node* spawn(const Expression& call);
-  Node* prefabArgument(const Expression& name);
   /// Braces that edit a prefab's components.
   std::vector<Filling> edits(const Expression& braces, std::vector<Node*>& arguments);
-  [[noreturn]] void failUnknownFunction(const Token& name) const;
-  void requirePure(const Token& name, Effects effects) const;
   void fill(Filling& filling, const Expression* braces, std::vector<Node*>& arguments,
             const std::function<Member(const Token&)>& find);
   static void requireGiven(const Filling& filling, const Token& name);
-  static const Token& literal(const Expression& argument, std::string_view what);
 
   const Context& context_;
   Reader reader_;

@@ -56,10 +56,8 @@ const EventInfo* findKeyword(const Registry& registry, const Reader& reader, std
     return registry.findEvent(names.all()[*loose]);
   reader.report().mention({NameKind::keyword}, typed, place);
   if (known != nullptr) return known;
-  const std::string_view likely = likelySpelling(typed, names.all());
+  const std::string_view likely = likelyKeyword(typed, names.all());
   if (likely.empty() || reader.report().isExcused(typed)) return nullptr;
-  // Many games have a turnStart of their own, which they need not declare.
-  if (likely == "turnStarted") return nullptr;
   reader.report().error(
       place,
       formatted("unknown keyword {}; did you mean {}? If it is a new one, declare it {}", quote(typed), quote(likely),

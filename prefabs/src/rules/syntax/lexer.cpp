@@ -61,7 +61,10 @@ class Lexer {
     const auto digits = static_cast<std::size_t>(end - source_.data());
     at_ = digits + nameSize(source_.substr(digits));
     token.text = source_.substr(start, at_ - start);
-    if (at_ != digits) return fault(0, formatted("{} is neither a number nor a name", quote(token.text)));
+    const std::string_view tail = source_.substr(digits, at_ - digits);
+    if (tail.size() > 1 && tail.front() == 'd' && std::ranges::all_of(tail.substr(1), isDigit))
+      return fault(0, formatted("write dice as roll({}, {})", source_.substr(start, digits - start), tail.substr(1)));
+    if (!tail.empty()) return fault(0, formatted("{} is neither a number nor a name", quote(token.text)));
     return error == std::errc() ? token : fault(0, formatted("the number {} is out of range", quote(token.text)));
   }
 

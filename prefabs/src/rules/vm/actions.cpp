@@ -65,7 +65,7 @@ void fill(const Filling& filling, void* object, Payload* extras, const Call& cal
       extras->set(field.name, extraFor(member, value, limit, call));
     }
   }
-  if (filling.type) keepWithinLimits(*filling.type, object, {});
+  if (filling.hasLimits) keepWithinLimits(*filling.type, object, {});
 }
 
 Cell resultOf(const Filling& filling, const void* payload, const Payload& extras, Outcome outcome, const Call& call) {

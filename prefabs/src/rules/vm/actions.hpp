@@ -23,6 +23,8 @@ struct Filling {
   std::vector<Field> extras{};
   /// A field that is required, and is not among the items.
   Symbol lacks{};
+  /// Whether some field of the type has an `atMost`.
+  bool hasLimits = false;
 };
 
 // For these three the site's detail is a `Filling`, and the first argument the entity.

@@ -179,19 +179,14 @@ void append(const Field& field, const FieldType& type, void* member, Cell items,
   storeItems(field, *list, member, items, arena, true);
 }
 
-void store(const Field& field, const FieldType& type, void* member, Cell value, const Arena& arena) {
+namespace {
+
+/// Out of line, so that storing a number, a flag or a handle sets nothing up.
+RONDEL_NOINLINE void storeOther(const Field& field, const FieldType& type, void* member, Cell value,
+                                const Arena& arena) {
   if (type.shared) return store(field, *type.code.opened, type.code.open(member, true), value, arena);
   if (type.item != nullptr) return storeItems(field, type, member, value, arena, false);
   switch (type.kind) {
-    case FieldKind::float64:
-      *static_cast<double*>(member) = value.number();
-      return;
-    case FieldKind::boolean:
-      *static_cast<bool*>(member) = value.flag();
-      return;
-    case FieldKind::entity:
-      *static_cast<Handle*>(member) = value.entity();
-      return;
     case FieldKind::symbol:
       if (!arena.holds(value.text())) return type.code.write(member, value.text());
       return type.code.write(member,
@@ -211,6 +206,20 @@ void store(const Field& field, const FieldType& type, void* member, Cell value, 
       // The highest 64-bit integers round up as doubles.
       const bool isHighest = type.kind != FieldKind::float32 && value.number() >= static_cast<double>(type.highest);
       type.code.write(member, isHighest ? Value(type.highest) : Value(value.number()));
+  }
+}
+
+}  // namespace
+
+void store(const Field& field, const FieldType& type, void* member, Cell value, const Arena& arena) {
+  if (!type.shared && type.kind == FieldKind::float64) {
+    *static_cast<double*>(member) = value.number();
+  } else if (!type.shared && type.kind == FieldKind::boolean) {
+    *static_cast<bool*>(member) = value.flag();
+  } else if (!type.shared && type.kind == FieldKind::entity) {
+    *static_cast<Handle*>(member) = value.entity();
+  } else {
+    storeOther(field, type, member, value, arena);
   }
 }
 

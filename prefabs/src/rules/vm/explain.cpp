@@ -31,17 +31,18 @@ std::string_view functionOf(const Site& site) {
 /// A part of the source on one line: a line break and the spaces around it become one space, or none by a bracket.
 std::string sourceOf(const Wording& wording, std::size_t begin, std::size_t end) {
   const std::string& source = *wording.source;
+  constexpr std::string_view blanks = " \t\r\n";
   std::string text;
   while (begin < end) {
-    const std::size_t blanks = std::min(source.find_first_not_of(" \t\r\n", begin), end) - begin;
-    const std::string_view part = std::string_view(source).substr(begin, std::max<std::size_t>(blanks, 1));
-    const bool followsOpening = begin != 0 && std::string_view("([{").find(source[begin - 1]) != std::string::npos;
-    begin += part.size();
-    if (part.find('\n') == std::string::npos) {
-      text += part;
-    } else if (!followsOpening && std::string_view(")]}").find(source[begin]) == std::string::npos) {
-      text += ' ';
-    }
+    const std::string_view rest = std::string_view(source).substr(begin, end - begin);
+    const std::size_t lineBreak = rest.find('\n');
+    if (lineBreak == std::string_view::npos) return text.append(rest);
+    const std::size_t kept = rest.find_last_not_of(blanks, lineBreak) + 1;
+    text.append(rest.substr(0, kept));
+    const bool followsOpening =
+        begin + kept != 0 && std::string_view("([{").find(source[begin + kept - 1]) != std::string::npos;
+    begin += std::min(rest.find_first_not_of(blanks, lineBreak), rest.size());
+    if (!followsOpening && std::string_view(")]}").find(source[begin]) == std::string::npos) text += ' ';
   }
   return text;
 }

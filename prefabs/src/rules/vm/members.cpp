@@ -102,7 +102,7 @@ double fitNumber(const Member& member, double wanted, std::optional<double> limi
 }
 
 /// `at` is the member's address, or null if it is yet to be added.
-std::optional<double> limitAt(const Member& member, const std::byte* at) {
+RONDEL_INLINE std::optional<double> limitAt(const Member& member, const std::byte* at) {
   if (!member.limit) return std::nullopt;
   return (at != nullptr ? member.limit->read(at - member.field.offset) : member.limit->initial).as<double>();
 }
@@ -116,8 +116,9 @@ double fitNumber(const Site& assignment, const std::byte* at, double wanted, Wor
   }
 }
 
-Cell fit(const Member& member, Cell value, std::optional<double> limit, const Call& call) {
+RONDEL_INLINE Cell fit(const Member& member, Cell value, std::optional<double> limit, const Call& call) {
   if (member.type->isNumber()) return Cell::of(fitNumber(member, value.number(), limit, call.view()));
+  if (member.type->kind == FieldKind::boolean || member.type->kind == FieldKind::entity) return value;
   const Cell kept = fitted(member.field, *member.type, value, call.arena());
   const bool isNumbers = member.type->kind == FieldKind::list && member.type->item->isNumber();
   for (std::size_t index = 0; isNumbers && call.view().explainers != 0 && index < kept.items().size(); ++index)

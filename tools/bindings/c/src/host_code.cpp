@@ -185,8 +185,7 @@ void checkHostCode(const Registry& loaded, const SharedNames& names) {
   for (const EventInfo& event : loaded.events()) {
     // Handling a keyword makes it known too, but with nothing said of it.
     const bool isDeclared = !event.doc.empty() || event.payload || !event.extras.empty();
-    // As for rules: many games have a turnStart of their own, which they need not declare.
-    if (isDeclared && event.keyword != "turnStarted") keywords.push_back(event.keyword.view());
+    if (isDeclared) keywords.push_back(event.keyword.view());
   }
   for (const auto& entry : names.structSizes) {
     const TypePtr type = loaded.findComponent(entry.first);
@@ -195,9 +194,8 @@ void checkHostCode(const Registry& loaded, const SharedNames& names) {
         detail::findStat(loaded, detail::statOf(modifier).view());
       for (const HandlerInfo& handler : type->handlers) {
         const std::string_view typed = handler.keyword.view();
-        const std::string_view likely = std::ranges::count(keywords, typed) == 0 && typed != "turnStarted"
-                                            ? detail::likelySpelling(typed, keywords)
-                                            : "";
+        const std::string_view likely =
+            std::ranges::count(keywords, typed) == 0 ? detail::likelyKeyword(typed, keywords) : "";
         if (!likely.empty())
           throw Error(formatted(
               "unknown keyword {}; did you mean {}? If it is a new one, declare it in a file, with a doc or a value",
