@@ -218,3 +218,38 @@ TEST_CASE("local: a file can declare it, but not with modifiers") {
   CHECK(lamp.hasComponent("Glow"));
   CHECK(!parseEntity(world, formatEntity(lamp), "lamp.json", {.rebase = true}).hasComponent("Glow"));
 }
+
+TEST_CASE("copy: several at once keep the handles between them") {
+  World town(test::standardRegistry());
+  const Entity red = town.spawn(Life{.max = 1});
+  const Entity blue = town.spawn(Life{.max = 2});
+  const Entity poison = apply(blue, Prefab(town.registry(), "poison", {{Effect{}}}), red);
+  const Entity gone = town.spawn();
+  gone.destroy();
+
+  World cave(test::standardRegistry());
+  const Entity party = cave.spawn();
+  const std::vector<Entity> twins = cave.copyMany(std::array{poison, blue, gone, red, blue}, party);
+  CHECK(cave.size() == 4);
+  CHECK(twins[0].parent() == twins[1]);
+  CHECK(twins[0].read(&Effect::source) == twins[3].handle());
+  CHECK(twins[1].read(&Life::max) == 2);
+  CHECK_FALSE(twins[2].alive());
+  CHECK(twins[4] == twins[1]);
+  CHECK(party.children() == std::vector{twins[3], twins[1]});
+  CHECK(cave.copyMany({}).empty());
+  test::expectParts(test::errorOf([&] { cave.copyMany(std::array{red, party}); }), {"several worlds"});
+}
+
+TEST_CASE("copy: an entity goes to a file and back, and is not taken for a save") {
+  const test::Folder folder;
+  World world(test::standardRegistry());
+  saveEntity(world.spawn(Life{.max = 7}), "hero.save.json");
+  saveWorld(world, "world.save.json");
+  CHECK(loadEntity(world, "hero.save.json").read(&Life::max) == 7);
+  test::expectParts(test::errorOf<LoadError>([&] { loadWorld(world, "hero.save.json"); }),
+                    {"not a save", "loadEntity"});
+  test::expectParts(test::errorOf<LoadError>([&] { loadEntity(world, "world.save.json"); }), {"loadWorld"});
+  test::expectParts(test::errorOf<LoadError>([&] { loadEntity(world, "hero.json"); }), {"hero.json"});
+  CHECK(world.size() == 2);
+}

@@ -94,3 +94,56 @@ TEST_CASE_METHOD(LiveGame, "a watch sees files saved, added and deleted, also af
   std::filesystem::remove("units/knight.json");
   CHECK(watch.changed());
 }
+
+TEST_CASE_METHOD(LiveGame, "reload: entities follow it however they came to be older than the last library") {
+  const auto reloadWith = [&](const std::string& components) {
+    saveKnight(components);
+    const Library next = loadUnits();
+    refreshEntities(world, std::exchange(library, next), next);
+  };
+  SECTION("a snapshot from before a reload") {
+    const Snapshot snapshot = world.save();
+    reloadWith(R"("Life": {"max": 150})");
+    world.restore(snapshot);
+    CHECK(well.read(&Life::max) == 100);
+  }
+  SECTION("the same, where the reload has changed the types") {
+    const Snapshot snapshot = world.save();
+    write("units/more.json", R"({"stats": {"Life.max": {"carry": "clamp"}}})");
+    reloadWith(R"("Life": {"max": 150})");
+    world.restore(snapshot);
+  }
+  SECTION("a prefab that was missing for one reload") {
+    write("units/knight.json", "{}");
+    const Library next = loadUnits();
+    refreshEntities(world, std::exchange(library, next), next);
+  }
+  SECTION("a reload that only new spawns were given") {
+    saveKnight(R"("Life": {"max": 150})");
+    library = loadUnits();
+    world.spawn(library.prefab("knight"));
+  }
+  const std::string saved = formatWorld(world);
+  reloadWith(R"("Life": {"max": 200})");
+  World loaded(registry);
+  parseWorld(loaded, saved, "old.save.json", {.rebase = true});
+  for (World* either : {&world, &loaded}) {
+    CHECK(either->entity(well).read(&Life::health) == 200);
+    CHECK_FALSE(either->entity(well).hasComponent<Armor>());
+    CHECK(either->entity(wounded).read(&Life::max) == 200);
+    CHECK(either->entity(wounded).read(&Life::health) == 70);
+  }
+}
+
+TEST_CASE_METHOD(LiveGame, "reload: the world's components go with the files' world, and come back with it") {
+  const auto armorAfter = [&](const std::string& file) {
+    write("units/world.json", file);
+    const Library next = loadUnits();
+    refreshEntities(world, std::exchange(library, next), next);
+    return world.worldEntity().read(&Armor::reduction);
+  };
+  CHECK(armorAfter(R"({"world": {"Armor": {"reduction": 1}}})") == 1);
+  CHECK(armorAfter("{}") == 0);
+  CHECK(armorAfter("{}") == 0);
+  CHECK(armorAfter(R"({"world": {"Armor": {"reduction": 3}}})") == 3);
+}

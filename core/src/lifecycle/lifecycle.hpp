@@ -72,6 +72,12 @@ void requireRoomUnder(const WorldData& world, std::uint32_t parent, std::size_t 
 /// then still to be settled.
 void moveChild(WorldData& world, std::uint32_t child, std::uint32_t parent, std::uint32_t before = Family::none);
 
+// older_prefabs.cpp
+/// The world's, without the entries of entities that are gone, or the prefabs that only those have needed.
+std::shared_ptr<OlderPrefabs> prunedOlderPrefabs(const WorldData& world);
+/// For when the entities are as they were under an `earlier` registry, whose prefabs the world may have replaced.
+void noteOlderPrefabs(WorldData& world, const Registry& earlier);
+
 // update.cpp
 /// Throws `RunawayError`, or gives that to `WorldOptions::onError`.
 void refuseLongUpdate(const WorldData& world, const std::string& fault);

@@ -5,8 +5,6 @@
 
 namespace rondel::detail {
 
-std::shared_ptr<const OlderPrefabs>& olderPrefabsOf(World& world) { return dataOf(world).olderPrefabs; }
-
 Symbol kindOf(Entity entity) { return entity.handle().slot == 0 ? worldPrefab : entity.prefabName(); }
 
 Origin originOf(Entity entity) { return dataOf(entity.world()).families.origins[entity.handle().slot]; }

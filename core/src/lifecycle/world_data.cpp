@@ -4,20 +4,18 @@
 #include <rondel/core/error.hpp>
 
 #include "format.hpp"
+#include "lifecycle/lifecycle.hpp"
+#include "option_range.hpp"
 
 namespace rondel::detail {
 namespace {
 
 const WorldOptions& checked(const WorldOptions& options) {
-  const auto require = [](std::string_view name, std::int64_t value, std::int64_t low, std::int64_t high) {
-    if (value < low || value > high)
-      throw Error(formatted("a world's {} must be from {} to {}, not {}", name, low, high, value));
-  };
-  require("capacity", options.capacity.value_or(1), 1, 4'000'000'000);
-  require("maxNesting", options.maxNesting, 0, 10'000);
-  require("maxEvents", options.maxEvents, 0, std::numeric_limits<std::int64_t>::max());
-  require("maxWork", options.maxWork, 0, std::int64_t{1} << 62U);
-  require("maxGeneration", options.maxGeneration, 1, 0xffff'ffff);
+  requireOption("a world's capacity", options.capacity.value_or(1), 1, 4'000'000'000);
+  requireOption("a world's maxNesting", options.maxNesting, 0, 10'000);
+  requireOption("a world's maxEvents", options.maxEvents, 0, std::numeric_limits<std::int64_t>::max());
+  requireOption("a world's maxWork", options.maxWork, 0, std::int64_t{1} << 62U);
+  requireOption("a world's maxGeneration", options.maxGeneration, 1, 0xffff'ffff);
   return options;
 }
 
@@ -73,7 +71,9 @@ void WorldData::adopt(const Registry& other, Adoption how) {
     const bool handlersChange =
         !std::ranges::equal(both.components(), registry.current().components()) ||
         Access::catalog(both).fusions.size() > Access::catalog(registry.current()).fusions.size();
+    const Registry earlier = registry.current();
     registry.take(both, other);
+    if (previews == 0) noteOlderPrefabs(*this, earlier);
     dispatch.channels.learnKeywords(both);
     if (handlersChange) learn();
     if (!handlersChange) statistics.learn(false);

@@ -5,6 +5,7 @@
 #include <rondel/core/detail/origins.hpp>
 #include <rondel/core/detail/rule_support.hpp>
 #include <rondel/core/detail/values.hpp>
+#include <set>
 
 #include "format.hpp"
 #include "lifecycle/spawn.hpp"
@@ -33,11 +34,14 @@ struct Branch {
   std::size_t depth = 0;
 };
 
-/// The nodes that can be reached from the root, each once, after its parent and its earlier siblings.
+/// The nodes that can be reached from the roots, each once, after its parent and its earlier siblings.
 std::vector<Branch> branchesOf(const EntityTree& tree) {
   std::map<Handle, std::size_t> unreached = indexesIn(tree);
-  unreached.erase(tree.nodes.front().record.handle);
-  std::vector<Branch> branches(1);
+  std::vector<Branch> branches;
+  for (std::size_t root = 0; root < tree.rootCount; ++root) {
+    unreached.erase(tree.nodes[root].record.handle);
+    branches.push_back({root});
+  }
   for (std::size_t next = 0; next < branches.size(); ++next) {
     const Branch above = branches[next];
     for (const Handle child : tree.nodes[above.node].record.children) {
@@ -109,21 +113,7 @@ std::map<Handle, Handle> placeTwins(WorldData& world, const EntityTree& tree) {
   return twins;
 }
 
-/// Without the entries of entities that are gone, and the prefabs that only those have needed.
-std::shared_ptr<OlderPrefabs> pruned(const WorldData& world, const OlderPrefabs& all) {
-  auto left = std::make_shared<OlderPrefabs>();
-  std::map<const PrefabData*, std::size_t> places;
-  for (const auto& [key, index] : all.indexes) {
-    if (!world.alive(key.first)) continue;
-    const auto [place, isNew] = places.try_emplace(Access::data(all.prefabs[index]).get(), left->prefabs.size());
-    if (isNew) left->prefabs.push_back(all.prefabs[index]);
-    left->indexes.emplace_hint(left->indexes.end(), key, place->second);
-  }
-  left->pruneAt = 2 * left->indexes.size() + 64;
-  return left;
-}
-
-/// A twin of an entity that was loaded from older prefabs can be rebased as that could.
+/// A twin of an entity that came from older prefabs can be rebased as that could.
 void giveOlderPrefabs(WorldData& world, EntityTree& tree, const std::map<Handle, Handle>& twins) {
   std::vector<std::pair<std::pair<Handle, Symbol>, Prefab>> added;
   for (const auto& [original, twin] : twins) {
@@ -136,7 +126,7 @@ void giveOlderPrefabs(WorldData& world, EntityTree& tree, const std::map<Handle,
   if (added.empty()) return;
   std::shared_ptr<const OlderPrefabs>& own = world.olderPrefabs;
   // Snapshots share it, so it changes in place only while none does.
-  if (own.use_count() != 1 || own->indexes.size() >= own->pruneAt) own = pruned(world, own ? *own : OlderPrefabs());
+  if (own.use_count() != 1 || own->indexes.size() >= own->pruneAt) own = prunedOlderPrefabs(world);
   auto& all = const_cast<OlderPrefabs&>(*own);
   for (const auto& [key, prefab] : added) {
     all.indexes[key] = all.prefabs.size();
@@ -173,7 +163,7 @@ void fillTwins(WorldData& world, EntityTree& tree, std::span<const Branch> branc
     const std::uint32_t slot = slotOf(branch.node);
     if (record.origin.owner) record.origin.owner = twinOr(record.origin.owner, ownerLeftBehind);
     putComponents(world, slot, record);
-    linkNewborn(world, slot, branch.node != 0 ? slotOf(branch.parent) : parent);
+    linkNewborn(world, slot, branch.depth != 0 ? slotOf(branch.parent) : parent);
     putTimersAndBases(world, slot, record, bases);
     world.components.forComponents(slot, [&](Storage& storage) {
       if (storage.hasPeriods()) world.agenda.reschedule(world.handleAt(slot), storage);
@@ -214,25 +204,31 @@ void EntityTree::cutLoose() {
   replaceHandles(*this, [&](Handle handle) { return indexes.contains(handle) ? handle : Handle{}; });
 }
 
-EntityTree treeOf(Entity root) {
-  WorldData& world = dataOf(root.world());
-  if (root.handle().slot == 0) throw Error("cannot copy the world entity: save the world, or copy its children");
-  std::vector<std::uint32_t> slots{root.handle().slot};
+EntityTree treeOf(std::span<const Entity> entities) {
+  WorldData& world = dataOf(entities.front().world());
+  std::set<std::uint32_t> roots;
+  for (const Entity entity : entities) roots.insert(entity.handle().slot);
+  if (roots.contains(0)) throw Error("cannot copy the world entity: save the world, or copy its children");
+  std::erase_if(roots, [&](std::uint32_t slot) {
+    std::uint32_t above = world.families.of(slot).parent;
+    while (above != Family::none && !roots.contains(above)) above = world.families.of(above).parent;
+    return above != Family::none;
+  });
+  std::vector<std::uint32_t> slots(roots.begin(), roots.end());
   std::map<std::uint32_t, Mask> pages;
   for (std::size_t next = 0; next < slots.size(); ++next) {
     pages[pageOf(slots[next])] |= bitOf(slots[next]);
     world.families.forScope(slots[next], Scope::children, [&](std::uint32_t child) { slots.push_back(child); });
   }
-  EntityTree tree{.time = world.clock.now(), .olderPrefabs = world.olderPrefabs};
+  EntityTree tree{.time = world.clock.now(), .rootCount = roots.size(), .olderPrefabs = world.olderPrefabs};
   for (const auto& [page, places] : pages) {
     for (WorldImage::Record& record : recordsOf(world, page, places))
       tree.nodes.push_back({world.slots.kindOfPage(page), std::move(record)});
   }
-  // Oldest first after the root, and the births with no gaps.
+  // Oldest first after the roots, and the births with no gaps.
   std::ranges::sort(tree.nodes, {}, [](const Node& node) { return node.record.birth; });
   for (std::uint32_t rank = 0; Node & node : tree.nodes) node.record.birth = rank++;
-  const auto first = std::ranges::find(tree.nodes, root.handle(), [](const Node& node) { return node.record.handle; });
-  std::rotate(tree.nodes.begin(), first, first + 1);
+  std::ranges::stable_partition(tree.nodes, [&](const Node& node) { return roots.contains(node.record.handle.slot); });
   return tree;
 }
 
@@ -269,17 +265,34 @@ std::vector<Entity> plant(World& world, EntityTree tree, Entity parent) {
 
 Entity World::copy(Entity original, Entity parent) {
   if (!original.alive()) return {};
-  World& source = original.world();
   std::optional<detail::GameCall> call;
-  if (&source == this) call.emplace(*view_, original, "copy", original.handle(), parent.handle());
-  detail::EntityTree tree = detail::treeOf(original);
+  if (&original.world() == this) call.emplace(*view_, original, "copy", original.handle(), parent.handle());
+  const Entity twin = copyMany({&original, 1}, parent).front();
+  if (call) call->finish();
+  return twin;
+}
+
+std::vector<Entity> World::copyMany(std::span<const Entity> originals, Entity parent) {
+  std::vector<Entity> living;
+  std::ranges::copy_if(originals, std::back_inserter(living), &Entity::alive);
+  std::vector<Entity> twins(originals.size());
+  if (living.empty()) return twins;
+  World& source = living.front().world();
+  if (std::ranges::any_of(living, [&](Entity one) { return &one.world() != &source; }))
+    throw Error("cannot copy entities of several worlds in one call: make a call for each world");
+  detail::EntityTree tree = detail::treeOf(living);
   if (&source != this) {
     detail::learnWhatItLacks(detail::dataOf(*this), source.registry(), tree);
     tree.cutLoose();
   }
-  const std::vector<Entity> twins = detail::plant(*this, std::move(tree), parent);
-  if (call) call->finish();
-  return !twins.empty() ? twins.front() : Entity();
+  // Found first, as the twins' handlers may destroy the originals.
+  const std::map<Handle, std::size_t> indexes = detail::indexesIn(tree);
+  std::vector<std::size_t> nodes;
+  for (const Entity original : originals) nodes.push_back(original.alive() ? indexes.at(original) : indexes.size());
+  const std::vector<Entity> all = detail::plant(*this, std::move(tree), parent);
+  std::ranges::transform(nodes, twins.begin(),
+                         [&](std::size_t node) { return node < all.size() ? all[node] : Entity(); });
+  return twins;
 }
 
 }  // namespace rondel

@@ -5,6 +5,7 @@
 #include <rondel/core/error.hpp>
 
 #include "format.hpp"
+#include "handle_text.hpp"
 #include "lifecycle/lifecycle.hpp"
 #include "snapshot/records.hpp"
 #include "snapshot/snapshot.hpp"
@@ -47,15 +48,14 @@ std::string faultOfFamilies(std::span<const std::pair<Handle, std::vector<Handle
   for (const auto& [parent, children] : families) {
     for (const Handle child : children) {
       if (child.slot == 0 || !isThere(child) || !parents.emplace(child, parent).second)
-        return formatted("the child {}:{} is not there, is the world entity, or is listed twice", child.slot,
-                         child.generation);
+        return formatted("the child {} is not there, is the world entity, or is listed twice",
+                         detail::handleText(child));
     }
   }
   for (const auto& [parent, children] : families) {
     std::size_t depth = 1;
     for (auto above = parents.find(parent); above != parents.end(); above = parents.find(above->second)) {
-      if (++depth > detail::deepestFamily)
-        return formatted("the entity {}:{} is its own ancestor, or has too many", parent.slot, parent.generation);
+      if (++depth > detail::deepestFamily) return detail::faultAbout(parent, "is its own ancestor, or has too many");
     }
   }
   return {};

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "format.hpp"
+#include "handle_text.hpp"
 #include "lifecycle/lifecycle.hpp"
 #include "snapshot/walk.hpp"
 
@@ -108,7 +109,7 @@ std::vector<WorldImage::Record> recordsOf(WorldData& world, std::uint32_t page, 
 }
 
 std::string faultAbout(Handle entity, std::string_view what) {
-  return formatted("the entity {}:{} {}", entity.slot, entity.generation, what);
+  return formatted("the entity {} {}", handleText(entity), what);
 }
 
 std::string faultOfRecord(const WorldImage::Record& entity) {

@@ -199,7 +199,10 @@ void restore(World& target, const Snapshot& snapshot, LocalTimers timers) {
   }
   const bool isOwn = data->origin == world.identity;
   if (!isOwn) world.adopt(data->registry, Adoption::updating);
-  if (!fits(world, *data)) return target.restore(imageFor(world.registry.current(), *data));
+  if (!fits(world, *data)) {
+    target.restore(imageFor(world.registry.current(), *data));
+    return noteOlderPrefabs(world, data->registry);
+  }
   if (world.tracing) {
     const std::array<Value, 1> lastEntry{data->traceEntries};
     world.dispatch.tracers.tell({.kind = TraceEntry::Kind::restoring,
@@ -225,6 +228,7 @@ void restore(World& target, const Snapshot& snapshot, LocalTimers timers) {
   const std::vector<ListenerStep*> listeners = keepsChains ? std::vector<ListenerStep*>() : subscriptions.listeners();
   const std::span<const LentPage> lent = lentIn(world);
   copyInto(world, *data);
+  noteOlderPrefabs(world, data->registry);
   locals.putBack(timers);
   if (!keepsBits) world.dispatch.channels.setAllBits();
   if (!keepsChains) subscriptions.rebuild(listeners);

@@ -250,6 +250,16 @@ void keepAllWithinRanges(std::span<const Entity> entities, MayHaveChanged mayHav
   }
 }
 
+/// A registry keeps the last "world" that it was given, which the world entity then no longer goes by.
+void noteThatWorldIsEmpty(World& world) {
+  if (!world.registry().findPrefab(worldPrefab)) return;
+  std::shared_ptr<const OlderPrefabs>& own = olderPrefabsOf(world);
+  OlderPrefabs older = own ? *own : OlderPrefabs();
+  older.indexes[{world.worldEntity(), worldPrefab}] = older.prefabs.size();
+  older.prefabs.emplace_back(world.registry(), worldPrefab, std::vector<Prefab::Part>());
+  own = std::make_shared<const OlderPrefabs>(std::move(older));
+}
+
 FindPrefab prefabsOf(const Library& library) {
   return [&library](Symbol name) {
     if (name != worldPrefab) return library.findPrefab(name.view());
@@ -278,6 +288,7 @@ std::size_t refreshEntities(World& world, const Library& before, const Library& 
   const std::size_t changed =
       detail::refreshAll(world, detail::worldAndEntities(world),
                          detail::Pairings(world, detail::prefabsOf(before), detail::prefabsOf(after)), notes);
+  if (!dataOf(after).world) detail::noteThatWorldIsEmpty(world);
   detail::keepAllWithinRanges(detail::worldAndEntities(world), [&](const TypeInfo& type) {
     const TypePtr old = before.registry().findComponent(type.name);
     return old && old->definition != type.definition;

@@ -9,6 +9,7 @@
 #include <set>
 
 #include "format.hpp"
+#include "handle_text.hpp"
 #include "letters.hpp"
 #include "save/save_reader.hpp"
 #include "text/folders.hpp"
@@ -16,7 +17,7 @@
 namespace rondel {
 namespace {
 
-Value handleText(Handle handle) { return handle ? Value(formatted("{}:{}", handle.slot, handle.generation)) : Value(); }
+Value handleOrNull(Handle handle) { return handle ? Value(detail::handleText(handle)) : Value(); }
 
 void requireUtf8(std::string_view text, std::string_view what) {
   if (!detail::isUtf8(text))
@@ -36,7 +37,7 @@ void requireUtf8(const Value& value, std::string_view what) {
 Value savedForm(const Value& value, const FieldType& type) {
   using Kind = FieldType::Kind;
   if (value.isNull() || !type.contains(Kind::entity)) return value;
-  if (type.kind == Kind::entity) return handleText(value.as<Handle>());
+  if (type.kind == Kind::entity) return handleOrNull(value.as<Handle>());
   // Null would say that the optional is empty.
   if (type.kind == Kind::optional) return value == Handle{} ? "0:0" : savedForm(value, *type.item);
   if (type.kind == Kind::list) {
@@ -76,7 +77,7 @@ Value entityValue(const WorldImage::Record& entity, Symbol prefab, Value::List o
   Value::Map components;
   for (const WorldImage::Component& component : entity.components)
     components.emplace_back(component.value.type()->name.view(), componentValue(component));
-  Value::Map record{{"handle", handleText(entity.handle)}};
+  Value::Map record{{"handle", handleOrNull(entity.handle)}};
   requireUtf8(prefab.view(), "a prefab's name");
   if (!prefab.empty()) record.emplace_back("prefab", prefab);
   if (entity.birth != 0) record.emplace_back("birth", entity.birth);
@@ -84,10 +85,10 @@ Value entityValue(const WorldImage::Record& entity, Symbol prefab, Value::List o
   if (!entity.role.empty()) record.emplace_back("role", entity.role);
   if (entity.expiry) record.emplace_back("expires", *entity.expiry);
   Value::List children;
-  for (const Handle child : entity.children) children.push_back(handleText(child));
+  for (const Handle child : entity.children) children.push_back(handleOrNull(child));
   if (!children.empty()) record.emplace_back("children", std::move(children));
   if (const auto& [root, place, owner] = entity.origin; !root.empty())
-    record.emplace_back("origin", Value::Map{{"prefab", root}, {"place", place}, {"owner", handleText(owner)}});
+    record.emplace_back("origin", Value::Map{{"prefab", root}, {"place", place}, {"owner", handleOrNull(owner)}});
   if (!otherVersions.empty()) record.emplace_back("prefabs", std::move(otherVersions));
   record.emplace_back("components", std::move(components));
   return record;
@@ -98,7 +99,7 @@ Value namesValue(const NamedHandles& names) {
   for (const auto& [name, handle] : names) {
     requireUtf8(std::string_view(name), "a name");
     if (name == "world") throw Error("cannot save the name \"world\": it always stands for the world entity");
-    named.emplace_back(name, handleText(handle));
+    named.emplace_back(name, handleOrNull(handle));
   }
   return named;
 }
@@ -184,15 +185,16 @@ NamedHandles restoreFrom(World& world, std::optional<std::string_view> text, con
   return names;
 }
 
-/// Adds the warnings and notes.
-Entity plantFrom(World& world, std::string_view text, const std::filesystem::path& file, const LoadOptions& options,
-                 std::vector<Diagnostic>& warnings) {
+/// Plants the text, or else the file, and adds the warnings and notes.
+Entity plantFrom(World& world, std::optional<std::string_view> text, const std::filesystem::path& file,
+                 const LoadOptions& options, std::vector<Diagnostic>& warnings) {
   detail::Report report(options.strict);
-  if (text.size() > detail::largestFile) {
+  if (text && text->size() > detail::largestFile) {
     throw LoadError({{.message = formatted("{} is over the limit of {} MiB for a stored entity",
                                            detail::quote(detail::pathText(file)), detail::largestFile >> 20U)}});
   }
-  const auto document = parseDocument(std::string(text), detail::pathText(file), report);
+  const auto document = text ? parseDocument(std::string(*text), detail::pathText(file), report)
+                             : detail::Folders(options, report).readDocument(file);
   auto parsed =
       document ? readEntity(detail::Json(*document), world.registry(), options, detail::Reader(report)) : std::nullopt;
   std::ranges::move(report.finish(), std::back_inserter(warnings));
@@ -229,7 +231,7 @@ std::string formatWorld(const World& world, const NamedHandles& names) {
 
 std::string formatEntity(Entity entity) {
   if (!entity.alive()) throw Error("cannot format an entity that is gone");
-  detail::EntityTree tree = detail::treeOf(entity);
+  detail::EntityTree tree = detail::treeOf({&entity, 1});
   tree.cutLoose();
   std::string text =
       toJson(Value::Map{{"format", detail::entityFormat}, {"version", detail::entityVersion}, {"time", tree.time}}, 2);
@@ -247,6 +249,13 @@ std::string formatEntity(Entity entity) {
 Entity parseEntity(World& world, std::string_view text, const std::filesystem::path& file, const LoadOptions& options) {
   std::vector<Diagnostic> unheard;
   return plantFrom(world, text, file, options, unheard);
+}
+
+void saveEntity(Entity entity, const std::filesystem::path& file) { writeFile(file, formatEntity(entity)); }
+
+Entity loadEntity(World& world, const std::filesystem::path& file, const LoadOptions& options) {
+  std::vector<Diagnostic> unheard;
+  return plantFrom(world, std::nullopt, file, options, unheard);
 }
 
 std::optional<Entity> tryParseEntity(World& world, std::string_view text, const std::filesystem::path& file,

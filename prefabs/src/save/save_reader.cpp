@@ -287,6 +287,12 @@ bool isReadable(Json save, std::string_view what, std::string_view wanted, int n
     if (member.key() == "format") format = member;
     if (member.key() == "version") version = member;
   }
+  if (format && format.isText() && format.text() != wanted &&
+      (format.text() == entityFormat || format.text() == saveFormat)) {
+    reader.report().error(format.place(), formatted("this is not {}: open it with {}", what,
+                                                    wanted == saveFormat ? "loadEntity" : "loadWorld"));
+    return false;
+  }
   if (!format || !format.isText() || format.text() != wanted || !version) {
     reader.report().error(save.place(),
                           formatted(R"(this is not {}: one has "format": "{}" and a "version")", what, wanted));

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "format.hpp"
+#include "handle_text.hpp"
 
 namespace rondel::detail {
 
@@ -25,8 +26,7 @@ JsonTree::JsonTree(const Value& value, Place at) : kind(value.kind()), place(at)
   } else if (kind == Value::Kind::map) {
     for (const auto& [name, item] : value.entries()) add(name, {item, at});
   } else if (kind == Value::Kind::entity) {
-    const auto handle = value.as<Handle>();
-    scalar = formatted("{}:{}", handle.slot, handle.generation);
+    scalar = handleText(value.as<Handle>());
     kind = Value::Kind::text;
   } else {
     scalar = value;

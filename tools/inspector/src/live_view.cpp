@@ -10,6 +10,7 @@
 #include <sstream>
 
 #include "format.hpp"
+#include "handle_text.hpp"
 #include "report/event_tree.hpp"
 #include "trace/inspection.hpp"
 
@@ -118,11 +119,11 @@ Value::Map LiveView::entityRows(const HttpRequest& request) const {
     const auto [entity, depth] = ahead.back();
     ahead.pop_back();
     const bool isShown = count >= first && rows.size() < rowsOfPage;
-    const bool isOpen = sought.empty() && !open.empty() && open.contains(idOf(entity));
+    const bool isOpen = sought.empty() && !open.empty() && open.contains(handleText(entity));
     const std::vector<Entity> children =
         sought.empty() && (isShown || isOpen) ? entity.children() : std::vector<Entity>();
     if (isShown) {
-      rows.emplace_back(Value::Map{{"id", idOf(entity)},
+      rows.emplace_back(Value::Map{{"id", handleText(entity)},
                                    {"name", nameOrLabel(entity, options_.name)},
                                    {"prefab", entity.prefabName()},
                                    {"depth", depth},

@@ -6,6 +6,7 @@
 #include <rondel/core/detail/values.hpp>
 
 #include "format.hpp"
+#include "handle_text.hpp"
 
 namespace rondel::detail {
 namespace {
@@ -59,7 +60,7 @@ const std::string& Notation::name(Handle entity) {
   if (isNew && entity != world_->worldEntity().handle()) {
     std::string kind(world_->entity(entity).prefabName());
     std::ranges::replace(kind, '.', '_');
-    entry->second = formatted("{}#{}:{}", kind, entity.slot, entity.generation);
+    entry->second = formatted("{}#{}", kind, handleText(entity));
   }
   return entry->second;
 }

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "format.hpp"
+#include "handle_text.hpp"
 #include "trace/gatherer.hpp"
 #include "trace/inspection.hpp"
 #include "trace/trace_text.hpp"
@@ -40,7 +41,8 @@ int EventTree::word(std::string_view text) {
 int EventTree::unit(const TraceLog& log, Handle entity) {
   if (!entity) return 0;
   const auto [known, isNew] = indexOfUnit_.try_emplace(entity, static_cast<int>(units_.size()));
-  if (isNew) units_.emplace_back(Value::List{log.show(entity), gathererOf(log).labels.prefabOf(entity), idOf(entity)});
+  if (isNew)
+    units_.emplace_back(Value::List{log.show(entity), gathererOf(log).labels.prefabOf(entity), handleText(entity)});
   return known->second;
 }
 

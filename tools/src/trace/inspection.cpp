@@ -4,6 +4,7 @@
 #include <rondel/tools/inspect.hpp>
 
 #include "format.hpp"
+#include "handle_text.hpp"
 #include "sheet.hpp"
 
 namespace rondel {
@@ -29,7 +30,7 @@ std::string lifeText(Entity entity) {
 }
 
 Value::Map mention(Entity entity, const NameOf& name) {
-  return {{"id", idOf(entity)},
+  return {{"id", handleText(entity)},
           {"name", nameOrLabel(entity, name)},
           {"prefab", entity.prefabName()},
           {"life", lifeText(entity)}};
@@ -97,8 +98,6 @@ std::string nameOrLabel(Entity entity, const NameOf& name) {
 }
 
 bool hasStandardEffects(const World& world) { return world.registry().findComponent("Effect") == typeOf<Effect>(); }
-
-std::string idOf(Handle entity) { return formatted("{}:{}", entity.slot, entity.generation); }
 
 Value inspectionOf(Entity entity, const NameOf& name) {
   const NameOf label = [&](Handle other) { return nameOrLabel(entity.world().entity(other), name); };

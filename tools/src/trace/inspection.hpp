@@ -8,8 +8,6 @@ namespace rondel::detail {
 std::string nameOrLabel(Entity entity, const NameOf& name);
 /// A game may have an `Effect` of its own.
 bool hasStandardEffects(const World& world);
-/// "64:1", as a save has it.
-std::string idOf(Handle entity);
 /// All that `inspect` tells, as the `Inspection` of assets/report/data.js.
 Value inspectionOf(Entity entity, const NameOf& name);
 

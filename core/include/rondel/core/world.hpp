@@ -75,6 +75,8 @@ class World {
   /// become null across two. The twins are new, so their attach hooks run and they get `spawned`.
   /// It gives the zero entity if the original is gone, or a parent that is not null is. It throws as `spawn` does.
   Entity copy(Entity original, Entity parent = {});
+  /// Copies several entities of one world at once, so that handles between them follow too. It gives each one's twin.
+  std::vector<Entity> copyMany(std::span<const Entity> originals, Entity parent = {});
   /// What `destroy` on each in turn does. It is quickest for entities in the order in which they were spawned.
   void destroyMany(std::span<const Entity> entities);
   void destroyMany(std::span<const Handle> entities);

@@ -104,11 +104,12 @@ Library loadLibrary(Registry& registry, const Paths& paths, const LoadOptions& o
 std::optional<Library> tryLoadLibrary(Registry& registry, const Paths& paths, std::vector<Diagnostic>& diagnostics,
                                       const LoadOptions& options = {});
 
-/// After a reload, brings each entity that came from a prefab in `before` into line with the same prefab in `after`.
-/// It gains and loses the components and the children that the prefab did, but never a child that play gave it. A value
-/// that changed in the prefab is taken unless the entity has one of its own, which it keeps, within the new limits.
-/// The world entity follows the files' "world" likewise, if it was set up with that. It adds a note for each child that
-/// it removes, and returns how many entities had their prefab change. Throws `Error` inside a dispatch.
+/// After a reload, brings each entity that came from a prefab in `before`, or an older one, into line with the same
+/// prefab in `after`. It gains and loses the components and the children that the prefab did, but never a child that
+/// play gave it. A value that changed in the prefab is taken unless the entity has one of its own, which it keeps,
+/// within the new limits. The world entity follows the files' "world" likewise, if it was set up with that. It adds a
+/// note for each child that it removes, and returns how many entities had their prefab change. Throws `Error` inside a
+/// dispatch.
 std::size_t refreshEntities(World& world, const Library& before, const Library& after, std::vector<Diagnostic>& notes);
 std::size_t refreshEntities(World& world, const Library& before, const Library& after);
 

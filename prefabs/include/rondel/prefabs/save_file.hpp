@@ -52,6 +52,9 @@ std::string formatEntity(Entity entity);
 /// does.
 Entity parseEntity(World& world, std::string_view text, const std::filesystem::path& file,
                    const LoadOptions& options = {});
+/// Those two with a file, which is written whole or not at all.
+void saveEntity(Entity entity, const std::filesystem::path& file);
+Entity loadEntity(World& world, const std::filesystem::path& file, const LoadOptions& options = {});
 
 /// These in the manner of `tryLoadLibrary`. A load also adds a note for each name that it dropped.
 bool trySaveWorld(const World& world, const std::filesystem::path& file, std::vector<Diagnostic>& diagnostics,

@@ -5,6 +5,7 @@
 #include <rondel/core/detail/rule_support.hpp>
 
 #include "format.hpp"
+#include "handle_text.hpp"
 #include "values.hpp"
 
 namespace rondel::c {
@@ -31,7 +32,7 @@ constinit IdTable<HeldWorld> worlds;
 void throwNotAlive(RondelEntity entity) {
   if (!handleFromC(entity)) throw Error("the entity is null");
   throw Error(
-      formatted("the entity {}:{} has been destroyed, or is not of this world", entity.slot, entity.generation));
+      formatted("the entity {} has been destroyed, or is not of this world", detail::handleText(handleFromC(entity))));
 }
 
 HeldWorld::HeldWorld(std::shared_ptr<LoadedFiles> from, const RondelWorldOptions& options)
@@ -105,7 +106,7 @@ bool rondelRefresh(RondelWorld world, const char** notes) {
     // The handlers that it runs may use the ids of new names.
     const std::shared_ptr<const IndexedLibrary> before = std::exchange(held.names, held.library->latest());
     std::vector<Diagnostic> said;
-    if (before != held.names) refreshEntities(held.world, before->library, held.names->library, said);
+    refreshEntities(held.world, before->library, held.names->library, said);
     std::string text;
     for (const Diagnostic& note : said) text += note.str();
     if (notes != nullptr) *notes = giveText(std::move(text));

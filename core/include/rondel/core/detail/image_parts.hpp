@@ -12,7 +12,7 @@ WorldImage imageHeading(const World& world);
 /// Calls `visit` for each entity that `World::image` would list.
 void forRecords(const World& world, const std::function<void(WorldImage::Record)>& visit);
 
-/// An entity and its descendants, outside any world.
+/// Some entities and their descendants, outside any world.
 struct EntityTree {
   struct Node {
     Symbol prefab{};
@@ -21,8 +21,9 @@ struct EntityTree {
 
   /// The world time that its timers go by.
   double time = 0;
-  /// The root is the first.
+  /// So many of the first have no parent among the rest.
   std::vector<Node> nodes{};
+  std::size_t rootCount = 1;
   std::shared_ptr<const OlderPrefabs> olderPrefabs{};
 
   /// What makes it a tree that no world could have, or an empty string.
@@ -30,8 +31,8 @@ struct EntityTree {
   /// Makes null each handle that names none of its entities.
   void cutLoose();
 };
-/// The entity must live. Throws `Error` for the world entity.
-EntityTree treeOf(Entity root);
+/// There must be at least one entity, and all must live in one world. Throws `Error` for the world entity.
+EntityTree treeOf(std::span<const Entity> entities);
 /// Makes the twins of a tree that has no fault, as `World::copy` does, and returns them in the order of its nodes.
 /// There are none if the parent is gone.
 std::vector<Entity> plant(World& world, EntityTree tree, Entity parent);

@@ -13,7 +13,8 @@ using Origin = WorldImage::Origin;
 /// The name under which a registry keeps the files' "world". `Registry::prefabs` leaves it out.
 inline constexpr std::string_view worldPrefab = "$world";
 
-/// The prefabs that loaded entities came from, where those differ from the registry's of the same name.
+/// The prefabs that entities came from, where the registry has others of the same name: after a load, a reload, or a
+/// restore from before one.
 struct OlderPrefabs {
   std::vector<Prefab> prefabs;
   /// By entity and name, an index into `prefabs`. Entries of entities that are gone may remain.

@@ -52,6 +52,8 @@ class Walk {
   void run(Select select, Visit visit) {
     const std::size_t pageCount = world_->pageCount();
     for (std::uint32_t page = 0; page < pageCount; ++page) {
+      // Most pages are other prefabs', and a loop of its own passes over them in half the instructions.
+      while (select(page) == 0 && page + 1 < pageCount) ++page;
       for (Mask ahead = fullPage; ahead != 0;) {
         Mask due = select(page) & ahead;
         if (world_->spawnsInLoops != earlierSpawns_) due &= ~spawnedSinceStart(page);
