@@ -1,4 +1,5 @@
-#include <boost/crc.hpp>
+#include "support/packets.hpp"
+
 #include <rondel/core/detail/inspection.hpp>
 #include <rondel/effects.hpp>
 #include <rondel/mirror.hpp>
@@ -56,9 +57,7 @@ Packet packetFrom(const Samples& samples, std::string_view input) {
   input.remove_prefix(2);
   packet.resize((choice & 2U) != 0 ? place + input.size() : std::max(packet.size(), place + input.size()));
   std::ranges::copy(std::as_bytes(std::span(input)), packet.begin() + static_cast<std::ptrdiff_t>(place));
-  boost::crc_32_type crc;
-  crc.process_bytes(packet.data(), packet.size());
-  for (unsigned shift = 0; shift < 32; shift += 8) packet.push_back(static_cast<std::byte>(crc.checksum() >> shift));
+  test::seal(packet);
   return packet;
 }
 

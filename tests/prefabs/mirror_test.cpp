@@ -6,6 +6,7 @@
 
 #include "support/files.hpp"
 #include "support/loot.hpp"
+#include "support/packets.hpp"
 
 using namespace rondel;
 using test::errorOf;
@@ -230,6 +231,76 @@ TEST_CASE("mirror: stats read as on the server, though what modifies them is hid
   CHECK(hero.read(&Attack::damage) == 10);
   CHECK(hero.read(&Life::max) == 120);
   CHECK(hero.read(&Life::health) == 120);
+}
+
+TEST_CASE("mirror: a field names a hidden entity only while the client has that") {
+  Line line({.sees = isNear});
+  const Entity sniper = line.server.spawn(Transform{.x = 99});
+  line.hero.attachComponent(test::Kit{.owner = sniper, .allies = {line.hero, sniper}});
+  const auto expectNames = [&](Handle wanted) {
+    line.send();
+    CHECK(line.client.entity(line.hero).read(&test::Kit::owner) == wanted);
+    CHECK(line.client.entity(line.hero).read(&test::Kit::allies) == std::vector<Handle>{line.hero, wanted});
+  };
+  expectNames({});
+  sniper.write("Transform", "x", 1);
+  expectNames(sniper);
+  sniper.write("Transform", "x", 99);
+  expectNames({});
+  sniper.destroy();
+  expectNames({});
+}
+
+TEST_CASE("mirror: the names that a server can make a client keep have a limit") {
+  World server(standardRegistry());
+  World client(standardRegistry());
+  Publisher publisher(server);
+  Mirror mirror(client, {.mostMemory = 200'000});
+  const Entity unit = server.spawn(Attack{});
+  publisher.acknowledge(mirror.apply(publisher.packet()));
+  const std::string name(20'000, 'x');
+  const auto sendNames = [&] {
+    for (char letter = 'a'; letter <= 'z'; ++letter) {
+      unit.write("Attack", "element", name + letter);
+      // Another process would not know the name yet, so the packet gets one that is new to this one too.
+      Packet packet = publisher.packet();
+      packet.resize(packet.size() - 4);
+      packet[packet.size() / 2] = std::byte{'y'};
+      test::seal(packet);
+      mirror.apply(packet);
+    }
+  };
+  expectParts(errorOf(sendNames), {"too many different names", "200000 bytes"});
+}
+
+TEST_CASE("mirror: it follows its publisher to another world, and refuses another publisher") {
+  Line line({.events = {"damaged"}});
+  int hits = 0;
+  line.mirror.cue(events::damaged, [&](const Cue<Damage>& /*hit*/) { ++hits; });
+  for (int frame = 0; frame < 5; ++frame) {
+    line.hero.dispatchEvent(events::damaged, {.amount = 1});
+    line.send();
+  }
+  World cave(mirroredRules());
+  cave.spawn(Life{});
+  const Entity twin = cave.copy(line.hero);
+  expectParts(errorOf([&] { line.mirror.apply(Publisher(cave).packet()); }), {"another Publisher", "follow"});
+
+  const Packet late = line.publisher.packet();
+  line.publisher.follow(cave);
+  line.hero.dispatchEvent(events::damaged, {.amount = 1});
+  line.server = World(mirroredRules());
+  twin.dispatchEvent(events::damaged, {.amount = 1});
+  line.send();
+  line.mirror.apply(late);
+  CHECK(line.client.hash() == cave.hash());
+  CHECK(hits == 6);
+}
+
+TEST_CASE_METHOD(Line, "mirror: a misspelt keyword is refused at both ends") {
+  expectParts(errorOf([&] { Publisher(server, {.events = {"damagd"}}); }), {"did you mean \"damaged\""});
+  expectParts(errorOf([&] { mirror.cue("damagd", [](const Cue<>& /*cue*/) {}); }), {"did you mean \"damaged\""});
+  CHECK_NOTHROW(Publisher(server, {.events = {"levelUp"}}));
 }
 
 TEST_CASE("mirror: the view hears of each chosen event once, and of who came and went") {

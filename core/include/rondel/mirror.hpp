@@ -12,8 +12,8 @@ namespace rondel {
 
 struct PublisherOptions {
   /// If set, an entity is sent only if this holds for it and for all its ancestors. The world entity is always sent,
-  /// and the generator's state is not. The client's world is then for showing, and not for simulating. It must change
-  /// nothing.
+  /// and the generator's state is not. A field that names an entity which the client lacks is null there. The client's
+  /// world is then for showing, and not for simulating. It must change nothing.
   std::function<bool(Entity)> sees{};
   /// The keywords whose events are sent too, for `Mirror::cue`. With `sees`, only those on entities that it holds for
   /// at that moment.
@@ -38,6 +38,8 @@ class Publisher {
   /// Takes what `Mirror::apply` returned. It may pass over one that is 64 packets late, and throws `Error`
   /// for what is no receipt.
   void acknowledge(std::span<const std::byte> receipt);
+  /// From now on it sends that world, as for a change of level, to the same `Mirror`. The old one may be gone.
+  void follow(World& world);
 
  private:
   class Sender;
@@ -47,7 +49,8 @@ class Publisher {
 /// A packet past either limit is refused.
 struct MirrorOptions {
   std::size_t mostBytes = std::size_t{16} << 20U;
-  /// About how much memory the state that it describes may take, in bytes.
+  /// About how much memory the state that it describes may take, in bytes. All the new `Symbol`s that its packets bring
+  /// may take as much again.
   std::size_t mostMemory = std::size_t{256} << 20U;
 };
 
@@ -61,7 +64,7 @@ class Mirror {
 
   /// Gives the world the state that the server had, whatever the world has done since, and returns a receipt to send
   /// back. A packet that is not newer than the last changes nothing. Throws `Error`, and changes nothing, for one that
-  /// is cut off, malformed, too large or from other rules.
+  /// is cut off, malformed, too large, or from other rules or another `Publisher`.
   std::vector<std::byte> apply(std::span<const std::byte> packet);
 
   /// Calls `function(const Cue<P>&)` once for each such event that the publisher sends, in order, at the end of

@@ -45,6 +45,8 @@ class RollbackBase {
   /// then be unconfirmed. Both throw `Error` inside a dispatch, the step or a cue.
   bool advance();
 
+  [[nodiscard]] World& world() const;
+  [[nodiscard]] const RollbackOptions& options() const;
   /// How many frames it has played, and how many of them with every input known.
   [[nodiscard]] int frame() const;
   [[nodiscard]] int confirmed() const;

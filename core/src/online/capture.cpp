@@ -1,7 +1,9 @@
 // Reads a world into a `WireState`.
 
 #include <algorithm>
+#include <rondel/core/detail/values.hpp>
 
+#include "mixing.hpp"
 #include "online/wire_state.hpp"
 #include "snapshot/records.hpp"
 #include "snapshot/walk.hpp"
@@ -81,15 +83,30 @@ class Capturer {
       indexes_.push_back(
           static_cast<std::uint32_t>(std::ranges::lower_bound(agreement.components, storage.name, {}, &TypeInfo::name) -
                                      agreement.components.begin()));
+    for (std::size_t kind = 0; kind < ofEntities_.size(); ++kind)
+      ofEntities_[kind] = &addColumn({static_cast<Kind>(kind)});
   }
 
   void slots(std::uint32_t page, Mask places) {
     if (const Symbol kind = world_->slots.kindOfPage(page); !kind.empty()) setName({Kind::kind}, page * pageSize, kind);
-    forSlots(page, places, [&](std::uint32_t slot) {
-      const SlotWord word = world_->slotWords[slot];
-      if (generationOf(word) != 1) set({Kind::generation}, slot, generationOf(word));
-      if ((word & aliveBit) != 0) set({Kind::birth}, slot, world_->slots.birthOf(slot));
+    OpenColumn& generations = column({Kind::generation});
+    OpenColumn& births = column({Kind::birth});
+    const SlotWord* words = &world_->slotWords[slotAt(page, 0)];
+    Mask reused = 0;
+    Mask alive = 0;
+    forSlots(0, places, [&](std::uint32_t place) {
+      if (generationOf(words[place]) != 1) {
+        reused |= bitOf(place);
+        generations.words[place] = generationOf(words[place]);
+      }
+      if ((words[place] & aliveBit) == 0) return;
+      alive |= bitOf(place);
+      births.words[place] = world_->slots.birthOf(slotAt(page, place));
     });
+    generations.present = reused;
+    births.present = alive;
+    if (reused != 0) generations.close(page, {});
+    if (alive != 0) births.close(page, {});
   }
   void components(const Storage& storage, std::uint32_t page, Mask present) {
     FactKey key{storage.isCover() ? Kind::covered : Kind::component, indexOf(storage)};
@@ -123,7 +140,7 @@ class Capturer {
     set({Kind::base, index, 0, stat.field}, stat.slot, stat.base ? digestOf(*stat.base) : FieldInfo::absent);
     if (stat.unspent) set({Kind::note, index, 0, unspentNoteOf(stat.field)}, stat.slot, digestOf(*stat.unspent));
   }
-  void family(std::uint32_t slot, const Family::Member& member) {
+  RONDEL_INLINE void family(std::uint32_t slot, const Family::Member& member) {
     if (member.parent == Family::none) return;
     set({Kind::parent}, slot, member.parent);
     std::uint32_t next = member.next;
@@ -148,14 +165,36 @@ class Capturer {
     begun_.clear();
   }
   void moveInto(WireState& state) {
-    for (auto& [key, own] : columns_) state.columns.emplace_hint(state.columns.end(), key, std::move(own.made));
+    for (auto& [key, own] : columns_) {
+      if (!own.made.empty()) state.columns.emplace_hint(state.columns.end(), key, std::move(own.made));
+    }
   }
 
  private:
   using Columns = std::map<FactKey, OpenColumn>;
 
-  static void addField(const Storage& storage, const Field& field, std::uint32_t page, Mask present, OpenColumn& into) {
+  /// Null unless the client gets that entity.
+  [[nodiscard]] Handle shown(Handle entity) const {
+    return world_->alive(entity) && ((*visible_)[pageOf(entity.slot)] & bitOf(entity.slot)) != 0 ? entity : Handle{};
+  }
+
+  void addShownHandles(const Storage& storage, const Field& field, std::uint32_t page, Mask present,
+                       OpenColumn& into) const {
+    const auto read = [&](std::uint32_t place) {
+      return withHandles(field.read(storage.address(slotAt(page, place))), [&](Handle other) { return shown(other); });
+    };
+    Instance trial(storage.typePtr());
+    forSlots(0, into.present = present, [&](std::uint32_t place) {
+      field.write(trial.data(), read(place));
+      into.words[place] = digestAt(*field.type, static_cast<const std::byte*>(trial.data()) + field.offset);
+    });
+    into.close(page, isWord(*field.type) ? OpenColumn::ValueAt() : std::cref(read));
+  }
+
+  void addField(const Storage& storage, const Field& field, std::uint32_t page, Mask present, OpenColumn& into) const {
     const FieldType& type = *field.type;
+    if (visible_ != nullptr && type.contains(FieldType::Kind::entity))
+      return addShownHandles(storage, field, page, present, into);
     const std::byte* members = storage.pages[page].data + field.offset;
     const std::size_t stride = storage.stride;
     const auto read = [&](std::uint32_t place) { return field.read(storage.address(slotAt(page, place))); };
@@ -173,18 +212,18 @@ class Capturer {
   [[nodiscard]] std::uint32_t indexOf(const Storage& storage) const { return indexes_[storage.number()]; }
 
   RONDEL_INLINE OpenColumn& column(const FactKey& key) {
-    Columns::value_type* last = lastOfKind_[static_cast<std::size_t>(key.kind)];
-    const bool isIt = last != nullptr && (key.kind < Kind::component || last->first.order() == key.order());
-    return isIt ? last->second : findColumn(key);
+    if (key.kind < Kind::component) return *ofEntities_[static_cast<std::size_t>(key.kind)];
+    const std::uint64_t numbers =
+        std::uint64_t{key.component} << 32U | key.field << 8U | static_cast<unsigned>(key.kind);
+    const std::uint64_t digest = mixed(mixed(numbers) ^ Name(key.name).hash()) | 1U;
+    if (OpenColumn* known = ofComponents_.find(digest)) return *known;
+    OpenColumn& added = addColumn(key);
+    ofComponents_.set(digest, &added);
+    return added;
   }
-  RONDEL_NOINLINE OpenColumn& findColumn(const FactKey& key) {
-    auto found = columns_.find(key);
-    if (found == columns_.end()) {
-      const auto earlier = earlier_->columns.find(key);
-      found = columns_.try_emplace(key, earlier != earlier_->columns.end() ? &earlier->second : nullptr).first;
-    }
-    lastOfKind_[static_cast<std::size_t>(key.kind)] = &*found;
-    return found->second;
+  RONDEL_NOINLINE OpenColumn& addColumn(const FactKey& key) {
+    const auto earlier = earlier_->columns.find(key);
+    return columns_.try_emplace(key, earlier != earlier_->columns.end() ? &earlier->second : nullptr).first->second;
   }
   RONDEL_INLINE OpenColumn& set(const FactKey& key, std::uint32_t slot, std::uint64_t word) {
     OpenColumn& own = column(key);
@@ -209,7 +248,9 @@ class Capturer {
   Columns columns_;
   /// The column of its holders, and then those of its fields.
   std::map<const Storage*, std::vector<OpenColumn*>> ofStorage_;
-  std::array<Columns::value_type*, static_cast<std::size_t>(Kind::note) + 1> lastOfKind_{};
+  /// Quick ways into `columns_`: by the kind, and by a digest of the key.
+  std::array<OpenColumn*, static_cast<std::size_t>(Kind::component)> ofEntities_{};
+  KeyTable<OpenColumn*> ofComponents_;
   /// Those that have facts on this page, and are not closed yet.
   std::vector<OpenColumn*> begun_;
 };

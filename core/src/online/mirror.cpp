@@ -6,6 +6,7 @@
 #include "online/packet.hpp"
 #include "online/patch.hpp"
 #include "online/view.hpp"
+#include "reflect/interning.hpp"
 
 namespace rondel {
 
@@ -25,7 +26,16 @@ class Mirror::Receiver {
     if (in.number() != detail::packetMark) in.fail("it is no packet, or is from another release");
     const detail::PacketName name{in.number(), in.checksum()};
     if (name.number == 0) in.fail("it has no number");
-    if (applied_.empty() || name.number > applied_.back().name.number) applyNew(in, name);
+    const auto basis = detail::PacketName::read(in);
+    if (basis.number == 0) requireOwnPublisher(in.fixed(sizeof(std::uint32_t)));
+    if (applied_.empty() || name.number > applied_.back().name.number) {
+      requireRoomForNames();
+      const std::uint64_t before = detail::bytesInternedByThread();
+      detail::FirstException exception;
+      exception.attempt([&] { applyNew(in, name, basis); });
+      internedBytes_ += detail::bytesInternedByThread() - before;
+      exception.rethrow();
+    }
     view.tell();
 
     detail::ByteWriter receipt;
@@ -35,8 +45,12 @@ class Mirror::Receiver {
     return std::move(receipt.bytes);
   }
 
+  void addCue(detail::CueFunction function) {
+    if (function.payload == nullptr) detail::refuseMisspelt(*world_, function.keyword);
+    cueFunctions_.push_back(std::move(function));
+  }
+
   detail::ViewTeller view;
-  std::deque<detail::CueFunction> cueFunctions;
 
  private:
   struct Applied {
@@ -46,8 +60,25 @@ class Mirror::Receiver {
   };
   using Cues = std::vector<std::pair<const detail::CueFunction*, Cue<>>>;
 
-  void applyNew(detail::ByteReader& in, detail::PacketName name) {
-    const auto basis = detail::PacketName::read(in);
+  /// Another's packets are never acknowledged, so they stay whole, and each of those says where it comes from.
+  void requireOwnPublisher(std::uint64_t origin) {
+    if (!applied_.empty() && origin != origin_)
+      throw Error(
+          "this packet is from another Publisher: each needs a Mirror of its own. To change level, call "
+          "Publisher::follow");
+    origin_ = origin;
+  }
+
+  /// Symbols are never freed, so a server must not be able to send new ones without end.
+  void requireRoomForNames() const {
+    if (internedBytes_ <= options_.mostMemory) return;
+    throw Error(
+        formatted("this server has sent too many different names: they take over the limit of {} bytes. Keep "
+                  "text that varies in a std::string, and not in a Symbol",
+                  options_.mostMemory));
+  }
+
+  void applyNew(detail::ByteReader& in, detail::PacketName name, detail::PacketName basis) {
     Applied whole;
     const auto earlier = std::ranges::find(applied_, basis, &Applied::name);
     if (basis.number == 0) {
@@ -108,7 +139,7 @@ class Mirror::Receiver {
                 .stopped = (head & 1U) != 0};
       if (number < count) continue;
       count = number + 1;
-      for (const detail::CueFunction& function : cueFunctions) {
+      for (const detail::CueFunction& function : cueFunctions_) {
         if (function.keyword != keyword) continue;
         if (function.payload != nullptr) requireFit(in, function.payload(), cue.values);
         cues.emplace_back(&function, cue);
@@ -120,9 +151,13 @@ class Mirror::Receiver {
   detail::WorldData* world_;
   MirrorOptions options_;
   detail::Agreement agreement_;
+  std::deque<detail::CueFunction> cueFunctions_;
   /// Oldest first: the latest packets, after the one that those follow from.
   std::deque<Applied> applied_;
+  /// What its packets say of their publisher.
+  std::uint64_t origin_ = 0;
   std::uint64_t eventCount_ = 0;
+  std::uint64_t internedBytes_ = 0;
   bool isBusy_ = false;
 };
 
@@ -133,7 +168,7 @@ Mirror::~Mirror() = default;
 
 std::vector<std::byte> Mirror::apply(std::span<const std::byte> packet) { return receiver_->apply(packet); }
 
-void Mirror::addCue(detail::CueFunction function) { receiver_->cueFunctions.push_back(std::move(function)); }
+void Mirror::addCue(detail::CueFunction function) { receiver_->addCue(std::move(function)); }
 
 void Mirror::onTurnover(std::function<void(const Turnover&)> function) {
   receiver_->view.onTurnover(std::move(function));

@@ -30,11 +30,7 @@ bool letGo(WorldData& world, const Patch& patch) {
 }
 
 void takeOutLeavers(WorldData& world, const Patch& patch) {
-  for (std::uint32_t slot = 0; slot < std::min(patch.slots.size(), world.slotWords.size()); ++slot) {
-    const std::uint32_t parent = world.families.of(slot).parent;
-    if (parent != Family::none && (parent != patch.slots[slot].parent || !patch.slots[parent].stays))
-      moveChild(world, slot, Family::none);
-  }
+  for (const std::uint32_t slot : patch.parting) moveChild(world, slot, Family::none);
   for (const std::uint32_t slot : patch.leaving) moveChild(world, slot, Family::none);
   for (const std::uint32_t slot : patch.leaving) {
     world.dispatch.subscriptions.removeListeners(slot);

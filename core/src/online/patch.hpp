@@ -32,6 +32,8 @@ struct Patch {
   std::vector<Slot> slots;
   /// The slots of the world's entities that do not stay.
   std::vector<std::uint32_t> leaving;
+  /// The slots of those that stay, and leave the parent that they have.
+  std::vector<std::uint32_t> parting;
   /// Changes to fields that no stat, period or hook depends on.
   std::vector<FieldWrite> writes;
   /// In slot order, each entity that is new or has any other change, but for its children.

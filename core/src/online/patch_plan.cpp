@@ -19,14 +19,16 @@ void forFacts(const WireState& state, FactKey::Kind kind, Visit visit) {
     forSlots(page->page, page->present, [&](std::uint32_t slot) { visit(slot, *page); });
 }
 
-std::uint32_t smallWord(const FactPage& page, std::uint32_t slot) {
+[[noreturn]] RONDEL_COLD RONDEL_NOINLINE void refuseState(std::string_view fault) { throw Error(std::string(fault)); }
+
+RONDEL_INLINE std::uint32_t smallWord(const FactPage& page, std::uint32_t slot) {
   const std::uint64_t word = page.words[placeOf(slot)];
-  if (word > 0xffff'ffff) throw Error(formatted("the slot {} has a number past 32 bits", slot));
+  if (word > 0xffff'ffff) refuseState("a slot has a number past 32 bits");
   return static_cast<std::uint32_t>(word);
 }
 
-void requireOfState(bool holds, std::string_view fault) {
-  if (!holds) throw Error(std::string(fault));
+RONDEL_INLINE void requireOfState(bool holds, std::string_view fault) {
+  if (!holds) refuseState(fault);
 }
 
 void readSlots(Patch& patch, const WorldData& world) {
@@ -97,11 +99,11 @@ void readFamilies(Patch& patch) {
   const auto descend = [&](const auto& again, std::uint32_t parent, std::size_t depth) -> void {
     for (std::uint32_t child = slots[parent].firstChild; child != Family::none; child = slots[child].next, --children) {
       requireOfState(depth < deepestFamily, "a family is too deep");
-      again(again, child, depth + 1);
+      if (slots[child].firstChild != Family::none) again(again, child, depth + 1);
     }
   };
   for (std::uint32_t slot = 0; slot < slots.size(); ++slot) {
-    if (slots[slot].parent == Family::none) descend(descend, slot, 0);
+    if (slots[slot].parent == Family::none && slots[slot].firstChild != Family::none) descend(descend, slot, 0);
   }
   requireOfState(children == 0, fault);
 }
@@ -113,7 +115,7 @@ Mask differingPlaces(const FactPage& before, const FactPage& after) {
   return places;
 }
 
-/// Fills `writes` and `parents`, and returns the entities that need a record, by page.
+/// Fills `writes`, `parting` and `parents`, and returns the entities that need a record, by page.
 std::vector<Mask> sortChanges(Patch& patch, WorldData& world, const Agreement& agreement) {
   using enum FactKey::Kind;
   std::vector<Mask> alive(patch.kinds.size());
@@ -126,7 +128,10 @@ std::vector<Mask> sortChanges(Patch& patch, WorldData& world, const Agreement& a
     const Family::Member& old = world.families.of(slot);
     const bool keepsPlace = own.stays && old.parent == own.parent && old.next == own.next &&
                             (own.parent == Family::none || patch.slots[own.parent].stays);
-    if (!keepsPlace && own.parent != Family::none) patch.parents.push_back(own.parent);
+    if (keepsPlace) continue;
+    if (own.parent != Family::none) patch.parents.push_back(own.parent);
+    if (own.stays && old.parent != Family::none && (old.parent != own.parent || !patch.slots[own.parent].stays))
+      patch.parting.push_back(slot);
   }
   std::ranges::sort(patch.parents);
   patch.parents.erase(std::ranges::unique(patch.parents).begin(), patch.parents.end());
@@ -150,14 +155,29 @@ std::vector<Mask> sortChanges(Patch& patch, WorldData& world, const Agreement& a
   return changed;
 }
 
-void setField(Instance& component, const FactKey& key, const FactPage& page, std::uint32_t place) {
+/// The member that a column has last given a value. The next with that value copies it, so the two share a `Shared<>`,
+/// as the instances of a prefab do on the server.
+struct LastMember {
+  const std::byte* address = nullptr;
+  std::uint64_t word = 0;
+};
+
+void setField(Instance& component, const FactKey& key, const FactPage& page, std::uint32_t place, LastMember& last) {
   const Field& field = component.type()->fields[key.field];
-  if (!page.values.empty()) return field.write(component.data(), page.values[place]);
-  setWord(*field.type, static_cast<std::byte*>(component.data()) + field.offset, page.words[place]);
+  std::byte* member = static_cast<std::byte*>(component.data()) + field.offset;
+  if (page.values.empty()) {
+    setWord(*field.type, member, page.words[place]);
+  } else if (last.address != nullptr && last.word == page.words[place]) {
+    field.type->code.assign(member, last.address);
+  } else {
+    field.write(component.data(), page.values[place]);
+    last = {member, page.words[place]};
+  }
 }
 
 /// The kinds come in their order, so a component comes before all that is about it.
-void addToComponent(WorldImage::Record& entity, const TypePtr& type, const FactKey& key, const FactPage& page) {
+void addToComponent(WorldImage::Record& entity, const TypePtr& type, const FactKey& key, const FactPage& page,
+                    LastMember& last) {
   using enum FactKey::Kind;
   if (key.kind == component) return entity.components.push_back({Instance(type)});
   const auto own = std::ranges::find(entity.components, type, [](const auto& one) { return one.value.type(); });
@@ -166,9 +186,9 @@ void addToComponent(WorldImage::Record& entity, const TypePtr& type, const FactK
   const std::uint32_t place = placeOf(entity.handle.slot);
   const std::uint64_t word = page.words[place];
   const auto real = std::bit_cast<double>(word);
-  if (key.kind == field) setField(own->value, key, page, place);
+  if (key.kind == field) setField(own->value, key, page, place, last);
   if (key.kind == covered) own->covered.emplace(type);
-  if (key.kind == coveredField && own->covered) setField(*own->covered, key, page, place);
+  if (key.kind == coveredField && own->covered) setField(*own->covered, key, page, place, last);
   if (key.kind == duration) own->expiry = real;
   if (key.kind == priority) own->priorities.push_back({key.name, static_cast<int>(word)});
   if (key.kind == base)
@@ -206,13 +226,14 @@ void makeRecords(Patch& patch, const std::vector<Mask>& changed, const Agreement
     if (key.kind == FactKey::Kind::note && !isNoteOf(*agreement.components[key.component], key.name.view()))
       throw Error(formatted("it has a timer that {} lacks", agreement.components[key.component]->name.view()));
     if (key.kind <= FactKey::Kind::nextSibling) continue;
+    LastMember last;
     for (const auto& page : column.second) {
       const Mask wanted = changed[page->page];
       forSlots(0, page->present & wanted, [&](std::uint32_t place) {
         const auto before = static_cast<std::size_t>(std::popcount(wanted & (bitOf(place) - 1)));
         WorldImage::Record& entity = patch.entities[firstOfPage[page->page] + before];
         if (key.kind < FactKey::Kind::component) return addToEntity(entity, key, *page);
-        addToComponent(entity, agreement.components[key.component], key, *page);
+        addToComponent(entity, agreement.components[key.component], key, *page, last);
       });
     }
   }

@@ -16,9 +16,15 @@ class Publisher::Sender {
       : world_(&detail::dataOf(world)), options_(std::move(options)), agreement_(world.registry()) {
     std::ranges::sort(options_.events);
     options_.events.erase(std::ranges::unique(options_.events).begin(), options_.events.end());
-    for (const Symbol keyword : options_.events) {
-      taps_.emplace_back(world, keyword, nullptr, [this, keyword](const Cue<>& cue) { hear(keyword, cue); });
-    }
+    follow(world);
+  }
+
+  void follow(World& world) {
+    std::list<detail::EventTap> taps;
+    for (const Symbol keyword : options_.events)
+      taps.emplace_back(world, keyword, nullptr, [this, keyword](const Cue<>& cue) { hear(keyword, cue); });
+    taps_.swap(taps);
+    world_ = &detail::dataOf(world);
   }
 
   /// `whole` has each world's state, once a publisher with no `sees` has read it.
@@ -126,12 +132,17 @@ class Publisher::Sender {
   }
 
   std::vector<std::byte> send(const State& state) {
-    ++packetCount_;
+    if (++packetCount_ == 1) {
+      detail::ByteWriter first;
+      detail::writeChanges(first, {}, *state);
+      origin_ = first.seal();
+    }
     detail::ByteWriter out;
     out.number(detail::packetMark);
     out.number(packetCount_);
     acknowledged_.name.write(out);
     if (acknowledged_.name.number == 0) {
+      out.fixed(origin_, sizeof(origin_));
       for (const std::uint64_t digest : agreement_.digests) out.fixed(digest);
     }
     detail::writeChanges(out, *acknowledged_.state, *state);
@@ -148,6 +159,8 @@ class Publisher::Sender {
   PublisherOptions options_;
   detail::Agreement agreement_;
   std::uint64_t packetCount_ = 0;
+  /// A digest of its first state, by which a mirror knows its packets from another publisher's.
+  std::uint32_t origin_ = 0;
   Sent acknowledged_;
   /// The latest of those after it.
   std::deque<Sent> sent_;
@@ -172,6 +185,8 @@ std::vector<std::vector<std::byte>> Publisher::packets(std::span<Publisher* cons
   for (const Publisher* publisher : publishers) all.push_back(publisher->sender_->packet(whole));
   return all;
 }
+
+void Publisher::follow(World& world) { sender_->follow(world); }
 
 void Publisher::acknowledge(std::span<const std::byte> receipt) { sender_->acknowledge(receipt); }
 

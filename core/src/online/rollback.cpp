@@ -7,20 +7,17 @@
 #include "format.hpp"
 #include "online/bytes.hpp"
 #include "online/view.hpp"
+#include "option_range.hpp"
 #include "snapshot/snapshot.hpp"
 
 namespace rondel {
 namespace {
 
 const RollbackOptions& checkedOptions(const RollbackOptions& options) {
-  const auto require = [](std::string_view name, int value, int low, int high) {
-    if (value < low || value > high)
-      throw Error(formatted("a match's {} must be from {} to {}, not {}", name, low, high, value));
-  };
-  require("players", options.players, 1, 1024);
-  require("window", options.window, 0, 100'000);
-  require("history", options.history, 1, 100'000);
-  require("lead", options.lead, 1, 10'000'000);
+  detail::requireOption("a match's players", options.players, 1, 1024);
+  detail::requireOption("a match's window", options.window, 0, 100'000);
+  detail::requireOption("a match's history", options.history, 1, 100'000);
+  detail::requireOption("a match's lead", options.lead, 1, 10'000'000);
   return options;
 }
 
@@ -242,6 +239,10 @@ RollbackBase::~RollbackBase() = default;
 void RollbackBase::catchUp() { timeline_->run(*this, false); }
 
 bool RollbackBase::advance() { return timeline_->run(*this, true); }
+
+World& RollbackBase::world() const { return timeline_->world(); }
+
+const RollbackOptions& RollbackBase::options() const { return timeline_->options; }
 
 int RollbackBase::frame() const { return timeline_->frame; }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <rondel/core/detail/spelling.hpp>
 
 #include "format.hpp"
 #include "mixing.hpp"
@@ -15,8 +16,19 @@ void fillPayload(const TypeInfo& type, void* payload, const Payload& values) {
   }
 }
 
+void refuseMisspelt(WorldData& world, Symbol keyword) {
+  const Registry& registry = world.registry.current();
+  if (registry.findEvent(keyword) != nullptr || world.dispatch.channels.find(keyword) != nullptr) return;
+  std::vector<std::string_view> known;
+  for (const EventInfo& event : registry.events()) known.push_back(event.keyword.view());
+  if (const std::string_view likely = likelyKeyword(keyword.view(), known); !likely.empty())
+    throw Error(formatted("unknown keyword {}; did you mean {}? If it is a new one, declare it", quote(keyword.view()),
+                          quote(likely)));
+}
+
 EventTap::EventTap(World& world, Symbol keyword, TypeGetter payload, Hear hear)
     : holder_(world.worldEntity()), keyword_(keyword) {
+  if (payload == nullptr) refuseMisspelt(dataOf(world), keyword);
   const auto shared = std::make_shared<Hear>(std::move(hear));
   hear_ = shared;
   const auto listen = [shared](Event<>& event) {

@@ -9,6 +9,9 @@
 
 namespace rondel::detail {
 
+/// Throws `Error` if the world does not know a keyword, and knows one that is nearly that.
+void refuseMisspelt(WorldData& world, Symbol keyword);
+
 /// Hears each event of a keyword when all handlers have run, for as long as it lives. It may outlive the world.
 class EventTap {
  public:

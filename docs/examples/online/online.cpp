@@ -3,8 +3,9 @@
 #include <rondel/compare.hpp>
 #include <rondel/components.hpp>
 #include <rondel/mirror.hpp>
+#include <rondel/peer.hpp>
 #include <rondel/prefabs.hpp>
-#include <rondel/rollback.hpp>
+#include <rondel/targets.hpp>
 
 using namespace rondel;
 
@@ -31,6 +32,10 @@ struct Pad {
   bool attacks = false;
 
   bool operator==(const Pad&) const = default;
+  static void describe(Spec<Pad>& spec) {
+    spec.name("Pad");
+    spec.field("attacks", &Pad::attacks);
+  }
 };
 
 struct Duel {
@@ -67,7 +72,7 @@ TEST_CASE("a mirror") {
   const Entity hero = server.spawn(Life{}, Transform{.x = 5});
   server.spawn(Life{}, Transform{.x = 500});
 
-  const auto isNear = [](Entity entity) { return entity.read(&Transform::x) < 50; };
+  const auto isNear = [hero](Entity entity) { return entity.parent() || distance(hero, entity) < 50; };
   Publisher publisher(server, {.sees = isNear, .events = {"damaged"}});
   Mirror mirror(client);
   double shown = 0;
@@ -128,6 +133,28 @@ TEST_CASE("rollback") {
     replay.advance();
   }
   CHECK(again.world.hash() == match.hash(match.confirmed() - 1));
+}
+
+TEST_CASE("two peers") {
+  Duel duel;
+  Rollback<Pad> match(duel.world, [&](World& /*world*/, std::span<const Pad> pads) { duel.step(pads); });
+  Peer peer(match, {.player = 0, .delay = 2});
+
+  Duel far;
+  Rollback<Pad> farMatch(far.world, [&](World& /*world*/, std::span<const Pad> pads) { far.step(pads); });
+  Peer farPeer(farMatch, {.player = 1});
+  const auto send = [&](const std::vector<std::byte>& packet) { farPeer.apply(packet); };
+  for (int frame = 0; frame < 5; ++frame) {
+    farPeer.advance({});
+    const std::array arrived{farPeer.packet(0)};
+    const Pad pad{.attacks = frame == 0};
+
+    for (const std::vector<std::byte>& packet : arrived) peer.apply(packet);
+    peer.advance(pad);
+    send(peer.packet(1));
+  }
+  CHECK(far.heroes[1].read(&Life::health) == 40);
+  CHECK(peer.agreed() == 5);
 }
 
 TEST_CASE("snapshots under another library") {

@@ -15,10 +15,8 @@ enum class Message : std::uint8_t {
   play,
   /// Reliable, from a watcher.
   watch,
-  /// How many of the other's inputs the sender has, a frame, and the sender's inputs from that one on.
+  /// From a `Peer`.
   inputs,
-  /// Reliable: the hash of the next confirmed frame.
-  hash,
   /// From a `Publisher`, and from a `Mirror`.
   packet,
   receipt,
@@ -32,8 +30,8 @@ class Outgoing {
     bytes.insert(bytes.end(), rest.begin(), rest.end());
   }
 
-  Outgoing& number(std::uint64_t number, int size = 8) {
-    for (; size != 0; --size, number >>= 8U) bytes.push_back(static_cast<std::byte>(number));
+  Outgoing& number(std::uint64_t number) {
+    for (int size = 8; size != 0; --size, number >>= 8U) bytes.push_back(static_cast<std::byte>(number));
     return *this;
   }
 
@@ -52,7 +50,6 @@ class Incoming {
     rest = rest.subspan(size);
     return number;
   }
-  int frame() { return static_cast<int>(number(4) & 0x3fff'ffffU); }
 
   std::span<const std::byte> rest;
 };

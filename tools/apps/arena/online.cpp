@@ -3,7 +3,7 @@
 #include <cmath>
 #include <map>
 #include <rondel/mirror.hpp>
-#include <rondel/rollback.hpp>
+#include <rondel/peer.hpp>
 
 #include "controls.hpp"
 #include "messages.hpp"
@@ -58,7 +58,8 @@ class PlayerEnd {
         own_(forWatchers != nullptr ? 0 : 1),
         network_(options.address, own_ == 0, options.line),
         match_(game.world(),
-               [&game](World& /*world*/, std::span<const std::uint8_t> inputs) { stepWith(game, inputs); }) {
+               [&game](World& /*world*/, std::span<const std::uint8_t> inputs) { stepWith(game, inputs); }),
+        peer_(match_, {.player = own_}) {
     game.start(2);
     match_.cue(events::damaged, [this, &view](const Cue<Damage>& hit) {
       ++(hit.cancelled ? takenBack_ : shown_);
@@ -73,25 +74,27 @@ class PlayerEnd {
   bool run(int frames) {
     while (const std::optional<Arrival> arrival = network_.poll()) take(*arrival);
     if (other_ == nullptr) return !isOver_;
+    const auto& script = options_->script;
     for (; frames > 0 && !isPlayedOut(); --frames) {
-      if (given_ == match_.frame()) {
-        const auto& script = options_->script;
-        match_.give(own_, given_, inputOf(script ? script->at(static_cast<std::size_t>(given_)) : readKeys()));
-        ++given_;
-      }
-      if (!match_.advance()) break;
-      compareHashes();
+      if (!peer_.advance(inputOf(script ? script->at(static_cast<std::size_t>(match_.frame())) : readKeys()))) break;
     }
     match_.catchUp();
-    compareHashes();
-    sendInputs();
+    for (; script && printed_ < match_.confirmed(); ++printed_)
+      std::cout << "frame " << printed_ << ": " << match_.hash(printed_) << std::endl;
+    if (const Uint64 now = SDL_GetTicks64() / 8; std::exchange(lastSent_, now) != now) sendInputs(false);
     if (audience_) audience_->follow(match_);
-    return !isOver_ && !(isPlayedOut() && agreed_ == match_.frame());
+    return !isOver_ && !(isPlayedOut() && peer_.agreed() == match_.frame());
+  }
+
+  /// The last packet must arrive, for the other to learn how the match has ended.
+  void sendInputs(bool isLast) {
+    if (other_ != nullptr) network_.send(other_, Outgoing(Message::inputs, peer_.packet(1 - own_)).bytes, isLast);
   }
 
   void finish() {
+    if (!isOver_) sendInputs(true);
     if (audience_) audience_->publish(Message::lastPacket);
-    std::cout << "Both agree on " << agreed_ << " frames. " << shown_ << " hits were shown, and " << takenBack_
+    std::cout << "Both agree on " << peer_.agreed() << " frames. " << shown_ << " hits were shown, and " << takenBack_
               << " taken back.\n";
   }
 
@@ -140,38 +143,7 @@ class PlayerEnd {
   void takeFromPlayer(Network::Peer peer, Incoming message) {
     const Message kind = message.kind();
     if (kind == Message::play) accept(peer, message);
-    if (kind == Message::hash) {
-      if (std::ssize(theirHashes_) >= given_ - agreed_) throw Error("the other player has sent a hash too soon");
-      theirHashes_.push_back(message.number());
-    }
-    if (kind != Message::inputs) return;
-    delivered_ = std::max(delivered_, message.frame());
-    for (int frame = message.frame(); !message.rest.empty(); ++frame) {
-      match_.give(1 - own_, frame, static_cast<std::uint8_t>(message.number(1)));
-      if (frame == received_) ++received_;
-    }
-  }
-
-  /// Each message has all that the other may lack, so it does not matter which are lost.
-  void sendInputs() {
-    if (lastSent_ == SDL_GetTicks64() / 8) return;
-    lastSent_ = SDL_GetTicks64() / 8;
-    Outgoing message(Message::inputs);
-    message.number(static_cast<std::uint64_t>(received_), 4).number(static_cast<std::uint64_t>(delivered_), 4);
-    for (int frame = delivered_; frame < given_; ++frame) message.number(match_.input(own_, frame).value_or(0), 1);
-    network_.send(other_, message.bytes, false);
-  }
-
-  void compareHashes() {
-    for (int frame = agreed_ + static_cast<int>(ownHashes_.size()); frame < match_.confirmed(); ++frame)
-      network_.send(other_, Outgoing(Message::hash).number(ownHashes_.emplace_back(match_.hash(frame))).bytes, true);
-    for (; !ownHashes_.empty() && !theirHashes_.empty(); ++agreed_) {
-      if (ownHashes_.front() != theirHashes_.front())
-        throw Error("the two worlds differ after the frame " + std::to_string(agreed_));
-      if (options_->script) std::cout << "frame " << agreed_ << ": " << ownHashes_.front() << std::endl;
-      ownHashes_.pop_front();
-      theirHashes_.pop_front();
-    }
+    if (kind == Message::inputs) peer_.apply(message.rest);
   }
 
   Game* game_;
@@ -179,18 +151,13 @@ class PlayerEnd {
   int own_;
   Network network_;
   Rollback<std::uint8_t> match_;
+  Peer<std::uint8_t> peer_;
   std::optional<Audience> audience_;
   Network::Peer other_ = nullptr;
   bool isOver_ = false;
   Uint64 lastSent_ = 0;
-  /// How many frames have this player's input, here and at the other end; and how many have the other's here.
-  int given_ = 0;
-  int delivered_ = 0;
-  int received_ = 0;
-  /// How many frames' hashes have been compared, and those that follow.
-  int agreed_ = 0;
-  std::deque<std::uint64_t> ownHashes_;
-  std::deque<std::uint64_t> theirHashes_;
+  /// Of how many frames it has printed the hash.
+  int printed_ = 0;
   int shown_ = 0;
   int takenBack_ = 0;
 };
@@ -209,7 +176,12 @@ void playOnline(Game& game, Game* forWatchers, View& view, const OnlineOptions& 
     int frames = 0;
     for (int due = clock.due(Game::frameSeconds); due > 0; --due)
       frames += options.inspector == nullptr || options.inspector->poll() ? 1 : 0;
-    if (!own.run(frames)) break;
+    try {
+      if (!own.run(frames)) break;
+    } catch (const DesyncError&) {
+      own.sendInputs(true);
+      throw;
+    }
   }
   own.finish();
 }
