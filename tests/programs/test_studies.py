@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import shutil
 import math
 import os
 import pty
@@ -44,6 +45,27 @@ class CardGame(InFolder):
         means = {"northAhead": 907 / 2592, "northMinions": 41453 / 82944, "southMinions": 9167 / 13824, "healthLead": 95429 / 82944}
         for name, mean in means.items():
             self.assertAlmostEqual(study["measures"][name]["mean"], mean, places=12)
+
+
+class TurnBasedGame(InFolder):
+    folder_of_game = ROOT / "tests/package/tactics"
+
+    def test_it_loads_and_plays_on_from_its_stored_save(self):
+        run("rondel", "check", "--strict", self.folder_of_game)
+        self.assertIn("5 passed", run("rondel", "run", "--strict", "--check-restore", self.folder_of_game).stdout)
+
+    def test_a_wrong_number_in_a_sheet_shows_in_the_failure(self):
+        game = shutil.copytree(self.folder_of_game, self.folder / "game")
+        (game / "moves.csv").write_text((game / "moves.csv").read_text().replace("firebolt,5,2", "firebolt,5,3"))
+        said = run("rondel", "run", game / "tests/abilities.json", status=1).stdout
+        self.assertIn("3d6 fall as", said)
+        self.assertIn("some lines are left out: see --lines", said)
+
+    def test_a_trace_leaves_out_what_a_handler_puts_back(self):
+        said = run("rondel", "run", self.folder_of_game / "tests/ambush.json", "--trace").stdout
+        self.assertIn("ready 1 -> 0", said)
+        self.assertNotIn("ready 1 -> 1", said)
+        self.assertIn(" first Effect of ", said)
 
 
 class Parameters(InFolder):
