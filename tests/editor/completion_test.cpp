@@ -178,3 +178,18 @@ TEST_CASE("completion at random places of files that are cut short gives a range
   }
   CHECK(answered > asked / 3);
 }
+
+TEST_CASE("the keys of a table's rows, and of a field's map, are completed") {
+  Game game(smallGame());
+  const auto inRule = [&](const std::string& line, const Strings& wanted) {
+    expectOffered(game, "new.json",
+                  R"({"tables": {"chart": {"fire": {"bone": 1}, "ice": {"bone": 1, "bark": 2}}},
+                      "components": {"New": {"fields": {"own": 1, "wards": {"default": {"acid": 2}}},
+                                             "rules": [{"on": "damaged", "do": "own = )" +
+                      line + R"("}]}}})",
+                  wanted, "Life");
+  };
+  inRule("chart.ice.^", {"bone", "bark"});
+  inRule("chart[event.element].^", {"bone", "bark"});
+  inRule("wards.^", {"acid"});
+}

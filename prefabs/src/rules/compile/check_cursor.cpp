@@ -3,8 +3,23 @@
 #include <algorithm>
 
 #include "rules/compile/checker.hpp"
+#include "rules/vm/lists.hpp"
 
 namespace rondel::detail::lang {
+namespace {
+
+/// For a table, or a way into one, all that it may give.
+std::vector<Cell> possibleValuesOf(const Node& node) {
+  if (node.kind == Node::Kind::constant) return {node.constant};
+  std::vector<Cell> all;
+  if (node.kind != Node::Kind::action || node.site->action != itemOf) return all;
+  const bool isMap = known(node.parts.front()->type).kind == Type::Kind::map;
+  for (const Cell outer : possibleValuesOf(*node.parts.front()))
+    std::ranges::copy(isMap ? outer.values() : outer.items(), std::back_inserter(all));
+  return all;
+}
+
+}  // namespace
 
 void Checker::mention(NameScope scope, const Token& token) const {
   // A token that the checker has made up has no end.
@@ -30,6 +45,18 @@ void Checker::offerValues(const Token& token) const {
   if (component_ != nullptr) report.offer({NameKind::field, component_->name}, token.text);
   for (const Names* bound : scenarioNames_) report.offer({NameKind::entity}, token.text, bound->all());
   for (const NameKind kind : {NameKind::table, NameKind::choices, NameKind::function}) report.offer({kind}, token.text);
+}
+
+void Checker::offerKeys(const Node& map, std::string_view typed) const {
+  if (!reader_.report().isProbe()) return;
+  std::vector<std::string_view> keys;
+  for (const Cell one : possibleValuesOf(map)) {
+    for (const Cell key : one.keys()) keys.push_back(key.text().view());
+  }
+  if (map.kind == Node::Kind::field && map.member->field.initial.kind() == Value::Kind::map) {
+    for (const auto& entry : map.member->field.initial.entries()) keys.emplace_back(entry.first);
+  }
+  reader_.report().offer({NameKind::key}, typed, keys);
 }
 
 void Checker::reachCursor(const Expression& expression) {

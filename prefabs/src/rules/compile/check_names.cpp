@@ -309,12 +309,13 @@ Node* Checker::componentField(Node* entity, std::span<const Token> names) {
 }
 
 Node* Checker::checkedKey(const Token& token, Node* container, const Node* key) {
-  if (container->kind != Node::Kind::constant || known(container->type).kind != Kind::map ||
-      key->kind != Node::Kind::constant || known(key->type).kind != Kind::text)
+  if (known(container->type).kind != Kind::map || key->kind != Node::Kind::constant ||
+      known(key->type).kind != Kind::text)
     return container;
+  offerKeys(*container, key->constant.text().view());
+  if (container->kind != Node::Kind::constant) return container;
   std::vector<std::string_view> keys;
   for (const Cell one : container->constant.keys()) keys.push_back(one.text().view());
-  reader_.report().offer({NameKind::key}, key->constant.text().view(), keys);
   if (std::ranges::count(keys, key->constant.text().view()) == 0)
     lint(token, formatted("this table has no key {}{}", quote(key->constant.text().view()),
                           reader_.report().hint(key->constant.text().view(), keys)));

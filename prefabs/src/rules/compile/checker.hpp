@@ -166,6 +166,7 @@ class Checker {
   void mentionShown(std::span<const Expression> parts) const;
   /// Offers all that can stand alone as a value, if the token is being typed.
   void offerValues(const Token& token) const;
+  void offerKeys(const Node& map, std::string_view typed) const;
   /// Checks the part of an expression that is being typed on its own, if a mistake has kept that from being reached.
   void reachCursor(const Expression& expression);
   void reachCursor(const Statement& statement);
