@@ -1,3 +1,4 @@
+#include <cmath>
 #include <deque>
 #include <map>
 #include <rondel/peer.hpp>
@@ -57,9 +58,9 @@ struct PeerEnd {
 }  // namespace
 
 TEST_CASE("peer: any number end in the same world, however packets are lost, repeated and swapped") {
-  constexpr int frames = 80;
+  constexpr int frames = 83;
   const int players = GENERATE(1, 2, 3);
-  const int hashEvery = GENERATE(1, 8);
+  const int hashEvery = GENERATE(0, 1, 8);
   Random line(GENERATE(1U, 2U, 3U));
   std::deque<PeerEnd> ends;
   for (int player = 0; player < players; ++player)
@@ -158,4 +159,21 @@ TEST_CASE("peer: what could not arrive as it was meant is refused at its own end
   expectParts(errorOf([&] { Peer(end.match, {.player = 2}); }), {"player must be from 0 to 1"});
   CHECK(end.peer.advance({}));
   expectParts(errorOf([&] { Peer(end.match, {}); }), {"has begun"});
+}
+
+TEST_CASE("peer: inputs that are too far ahead wait for a later packet, and -0 is played as 0") {
+  const auto step = [](World& world, std::span<const double> turns) {
+    world.worldEntity().write("Armor", "reduction", std::signbit(turns[0]) ? 1 : 2);
+  };
+  std::array worlds{swingWorld(), swingWorld()};
+  std::array matches{Rollback<double>(worlds[0], step, {.window = 30}), Rollback<double>(worlds[1], step, {.lead = 4})};
+  std::array peers{Peer(matches[0], {.player = 0}), Peer(matches[1], {.player = 1})};
+  while (matches[0].frame() < 20) peers[0].advance(-0.0);
+  for (int tick = 0; tick < 25; ++tick) {
+    if (matches[1].frame() < 20) peers[1].advance(0);
+    peers[1].apply(peers[0].packet(1));
+    peers[0].apply(peers[1].packet(0));
+  }
+  CHECK(peers[0].agreed() == 20);
+  CHECK(peers[1].agreed() == 20);
 }

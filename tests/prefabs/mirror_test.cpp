@@ -282,10 +282,14 @@ TEST_CASE("mirror: it follows its publisher to another world, and refuses anothe
     line.send();
   }
   World cave(mirroredRules());
-  cave.spawn(Life{});
   const Entity twin = cave.copy(line.hero);
+  REQUIRE(twin.handle() == line.hero.handle());
+  Turnover last;
+  line.mirror.onTurnover([&](const Turnover& turnover) { last = turnover; });
+  line.send();
   expectParts(errorOf([&] { line.mirror.apply(Publisher(cave).packet()); }), {"another Publisher", "follow"});
 
+  line.hero.dispatchEvent(events::damaged, {.amount = 1});
   const Packet late = line.publisher.packet();
   line.publisher.follow(cave);
   line.hero.dispatchEvent(events::damaged, {.amount = 1});
@@ -295,6 +299,15 @@ TEST_CASE("mirror: it follows its publisher to another world, and refuses anothe
   line.mirror.apply(late);
   CHECK(line.client.hash() == cave.hash());
   CHECK(hits == 6);
+  CHECK(last.went.size() == 2);
+  CHECK(last.came.size() == 2);
+}
+
+TEST_CASE_METHOD(Line, "mirror: another publisher is refused, even if it starts from the same state") {
+  Publisher restarted(server);
+  for (int frame = 0; frame < 3; ++frame) send();
+  mirror.apply(restarted.packet());
+  expectParts(errorOf([&] { mirror.apply(restarted.packet()); }), {"another Publisher"});
 }
 
 TEST_CASE_METHOD(Line, "mirror: a misspelt keyword is refused at both ends") {

@@ -38,7 +38,8 @@ class Publisher {
   /// Takes what `Mirror::apply` returned. It may pass over one that is 64 packets late, and throws `Error`
   /// for what is no receipt.
   void acknowledge(std::span<const std::byte> receipt);
-  /// From now on it sends that world, as for a change of level, to the same `Mirror`. The old one may be gone.
+  /// From now on it sends that world, as for a change of level, to the same `Mirror`, where all the old one's entities
+  /// go. Events of the old one that wait for a receipt are dropped. That world may be gone.
   void follow(World& world);
 
  private:
@@ -73,7 +74,7 @@ class Mirror {
   void cue(const Keyword<P>& keyword, F function) {
     addCue(detail::cueFunction(keyword, std::move(function)));
   }
-  /// The same by name, with a `Cue<>`.
+  /// Calls `function(const Cue<>&)` for each event of the keyword with this name.
   template <class F>
   void cue(std::string_view keyword, F function) {
     cue(Keyword<>(keyword), std::move(function));

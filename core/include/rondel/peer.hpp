@@ -39,14 +39,14 @@ class PeerBase {
   PeerBase& operator=(const PeerBase&) = delete;
   virtual ~PeerBase();
 
-  /// For another player: all of this one's inputs and hashes that the other may lack. Send one in each frame,
-  /// and go on while the match waits or has ended, until `agreed` has come to its end.
+  /// For another player: all of this one's inputs and hashes that the other may lack. Send one in each frame, even
+  /// while the match waits. Once `agreed` has come to the match's end, see that a last one arrives.
   [[nodiscard]] std::vector<std::byte> packet(int player);
   /// Gives the match the inputs in another's packet. Throws `Error`, and changes nothing, for one that is cut off,
   /// malformed, from other rules or for another player. Throws `DesyncError`, once it has the inputs, if a hash
   /// differs.
   void apply(std::span<const std::byte> packet);
-  /// After how many frames all the players' worlds were last seen to be equal.
+  /// How many frames are confirmed, with each hash that is due for them found equal at all ends.
   [[nodiscard]] int agreed() const;
 
  protected:
@@ -73,7 +73,8 @@ class Peer : public PeerBase {
       : PeerBase(match, detail::fieldType<Input>, options), match_(&match) {}
 
   /// Takes this player's input, and advances the match. It returns false if that waits for the others, and takes no
-  /// further input until it has gone on. Throws `Error` for an input outside its fields' ranges, and `DesyncError`.
+  /// further input until it has gone on. Throws `Error` for an input outside its fields' ranges or over 1 KiB, and
+  /// `DesyncError`.
   bool advance(const Input& own) {
     const Value value = valueOf(own);
     if (inputOf(value) != own) detail::refuseUndescribedInput();

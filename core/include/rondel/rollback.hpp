@@ -63,7 +63,7 @@ class RollbackBase {
   void cue(const Keyword<P>& keyword, F function, CueOptions options = {}) {
     addCue(detail::cueFunction(keyword, std::move(function)), options);
   }
-  /// The same by name, with a `Cue<>`.
+  /// Calls `function(const Cue<>&)` for each event of the keyword with this name.
   template <class F>
   void cue(std::string_view keyword, F function, CueOptions options = {}) {
     cue(Keyword<>(keyword), std::move(function), options);

@@ -26,16 +26,20 @@ class Mirror::Receiver {
     if (in.number() != detail::packetMark) in.fail("it is no packet, or is from another release");
     const detail::PacketName name{in.number(), in.checksum()};
     if (name.number == 0) in.fail("it has no number");
-    const auto basis = detail::PacketName::read(in);
-    if (basis.number == 0) requireOwnPublisher(in.fixed(sizeof(std::uint32_t)));
+    const auto first = firstChecksums_.find(name.number);
+    if (first != firstChecksums_.end() && first->second != name.checksum)
+      throw Error(
+          "this packet is from another Publisher: each needs a Mirror of its own. To change level, call "
+          "Publisher::follow");
     if (applied_.empty() || name.number > applied_.back().name.number) {
       requireRoomForNames();
       const std::uint64_t before = detail::bytesInternedByThread();
       detail::FirstException exception;
-      exception.attempt([&] { applyNew(in, name, basis); });
+      exception.attempt([&] { applyNew(in, name); });
       internedBytes_ += detail::bytesInternedByThread() - before;
       exception.rethrow();
     }
+    if (name.number <= mostFirstChecksums) firstChecksums_.emplace(name.number, name.checksum);
     view.tell();
 
     detail::ByteWriter receipt;
@@ -57,17 +61,10 @@ class Mirror::Receiver {
     detail::PacketName name{};
     detail::Agreement::Digests digests{};
     detail::WireState state{};
+    /// How many worlds the publisher had followed.
+    std::uint64_t level = 0;
   };
   using Cues = std::vector<std::pair<const detail::CueFunction*, Cue<>>>;
-
-  /// Another's packets are never acknowledged, so they stay whole, and each of those says where it comes from.
-  void requireOwnPublisher(std::uint64_t origin) {
-    if (!applied_.empty() && origin != origin_)
-      throw Error(
-          "this packet is from another Publisher: each needs a Mirror of its own. To change level, call "
-          "Publisher::follow");
-    origin_ = origin;
-  }
 
   /// Symbols are never freed, so a server must not be able to send new ones without end.
   void requireRoomForNames() const {
@@ -78,7 +75,8 @@ class Mirror::Receiver {
                   options_.mostMemory));
   }
 
-  void applyNew(detail::ByteReader& in, detail::PacketName name, detail::PacketName basis) {
+  void applyNew(detail::ByteReader& in, detail::PacketName name) {
+    const auto basis = detail::PacketName::read(in);
     Applied whole;
     const auto earlier = std::ranges::find(applied_, basis, &Applied::name);
     if (basis.number == 0) {
@@ -93,8 +91,11 @@ class Mirror::Receiver {
     requireAgreement(from.digests);
     Applied now{name, from.digests, detail::readChanges(in, from.state, agreement_, options_.mostMemory)};
     std::uint64_t eventCount = eventCount_;
-    Cues cues = readEvents(in, eventCount);
+    const std::uint64_t head = in.number();
+    now.level = (head & 1U) != 0 ? in.number() : from.level;
+    Cues cues = readEvents(in, head >> 1U, eventCount);
     in.requireEnd();
+    if (!applied_.empty() && now.level != applied_.back().level) emptyWorldFor(now.state);
     view.look();
     detail::bringTo(*world_->owner, now.state, agreement_);
 
@@ -106,6 +107,12 @@ class Mirror::Receiver {
       return number != basis.number && (number < basis.number || !detail::isStillKept(number, name.number));
     });
     applied_.push_back(std::move(now));
+  }
+
+  /// No entity of another level may pass for one of this, whatever its handle is.
+  void emptyWorldFor(const detail::WireState& state) {
+    const detail::Patch checked(*world_->owner, state, agreement_);
+    world_->owner->restore(World(world_->registry.current()).save());
   }
 
   void requireAgreement(const detail::Agreement::Digests& theirs) {
@@ -125,10 +132,9 @@ class Mirror::Receiver {
     }
   }
 
-  /// The cues for the events past the first `count`, which it then raises.
-  Cues readEvents(detail::ByteReader& in, std::uint64_t& count) const {
+  /// Reads so many events, and gives the cues for those past the first `count`, which it then raises.
+  Cues readEvents(detail::ByteReader& in, std::uint64_t left, std::uint64_t& count) const {
     Cues cues;
-    std::uint64_t left = in.number();
     for (std::uint64_t number = left != 0 ? in.number() : 0; left != 0; --left, ++number) {
       const std::string_view keyword = in.text();
       const std::uint64_t head = in.number();
@@ -154,8 +160,10 @@ class Mirror::Receiver {
   std::deque<detail::CueFunction> cueFunctions_;
   /// Oldest first: the latest packets, after the one that those follow from.
   std::deque<Applied> applied_;
-  /// What its packets say of their publisher.
-  std::uint64_t origin_ = 0;
+  /// By number, those of the first packets. A new publisher counts from 1 again, and its packets would pass for old
+  /// ones.
+  static constexpr std::uint64_t mostFirstChecksums = 256;
+  std::map<std::uint64_t, std::uint32_t> firstChecksums_;
   std::uint64_t eventCount_ = 0;
   std::uint64_t internedBytes_ = 0;
   bool isBusy_ = false;

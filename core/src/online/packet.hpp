@@ -1,15 +1,15 @@
 #pragma once
 
-// A packet has its mark, its number, the `PacketName` of the one that it follows from or else the digests of its
-// publisher's first state and of an `Agreement`, what `writeChanges` gives, the events, and a checksum. A receipt has
-// its mark, a `PacketName` and a checksum.
+// A packet has its mark, its number, the `PacketName` of the one that it follows from or else the digests of an
+// `Agreement`, what `writeChanges` gives, the count of its events, its level if that has changed, the events, and a
+// checksum. A receipt has its mark, a `PacketName` and a checksum.
 
 #include "online/wire_state.hpp"
 
 namespace rondel::detail {
 
 /// Each is a first byte, and gets another value when the format changes.
-inline constexpr std::uint64_t packetMark = 0x51;
+inline constexpr std::uint64_t packetMark = 0x54;
 inline constexpr std::uint64_t receiptMark = 0x52;
 inline constexpr std::uint64_t peerMark = 0x53;
 

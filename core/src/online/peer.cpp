@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <deque>
+#include <limits>
 #include <map>
+#include <rondel/core/detail/values.hpp>
 #include <rondel/peer.hpp>
 
 #include "format.hpp"
@@ -29,10 +31,13 @@ class PeerBase::Exchange {
 
   bool advance(PeerBase& peer, const Value& own, const Value& idle) {
     while (given() <= match_->frame() + options_.delay) {
-      const Value& input = given() < options_.delay ? idle : own;
+      const Value input = withPlainZeros(given() < options_.delay ? idle : own);
       if (const std::string fault = input_.fault(input); !fault.empty()) throw Error("the input " + fault);
+      Bytes bytes = encoded(input);
+      if (bytes.size() > mostInputBytes)
+        throw Error(formatted("the input takes over the limit of {} bytes", mostInputBytes));
       peer.give(options_.player, given(), input);
-      unsent_.push_back(encoded(input));
+      unsent_.push_back(std::move(bytes));
     }
     const bool hasPlayed = match_->advance();
     compareHashes();
@@ -87,14 +92,16 @@ class PeerBase::Exchange {
   }
 
   [[nodiscard]] int agreed() const {
-    return std::min(match_->confirmed(), leastOfOthers([](const Other& one) { return one.agreed; }));
+    const int compared = leastOfOthers([](const Other& one) { return one.agreed; });
+    const int confirmed = match_->confirmed();
+    return options_.hashEvery == 0 ? confirmed : std::min(confirmed, compared + options_.hashEvery - 1);
   }
 
  private:
   using Bytes = std::vector<std::byte>;
   static constexpr std::size_t mostHashesKept = 1024;
   static constexpr int mostHashesSent = 32;
-  static constexpr std::size_t mostInputBytes = std::size_t{1} << 20U;
+  static constexpr std::size_t mostInputBytes = 1024;
 
   /// For how many frames one end has another's.
   struct Progress {
@@ -127,6 +134,13 @@ class PeerBase::Exchange {
     return least;
   }
 
+  /// A guess of 0 would pass for -0, which may play otherwise.
+  static Value withPlainZeros(const Value& input) {
+    return detail::mapItems(input, [](const Value& item) {
+      return item.kind() == Value::Kind::number && item.as<double>() == 0 ? Value(0) : item;
+    });
+  }
+
   [[nodiscard]] bool isRecord() const { return input_.type->kind == FieldType::Kind::record; }
 
   /// A struct goes without its fields' names.
@@ -144,13 +158,14 @@ class PeerBase::Exchange {
       fields.emplace_back(field.name.view(), in.value());
     Value input = isRecord() ? Value(std::move(fields)) : in.value();
     if (const std::string fault = input_.fault(input); !fault.empty()) in.fail("an input " + fault);
-    return input;
+    if (encoded(input).size() > mostInputBytes) in.fail("an input is too large");
+    return withPlainZeros(input);
   }
 
   /// It checks all that `apply` relies on.
   Message read(std::span<const std::byte> packet) {
     detail::ByteReader in(packet, "packet");
-    in.mostValueBytes = mostInputBytes;
+    in.mostValueBytes = std::size_t{64} << 20U;
     const auto upTo = [&](int most) { return static_cast<int>(in.number(static_cast<std::uint64_t>(most))); };
     if (in.number() != detail::peerMark) in.fail("it is no peer's packet, or is from another release");
     if (in.fixed() != fingerprint_) throw Error("this packet is from other rules: the two worlds' fingerprints differ");
@@ -163,9 +178,11 @@ class PeerBase::Exchange {
     message.delivered = {upTo(given()), upTo(given())};
     message.first = upTo(received);
     int room = std::max(received, match_->frame() + match_->options().lead) - message.first;
-    while (const int count = upTo(room)) {
-      message.runs.emplace_back(count, readInput(in));
-      room -= count;
+    while (const int count = upTo(std::numeric_limits<int>::max())) {
+      // Those that are too far ahead will come again.
+      Value input = readInput(in);
+      if (room != 0) message.runs.emplace_back(std::min(count, room), std::move(input));
+      room -= std::min(count, room);
     }
     while (const int frames = upTo(given())) message.hashes[frames - 1] = in.fixed();
     in.requireEnd();

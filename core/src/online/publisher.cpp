@@ -25,6 +25,8 @@ class Publisher::Sender {
       taps.emplace_back(world, keyword, nullptr, [this, keyword](const Cue<>& cue) { hear(keyword, cue); });
     taps_.swap(taps);
     world_ = &detail::dataOf(world);
+    events_.clear();
+    ++level_;
   }
 
   /// `whole` has each world's state, once a publisher with no `sees` has read it.
@@ -68,6 +70,7 @@ class Publisher::Sender {
     State state = std::make_shared<const detail::WireState>();
     /// How many events there had been.
     std::uint64_t eventCount = 0;
+    std::uint64_t level = 0;
   };
 
   [[nodiscard]] std::vector<detail::Mask> visibleSlots() const {
@@ -132,24 +135,21 @@ class Publisher::Sender {
   }
 
   std::vector<std::byte> send(const State& state) {
-    if (++packetCount_ == 1) {
-      detail::ByteWriter first;
-      detail::writeChanges(first, {}, *state);
-      origin_ = first.seal();
-    }
+    ++packetCount_;
     detail::ByteWriter out;
     out.number(detail::packetMark);
     out.number(packetCount_);
     acknowledged_.name.write(out);
     if (acknowledged_.name.number == 0) {
-      out.fixed(origin_, sizeof(origin_));
       for (const std::uint64_t digest : agreement_.digests) out.fixed(digest);
     }
     detail::writeChanges(out, *acknowledged_.state, *state);
-    out.number(events_.size());
+    const bool tellsLevel = level_ != acknowledged_.level;
+    out.number(events_.size() << 1U | (tellsLevel ? 1U : 0U));
+    if (tellsLevel) out.number(level_);
     if (!events_.empty()) out.number(eventCount_ - events_.size());
     for (const std::vector<std::byte>& event : events_) out.bytes.insert(out.bytes.end(), event.begin(), event.end());
-    sent_.push_back({{packetCount_, out.seal()}, state, eventCount_});
+    sent_.push_back({{packetCount_, out.seal()}, state, eventCount_, level_});
     std::erase_if(sent_, [&](const Sent& one) { return !detail::isStillKept(one.name.number, packetCount_); });
     latest_ = state;
     return std::move(out.bytes);
@@ -159,8 +159,8 @@ class Publisher::Sender {
   PublisherOptions options_;
   detail::Agreement agreement_;
   std::uint64_t packetCount_ = 0;
-  /// A digest of its first state, by which a mirror knows its packets from another publisher's.
-  std::uint32_t origin_ = 0;
+  /// How many worlds it has followed.
+  std::uint64_t level_ = 0;
   Sent acknowledged_;
   /// The latest of those after it.
   std::deque<Sent> sent_;

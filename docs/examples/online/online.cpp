@@ -69,10 +69,10 @@ TEST_CASE("changing level") {
 TEST_CASE("a mirror") {
   World server(onlineRegistry());
   World client(onlineRegistry());
-  const Entity hero = server.spawn(Life{}, Transform{.x = 5});
+  Entity hero = server.spawn(Life{}, Transform{.x = 5});
   server.spawn(Life{}, Transform{.x = 500});
 
-  const auto isNear = [hero](Entity entity) { return entity.parent() || distance(hero, entity) < 50; };
+  const auto isNear = [&hero](Entity entity) { return entity.parent() || distance(hero, entity) < 50; };
   Publisher publisher(server, {.sees = isNear, .events = {"damaged"}});
   Mirror mirror(client);
   double shown = 0;
