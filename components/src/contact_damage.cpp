@@ -170,7 +170,7 @@ class Contacts {
   }
 
   detail::BoxIndex index_;
-  /// Of some of the attackers.
+  /// A sample of the attackers' sizes, for finding their median.
   std::vector<double> sizes_;
   /// Those that were ready at the start, and the neighbours of each.
   std::vector<Turn> turns_;

@@ -23,7 +23,7 @@ std::string validUtf8(std::string_view text);
 bool isControl(char32_t letter);
 /// A user's text as valid UTF-8 on one line, with each control spelt out as in JSON: \u001b.
 std::string plain(std::string_view text);
-/// The same, but it keeps its lines.
+/// `plain`, but the text keeps its lines.
 std::string plainLines(std::string_view text);
 
 }  // namespace rondel::detail

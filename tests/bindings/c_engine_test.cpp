@@ -69,6 +69,18 @@ TEST_CASE("C: a path reaches a key or an item") {
   expectParts(failure(rondelFindField(game.library, "Life.health.now", &field)), {"has no part \"now\""});
 }
 
+TEST_CASE("C: a reload forgets what the files no longer define") {
+  const std::string orc = R"("prefabs": {"orc": {"components": {"Rage": {}}}})";
+  const std::string whole = R"({"components": {"Rage": {}}, )" + orc + '}';
+  const std::string lacking = '{' + orc + '}';
+  RondelLibrary library{};
+  const Archive first("a.json", whole);
+  MUST(rondelLoadLibrary(nullptr, 0, &first.options, &library));
+  const Stage stage(library);
+  const Archive second("a.json", lacking);
+  expectParts(failure(rondelReload(library, &second.options)), {"unknown component \"Rage\""});
+}
+
 TEST_CASE("C: a reload keeps ids, entities and listeners, and a bad one changes nothing") {
   const Archive first("a.json", R"({"prefabs": {"orc": {"components": {"Life": {"max": 60}}}, "bat": {}}})");
   RondelLibrary library{};

@@ -236,7 +236,7 @@ TEST_CASE("copy: several at once keep the handles between them") {
   CHECK(twins[1].read(&Life::max) == 2);
   CHECK_FALSE(twins[2].alive());
   CHECK(twins[4] == twins[1]);
-  CHECK(party.children() == std::vector{twins[3], twins[1]});
+  CHECK(party.children() == std::vector{twins[1], twins[3]});
   CHECK(cave.copyMany({}).empty());
   test::expectParts(test::errorOf([&] { cave.copyMany(std::array{red, party}); }), {"several worlds"});
 }

@@ -1,3 +1,5 @@
+#include <rondel/effects.hpp>
+
 #include "support/files.hpp"
 
 using namespace rondel;
@@ -123,6 +125,29 @@ TEST_CASE_METHOD(LiveGame, "reload: entities follow it however they came to be o
     library = loadUnits();
     world.spawn(library.prefab("knight"));
   }
+  SECTION("the same, where the first spawn is in a preview") {
+    saveKnight(R"("Life": {"max": 150})");
+    library = loadUnits();
+    world.preview([&] { world.spawn(library.prefab("knight")); });
+  }
+  SECTION("a spawn from the old library, after the new") {
+    saveKnight(R"("Life": {"max": 150})");
+    world.adopt(loadUnits().registry());
+    well = world.spawn(library.prefab("knight"));
+  }
+  SECTION("a reload that was undone") {
+    const Library first = library;
+    reloadWith(R"("Life": {"max": 150})");
+    refreshEntities(world, std::exchange(library, first), first);
+    CHECK(well.read(&Life::max) == 100);
+    CHECK(world.spawn(world.prefab("knight")).read(&Life::max) == 100);
+  }
+  SECTION("a twin from a world that had no reload") {
+    World other(library.registry());
+    const Entity original = other.spawn(library.prefab("knight"));
+    reloadWith(R"("Life": {"max": 150})");
+    well = world.copy(original);
+  }
   const std::string saved = formatWorld(world);
   reloadWith(R"("Life": {"max": 200})");
   World loaded(registry);
@@ -145,5 +170,57 @@ TEST_CASE_METHOD(LiveGame, "reload: the world's components go with the files' wo
   CHECK(armorAfter(R"({"world": {"Armor": {"reduction": 1}}})") == 1);
   CHECK(armorAfter("{}") == 0);
   CHECK(armorAfter("{}") == 0);
+  parseWorld(world, formatWorld(world), "a.save.json", {.rebase = true});
+  CHECK_FALSE(world.worldEntity().hasComponent<Armor>());
   CHECK(armorAfter(R"({"world": {"Armor": {"reduction": 3}}})") == 3);
+}
+
+TEST_CASE_METHOD(LiveGame, "reload: a unit that is spawned from the new library gets its changes only once") {
+  write("units/knight.json",
+        R"({"prefabs": {"sword": {}, "knight": {"components": {"Life": {"max": 150}}, "children": ["sword"]}}})");
+  const Library next = loadUnits();
+  const Entity young = world.spawn(next.prefab("knight"), Life{.max = 100});
+  CHECK(refreshEntities(world, library, next) == 2);
+  CHECK(young.children().size() == 1);
+  CHECK(young.read(&Life::max) == 100);
+  CHECK(well.children().size() == 1);
+}
+
+TEST_CASE_METHOD(LiveGame, "reload: a stat works as usual again once the files say nothing of it") {
+  const bool isFresh = GENERATE(false, true);
+  const auto armorAfter = [&](const std::string& file) {
+    write("units/stats.json", file);
+    if (isFresh) registry = standardRegistry();
+    const Library next = loadUnits();
+    refreshEntities(world, std::exchange(library, next), next);
+    return well.read(&Armor::reduction);
+  };
+  well.spawnChild(Prefab(registry, "ring", {{Bonus{.add = {{"Armor.reduction", 1}}}}}));
+  for (const int factor : {7, 8}) {
+    const std::string formula = "base * " + std::to_string(factor);
+    CHECK(armorAfter(R"({"stats": {"Armor.reduction": {"formula": ")" + formula + R"("}}})") == 5 * factor);
+    CHECK(armorAfter("{}") == 6);
+  }
+}
+
+TEST_CASE("reload: a renamed component keeps its values, and older saves follow was and retired") {
+  const auto units = [](const std::string& rest) { return R"({"prefabs": {"orc": {"components": {)" + rest; };
+  const Library before =
+      load(units(R"("Rage": {}, "Luck": {}}}, "bat": {}}, "components": {"Rage": {"fields": {"n": 0}}, "Luck": {}}})"));
+  const Library after = load(units(R"("Fury": {}}}}, "retired": ["Luck", "bat"],
+                                      "components": {"Fury": {"was": "Rage", "fields": {"heat": {"default": 0, "was": "n"}}}}})"));
+  World world(before.registry());
+  const Entity orc = world.spawn(before.prefab("orc"));
+  world.spawn(before.prefab("bat"));
+  orc.write("Rage", "n", 4);
+  const std::string saved = formatWorld(world);
+  const auto expectRenamed = [&] {
+    CHECK(orc.components().size() == 1);
+    CHECK(orc.read("Fury", "heat") == 4);
+  };
+  refreshEntities(world, before, after);
+  expectRenamed();
+  parseWorld(world, saved, "old.save.json");
+  expectRenamed();
+  CHECK(world.size() == 1);
 }

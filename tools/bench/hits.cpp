@@ -24,7 +24,7 @@ class HitsInOneCall final : public Hits {
 
 enum class Listening : std::uint8_t { onEach, oneForAll, toAnotherKeyword };
 
-/// The same hits, with a health bar that hears of each after the components have.
+/// Hits with a health bar that hears of each after the components have.
 class HeardHits final : public Hits {
  public:
   HeardHits(Job hitJob, Listening how) : Hits(hitJob) {

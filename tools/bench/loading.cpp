@@ -13,7 +13,7 @@ namespace {
 
 using namespace rondel;
 
-/// The same families, as a German spreadsheet saves them.
+/// The library's families of prefabs, as a German spreadsheet saves them.
 std::string sheetText(std::size_t count) {
   std::string text = "Name;Extends;Life.max;Armor.reduction;Shield.max;Attack.damage;Attack.hits\r\n";
   for (std::size_t index = 0; index < count; ++index) {

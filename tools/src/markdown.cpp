@@ -33,7 +33,11 @@ void appendEscaped(std::string& out, std::string_view text) {
 void appendProse(std::string& out, std::string_view text) {
   while (!text.empty()) {
     const std::string_view word = text.substr(0, std::max<std::size_t>(text.find_first_of(" `|"), 1));
-    wouldBeLinked(word) ? appendCode(out, word) : appendEscaped(out, word);
+    if (wouldBeLinked(word)) {
+      appendCode(out, word);
+    } else {
+      appendEscaped(out, word);
+    }
     text.remove_prefix(word.size());
   }
 }
@@ -65,7 +69,11 @@ std::string escapeMarkdownDoc(std::string_view text) {
   bool inCode = false;
   for (std::size_t start = 0; start < doc.size(); inCode = !inCode) {
     const std::string_view part = std::string_view(doc).substr(start, doc.find('`', start) - start);
-    inCode ? appendCode(escaped, part) : appendProse(escaped, part);
+    if (inCode) {
+      appendCode(escaped, part);
+    } else {
+      appendProse(escaped, part);
+    }
     start += part.size() + 1;
   }
   return withPlainStart(escaped);

@@ -13,7 +13,7 @@ namespace rondel::detail {
 
 /// A value for reading, not for reading back: 0.1 + 0.2 is 0.3.
 std::string rounded(const Value& value);
-/// The same, also inside lists and maps, with each entity as `name` calls it, unless that gives nothing.
+/// Rounds numbers, also inside lists and maps, with each entity as `name` calls it, unless that gives nothing.
 using NameOf = std::function<std::string(Handle)>;
 std::string rounded(const Value& value, const NameOf& name);
 /// An explanation, which is words and values in turn.
@@ -32,7 +32,7 @@ std::string indented(std::string_view text, std::size_t spaces);
 std::string escapeMarkup(std::string_view text);
 /// A field that a spreadsheet takes as text. One that would be a formula gets an apostrophe in front.
 std::string escapeCsv(std::string_view text);
-/// The same with no apostrophe, and with controls as they are.
+/// `escapeCsv`, with no apostrophe, and with controls as they are.
 std::string quoteCsv(std::string_view field);
 /// With a byte order mark in front, unless it has one or is all ASCII. Excel reads a CSV without one in a code page.
 std::string markedAsUtf8(std::string_view csv);

@@ -117,7 +117,7 @@ struct FieldEdit {
 ///
 ///     apply(hero, poison, snake, {{&Effect::duration, 3}});
 Entity apply(Entity target, const Prefab& effect, Handle source, std::initializer_list<FieldEdit> edits);
-/// The same with whole components in place of the prefab's, which is an edit of each of their fields.
+/// Applies an effect with whole components in place of the prefab's, which is an edit of each of their fields.
 Entity apply(Entity target, const Prefab& effect, Handle source = {}, std::vector<Instance> components = {});
 /// Its children that are effects: all, or those that have the tag.
 std::vector<Entity> effectsOf(Entity entity, Symbol tag = {});

@@ -161,7 +161,7 @@ Frame* innermostDispatch(const WorldView& world, Handle entity = {});
 Payload& extrasOf(Frame& frame);
 /// Keeps a component's handlers out of the dispatches that are running on its entity, even if it comes back.
 void markLost(Dispatcher& dispatcher, Handle entity, const StorageView& storage);
-/// The same for a subscriber, in the dispatches whose chains it is in.
+/// Marks a subscriber as lost, in the dispatches whose chains it is in.
 void markLost(Dispatcher& dispatcher, const Link& link);
 bool wasLost(const Frame& frame, const Link& link);
 

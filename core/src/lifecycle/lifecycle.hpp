@@ -73,8 +73,10 @@ void requireRoomUnder(const WorldData& world, std::uint32_t parent, std::size_t 
 void moveChild(WorldData& world, std::uint32_t child, std::uint32_t parent, std::uint32_t before = Family::none);
 
 // older_prefabs.cpp
-/// The world's, without the entries of entities that are gone, or the prefabs that only those have needed.
-std::shared_ptr<OlderPrefabs> prunedOlderPrefabs(const WorldData& world);
+/// Whether a registry has this very prefab, and the world has another of its name.
+bool isReplaced(const WorldData& world, const Prefab& prefab);
+/// Notes that an entity, or the tree that it came with, is from that prefab. Not in a preview.
+void addOlderPrefab(WorldData& world, Handle entity, const Prefab& prefab);
 /// For when the entities are as they were under an `earlier` registry, whose prefabs the world may have replaced.
 void noteOlderPrefabs(WorldData& world, const Registry& earlier);
 

@@ -1,4 +1,5 @@
 // Remembers which definition of its prefab each entity came from, once the world has another of that name.
+// An entity with no entry came from the one that the world has.
 
 #include <algorithm>
 #include <rondel/core/detail/origins.hpp>
@@ -9,6 +10,9 @@ namespace rondel::detail {
 
 std::shared_ptr<const OlderPrefabs>& olderPrefabsOf(World& world) { return dataOf(world).olderPrefabs; }
 
+namespace {
+
+/// Without the entries of entities that are gone, or the prefabs that only those have needed.
 std::shared_ptr<OlderPrefabs> prunedOlderPrefabs(const WorldData& world) {
   auto left = std::make_shared<OlderPrefabs>();
   if (const OlderPrefabs* all = world.olderPrefabs.get()) {
@@ -22,6 +26,23 @@ std::shared_ptr<OlderPrefabs> prunedOlderPrefabs(const WorldData& world) {
   }
   left->pruneAt = 2 * left->indexes.size() + 64;
   return left;
+}
+
+}  // namespace
+
+void addOlderPrefab(WorldData& world, Handle entity, const Prefab& prefab) {
+  std::shared_ptr<const OlderPrefabs>& own = world.olderPrefabs;
+  // Snapshots share it, so it changes in place only while none does.
+  if (own.use_count() != 1 || own->indexes.size() >= own->pruneAt) own = prunedOlderPrefabs(world);
+  auto& all = const_cast<OlderPrefabs&>(*own);
+  if (all.prefabs.empty() || Access::data(all.prefabs.back()) != Access::data(prefab)) all.prefabs.push_back(prefab);
+  all.indexes[{entity, prefab.name()}] = all.prefabs.size() - 1;
+}
+
+bool isReplaced(const WorldData& world, const Prefab& prefab) {
+  const std::optional<Prefab> own = Access::registry(prefab).findPrefab(prefab.name());
+  const std::optional<Prefab> now = world.registry.current().findPrefab(prefab.name());
+  return own && now && Access::data(*own) == Access::data(prefab) && Access::data(*now) != Access::data(prefab);
 }
 
 void noteOlderPrefabs(WorldData& world, const Registry& earlier) {

@@ -32,7 +32,10 @@ RONDEL_INLINE SpawnPlan& planOf(WorldData& world, const Prefab* prefab) {
   if (SpawnPlan* known = world.plans.find(prefab != nullptr ? Access::data(*prefab).get() : nullptr)) return *known;
   if (prefab == nullptr) return makePlan(world, nullptr);
   world.adopt(Access::registry(*prefab), Adoption::updating);
-  return makePlan(world, Access::data(*prefab));
+  SpawnPlan& plan = makePlan(world, Access::data(*prefab));
+  plan.isOlder = isReplaced(world, *prefab);
+  if (plan.isOlder) plan.concerns |= Concern::lifetime;
+  return plan;
 }
 
 [[noreturn]] RONDEL_NOINLINE void throwFull(const WorldData& world, const Prefab* prefab, std::size_t count = 1) {
@@ -42,7 +45,7 @@ RONDEL_INLINE SpawnPlan& planOf(WorldData& world, const Prefab* prefab) {
                                 world.options.capacity.value_or(0)));
 }
 
-/// It brings them into use.
+/// Brings the given components' storages into use, and returns their concerns.
 SlotWord concernsOf(WorldData& world, std::span<const Movable> given) {
   SlotWord concerns = 0;
   for (const Movable& component : given) {
@@ -120,7 +123,9 @@ RONDEL_FLATTEN Handle spawnTree(WorldData& world, const Prefab* prefab, std::spa
   {
     const NewEntities entities(world);
     try {
+      const bool isOlder = current.isOlder && world.previews == 0;
       placeTree(world, current, given, asParent(world, parent), role, origin);
+      if (isOlder) entities.forEach([&](Handle entity) { addOlderPrefab(world, entity, *prefab); });
       root = entities.root();
       startNewborn(world, entities, Stats::Start::fresh);
       entities.forEach([&](Handle entity) { runAttachHooks(world, entity); });

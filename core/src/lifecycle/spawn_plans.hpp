@@ -40,6 +40,8 @@ struct SpawnPlan {
   std::shared_ptr<const PrefabData> prefab{};
   /// For the components that the world has another revision of.
   std::vector<Instance> conversions{};
+  /// Whether the world has a later prefab of this name.
+  bool isOlder = false;
 };
 
 /// The plans of the prefabs that a world has spawned. A null prefab is an entity with no components.

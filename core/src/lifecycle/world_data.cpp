@@ -74,6 +74,8 @@ void WorldData::adopt(const Registry& other, Adoption how) {
     const Registry earlier = registry.current();
     registry.take(both, other);
     if (previews == 0) noteOlderPrefabs(*this, earlier);
+    if (previews != 0 && !registryBeforePreview) registryBeforePreview = earlier;
+    if (Access::catalog(both).prefabs != Access::catalog(earlier).prefabs) plans.forget();
     dispatch.channels.learnKeywords(both);
     if (handlersChange) learn();
     if (!handlersChange) statistics.learn(false);

@@ -44,6 +44,8 @@ struct WorldData : WorldView {
   Random random;
 
   std::shared_ptr<const OlderPrefabs> olderPrefabs;
+  /// Set if it has learnt another during the running preview, whose end notes the older prefabs.
+  std::optional<Registry> registryBeforePreview;
   std::unique_ptr<Observers> observers;
   /// One for each depth that previews have reached.
   std::deque<Journal> journals;
@@ -74,7 +76,7 @@ struct WorldData : WorldView {
   [[nodiscard]] Entity entity(Handle handle) { return {*this, handle}; }
   /// Throws `Error` inside a dispatch, a hook or a loop over entities.
   void requireIdle(std::string_view action) const;
-  /// The same, and in a preview too.
+  /// Throws `Error` wherever `requireIdle` does, and in a preview too.
   void requireNoPreview(std::string_view action) const;
   /// Must come before an entity, or any of its components or handler bits, comes or goes.
   void willReshape(std::uint32_t slot) const {

@@ -40,6 +40,10 @@ struct Catalog {
   std::map<Symbol, StandardComponent> standardComponents;
   std::set<Symbol> standardFunctions;
   std::set<Symbol> retired;
+  /// In a world's registry, the components and prefabs that a reload has retired or renamed.
+  std::set<Symbol> leftOver;
+  /// The least revision of what is defined in it from now on.
+  std::uint32_t firstRevision = 0;
   /// By the name that each had.
   std::map<Symbol, Symbol> renamedPrefabs;
 

@@ -15,10 +15,18 @@ bool detail::isRetired(const Registry& registry, Name name) {
   return !retired.empty() && retired.contains(name);
 }
 
+std::uint32_t detail::firstRevision(const Registry& registry) { return Access::catalog(registry).firstRevision; }
+
+bool detail::isLeftOver(const Registry& registry, Name name) {
+  const std::set<Symbol>& names = Access::catalog(registry).leftOver;
+  return !names.empty() && names.contains(name);
+}
+
 Symbol detail::renamedPrefab(const Registry& registry, Symbol was) {
   const std::map<Symbol, Symbol>& renamed = Access::catalog(registry).renamedPrefabs;
   // One may have been renamed twice, or back again.
-  for (std::size_t steps = 0; steps < renamed.size() && renamed.contains(was) && !registry.findPrefab(was); ++steps)
+  const auto isInUse = [&](Symbol name) { return registry.findPrefab(name) && !isLeftOver(registry, name); };
+  for (std::size_t steps = 0; steps < renamed.size() && renamed.contains(was) && !isInUse(was); ++steps)
     was = renamed.at(was);
   return was;
 }

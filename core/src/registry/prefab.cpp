@@ -97,7 +97,7 @@ void Registry::addPrefabs(std::span<const Prefab> prefabs) {
   auto table = std::make_shared<detail::PrefabTable>(*catalog_->prefabs);
   for (const Prefab& prefab : prefabs) {
     detail::PrefabEntry& entry = (*table)[prefab.data_->name];
-    entry = {prefab.data_, entry.revision + 1};
+    entry = {prefab.data_, std::max(entry.revision + 1, catalog_->firstRevision)};
   }
   edit().prefabs = std::move(table);
 }

@@ -42,7 +42,7 @@ const RuleWord* findRuleWord(const Registry& registry, RuleWord::Kind kind, Name
 void addRuleWords(Registry& registry, std::vector<RuleWord> words) {
   for (RuleWord& word : words) {
     const RuleWord* old = findRuleWord(registry, word.kind, word.name);
-    word.revision = old != nullptr ? old->revision + 1 : 0;
+    word.revision = std::max(old != nullptr ? old->revision + 1 : 0, firstRevision(registry));
   }
   if (!words.empty()) Access::edit(registry).mergeWords(words);
 }

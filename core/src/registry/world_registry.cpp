@@ -40,6 +40,10 @@ Registry WorldRegistry::merged(const Registry& other, Adoption how) const {
   Access::edit(both).mergeWords(*Access::catalog(other).words);
   for (const Symbol name : Access::catalog(other).retired) both.retire(name);
   for (const auto& [was, now] : Access::catalog(other).renamedPrefabs) both.renamePrefab(was, now);
+  if (how != Adoption::replacing) return both;
+  std::set<Symbol>& leftOver = Access::edit(both).leftOver;
+  std::erase_if(leftOver, [&](Symbol name) { return other.findComponent(name) || other.findPrefab(name); });
+  leftOver.insert(Access::catalog(other).leftOver.begin(), Access::catalog(other).leftOver.end());
   return both;
 }
 

@@ -5,7 +5,6 @@
 #include <rondel/core/detail/origins.hpp>
 #include <rondel/core/detail/rule_support.hpp>
 #include <rondel/core/detail/values.hpp>
-#include <set>
 
 #include "format.hpp"
 #include "lifecycle/spawn.hpp"
@@ -115,23 +114,31 @@ std::map<Handle, Handle> placeTwins(WorldData& world, const EntityTree& tree) {
 
 /// A twin of an entity that came from older prefabs can be rebased as that could.
 void giveOlderPrefabs(WorldData& world, EntityTree& tree, const std::map<Handle, Handle>& twins) {
-  std::vector<std::pair<std::pair<Handle, Symbol>, Prefab>> added;
+  std::vector<std::pair<Handle, Prefab>> added;
   for (const auto& [original, twin] : twins) {
     const OlderPrefabs& theirs = *tree.olderPrefabs;
     for (auto entry = theirs.indexes.lower_bound({original, {}});
          entry != theirs.indexes.end() && entry->first.first == original; ++entry)
-      added.push_back({{twin, entry->first.second}, theirs.prefabs[entry->second]});
+      added.emplace_back(twin, theirs.prefabs[entry->second]);
   }
   tree.olderPrefabs.reset();
-  if (added.empty()) return;
-  std::shared_ptr<const OlderPrefabs>& own = world.olderPrefabs;
-  // Snapshots share it, so it changes in place only while none does.
-  if (own.use_count() != 1 || own->indexes.size() >= own->pruneAt) own = prunedOlderPrefabs(world);
-  auto& all = const_cast<OlderPrefabs&>(*own);
-  for (const auto& [key, prefab] : added) {
-    all.indexes[key] = all.prefabs.size();
-    all.prefabs.push_back(prefab);
+  for (const auto& [twin, prefab] : added) addOlderPrefab(world, twin, prefab);
+}
+
+/// Notes the prefabs of the tree's own world, where this world has others of their names.
+void noteOtherPrefabs(const WorldData& world, const Registry& theirs, EntityTree& tree) {
+  OlderPrefabs older;
+  for (const auto& [kind, record] : tree.nodes) {
+    for (const Symbol name : {kind, record.origin.prefab}) {
+      const std::optional<std::size_t> known =
+          tree.olderPrefabs ? tree.olderPrefabs->indexFor(record.handle, name) : std::nullopt;
+      const std::optional<Prefab> prefab = known ? tree.olderPrefabs->prefabs[*known] : theirs.findPrefab(name);
+      if (!prefab || !(known || isReplaced(world, *prefab))) continue;
+      older.indexes[{record.handle, name}] = older.prefabs.size();
+      older.prefabs.push_back(*prefab);
+    }
   }
+  tree.olderPrefabs = std::make_shared<const OlderPrefabs>(std::move(older));
 }
 
 /// Lets a world learn another's registry, if it lacks any of the tree's types or prefabs. Its own prefabs stay.
@@ -206,15 +213,17 @@ void EntityTree::cutLoose() {
 
 EntityTree treeOf(std::span<const Entity> entities) {
   WorldData& world = dataOf(entities.front().world());
-  std::set<std::uint32_t> roots;
-  for (const Entity entity : entities) roots.insert(entity.handle().slot);
+  // Each slot with its place among them.
+  std::map<std::uint32_t, std::size_t> roots;
+  for (const Entity entity : entities) roots.emplace(entity.handle().slot, roots.size());
   if (roots.contains(0)) throw Error("cannot copy the world entity: save the world, or copy its children");
-  std::erase_if(roots, [&](std::uint32_t slot) {
-    std::uint32_t above = world.families.of(slot).parent;
+  std::erase_if(roots, [&](const auto& root) {
+    std::uint32_t above = world.families.of(root.first).parent;
     while (above != Family::none && !roots.contains(above)) above = world.families.of(above).parent;
     return above != Family::none;
   });
-  std::vector<std::uint32_t> slots(roots.begin(), roots.end());
+  std::vector<std::uint32_t> slots;
+  for (const auto& root : roots) slots.push_back(root.first);
   std::map<std::uint32_t, Mask> pages;
   for (std::size_t next = 0; next < slots.size(); ++next) {
     pages[pageOf(slots[next])] |= bitOf(slots[next]);
@@ -228,7 +237,10 @@ EntityTree treeOf(std::span<const Entity> entities) {
   // Oldest first after the roots, and the births with no gaps.
   std::ranges::sort(tree.nodes, {}, [](const Node& node) { return node.record.birth; });
   for (std::uint32_t rank = 0; Node & node : tree.nodes) node.record.birth = rank++;
-  std::ranges::stable_partition(tree.nodes, [&](const Node& node) { return roots.contains(node.record.handle.slot); });
+  std::ranges::stable_sort(tree.nodes, {}, [&](const Node& node) {
+    const auto root = roots.find(node.record.handle.slot);
+    return root != roots.end() ? root->second : entities.size();
+  });
   return tree;
 }
 
@@ -283,6 +295,7 @@ std::vector<Entity> World::copyMany(std::span<const Entity> originals, Entity pa
   detail::EntityTree tree = detail::treeOf(living);
   if (&source != this) {
     detail::learnWhatItLacks(detail::dataOf(*this), source.registry(), tree);
+    detail::noteOtherPrefabs(detail::dataOf(*this), source.registry(), tree);
     tree.cutLoose();
   }
   // Found first, as the twins' handlers may destroy the originals.

@@ -175,13 +175,17 @@ Snapshot detail::SnapshotBuilder::finish() {
   return snapshot;
 }
 
+Snapshot detail::snapshotOf(const World& target, const WorldImage& image) {
+  if (const std::string fault = image.fault(); !fault.empty()) throw Error("cannot restore this state: " + fault);
+  SnapshotBuilder builder(target.registry(), &target, image);
+  for (const WorldImage::Record& entity : image.entities) builder.add(entity);
+  return builder.finish();
+}
+
 void World::restore(const WorldImage& image) {
   detail::dataOf(*this).requireNoPreview("restore");
-  if (const std::string fault = image.fault(); !fault.empty()) throw Error("cannot restore this state: " + fault);
   // Built aside, so that whatever is wrong with it shows before this world is touched.
-  detail::SnapshotBuilder builder(registry(), this, image);
-  for (const WorldImage::Record& entity : image.entities) builder.add(entity);
-  restore(builder.finish());
+  restore(detail::snapshotOf(*this, image));
 }
 
 }  // namespace rondel

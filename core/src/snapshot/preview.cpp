@@ -215,6 +215,8 @@ void World::runPreview(void (*call)(void* body), void* body) {
     exception.attempt([&] { call(body); });
     reshaped = scope.undo();
   }
+  if (world.previews == 0 && world.registryBeforePreview)
+    noteOlderPrefabs(world, std::exchange(world.registryBeforePreview, std::nullopt).value());
   if (!reshaped.empty()) {
     detail::DeferScope scope(world);
     for (const std::uint32_t slot : reshaped) exception.attempt([&] { runLinkHooks(world, world.handleAt(slot)); });

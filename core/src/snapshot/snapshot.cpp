@@ -200,8 +200,9 @@ void restore(World& target, const Snapshot& snapshot, LocalTimers timers) {
   const bool isOwn = data->origin == world.identity;
   if (!isOwn) world.adopt(data->registry, Adoption::updating);
   if (!fits(world, *data)) {
-    target.restore(imageFor(world.registry.current(), *data));
-    return noteOlderPrefabs(world, data->registry);
+    Snapshot fitting = snapshotOf(target, imageFor(world.registry.current(), *data));
+    Access::data(fitting).earlierRegistry = data->registry;
+    return target.restore(fitting);
   }
   if (world.tracing) {
     const std::array<Value, 1> lastEntry{data->traceEntries};
@@ -228,7 +229,7 @@ void restore(World& target, const Snapshot& snapshot, LocalTimers timers) {
   const std::vector<ListenerStep*> listeners = keepsChains ? std::vector<ListenerStep*>() : subscriptions.listeners();
   const std::span<const LentPage> lent = lentIn(world);
   copyInto(world, *data);
-  noteOlderPrefabs(world, data->registry);
+  noteOlderPrefabs(world, data->earlierRegistry ? *data->earlierRegistry : data->registry);
   locals.putBack(timers);
   if (!keepsBits) world.dispatch.channels.setAllBits();
   if (!keepsChains) subscriptions.rebuild(listeners);

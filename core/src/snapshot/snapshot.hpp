@@ -32,7 +32,12 @@ struct SnapshotData {
   std::shared_ptr<const OlderPrefabs> olderPrefabs;
   /// Set if it was made from an image. Its stats are then still to be worked out, from these.
   std::optional<std::vector<StatBase>> bases;
+  /// Set if that image was of another snapshot: the registry whose prefabs its entities came from.
+  std::optional<Registry> earlierRegistry;
 };
+
+/// One that restores quickly into that world. Throws `Error` for an image that no world could have.
+Snapshot snapshotOf(const World& target, const WorldImage& image);
 
 /// `World::restore`, with a choice.
 void restore(World& target, const Snapshot& snapshot, LocalTimers timers);

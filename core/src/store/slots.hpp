@@ -104,7 +104,7 @@ class Slots {
     births_[slot] = nextBirth_++;
     return slot;
   }
-  /// The same for up to `most` slots, which may include the last. It gives them as a mask of that page.
+  /// Takes up to `most` free slots of one page, which may include the last. It gives them as a mask of that page.
   Mask takeSeveralWithin(std::uint32_t kind, std::uint32_t number, std::size_t most);
   /// Makes the slot's handle stale, and clears its bits. The slot is not handed out again before `release`.
   void vacate(std::uint32_t slot) {

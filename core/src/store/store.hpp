@@ -30,7 +30,7 @@ class Store {
   [[nodiscard]] const std::deque<Storage>& storages() const { return storages_; }
   /// Throws `Error` if there is none.
   [[nodiscard]] Storage& storage(Name component) const;
-  /// The same. For a component from a file, it may be of another revision, with other fields.
+  /// The storage of that type's name. For a component from a file, it may be of another revision, with other fields.
   [[nodiscard]] Storage& storage(const TypeInfo& type) const;
   /// Whether its name is registered, and it is no standard component that the game's own has replaced.
   [[nodiscard]] bool knows(const TypeInfo& type) const;

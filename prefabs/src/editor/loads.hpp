@@ -32,7 +32,7 @@ class Loads {
   std::shared_ptr<const Analysis> names(const LoadPlan& plan);
   /// Those of the first load that reads this file. Null if none does.
   std::shared_ptr<const Analysis> namesFor(const std::filesystem::path& file);
-  /// The same, but it never waits for a large load in which only this file has changed.
+  /// `namesFor`, but it never waits for a large load in which only this file has changed.
   std::shared_ptr<const Analysis> recentNamesFor(const std::filesystem::path& file);
 
   const Registry registry;

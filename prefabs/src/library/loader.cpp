@@ -145,6 +145,7 @@ void Loader::recordFormerNames() {
 }
 
 void Loader::resolve() {
+  const Registry given = library_->registry;
   for (const File& file : files.files()) library_->sources.push_back(file.source);
   lang::declareChoices(sections(&File::choices), reader, library_->registry, files.complete());
   lang::declareEvents(sections(&File::events), reader, words, library_->registry);
@@ -210,6 +211,11 @@ void Loader::resolve() {
   library_->registry.addPrefabs(library_->prefabs);
   for (Prefab& prefab : library_->prefabs) prefab = library_->registry.findPrefab(prefab.name()).value_or(prefab);
   resolveWorld(ValueReader(reader, words, entities));
+  for (const RuleWord& word : ruleWords(library_->registry)) {
+    if (word.kind != RuleWord::Kind::stat) continue;
+    const RuleWord* old = findRuleWord(given, word.kind, word.name);
+    if (old == nullptr || old->compiled != word.compiled) library_->stats.insert(word.name);
+  }
 }
 
 void Loader::resolveWorld(const ValueReader& values) {

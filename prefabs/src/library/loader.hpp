@@ -2,6 +2,7 @@
 
 #include <rondel/prefabs/detail/explanation.hpp>
 #include <rondel/prefabs/library.hpp>
+#include <set>
 
 #include "library/file_set.hpp"
 #include "library/patches.hpp"
@@ -24,6 +25,8 @@ struct LibraryData {
   /// What the "world" sections give the world entity, if there are any, and the last of them.
   std::optional<Prefab> world;
   Place worldPlace;
+  /// The stats of which its files say how they work.
+  std::set<Symbol> stats;
   GivenSettings settings;
   /// Those of the scenario that it was loaded for.
   lang::Parameters parameters;

@@ -6,6 +6,7 @@
 #include <functional>
 #include <map>
 #include <rondel/core/detail/origins.hpp>
+#include <rondel/core/detail/rule_support.hpp>
 #include <rondel/core/detail/spelling.hpp>
 #include <rondel/prefabs/library.hpp>
 #include <set>
@@ -250,21 +251,47 @@ void keepAllWithinRanges(std::span<const Entity> entities, MayHaveChanged mayHav
   }
 }
 
-/// A registry keeps the last "world" that it was given, which the world entity then no longer goes by.
-void noteThatWorldIsEmpty(World& world) {
-  if (!world.registry().findPrefab(worldPrefab)) return;
-  std::shared_ptr<const OlderPrefabs>& own = olderPrefabsOf(world);
-  OlderPrefabs older = own ? *own : OlderPrefabs();
-  older.indexes[{world.worldEntity(), worldPrefab}] = older.prefabs.size();
-  older.prefabs.emplace_back(world.registry(), worldPrefab, std::vector<Prefab::Part>());
-  own = std::make_shared<const OlderPrefabs>(std::move(older));
+/// With the files' "world" under its name, if either library has one.
+std::vector<Prefab> prefabsAfter(const Library& before, const Library& after) {
+  std::vector<Prefab> all(after.prefabs().begin(), after.prefabs().end());
+  if (dataOf(after).world) {
+    all.push_back(after.registry().findPrefab(worldPrefab).value());
+  } else if (dataOf(before).world) {
+    all.emplace_back(after.registry(), worldPrefab, std::vector<Prefab::Part>());
+  }
+  return all;
 }
 
-FindPrefab prefabsOf(const Library& library) {
-  return [&library](Symbol name) {
-    if (name != worldPrefab) return library.findPrefab(name.view());
-    return std::optional(dataOf(library).world.value_or(Prefab(library.registry(), {}, {})));
-  };
+/// Gives the entities a component that a reload has renamed under its new name, with the values that they have.
+void followRename(World& world, Symbol was, const TypePtr& type) {
+  const TypePtr old = world.registry().findComponent(was);
+  for (const Entity entity : worldAndEntities(world)) {
+    if (!entity.hasComponent(was) || entity.hasComponent(type->name)) continue;
+    Instance renamed(type);
+    for (const Field& own : old->fields) {
+      const auto isIt = [&](const Field& field) {
+        return field.name == own.name || std::ranges::count(field.was, own.name) != 0;
+      };
+      const auto field = std::ranges::find_if(type->fields, isIt);
+      const Value value = own.type->isNumber() ? Value(entity.base(was, own.name)) : entity.read(was, own.name);
+      if (field != type->fields.end() && field->fault(value).empty()) renamed.set(field->name, value);
+    }
+    const std::optional<double> seconds = entity.timeLeft(was);
+    entity.removeComponent(was);
+    entity.attachComponent(std::move(renamed), seconds);
+  }
+}
+
+/// The world's own definitions become those of `after`.
+void takeDefinitions(World& world, const Library& before, const Library& after) {
+  std::vector<Symbol> dropped;
+  std::ranges::set_difference(dataOf(before).stats, dataOf(after).stats, std::back_inserter(dropped));
+  adoptReload(world, {before.registry(), after.registry(), prefabsAfter(before, after), dropped});
+  for (const TypePtr& type : after.registry().components()) {
+    for (const Symbol was : type->was) {
+      if (isLeftOver(world.registry(), was) && before.registry().findComponent(was)) followRename(world, was, type);
+    }
+  }
 }
 
 }  // namespace
@@ -284,11 +311,17 @@ void rebase(World& world, std::span<const Entity> entities, std::vector<Diagnost
 }  // namespace detail
 
 std::size_t refreshEntities(World& world, const Library& before, const Library& after, std::vector<Diagnostic>& notes) {
-  world.adopt(after.registry());
+  detail::takeDefinitions(world, before, after);
+  const auto now = [&](Symbol name) {
+    return name == detail::worldPrefab ? world.registry().findPrefab(name) : after.findPrefab(name.view());
+  };
+  // A world notes no older prefab for one whose name is new.
+  const auto usual = [&](Symbol name) {
+    const bool isNew = name == detail::worldPrefab && !dataOf(before).world && dataOf(after).world;
+    return isNew ? Prefab(after.registry(), name, {}) : world.registry().findPrefab(name);
+  };
   const std::size_t changed =
-      detail::refreshAll(world, detail::worldAndEntities(world),
-                         detail::Pairings(world, detail::prefabsOf(before), detail::prefabsOf(after)), notes);
-  if (!dataOf(after).world) detail::noteThatWorldIsEmpty(world);
+      detail::refreshAll(world, detail::worldAndEntities(world), detail::Pairings(world, usual, now), notes);
   detail::keepAllWithinRanges(detail::worldAndEntities(world), [&](const TypeInfo& type) {
     const TypePtr old = before.registry().findComponent(type.name);
     return old && old->definition != type.definition;

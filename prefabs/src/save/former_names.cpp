@@ -28,9 +28,10 @@ FormerNames::FormerNames(const Registry& registry, const Reader& reader)
 }
 
 TypePtr FormerNames::findComponent(std::string_view name) const {
-  if (TypePtr exact = registry_->findComponent(name)) return exact;
-  const auto renamed = renamed_.find(name);
-  return renamed != renamed_.end() ? renamed->second : nullptr;
+  TypePtr exact = registry_->findComponent(name);
+  if (exact && !isLeftOver(*registry_, name)) return exact;
+  if (const auto renamed = renamed_.find(name); renamed != renamed_.end()) return renamed->second;
+  return isRetired(*registry_, name) ? nullptr : exact;
 }
 
 bool FormerNames::isRetiredField(const TypeInfo& type, std::string_view name) const {
@@ -80,7 +81,8 @@ const Field* FormerNames::field(const TypeInfo& type, Json member) {
 
 std::optional<Symbol> FormerNames::prefab(std::string_view name, Place place) {
   const Symbol now = renamedPrefab(*registry_, name);
-  if (name.empty() || !isRetired(*registry_, now) || registry_->findPrefab(now)) return now;
+  if (name.empty() || !isRetired(*registry_, now) || (registry_->findPrefab(now) && !isLeftOver(*registry_, now)))
+    return now;
   drop("the prefab " + quote(name), retired, place);
   return std::nullopt;
 }

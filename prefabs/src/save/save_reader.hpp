@@ -38,7 +38,7 @@ struct ParsedEntity {
   Entity plantIn(World& target, std::vector<Diagnostic>& notes) &&;
 };
 
-/// The same for what `formatEntity` wrote.
+/// `readSave`, for what `formatEntity` wrote.
 std::optional<ParsedEntity> readEntity(Json text, const Registry& registry, const LoadOptions& options,
                                        const Reader& reader);
 

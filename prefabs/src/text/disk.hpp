@@ -14,7 +14,7 @@ void storeOnDisk(const std::filesystem::path& file, std::string_view text);
 /// Throws as `storeOnDisk` would, as far as that can be known beforehand. Returns whether it would replace a file.
 bool rehearseStore(const std::filesystem::path& file);
 
-/// The same for every name of one file or folder. What is missing keeps the name that it was given.
+/// One path for all the names of one file or folder. What is missing keeps the name that it was given.
 std::filesystem::path identityOnDisk(const std::filesystem::path& path);
 /// It changes when the file is written, even twice in a second.
 std::string stampOnDisk(const std::filesystem::path& file);

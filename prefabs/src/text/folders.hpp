@@ -17,7 +17,7 @@ class Folders {
 
   /// The files that one path stands for.
   [[nodiscard]] Paths expand(const std::filesystem::path& path, Place from = {}) const;
-  /// The same for every name of one file.
+  /// One path for all the names of one file.
   [[nodiscard]] std::filesystem::path identityOf(const std::filesystem::path& path) const;
   /// The path that one file means by `written`.
   [[nodiscard]] std::filesystem::path namedIn(const std::filesystem::path& file, std::string written) const;

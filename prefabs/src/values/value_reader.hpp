@@ -37,7 +37,7 @@ class ValueReader {
 
   /// A value for `field`, or for an item of it if `type` is that item's. It must be within the field's range.
   [[nodiscard]] std::optional<Value> read(Json json, const Field& field, const FieldType& type) const;
-  /// The same with no range, for a value that is only compared.
+  /// `read`, with no range, for a value that is only compared.
   [[nodiscard]] std::optional<Value> readAny(Json json, const Field& field, const FieldType& type) const;
   [[nodiscard]] std::optional<std::uint32_t> entity(std::string_view name, Place place) const;
   void noteKey(Json map, Json member, const Field& field) const {

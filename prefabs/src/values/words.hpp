@@ -35,7 +35,7 @@ class Words {
 
   /// The text of fields that name a prefab, which is checked once all prefabs are known.
   std::vector<std::pair<std::string, Place>> prefabNames;
-  /// The same for the names of stats.
+  /// The text of fields that name a stat, which is checked likewise.
   std::vector<std::pair<std::string, Place>> statNames;
 
  private:

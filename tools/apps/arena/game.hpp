@@ -14,7 +14,10 @@ class Game {
   static constexpr double frameSeconds = 1.0 / 60;
 
   explicit Game(const std::filesystem::path& data)
-      : units_(data / "units.json"), level_(readJson(data / "level.json")), library_(loadUnits()), world_(registry_) {
+      : units_(data / "units.json"),
+        level_(readJson(data / "level.json")),
+        library_(loadUnits()),
+        world_(library_.registry()) {
     if (level_.find("rows") == nullptr || level_.find("legend") == nullptr || rows().empty())
       throw Error("level.json needs a legend, and rows");
   }
@@ -69,12 +72,12 @@ class Game {
  private:
   Library loadUnits() {
     watch_.clear();
-    return loadLibrary(registry_, {units_}, {.watch = &watch_});
+    Registry registry = makeRegistry();
+    return loadLibrary(registry, {units_}, {.watch = &watch_});
   }
 
   std::filesystem::path units_;
   Value level_;
-  Registry registry_ = makeRegistry();
   FileWatch watch_;
   Library library_;
   World world_;

@@ -1,6 +1,6 @@
 #pragma once
 
-// The same jobs without Rondel, each written as that library's best user would.
+// The benchmark's jobs without Rondel, each written as that library's best user would.
 
 #include "harness.hpp"
 #include "jobs.hpp"

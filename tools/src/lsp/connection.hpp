@@ -47,7 +47,7 @@ class Connection {
 
 /// What lies under these keys, one inside the other, or else null.
 const Value& valueAt(const Value& value, std::initializer_list<std::string_view> keys);
-/// The same, but it throws `ProtocolError` unless that is of this kind.
+/// `valueAt`, but it throws `ProtocolError` unless that is of this kind.
 const Value& required(const Value& value, std::initializer_list<std::string_view> keys, Value::Kind kind);
 
 }  // namespace rondel::detail::lsp

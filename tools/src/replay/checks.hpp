@@ -18,7 +18,8 @@ struct Finding {
 
 /// Nothing if the expectation holds.
 std::optional<Finding> check(const Player& player, const Scenario::Expectation& expectation);
-/// The same for the `check` step that has just been performed. Its trace has the value of each part.
+/// What has failed, if anything, in the `check` step that has just been performed. Its trace has the value of each
+/// part.
 std::optional<Finding> check(Player& player, const Scenario::Check& step);
 
 /// What to say of an exception from the step, or the measure, at that place.

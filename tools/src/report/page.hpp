@@ -7,7 +7,7 @@ namespace rondel::detail {
 
 /// The whole HTML file. `data` is the `ReportData` of assets/report/data.js.
 std::string reportPage(const Value& data);
-/// The same for a study. `data` is what `simulate --json` prints.
+/// The HTML page of a study. `data` is what `simulate --json` prints.
 std::string studyPage(const Value& data);
 
 }  // namespace rondel::detail

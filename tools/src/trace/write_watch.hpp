@@ -21,7 +21,7 @@ class WriteWatch {
 
   /// The innermost scope may write to this entity from now on.
   void lend(Handle entity);
-  /// The same after the fact, for a component that has been attached.
+  /// `lend`, after the fact, for a component that has been attached.
   void claim(Handle entity);
   /// Takes an entity as it is now for unchanged.
   void accept(Handle entity);

@@ -230,7 +230,7 @@ class Entity {
     if (extras != nullptr) detail::addDefaults(world_, keyword, *extras);
     return detail::dispatch(world_, handle_, keyword, detail::refTo(payload), extras);
   }
-  /// The same for a payload that is written in braces, temporary or constant.
+  /// Dispatches a payload that is written in braces, temporary or constant.
   template <Described P>
   RONDEL_INLINE Outcome dispatchEvent(const Keyword<P>& keyword, std::type_identity_t<P>&& payload,
                                       Payload* extras = nullptr) const {
@@ -250,7 +250,7 @@ class Entity {
     static_assert(detail::requireDescribed<P>() && std::is_void_v<Given>, "That is not this keyword's payload.");
     return {};
   }
-  /// The same with values by name. Throws `Error` if one does not fit its field.
+  /// Dispatches values by name. Throws `Error` if one does not fit its field.
   Outcome dispatchEvent(Name keyword, Payload& data) const {
     return detail::dispatchData(world_, handle_, keyword, data);
   }

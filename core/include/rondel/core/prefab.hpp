@@ -35,7 +35,7 @@ class Prefab {
   [[nodiscard]] std::vector<Child> children() const;
   /// Null if it has no such component.
   [[nodiscard]] const Part* findPart(Name component) const;
-  /// The same. Throws `Error` if its component of that name is of another type.
+  /// Its `T`, or null if it has none. Throws `Error` if its component of that name is of another type.
   template <class T>
   [[nodiscard]] const T* getComponent() const {
     return static_cast<const T*>(find(*typeOf<T>()));

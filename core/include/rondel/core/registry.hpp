@@ -46,7 +46,7 @@ class Registry {
     (all.add(typeOf<T>()), ...);
     *this = all;
   }
-  /// The same for one of another registry. One that a file defines takes the place of its earlier definition.
+  /// Adds a component of another registry. One that a file defines takes the place of its earlier definition.
   void add(const TypePtr& component);
 
   /// Declares a keyword that no component handles, or gives any keyword a doc, or extra values with their defaults.
@@ -58,7 +58,7 @@ class Registry {
   void addEvent(Name keyword, std::string_view doc = {}, const Payload& extras = {}) {
     addEvent(keyword, doc, extras, nullptr);
   }
-  /// The same for one of another registry.
+  /// Adds a keyword of another registry.
   void addEvent(const EventInfo& event);
 
   /// Compiles these handlers of one keyword into one call, which serves an entity that has any of them, whatever stands
@@ -133,7 +133,7 @@ class Registry {
 
   /// Lets older saves open: their entities of the prefab `was` become those of the prefab `now`.
   void renamePrefab(Name was, Name now);
-  /// The same for what the game no longer has, which a load then drops: a component, a field such as "Mana.drain", or a
+  /// Names what the game no longer has, which a load then drops: a component, a field such as "Mana.drain", or a
   /// prefab's entities.
   void retire(Name name);
 

@@ -107,7 +107,7 @@ class Spec {
     static_assert(std::is_arithmetic_v<M> && !std::is_same_v<M, bool>, "Only a number can be modified.");
     type_.addModifier({{}, &typeOf<Owner>, detail::offsetOf(stat), options.of, &evaluate<Function>});
   }
-  /// The same for a stat by name, such as "Attributes.strength".
+  /// Declares a modifier of a stat by name, such as "Attributes.strength".
   template <auto Function>
   void modifier(Name stat, ModifierOptions options = {}) {
     type_.addModifier({stat, nullptr, 0, options.of, &evaluate<Function>});

@@ -65,7 +65,7 @@ class World {
     if constexpr (sizeof...(T) == 0) return entity(detail::spawn(*view_, prefab));
     return spawnWith(&prefab, std::move(components)...);
   }
-  /// The same, for components known only at run time.
+  /// Spawns a prefab with components that are known only at run time.
   Entity spawn(const Prefab& prefab, std::vector<Instance> components);
   /// What `count` calls of `spawn` do, in less time. If they do not all fit the capacity, it throws `Error` before the
   /// first. If a hook or a handler throws, it destroys those that it has made.
@@ -76,6 +76,7 @@ class World {
   /// It gives the zero entity if the original is gone, or a parent that is not null is. It throws as `spawn` does.
   Entity copy(Entity original, Entity parent = {});
   /// Copies several entities of one world at once, so that handles between them follow too. It gives each one's twin.
+  /// Under a parent, they stand in this order.
   std::vector<Entity> copyMany(std::span<const Entity> originals, Entity parent = {});
   /// What `destroy` on each in turn does. It is quickest for entities in the order in which they were spawned.
   void destroyMany(std::span<const Entity> entities);
@@ -91,7 +92,7 @@ class World {
   /// The live entities, in visiting order, and their number. Neither counts the world entity.
   [[nodiscard]] std::vector<Entity> entities() const;
   [[nodiscard]] std::size_t size() const;
-  /// The same entities in the order in which they were spawned, which every release keeps.
+  /// All its entities in the order in which they were spawned, which every release keeps.
   [[nodiscard]] std::vector<Entity> entitiesByAge() const;
 
   /// Calls `body(T&...)` or `body(Entity, T&...)` for each entity that has all of `T`, and none of those excluded.
@@ -210,7 +211,7 @@ class World {
   /// both before and after. So does a pointer to a component that is there both times. Handles and `Ref`s survive it,
   /// but those issued after the save are issued again.
   void restore(const Snapshot& snapshot);
-  /// The same by name. A restore that throws `Error` changes nothing.
+  /// The whole state by name, and back. A restore that throws `Error` changes nothing.
   [[nodiscard]] WorldImage image() const;
   void restore(const WorldImage& image);
 

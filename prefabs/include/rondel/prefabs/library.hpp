@@ -100,7 +100,8 @@ class Library {
 /// Loads files and folders, and what they include, and adds their components, events, functions and tables to the
 /// registry. All or nothing: on any mistake it throws `LoadError`, with all the mistakes, and changes nothing.
 Library loadLibrary(Registry& registry, const Paths& paths, const LoadOptions& options = {});
-/// The same for a game without exceptions. It adds the errors and warnings to `diagnostics`, and is empty if it failed.
+/// `loadLibrary`, for a game without exceptions. It adds the errors and warnings to `diagnostics`, and is empty if it
+/// failed.
 std::optional<Library> tryLoadLibrary(Registry& registry, const Paths& paths, std::vector<Diagnostic>& diagnostics,
                                       const LoadOptions& options = {});
 

@@ -32,14 +32,14 @@ struct LoadOptions::Save {
 /// Writes a world as versioned JSON, by name, whole or not at all. Every later release opens it.
 /// Throws `Error` inside a dispatch, if the file cannot be written, or if a field holds text that is not UTF-8.
 void saveWorld(const World& world, const std::filesystem::path& file, const NamedHandles& names = {});
-/// The same as text, for a game that stores it elsewhere.
+/// A save as text, for a game that stores it elsewhere.
 std::string formatWorld(const World& world, const NamedHandles& names = {});
 
 /// Restores a save, as `World::restore` does, and returns its names. A field that the save lacks takes its default,
 /// names follow their `was`, and what is retired is dropped. Throws `LoadError`, and changes nothing, if the file is
 /// damaged or newer, or has anything else that the world does not know.
 NamedHandles loadWorld(World& world, const std::filesystem::path& file, const LoadOptions& options = {});
-/// The same from text. `file` names it in messages.
+/// `loadWorld`, from text. `file` names it in messages.
 NamedHandles parseWorld(World& world, std::string_view text, const std::filesystem::path& file,
                         const LoadOptions& options = {});
 
@@ -52,7 +52,7 @@ std::string formatEntity(Entity entity);
 /// does.
 Entity parseEntity(World& world, std::string_view text, const std::filesystem::path& file,
                    const LoadOptions& options = {});
-/// Those two with a file, which is written whole or not at all.
+/// `formatEntity` to a file, which is written whole or not at all, and `parseEntity` from one.
 void saveEntity(Entity entity, const std::filesystem::path& file);
 Entity loadEntity(World& world, const std::filesystem::path& file, const LoadOptions& options = {});
 

@@ -19,7 +19,7 @@ struct Scenario : detail::Script {
 
 /// Throws `LoadError`, with all the mistakes, or if the file has no `steps`.
 Scenario loadScenario(const Registry& registry, const std::filesystem::path& file, const LoadOptions& options = {});
-/// The same from text. `file` names it in messages, and is what its includes are relative to.
+/// `loadScenario`, from text. `file` names it in messages, and is what its includes are relative to.
 Scenario parseScenario(const Registry& registry, std::string_view text, const std::filesystem::path& file,
                        const LoadOptions& options = {});
 

@@ -54,7 +54,7 @@ class Checker {
   void enter(Json text);
   /// Does the work for one statement, and returns whether that had no mistake.
   bool attempt(const std::function<void()>& work);
-  /// The same for a text that is one expression.
+  /// Parses a text that is one expression, and attempts the work on that.
   void attempt(Json text, const std::function<void(const Expression&)>& work);
   void report(Mistake mistake);
   [[noreturn]] static void fail(const Token& token, std::string message);

@@ -145,7 +145,7 @@ TypePtr DefinedComponents::define(Json member, const Registry& registry) {
   const TypePtr old = registry.findComponent(member.key());
   TypeInfo type{{}, member.key(), std::string(reader_.text(doc, "\"doc\"").value_or(""))};
   type.definition = member.isObject() ? member.value() : Value::Map();
-  type.revision = old ? old->revision + 1 : 0;
+  type.revision = old ? old->revision + 1 : firstRevision(registry);
   for (const Json name : reader_.texts(was, "\"was\"")) type.was.emplace_back(name.text());
   type.isLocal = reader_.boolean(local, "\"local\"").value_or(false);
   if (type.isLocal && modifiers && modifiers.isList() && modifiers.size() != 0)

@@ -7,7 +7,7 @@ namespace rondel::detail::lang {
 
 /// Works out a table's type from all that is in it. Reports what is wrong, and then leaves the type null.
 Table readTable(Json json, const Reader& reader);
-/// The same for a value that may be text too, but is not null.
+/// `readTable`, for a value that may be text too, but is not null.
 Table readConstant(Json json, const Reader& reader);
 /// Tells an editor of the texts and keys in a table, or in a patch of one.
 void mentionTable(Json json, NameLog& log);

@@ -40,7 +40,7 @@ enum class WrittenIn : std::uint8_t { json, rulesFile };
 /// The last is an `end`.
 std::vector<Token> tokenize(std::string_view source, WrittenIn where);
 
-/// The same text with line breaks in place of its comments' bytes, so that all offsets hold.
+/// The source with line breaks in place of its comments' bytes, so that all offsets hold.
 std::string withoutComments(std::string_view source, WrittenIn where);
 
 }  // namespace rondel::detail::lang

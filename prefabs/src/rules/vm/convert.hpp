@@ -15,7 +15,7 @@ Cell fitted(const Field& field, const FieldType& type, Cell value, Arena& arena)
 double fitted(const Field& field, const FieldType& type, double number);
 /// The value must have been fitted.
 void store(const Field& field, const FieldType& type, void* member, Cell value, const Arena& arena);
-/// The same, to the end of a list. Throws `Fault` past `longestList`.
+/// Stores fitted items at the end of a list. Throws `Fault` past `longestList`.
 void append(const Field& field, const FieldType& type, void* member, Cell items, const Arena& arena);
 
 /// What a `Shared<>` holds, or else the member itself. It moves `type` along.

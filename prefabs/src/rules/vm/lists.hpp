@@ -21,7 +21,7 @@ Cell columnOf(const Call& call);
 Cell isAbsent(const Call& call);
 /// `[container, index or key, value]`, or for a record or an optional `[container, value]`: it with that item replaced.
 Cell withItem(const Call& call);
-/// The same for the `let` that is given the result. Until `share` is next called on it, it is changed in place.
+/// `withItem`, for the `let` that is given the result. Until `share` is next called on it, it is changed in place.
 Cell withOwnItem(const Call& call);
 Cell share(const Call& call);
 

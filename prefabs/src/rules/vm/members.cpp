@@ -107,7 +107,7 @@ RONDEL_INLINE std::optional<double> limitAt(const Member& member, const std::byt
   return (at != nullptr ? member.limit->read(at - member.field.offset) : member.limit->initial).as<double>();
 }
 
-/// The same outside the machine's loop.
+/// Clamps an assigned number to its field's range and limit, outside the machine's loop.
 double fitNumber(const Site& assignment, const std::byte* at, double wanted, WorldView& world) {
   try {
     return fitNumber(assignment.get<Member>(), wanted, limitAt(assignment.get<Member>(), at), world);
@@ -225,7 +225,11 @@ Cell writeWith(const Call& call, decltype(&store) put) {
     // An item may have moved by the rule's end.
     if (member.limited && !waits) keepWithinLimits(*member.limited, at - member.field.offset, member.field.name);
   };
-  storage != nullptr ? writeField(call.view(), owner, *storage, member.offset, std::cref(write)) : write();
+  if (storage != nullptr) {
+    writeField(call.view(), owner, *storage, member.offset, std::cref(write));
+  } else {
+    write();
+  }
   return {};
 }
 

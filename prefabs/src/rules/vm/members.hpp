@@ -40,7 +40,7 @@ struct Member {
 /// A site's `number`, for `readMember`.
 enum Reading : std::uint8_t {
   readValue,
-  /// The same, but with no component, a missing item reads as zero too.
+  /// For an assignment: with no component, a missing item reads as zero too.
   readToAssign,
   /// Of a number, its value without modifiers. So too for the last.
   readBase,
@@ -55,7 +55,7 @@ enum Reading : std::uint8_t {
 /// hop into a list or a map; and then the value to write.
 Cell readMember(const Call& call);
 Cell writeMember(const Call& call);
-/// The same, where the value is more items for a list.
+/// `writeMember`, where the value is more items for a list.
 Cell appendToMember(const Call& call);
 /// `writeMember`, for a number with no hop on its way.
 void assignNumber(const Site& assignment, std::byte* object, double number, WorldView& world);

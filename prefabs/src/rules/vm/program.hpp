@@ -178,7 +178,7 @@ const Op* giveBack(const Op* op, Cell*& cells, Frame& frame, Scratch& scratch);
 enum LoopCell : std::uint8_t { loopList, loopIndex, loopMark, loopItem };
 /// Takes the list's next item, or else jumps. Unless `b.cell` is 0, each turn frees what the last took from the arena.
 const Op* nextTurn(const Op* op, Cell*& cells, Frame& frame, Scratch& scratch);
-/// The same for a `while`, which has no list.
+/// `nextTurn`, for a `while`, which has no list.
 const Op* nextRound(const Op* op, Cell*& cells, Frame& frame, Scratch& scratch);
 
 }  // namespace rondel::detail::lang

@@ -209,7 +209,7 @@ QuickStep chooseFrom(From from, Make make) {
   return choose<From::cell, From::constant, From::member>(from, make);
 }
 
-/// The same, where the operand is a number.
+/// Chooses the step for where an operand lies that is a number.
 template <class Make>
 QuickStep chooseFromNumber(From from, Make make) {
   return choose<From::cell, From::constant, From::member, From::integer>(from, make);

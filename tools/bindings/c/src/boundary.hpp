@@ -66,7 +66,7 @@ T* required(T* pointer, const char* argument) {
 
 /// Throws `Error` for a null pointer, and for text that is not UTF-8, which no save could hold.
 const char* textFromC(const char* text, const char* argument);
-/// The same, but a null pointer gives empty text.
+/// `textFromC`, but a null pointer gives empty text.
 inline const char* textOrEmpty(const char* text, const char* argument) {
   return text != nullptr ? textFromC(text, argument) : "";
 }

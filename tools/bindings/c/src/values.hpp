@@ -28,7 +28,7 @@ class Results {
   std::vector<std::shared_ptr<void>> blocks_;
 };
 
-/// The same for a call that has one result.
+/// Gives a call's one result, which lasts as `Results` do.
 RondelValue giveValue(const Value& value);
 const char* giveText(std::string text);
 RondelBytes giveBytes(std::vector<std::byte> bytes);

@@ -127,7 +127,7 @@ RONDEL_INLINE bool onEntity(const char* function, RondelWorld world, RondelEntit
   return inWorld(function, world, [&](HeldWorld& held) RONDEL_INLINE_LAMBDA { work(held.alive(entity), *held.names); });
 }
 
-/// The same through `changeWorld`.
+/// Runs the work on a live entity, through `changeWorld`.
 template <class Work>
 bool changeEntity(const char* function, RondelWorld world, RondelEntity entity, Work work) noexcept {
   return changeWorld(function, world, [&](HeldWorld& held) { work(held.alive(entity), *held.names); });

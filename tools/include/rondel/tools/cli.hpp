@@ -21,7 +21,7 @@ using PageServerFactory = std::unique_ptr<detail::PageServer> (*)();
 ///     int main(int argc, char** argv) { return rondel::runCli(gameRegistry(), argc, argv); }
 int runCli(const Registry& registry, int argc, const char* const* argv, PageServerFactory server = nullptr);
 
-/// The same on other streams, without color. `arguments` leaves out the program's name.
+/// Runs the program on other streams, without color. `arguments` leaves out the program's name.
 int runCli(const Registry& registry, const std::vector<std::string>& arguments, std::ostream& out, std::ostream& err);
 
 }  // namespace rondel

@@ -33,8 +33,8 @@ class Recorder {
 
   /// The scenario so far, as JSON. If the last call threw, it ends with that call. Recording goes on.
   [[nodiscard]] std::string str();
-  /// The same to a file, whole or not at all. Throws `Error` if the file cannot be written; and, having written what
-  /// there is, if the recording ended early: it grew too large, or the world gained a type of component.
+  /// Writes the scenario to a file, whole or not at all. Throws `Error` if the file cannot be written; and, having
+  /// written what there is, if the recording ended early: it grew too large, or the world gained a type of component.
   void write(const std::filesystem::path& file);
   /// A line for each change that was made behind its back.
   [[nodiscard]] const std::vector<std::string>& captured() const;

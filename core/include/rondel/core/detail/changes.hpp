@@ -34,7 +34,7 @@ struct Movable {
 /// Makes the world know a prefab's components.
 void introduce(WorldView& world, const Prefab& prefab);
 Handle spawn(WorldView& view, const Prefab* prefab, std::span<const Movable> given, Handle parent = {});
-/// The same with no further components, which lets a quiet spawn copy bytes by a ready plan.
+/// Spawns a prefab with no further components, which lets a quiet spawn copy bytes by a ready plan.
 Handle spawn(WorldView& view, const Prefab& prefab);
 void destroy(WorldView& world, Handle entity);
 /// Moves from `value`. Returns the component, or null if the entity or the component is gone by then.

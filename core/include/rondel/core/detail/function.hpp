@@ -30,7 +30,7 @@ class NativeCall {
 
   /// Puts the next argument into an object of its parameter's `FieldType`. One that was left out stays as it is.
   virtual void take(void* object) = 0;
-  /// The same for text that is only looked at. It lasts as long as the call.
+  /// Takes the next argument as text that is only looked at. It lasts as long as the call.
   virtual std::string_view takeText() = 0;
   virtual void give(const void* result) = 0;
 

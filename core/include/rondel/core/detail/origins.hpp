@@ -31,6 +31,20 @@ struct OlderPrefabs {
 /// Null if there are none. A snapshot and an image take them along.
 std::shared_ptr<const OlderPrefabs>& olderPrefabsOf(World& world);
 
+/// What the files of a library have defined, before and after they were loaded again.
+struct Reload {
+  const Registry& before;
+  const Registry& after;
+  /// All that they define now.
+  std::span<const Prefab> prefabs;
+  /// The stats of which they no longer say how they work.
+  std::span<const Symbol> droppedStats;
+};
+/// `World::adopt`, but the world takes those definitions even where it knows later ones.
+void adoptReload(World& world, const Reload& reload);
+/// `base`, to load files into whose definitions are to count as later than all in `last`.
+Registry registryForReload(Registry base, const Registry& last);
+
 // Each of these needs entities that live.
 
 /// Its prefab's name, or `worldPrefab`.

@@ -14,6 +14,10 @@ std::span<const RuleWord> ruleWords(const Registry& registry);
 const RuleWord* findRuleWord(const Registry& registry, RuleWord::Kind kind, Name name);
 /// Each takes the place of any other of its kind and name.
 void addRuleWords(Registry& registry, std::vector<RuleWord> words);
+/// The revision of a definition whose name is new to the registry.
+std::uint32_t firstRevision(const Registry& registry);
+/// Whether a world knows a component or a prefab only from before a reload, so that the name is free for `was`.
+bool isLeftOver(const Registry& registry, Name name);
 /// Whether a rule could write it as a name: letters of any script, digits and _, with no digit first.
 bool isName(std::string_view text);
 /// How many bytes at the start of `text` could be part of a name.

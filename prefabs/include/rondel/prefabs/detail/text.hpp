@@ -14,7 +14,7 @@ inline std::string pathText(const std::filesystem::path& path) {
   const std::u8string text = path.u8string();
   return {text.begin(), text.end()};
 }
-/// The same with / between its parts, on every system.
+/// A path as UTF-8 with / between its parts, on every system.
 inline std::string portablePathText(const std::filesystem::path& path) {
   const std::u8string text = path.generic_u8string();
   return {text.begin(), text.end()};

@@ -126,7 +126,7 @@ class Workspace {
   Workspace& operator=(const Workspace&) = delete;
   ~Workspace();
 
-  /// The same for every name of one file or folder, which need not exist.
+  /// One path for all the names of one file or folder, which need not exist.
   static std::filesystem::path identityOf(const std::filesystem::path& path);
 
   /// Each folder is a game of its own, and JSON in it that is not Rondel's is left out.

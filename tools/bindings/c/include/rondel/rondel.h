@@ -503,7 +503,7 @@ typedef struct RondelListener {
 RONDEL_C_API bool rondelListen(RondelWorld world, RondelEntity entity, RondelKeyword keyword,
                                const char* (*callback)(RondelEvent event, void* context), void* context,
                                const RondelListenerOptions* options, RondelListener* listener);
-/// The same, for a language such as LuaJIT, whose callbacks cannot take a struct by value.
+/// `rondelListen`, for a language such as LuaJIT, whose callbacks cannot take a struct by value.
 RONDEL_C_API bool rondelListenByPointer(RondelWorld world, RondelEntity entity, RondelKeyword keyword,
                                         const char* (*callback)(const RondelEvent* event, void* context), void* context,
                                         const RondelListenerOptions* options, RondelListener* listener);
@@ -531,7 +531,7 @@ RONDEL_C_API bool rondelSave(RondelWorld world, RondelValue names, const char** 
 /// Changes nothing if it fails. With `rebase`, a value that was still its prefab's takes the prefab's present one.
 /// `names` is optional. A listener stays where its entity is of the same prefab before and after.
 RONDEL_C_API bool rondelLoad(RondelWorld world, const char* text, bool rebase, RondelValue* names);
-/// The same for one entity and its descendants. The load gives a twin, which is null if its prefab is retired.
+/// Saves or loads one entity and its descendants. The load gives a twin, which is null if its prefab is retired.
 RONDEL_C_API bool rondelSaveEntity(RondelWorld world, RondelEntity entity, const char** text);
 RONDEL_C_API bool rondelLoadEntity(RondelWorld world, const char* text, bool rebase, RondelEntity* twin);
 
@@ -559,7 +559,7 @@ typedef struct RondelReplay {
 
 /// Runs a scenario file in a world of its own, as `rondel run` does. It fails only if the file cannot be loaded.
 RONDEL_C_API bool rondelReplay(const char* path, const RondelLoadOptions* options, RondelReplay* replay);
-/// The same with your own components and functions, which can use that library's ids.
+/// `rondelReplay`, with your own components and functions, which can use that library's ids.
 RONDEL_C_API bool rondelReplayWith(RondelLibrary library, const char* path, const RondelLoadOptions* options,
                                    RondelReplay* replay);
 
