@@ -15,6 +15,19 @@
 #include "sheets/sheets.hpp"
 
 namespace rondel::detail {
+namespace {
+
+std::set<Symbol> statsDeclaredSince(const Registry& earlier, const Registry& now) {
+  std::set<Symbol> stats;
+  for (const RuleWord& word : ruleWords(now)) {
+    if (word.kind != RuleWord::Kind::stat) continue;
+    const RuleWord* old = findRuleWord(earlier, word.kind, word.name);
+    if (old == nullptr || old->compiled != word.compiled) stats.insert(word.name);
+  }
+  return stats;
+}
+
+}  // namespace
 
 Loader::Loader(const Registry& registry, const LoadOptions& options, NameLog* log)
     : report(options.strict),
@@ -211,11 +224,7 @@ void Loader::resolve() {
   library_->registry.addPrefabs(library_->prefabs);
   for (Prefab& prefab : library_->prefabs) prefab = library_->registry.findPrefab(prefab.name()).value_or(prefab);
   resolveWorld(ValueReader(reader, words, entities));
-  for (const RuleWord& word : ruleWords(library_->registry)) {
-    if (word.kind != RuleWord::Kind::stat) continue;
-    const RuleWord* old = findRuleWord(given, word.kind, word.name);
-    if (old == nullptr || old->compiled != word.compiled) library_->stats.insert(word.name);
-  }
+  library_->stats = statsDeclaredSince(given, library_->registry);
 }
 
 void Loader::resolveWorld(const ValueReader& values) {
