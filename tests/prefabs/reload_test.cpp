@@ -200,15 +200,16 @@ TEST_CASE_METHOD(LiveGame, "reload: a stat works as usual again once the files s
     const std::string formula = "base * " + std::to_string(factor);
     CHECK(armorAfter(R"({"stats": {"Armor.reduction": {"formula": ")" + formula + R"("}}})") == 5 * factor);
     CHECK(armorAfter("{}") == 6);
+    CHECK(armorAfter("{}") == 6);
   }
 }
 
 TEST_CASE("reload: a renamed component keeps its values, and older saves follow was and retired") {
   const auto units = [](const std::string& rest) { return R"({"prefabs": {"orc": {"components": {)" + rest; };
-  const Library before =
-      load(units(R"("Rage": {}, "Luck": {}}}, "bat": {}}, "components": {"Rage": {"fields": {"n": 0}}, "Luck": {}}})"));
-  const Library after = load(units(R"("Fury": {}}}}, "retired": ["Luck", "bat"],
-                                      "components": {"Fury": {"was": "Rage", "fields": {"heat": {"default": 0, "was": "n"}}}}})"));
+  const Library before = load(units(
+      R"("Rage": {}, "Luck": {}}}, "bat": {}}, "components": {"Rage": {"fields": {"n": 0, "gain": 1}}, "Luck": {}}})"));
+  const Library after = load(units(R"("Fury": {"gain": 5, "calm": 3}}}}, "retired": ["Luck", "bat"],
+                                      "components": {"Fury": {"was": "Rage", "fields": {"heat": {"default": 0, "was": "n"}, "gain": 1, "calm": 0}}}})"));
   World world(before.registry());
   const Entity orc = world.spawn(before.prefab("orc"));
   world.spawn(before.prefab("bat"));
@@ -220,7 +221,36 @@ TEST_CASE("reload: a renamed component keeps its values, and older saves follow 
   };
   refreshEntities(world, before, after);
   expectRenamed();
+  CHECK(orc.read("Fury", "gain") == 5);
+  CHECK(orc.read("Fury", "calm") == 3);
   parseWorld(world, saved, "old.save.json");
   expectRenamed();
   CHECK(world.size() == 1);
+}
+
+TEST_CASE("reload: a spawn from a fresh registry has its new fields at once") {
+  const Library before = load(R"({"components": {"Rage": {}}, "prefabs": {"orc": {"components": {"Rage": {}}}}})");
+  const Library after = load(
+      R"({"components": {"Rage": {"fields": {"heat": 0}}}, "prefabs": {"orc": {"components": {"Rage": {"heat": 7}}}}})");
+  World world(before.registry());
+  const Entity old = world.spawn(before.prefab("orc"));
+  const Entity young = world.spawn(after.prefab("orc"));
+  CHECK(young.read("Rage", "heat") == 7);
+  refreshEntities(world, before, after);
+  CHECK(old.read("Rage", "heat") == 7);
+  CHECK(young.read("Rage", "heat") == 7);
+}
+
+TEST_CASE("reload: each of several libraries changes only its own part of the world entity") {
+  const Library armored = load(R"({"world": {"Armor": {"reduction": 1}}})");
+  const Library living = load(R"({"world": {"Life": {"max": 9}}, "prefabs": {"bat": {}}})");
+  World world(armored.registry());
+  armored.setUpWorld(world);
+  living.setUpWorld(world);
+  world.spawn(living.prefab("bat"));
+  refreshEntities(world, load("{}"), load("{}"));
+  refreshEntities(world, living, load(R"({"world": {"Life": {"max": 10}}})"));
+  refreshEntities(world, armored, load(R"({"world": {"Armor": {"reduction": 2}}})"));
+  CHECK(world.worldEntity().read(&Life::max) == 10);
+  CHECK(world.worldEntity().read(&Armor::reduction) == 2);
 }

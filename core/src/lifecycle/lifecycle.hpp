@@ -73,12 +73,13 @@ void requireRoomUnder(const WorldData& world, std::uint32_t parent, std::size_t 
 void moveChild(WorldData& world, std::uint32_t child, std::uint32_t parent, std::uint32_t before = Family::none);
 
 // older_prefabs.cpp
-/// Whether a registry has this very prefab, and the world has another of its name.
-bool isReplaced(const WorldData& world, const Prefab& prefab);
+/// A registry's prefab of that name, if the world has another.
+std::optional<Prefab> replacedPrefab(const WorldData& world, const Registry& source, Name name);
 /// Notes that an entity, or the tree that it came with, is from that prefab. Not in a preview.
 void addOlderPrefab(WorldData& world, Handle entity, const Prefab& prefab);
 /// For when the entities are as they were under an `earlier` registry, whose prefabs the world may have replaced.
-void noteOlderPrefabs(WorldData& world, const Registry& earlier);
+/// The slot 0 is left out when a registry is learnt, as that may be a second library with a "world" of its own.
+void noteOlderPrefabs(WorldData& world, const Registry& earlier, std::uint32_t firstSlot = 1);
 
 // update.cpp
 /// Throws `RunawayError`, or gives that to `WorldOptions::onError`.

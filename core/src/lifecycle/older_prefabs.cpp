@@ -39,13 +39,13 @@ void addOlderPrefab(WorldData& world, Handle entity, const Prefab& prefab) {
   all.indexes[{entity, prefab.name()}] = all.prefabs.size() - 1;
 }
 
-bool isReplaced(const WorldData& world, const Prefab& prefab) {
-  const std::optional<Prefab> own = Access::registry(prefab).findPrefab(prefab.name());
-  const std::optional<Prefab> now = world.registry.current().findPrefab(prefab.name());
-  return own && now && Access::data(*own) == Access::data(prefab) && Access::data(*now) != Access::data(prefab);
+std::optional<Prefab> replacedPrefab(const WorldData& world, const Registry& source, Name name) {
+  const std::optional<Prefab> own = source.findPrefab(name);
+  const std::optional<Prefab> now = world.registry.current().findPrefab(name);
+  return own && now && Access::data(*own) != Access::data(*now) ? own : std::nullopt;
 }
 
-void noteOlderPrefabs(WorldData& world, const Registry& earlier) {
+void noteOlderPrefabs(WorldData& world, const Registry& earlier, std::uint32_t firstSlot) {
   const PrefabTable& then = *Access::catalog(earlier).prefabs;
   const PrefabTable& now = *Access::catalog(world.registry.current()).prefabs;
   if (&then == &now) return;
@@ -58,7 +58,7 @@ void noteOlderPrefabs(WorldData& world, const Registry& earlier) {
   if (replaced.empty()) return;
 
   const std::shared_ptr<OlderPrefabs> older = prunedOlderPrefabs(world);
-  for (std::uint32_t slot = 0; slot < world.slotWords.size(); ++slot) {
+  for (std::uint32_t slot = firstSlot; slot < world.slotWords.size(); ++slot) {
     if ((world.slotWords[slot] & aliveBit) == 0) continue;
     const Handle entity = world.handleAt(slot);
     const Symbol kind = slot == 0 ? Symbol(worldPrefab) : world.slots.kindOfPage(pageOf(slot));

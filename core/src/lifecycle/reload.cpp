@@ -15,13 +15,18 @@ std::vector<RuleWord> wordsToRenew(const Registry& own, const Reload& reload) {
   std::vector<RuleWord> words;
   for (const RuleWord& word : ruleWords(reload.after)) {
     const RuleWord* known = findRuleWord(own, word.kind, word.name);
-    if (known != nullptr && !word.isStandard && known->compiled != word.compiled) words.push_back(word);
+    // A registry that has served several loads still has the stats of the earlier ones.
+    const bool isCurrent = word.kind != RuleWord::Kind::stat || reload.stats.contains(word.name);
+    if (known != nullptr && isCurrent && !word.isStandard && known->compiled != word.compiled) words.push_back(word);
   }
-  for (const Symbol stat : reload.droppedStats) {
+  for (const Symbol stat : reload.statsBefore) {
+    if (reload.stats.contains(stat)) continue;
     const RuleWord* fresh = findRuleWord(reload.after, RuleWord::Kind::stat, stat);
     const RuleWord* old = findRuleWord(reload.before, RuleWord::Kind::stat, stat);
-    if (fresh == nullptr || (old != nullptr && fresh->compiled == old->compiled))
-      words.push_back({.kind = RuleWord::Kind::stat, .name = stat, .compiled = std::make_shared<StatRule>()});
+    const bool isGamesOwn = fresh != nullptr && old != nullptr && fresh->compiled != old->compiled;
+    words.push_back(
+        isGamesOwn ? *fresh
+                   : RuleWord{.kind = RuleWord::Kind::stat, .name = stat, .compiled = std::make_shared<StatRule>()});
   }
   return words;
 }
@@ -43,7 +48,6 @@ std::set<Symbol> leftOverIn(const Registry& own, const Registry& after) {
 Registry registryForReload(Registry base, const Registry& last) {
   const Catalog& known = Access::catalog(last);
   std::uint32_t latest = known.firstRevision;
-  for (const TypePtr& type : known.components) latest = std::max(latest, type->revision);
   for (const RuleWord& word : *known.words) latest = std::max(latest, word.revision);
   for (const PrefabEntry& entry : known.prefabs->entries) latest = std::max(latest, entry.revision);
   Access::edit(base).firstRevision = latest + 1;

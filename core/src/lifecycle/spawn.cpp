@@ -33,7 +33,7 @@ RONDEL_INLINE SpawnPlan& planOf(WorldData& world, const Prefab* prefab) {
   if (prefab == nullptr) return makePlan(world, nullptr);
   world.adopt(Access::registry(*prefab), Adoption::updating);
   SpawnPlan& plan = makePlan(world, Access::data(*prefab));
-  plan.isOlder = isReplaced(world, *prefab);
+  plan.isOlder = replacedPrefab(world, Access::registry(*prefab), prefab->name()).has_value();
   if (plan.isOlder) plan.concerns |= Concern::lifetime;
   return plan;
 }
@@ -101,6 +101,11 @@ void fillPage(WorldData& world, const SpawnPlan& plan, std::size_t count, std::v
   for (const SpawnPlan::Copy& copy : plan.copies) copy.fill(page, taken);
 }
 
+RONDEL_NOINLINE void noteOlderTree(WorldData& world, const NewEntities& entities, const Prefab& prefab) {
+  if (const std::optional<Prefab> older = replacedPrefab(world, Access::registry(prefab), prefab.name()))
+    entities.forEach([&](Handle entity) { addOlderPrefab(world, entity, *older); });
+}
+
 RONDEL_FLATTEN Handle spawnTree(WorldData& world, const Prefab* prefab, std::span<const Movable> given, Handle parent,
                                 Symbol role, const Origin& origin) {
   if (world.ending) return {};
@@ -125,7 +130,7 @@ RONDEL_FLATTEN Handle spawnTree(WorldData& world, const Prefab* prefab, std::spa
     try {
       const bool isOlder = current.isOlder && world.previews == 0;
       placeTree(world, current, given, asParent(world, parent), role, origin);
-      if (isOlder) entities.forEach([&](Handle entity) { addOlderPrefab(world, entity, *prefab); });
+      if (isOlder) noteOlderTree(world, entities, *prefab);
       root = entities.root();
       startNewborn(world, entities, Stats::Start::fresh);
       entities.forEach([&](Handle entity) { runAttachHooks(world, entity); });

@@ -121,6 +121,14 @@ std::optional<Prefab> Registry::findPrefab(Name prefab) const {
 void detail::Catalog::mergePrefabs(const std::shared_ptr<const PrefabTable>& other) {
   if (prefabs->entries.empty()) prefabs = other;
   if (prefabs == other || other->entries.empty()) return;
+  const auto isNews = [&](const PrefabEntry& entry) {
+    const std::size_t number = prefabs->numbers.find(Name(entry.data->name).hash());
+    if (number == 0) return true;
+    const PrefabEntry& own = prefabs->entries[number - 1];
+    return own.revision < entry.revision || (own.revision == entry.revision && own.data != entry.data);
+  };
+  // A world forgets its spawn plans when the table is another.
+  if (std::ranges::none_of(other->entries, isNews)) return;
   auto both = std::make_shared<PrefabTable>(*prefabs);
   for (const PrefabEntry& entry : other->entries) {
     if (PrefabEntry& own = (*both)[entry.data->name]; own.revision <= entry.revision) own = entry;

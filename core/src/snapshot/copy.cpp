@@ -132,8 +132,9 @@ void noteOtherPrefabs(const WorldData& world, const Registry& theirs, EntityTree
     for (const Symbol name : {kind, record.origin.prefab}) {
       const std::optional<std::size_t> known =
           tree.olderPrefabs ? tree.olderPrefabs->indexFor(record.handle, name) : std::nullopt;
-      const std::optional<Prefab> prefab = known ? tree.olderPrefabs->prefabs[*known] : theirs.findPrefab(name);
-      if (!prefab || !(known || isReplaced(world, *prefab))) continue;
+      const std::optional<Prefab> prefab =
+          known ? tree.olderPrefabs->prefabs[*known] : replacedPrefab(world, theirs, name);
+      if (!prefab) continue;
       older.indexes[{record.handle, name}] = older.prefabs.size();
       older.prefabs.push_back(*prefab);
     }

@@ -229,7 +229,7 @@ void restore(World& target, const Snapshot& snapshot, LocalTimers timers) {
   const std::vector<ListenerStep*> listeners = keepsChains ? std::vector<ListenerStep*>() : subscriptions.listeners();
   const std::span<const LentPage> lent = lentIn(world);
   copyInto(world, *data);
-  noteOlderPrefabs(world, data->earlierRegistry ? *data->earlierRegistry : data->registry);
+  noteOlderPrefabs(world, data->earlierRegistry ? *data->earlierRegistry : data->registry, 0);
   locals.putBack(timers);
   if (!keepsBits) world.dispatch.channels.setAllBits();
   if (!keepsChains) subscriptions.rebuild(listeners);

@@ -14,6 +14,7 @@ namespace {
 
 Value valueOf(const Prefab::Part& part, const Field& field) {
   const Field* own = part.value.type()->findField(field.name);
+  for (const Symbol was : field.was) own = own != nullptr ? own : part.value.type()->findField(was);
   return own != nullptr ? own->read(part.value.data()) : field.initial;
 }
 
@@ -133,7 +134,11 @@ void mergeValues(Entity entity, const Prefab& before, const Prefab& after) {
   }
   for (const Prefab::Part& part : after.parts()) {
     const Symbol name = part.value.type()->name;
-    if (const Prefab::Part* old = before.findPart(name)) {
+    const Prefab::Part* old = before.findPart(name);
+    for (const Symbol was : part.value.type()->was) {
+      if (old == nullptr && entity.hasComponent(name) && after.findPart(was) == nullptr) old = before.findPart(was);
+    }
+    if (old != nullptr) {
       if (!sameParts(*old, part)) mergeComponent(entity, *old, part);
     } else if (!entity.hasComponent(name) || entity.timeLeft(name)) {
       attachWithPriorities(entity, part.value, {}, part.priorities);

@@ -251,6 +251,11 @@ void keepAllWithinRanges(std::span<const Entity> entities, MayHaveChanged mayHav
   }
 }
 
+std::optional<Prefab> prefabOf(const Library& library, Symbol name) {
+  if (name != worldPrefab) return library.findPrefab(name.view());
+  return dataOf(library).world.value_or(Prefab(library.registry(), {}, {}));
+}
+
 /// With the files' "world" under its name, if either library has one.
 std::vector<Prefab> prefabsAfter(const Library& before, const Library& after) {
   std::vector<Prefab> all(after.prefabs().begin(), after.prefabs().end());
@@ -284,9 +289,8 @@ void followRename(World& world, Symbol was, const TypePtr& type) {
 
 /// The world's own definitions become those of `after`.
 void takeDefinitions(World& world, const Library& before, const Library& after) {
-  std::vector<Symbol> dropped;
-  std::ranges::set_difference(dataOf(before).stats, dataOf(after).stats, std::back_inserter(dropped));
-  adoptReload(world, {before.registry(), after.registry(), prefabsAfter(before, after), dropped});
+  adoptReload(world, {before.registry(), after.registry(), prefabsAfter(before, after), dataOf(before).stats,
+                      dataOf(after).stats});
   for (const TypePtr& type : after.registry().components()) {
     for (const Symbol was : type->was) {
       if (isLeftOver(world.registry(), was) && before.registry().findComponent(was)) followRename(world, was, type);
@@ -311,14 +315,15 @@ void rebase(World& world, std::span<const Entity> entities, std::vector<Diagnost
 }  // namespace detail
 
 std::size_t refreshEntities(World& world, const Library& before, const Library& after, std::vector<Diagnostic>& notes) {
+  const Registry known = world.registry();
   detail::takeDefinitions(world, before, after);
+  const bool hasWorld = dataOf(before).world || dataOf(after).world;
   const auto now = [&](Symbol name) {
-    return name == detail::worldPrefab ? world.registry().findPrefab(name) : after.findPrefab(name.view());
+    return hasWorld || name != detail::worldPrefab ? detail::prefabOf(after, name) : std::nullopt;
   };
-  // A world notes no older prefab for one whose name is new.
+  // The world has noted the older prefabs of all other entities.
   const auto usual = [&](Symbol name) {
-    const bool isNew = name == detail::worldPrefab && !dataOf(before).world && dataOf(after).world;
-    return isNew ? Prefab(after.registry(), name, {}) : world.registry().findPrefab(name);
+    return name == detail::worldPrefab || !known.findPrefab(name) ? detail::prefabOf(before, name) : now(name);
   };
   const std::size_t changed =
       detail::refreshAll(world, detail::worldAndEntities(world), detail::Pairings(world, usual, now), notes);

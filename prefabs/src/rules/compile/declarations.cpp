@@ -1,6 +1,7 @@
 #include "rules/compile/declarations.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <map>
 #include <rondel/core/detail/rule_support.hpp>
 #include <rondel/core/detail/spelling.hpp>
@@ -142,10 +143,11 @@ TypePtr DefinedComponents::define(Json member, const Registry& registry) {
   const auto [doc, fields, rules, modifiers, was, local] =
       reader_.keys(member, "a component's definition", "doc", "fields", "rules", "modifiers", "was", "local");
   reader_.defines({NameKind::component}, member, was);
-  const TypePtr old = registry.findComponent(member.key());
   TypeInfo type{{}, member.key(), std::string(reader_.text(doc, "\"doc\"").value_or(""))};
   type.definition = member.isObject() ? member.value() : Value::Map();
-  type.revision = old ? old->revision + 1 : firstRevision(registry);
+  // Counted over all loads, so that a world can tell the later of two even if they are of different registries.
+  static std::atomic<std::uint32_t> definitions;
+  type.revision = ++definitions;
   for (const Json name : reader_.texts(was, "\"was\"")) type.was.emplace_back(name.text());
   type.isLocal = reader_.boolean(local, "\"local\"").value_or(false);
   if (type.isLocal && modifiers && modifiers.isList() && modifiers.size() != 0)

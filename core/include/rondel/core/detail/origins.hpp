@@ -5,6 +5,7 @@
 #include <map>
 #include <rondel/core/prefab.hpp>
 #include <rondel/core/world.hpp>
+#include <set>
 
 namespace rondel::detail {
 
@@ -37,8 +38,9 @@ struct Reload {
   const Registry& after;
   /// All that they define now.
   std::span<const Prefab> prefabs;
-  /// The stats of which they no longer say how they work.
-  std::span<const Symbol> droppedStats;
+  /// The stats that they declared, and declare now.
+  const std::set<Symbol>& statsBefore;
+  const std::set<Symbol>& stats;
 };
 /// `World::adopt`, but the world takes those definitions even where it knows later ones.
 void adoptReload(World& world, const Reload& reload);
