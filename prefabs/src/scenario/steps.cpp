@@ -1,7 +1,6 @@
 #include "scenario/steps.hpp"
 
 #include <algorithm>
-#include <deque>
 #include <map>
 #include <rondel/core/detail/spelling.hpp>
 #include <rondel/core/detail/values.hpp>
@@ -13,6 +12,7 @@
 #include "scenario/expectations.hpp"
 #include "scenario/named_fields.hpp"
 #include "scenario/paths.hpp"
+#include "scenario/step_prefabs.hpp"
 #include "text/unicode.hpp"
 
 namespace rondel::detail {
@@ -31,7 +31,8 @@ class StepReader {
         options_(&options),
         steps_(&steps),
         reader_(loader.report, &loader.parameters),
-        values_(reader_, loader.words, names_) {
+        values_(reader_, loader.words, names_),
+        prefabs_(loader, reader_, values_) {
     names_.allowsHandles = true;
   }
 
@@ -159,59 +160,10 @@ class StepReader {
     return reader_.whole(json, what, 0, mostRepeats).value_or(1).as<std::int64_t>();
   }
 
-  /// The number of the definition that a step names, if that can be spawned.
-  std::optional<std::size_t> spawnable(Json name) {
-    const Definitions& definitions = loader_->library().definitions;
-    const Value* parameter = reader_.constant(name, Value::Kind::text);
-    const std::string_view typed = parameter != nullptr && !definitions.names().find(name.text())
-                                       ? parameter->as<std::string_view>()
-                                       : name.text();
-    const std::optional<std::size_t> index = definitions.match(reader_, typed, name.place());
-    if (!index || !definitions.all()[*index].abstract) return index;
-    report().error(name.place(), formatted("the prefab {} is abstract: it is only for extending, and cannot be spawned",
-                                           quote(typed)));
-    return std::nullopt;
-  }
-
-  std::optional<Prefab> prefab(Json what, Json with, Json kind, Json children) {
-    const LibraryData& library = loader_->library();
-    if (!what.isText() && !what.isObject())
-      reader_.mismatch(what, "\"spawn\"", "a prefab's name, or an object of components");
-    Draft draft;
-    Symbol name = reader_.text(kind, "\"kind\"").value_or("");
-    if (!name.empty()) report().mention({NameKind::prefab}, name.view(), kind.place(), Mention::Role::likely);
-    if (kind && !what.isObject())
-      report().error(kind.keyPlace(), "\"kind\" is for a spawn from an object of components: a prefab is its own kind");
-    const std::optional<std::size_t> index = what.isText() ? spawnable(what) : std::nullopt;
-    if (index) {
-      if (!with && !children) return library.prefabs[library.prefabOf[*index].value_or(0)];
-      draft = loader_->draft(*index);
-      name = library.definitions.all()[*index].name;
-    } else if (!what.isObject()) {
-      draft.markIncomplete();
-    }
-    const Edits own = what.isObject() ? readEdits(what, loader_->components(), values_) : Edits();
-    const Edits further = readEdits(with, loader_->components(), values_);
-    draft.apply(own, &report());
-    draft.apply(further, &report());
-    EntityNames none;
-    const auto& more = children_.emplace_back(
-        library.definitions.readChildren(children, loader_->components(), ValueReader(reader_, loader_->words, none)));
-    Prefab made =
-        loader_->trees.value().make(name, draft.finish({}, report(), what.place()), index, more, what.place());
-    if (more.empty()) children_.pop_back();
-    if (loader_->checksOrder) {
-      warnOfTies(made, library.registry, what.place(), report(), loader_->ties);
-      loader_->lints.given(made.parts());
-      loader_->lints.missing.addTree(made, what.place());
-    }
-    return made;
-  }
-
   std::optional<Action> spawn(Json step) {
     const auto [what, as, with, count, kindName, parentName, children, doc] =
         keys(step, "spawn", "as", "with", "count", "kind", "parent", "children");
-    const std::optional<Prefab> kind = prefab(what, with, kindName, children);
+    const std::optional<Prefab> kind = prefabs_.prefab(what, with, kindName, children);
     const std::optional<Scenario::NameIndex> parent =
         parentName && !parentName.isNull() ? target(step, parentName, "\"parent\"") : std::nullopt;
     const std::optional<Scenario::NameIndex> name = bind(as);
@@ -339,21 +291,7 @@ class StepReader {
     const std::optional<double> seconds = reader_.seconds(duration, "\"for\"");
     TypePtr type = component(name);
     if (!type) return std::nullopt;
-    const Edits edits{readComponentEdit(std::move(type), name.place(), with, values_)};
-    for (const ComponentEdit::OfField& change : edits.front().fields) {
-      if ((change.edit.op != Edit::Op::add && change.edit.op != Edit::Op::multiply) ||
-          !edits.front().type->fields[change.field].follows.empty())
-        continue;
-      report().warning(change.edit.place,
-                       "attaching starts from the defaults, so this changes the default, not the entity's value");
-    }
-    Draft draft;
-    draft.apply(edits, &report());
-    Prefab::Part part = std::move(draft.finish({}, report(), name.place()).front());
-    if (loader_->checksOrder) {
-      loader_->lints.given(std::span(&part, 1));
-      loader_->lints.attached(part.value.type()->name, entity == 0U);
-    }
+    Prefab::Part part = prefabs_.part(std::move(type), name.place(), with, entity == 0U);
     return Scenario::Attach{std::move(part.value), entity.value_or(0), seconds, std::move(part.priorities)};
   }
 
@@ -437,8 +375,7 @@ class StepReader {
   Names labels_;
   Names keywords_ = lang::keywordNames(registry());
   ValueReader values_;
-  /// Those of spawn steps, which `Loader::trees` goes on pointing to.
-  std::deque<std::vector<Definition::Child>> children_;
+  StepPrefabs prefabs_;
   /// How often the steps that are being read will run, by the `repeat`s around them that have no `until`.
   double rounds_ = 1;
   std::optional<LastDispatch> last_;

@@ -37,7 +37,7 @@ struct RuleLoop {
     cells[selfCell] = Cell::of(frame.subject);
     const Step* steps = table.steps;
     const std::uint32_t slot = frame.subject.slot;
-    const auto runNext = [&]() RONDEL_INLINE_LAMBDA {
+    do {
       const Step& step = steps[firstPlace(due)];
       if (step.run == &ruleStep) [[likely]] {
         frame.step = &step;
@@ -47,16 +47,7 @@ struct RuleLoop {
         runHandlerStep(frame, step, slot, frame.payload);
       }
       due &= due - 1;
-      if (due == 0 || frame.flags != 0) [[unlikely]] {
-        return false;
-      }
-      return true;
-    };
-    assume(due != 0);
-    // As in the plain runner, each of these calls is guessed apart from the others.
-    // NOLINTNEXTLINE(misc-redundant-expression)
-    while (runNext() && runNext() && runNext() && runNext()) {
-    }
+    } while (due != 0 && frame.flags == 0);
     return due;
   }
 };
