@@ -109,3 +109,18 @@ TEST_CASE("abilities: a game that does not include them meets none of their name
   CHECK(plain.findEvent("use") == nullptr);
   expectParts(diagnose(R"({"include": ["rondel:abilitys"]})"), {"rondel:abilities"});
 }
+
+TEST_CASE("abilities: one that needs no target keeps to its range when it is given one") {
+  const Library library =
+      mageWith(R"({"range": 5})", "include 'rondel:abilities'\ncomponent Log {}\ncomponent Eager {}");
+  Mage game(library);
+  game.mage.attachComponent(Transform{});
+  const auto whyAt = [&](double x) {
+    Payload order{{"target", game.world.spawn(Life{}, Transform{.x = x})}};
+    game.spell.dispatchEvent("use", order);
+    return order.get<std::string>("why");
+  };
+  CHECK(game.use().empty());
+  CHECK(whyAt(5).empty());
+  CHECK(whyAt(6) == "range");
+}

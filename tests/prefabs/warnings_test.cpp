@@ -164,3 +164,15 @@ TEST_CASE("slips that newcomers make are told what to write") {
   expectParts(said("include 'abilities'"), {R"(did you mean "rondel:abilities")"});
   expectParts(diagnose(R"({"prefabs": {"mage": {"components": {"Mana": {}}}}})"), {"Mana", "rondel:abilities"});
 }
+
+TEST_CASE("a column that only one row has, in place of one that is spelt nearly so, gets a note") {
+  const auto said = [](const std::string& columns) {
+    return diagnose(
+        R"({"tables": {"moves": {"ember": {"power": 40, "type": "fire"}, "slam": {"power": 80, "tags": null},
+                        "tackle": {"type": "normal", )" +
+        columns + "}}}}");
+  };
+  expectParts(said(R"("powr": 35)"), {":2:", R"(note: only this row has a column "powr"; did you mean "power"?)"});
+  CHECK(said(R"("power": 35, "powers": 2)").empty());
+  CHECK(said(R"("recoil": 35)").empty());
+}

@@ -96,6 +96,10 @@ TEST_CASE_METHOD(Barracks, "a person's sheet is kept, however like a result its 
         {"simulate", "s.json", "--exact", "--sweep", "orc.Life.max=1", "--sweep", "orc.Attack.hits=1"}}) {
     command.insert(command.end(), {"--csv", "-o", "result.csv"});
     for (int time = 0; time < 2; ++time) CHECK(cli(command).status == 0);
+    const std::string result = read("result.csv");
+    write("result.csv", std::string(result).insert(result.find('\n'), ",my notes"));
+    expectRefusal(command, {"would write over"});
+    write("result.csv", result);
   }
 }
 

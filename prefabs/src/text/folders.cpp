@@ -260,7 +260,7 @@ Value parseJson(std::string text, const std::string& name) {
 
 std::string foldedContents(const fs::path& file) {
   std::string text = folded(decodeText(readFromDisk(file, std::size_t{1} << 20U).value_or("")).text);
-  std::erase_if(text, [](char letter) { return letter == ' ' || letter == '\t' || letter == '\n'; });
+  std::erase_if(text, [](char letter) { return letter == ' ' || letter == '\t'; });
   return text;
 }
 

@@ -15,9 +15,9 @@ namespace fs = std::filesystem;
 /// What a file holds, as far as that decides which output may take its place.
 enum class Contents : std::uint8_t { other, source, save, shard };
 
-/// How a save starts, as `foldedContents` gives it. In the second, a tool has sorted its keys.
+/// How a save starts, in lower case and with no white space. In the second, a tool has sorted its keys.
 constexpr std::array saveStarts{R"({"format":"rondelsave")", R"({"blocks":)"};
-/// How the program's other results start, as `foldedContents` gives them.
+/// How the program's other results start, in that form.
 constexpr std::array resultStarts{R"({"$schema":"http://json-schema.org/)",
                                   R"({"cells":)",
                                   R"({"runs":)",
@@ -27,10 +27,10 @@ constexpr std::array resultStarts{R"({"$schema":"http://json-schema.org/)",
                                   "<?xml",
                                   "#componentsandkeywords",
                                   "attacks(andseconds)tokill",
-                                  "attackerdefenderattacks(seconds)",
-                                  "attacker,defender,attacks,seconds,runs,",
-                                  "measure,mean,low,high,p5,",
-                                  "measure,mean,value,probability"};
+                                  "attackerdefenderattacks(seconds)"};
+constexpr std::array<std::string_view, 3> resultHeaders{"attacker,defender,attacks,seconds,runs,kills,attackerdeaths",
+                                                        "measure,mean,low,high,p5,p25,p50,p75,p95",
+                                                        "measure,mean,value,probability"};
 
 bool startsWithAny(std::string_view text, std::span<const char* const> starts) {
   return std::ranges::any_of(starts, [&](const char* start) { return text.starts_with(start); });
@@ -51,8 +51,10 @@ bool namesSourceKey(std::string_view text) {
   return false;
 }
 
-/// Whether it starts as the CSV of a sweep does: one or two swept paths, and then "kill mean,kill low,kill high".
-bool isSweepCsv(const std::string& text) {
+/// Whether it is the header of a sweep's CSV: one or two swept paths, and then "kill mean,kill low,kill high" for each
+/// measure.
+bool isSweepHeader(const std::string& text) {
+  if (!text.ends_with("high") && !text.ends_with("high\"")) return false;
   std::array<std::string, 5> titles;
   std::istringstream header(text);
   for (std::string& title : titles) std::getline(header, title, ',');
@@ -79,13 +81,17 @@ bool isOneOfSeveralShards(const Value& json) {
 }
 
 Contents contentsOf(const fs::path& file) {
-  const std::string text = foldedContents(file);
+  std::string text = foldedContents(file);
+  // A result to which someone has added a column is their spreadsheet.
+  const std::string header = text.substr(0, text.find('\n'));
+  if (std::ranges::count(resultHeaders, header) != 0 || isSweepHeader(header)) return Contents::other;
+  std::erase(text, '\n');
   if (text.empty()) return Contents::other;
   if (startsWithAny(text, saveStarts)) return Contents::save;
   const bool isJson = text.starts_with('{') || text.starts_with("//") || text.starts_with("/*");
   const std::optional<Value> json = isJson ? parsed(file) : std::nullopt;
   if (json && isOneOfSeveralShards(*json)) return Contents::shard;
-  if (startsWithAny(text, resultStarts) || isSweepCsv(text)) return Contents::other;
+  if (startsWithAny(text, resultStarts)) return Contents::other;
   if (namesSourceKey(text) || isSheet(file) || isNamedAs(file, {".xlsx", ".xlsm", ".xls", ".ods", ".rules"}))
     return Contents::source;
   // JSON that does not parse may have been cut off before its first key.

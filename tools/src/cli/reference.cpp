@@ -75,7 +75,10 @@ Status componentsCommand(const Request& request, Console& console) {
   const Library library = loadPrefabs(request, request.paths, console);
   const auto render = request.markdown ? entryMarkdown : entryText;
   std::string text = request.markdown
-                         ? "# Components and keywords\n\nWritten by `rondel components --markdown`.\n\n## Components\n"
+                         ? "# Components and keywords\n\nWritten by `rondel components --markdown`.\n\n"
+                           "A handler is listed at its priority, and higher ones run first. A pass runs once in each "
+                           "update, for all entities. "
+                           "A shared field is kept once for all the entities of a prefab.\n\n## Components\n"
                          : "COMPONENTS\n";
   for (const TypePtr& type : library.registry().components()) text += render(entryOf(*type));
   text += request.markdown ? "\n## Keywords\n" : "\nKEYWORDS\n";

@@ -22,7 +22,7 @@ struct Appearance {
   static void describe(Spec<Appearance>& spec) {
     spec.name("Appearance", "The default drawing, at the entity's Transform. Other components add to it, or stop it.");
     spec.field("sprite", &Appearance::sprite, {.doc = "A name that the game knows."});
-    spec.field("color", &Appearance::color, {.doc = "As the game reads it, such as \"#e0a030\"."});
+    spec.field("color", &Appearance::color, {.doc = "As the game reads it, such as `#e0a030`."});
     spec.field("visible", &Appearance::visible, {.doc = "Whether it is drawn."});
     spec.on<&Appearance::onDraw>(events::draw);
   }

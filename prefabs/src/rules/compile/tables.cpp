@@ -118,6 +118,39 @@ Cell cellOf(Json json, const Type& type, Arena& arena) {
   return row;
 }
 
+bool hasKey(Json record, std::string_view key) {
+  for (const Json cell : record) {
+    if (cell.key() == key) return true;
+  }
+  return false;
+}
+
+/// A column that a record lacks reads as zero, so a slip in its name would pass unseen.
+void noteMisspeltColumns(std::span<const Json> values, const Type& type, Report& report) {
+  constexpr std::size_t mostColumns = 256;  // Each is compared with each.
+  if (type.kind != Kind::record && (type.item == nullptr || type.item->isPlain())) return;
+  std::map<std::string_view, std::vector<Json>> columns;
+  for (const Json json : values) {
+    for (const Json item : json) columns[type.kind == Kind::record ? item.key() : ""].push_back(item);
+  }
+  if (type.kind != Kind::record) return noteMisspeltColumns(columns[""], *type.item, report);
+  std::vector<std::string_view> usual;
+  for (const auto& column : type.columns) {
+    const std::vector<Json>& cells = columns[column.name.view()];
+    noteMisspeltColumns(cells, *column.type, report);
+    if (cells.size() > 1) usual.push_back(column.name.view());
+  }
+  if (usual.empty() || columns.size() > mostColumns) return;
+  for (const Json record : values) {
+    for (const Json cell : record) {
+      const std::string_view likely = columns[cell.key()].size() == 1 ? likelySpelling(cell.key(), usual) : "";
+      if (likely.empty() || hasKey(record, likely)) continue;
+      report.note(cell.keyPlace(),
+                  formatted("only this row has a column {}; did you mean {}?", quote(cell.key()), quote(likely)));
+    }
+  }
+}
+
 /// `column` is the same for all that stand in like places.
 void mentionTexts(Json json, std::uint64_t table, std::uint64_t column, std::uint64_t depth, NameLog& log) {
   if (json.isText()) log.plainText({std::string(json.text()), json.place(), {}, column});
@@ -156,6 +189,7 @@ Table readConstant(Json json, const Reader& reader) {
     if (const TypeRef type = finder.typeOf(std::array{json})) {
       table.value = cellOf(json, *type, table.arena);
       table.type = type;
+      noteMisspeltColumns(std::array{json}, *type, reader.report());
     } else {
       reader.report().error(finder.conflict.second.place(),
                             formatted("a list's items, and a column's cells, must be of one type: {}",
