@@ -71,6 +71,7 @@ target_link_libraries(mono_host PRIVATE $<LINK_LIBRARY:WHOLE_ARCHIVE,rondel_c_st
 set_target_properties(mono_host PROPERTIES ENABLE_EXPORTS ON)
 target_sources(memory_test PRIVATE support/heap.cpp)
 target_link_libraries(model_test PRIVATE fmt::fmt-header-only)
+target_link_libraries(prefabs_test PRIVATE fmt::fmt-header-only)
 
 # The package test runs the examples. This only has CI compile them with our warnings, and makes them known to the linter.
 file(GLOB sources ${PROJECT_SOURCE_DIR}/docs/examples/*/*.cpp)

@@ -81,6 +81,12 @@ void addOlderPrefab(WorldData& world, Handle entity, const Prefab& prefab);
 /// The slot 0 is left out when a registry is learnt, as that may be a second library with a "world" of its own.
 void noteOlderPrefabs(WorldData& world, const Registry& earlier, std::uint32_t firstSlot = 1);
 
+// renames.cpp
+/// Gives entities, and the trees that they came with, the names that their prefabs have in a registry to come.
+void followRenamedPrefabs(WorldData& world, const Registry& next);
+/// Gives entities each component that a reload has renamed under its new name, with the values that they have.
+void followRenamedComponents(World& world);
+
 // update.cpp
 /// Throws `RunawayError`, or gives that to `WorldOptions::onError`.
 void refuseLongUpdate(const WorldData& world, const std::string& fault);

@@ -55,6 +55,10 @@ void noteOlderPrefabs(WorldData& world, const Registry& earlier, std::uint32_t f
     const std::size_t number = now.numbers.find(Name(entry.data->name).hash());
     if (number != 0 && now.entries[number - 1].data != entry.data) replaced.try_emplace(entry.data->name);
   }
+  const bool gainsWorld =
+      firstSlot == 0 && !earlier.findPrefab(worldPrefab) && world.registry.current().findPrefab(worldPrefab);
+  if (gainsWorld && !(world.olderPrefabs && world.olderPrefabs->indexFor(world.handleAt(0), worldPrefab)))
+    addOlderPrefab(world, world.handleAt(0), Prefab(earlier, worldPrefab, {}));
   if (replaced.empty()) return;
 
   const std::shared_ptr<OlderPrefabs> older = prunedOlderPrefabs(world);

@@ -15,15 +15,14 @@ std::vector<RuleWord> wordsToRenew(const Registry& own, const Reload& reload) {
   std::vector<RuleWord> words;
   for (const RuleWord& word : ruleWords(reload.after)) {
     const RuleWord* known = findRuleWord(own, word.kind, word.name);
-    // A registry that has served several loads still has the stats of the earlier ones.
-    const bool isCurrent = word.kind != RuleWord::Kind::stat || reload.stats.contains(word.name);
+    const bool isCurrent = word.kind != RuleWord::Kind::stat || reload.names.contains(word.name);
     if (known != nullptr && isCurrent && !word.isStandard && known->compiled != word.compiled) words.push_back(word);
   }
-  for (const Symbol stat : reload.statsBefore) {
-    if (reload.stats.contains(stat)) continue;
-    const RuleWord* fresh = findRuleWord(reload.after, RuleWord::Kind::stat, stat);
+  for (const Symbol stat : reload.namesBefore) {
     const RuleWord* old = findRuleWord(reload.before, RuleWord::Kind::stat, stat);
-    const bool isGamesOwn = fresh != nullptr && old != nullptr && fresh->compiled != old->compiled;
+    if (old == nullptr || reload.names.contains(stat)) continue;
+    const RuleWord* fresh = findRuleWord(reload.after, RuleWord::Kind::stat, stat);
+    const bool isGamesOwn = fresh != nullptr && fresh->compiled != old->compiled;
     words.push_back(
         isGamesOwn ? *fresh
                    : RuleWord{.kind = RuleWord::Kind::stat, .name = stat, .compiled = std::make_shared<StatRule>()});
@@ -32,45 +31,43 @@ std::vector<RuleWord> wordsToRenew(const Registry& own, const Reload& reload) {
 }
 
 /// The names that the new library has retired or renamed, and of which a world still knows the old definitions.
-std::set<Symbol> leftOverIn(const Registry& own, const Registry& after) {
-  std::set<Symbol> names = Access::catalog(after).retired;
-  for (const auto& renamed : Access::catalog(after).renamedPrefabs) names.insert(renamed.first);
-  for (const TypePtr& type : after.components()) names.insert(type->was.begin(), type->was.end());
+std::set<Symbol> leftOverIn(const Registry& own, const Reload& reload) {
+  const Catalog& after = Access::catalog(reload.after);
+  std::set<Symbol> names = Access::catalog(own).leftOver;
+  names.insert(after.retired.begin(), after.retired.end());
+  for (const auto& renamed : after.renamedPrefabs) names.insert(renamed.first);
+  for (const TypePtr& type : after.components) names.insert(type->was.begin(), type->was.end());
   const auto has = [](const Registry& registry, Symbol name) {
     return registry.findComponent(name) || registry.findPrefab(name);
   };
-  std::erase_if(names, [&](Symbol name) { return !has(own, name) || has(after, name); });
+  std::erase_if(names, [&](Symbol name) {
+    if (reload.names.contains(name)) return true;
+    if (reload.namesBefore.contains(name) || isLeftOver(own, name)) return false;
+    return !has(own, name) || has(reload.after, name);
+  });
   return names;
 }
 
 }  // namespace
 
-Registry registryForReload(Registry base, const Registry& last) {
-  const Catalog& known = Access::catalog(last);
-  std::uint32_t latest = known.firstRevision;
-  for (const RuleWord& word : *known.words) latest = std::max(latest, word.revision);
-  for (const PrefabEntry& entry : known.prefabs->entries) latest = std::max(latest, entry.revision);
-  Access::edit(base).firstRevision = latest + 1;
-  return base;
-}
-
 void adoptReload(World& world, const Reload& reload) {
-  world.adopt(reload.after);
-  // A world keeps the later of two definitions, and a reload may go back to an earlier one.
+  dataOf(world).requireNoPreview("adopt a registry");
   const Registry own = world.registry();
-  std::vector<Prefab> prefabs;
-  std::ranges::copy_if(reload.prefabs, std::back_inserter(prefabs), [&](const Prefab& prefab) {
-    const std::optional<Prefab> known = own.findPrefab(prefab.name());
+  Registry all = reload.after;
+  Access::edit(all).mergePrefabs(Access::catalog(own).prefabs, Catalog::Keep::later);
+  Access::edit(all).mergeWords(*Access::catalog(own).words, Catalog::Keep::later);
+  // A reload may go back to earlier definitions, which then count as the latest.
+  std::vector<Prefab> earlier;
+  std::ranges::copy_if(reload.prefabs, std::back_inserter(earlier), [&](const Prefab& prefab) {
+    const std::optional<Prefab> known = all.findPrefab(prefab.name());
     return !known || Access::data(*known) != Access::data(prefab);
   });
-  std::vector<RuleWord> words = wordsToRenew(own, reload);
-  std::set<Symbol> leftOver = leftOverIn(own, reload.after);
-  if (prefabs.empty() && words.empty() && leftOver.empty()) return;
-  Registry changes = registryForReload(reload.after, own);
-  changes.addPrefabs(prefabs);
-  addRuleWords(changes, std::move(words));
-  Access::edit(changes).leftOver = std::move(leftOver);
-  world.adopt(changes);
+  if (!earlier.empty()) all.addPrefabs(earlier);
+  addRuleWords(all, wordsToRenew(all, reload));
+  Access::edit(all).leftOver = leftOverIn(own, reload);
+  followRenamedPrefabs(upToDate(world), all);
+  world.adopt(all);
+  followRenamedComponents(world);
 }
 
 }  // namespace rondel::detail

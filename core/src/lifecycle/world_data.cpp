@@ -72,7 +72,7 @@ void WorldData::adopt(const Registry& other, Adoption how) {
         !std::ranges::equal(both.components(), registry.current().components()) ||
         Access::catalog(both).fusions.size() > Access::catalog(registry.current()).fusions.size();
     const Registry earlier = registry.current();
-    registry.take(both, other);
+    registry.take(both, other, how);
     if (previews == 0) noteOlderPrefabs(*this, earlier);
     if (previews != 0 && !registryBeforePreview) registryBeforePreview = earlier;
     if (Access::catalog(both).prefabs != Access::catalog(earlier).prefabs) plans.forget();

@@ -10,7 +10,7 @@ namespace rondel::detail {
 
 struct PrefabEntry {
   std::shared_ptr<const PrefabData> data;
-  /// How often its name has been given to a new prefab, so that an old library does not undo a reload.
+  /// From `nextRevision`, so that an old library does not undo a reload.
   std::uint32_t revision = 0;
 };
 
@@ -42,14 +42,13 @@ struct Catalog {
   std::set<Symbol> retired;
   /// In a world's registry, the components and prefabs that a reload has retired or renamed.
   std::set<Symbol> leftOver;
-  /// The least revision of what is defined in it from now on.
-  std::uint32_t firstRevision = 0;
   /// By the name that each had.
   std::map<Symbol, Symbol> renamedPrefabs;
 
-  /// Takes those of another table, but for any that are older than its own.
-  void mergePrefabs(const std::shared_ptr<const PrefabTable>& other);
-  void mergeWords(std::span<const RuleWord> others);
+  /// Which of two definitions of one name it keeps.
+  enum class Keep : bool { later, other };
+  void mergePrefabs(const std::shared_ptr<const PrefabTable>& other, Keep keep);
+  void mergeWords(std::span<const RuleWord> others, Keep keep);
 };
 
 /// How many ancestors an entity may have.

@@ -1,5 +1,6 @@
 // What older saves may name, and the game no longer has.
 
+#include <algorithm>
 #include <rondel/core/detail/rule_support.hpp>
 
 #include "registry/access.hpp"
@@ -15,8 +16,6 @@ bool detail::isRetired(const Registry& registry, Name name) {
   return !retired.empty() && retired.contains(name);
 }
 
-std::uint32_t detail::firstRevision(const Registry& registry) { return Access::catalog(registry).firstRevision; }
-
 bool detail::isLeftOver(const Registry& registry, Name name) {
   const std::set<Symbol>& names = Access::catalog(registry).leftOver;
   return !names.empty() && names.contains(name);
@@ -29,6 +28,23 @@ Symbol detail::renamedPrefab(const Registry& registry, Symbol was) {
   for (std::size_t steps = 0; steps < renamed.size() && renamed.contains(was) && !isInUse(was); ++steps)
     was = renamed.at(was);
   return was;
+}
+
+TypePtr detail::componentOnceNamed(const Registry& registry, Name name) {
+  TypePtr exact = registry.findComponent(name);
+  if (exact && !isLeftOver(registry, name)) return exact;
+  for (const TypePtr& type : registry.components()) {
+    if (std::ranges::count(type->was, name.view(), &Symbol::view) != 0 && !isLeftOver(registry, type->name))
+      return type;
+  }
+  return isRetired(registry, name) ? nullptr : exact;
+}
+
+const Field* detail::fieldOnceNamed(const TypeInfo& type, Name name) {
+  if (const Field* exact = type.findField(name)) return exact;
+  const auto renamed = std::ranges::find_if(
+      type.fields, [&](const Field& field) { return std::ranges::count(field.was, name.view(), &Symbol::view) != 0; });
+  return renamed != type.fields.end() ? &*renamed : nullptr;
 }
 
 }  // namespace rondel

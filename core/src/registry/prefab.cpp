@@ -95,10 +95,8 @@ detail::PrefabEntry& detail::PrefabTable::operator[](Name name) {
 
 void Registry::addPrefabs(std::span<const Prefab> prefabs) {
   auto table = std::make_shared<detail::PrefabTable>(*catalog_->prefabs);
-  for (const Prefab& prefab : prefabs) {
-    detail::PrefabEntry& entry = (*table)[prefab.data_->name];
-    entry = {prefab.data_, std::max(entry.revision + 1, catalog_->firstRevision)};
-  }
+  const std::uint32_t revision = detail::nextRevision();
+  for (const Prefab& prefab : prefabs) (*table)[prefab.data_->name] = {prefab.data_, revision};
   edit().prefabs = std::move(table);
 }
 
@@ -118,20 +116,20 @@ std::optional<Prefab> Registry::findPrefab(Name prefab) const {
   return Prefab(*this, catalog_->prefabs->entries[number - 1].data);
 }
 
-void detail::Catalog::mergePrefabs(const std::shared_ptr<const PrefabTable>& other) {
+void detail::Catalog::mergePrefabs(const std::shared_ptr<const PrefabTable>& other, Keep keep) {
   if (prefabs->entries.empty()) prefabs = other;
   if (prefabs == other || other->entries.empty()) return;
   const auto isNews = [&](const PrefabEntry& entry) {
     const std::size_t number = prefabs->numbers.find(Name(entry.data->name).hash());
     if (number == 0) return true;
     const PrefabEntry& own = prefabs->entries[number - 1];
-    return own.revision < entry.revision || (own.revision == entry.revision && own.data != entry.data);
+    return keep == Keep::later ? own.revision < entry.revision : own.revision != entry.revision;
   };
   // A world forgets its spawn plans when the table is another.
   if (std::ranges::none_of(other->entries, isNews)) return;
   auto both = std::make_shared<PrefabTable>(*prefabs);
   for (const PrefabEntry& entry : other->entries) {
-    if (PrefabEntry& own = (*both)[entry.data->name]; own.revision <= entry.revision) own = entry;
+    if (isNews(entry)) (*both)[entry.data->name] = entry;
   }
   prefabs = std::move(both);
 }

@@ -1,5 +1,6 @@
 
 #include <algorithm>
+#include <atomic>
 #include <rondel/core/detail/rule_support.hpp>
 #include <rondel/core/detail/spelling.hpp>
 #include <rondel/core/detail/stat_support.hpp>
@@ -109,6 +110,11 @@ std::size_t detail::indexOfHandler(const TypeInfo& type, Name keyword, const voi
     return Name(handler.keyword) == keyword && handler.method == method;
   });
   return static_cast<std::size_t>(found - type.handlers.begin());
+}
+
+std::uint32_t detail::nextRevision() {
+  static std::atomic<std::uint32_t> count;
+  return ++count;
 }
 
 void Update::describe(Spec<Update>& spec) {

@@ -40,22 +40,20 @@ const RuleWord* findRuleWord(const Registry& registry, RuleWord::Kind kind, Name
 }
 
 void addRuleWords(Registry& registry, std::vector<RuleWord> words) {
-  for (RuleWord& word : words) {
-    const RuleWord* old = findRuleWord(registry, word.kind, word.name);
-    word.revision = std::max(old != nullptr ? old->revision + 1 : 0, firstRevision(registry));
-  }
-  if (!words.empty()) Access::edit(registry).mergeWords(words);
+  for (RuleWord& word : words) word.revision = nextRevision();
+  if (!words.empty()) Access::edit(registry).mergeWords(words, Catalog::Keep::other);
 }
 
-void Catalog::mergeWords(std::span<const RuleWord> others) {
+void Catalog::mergeWords(std::span<const RuleWord> others, Keep keep) {
   if (others.empty() || others.data() == words->data()) return;
   std::vector<RuleWord> both(others.begin(), others.end());
   both.insert(both.end(), words->begin(), words->end());
   for (const RuleWord& word : others) {
     if (word.isStandard) standardFunctions.insert(word.name);
   }
-  std::ranges::stable_sort(
-      both, {}, [](const RuleWord& word) { return std::tuple(placeOfWord(word), word.isStandard, ~word.revision); });
+  std::ranges::stable_sort(both, {}, [&](const RuleWord& word) {
+    return std::tuple(placeOfWord(word), word.isStandard, keep == Keep::later ? ~word.revision : 0);
+  });
   both.erase(std::ranges::unique(both, {}, placeOfWord).begin(), both.end());
   words = std::make_shared<const std::vector<RuleWord>>(std::move(both));
 }

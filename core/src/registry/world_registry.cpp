@@ -36,8 +36,9 @@ Registry WorldRegistry::merged(const Registry& other, Adoption how) const {
       both.addEvent(*own);
   }
   for (const Fusion& fusion : Access::catalog(other).fusions) Access::fuse(both, fusion);
-  Access::edit(both).mergePrefabs(Access::catalog(other).prefabs);
-  Access::edit(both).mergeWords(*Access::catalog(other).words);
+  const auto keep = how == Adoption::replacing ? Catalog::Keep::other : Catalog::Keep::later;
+  Access::edit(both).mergePrefabs(Access::catalog(other).prefabs, keep);
+  Access::edit(both).mergeWords(*Access::catalog(other).words, keep);
   for (const Symbol name : Access::catalog(other).retired) both.retire(name);
   for (const auto& [was, now] : Access::catalog(other).renamedPrefabs) both.renamePrefab(was, now);
   if (how != Adoption::replacing) return both;
@@ -47,8 +48,9 @@ Registry WorldRegistry::merged(const Registry& other, Adoption how) const {
   return both;
 }
 
-void WorldRegistry::take(const Registry& both, const Registry& other) {
+void WorldRegistry::take(const Registry& both, const Registry& other, Adoption how) {
   current_ = both;
+  if (how == Adoption::replacing) return;  // That of a reload is made for the purpose, and may be large.
   if (adopted_.size() == 8) adopted_.erase(adopted_.begin());
   adopted_.push_back(other);
 }

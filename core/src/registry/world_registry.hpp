@@ -28,7 +28,7 @@ class WorldRegistry {
   /// Both together. Throws `Error` if they disagree about a name.
   [[nodiscard]] Registry merged(const Registry& other, Adoption how) const;
   /// Takes what `merged` gave for `other`.
-  void take(const Registry& both, const Registry& other);
+  void take(const Registry& both, const Registry& other, Adoption how);
 
  private:
   Registry current_;

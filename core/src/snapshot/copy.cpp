@@ -151,9 +151,7 @@ void learnWhatItLacks(WorldData& world, const Registry& theirs, const EntityTree
            (!own.findPrefab(node.prefab) && theirs.findPrefab(node.prefab));
   };
   if (std::ranges::none_of(tree.nodes, lacksAny)) return;
-  Registry both = WorldRegistry(theirs).merged(own, Adoption::replacing);
-  both.addPrefabs(own.prefabs());
-  world.adopt(both, Adoption::adding);
+  world.adopt(WorldRegistry(theirs).merged(own, Adoption::replacing), Adoption::adding);
 }
 
 /// Gives the twins all that their originals have. It runs none of the game's code.

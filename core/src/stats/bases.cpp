@@ -1,6 +1,7 @@
 // Assignments, which go to a stat's base, and what the game may ask about a stat.
 
 #include <algorithm>
+#include <rondel/core/detail/rule_support.hpp>
 
 #include "stats/stats.hpp"
 
@@ -57,11 +58,23 @@ void Stats::copyBases(std::uint32_t slot, std::vector<StatBase>& bases) {
   });
 }
 
+namespace {
+
+/// "factors.ice" as it is called now, as a reload may have renamed the field.
+Symbol presentPath(const TypeInfo& type, Symbol path) {
+  const std::string_view name = path.view().substr(0, path.view().find('.'));
+  const Field* field = fieldOnceNamed(type, name);
+  if (field == nullptr || field->name == name) return path;
+  return field->name.str().append(path.view().substr(name.size()));
+}
+
+}  // namespace
+
 void Stats::setBases(std::span<const StatBase> bases) {
   for (const auto& [slot, component, path, base, unspent] : bases) {
     const Storage& storage = store_->storage(component);
     const FieldInfo* field = nullptr;
-    FirstException().attempt([&] { field = &catalog.statNamed(storage, Name(path)); });
+    FirstException().attempt([&] { field = &catalog.statNamed(storage, presentPath(storage.type(), path)); });
     if (field == nullptr || !storage.has(slot)) continue;
     const Id stat = statWatch(slot, *field);
     bind(stat, *field);

@@ -17,14 +17,17 @@
 namespace rondel::detail {
 namespace {
 
-std::set<Symbol> statsDeclaredSince(const Registry& earlier, const Registry& now) {
-  std::set<Symbol> stats;
+std::set<Symbol> componentsAndStatsSince(const Registry& earlier, const Registry& now) {
+  std::set<Symbol> names;
+  for (const TypePtr& type : now.components()) {
+    if (type != earlier.findComponent(type->name)) names.insert(type->name);
+  }
   for (const RuleWord& word : ruleWords(now)) {
     if (word.kind != RuleWord::Kind::stat) continue;
     const RuleWord* old = findRuleWord(earlier, word.kind, word.name);
-    if (old == nullptr || old->compiled != word.compiled) stats.insert(word.name);
+    if (old == nullptr || old->compiled != word.compiled) names.insert(word.name);
   }
-  return stats;
+  return names;
 }
 
 }  // namespace
@@ -224,7 +227,7 @@ void Loader::resolve() {
   library_->registry.addPrefabs(library_->prefabs);
   for (Prefab& prefab : library_->prefabs) prefab = library_->registry.findPrefab(prefab.name()).value_or(prefab);
   resolveWorld(ValueReader(reader, words, entities));
-  library_->stats = statsDeclaredSince(given, library_->registry);
+  library_->componentsAndStats = componentsAndStatsSince(given, library_->registry);
 }
 
 void Loader::resolveWorld(const ValueReader& values) {

@@ -25,8 +25,8 @@ struct LibraryData {
   /// What the "world" sections give the world entity, if there are any, and the last of them.
   std::optional<Prefab> world;
   Place worldPlace;
-  /// The stats of which its files say how they work.
-  std::set<Symbol> stats;
+  /// The components that its files define, and the stats of which they say how they work.
+  std::set<Symbol> componentsAndStats;
   GivenSettings settings;
   /// Those of the scenario that it was loaded for.
   lang::Parameters parameters;

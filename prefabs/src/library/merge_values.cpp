@@ -12,12 +12,6 @@
 namespace rondel::detail {
 namespace {
 
-Value valueOf(const Prefab::Part& part, const Field& field) {
-  const Field* own = part.value.type()->findField(field.name);
-  for (const Symbol was : field.was) own = own != nullptr ? own : part.value.type()->findField(was);
-  return own != nullptr ? own->read(part.value.data()) : field.initial;
-}
-
 bool sameParts(const Prefab::Part& a, const Prefab::Part& b) {
   return a.value.type()->name == b.value.type()->name && a.priorities == b.priorities &&
          std::ranges::all_of(b.value.type()->fields,
@@ -39,16 +33,6 @@ Value merged(const Value& before, const Value& after, const Value& live) {
     if (Value item = merged(items[0], items[1], items[2]); !item.isNull()) entries.emplace_back(key, std::move(item));
   }
   return entries;
-}
-
-/// Whether the prefab has the field at its limit, as health is at `max`.
-bool startsFull(const Prefab::Part& part, const Field& field) {
-  const Field* limit = field.atMost.empty() ? nullptr : part.value.type()->findField(field.atMost);
-  return limit != nullptr && valueOf(part, field) == valueOf(part, *limit);
-}
-
-bool isModified(Entity entity, Symbol component, Symbol field) {
-  return entity.read(component, field) != entity.base(component, field);
 }
 
 /// What a spawn would give the field under the entity's present modifiers: what starts full does so with those too.
@@ -107,6 +91,20 @@ bool isPlays(const TypeInfo& type) { return std::ranges::any_of(type.fields, &Fi
 
 }  // namespace
 
+Value valueOf(const Prefab::Part& part, const Field& field) {
+  const Field* own = part.value.type()->findField(field.name);
+  return own != nullptr ? own->read(part.value.data()) : field.initial;
+}
+
+bool startsFull(const Prefab::Part& part, const Field& field) {
+  const Field* limit = field.atMost.empty() ? nullptr : part.value.type()->findField(field.atMost);
+  return limit != nullptr && valueOf(part, field) == valueOf(part, *limit);
+}
+
+bool isModified(Entity entity, Symbol component, Symbol field) {
+  return entity.read(component, field) != entity.base(component, field);
+}
+
 bool sameTree(const Prefab& a, const Prefab& b, bool countsLocals) {
   const auto sameChild = [&](const Prefab::Child& x, const Prefab::Child& y) {
     return x.role == y.role && x.count == y.count && x.prefab.name() == y.prefab.name() &&
@@ -134,11 +132,7 @@ void mergeValues(Entity entity, const Prefab& before, const Prefab& after) {
   }
   for (const Prefab::Part& part : after.parts()) {
     const Symbol name = part.value.type()->name;
-    const Prefab::Part* old = before.findPart(name);
-    for (const Symbol was : part.value.type()->was) {
-      if (old == nullptr && entity.hasComponent(name) && after.findPart(was) == nullptr) old = before.findPart(was);
-    }
-    if (old != nullptr) {
+    if (const Prefab::Part* old = before.findPart(name)) {
       if (!sameParts(*old, part)) mergeComponent(entity, *old, part);
     } else if (!entity.hasComponent(name) || entity.timeLeft(name)) {
       attachWithPriorities(entity, part.value, {}, part.priorities);
@@ -202,55 +196,6 @@ void keepWithinRanges(Entity entity, const TypeInfo& type) {
     if (!field.atMost.empty() && isModified(entity, type.name, field.name)) continue;
     const Value value = withinRange(field, withinLimit(entity, type.name, field, own));
     if (value != own) entity.write(type.name, field.name, value);
-  }
-}
-
-Pools::Pools(World& world, std::span<const Entity> entities) : world_(&world) {
-  for (const Entity entity : entities) {
-    for (const TypePtr& type : entity.components()) {
-      for (const Field& field : type->fields) {
-        if (field.atMost.empty()) continue;
-        pools_[{entity, type->name, field.name}] = {type, &field, entity.read(type->name, field.name).as<double>(),
-                                                    entity.read(type->name, field.atMost).as<double>(),
-                                                    isModified(entity, type->name, field.atMost)};
-      }
-    }
-  }
-  mutePools(world, true);
-}
-
-Pools::~Pools() { mutePools(*world_, false); }
-
-void Pools::noteNewValues(Entity entity, const Prefab& before, const Prefab& after) {
-  for (const Prefab::Part& part : after.parts()) {
-    const TypeInfo& type = *part.value.type();
-    const Prefab::Part* old = before.findPart(type.name);
-    for (const Field& field : type.fields) {
-      const auto found = pools_.find({entity, type.name, field.name});
-      if (old == nullptr || found == pools_.end() || field.playOwns) continue;
-      Pool& pool = found->second;
-      pool.takesNewValue = startsFull(*old, field)
-                               ? pool.value == pool.limit && !startsFull(part, field)
-                               : valueOf(*old, field) == pool.value && valueOf(part, field) != pool.value;
-    }
-  }
-}
-
-void Pools::finish() {
-  for (const auto& [key, pool] : pools_) {
-    const auto& [handle, component, name] = key;
-    const Entity entity = world_->entity(handle);
-    if (pool.takesNewValue || !entity.hasComponent(component) || isModified(entity, component, name)) continue;
-    if (!pool.limitWasModified && !isModified(entity, component, pool.field->atMost)) continue;
-    const bool staysFull = pool.value > 0 && pool.value == pool.limit && !pool.field->playOwns;
-    const Value value = staysFull ? entity.read(component, pool.field->atMost)
-                                  : Value(carriedPool(entity, component, *pool.field, pool.value, pool.limit));
-    if (value != entity.read(component, name)) entity.write(component, name, value);
-  }
-  mutePools(*world_, false);
-  for (const auto& [key, pool] : pools_) {
-    const Entity entity = world_->entity(std::get<0>(key));
-    if (entity.hasComponent(pool.type->name)) tellOfPool(entity, pool.type->name, *pool.field, pool.value);
   }
 }
 

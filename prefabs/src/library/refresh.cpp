@@ -14,6 +14,7 @@
 #include "format.hpp"
 #include "library/loader.hpp"
 #include "library/merge_values.hpp"
+#include "library/pools.hpp"
 #include "library/tree_pairing.hpp"
 
 namespace rondel {
@@ -25,15 +26,20 @@ using FindPrefab = std::function<std::optional<Prefab>(Symbol name)>;
 /// The pairing that each entity goes by: that of its own older prefab, if it has one, or else that of the usual two.
 class Pairings {
  public:
-  Pairings(World& world, FindPrefab before, FindPrefab after)
-      : older_(olderPrefabsOf(world)), before_(std::move(before)), after_(std::move(after)) {}
+  /// `earlier` is the world's registry from before the reload.
+  Pairings(World& world, Registry earlier, FindPrefab before, FindPrefab after)
+      : earlier_(std::move(earlier)),
+        now_(world.registry()),
+        older_(olderPrefabsOf(world)),
+        before_(std::move(before)),
+        after_(std::move(after)) {}
 
   /// Null unless the prefab is known before and after.
   const TreePairing* find(Handle entity, Symbol name) {
     const std::optional<std::size_t> older = older_ ? older_->indexFor(entity, name) : std::nullopt;
     const auto [entry, isNew] = known_.try_emplace({name, older});
     if (isNew && !name.empty()) {
-      const std::optional<Prefab> old = older ? older_->prefabs[*older] : before_(name);
+      const std::optional<Prefab> old = older ? asRedefined(older_->prefabs[*older], earlier_, now_) : before_(name);
       if (const std::optional<Prefab> now = after_(name); old && now) entry->second.emplace(*old, *now);
     }
     return entry->second ? &*entry->second : nullptr;
@@ -53,6 +59,8 @@ class Pairings {
   }
 
  private:
+  Registry earlier_;
+  Registry now_;
   std::shared_ptr<const OlderPrefabs> older_;
   FindPrefab before_;
   FindPrefab after_;
@@ -67,8 +75,9 @@ std::string labelOf(Entity entity) {
 /// One run over the entities that it is given.
 class Refresher {
  public:
-  Refresher(World& world, std::span<const Entity> entities, Pairings& pairings, std::vector<Diagnostic>& notes)
-      : world_(&world), pairings_(&pairings), notes_(&notes), pools_(world, entities) {
+  Refresher(World& world, std::span<const Entity> entities, Pairings& pairings, Pools& pools,
+            std::vector<Diagnostic>& notes)
+      : world_(&world), pairings_(&pairings), notes_(&notes), pools_(&pools) {
     for (const Entity entity : entities) origins_.emplace(entity, originOf(entity));
   }
 
@@ -93,7 +102,6 @@ class Refresher {
     if (!successors_.empty()) {
       for (const Entity entity : worldAndEntities(*world_)) redirectHandles(entity, successors_);
     }
-    pools_.finish();
     return changed_;
   }
 
@@ -117,7 +125,7 @@ class Refresher {
     if (!trees.differs || sameTree(before, after)) return;
     if (root == worldPrefab && !isSetUp(entity, before)) return;
     if (root != worldPrefab) ++changed_;
-    pools_.noteNewValues(entity, before, after);
+    pools_->noteNewValues(entity, before, after);
     mergeValues(entity, before, after);
     refreshChildren(entity, root, trees, place);
   }
@@ -152,6 +160,7 @@ class Refresher {
     const Entity child = spawnFromTree(
         node.prefab, parent, node.role, origin,
         succeeds ? playedComponents(old, trees.before[node.partner].prefab, node.prefab) : std::vector<Instance>());
+    pools_->noteSpawned(child);
     if (succeeds && child && old && old.parent() == parent) replace(old, child, origin.prefab, trees);
   }
 
@@ -217,14 +226,14 @@ class Refresher {
   World* world_;
   Pairings* pairings_;
   std::vector<Diagnostic>* notes_;
-  Pools pools_;
+  Pools* pools_;
   std::map<Handle, Handle> successors_;
   /// As they were at the start, and so by the old trees.
   std::map<Handle, Origin> origins_;
   std::size_t changed_ = 0;
 };
 
-std::size_t refreshAll(World& world, std::span<const Entity> entities, Pairings pairings,
+std::size_t refreshAll(World& world, std::span<const Entity> entities, Pairings pairings, Pools& pools,
                        std::vector<Diagnostic>& notes) {
   const auto hasChanged = [&](Entity entity) {
     return std::ranges::any_of(std::array{kindOf(entity), originOf(entity).prefab}, [&](Symbol name) {
@@ -234,10 +243,11 @@ std::size_t refreshAll(World& world, std::span<const Entity> entities, Pairings 
   };
   std::size_t changed = 0;
   if (std::ranges::any_of(entities, hasChanged)) {
-    Refresher refresher(world, entities, pairings, notes);
+    Refresher refresher(world, entities, pairings, pools, notes);
     for (const Entity entity : entities) refresher.visit(entity);
     changed = refresher.finish();
   }
+  pools.finish();
   olderPrefabsOf(world) = pairings.leftOver(world, entities);
   return changed;
 }
@@ -267,35 +277,10 @@ std::vector<Prefab> prefabsAfter(const Library& before, const Library& after) {
   return all;
 }
 
-/// Gives the entities a component that a reload has renamed under its new name, with the values that they have.
-void followRename(World& world, Symbol was, const TypePtr& type) {
-  const TypePtr old = world.registry().findComponent(was);
-  for (const Entity entity : worldAndEntities(world)) {
-    if (!entity.hasComponent(was) || entity.hasComponent(type->name)) continue;
-    Instance renamed(type);
-    for (const Field& own : old->fields) {
-      const auto isIt = [&](const Field& field) {
-        return field.name == own.name || std::ranges::count(field.was, own.name) != 0;
-      };
-      const auto field = std::ranges::find_if(type->fields, isIt);
-      const Value value = own.type->isNumber() ? Value(entity.base(was, own.name)) : entity.read(was, own.name);
-      if (field != type->fields.end() && field->fault(value).empty()) renamed.set(field->name, value);
-    }
-    const std::optional<double> seconds = entity.timeLeft(was);
-    entity.removeComponent(was);
-    entity.attachComponent(std::move(renamed), seconds);
-  }
-}
-
-/// The world's own definitions become those of `after`.
-void takeDefinitions(World& world, const Library& before, const Library& after) {
-  adoptReload(world, {before.registry(), after.registry(), prefabsAfter(before, after), dataOf(before).stats,
-                      dataOf(after).stats});
-  for (const TypePtr& type : after.registry().components()) {
-    for (const Symbol was : type->was) {
-      if (isLeftOver(world.registry(), was) && before.registry().findComponent(was)) followRename(world, was, type);
-    }
-  }
+std::set<Symbol> namesIn(const Library& library) {
+  std::set<Symbol> names = dataOf(library).componentsAndStats;
+  for (const Prefab& prefab : library.prefabs()) names.insert(kindOf(prefab));
+  return names;
 }
 
 }  // namespace
@@ -306,9 +291,15 @@ std::vector<Entity> worldAndEntities(World& world) {
   return all;
 }
 
-void rebase(World& world, std::span<const Entity> entities, std::vector<Diagnostic>& notes) {
-  const auto current = [&](Symbol name) { return world.registry().findPrefab(name); };
-  refreshAll(world, entities, Pairings(world, current, current), notes);
+void rebase(World& world, std::span<const Entity> entities, std::span<const Script::SavedPool> saved,
+            std::vector<Diagnostic>& notes) {
+  const auto current = [&](Symbol name) {
+    const std::optional<Prefab> known = world.registry().findPrefab(name);
+    return known || name != worldPrefab ? known : Prefab(world.registry(), name, {});
+  };
+  Pools pools(world, entities);
+  pools.recall(saved);
+  refreshAll(world, entities, Pairings(world, world.registry(), current, current), pools, notes);
   keepAllWithinRanges(entities, [](const TypeInfo& /*type*/) { return true; });
 }
 
@@ -316,17 +307,24 @@ void rebase(World& world, std::span<const Entity> entities, std::vector<Diagnost
 
 std::size_t refreshEntities(World& world, const Library& before, const Library& after, std::vector<Diagnostic>& notes) {
   const Registry known = world.registry();
-  detail::takeDefinitions(world, before, after);
-  const bool hasWorld = dataOf(before).world || dataOf(after).world;
+  detail::Pools pools(world, detail::worldAndEntities(world));
+  detail::adoptReload(world, {before.registry(), after.registry(), detail::prefabsAfter(before, after),
+                              detail::namesIn(before), detail::namesIn(after)});
+  pools.followTypes(detail::worldAndEntities(world));
+  // If neither library has a "world", one that is not empty is another library's.
+  const std::optional<Prefab> worlds = world.registry().findPrefab(detail::worldPrefab);
+  const bool ownsWorld = dataOf(before).world || dataOf(after).world || !worlds || worlds->parts().empty();
   const auto now = [&](Symbol name) {
-    return hasWorld || name != detail::worldPrefab ? detail::prefabOf(after, name) : std::nullopt;
+    return ownsWorld || name != detail::worldPrefab ? detail::prefabOf(after, name) : std::nullopt;
   };
   // The world has noted the older prefabs of all other entities.
   const auto usual = [&](Symbol name) {
-    return name == detail::worldPrefab || !known.findPrefab(name) ? detail::prefabOf(before, name) : now(name);
+    const bool isKnown = name != detail::worldPrefab && known.findPrefab(name);
+    const std::optional<Prefab> old = detail::prefabOf(isKnown ? after : before, name);
+    return old ? detail::asRedefined(*old, known, world.registry()) : old;
   };
-  const std::size_t changed =
-      detail::refreshAll(world, detail::worldAndEntities(world), detail::Pairings(world, usual, now), notes);
+  const std::size_t changed = detail::refreshAll(world, detail::worldAndEntities(world),
+                                                 detail::Pairings(world, known, usual, now), pools, notes);
   detail::keepAllWithinRanges(detail::worldAndEntities(world), [&](const TypeInfo& type) {
     const TypePtr old = before.registry().findComponent(type.name);
     return old && old->definition != type.definition;

@@ -11,28 +11,10 @@ namespace {
 
 constexpr const char* retired = "it is retired";
 
-const Field* findField(const TypeInfo& type, std::string_view name) {
-  if (const Field* exact = type.findField(name)) return exact;
-  const auto renamed = std::ranges::find_if(
-      type.fields, [&](const Field& field) { return std::ranges::count(field.was, name, &Symbol::view) != 0; });
-  return renamed != type.fields.end() ? &*renamed : nullptr;
-}
-
 }  // namespace
 
 FormerNames::FormerNames(const Registry& registry, const Reader& reader)
-    : registry_(&registry), reader_(reader), components_(registry, false) {
-  for (const TypePtr& type : registry.components()) {
-    for (const Symbol was : type->was) renamed_.emplace(was.view(), type);
-  }
-}
-
-TypePtr FormerNames::findComponent(std::string_view name) const {
-  TypePtr exact = registry_->findComponent(name);
-  if (exact && !isLeftOver(*registry_, name)) return exact;
-  if (const auto renamed = renamed_.find(name); renamed != renamed_.end()) return renamed->second;
-  return isRetired(*registry_, name) ? nullptr : exact;
-}
+    : registry_(&registry), reader_(reader), components_(registry, false) {}
 
 bool FormerNames::isRetiredField(const TypeInfo& type, std::string_view name) const {
   const auto isRetiredIn = [&](Symbol owner) { return isRetired(*registry_, formatted("{}.{}", owner.view(), name)); };
@@ -54,7 +36,7 @@ void FormerNames::refuse(std::string message, std::string_view name, std::span<c
 }
 
 TypePtr FormerNames::component(Json member) {
-  if (TypePtr type = findComponent(member.key())) return type;
+  if (TypePtr type = componentOnceNamed(*registry_, member.key())) return type;
   if (isRetired(*registry_, member.key())) {
     drop("the component " + quote(member.key()), retired, member.keyPlace());
     return nullptr;
@@ -66,7 +48,7 @@ TypePtr FormerNames::component(Json member) {
 }
 
 const Field* FormerNames::field(const TypeInfo& type, Json member) {
-  if (const Field* found = findField(type, member.key())) return found;
+  if (const Field* found = fieldOnceNamed(type, member.key())) return found;
   if (isRetiredField(type, member.key())) {
     drop(formatted("the field {}.{}", type.name.view(), member.key()), retired, member.keyPlace());
     return nullptr;
@@ -91,8 +73,8 @@ std::optional<std::string> FormerNames::stat(std::string_view name, Place place)
   const std::string_view owner = name.substr(0, name.find('.'));
   const std::string_view path = name.substr(std::min(owner.size() + 1, name.size()));
   const std::string_view own = path.substr(0, path.find('.'));
-  const TypePtr type = findComponent(owner);
-  if (const Field* found = type ? findField(*type, own) : nullptr)
+  const TypePtr type = componentOnceNamed(*registry_, owner);
+  if (const Field* found = type ? fieldOnceNamed(*type, own) : nullptr)
     return formatted("{}.{}{}", type->name.view(), found->name.view(), path.substr(own.size()));
   if (type ? !isRetiredField(*type, own) : !isRetired(*registry_, owner)) return std::string(name);
   drop("the stat " + quote(name), retired, place);

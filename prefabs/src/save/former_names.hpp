@@ -23,14 +23,12 @@ class FormerNames {
   bool isLenient = false;
 
  private:
-  [[nodiscard]] TypePtr findComponent(std::string_view name) const;
   [[nodiscard]] bool isRetiredField(const TypeInfo& type, std::string_view name) const;
   void refuse(std::string message, std::string_view name, std::span<const std::string_view> known, Place place);
 
   const Registry* registry_;
   Reader reader_;
   ComponentNames components_;
-  std::map<std::string_view, TypePtr> renamed_;
   std::set<std::string> said_;
 };
 

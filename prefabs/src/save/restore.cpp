@@ -94,7 +94,7 @@ void Script::Load::restoreInto(World& target, std::vector<Diagnostic>& notes) co
   if (!rebases) return;
   std::vector<Diagnostic> said;
   try {
-    rebase(target, worldAndEntities(target), said);
+    rebase(target, worldAndEntities(target), pools, said);
   } catch (...) {
     target.restore(before);
     throw;
@@ -109,9 +109,12 @@ Entity ParsedEntity::plantIn(World& target, std::vector<Diagnostic>& notes) && {
       for (const Symbol name : {prefab, record.origin.prefab}) visit(record.handle, name);
     }
   });
+  std::map<Handle, std::size_t> places;
+  for (const auto& node : tree.nodes) places.emplace(node.record.handle, places.size());
   const std::vector<Entity> twins = plant(target, std::move(tree), {});
   if (twins.empty()) return {};
   if (!load.rebases) return twins.front();
+  for (Script::SavedPool& pool : load.pools) pool.entity = twins[places.at(pool.entity)];
   std::vector<Handle> living;
   std::ranges::copy_if(twins, std::back_inserter(living), &Entity::alive);
   sortByAge(viewOf(target), living);
@@ -119,7 +122,7 @@ Entity ParsedEntity::plantIn(World& target, std::vector<Diagnostic>& notes) && {
   for (const Handle twin : living) byAge.push_back(target.entity(twin));
   std::vector<Diagnostic> said;
   try {
-    rebase(target, byAge, said);
+    rebase(target, byAge, load.pools, said);
   } catch (...) {
     if (twins.front()) destroyUnheard(twins.front());
     throw;

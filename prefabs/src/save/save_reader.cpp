@@ -15,6 +15,17 @@
 namespace rondel::detail {
 namespace {
 
+void addPools(const WorldImage::Record& entity, std::vector<Script::SavedPool>& pools) {
+  for (const WorldImage::Component& component : entity.components) {
+    const Instance& value = component.value;
+    for (const Field& field : value.type()->fields) {
+      if (field.atMost.empty()) continue;
+      pools.push_back({entity.handle, value.type()->name, field.name, value.get(field.name).as<double>(),
+                       value.get(field.atMost).as<double>()});
+    }
+  }
+}
+
 class SaveReader {
  public:
   SaveReader(const Registry& registry, Migration& migration, const Reader& reader)
@@ -44,6 +55,7 @@ class SaveReader {
           continue;
         const WorldImage::Record record = entity(item);
         unlessFaulty(item, [&] { builder->add(record); });
+        if (rebases) addPools(record, parsed.load.pools);
       }
       parsed.load.entities = entities.size();
     }
@@ -79,6 +91,7 @@ class SaveReader {
       const bool isDropped = migration_->dropped.contains(handleIn(memberLike(item, "handle")));
       if (isDropped && kind == kinds.begin()) return parsed;
       if (!isDropped) parsed.tree.nodes.push_back({*kind, entity(item)});
+      if (!isDropped && rebases) addPools(parsed.tree.nodes.back().record, parsed.load.pools);
       ++kind;
     }
     unlessFaulty(entities, [&] {

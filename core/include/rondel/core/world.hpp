@@ -217,9 +217,9 @@ class World {
 
   /// What it was made with, and what later prefabs have brought along.
   [[nodiscard]] const Registry& registry() const;
-  /// Learns the components, keywords and prefabs that a registry has gained since. Live components that a file has
-  /// defined anew take the new rules, and keep the fields that remain. Throws `Error` inside a dispatch, or if the two
-  /// mean different things by one name.
+  /// Learns the components, keywords and prefabs of a registry, in place of any of the same names. Live components that
+  /// a file has defined anew take the new rules, and keep the fields that remain. Throws `Error` inside a dispatch, or
+  /// if the two mean different things by one name.
   void adopt(const Registry& registry);
 
   /// Reports all that happens to the tracer, until it is removed. It must live that long, or as long as the world.

@@ -1,7 +1,6 @@
 #include "rules/compile/declarations.hpp"
 
 #include <algorithm>
-#include <atomic>
 #include <map>
 #include <rondel/core/detail/rule_support.hpp>
 #include <rondel/core/detail/spelling.hpp>
@@ -145,9 +144,7 @@ TypePtr DefinedComponents::define(Json member, const Registry& registry) {
   reader_.defines({NameKind::component}, member, was);
   TypeInfo type{{}, member.key(), std::string(reader_.text(doc, "\"doc\"").value_or(""))};
   type.definition = member.isObject() ? member.value() : Value::Map();
-  // Counted over all loads, so that a world can tell the later of two even if they are of different registries.
-  static std::atomic<std::uint32_t> definitions;
-  type.revision = ++definitions;
+  type.revision = nextRevision();
   for (const Json name : reader_.texts(was, "\"was\"")) type.was.emplace_back(name.text());
   type.isLocal = reader_.boolean(local, "\"local\"").value_or(false);
   if (type.isLocal && modifiers && modifiers.isList() && modifiers.size() != 0)

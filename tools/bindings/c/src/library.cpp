@@ -3,7 +3,6 @@
 #include "library.hpp"
 
 #include <rondel/components.hpp>
-#include <rondel/core/detail/origins.hpp>
 #include <rondel/prefabs/detail/text.hpp>
 #include <rondel/tools/replay.hpp>
 #include <sstream>
@@ -83,7 +82,7 @@ void LoadedFiles::reload(const RondelLoadOptions& options) {
   if (paths.empty() && options.fileCount != 0)
     throw Error("no path is given, and none of the files is a *.json, a *.rules or a *.units.csv: name those to load");
   const std::scoped_lock lock(mutex_);
-  Registry registry = latest_ ? detail::registryForReload(base, latest_->library.registry()) : base;
+  Registry registry = base;
   watch_.clear();
   Library loaded = withFiles(options, [&](LoadOptions how) {
     how.watch = &watch_;

@@ -38,14 +38,17 @@ struct Reload {
   const Registry& after;
   /// All that they define now.
   std::span<const Prefab> prefabs;
-  /// The stats that they declared, and declare now.
-  const std::set<Symbol>& statsBefore;
-  const std::set<Symbol>& stats;
+  /// The names of the components, prefabs and stats that they defined, and define now. A registry that has served
+  /// several loads has more.
+  std::set<Symbol> namesBefore;
+  std::set<Symbol> names;
 };
-/// `World::adopt`, but the world takes those definitions even where it knows later ones.
+/// `World::adopt`, but the world takes those definitions even where it knows later ones, and its entities' prefabs and
+/// components get their new names.
 void adoptReload(World& world, const Reload& reload);
-/// `base`, to load files into whose definitions are to count as later than all in `last`.
-Registry registryForReload(Registry base, const Registry& last);
+/// What an entity of an older prefab has become in a world whose registry was `earlier`, and is `now`: the same values,
+/// in the present types and under the present names.
+Prefab asRedefined(const Prefab& prefab, const Registry& earlier, const Registry& now);
 
 // Each of these needs entities that live.
 

@@ -14,8 +14,8 @@ std::span<const RuleWord> ruleWords(const Registry& registry);
 const RuleWord* findRuleWord(const Registry& registry, RuleWord::Kind kind, Name name);
 /// Each takes the place of any other of its kind and name.
 void addRuleWords(Registry& registry, std::vector<RuleWord> words);
-/// The revision of a definition whose name is new to the registry.
-std::uint32_t firstRevision(const Registry& registry);
+/// For a new definition. It counts over all registries, so that a world can tell the later of any two.
+std::uint32_t nextRevision();
 /// Whether a world knows a component or a prefab only from before a reload, so that the name is free for `was`.
 bool isLeftOver(const Registry& registry, Name name);
 /// Whether a rule could write it as a name: letters of any script, digits and _, with no digit first.
@@ -49,6 +49,9 @@ void requireEntityValue(const EventInfo& event, Name value);
 /// What `Registry::retire` and `Registry::renamePrefab` were told. A prefab that was not renamed gives its own name.
 bool isRetired(const Registry& registry, Name name);
 Symbol renamedPrefab(const Registry& registry, Symbol was);
+/// The component or the field that has this name, or else the one that `was` so named. Null if there is neither.
+TypePtr componentOnceNamed(const Registry& registry, Name name);
+const Field* fieldOnceNamed(const TypeInfo& type, Name name);
 
 WorldView& viewOf(const World& world);
 void tellTracers(WorldView& world, const TraceEntry& entry);

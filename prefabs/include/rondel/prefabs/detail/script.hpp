@@ -63,6 +63,14 @@ struct Script {
   struct Restore {
     std::string label{};
   };
+  /// A field that has a limit, as health has, and that limit with the modifiers of the time.
+  struct SavedPool {
+    Handle entity{};
+    Symbol component{};
+    Symbol field{};
+    double value = 0;
+    double limit = 0;
+  };
   /// Replaces the whole world, and binds names to real handles.
   struct Load {
     Snapshot world{};
@@ -72,6 +80,8 @@ struct Script {
     /// the index of another.
     std::vector<Prefab> savedPrefabs{};
     std::vector<std::pair<Handle, std::size_t>> otherVersions{};
+    /// For a rebase, as a patch may have changed a modifier of their limits.
+    std::vector<SavedPool> pools{};
     /// False for a save from before version 3.
     bool hasOrigins = true;
     bool rebases = false;
