@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <rondel/effects.hpp>
+
 #include "support/files.hpp"
 
 using namespace rondel;
@@ -75,6 +77,7 @@ TEST_CASE("a patch makes a unit that play has not touched what a spawn would be"
            R"("Mana": {"fields": {"b": {"default": 2, "was": "a"}}, "modifiers": [{"stat": "Mana.b", "multiply": 2}]})",
            R"("Mana": {})")},
       {orcWith("", ""), orcWith("", R"("Life": {})", amulet)},
+      {orcWith("", "", R"({"components": {"Bonus": {"add": {"Life.max": -5}}}})"), orcWith("", R"("Life": {})")},
       {orcWith("", ""), orcWith(pack, "", R"({"components": {"Life": {}, "Pack": {}}, "count": 2})")},
       {orcWith(R"("Mana": {})", R"("Mana": {})"), orcWith(R"("Focus": {"was": "Mana"})", "")},
       {orcWith("", R"("Life": {})"),
@@ -181,4 +184,70 @@ TEST_CASE("reload: a twin from a world that had it first gets its new fields wit
   const Entity twin = camp.world.copy(other.spawn(after.prefab("orc")));
   refreshEntities(camp.world, camp.before, after);
   CHECK(twin.read("Mana", "n") == 8);
+}
+
+TEST_CASE("a patch renames the stats in a Bonus that play has changed") {
+  const auto units = [](const std::string& definition, const std::string& name) {
+    return orcWith(definition, fmt::format(R"("{0}": {{}}, "Bonus": {{"of": "self", "add": {{"{0}.n": 5}}}})", name));
+  };
+  OrcCamp camp(units(R"("Mana": {"fields": {"n": 1}})", "Mana"));
+  camp.orc().write("Bonus", "add", Value::Map{{"Mana.n", 9}});
+  const bool isCovered = GENERATE(false, true);
+  if (isCovered) camp.orc().attachComponent(Bonus{}, 1);
+  camp.patch(eachPatching(), units(R"("Focus": {"was": "Mana", "fields": {"n": 1}})", "Focus"));
+  camp.world.update(2);
+  CHECK(camp.orc().read("Focus", "n") == 10);
+  CHECK(camp.orc().read("Bonus", "add") == Value::Map{{"Focus.n", 9}});
+}
+
+TEST_CASE("reload: a pool keeps what a rule of its new component, or play, has put in it") {
+  const std::string mana =
+      R"("Mana": {"modifiers": [{"stat": "Mana.max", "add": 50}], "fields": {"max": 100, "left": )";
+  const std::string pool = R"({"type": "number", "follows": "max", "atMost": "max"}})";
+  SECTION("a rule") {
+    OrcCamp camp(orcWith("", ""));
+    camp.patch(
+        Patching::freshRegistry,
+        orcWith(mana + pool + R"(, "rules": [{"on": "componentAttached", "do": "left = 3"}]})", R"("Mana": {})"));
+    CHECK(camp.orc().read("Mana", "left") == 3);
+  }
+  SECTION("play, before the field had a limit") {
+    OrcCamp camp(orcWith(mana + "100}}", R"("Mana": {})"));
+    camp.orc().write("Mana", "left", 120);
+    camp.patch(Patching::freshRegistry, orcWith(mana + pool + "}", R"("Mana": {})"));
+    CHECK(camp.orc().read("Mana", "left") == 120);
+  }
+}
+
+TEST_CASE("reload: the rename of a prefab may be refused, undone or rolled back") {
+  const std::string orc = R"({"prefabs": {"orc": {"components": {"Life": {"max": 7}, "Armor": {}}}}})";
+  const std::string raider = R"({"prefabs": {"raider": {"was": "orc", "components": {"Life": {}, "Armor": {}}}}})";
+  OrcCamp camp(orc);
+  SECTION("refused") {
+    CHECK_THROWS_AS(
+        camp.patch(Patching::freshRegistry, std::string(raider).insert(1, R"("components": {"Armor": {}}, )")), Error);
+  }
+  SECTION("undone") {
+    camp.before = camp.patch(Patching::freshRegistry, raider);
+    CHECK(camp.orc().prefabName() == "raider");
+    camp.patch(Patching::freshRegistry, orc);
+  }
+  SECTION("rolled back") {
+    const Snapshot snapshot = camp.world.save();
+    camp.patch(Patching::freshRegistry, raider);
+    int hits = 0;
+    camp.orc().attachEvent(events::damaged, [&](const Damage& /*hit*/) { ++hits; });
+    camp.world.restore(snapshot);
+    camp.orc().dispatchEvent(events::damaged, {.amount = 1});
+    CHECK(hits == 1);
+  }
+  CHECK(camp.orc().prefabName() == "orc");
+  CHECK(camp.orc().read(&Life::max) == 7);
+}
+
+TEST_CASE("a rebase of a stored entity does not take an aura that it has left behind for a patch") {
+  OrcCamp camp(orcWith("", R"("Life": {})").insert(1, R"("stats": {"Life.max": {"carry": "scale"}}, )"));
+  camp.orc().setParent(camp.world.spawn(Bonus{.add = {{"Life.max", 50}}, .of = Scope::children}));
+  camp.orc().write("Life", "health", 40);
+  CHECK(parseEntity(camp.world, formatEntity(camp.orc()), "orc.json", {.rebase = true}).read(&Life::health) == 40);
 }

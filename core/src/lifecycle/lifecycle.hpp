@@ -86,6 +86,8 @@ void noteOlderPrefabs(WorldData& world, const Registry& earlier, std::uint32_t f
 void followRenamedPrefabs(WorldData& world, const Registry& next);
 /// Gives entities each component that a reload has renamed under its new name, with the values that they have.
 void followRenamedComponents(World& world);
+/// Renames the prefabs and the stats that fields name, as a Bonus does.
+void followNamesInFields(World& world);
 
 // update.cpp
 /// Throws `RunawayError`, or gives that to `WorldOptions::onError`.

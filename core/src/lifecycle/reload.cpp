@@ -31,8 +31,7 @@ std::vector<RuleWord> wordsToRenew(const Registry& own, const Reload& reload) {
 }
 
 /// The names that the new library has retired or renamed, and of which a world still knows the old definitions.
-std::set<Symbol> leftOverIn(const Registry& own, const Reload& reload) {
-  const Catalog& after = Access::catalog(reload.after);
+std::set<Symbol> leftOverIn(const Registry& own, const Catalog& after, const Reload& reload) {
   std::set<Symbol> names = Access::catalog(own).leftOver;
   names.insert(after.retired.begin(), after.retired.end());
   for (const auto& renamed : after.renamedPrefabs) names.insert(renamed.first);
@@ -42,7 +41,9 @@ std::set<Symbol> leftOverIn(const Registry& own, const Reload& reload) {
   };
   std::erase_if(names, [&](Symbol name) {
     if (reload.names.contains(name)) return true;
+    // A registry that has served several loads still has what the files have dropped.
     if (reload.namesBefore.contains(name) || isLeftOver(own, name)) return false;
+    // Any other name in it is in use by C++, or by another library.
     return !has(own, name) || has(reload.after, name);
   });
   return names;
@@ -57,17 +58,25 @@ void adoptReload(World& world, const Reload& reload) {
   Access::edit(all).mergePrefabs(Access::catalog(own).prefabs, Catalog::Keep::later);
   Access::edit(all).mergeWords(*Access::catalog(own).words, Catalog::Keep::later);
   // A reload may go back to earlier definitions, which then count as the latest.
-  std::vector<Prefab> earlier;
-  std::ranges::copy_if(reload.prefabs, std::back_inserter(earlier), [&](const Prefab& prefab) {
+  std::vector<Prefab> reinstated;
+  std::ranges::copy_if(reload.prefabs, std::back_inserter(reinstated), [&](const Prefab& prefab) {
     const std::optional<Prefab> known = all.findPrefab(prefab.name());
     return !known || Access::data(*known) != Access::data(prefab);
   });
-  if (!earlier.empty()) all.addPrefabs(earlier);
+  if (!reinstated.empty()) all.addPrefabs(reinstated);
   addRuleWords(all, wordsToRenew(all, reload));
-  Access::edit(all).leftOver = leftOverIn(own, reload);
+  for (const auto& [was, now] : Access::catalog(own).renamedPrefabs) {
+    const bool isUndone = isLeftOver(own, was) && reload.names.contains(was) && reload.namesBefore.contains(now) &&
+                          !reload.names.contains(now);
+    if (isUndone && !Access::catalog(all).renamedPrefabs.contains(now)) all.renamePrefab(now, was);
+  }
+  std::set<Symbol> leftOver = leftOverIn(own, Access::catalog(all), reload);
+  Access::edit(all).leftOver = std::move(leftOver);
+  dataOf(world).checkedMerge(all, Adoption::replacing);  // Before anything changes.
   followRenamedPrefabs(upToDate(world), all);
   world.adopt(all);
   followRenamedComponents(world);
+  followNamesInFields(world);
 }
 
 }  // namespace rondel::detail

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <rondel/core/detail/origins.hpp>
 #include <rondel/core/detail/rule_support.hpp>
+#include <rondel/core/detail/stat_support.hpp>
+#include <rondel/core/detail/values.hpp>
 
 #include "lifecycle/lifecycle.hpp"
 
@@ -12,6 +14,43 @@ namespace {
 std::vector<Priority> prioritiesThatFit(std::vector<Priority> priorities, const TypeInfo& type) {
   std::erase_if(priorities, [&](const Priority& moved) { return !priorityFault(type, moved.keyword).empty(); });
   return priorities;
+}
+
+Symbol presentName(const Registry& registry, Symbol prefab) {
+  return isLeftOver(registry, prefab) ? renamedPrefab(registry, prefab) : prefab;
+}
+
+bool holdsNames(const Field& field) { return field.namesPrefab || field.vocabulary == statVocabulary; }
+
+Value withPresentNames(const Registry& registry, const Field& field, const Value& value) {
+  if (field.namesPrefab || value.kind() != Value::Kind::map) {
+    return mapItems(value, [&](const Value& item) {
+      if (item.kind() != Value::Kind::text) return item;
+      return field.namesPrefab ? Value(presentName(registry, item.as<Symbol>()))
+                               : Value(renamedStat(registry, item.as<std::string_view>()));
+    });
+  }
+  std::map<std::string, Value> entries;
+  for (const auto& [stat, item] : value.entries()) entries.emplace(renamedStat(registry, stat), item);
+  return Value::Map(entries.begin(), entries.end());
+}
+
+Instance withPresentNames(const Registry& registry, Instance component) {
+  for (const Field& field : component.type()->fields) {
+    if (holdsNames(field))
+      field.write(component.data(), withPresentNames(registry, field, field.read(component.data())));
+  }
+  return component;
+}
+
+void followNamesIn(Entity entity, const TypeInfo& type, const Registry& registry) {
+  for (const Field& field : type.fields) {
+    if (!holdsNames(field) || !entity.hasComponent(type.name)) continue;
+    const Value own = entity.base(type.name, field.name);
+    if (const Value now = withPresentNames(registry, field, own); now != own) entity.write(type.name, field.name, now);
+  }
+  if (std::optional<Instance> covered = entity.alive() ? coveredOf(entity, type.name) : std::nullopt)
+    setCovered(entity, type.name, withPresentNames(registry, *std::move(covered)));
 }
 
 void renameComponent(Entity entity, const TypePtr& old, const TypePtr& type) {
@@ -28,7 +67,7 @@ void renameComponent(Entity entity, const TypePtr& old, const TypePtr& type) {
 }  // namespace
 
 void followRenamedPrefabs(WorldData& world, const Registry& next) {
-  const auto isRenamed = [&](Symbol name) { return isLeftOver(next, name) && renamedPrefab(next, name) != name; };
+  const auto isRenamed = [&](Symbol name) { return presentName(next, name) != name; };
   if (std::ranges::none_of(Access::catalog(next).leftOver, isRenamed)) return;
   const Registry own = world.registry.current();
   std::map<const PrefabData*, Prefab> copies;
@@ -55,7 +94,7 @@ void followRenamedPrefabs(WorldData& world, const Registry& next) {
   }
   Slots::Copy slots;
   world.slots.copyTo(slots);
-  for (Symbol& kind : slots.kinds) kind = isRenamed(kind) ? renamedPrefab(next, kind) : kind;
+  for (Symbol& kind : slots.kinds) kind = presentName(next, kind);
   world.slots.copyFrom(slots);
   world.plans.forget();
   world.childIndex.reset();
@@ -74,6 +113,18 @@ void followRenamedComponents(World& world) {
   }
 }
 
+void followNamesInFields(World& world) {
+  const Registry registry = world.registry();
+  for (const TypePtr& type : registry.components()) {
+    if (std::ranges::none_of(type->fields, holdsNames)) continue;
+    std::vector<Entity> holders;
+    dataOf(world).components.storage(type->name).forEach([&](std::uint32_t slot) {
+      holders.push_back(world.entity(dataOf(world).handleAt(slot)));
+    });
+    for (const Entity entity : holders) followNamesIn(entity, *type, registry);
+  }
+}
+
 Prefab asRedefined(const Prefab& prefab, const Registry& earlier, const Registry& now) {
   std::vector<Prefab::Part> parts;
   for (Prefab::Part part : prefab.parts()) {
@@ -84,6 +135,7 @@ Prefab asRedefined(const Prefab& prefab, const Registry& earlier, const Registry
       if (!type || sameType(*type, *old)) continue;
       part = {converted(*old, part.value.data(), type), prioritiesThatFit(part.priorities, *type)};
     }
+    part.value = withPresentNames(now, std::move(part.value));
     const auto hasItsName = [&](const Prefab::Part& other) {
       return other.value.type()->name == part.value.type()->name;
     };
@@ -92,8 +144,7 @@ Prefab asRedefined(const Prefab& prefab, const Registry& earlier, const Registry
   }
   std::vector<Prefab::Child> children = prefab.children();
   for (Prefab::Child& child : children) child.prefab = asRedefined(child.prefab, earlier, now);
-  const Symbol name = prefab.name();
-  return {now, isLeftOver(now, name) ? renamedPrefab(now, name) : name, std::move(parts), children};
+  return {now, presentName(now, prefab.name()), std::move(parts), children};
 }
 
 }  // namespace rondel::detail

@@ -62,12 +62,7 @@ void WorldData::adopt(const Registry& other, Adoption how) {
   const bool postpones = top != nullptr && registry.isRedefinedBy(other);
   if (top != nullptr) how = Adoption::adding;
   if (!registry.knows(other, how)) {
-    for (const EventInfo& event : other.events()) {
-      if (const Channel* known = dispatch.channels.find(event.keyword))
-        checkPayload(event.keyword, known->info.payload, event.payload);
-    }
-    const Registry both = registry.merged(other, how);
-    requireUnused(both);
+    const Registry both = checkedMerge(other, how);
     const bool handlersChange =
         !std::ranges::equal(both.components(), registry.current().components()) ||
         Access::catalog(both).fusions.size() > Access::catalog(registry.current()).fusions.size();
@@ -87,13 +82,19 @@ void WorldData::adopt(const Registry& other, Adoption how) {
   pending = Pending::anything;
 }
 
-/// A game's own component can take a standard one's place only while no entity has that.
-void WorldData::requireUnused(const Registry& both) const {
+Registry WorldData::checkedMerge(const Registry& other, Adoption how) {
+  for (const EventInfo& event : other.events()) {
+    if (const Channel* known = dispatch.channels.find(event.keyword))
+      checkPayload(event.keyword, known->info.payload, event.payload);
+  }
+  Registry both = registry.merged(other, how);
+  // A game's own component can take a standard one's place only while no entity has that.
   for (const Storage& storage : components.storages()) {
     if (storage.inUse && isReplaced(both, storage.type()))
       throw Error(formatted("this world uses the standard {0}, so it cannot take another {0}: rename that",
                             storage.name.view()));
   }
+  return both;
 }
 
 void WorldData::learn(std::span<const TypePtr> order) {

@@ -85,6 +85,8 @@ struct WorldData : WorldView {
 
   /// Learns what is new in another registry. Throws `Error`, and learns nothing, if the two disagree about a name.
   void adopt(const Registry& other, Adoption how);
+  /// The registry that it would have after `adopt`. Throws `Error` if that would refuse.
+  Registry checkedMerge(const Registry& other, Adoption how);
   /// Must come before a storage gets its first page.
   void use(Storage& storage) {
     if (!storage.inUse) dispatch.channels.use(std::array{&storage});
@@ -102,7 +104,6 @@ struct WorldData : WorldView {
 
  private:
   void learn(std::span<const TypePtr> order = {});
-  void requireUnused(const Registry& both) const;
   void dropVoidPriorities();
   void adoptPostponed();
 };

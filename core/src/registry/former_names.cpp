@@ -47,4 +47,16 @@ const Field* detail::fieldOnceNamed(const TypeInfo& type, Name name) {
   return renamed != type.fields.end() ? &*renamed : nullptr;
 }
 
+std::string detail::renamedPath(const TypeInfo& type, std::string_view path) {
+  const std::string_view name = path.substr(0, path.find('.'));
+  const Field* field = fieldOnceNamed(type, name);
+  return field != nullptr ? field->name.str().append(path.substr(name.size())) : std::string(path);
+}
+
+std::string detail::renamedStat(const Registry& registry, std::string_view stat) {
+  const std::size_t dot = stat.find('.');
+  const TypePtr type = dot != std::string_view::npos ? componentOnceNamed(registry, stat.substr(0, dot)) : nullptr;
+  return type ? type->name.str() + '.' + renamedPath(*type, stat.substr(dot + 1)) : std::string(stat);
+}
+
 }  // namespace rondel

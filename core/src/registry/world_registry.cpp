@@ -50,7 +50,7 @@ Registry WorldRegistry::merged(const Registry& other, Adoption how) const {
 
 void WorldRegistry::take(const Registry& both, const Registry& other, Adoption how) {
   current_ = both;
-  if (how == Adoption::replacing) return;  // That of a reload is made for the purpose, and may be large.
+  if (how == Adoption::replacing) return;  // Not remembered, as a reload's registry is large, and used once.
   if (adopted_.size() == 8) adopted_.erase(adopted_.begin());
   adopted_.push_back(other);
 }

@@ -1,6 +1,7 @@
 #include "snapshot/snapshot.hpp"
 
 #include <algorithm>
+#include <rondel/core/detail/rule_support.hpp>
 #include <rondel/core/error.hpp>
 #include <rondel/core/snapshot.hpp>
 
@@ -15,9 +16,12 @@ namespace {
 /// Whether the slot has the same handle and the same prefab before and after.
 bool survives(const WorldData& world, const SnapshotData& data, std::uint32_t slot) {
   const Column& saved = data.slots.words;
-  return slot < saved.size() && (saved[slot] & aliveBit) != 0 &&
-         generationOf(saved[slot]) == generationOf(world.slotWords[slot]) &&
-         data.slots.kinds[data.slots.pages[pageOf(slot)].kind] == world.slots.kindOfPage(pageOf(slot));
+  if (slot >= saved.size() || (saved[slot] & aliveBit) == 0 ||
+      generationOf(saved[slot]) != generationOf(world.slotWords[slot]))
+    return false;
+  const Symbol then = data.slots.kinds[data.slots.pages[pageOf(slot)].kind];
+  const Symbol now = world.slots.kindOfPage(pageOf(slot));
+  return then == now || renamedPrefab(world.registry.current(), then) == renamedPrefab(world.registry.current(), now);
 }
 
 /// Oldest first.

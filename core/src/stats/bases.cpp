@@ -58,23 +58,12 @@ void Stats::copyBases(std::uint32_t slot, std::vector<StatBase>& bases) {
   });
 }
 
-namespace {
-
-/// "factors.ice" as it is called now, as a reload may have renamed the field.
-Symbol presentPath(const TypeInfo& type, Symbol path) {
-  const std::string_view name = path.view().substr(0, path.view().find('.'));
-  const Field* field = fieldOnceNamed(type, name);
-  if (field == nullptr || field->name == name) return path;
-  return field->name.str().append(path.view().substr(name.size()));
-}
-
-}  // namespace
-
 void Stats::setBases(std::span<const StatBase> bases) {
   for (const auto& [slot, component, path, base, unspent] : bases) {
     const Storage& storage = store_->storage(component);
     const FieldInfo* field = nullptr;
-    FirstException().attempt([&] { field = &catalog.statNamed(storage, presentPath(storage.type(), path)); });
+    FirstException().attempt(
+        [&] { field = &catalog.statNamed(storage, Symbol(renamedPath(storage.type(), path.view()))); });
     if (field == nullptr || !storage.has(slot)) continue;
     const Id stat = statWatch(slot, *field);
     bind(stat, *field);

@@ -10,6 +10,19 @@
 namespace rondel::detail {
 namespace {
 
+/// As a starting value.
+constexpr double full = HUGE_VAL;
+
+/// Whether a registry has that field of that component, under any of their names.
+bool hasField(const Registry& registry, const TypeInfo& type, const Field& field) {
+  const auto isIn = [&](Symbol name) {
+    const TypePtr old = registry.findComponent(name);
+    return old &&
+           std::ranges::any_of(old->fields, [&](const Field& one) { return fieldOnceNamed(type, one.name) == &field; });
+  };
+  return isIn(type.name) || std::ranges::any_of(type.was, isIn);
+}
+
 template <class Visit>
 void forPools(Entity entity, Visit visit) {
   for (const TypePtr& type : entity.components()) {
@@ -42,23 +55,29 @@ void Pools::recall(std::span<const Script::SavedPool> saved) {
   }
 }
 
-void Pools::addNew(Entity entity) {
+void Pools::addNew(Entity entity, const TypePtr& type, const Field& field) {
+  const auto value = entity.read(type->name, field.name).as<double>();
+  const double least =
+      std::min(entity.read(type->name, field.atMost).as<double>(), entity.base(type->name, field.atMost).as<double>());
+  pools_[{entity, type->name, field.name}] = {.type = type,
+                                              .field = &field,
+                                              .limitWasModified = isModified(entity, type->name, field.atMost),
+                                              .start = value > 0 && value >= least ? full : value};
+}
+
+void Pools::noteGained(Entity entity) {
   forPools(entity, [&](const TypePtr& type, const Field& field) {
-    const auto [entry, isNew] = pools_.try_emplace({entity, type->name, field.name}, Pool{type, &field});
-    if (!isNew) return;
-    const auto value = entity.read(type->name, field.name).as<double>();
-    const double least = std::min(entity.read(type->name, field.atMost).as<double>(),
-                                  entity.base(type->name, field.atMost).as<double>());
-    entry->second.start = value > 0 && value >= least ? HUGE_VAL : value;
+    const auto found = pools_.find({entity, type->name, field.name});
+    if (found != pools_.end() && found->second.isComing) addNew(entity, type, field);
   });
 }
 
 void Pools::noteSpawned(Entity entity) {
-  addNew(entity);
+  forPools(entity, [&](const TypePtr& type, const Field& field) { addNew(entity, type, field); });
   for (const Entity child : entity.children()) noteSpawned(child);
 }
 
-void Pools::followTypes(std::span<const Entity> entities) {
+void Pools::followTypes(std::span<const Entity> entities, const Registry& earlier) {
   for (auto& [key, pool] : std::exchange(pools_, {})) {
     const Field& old = *pool.field;
     const TypePtr type = componentOnceNamed(world_->registry(), pool.type->name);
@@ -68,7 +87,12 @@ void Pools::followTypes(std::span<const Entity> entities) {
     pool.field = field;
     pools_.emplace(std::tuple(std::get<0>(key), type->name, field->name), pool);
   }
-  for (const Entity entity : entities) addNew(entity);
+  for (const Entity entity : entities) {
+    forPools(entity, [&](const TypePtr& type, const Field& field) {
+      if (!pools_.contains({entity, type->name, field.name}) && !hasField(earlier, *type, field))
+        addNew(entity, type, field);
+    });
+  }
 }
 
 void Pools::noteNewValues(Entity entity, const Prefab& before, const Prefab& after) {
@@ -79,15 +103,14 @@ void Pools::noteNewValues(Entity entity, const Prefab& before, const Prefab& aft
     for (const Field& field : type->fields) {
       if (field.atMost.empty()) continue;
       const auto value = valueOf(part, field).as<double>();
-      const double start = startsFull(part, field) && value > 0 ? HUGE_VAL : value;
       const auto found = pools_.find({entity, type->name, field.name});
-      if (isGained) pools_[{entity, type->name, field.name}] = {.type = type, .field = &field, .start = start};
+      if (isGained) pools_[{entity, type->name, field.name}] = {.type = type, .field = &field, .isComing = true};
       if (old == nullptr || found == pools_.end() || field.playOwns || coveredOf(entity, type->name)) continue;
       Pool& pool = found->second;
       const bool takesNewValue = startsFull(*old, field)
                                      ? pool.value == pool.limit && !startsFull(part, field)
                                      : valueOf(*old, field).as<double>() == pool.value && value != pool.value;
-      if (takesNewValue || !pool.value) pool.start = start;
+      if (takesNewValue || !pool.value) pool.start = startsFull(part, field) && value > 0 ? full : value;
     }
   }
 }
@@ -96,9 +119,10 @@ std::optional<double> Pools::finalValue(Entity entity, const Pool& pool) {
   const Symbol component = pool.type->name;
   if (!entity.hasComponent(component) || isModified(entity, component, pool.field->name)) return std::nullopt;
   const auto limit = entity.read(component, pool.field->atMost).as<double>();
-  if (pool.start) return std::min(*pool.start, limit);
   if (!pool.limitWasModified && !isModified(entity, component, pool.field->atMost)) return std::nullopt;
-  const double value = pool.value.value_or(0);
+  if (pool.start) return std::min(*pool.start, limit);
+  if (!pool.value) return std::nullopt;
+  const double value = *pool.value;
   if (limit == pool.limit) return value;
   if (value > 0 && value == pool.limit && !pool.field->playOwns) return limit;
   return carriedPool(entity, component, *pool.field, value, pool.limit);

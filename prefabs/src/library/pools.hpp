@@ -20,11 +20,13 @@ class Pools {
   /// Goes by what a save had, where the load has already moved a limit.
   void recall(std::span<const Script::SavedPool> saved);
   /// Call it when the world has taken new definitions, which may rename pools and add others.
-  void followTypes(std::span<const Entity> entities);
+  void followTypes(std::span<const Entity> entities, const Registry& earlier);
   /// For a new child and its descendants, whose limits a later sibling may raise.
   void noteSpawned(Entity entity);
   /// Call it before the merge. A pool that is new, or takes a new starting value, ends up as a spawn's would.
   void noteNewValues(Entity entity, const Prefab& before, const Prefab& after);
+  /// Call it after the merge, when the hooks of the components that the entity has gained have run.
+  void noteGained(Entity entity);
   void finish();
 
  private:
@@ -37,10 +39,12 @@ class Pools {
     bool limitWasModified = false;
     /// The starting value that it takes, which is infinite if that is to be full.
     std::optional<double> start{};
+    /// Whether the running merge is to attach its component.
+    bool isComing = false;
   };
 
-  /// Adds those of its pools that are not listed.
-  void addNew(Entity entity);
+  /// It starts with the value that it has now, or full if it is so by its limit or by the base of that.
+  void addNew(Entity entity, const TypePtr& type, const Field& field);
   /// Empty if it is to stay as the merge has left it.
   static std::optional<double> finalValue(Entity entity, const Pool& pool);
 

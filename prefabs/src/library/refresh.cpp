@@ -47,7 +47,7 @@ class Pairings {
 
   /// The older prefabs that are still needed afterwards, as their entities were not refreshed, or the new ones have
   /// none of their name.
-  [[nodiscard]] std::shared_ptr<const OlderPrefabs> leftOver(World& world, std::span<const Entity> refreshed) {
+  [[nodiscard]] std::shared_ptr<const OlderPrefabs> stillNeeded(World& world, std::span<const Entity> refreshed) {
     if (!older_) return nullptr;
     const std::set<Handle> done(refreshed.begin(), refreshed.end());
     auto left = std::make_shared<OlderPrefabs>(OlderPrefabs{older_->prefabs, {}});
@@ -127,6 +127,7 @@ class Refresher {
     if (root != worldPrefab) ++changed_;
     pools_->noteNewValues(entity, before, after);
     mergeValues(entity, before, after);
+    pools_->noteGained(entity);
     refreshChildren(entity, root, trees, place);
   }
 
@@ -248,7 +249,7 @@ std::size_t refreshAll(World& world, std::span<const Entity> entities, Pairings 
     changed = refresher.finish();
   }
   pools.finish();
-  olderPrefabsOf(world) = pairings.leftOver(world, entities);
+  olderPrefabsOf(world) = pairings.stillNeeded(world, entities);
   return changed;
 }
 
@@ -310,14 +311,14 @@ std::size_t refreshEntities(World& world, const Library& before, const Library& 
   detail::Pools pools(world, detail::worldAndEntities(world));
   detail::adoptReload(world, {before.registry(), after.registry(), detail::prefabsAfter(before, after),
                               detail::namesIn(before), detail::namesIn(after)});
-  pools.followTypes(detail::worldAndEntities(world));
+  pools.followTypes(detail::worldAndEntities(world), known);
   // If neither library has a "world", one that is not empty is another library's.
   const std::optional<Prefab> worlds = world.registry().findPrefab(detail::worldPrefab);
   const bool ownsWorld = dataOf(before).world || dataOf(after).world || !worlds || worlds->parts().empty();
   const auto now = [&](Symbol name) {
     return ownsWorld || name != detail::worldPrefab ? detail::prefabOf(after, name) : std::nullopt;
   };
-  // The world has noted the older prefabs of all other entities.
+  // The world has noted each entity whose prefab it has replaced, so any other of a known prefab is from the new one.
   const auto usual = [&](Symbol name) {
     const bool isKnown = name != detail::worldPrefab && known.findPrefab(name);
     const std::optional<Prefab> old = detail::prefabOf(isKnown ? after : before, name);

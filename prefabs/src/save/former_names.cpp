@@ -74,8 +74,7 @@ std::optional<std::string> FormerNames::stat(std::string_view name, Place place)
   const std::string_view path = name.substr(std::min(owner.size() + 1, name.size()));
   const std::string_view own = path.substr(0, path.find('.'));
   const TypePtr type = componentOnceNamed(*registry_, owner);
-  if (const Field* found = type ? fieldOnceNamed(*type, own) : nullptr)
-    return formatted("{}.{}{}", type->name.view(), found->name.view(), path.substr(own.size()));
+  if (type && fieldOnceNamed(*type, own) != nullptr) return renamedStat(*registry_, name);
   if (type ? !isRetiredField(*type, own) : !isRetired(*registry_, owner)) return std::string(name);
   drop("the stat " + quote(name), retired, place);
   return std::nullopt;

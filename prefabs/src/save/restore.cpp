@@ -114,6 +114,8 @@ Entity ParsedEntity::plantIn(World& target, std::vector<Diagnostic>& notes) && {
   const std::vector<Entity> twins = plant(target, std::move(tree), {});
   if (twins.empty()) return {};
   if (!load.rebases) return twins.front();
+  // Its limit may have had modifiers from outside its tree, so only being full is known to be its own.
+  std::erase_if(load.pools, [](const Script::SavedPool& pool) { return pool.value != pool.limit; });
   for (Script::SavedPool& pool : load.pools) pool.entity = twins[places.at(pool.entity)];
   std::vector<Handle> living;
   std::ranges::copy_if(twins, std::back_inserter(living), &Entity::alive);

@@ -52,6 +52,9 @@ Symbol renamedPrefab(const Registry& registry, Symbol was);
 /// The component or the field that has this name, or else the one that `was` so named. Null if there is neither.
 TypePtr componentOnceNamed(const Registry& registry, Name name);
 const Field* fieldOnceNamed(const TypeInfo& type, Name name);
+/// The present name of "factors.ice" in a component, or of "Resistance.factors.ice". An unknown one stays as it is.
+std::string renamedPath(const TypeInfo& type, std::string_view path);
+std::string renamedStat(const Registry& registry, std::string_view stat);
 
 WorldView& viewOf(const World& world);
 void tellTracers(WorldView& world, const TraceEntry& entry);
