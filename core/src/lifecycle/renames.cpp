@@ -101,6 +101,7 @@ void followRenamedPrefabs(WorldData& world, const Registry& next) {
 }
 
 void followRenamedComponents(World& world) {
+  // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): a hook may have the world learn another.
   const Registry registry = world.registry();
   for (const Symbol name : Access::catalog(registry).leftOver) {
     const TypePtr old = registry.findComponent(name);
