@@ -11,16 +11,9 @@
 namespace rondel::detail {
 namespace {
 
-std::vector<Priority> prioritiesThatFit(std::vector<Priority> priorities, const TypeInfo& type) {
-  std::erase_if(priorities, [&](const Priority& moved) { return !priorityFault(type, moved.keyword).empty(); });
-  return priorities;
-}
-
 Symbol presentName(const Registry& registry, Symbol prefab) {
   return isLeftOver(registry, prefab) ? renamedPrefab(registry, prefab) : prefab;
 }
-
-bool holdsNames(const Field& field) { return field.namesPrefab || field.vocabulary == statVocabulary; }
 
 Value withPresentNames(const Registry& registry, const Field& field, const Value& value) {
   if (field.namesPrefab || value.kind() != Value::Kind::map) {
@@ -58,7 +51,7 @@ void renameComponent(Entity entity, const TypePtr& old, const TypePtr& type) {
   for (const Field& field : old->fields) field.write(bases.data(), entity.base(old->name, field.name));
   const std::optional<Instance> covered = coveredOf(entity, old->name);
   const std::optional<double> seconds = entity.timeLeft(old->name);
-  const std::vector<Priority> priorities = prioritiesThatFit(entity.priorities(old->name), *type);
+  const std::vector<Priority> priorities = prioritiesThatFit(*type, entity.priorities(old->name));
   entity.removeComponent(old->name);
   attachWithPriorities(entity, converted(*old, bases.data(), type), seconds, priorities);
   if (covered && entity.timeLeft(type->name)) setCovered(entity, type->name, converted(*old, covered->data(), type));
@@ -134,7 +127,7 @@ Prefab asRedefined(const Prefab& prefab, const Registry& earlier, const Registry
       TypePtr type = componentOnceNamed(*registry, old->name);
       if (!type || prefab.findPart(type->name) != nullptr) type = registry->findComponent(old->name);
       if (!type || sameType(*type, *old)) continue;
-      part = {converted(*old, part.value.data(), type), prioritiesThatFit(part.priorities, *type)};
+      part = {converted(*old, part.value.data(), type), prioritiesThatFit(*type, part.priorities)};
     }
     part.value = withPresentNames(now, std::move(part.value));
     const auto hasItsName = [&](const Prefab::Part& other) {

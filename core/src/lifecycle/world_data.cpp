@@ -123,13 +123,10 @@ void WorldData::learn(std::span<const TypePtr> order) {
   statistics.rebuild(bases);
 }
 
-/// After a reload, a component may no longer have just one handler for a keyword.
 void WorldData::dropVoidPriorities() {
   priorities.slots().forEach([&](std::uint32_t slot) {
     components.forComponents(slot, [&](const Storage& storage) {
-      std::vector<Priority> kept = priorities.of(slot, storage.name);
-      std::erase_if(kept, [&](const Priority& moved) { return !priorityFault(storage.type(), moved.keyword).empty(); });
-      priorities.set(slot, storage.name, kept);
+      priorities.set(slot, storage.name, prioritiesThatFit(storage.type(), priorities.of(slot, storage.name)));
     });
   });
 }

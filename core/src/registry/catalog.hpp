@@ -75,6 +75,8 @@ void checkPayload(Name keyword, const TypePtr& known, const TypePtr& given);
 
 /// Sorts them by keyword, keeps the first for each, and throws `Error` if one cannot apply.
 void checkPriorities(const TypeInfo& component, std::vector<Priority>& priorities);
+/// Leaves out those that a component no longer takes, as after a reload it may not have just one handler for a keyword.
+std::vector<Priority> prioritiesThatFit(const TypeInfo& component, std::vector<Priority> priorities);
 
 [[noreturn]] void throwUnknownComponent(const Registry& registry, Name component);
 

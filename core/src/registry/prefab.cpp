@@ -142,6 +142,11 @@ void detail::checkPriorities(const TypeInfo& component, std::vector<Priority>& p
   }
 }
 
+std::vector<Priority> detail::prioritiesThatFit(const TypeInfo& component, std::vector<Priority> priorities) {
+  std::erase_if(priorities, [&](const Priority& moved) { return !priorityFault(component, moved.keyword).empty(); });
+  return priorities;
+}
+
 std::string detail::priorityFault(const TypeInfo& component, Name keyword) {
   std::vector<std::string_view> handled;
   for (const HandlerInfo& handler : component.handlers) {

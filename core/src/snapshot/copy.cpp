@@ -92,8 +92,7 @@ void fitTo(WorldData& world, EntityTree& tree) {
   for (Node& node : tree.nodes) {
     for (WorldImage::Component& component : node.record.components) {
       const Storage& storage = world.components.storage(*component.value.type());
-      std::erase_if(component.priorities,
-                    [&](const Priority& moved) { return !priorityFault(storage.type(), moved.keyword).empty(); });
+      component.priorities = prioritiesThatFit(storage.type(), std::move(component.priorities));
     }
   }
   moveTimers(tree, world.clock.now());

@@ -102,13 +102,12 @@ void copyInto(WorldData& world, const SnapshotData& data) {
   world.statistics.findStatsInUse();
 }
 
-/// Since a reload, a component may no longer have just one handler for a keyword.
 void dropVoidPriorities(WorldImage& image, const Registry& rules) {
   for (WorldImage::Record& entity : image.entities) {
     for (WorldImage::Component& component : entity.components) {
-      std::erase_if(component.priorities, [&](const Priority& moved) {
-        return !priorityFault(*rules.findComponent(component.value.type()->name), moved.keyword).empty();
-      });
+      if (component.priorities.empty()) continue;
+      const TypePtr type = rules.findComponent(component.value.type()->name);
+      component.priorities = prioritiesThatFit(*type, std::move(component.priorities));
     }
   }
 }

@@ -62,8 +62,7 @@ void Stats::setBases(std::span<const StatBase> bases) {
   for (const auto& [slot, component, path, base, unspent] : bases) {
     const Storage& storage = store_->storage(component);
     const FieldInfo* field = nullptr;
-    FirstException().attempt(
-        [&] { field = &catalog.statNamed(storage, Symbol(renamedPath(storage.type(), path.view()))); });
+    FirstException().attempt([&] { field = &catalog.statNamed(storage, renamedPath(storage.type(), path.view())); });
     if (field == nullptr || !storage.has(slot)) continue;
     const Id stat = statWatch(slot, *field);
     bind(stat, *field);

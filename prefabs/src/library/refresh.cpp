@@ -311,7 +311,8 @@ std::size_t refreshEntities(World& world, const Library& before, const Library& 
   detail::Pools pools(world, detail::worldAndEntities(world));
   detail::adoptReload(world, {before.registry(), after.registry(), detail::prefabsAfter(before, after),
                               detail::namesIn(before), detail::namesIn(after)});
-  pools.followTypes(detail::worldAndEntities(world), known);
+  const std::vector<Entity> entities = detail::worldAndEntities(world);
+  pools.followTypes(entities, known);
   // If neither library has a "world", one that is not empty is another library's.
   const std::optional<Prefab> worlds = world.registry().findPrefab(detail::worldPrefab);
   const bool ownsWorld = dataOf(before).world || dataOf(after).world || !worlds || worlds->parts().empty();
@@ -324,8 +325,8 @@ std::size_t refreshEntities(World& world, const Library& before, const Library& 
     const std::optional<Prefab> old = detail::prefabOf(isKnown ? after : before, name);
     return old ? detail::asRedefined(*old, known, world.registry()) : old;
   };
-  const std::size_t changed = detail::refreshAll(world, detail::worldAndEntities(world),
-                                                 detail::Pairings(world, known, usual, now), pools, notes);
+  const std::size_t changed =
+      detail::refreshAll(world, entities, detail::Pairings(world, known, usual, now), pools, notes);
   detail::keepAllWithinRanges(detail::worldAndEntities(world), [&](const TypeInfo& type) {
     const TypePtr old = before.registry().findComponent(type.name);
     return old && old->definition != type.definition;

@@ -16,9 +16,7 @@ namespace {
 
 using Kind = FieldType::Kind;
 
-bool namesSomething(const Field& field, Json json) {
-  return json.isText() && (field.namesPrefab || field.vocabulary == statVocabulary);
-}
+bool namesSomething(const Field& field, Json json) { return json.isText() && holdsNames(field); }
 
 }  // namespace
 

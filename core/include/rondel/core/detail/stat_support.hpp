@@ -45,6 +45,8 @@ class ListedModifiers {
 
 /// The `vocabulary` of a map whose keys are the names of stats.
 inline constexpr std::string_view statVocabulary = "$stat";
+/// Whether a field names prefabs or stats, and so must follow their renames.
+inline bool holdsNames(const Field& field) { return field.namesPrefab || field.vocabulary == statVocabulary; }
 
 /// What a `RuleWord` of the kind `stat` has compiled.
 struct StatRule {
